@@ -1,0 +1,90 @@
+"""A Messages API on loopback that plays a script in place of a model."""
+
+import json
+import threading
+import uuid
+from collections.abc import Callable, Iterable
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Self
+
+Json = dict[str, Any]
+# A final text, a tool call made by `call`, or a function from the request to either.
+Turn = str | Json | Callable[[Json], "str | Json"]
+
+
+def call(tool: str, **arguments: object) -> Json:
+    return {"name": tool, "input": arguments}
+
+
+class ScriptedModel:
+    """Answers each request that offers tools with the next turn, and then with "done".
+
+    A request with no tools, such as a `prompt` hook's, goes to `aside`.
+    """
+
+    def __init__(self, turns: Iterable[Turn], aside: Callable[[Json], str] | None = None) -> None:
+        self.requests: list[Json] = []
+        self.asides: list[Json] = []
+        self._turns = iter(turns)
+        self._aside = aside or (lambda request: "done")
+        model = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self) -> None:
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                if self.path.split("?")[0] != "/v1/messages":
+                    self.send_error(404)
+                    return
+                body = _stream(model._reply(request), request["model"])
+                self.send_response(200)
+                self.send_header("Content-Type", "text/event-stream")
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, format: str, *args: object) -> None:
+                """The default prints each request to stderr."""
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+    def _reply(self, request: Json) -> str | Json:
+        if not request.get("tools"):
+            self.asides.append(request)
+            return self._aside(request)
+        self.requests.append(request)
+        turn = next(self._turns, "done")
+        return turn(request) if callable(turn) else turn
+
+
+def _stream(reply: str | Json, model: str) -> bytes:
+    serial = uuid.uuid4().hex[:24]
+    opening: Json
+    if isinstance(reply, str):
+        opening = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": reply}
+    else:
+        opening = {"type": "tool_use", "id": f"toolu_{serial}", "name": reply["name"], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply["input"])}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "model": model}
+    ending = {"stop_reason": "end_turn" if isinstance(reply, str) else "tool_use"}
+    events: dict[str, Json] = {
+        "message_start": {"message": {**message, "content": [], "usage": usage}},
+        "content_block_start": {"index": 0, "content_block": opening},
+        "content_block_delta": {"index": 0, "delta": delta},
+        "content_block_stop": {"index": 0},
+        "message_delta": {"delta": ending, "usage": usage},
+        "message_stop": {},
+    }
+    return b"".join(
+        f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode()
+        for kind, fields in events.items()
+    )

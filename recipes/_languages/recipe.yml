@@ -1,0 +1,2 @@
+name: _languages
+files: [languages.json]

@@ -1,0 +1,95 @@
+"""Reads the four layers of configuration."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from recipes._runtime import worktree
+from recipes._runtime.event import BadInput, Options
+
+VERSION = 1
+MAX_BYTES = 1_000_000
+_BLANK = "\ufeff \t\r\n".encode()
+# A damaged defaults.json must not switch the guard off.
+_GUARD_ALONE = {"PreToolUse": [{"recipe": "guard", "every_copy": True, "on_failure": "ask"}]}
+
+
+def read(path: str) -> Options:
+    """The JSON object in a file. A missing or empty file is an empty object."""
+    try:
+        with open(path, "rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+        if len(raw) > MAX_BYTES:
+            raise BadInput(f"{path} is larger than {MAX_BYTES:,} bytes")
+        value = json.loads(raw) if raw.strip(_BLANK) else {}
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except json.JSONDecodeError as error:
+        raise BadInput(f"{path}, line {error.lineno}: not JSON ({error.msg})") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text") from None
+    except (OSError, RecursionError) as error:
+        raise BadInput(f"{path} cannot be read ({error})") from None
+    if not isinstance(value, dict):
+        raise BadInput(f"{path} does not hold a JSON object")
+    return value
+
+
+def defaults(folder: str, problems: list[str]) -> Options:
+    """The first layer, which also says which recipes each event runs."""
+    path = os.path.join(folder, "defaults.json")
+    try:
+        found = read(path)
+        if not isinstance(found.get("dispatch"), dict):
+            raise BadInput(f"{path} is missing or incomplete")
+    except BadInput as error:
+        problems.append(f"{error}. Only the guard is on. Run: hookgen doctor --fix")
+        has_guard = os.path.isdir(os.path.join(folder, "recipes", "guard"))
+        return {"recipes": ["guard"], "dispatch": _GUARD_ALONE if has_guard else {}}
+    return found
+
+
+def user_folder() -> str:
+    """The client's configuration folder."""
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser(os.path.join("~", ".claude"))
+
+
+def layer_files(project: str) -> dict[str, bool]:
+    """The files that lie over the defaults, in order, and whether each is personal."""
+    local = os.path.join(project, ".claude", "hookgen.local.json")
+    if not os.path.exists(local) and os.path.isfile(os.path.join(project, ".git")):
+        # Git does not copy an ignored file into a linked worktree.
+        main_tree = os.path.dirname(worktree.common_dir(project))
+        local = os.path.join(main_tree, ".claude", "hookgen.local.json")
+    files = {os.path.join(user_folder(), "hookgen.json"): True}
+    files.setdefault(os.path.join(project, ".claude", "hookgen.json"), False)
+    files[local] = True
+    return files
+
+
+def layered(config: Options, folder: str, project: str, problems: list[str]) -> Options:
+    """The defaults with the user's, the team's and the local file over them."""
+    schema = None
+    # A plugin can carry the configuration of the project that it was made in.
+    shipped = os.path.join(folder, "defaults.json")
+    for path, personal in {shipped: False, **layer_files(project)}.items():
+        try:
+            layer = config.pop("shipped", {}) if path == shipped else read(path)
+            layer.pop("$schema", None)
+            if layer.pop("version", VERSION) != VERSION:
+                raise BadInput(f"{path} is not version {VERSION}, the one that these hooks read")
+            if not layer:
+                continue
+            schema = schema or read(os.path.join(folder, "config.schema.json"))
+            if not schema:
+                raise BadInput(f"{folder} has lost config.schema.json (run: hookgen doctor --fix)")
+        except BadInput as error:
+            problems.append(f"{error}. {os.path.basename(path)} is ignored until that is mended.")
+            continue
+        from recipes._runtime.merge import Merger
+
+        merger = Merger(personal)
+        config = merger.merge(config, layer, schema, "")
+        problems += [f"{path}: {fault}, so it is ignored." for fault in merger.faults]
+    return config

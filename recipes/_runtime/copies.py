@@ -1,0 +1,55 @@
+"""Lets one installation run a recipe that several have, so the user gets one alert, not two.
+
+The client starts the copies at the same moment. Each turn, the first to file a claim runs all the
+recipes it has, which keeps `format`, `gate` and `notify` in order; the next takes what is left.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from recipes._runtime import state, worktree
+from recipes._runtime.event import Event
+
+HEAD_START_SECONDS = 1.0
+MAX_COPIES = 8
+
+
+def run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
+    """The recipes that another installation runs for this turn."""
+    me = [event.folder, bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))]
+    turn = state.key(event.payload.get("prompt_id") or json.dumps(event.payload))
+    steps = [step for listed in event.config["dispatch"].values() for step in listed]
+    claim = {"copy": me, "recipes": sorted({step["recipe"] for step in steps} | {*own_recipes})}
+    taken: set[str] = set()
+    for slot in range(MAX_COPIES):
+        file = state.path(event.session, f"claim-{turn}-{slot}")
+        if not os.path.exists(file):
+            if slot == 0 and _nearer_copy_exists(event):
+                _wait_for(file)
+            state.write(file, claim, replace=False)
+        holder = state.read(file)
+        if not isinstance(holder, dict) or holder.get("copy") == me:
+            break
+        taken.update(holder.get("recipes", ()))
+    return taken
+
+
+def _nearer_copy_exists(event: Event) -> bool:
+    """A repository's own installation knows its checks, so it should win the race."""
+    scope = "plugin" if os.environ.get("CLAUDE_PLUGIN_ROOT") else event.config.get("scope")
+    if scope == "project":
+        return False
+    started_in = os.environ.get("CLAUDE_PROJECT_DIR", event.project)
+    nearer = [os.path.join(started_in, ".claude", "hookgen")]
+    if scope != "local" and (tree := worktree.top(event.project)):
+        nearer.append(os.path.join(worktree.common_dir(tree), "hookgen"))
+    return any(os.path.isdir(folder) and folder != event.folder for folder in nearer)
+
+
+def _wait_for(file: str) -> None:
+    deadline = time.monotonic() + HEAD_START_SECONDS
+    while not os.path.exists(file) and time.monotonic() < deadline:
+        time.sleep(0.01)

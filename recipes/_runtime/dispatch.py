@@ -1,0 +1,135 @@
+"""Runs an event's recipes in order. One recipe's failure never stops another."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from recipes._runtime import log, state
+from recipes._runtime.decision import Decision
+from recipes._runtime.event import BadInput, Event, Options
+
+# The payload field that an event's matcher looks at, where it is not the tool's name.
+_MATCHED_FIELD = {
+    "SessionStart": "source",
+    "ConfigChange": "source",
+    "DirectoryAdded": "source",
+    "Notification": "notification_type",
+    "Setup": "trigger",
+    "PreCompact": "trigger",
+    "PostCompact": "trigger",
+    "SessionEnd": "reason",
+    "SubagentStart": "agent_type",
+    "SubagentStop": "agent_type",
+    "StopFailure": "error",
+    "InstructionsLoaded": "load_reason",
+    "UserPromptExpansion": "command_name",
+    "Elicitation": "mcp_server_name",
+    "ElicitationResult": "mcp_server_name",
+}
+
+
+def steps(config: Options, event_name: str, arguments: list[str]) -> list[Options]:
+    """What this process may run, from the handler's arguments after the event's name.
+
+    `--only NAME` is a recipe with a process of its own. Each `--own FOLDER MATCHER` is one of the
+    project's recipes; they come first, so that the guard judges what they rewrite.
+    """
+    listed: list[Options] = config["dispatch"].get(event_name, [])
+    if arguments[:1] == ["--only"]:
+        return [step for step in listed if step["recipe"] == arguments[1] and "alone" in step]
+    own = [
+        {"recipe": os.path.basename(folder), "folder": folder, "matcher": matcher}
+        for folder, matcher in zip(arguments[1::3], arguments[2::3])
+    ]
+    return own + [step for step in listed if "alone" not in step]
+
+
+def run(event: Event, planned: list[Options]) -> list[dict[str, object]]:
+    """Merge each step's answer into `event.so_far`, and return what the log keeps of them."""
+    disabled = event.config.get("disable", ())
+    due = [step for step in planned if step["recipe"] not in disabled and _matches(step, event)]
+    if not all(step.get("every_copy") for step in due):
+        from recipes._runtime import copies
+
+        taken = copies.run_elsewhere(event, [step["recipe"] for step in due if "folder" in step])
+        due = [step for step in due if step.get("every_copy") or step["recipe"] not in taken]
+    return [_run_step(step, event) for step in due]
+
+
+def _matches(step: Options, event: Event) -> bool:
+    matcher = step.get("matcher", "*")
+    subject = event.payload.get(_MATCHED_FIELD.get(event.name, "tool_name"))
+    if matcher in ("", "*") or not isinstance(subject, str) or subject in matcher.split("|"):
+        return True
+    if "folder" not in step:
+        return False
+    import re
+
+    if re.fullmatch(r"[\w\- ,|]+", matcher):
+        return subject in re.split(r" *[|,] *", matcher.strip())
+    return re.search(matcher, subject) is not None
+
+
+def _run_step(step: Options, event: Event) -> dict[str, object]:
+    began = time.monotonic()
+    record: dict[str, object] = {"recipe": step["recipe"]}
+    try:
+        decision = _call(step, event)
+    except (Exception, SystemExit) as error:
+        from recipes._runtime import failure
+
+        record["error"] = cause = failure.describe(error, event)
+        decision = _after_failure(step, event, error, cause)
+    if decision.updated_input is not None:
+        event.tool_input = decision.updated_input
+    event.so_far = event.so_far.merged(decision)
+    record["decision"] = decision.verdict or ("error" if "error" in record else "pass")
+    record["ms"] = log.since(began)
+    if decision.rule:
+        record["rule"] = decision.rule
+    if decision.files:
+        record["files"] = decision.files[:200]
+    return record
+
+
+def _call(step: Options, event: Event) -> Decision:
+    name = step["recipe"]
+    if "folder" in step:
+        module = _load_own(step["folder"])
+        options = event.config.get("custom", {}).get(name, {})
+    else:
+        module = __import__(f"recipes.{name}", fromlist=["run"])
+        options = event.config.get(name, {})
+    decision = module.run(event, options)  # type: ignore[attr-defined]
+    if decision is None:
+        return Decision()
+    if not isinstance(decision, Decision):
+        raise TypeError(f"run() returned {type(decision).__name__}, not a Decision or None")
+    return decision
+
+
+def _load_own(folder: str) -> object:
+    from importlib import util
+
+    name = f"own_recipe_{state.key(folder)}"
+    file = os.path.join(folder, "recipe.py")
+    spec = util.spec_from_file_location(name, file, submodule_search_locations=[folder])
+    assert spec and spec.loader
+    sys.modules[name] = module = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _after_failure(step: Options, event: Event, error: BaseException, cause: str) -> Decision:
+    name = step["recipe"]
+    fix = f"Mend it in {step['folder']}" if "folder" in step else "Run: hookgen doctor --fix"
+    text = f"hookgen: {name} failed ({cause}). {fix}"
+    if isinstance(error, BadInput):
+        text = f"hookgen: {name}: {error}"
+    message = text if state.first_time(event.session, text) else ""
+    if step.get("on_failure") == "ask":
+        reason = f"{text}\nThis call was not checked."
+        return Decision("ask", reason, rule="failed", message=message)
+    return Decision(message=message)

@@ -1,0 +1,27 @@
+"""Describes a recipe's crash without repeating what the user typed."""
+
+from __future__ import annotations
+
+import os
+import re
+import traceback
+
+from recipes._runtime.event import Event
+
+MAX_CHARACTERS = 600
+_PRIVATE_FIELDS = ("tool_input", "tool_response", "prompt", "last_assistant_message")
+
+
+def describe(error: BaseException, event: Event) -> str:
+    """The last places in the traceback, then the error, with the payload's words blanked out."""
+    places = [
+        f"{os.path.basename(frame.filename)}:{frame.lineno}"
+        for frame in traceback.extract_tb(error.__traceback__)[-3:]
+    ]
+    private = str([event.payload.get(field, "") for field in _PRIVATE_FIELDS])
+    text = re.sub(
+        r"\w{4,}",
+        lambda word: "..." if word[0] in private else word[0],
+        str(error)[-MAX_CHARACTERS:],
+    )
+    return f"{' > '.join(places)}: {type(error).__name__}: {text}"

@@ -1,0 +1,41 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.project import Project
+from tests.support.template import Renders
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def renders(tmp_path_factory):
+    return Renders(tmp_path_factory.mktemp("renders"))
+
+
+@pytest.fixture
+def new_project(tmp_path, renders):
+    """Makes further repositories under the same scratch HOME."""
+    return lambda name="shop", git=True: Project(tmp_path, renders, name, git)
+
+
+@pytest.fixture
+def project(new_project):
+    return new_project()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"A skip is a failure in CI: {report.longrepr}"
+    return report
