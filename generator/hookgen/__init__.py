@@ -1,1 +1,1 @@
-"""Scaffolds Claude Code hooks. The command line and the file formats are public; modules are not."""
+"""Scaffolds Claude Code hooks. Its commands and file formats are public; its modules are not."""

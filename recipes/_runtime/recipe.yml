@@ -8,6 +8,7 @@ files:
   - dispatch.py
   - event.py
   - failure.py
+  - inquiry.py
   - log.py
   - main.py
   - merge.py

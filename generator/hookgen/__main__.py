@@ -1,0 +1,29 @@
+"""The one boundary that turns errors and Ctrl-C into messages and exit statuses."""
+
+import sys
+
+from hookgen.errors import HookgenError
+
+
+def main() -> None:
+    try:
+        from hookgen.cli import application
+
+        application()(prog_name="hookgen")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except HookgenError as error:
+        _fail(str(error), error.status)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+
+
+def _fail(message: str, status: int) -> None:
+    from hookgen import ui
+
+    ui.say(f"hookgen: {message}", "red", stderr=True)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

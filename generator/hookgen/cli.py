@@ -1,0 +1,40 @@
+"""The verbs as one application. Nothing here, or at the top of a verb's module, imports copier."""
+
+import pkgutil
+from importlib import import_module, metadata
+from typing import Annotated
+
+import typer
+
+from hookgen import commands
+
+_HELP_ORDER = ["init", "list", "add", "remove", "update", "uninstall", "new", "plugin"]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hookgen {metadata.version('hookgen')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Write Claude Code hooks into a repository. Start with: hookgen init"""
+
+
+def application() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    verbs = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for verb in sorted(verbs, key=lambda verb: [*_HELP_ORDER, verb].index(verb)):
+        app.command(verb)(import_module(f"hookgen.commands.{verb}").command)
+    return app

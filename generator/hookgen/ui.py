@@ -1,0 +1,82 @@
+"""What the command line prints. Text is never read as markup, and never controls the terminal."""
+
+import json
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def safe(text: str) -> str:
+    return _CONTROL.sub("?", text)
+
+
+def say(text: str = "", style: str | None = None, *, stderr: bool = False) -> None:
+    """Print text, wrapped between words on a terminal so that paths can still be copied."""
+    lines = safe(text).split("\n")
+    if (sys.stderr if stderr else sys.stdout).isatty():
+        lines = [_wrapped(line) for line in lines]
+    console(stderr=stderr).print("\n".join(lines), style=style, soft_wrap=True)
+
+
+def heading(text: str) -> None:
+    say(f"\n{text}", "bold")
+
+
+def note(text: str) -> None:
+    say(f"Note: {text}", "yellow")
+
+
+def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
+    """Columns with no borders, indented by two, whose cells wrap rather than lose text."""
+    grid = Table(box=None, show_header=bool(header), padding=(0, 0, 0, 2), header_style="dim")
+    cells = [[safe(cell) for cell in row] for row in rows]
+    for title in header or [""] * len(cells[0] if cells else ()):
+        grid.add_column(title, overflow="fold")
+    for row in cells:
+        grid.add_row(*row)
+    screen = console()
+    if not screen.is_terminal:
+        screen.width = 10_000
+    screen.print(grid)
+
+
+def diff(text: str) -> None:
+    styles = {"+": "green", "-": "red", "@": "cyan"}
+    screen = console()
+    for line in text.splitlines():
+        screen.print(safe(line), style=styles.get(line[:1]), soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def shown(path: Path) -> str:
+    """A path as a person would type it from here."""
+    for base, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
+        if path.is_relative_to(base) and path != base:
+            return prefix + path.relative_to(base).as_posix()
+    return str(path)
+
+
+def _wrapped(line: str) -> str:
+    indent = line[: len(line) - len(line.lstrip())]
+    return textwrap.fill(
+        line,
+        min(shutil.get_terminal_size().columns, 100),
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
