@@ -1,0 +1,69 @@
+"""Finds a program as the project would: its own copy first, then the one on PATH."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from recipes._runtime import worktree
+
+WINDOWS = sys.platform == "win32"
+
+
+def find(program: str, folder: str, project: str) -> str:
+    """The absolute path of the program that work in `folder` should use, or an empty string.
+
+    A name with a slash, such as `./gradlew`, is a path from `folder`.
+    """
+    if os.path.dirname(program):
+        return _first_runnable(program, [folder])
+    return find_own(program, folder, project) or _first_runnable(program, _system_folders())
+
+
+def find_own(program: str, folder: str, project: str) -> str:
+    """Like `find`, but only a copy that is installed inside the project."""
+    return _first_runnable(program, own_folders(folder, project))
+
+
+def search_path(folder: str, project: str) -> str:
+    """The PATH for a command that runs in `folder`."""
+    return os.pathsep.join([*own_folders(folder, project), *_system_folders()])
+
+
+def own_folders(folder: str, project: str) -> list[str]:
+    """The project's folders of programs, from `folder` up to the repository's top.
+
+    A linked worktree seldom has its own, so the main worktree's come next.
+    """
+    top = worktree.top(project) or os.path.normpath(project)
+    chain = worktree.parents(folder)
+    if top not in chain:
+        chain = [chain[0], *worktree.parents(project)]
+    chain = chain[: chain.index(top) + 1]
+    main, git_name = os.path.split(worktree.common_dir(top))
+    if git_name == ".git" and os.path.isfile(os.path.join(top, ".git")):
+        chain += [main + place[len(top) :] for place in chain if place.startswith(top)]
+    scripts = "Scripts" if WINDOWS else "bin"
+    kinds = [(".venv", scripts), ("venv", scripts), ("node_modules", ".bin"), ("vendor", "bin")]
+    candidates = (os.path.join(place, *kind) for place in chain for kind in kinds)
+    return [candidate for candidate in candidates if os.path.isdir(candidate)]
+
+
+def _system_folders() -> list[str]:
+    # A relative entry would run a file of the repository in place of the tool.
+    return [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+
+
+def _first_runnable(program: str, folders: list[str]) -> str:
+    names = [program]
+    if WINDOWS:
+        # npm puts a shell script with no ending beside each .cmd shim; Windows cannot start it.
+        endings = (os.environ.get("PATHEXT") or ".COM;.EXE;.BAT;.CMD").lower().split(";")
+        if not program.lower().endswith(tuple(endings)):
+            names = [program + ending for ending in endings]
+    for folder in folders:
+        for name in names:
+            path = os.path.normpath(os.path.join(folder, name))
+            if os.path.isfile(path) and os.access(path, os.X_OK):
+                return path
+    return ""

@@ -1,0 +1,2 @@
+name: _tools
+files: [__init__.py]

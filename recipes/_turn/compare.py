@@ -1,0 +1,107 @@
+"""Works out what a turn changed, from the snapshots at its two ends."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import Options, process
+from recipes._turn import marks, snapshot
+
+# The moves of HEAD that record new work. A pull, a merge, a reset or a switch only brings old work.
+_AUTHORING = ("commit", "cherry-pick", "revert", "am:", "rebase (continue)")
+_NAMES = ("--name-only", "-z", "--no-renames")
+
+
+class Changes:
+    """Paths from the top of the tree, with forward slashes.
+
+    files: what the turn changed. ignored: the same for files that git ignores.
+    dirty_before: what held uncommitted work when it began.
+    now: the snapshot at its end.
+    """
+
+    def __init__(self, now: Options | None = None) -> None:
+        self.now = now or {}
+        self.files: set[str] = set()
+        self.ignored: set[str] = set()
+        self.dirty_before: set[str] = set()
+
+    def include(self, folder: str, inner: Changes) -> None:
+        self.files.update(f"{folder}/{path}" for path in inner.files)
+        self.ignored.update(f"{folder}/{path}" for path in inner.ignored)
+        self.dirty_before.update(f"{folder}/{path}" for path in inner.dirty_before)
+
+
+def changes(top: str, before: Options | None, now: Options, began: float) -> Changes:
+    """`before` is a marked snapshot, or None for a tree that the turn entered on its way."""
+    if before is None or (now["head"] is None and before["head"] is not None):
+        before = _by_the_clock(top, now, began)
+    found = Changes(now)
+    marked = {**before["ignored"], **before["files"]}
+    altered = {path for path in marked if not marks.holds(os.path.join(top, path), marked[path])}
+    new = _written(top, before, now, began) - marked.keys()
+    if before["partial"]:
+        new = {path for path in new if marks.touched_since(os.path.join(top, path), began)}
+    submodules = {path for path in new if os.path.exists(os.path.join(top, path, ".git"))}
+    found.files = (new - submodules) | (altered & before["files"].keys())
+    found.ignored = (altered - found.files) | {
+        path
+        for path in now["ignored"]
+        if path not in marked and marks.touched_since(os.path.join(top, path), began)
+    }
+    found.dirty_before = set() if before["head"] is None else set(before["files"])
+    for path in submodules | now["submodules"].keys() | before["submodules"].keys():
+        folder = os.path.join(top, path)
+        inner = now["submodules"].get(path) or snapshot.take(folder)
+        found.include(path, changes(folder, before["submodules"].get(path), inner, began))
+    return found
+
+
+def _by_the_clock(top: str, now: Options, began: float) -> Options:
+    """A stand-in for a snapshot that was never taken: the files that are older than the turn."""
+    older = {
+        kind: [p for p in now[kind] if not marks.touched_since(os.path.join(top, p), began)]
+        for kind in ("tracked", "untracked", "ignored")
+    }
+    head = None if now["head"] is None else ""
+    return snapshot.marked(top, {**now, **older, "head": head, "reflog": None, "submodules": {}})
+
+
+def _written(top: str, before: Options, now: Options, began: float) -> set[str]:
+    """What differs from the commit that the turn began on, leaving out other people's work."""
+    tracked, untracked = set(now["tracked"]), set(now["untracked"])
+    if not now["head"] or (now["head"], now["reflog"]) == (before["head"], before["reflog"]):
+        return tracked | untracked
+    # Not `git diff`, which rewrites the index even when told to take no locks.
+    differing = _names(top, "diff-index", *_NAMES, before["head"], "--") if before["head"] else None
+    if not now["reflog"]:
+        return untracked | (tracked if differing is None else differing)
+    commits = "".join(f"{commit}\n" for commit in _new_commits(top, before["reflog"], began))
+    listing = ("diff-tree", "--stdin", "--root", "-r", "-c", "--no-commit-id", *_NAMES)
+    tracked |= (commits and _names(top, *listing, stdin=commits)) or set()
+    return untracked | (tracked if differing is None else tracked & differing)
+
+
+def _new_commits(top: str, offset: int | None, began: float) -> list[str]:
+    """The commits that the reflog shows being made here: past `offset`, or else since `began`."""
+    try:
+        with open(snapshot.reflog_file(top), "rb") as file:
+            # Garbage collection shortens the file.
+            by_time = offset is None or offset > os.fstat(file.fileno()).st_size
+            file.seek(0 if by_time else offset or 0)
+            lines = file.read().decode("utf-8", "replace").split("\n")
+    except OSError:
+        return []
+    commits = []
+    for line in lines:
+        move, _, action = line.partition("\t")
+        fields = move.split()
+        authored = action.startswith(_AUTHORING) and len(fields) > 4
+        if authored and (not by_time or int(fields[-2]) >= int(began)):
+            commits.append(fields[1])
+    return commits
+
+
+def _names(top: str, *arguments: str, stdin: str = "") -> set[str] | None:
+    listed = process.git(top, *arguments, stdin=stdin.encode())
+    return None if listed is None else set(listed.split("\0")) - {""}

@@ -1,0 +1,46 @@
+import os
+import time
+
+import pytest
+
+from recipes import _turn
+from recipes._runtime import Event
+
+
+class Turns:
+    """Sends events to the module in this process, as the runtime would."""
+
+    def __init__(self, project):
+        self.project = project
+
+    def event(self, name, recipes=("gate",), **fields):
+        event = Event(name, self.project.payload(name, **fields))
+        event.config = {"recipes": recipes}
+        return event
+
+    def send(self, name, **fields):
+        _turn.run(self.event(name, **fields), {})
+
+    def prompt(self, **fields):
+        # Keeps what came before the turn clear of the tick in which it begins.
+        time.sleep(0.03)
+        self.send("UserPromptSubmit", **fields)
+
+    def changed(self, ask=_turn.changed, **fields):
+        event = self.event("Stop", **fields)
+        return sorted(os.path.relpath(path, event.project) for path in ask(event))
+
+
+@pytest.fixture
+def turns_in(monkeypatch):
+    def enter(project):
+        monkeypatch.setattr(os, "environ", {**project.env, "CLAUDE_PROJECT_DIR": str(project.root)})
+        return Turns(project)
+
+    return enter
+
+
+@pytest.fixture
+def turns(project, turns_in):
+    project.write({"a.py": "a\n", "src/b.py": "b\n", ".gitignore": ".env\nbuild/\n"}).commit()
+    return turns_in(project)

@@ -1,0 +1,129 @@
+import shutil
+
+import pytest
+
+from recipes import _turn
+from recipes._turn import snapshot
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("true", []),
+        ("touch a.py mine.py", []),
+        ("git stash -uq && git stash pop -q", []),
+        ("git add -A", []),
+        ("git add -A && git commit -qm Mine", []),
+        ("git switch -qc topic", []),
+        ("mkdir build node_modules && echo x | tee build/x node_modules/x .env", []),
+        ("echo x >> src/b.py && git checkout -q src/b.py", []),
+        ("echo x >> a.py", ["a.py"]),
+        ("git checkout -q a.py", ["a.py"]),
+        ("chmod +x a.py", ["a.py"]),
+        ("rm mine.py src/b.py", ["mine.py", "src/b.py"]),
+        ("git mv src lib", ["lib/b.py", "src/b.py"]),
+        ("mkdir -p 'n w/深' && echo x > 'n w/深/-c \".py'", ['n w/深/-c ".py']),
+        ("ln -s a.py link", ["link"]),
+        ("echo x >> src/b.py && git commit -qam Work", ["src/b.py"]),
+        ("echo x >> src/b.py && git commit -qam Work --amend", ["src/b.py"]),
+        ("git rm -q src/b.py && git commit -qm Work", ["src/b.py"]),
+        ("git switch -qc t && echo x >> src/b.py && git commit -qm W src && git switch -q -", []),
+    ],
+)
+def test_what_counts_in_a_dirty_tree(project, turns, script, expected):
+    project.write({"a.py": "the user's edit\n", "mine.py": "mine\n"})
+    turns.prompt()
+    project.run("sh", "-c", script)
+
+    assert turns.changed() == expected
+    assert turns.changed(_turn.already_changed) == ["a.py", "mine.py"]
+
+
+@pytest.mark.parametrize("move", ["switch -q other", "merge -q other", "pull -q --no-ff . other"])
+def test_other_peoples_commits_are_not_the_turns_work(project, turns, move):
+    project.git("switch", "-qc", "other")
+    project.write({"theirs.py": "x\n"}).commit().git("switch", "-q", "main")
+    turns.prompt()
+    project.git(*move.split())
+    assert turns.changed() == []
+
+    project.write({"new.py": "x\n"}).commit()
+    assert turns.changed() == ["new.py"]
+
+
+def test_undoing_a_commit_changes_no_file(project, turns):
+    project.write({"a.py": "later\n"}).commit()
+    turns.prompt()
+    project.git("reset", "--soft", "HEAD~")
+    assert turns.changed() == []
+
+
+def test_commits_count_without_a_reflog(project, turns):
+    project.git("config", "core.logAllRefUpdates", "false")
+    shutil.rmtree(project.root / ".git" / "logs")
+    turns.prompt()
+    project.write({"new.py": "x\n"}).commit()
+    assert turns.changed() == ["new.py"]
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_before_the_first_commit_and_outside_git(new_project, turns_in, git):
+    project = new_project(git=git).write({"old.py": "x\n", "src/a.py": "x\n", "gone.py": "x\n"})
+    turns = turns_in(project)
+    turns.prompt()
+    assert turns.changed() == []
+
+    project.write({"src/a.py": "y\n", "src/new.py": "x\n"}).run("rm", "gone.py")
+    assert turns.changed() == ["gone.py", "src/a.py", "src/new.py"]
+
+    project.git("init")
+    project.commit()
+    assert turns.changed() == ["gone.py", "src/a.py", "src/new.py"]
+
+
+def test_a_walk_that_is_cut_short_invents_no_change(new_project, turns_in, monkeypatch):
+    monkeypatch.setattr(snapshot, "MAX_WALKED", 6)
+    project = new_project(git=False).write({"a": "", "b": "", **{f"d/{n}": "" for n in range(9)}})
+    turns = turns_in(project)
+    turns.prompt()
+    project.run("rm", "a", "b")
+    assert turns.changed() == ["a", "b"]
+
+
+def test_a_worktree_entered_during_the_turn(project, turns):
+    tree = project.root / ".claude" / "worktrees" / "w"
+    project.git("worktree", "add", "-q", tree)
+    (tree / "old.py").write_text("x\n")
+    turns.prompt()
+    assert turns.changed(cwd=str(tree)) == []
+
+    project.run("sh", "-c", "echo x > c.py; git add c.py; git commit -qm C; rm a.py", cwd=tree)
+    assert {"a.py", "c.py"} <= set(turns.changed(cwd=str(tree)))
+    assert turns.changed(_turn.already_changed, cwd=str(tree)) == ["old.py"]
+    assert turns.changed() == []
+
+
+@pytest.mark.parametrize("dirty", [True, False])
+def test_files_inside_a_submodule(project, new_project, turns, dirty):
+    library = new_project("library")
+    library.write({"x.py": "x\n", "y.py": "y\n"}).git("add", "-A")
+    library.git("commit", "-qm", "Start")
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "lib")
+    project.commit().write({"lib/y.py": "mine\n"} if dirty else {})
+    turns.prompt()
+    assert turns.changed() == []
+
+    project.write({"lib/x.py": "new\n"})
+    assert turns.changed() == ["lib/x.py"]
+
+    project.git("commit", "-qam", "Inner", cwd="lib")
+    project.commit()
+    assert turns.changed() == ["lib/x.py"]
+
+
+def test_the_repository_is_never_written(project, turns):
+    turns.prompt()
+    project.write({"new/c.py": "x\n"}).commit().run("touch", "-d", "2001-01-01", "a.py")
+    before = project.snapshot(project.root / ".git")
+    assert turns.changed() == ["new/c.py"]
+    assert project.snapshot(project.root / ".git") == before
