@@ -1,2 +1,2 @@
 name: _languages
-files: [languages.json]
+files: [languages.json, formatters.json, places.json]

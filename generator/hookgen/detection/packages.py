@@ -1,0 +1,110 @@
+"""Which languages a project is written in, and the folders that hold its packages."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from fnmatch import translate
+
+from hookgen.detection import knowledge
+from hookgen.detection.tree import Tree, parents
+
+# A language with no manifest counts from this share of the source files.
+MINIMUM_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Package:
+    """One language in one folder. `file` is its manifest or, without one, a source file."""
+
+    language: str
+    folder: str
+    file: str
+    manager: str
+    manager_file: str
+
+
+def find(tree: Tree) -> list[Package]:
+    """In the order of the languages, and for each from the root down."""
+    aside = set(knowledge.places()["aside"])
+    folders = [folder for folder in tree.names if aside.isdisjoint(folder.split("/"))]
+    sources = _sources(tree, folders)
+    manifests = _manifests(tree, folders)
+    total = sum(len(files) for files in sources.values())
+    found = []
+    for name, language in knowledge.languages().items():
+        own = manifests[name]
+        if own and not sources[name] and _is_borrowed(name, manifests, sources):
+            continue
+        enough = len(sources[name]) >= MINIMUM_SHARE * total or not language["markers"]
+        if not own and sources[name] and enough:
+            own = {"": sources[name][0]}
+        found += [Package(name, at, own[at], *_manager(tree, language, at)) for at in own]
+    return found
+
+
+def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
+    by_suffix = {
+        pattern.removeprefix("*."): name
+        for name, language in knowledge.languages().items()
+        for pattern in language["files"]
+    }
+    # A Gradle script is written in Kotlin whatever it builds.
+    skipped = (".gradle.kts", *(one.lstrip("*") for one in knowledge.places()["generated"]))
+    sources: dict[str, list[str]] = defaultdict(list)
+    for folder in folders:
+        for name in tree.names[folder]:
+            _, dot, suffix = name.rpartition(".")
+            if dot and suffix in by_suffix and not name.endswith(skipped):
+                sources[by_suffix[suffix]].append(f"{folder}/{name}" if folder else name)
+    return sources
+
+
+def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
+    """For each language, its packages' folders and the manifest in each."""
+    languages = knowledge.languages()
+    patterns = {pattern for language in languages.values() for pattern in language["markers"]}
+    is_marker = re.compile("|".join(translate(pattern) for pattern in patterns)).match
+    visible = (folder for folder in folders if "/." not in f"/{folder}")
+    found: dict[str, dict[str, str]] = {name: {} for name in languages}
+    for folder in (one for one in visible if any(map(is_marker, tree.names[one]))):
+        for name, language in languages.items():
+            if language.get("one_build") and any(one in found[name] for one in parents(folder)):
+                continue
+            if sign := tree.sign(folder, language["markers"]):
+                found[name][folder] = sign.file
+    return found
+
+
+def _is_borrowed(
+    name: str, manifests: dict[str, dict[str, str]], sources: dict[str, list[str]]
+) -> bool:
+    """Whether another language, which has sources or comes first, explains the same builds."""
+    order = list(manifests)
+    markers = knowledge.languages()[name]["markers"].keys()
+    return any(
+        manifests[other].keys() >= manifests[name].keys()
+        and (sources[other] or order.index(other) < order.index(name))
+        for other, language in knowledge.languages().items()
+        if other != name and markers & language["markers"].keys()
+    )
+
+
+def _manager(tree: Tree, language: knowledge.Entry, folder: str) -> tuple[str, str]:
+    """A bare manifest gives way to a lock file further up, as in a workspace."""
+    managers = language.get("managers", {})
+    shown = [
+        (name, sign.file)
+        for above in parents(folder)
+        for name, manager in managers.items()
+        if (sign := tree.sign(above, manager["signs"]))
+    ]
+    plain = next(reversed(managers), "")
+    decisive = (
+        (name, file)
+        for name, file in shown
+        if name != plain or posixpath.basename(file) not in language["markers"]
+    )
+    return next(decisive, shown[0] if shown else ("", ""))

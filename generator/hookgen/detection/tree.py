@@ -1,0 +1,131 @@
+"""A project's own files, listed once and indexed, and the search for signs in them."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import filter as matching
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from hookgen.detection import knowledge
+
+MAX_BYTES = 1_000_000
+_NOT_OURS = re.compile(r"^(\S+)\s.*\blinguist-(?:vendored|generated)(?:=true)?(?:\s|$)", re.M)
+
+
+@dataclass(frozen=True)
+class Sign:
+    """The file that shows something, and what its pattern captured."""
+
+    file: str
+    captured: tuple[str, ...] = ()
+
+
+class Tree:
+    """Leaves out what git ignores, and what is vendored or generated."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._texts: dict[str, str] = {}
+        self.names: dict[str, list[str]] = defaultdict(list)
+        for path in _listed_by_git(root) or _walked(root):
+            folder, _, name = path.rpartition("/")
+            self.names[folder].append(name)
+        self.names = {folder: self.names[folder] for folder in sorted(self._own_folders())}
+        self.files = [
+            f"{folder}/{name}" if folder else name
+            for folder, names in self.names.items()
+            for name in names
+        ]
+
+    def text(self, file: str) -> str:
+        """A file's text with plain line ends. One that cannot be read shows nothing."""
+        if file not in self._texts:
+            self._texts[file] = _read(self.root / file)
+        return self._texts[file]
+
+    def glob(self, folder: str, pattern: str) -> list[str]:
+        """Files that match, where only the pattern's last part may hold a wildcard."""
+        below, _, name = pattern.rpartition("/")
+        place = posixpath.join(folder, below).rstrip("/")
+        return [posixpath.join(place, one) for one in matching(self.names.get(place, []), name)]
+
+    def sign(self, folder: str, signs: knowledge.Signs) -> Sign | None:
+        """The first of these signs that a folder shows."""
+        for pattern, regex in _expanded(signs):
+            for file in self.glob(folder, pattern):
+                if not regex and (self.root / file).is_file():
+                    return Sign(file)
+                if regex and (found := re.search(regex, self.text(file), re.M)):
+                    return Sign(file, tuple(group.strip() for group in found.groups("")))
+        return None
+
+    def _own_folders(self) -> Iterator[str]:
+        foreign = set(knowledge.places()["foreign"])
+        marked = GitIgnoreSpec.from_lines(_NOT_OURS.findall(self.text(".gitattributes")))
+        # A plugin that hookgen wrote holds a copy of the recipes.
+        plugins = tuple(
+            f"{folder}/"
+            for folder, names in self.names.items()
+            if "installed.json" in names and f"{folder}/.claude-plugin" in self.names
+        )
+        for folder in self.names:
+            if not foreign.isdisjoint(folder.split("/")) or f"{folder}/".startswith(plugins):
+                continue
+            if not (folder and marked.patterns and marked.match_file(f"{folder}/any")):
+                yield folder
+
+
+def parents(folder: str) -> list[str]:
+    """The folder and each one above it, nearest first. The root is the empty string."""
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
+
+
+def _expanded(signs: knowledge.Signs) -> Iterator[tuple[str, str]]:
+    for pattern, regex in signs.items():
+        if group := knowledge.places()["groups"].get(pattern):
+            yield from ((file, group["around"].replace("{text}", regex)) for file in group["files"])
+        else:
+            yield pattern, regex
+
+
+def _read(path: Path) -> str:
+    try:
+        if not path.is_file():
+            return ""
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(MAX_BYTES)
+    except OSError:
+        return ""
+
+
+def _listed_by_git(root: Path) -> list[str]:
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    try:
+        done = subprocess.run(command, cwd=root, capture_output=True, check=False)
+    except OSError:
+        return []
+    return list(dict.fromkeys(os.fsdecode(done.stdout).split("\0")[:-1]))
+
+
+def _walked(root: Path) -> Iterator[str]:
+    foreign = knowledge.places()["foreign"]
+    ignored = GitIgnoreSpec.from_lines(_read(root / ".gitignore").splitlines())
+    for folder, subfolders, names in os.walk(root):
+        prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")
+        subfolders[:] = [
+            name
+            for name in subfolders
+            if name not in foreign and not ignored.match_file(f"{prefix}{name}/")
+        ]
+        yield from (
+            prefix + name for name in sorted(names) if not ignored.match_file(prefix + name)
+        )
