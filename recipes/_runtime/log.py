@@ -15,15 +15,18 @@ FORMAT = 1
 MAX_BYTES = 4_000_000
 
 
-def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> None:
+def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> bool:
     """Add one line in one write, so that parallel writers cannot tear it. Never raises.
 
-    A file past `max_bytes` becomes `<file>.1`, in place of the one before.
+    A file past `max_bytes` becomes `<file>.1`, in place of the one before. Returns whether the
+    line was written.
     """
+    line = json.dumps(record).encode() + b"\n"
+    written = 0
     try:
         descriptor = state.open_private(file, os.O_APPEND)
         try:
-            os.write(descriptor, json.dumps(record).encode() + b"\n")
+            written = os.write(descriptor, line)
             status = os.fstat(descriptor)
         finally:
             os.close(descriptor)
@@ -31,6 +34,7 @@ def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> 
             os.replace(file, file + ".1")
     except OSError:
         pass
+    return written == len(line)
 
 
 class Run:
