@@ -18,12 +18,17 @@ def _print_version(wanted: bool) -> None:
 
 
 def _root(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     """Write Claude Code hooks into a repository. Start with: hookgen init"""
+    if context.invoked_subcommand != "trace":
+        from hookgen.source import store
+
+        store.refresh()
 
 
 def application() -> typer.Typer:

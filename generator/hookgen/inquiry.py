@@ -15,7 +15,7 @@ _START = (
 
 
 def ask(folder: Path, module: str, cwd: Path, **payload: object) -> Any:
-    """What `report` returns in a recipe's module, such as `guard.explain`, for an event in `cwd`."""
+    """What `report` returns in a module such as `guard.explain`, for an event in `cwd`."""
     done = subprocess.run(
         [sys.executable, "-I", "-S", "-B", "-c", _START, str(folder), module],
         input=json.dumps({"cwd": str(cwd), **payload}),

@@ -1,0 +1,139 @@
+"""A template's recipes, questions and languages, read from its manifests."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hookgen import documents
+from hookgen.errors import HookgenError, UsageError
+
+Answers = dict[str, Any]
+
+
+def bundled_root() -> Path:
+    """The folder with this hookgen's copier.yml, recipes/ and templates/."""
+    package = Path(__file__).parent
+    return package / "template" if (package / "template").is_dir() else package.parents[1]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    folder: Path
+    manifest: dict[str, Any]
+
+    @classmethod
+    def load(cls, folder: Path) -> "Recipe":
+        path = folder / "recipe.yml"
+        manifest = documents.read_yaml(path)
+        if manifest.get("name") != folder.name:
+            raise HookgenError(f"{path}: name must be {folder.name}, as the folder is called.")
+        for key in ("events", "handlers"):
+            entries = manifest.get(key, [])
+            if not isinstance(entries, list) or not all(_is_entry(e, key) for e in entries):
+                needs = "an event" if key == "events" else "an event and a handler with a type"
+                raise HookgenError(f"{path}: {key} must be a list, and each item needs {needs}.")
+        return cls(folder, manifest)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def summary(self) -> str:
+        return str(self.manifest.get("summary", ""))
+
+    @property
+    def default(self) -> bool:
+        return bool(self.manifest.get("default"))
+
+    @property
+    def events(self) -> list[str]:
+        """The events that it is wired to whatever the answers, or failing that, by some."""
+        entries = [*self.manifest.get("events", []), *self.manifest.get("handlers", [])]
+        always = [entry for entry in entries if "if" not in entry]
+        return list(dict.fromkeys(entry["event"] for entry in always or entries))
+
+    def notes(self, answers: Answers) -> list[str]:
+        notes = self.manifest.get("notes", [])
+        return [note["text"].strip() for note in notes if _holds(note.get("if", {}), answers)]
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    version: str
+    recipes: dict[str, Recipe]
+    retired: frozenset[str]
+    questions: dict[str, dict[str, Any]]
+    languages: dict[str, dict[str, Any]]
+
+    @classmethod
+    def load(cls, root: Path) -> "Catalogue":
+        settings = documents.read_text(root / "copier.yml") or ""
+        version = re.search(r'(?m)^hookgen_version: .*default: "([^"]+)"', settings)
+        if not version:
+            raise HookgenError("The template is not hookgen's: its copier.yml has no version.")
+        every = [Recipe.load(path.parent) for path in root.glob("recipes/*/recipe.yml")]
+        every.sort(key=lambda recipe: (recipe.manifest.get("order", 0), recipe.name))
+        for recipe in every:
+            for name in recipe.manifest.get("files", []):
+                if not (recipe.folder / name).is_file():
+                    raise HookgenError(f"recipes/{recipe.name}/recipe.yml lists a missing {name}.")
+        retired = frozenset(recipe.name for recipe in every if recipe.manifest.get("retired"))
+        offered = [recipe for recipe in every if recipe.summary and recipe.name not in retired]
+        return cls(
+            version[1],
+            {recipe.name: recipe for recipe in sorted(offered, key=lambda r: not r.default)},
+            retired,
+            {
+                name: question
+                for recipe in every
+                for name, question in documents.read_yaml(recipe.folder / "questions.yml").items()
+            },
+            documents.read_json(root / "recipes" / "_languages" / "languages.json"),
+        )
+
+    def recipe_names(self, typed: Iterable[str]) -> list[str]:
+        return [known(name, self.recipes, "recipe") for name in split(typed)]
+
+    def language_names(self, typed: Iterable[str]) -> list[str]:
+        spellings = {
+            spelling: name
+            for name, language in self.languages.items()
+            for spelling in (name, *language.get("aliases", ()))
+        }
+        return [spellings[known(name.lower(), spellings, "language")] for name in split(typed)]
+
+
+def split(typed: Iterable[str]) -> list[str]:
+    """Names from arguments that may each hold several, separated by commas."""
+    return [name for text in typed for name in re.findall(r"[^,\s]+", text)]
+
+
+def known(name: str, names: Collection[str], kind: str) -> str:
+    """The name, or an error that suggests what was meant."""
+    if name in names:
+        return name
+    by_lower = {one.lower(): one for one in names}
+    close = difflib.get_close_matches(name.lower(), by_lower, n=1)
+    hint = f"Did you mean {by_lower[close[0]]}?" if close else f"Choose from: {', '.join(names)}."
+    raise UsageError(f"There is no {kind} named {name!r}. {hint}")
+
+
+def _holds(condition: Mapping[str, object], answers: Answers) -> bool:
+    return all(
+        answers.get(name) if value is True else answers.get(name) == value
+        for name, value in condition.items()
+    )
+
+
+def _is_entry(entry: object, key: str) -> bool:
+    if not isinstance(entry, dict) or not isinstance(entry.get("event"), str):
+        return False
+    if not isinstance(entry.get("matcher", ""), str):
+        return False
+    if key == "events":
+        return isinstance(entry.get("timeout", 0), int | float)
+    return isinstance(entry.get("handler"), dict) and "type" in entry["handler"]

@@ -1,0 +1,20 @@
+"""hookgen add: installs more recipes."""
+
+from typing import Annotated
+
+import typer
+
+from hookgen import options
+
+
+def command(
+    recipes: Annotated[list[str], typer.Argument(help="Names from `hookgen list`.")],
+    yes: options.Yes = False,
+    data: options.Data = None,
+    dry_run: options.DryRun = False,
+    scope: options.WhichScope = None,
+) -> None:
+    """Add recipes, without updating the others."""
+    from hookgen.selection import change
+
+    change(recipes, adding=True, scope=scope, data=data, yes=yes, dry_run=dry_run)

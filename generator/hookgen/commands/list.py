@@ -1,0 +1,54 @@
+"""hookgen list: the catalogue, and what is installed."""
+
+from pathlib import Path
+from typing import Any
+
+from hookgen import installation, options, ui
+from hookgen.catalogue import Catalogue, bundled_root
+
+
+def command(as_json: options.Json = False, scope: options.WhichScope = None) -> None:
+    """Show the recipes, and which are installed."""
+    rows = _rows(Path.cwd(), scope)
+    if as_json:
+        ui.print_json({"recipes": rows})
+        return
+    ui.table(
+        ((row["name"], ", ".join(row["scopes"]) or "-", row["summary"]) for row in rows),
+        header=("recipe", "installed", "does"),
+    )
+    verb = "add NAME" if any(row["installed"] for row in rows) else "init"
+    ui.say(f"\nTo install, run: hookgen {verb}")
+
+
+def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
+    from hookgen import own, source
+
+    recipes = dict(Catalogue.load(bundled_root()).recipes)
+    scopes: dict[str, list[str]] = {}
+    own_names = set()
+    for one in installation.discover(cwd):
+        if scope not in (None, one.scope):
+            continue
+        answers = one.answers()
+        names = answers.get("recipes", [])
+        # A team's template can have recipes that this hookgen lacks.
+        if set(names) - recipes.keys() and (template := source.recorded(answers)):
+            recipes |= template.catalogue.recipes
+        made_here = {recipe.name: recipe for recipe in own.recipes(one)}
+        recipes |= made_here
+        own_names |= made_here.keys()
+        for name in (*names, *made_here):
+            scopes.setdefault(name, []).append(one.scope)
+    return [
+        {
+            "name": name,
+            "summary": recipe.summary,
+            "events": recipe.events,
+            "default": recipe.default,
+            "own": name in own_names,
+            "installed": name in scopes,
+            "scopes": scopes.get(name, []),
+        }
+        for name, recipe in recipes.items()
+    ]

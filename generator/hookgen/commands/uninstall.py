@@ -1,0 +1,34 @@
+"""hookgen uninstall: takes out all that `init` put in."""
+
+from pathlib import Path
+
+from hookgen import installation, options, prompts, ui
+from hookgen.errors import HookgenError
+
+
+def command(
+    yes: options.Yes = False,
+    dry_run: options.DryRun = False,
+    scope: options.WhichScope = None,
+) -> None:
+    """Take out all that init put in. Files that you edited stay."""
+    from hookgen import removal, report
+
+    try:
+        target = installation.one(Path.cwd(), scope)
+    except installation.NotInstalled:
+        ui.say("No hooks of hookgen's are installed here, so there is nothing to take out.")
+        return
+    plan = removal.plan(target)
+    if dry_run:
+        report.preview(plan)
+        return
+    if not yes:
+        prompts.need_terminal()
+    ui.say(f"Uninstall from {target.scope} scope", "bold")
+    report.summary(plan)
+    if not yes and not prompts.Prompts(silent=False).confirm("Go ahead?", default=False):
+        raise HookgenError("Nothing was written.")
+    removal.apply(plan)
+    report.edits(plan)
+    ui.say("Uninstalled.")

@@ -1,0 +1,67 @@
+"""The few things that the command line asks of git."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from hookgen.errors import HookgenError
+
+
+class GitFailed(HookgenError):
+    pass
+
+
+def run(
+    folder: Path, *arguments: str, timeout: float = 120, env: Mapping[str, str] | None = None
+) -> str:
+    """What git prints, without the last line end. It never waits for a password."""
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(folder), *arguments],
+            env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=timeout,
+            check=False,
+        )
+    except FileNotFoundError:
+        raise GitFailed("git is not installed, or not on PATH.") from None
+    except subprocess.TimeoutExpired:
+        raise GitFailed(f"git gave no answer in {timeout:g} seconds.") from None
+    if done.returncode != 0:
+        raise GitFailed(f"git failed: {os.fsdecode(done.stderr).strip()}")
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def ask(folder: Path, *arguments: str, timeout: float = 120) -> str | None:
+    """As `run`, for a question whose answer may be no."""
+    try:
+        return run(folder, *arguments, timeout=timeout)
+    except GitFailed:
+        return None
+
+
+def top(folder: Path) -> Path | None:
+    """The top of the working tree around a folder."""
+    return next((p for p in (folder, *folder.parents) if (p / ".git").exists()), None)
+
+
+def common_dir(tree: Path) -> Path:
+    """The git directory that all of a repository's worktrees share."""
+    if (tree / ".git").is_dir():
+        return tree / ".git"
+    return (tree / run(tree, "rev-parse", "--git-common-dir")).resolve()
+
+
+def main_tree(tree: Path) -> Path:
+    """The repository's first working tree, given any of them."""
+    common = common_dir(tree)
+    return common.parent if common.name == ".git" else tree
+
+
+def ignoring_rule(tree: Path, path: str) -> str:
+    """The `file:line:pattern` that ignores a path, or an empty string."""
+    if ask(tree, "check-ignore", "--no-index", "--", path) is None:
+        return ""
+    return run(tree, "check-ignore", "--no-index", "--verbose", "--", path).rpartition("\t")[0]

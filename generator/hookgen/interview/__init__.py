@@ -1,0 +1,1 @@
+"""Gathers the answers that copier renders from: flags, then detection, then the user."""

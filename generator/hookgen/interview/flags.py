@@ -1,0 +1,60 @@
+"""Turns `--recipes`, `--language` and `--data` into answers."""
+
+from typing import Any
+
+import yaml
+
+from hookgen.catalogue import Answers, Catalogue, known
+from hookgen.errors import UsageError
+
+_CORE: dict[str, dict[str, Any]] = {"python": {}, "recipes": {}, "languages": {}}
+
+
+def given(
+    catalogue: Catalogue,
+    data: list[str] | None,
+    recipes: list[str] | None = None,
+    languages: list[str] | None = None,
+) -> Answers:
+    questions = {**_CORE, **catalogue.questions}
+    answers: Answers = {}
+    for pair in data or ():
+        name, equals, text = pair.partition("=")
+        if not equals:
+            raise UsageError(f"--data takes KEY=VALUE, not {pair!r}.")
+        answers[name] = _parse(name, text, questions[known(name, questions, "question")])
+    for name, typed, resolve in (
+        ("recipes", recipes, catalogue.recipe_names),
+        ("languages", languages, catalogue.language_names),
+    ):
+        if name in answers:
+            typed = [*(typed or ()), answers[name].translate(str.maketrans("[]\"'", "    "))]
+        if typed is not None:
+            answers[name] = list(dict.fromkeys(resolve(typed)))
+    return answers
+
+
+def choices(question: dict[str, Any]) -> dict[Any, str]:
+    """A question's values and their titles, from either of copier's two spellings."""
+    listed = question.get("choices", [])
+    if isinstance(listed, dict):
+        return {value: title for title, value in listed.items()}
+    return {value: str(value) for value in listed}
+
+
+def _parse(name: str, text: str, question: dict[str, Any]) -> object:
+    default = question.get("default", "")
+    if isinstance(default, str):
+        if choices(question) and text not in choices(question):
+            raise UsageError(f"{name} is one of {', '.join(choices(question))}, not {text!r}.")
+        return text
+    try:
+        value = yaml.safe_load(text)
+    except yaml.YAMLError:
+        value = text
+    if isinstance(default, list) and not text.lstrip().startswith("["):
+        return [item.strip() for item in text.split(",") if item.strip()]
+    if type(value) is not type(default):
+        kinds = {bool: "true or false", int: "a number", list: "a list", dict: "a JSON object"}
+        raise UsageError(f"{name} takes {kinds.get(type(default), 'text')}, not {text!r}.")
+    return value

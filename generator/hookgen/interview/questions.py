@@ -1,0 +1,108 @@
+"""Asks for languages, then needs, then only what the chosen recipes need."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from hookgen import detection
+from hookgen.catalogue import Answers, Catalogue
+from hookgen.errors import UsageError
+from hookgen.interview import flags, interpreter, offers
+from hookgen.prompts import Prompts
+
+
+@dataclass
+class Interview:
+    """`found` is None for an installation that serves many repositories."""
+
+    catalogue: Catalogue
+    prompts: Prompts
+    found: detection.Detection | None
+    given: Answers
+    previous: Answers
+    answers: Answers = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.answers = {**self.previous, **self.given}
+        self.answers["detected"] = dict(self.previous.get("detected", {}))
+
+    def everything(self) -> Answers:
+        self._languages()
+        self._recipes()
+        if "python" not in self.answers:
+            self.answers["python"] = interpreter.find()
+        return self.follow_ups(again=True)
+
+    def follow_ups(self, *, again: bool) -> Answers:
+        """The chosen recipes' questions: all of them, or only those never answered."""
+        for name, question in self.catalogue.questions.items():
+            if not self._applies(question):
+                if name in self.given:
+                    raise UsageError(f"{name} is a question of a recipe that is not chosen.")
+                self.answers.pop(name, None)
+                self.answers["detected"].pop(name, None)
+            elif again or name not in self.previous:
+                self._ask(name, question)
+        return self.answers
+
+    def _languages(self) -> None:
+        titles = {name: about["title"] for name, about in self.catalogue.languages.items()}
+        if self.found is None:
+            self.answers.setdefault("languages", list(titles))
+            return
+        offered = dict.fromkeys(self.found.languages)
+        ticked = self._ticked("languages", offered)
+        if "languages" not in self.given:
+            question = "Which languages does the project use?"
+            # The ticked ones come first, where they can be seen.
+            titles = dict(sorted(titles.items(), key=lambda item: item[0] not in ticked))
+            self.answers["languages"] = self.prompts.several(question, titles, ticked)
+        self.answers["languages"] = sorted(self.answers["languages"])
+
+    def _recipes(self) -> None:
+        recipes = self.catalogue.recipes
+        ticked = self.answers.get("recipes", [name for name in recipes if recipes[name].default])
+        if "recipes" not in self.given:
+            width = max(map(len, recipes))
+            titles = {name: f"{name:{width}} {recipes[name].summary}" for name in recipes}
+            ticked = self.prompts.several("What should the hooks do?", titles, ticked)
+        self.answers["recipes"] = sorted(ticked)
+
+    def _ask(self, name: str, question: dict[str, Any]) -> None:
+        if isinstance(question.get("default"), list | dict):
+            self._ask_offered(name, question)
+        elif name not in self.given and question.get("ask", True):
+            text, default = question["help"], self.answers.get(name, question["default"])
+            if titles := flags.choices(question):
+                self.answers[name] = self.prompts.one(text, titles, default)
+            elif isinstance(default, bool):
+                self.answers[name] = self.prompts.confirm(text, default=default)
+            else:
+                self.answers[name] = self.prompts.text(text, str(default))
+
+    def _ask_offered(self, name: str, question: dict[str, Any]) -> None:
+        if self.found is None:
+            return
+        offered = offers.for_question(name, self.catalogue, self.found, self.answers["languages"])
+        ticked = self._ticked(name, offered)
+        if name in self.given:
+            return
+        items = offered | ticked
+        titles = {key: offers.title(key, value) for key, value in items.items()}
+        chosen = self.prompts.several(question.get("help", name), titles, ticked)
+        is_list = isinstance(question["default"], list)
+        self.answers[name] = chosen if is_list else {key: items[key] for key in sorted(chosen)}
+
+    def _ticked(self, name: str, offered: offers.Items) -> offers.Items:
+        before = self.previous.get(name, ())
+        chosen = before if isinstance(before, dict) else dict.fromkeys(before)
+        seen = self.answers["detected"].get(name, {})
+        self.answers["detected"][name] = offers.fingerprints(offered)
+        return offers.ticked(offered, chosen, seen)
+
+    def _applies(self, question: dict[str, Any]) -> bool:
+        from jinja2.sandbox import SandboxedEnvironment
+
+        condition = SandboxedEnvironment(variable_start_string="{{=")
+        defaults = {name: q.get("default") for name, q in self.catalogue.questions.items()}
+        text = condition.from_string(str(question.get("when", True))).render(defaults | self.answers)
+        return text.strip().lower() not in ("", "false", "none")

@@ -1,0 +1,27 @@
+"""The flags that several verbs share."""
+
+from typing import Annotated
+
+import typer
+
+from hookgen.installation import Scope
+
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing; take the defaults.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change; write nothing.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+WhichScope = Annotated[
+    Scope | None, typer.Option("--scope", help="Which installation. The default is the nearest.")
+]
+Recipes = Annotated[
+    list[str] | None, typer.Option("--recipes", metavar="A,B", help="The recipes to install.")
+]
+Languages = Annotated[
+    list[str] | None, typer.Option("--language", metavar="A,B", help="The project's languages.")
+]
+Data = Annotated[
+    list[str] | None,
+    typer.Option("--data", "-d", metavar="KEY=VALUE", help="Answer a question. Repeatable."),
+]
+TemplateUrl = Annotated[
+    str | None, typer.Option("--template", metavar="URL", help="Use another copy of the template.")
+]

@@ -1,0 +1,51 @@
+"""The recipes that a project wrote itself, which updates never touch."""
+
+import re
+from typing import Any
+
+from hookgen import documents, events
+from hookgen.catalogue import Recipe
+from hookgen.errors import HookgenError
+from hookgen.installation import Installation
+
+
+def recipes(installation: Installation) -> list[Recipe]:
+    found = [Recipe.load(f.parent) for f in sorted(installation.own_folder.glob("*/recipe.yml"))]
+    for recipe in found:
+        uses = [(entry["event"], "command") for entry in recipe.manifest.get("events", [])]
+        uses += [(e["event"], e["handler"]["type"]) for e in recipe.manifest.get("handlers", [])]
+        for event, kind in uses:
+            if fault := refusal(event, kind):
+                raise HookgenError(f"{recipe.folder / 'recipe.yml'}: {fault}")
+    return found
+
+
+def refusal(event: str, kind: str) -> str:
+    """Why the event cannot take this type of handler. An event newer than we know can take any."""
+    types = events.EVENTS[event].handler_types if event in events.EVENTS else (kind,)
+    return "" if kind in types else f"{event} takes no {kind} handler, only {', '.join(types)}."
+
+
+def alternatives(matcher: str) -> list[str]:
+    """A matcher in parts that keep their meaning when joined to others by `|`."""
+    return re.split(r" *[|,] *", matcher) if re.fullmatch(r"[\w\- ,|]+", matcher) else [matcher]
+
+
+def packed(recipe: Recipe) -> dict[str, Any]:
+    """A recipe as one answer, so that plain `copier update` can render it into a plugin."""
+    sources = {}
+    for path in sorted(recipe.folder.rglob("*")):
+        name = path.relative_to(recipe.folder)
+        hidden = any(part.startswith((".", "__pycache__", "test_")) for part in name.parts)
+        if path.is_file() and not hidden:
+            sources[name.as_posix()] = (documents.read_text(path) or "").replace("\r\n", "\n")
+    return {
+        "name": recipe.name,
+        "summary": recipe.summary,
+        "events": [
+            {**entry, "matcher": "|".join(alternatives(entry.get("matcher") or "*"))}
+            for entry in recipe.manifest.get("events", [])
+        ],
+        "handlers": recipe.manifest.get("handlers", []),
+        "sources": sources,
+    }

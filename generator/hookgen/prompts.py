@@ -1,0 +1,57 @@
+"""Asks the user, or with `--yes` takes each default. Ctrl-C passes through as KeyboardInterrupt."""
+
+import os
+import sys
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from hookgen.errors import UsageError
+
+
+def has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def need_terminal() -> None:
+    if not has_terminal():
+        raise UsageError("There is no terminal to ask questions in. Pass --yes to go ahead.")
+
+
+class Prompts:
+    def __init__(self, *, silent: bool) -> None:
+        self.silent = silent
+
+    def several(self, text: str, titles: Mapping[str, str], ticked: Collection[str]) -> list[str]:
+        if self.silent or not titles:
+            return [name for name in titles if name in ticked]
+        choices = [
+            {"name": title, "value": name, "checked": name in ticked}
+            for name, title in titles.items()
+        ]
+        hint = "(space ticks, enter accepts)"
+        return list(_ask("checkbox", text, choices=choices, instruction=hint))
+
+    def one(self, text: str, titles: Mapping[Any, str], default: object) -> Any:
+        if self.silent:
+            return default
+        choices = [{"name": title, "value": value} for value, title in titles.items()]
+        return _ask("select", text, choices=choices, default=default, instruction=" ")
+
+    def confirm(self, text: str, *, default: bool = True) -> bool:
+        return default if self.silent else bool(_ask("confirm", text, default=default, auto_enter=False))
+
+    def text(self, text: str, default: str) -> str:
+        return default if self.silent else str(_ask("text", text, default=default)).strip()
+
+
+def _ask(kind: str, text: str, **options: Any) -> Any:
+    import questionary
+
+    if os.environ.get("NO_COLOR"):
+        options["color_depth"] = "DEPTH_1_BIT"
+    # Ticked rows are in reverse video by default, which hides where the pointer is.
+    style = questionary.Style([("selected", "noreverse"), ("highlighted", "bold")])
+    try:
+        return getattr(questionary, kind)(text, style=style, **options).unsafe_ask()
+    except EOFError:
+        raise KeyboardInterrupt from None

@@ -1,0 +1,44 @@
+"""Has copier render an installation into a scratch folder."""
+
+from pathlib import Path
+
+from hookgen.catalogue import Answers
+from hookgen.errors import HookgenError
+from hookgen.installation import Installation
+from hookgen.source.template import Template, scratch_folder
+
+
+def render(installation: Installation, template: Template, answers: Answers) -> dict[Path, bytes]:
+    """Each file's content, by the path that it would have."""
+    # These take most of a second to import, which no other part of a command should pay.
+    import copier
+    import jinja2
+    from copier.errors import CopierError
+
+    unknown = set(answers.get("recipes", ())) - {*template.catalogue.recipes}
+    if unknown := unknown - template.catalogue.retired:
+        raise HookgenError(
+            f"The template at {template.url} has no recipe {', '.join(sorted(unknown))}. "
+            "To use another, run: hookgen init --template URL"
+        )
+    data = {name: value for name, value in answers.items() if not name.startswith("_")}
+    data["recorded_source"] = {"_src_path": template.url, "_commit": template.commit}
+    data["scope"] = str(installation.scope)
+    output = scratch_folder()
+    try:
+        copier.run_copy(
+            str(template.folder),
+            output,
+            data,
+            answers_file=installation.answers_file.name,
+            defaults=True,
+            quiet=True,
+        )
+    except (CopierError, jinja2.TemplateError, ValueError, TypeError) as error:
+        where = f"with the answers for {installation.answers_file}"
+        raise HookgenError(f"The template cannot be rendered {where}: {error}") from None
+    return {
+        installation.destination / path.relative_to(output): path.read_bytes()
+        for path in sorted(output.rglob("*"))
+        if path.is_file()
+    }

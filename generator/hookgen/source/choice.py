@@ -1,0 +1,147 @@
+"""Picks the template for each kind of command. docs/updating.md gives the rules."""
+
+import json
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+
+from packaging.version import InvalidVersion, Version
+
+from hookgen import git
+from hookgen.catalogue import Answers, bundled_root
+from hookgen.errors import HookgenError
+from hookgen.source import address, store
+from hookgen.source.template import (
+    Files,
+    Template,
+    describe,
+    is_committed,
+    read_files,
+    scratch_folder,
+    write_files,
+)
+
+_REACH_SECONDS = 10
+
+
+class Unreachable(HookgenError):
+    pass
+
+
+def own(*, dry_run: bool = False) -> Template:
+    """The template inside this hookgen, recorded under the best address that has the same files."""
+    files = read_files(bundled_root())
+    if origin := _installed_from(files):
+        return Template(write_files(files, scratch_folder()), *origin)
+    return _stored(files, None, dry_run)
+
+
+def requested(url: str, *, dry_run: bool = False) -> Template:
+    """The template that `--template` names, at the version that plain copier would take."""
+    path = address.local_path(url)
+    if path and (path / "copier.yml").is_file():
+        files = read_files(path)
+        if not (path / ".git").exists() or not is_committed(files, path):
+            return _stored(files, path, dry_run)
+    clone = _clone(url)
+    return _checked_out(clone, url, _latest_tag(clone) or "HEAD")
+
+
+def recorded(answers: Answers) -> Template | None:
+    """The very version that the answers were rendered from, if it can still be had."""
+    url, commit = str(answers.get("_src_path", "")), str(answers.get("_commit", ""))
+    if not url or not commit:
+        return None
+    try:
+        return replace(_checked_out(_clone(url), url, commit), url=url, commit=commit)
+    except HookgenError:
+        return None
+
+
+def newest(answers: Answers, *, dry_run: bool = False) -> Template:
+    """The newest version at the recorded source or, failing that, this hookgen's own."""
+    url, commit = str(answers.get("_src_path", "")), str(answers.get("_commit", ""))
+    path = address.local_path(url)
+    try:
+        if not url:
+            raise Unreachable
+        if path and path.parts[-2:] == store.location().parts[-2:]:
+            if git.ask(path, "cat-file", "-t", commit) is None:
+                raise Unreachable
+            return own(dry_run=dry_run)
+        if path and (origin := store.origin_of(path) or (None if commit else path)):
+            return requested(str(origin), dry_run=dry_run)
+        clone = _clone(url)
+    except Unreachable:
+        note = f"The recorded template ({url}) cannot be reached, so this hookgen's own is used."
+        return replace(own(dry_run=dry_run), note=note)
+    tag = _latest_tag(clone)
+    # A tag from before the recorded commit would be a downgrade.
+    ahead = tag and git.ask(clone, "merge-base", "--is-ancestor", commit, tag) is not None
+    return replace(_checked_out(clone, url, tag if ahead else "HEAD"), url=url)
+
+
+def _stored(files: Files, origin: Path | None, dry_run: bool) -> Template:
+    commit = "HEAD" if dry_run else store.publish(files, origin)
+    url = address.for_answers(str(store.location(origin)))
+    return Template(write_files(files, scratch_folder()), url, commit)
+
+
+def _installed_from(files: Files) -> tuple[str, str] | None:
+    """The address and commit of the repository that pip, pipx or uv installed hookgen from."""
+    about = json.loads(metadata.distribution("hookgen").read_text("direct_url.json") or "{}")
+    if "vcs_info" not in about and "dir_info" not in about:
+        return None
+    url, commit = about["url"], about.get("vcs_info", {}).get("commit_id", "HEAD")
+    path = address.local_path(url)
+    if path is None:
+        return (address.for_answers(url), commit) if _answers_at(url) else None
+    is_repository = (path / ".git").exists() or (path / "HEAD").is_file()
+    if not is_repository or not is_committed(files, path, commit):
+        return None
+    return address.for_answers(_public_remote(path, commit) or str(path)), describe(path, commit)
+
+
+def _public_remote(clone: Path, commit: str) -> str:
+    """A remote that has the commit, from which teammates can update with copier alone."""
+    listing = git.ask(clone, "branch", "--remotes", "--contains", commit, "--format=%(refname)")
+    for remote in dict.fromkeys(ref.split("/")[2] for ref in (listing or "").split()):
+        url = git.ask(clone, "config", f"remote.{remote}.url")
+        if url and not address.local_path(url) and _answers_at(url):
+            return url
+    return ""
+
+
+def _answers_at(url: str) -> bool:
+    arguments = ["ls-remote", "--", address.public(url), "HEAD"]
+    return git.ask(Path.cwd(), *arguments, timeout=_REACH_SECONDS) is not None
+
+
+def _clone(url: str) -> Path:
+    clone = scratch_folder()
+    try:
+        git.run(clone, "clone", "--quiet", "--no-checkout", "--", address.for_git(url), ".")
+    except git.GitFailed as error:
+        cause = str(error).replace(address.for_git(url), address.public(url))
+        raise Unreachable(f"Cannot get the template at {address.public(url)}. {cause}") from None
+    return clone
+
+
+def _checked_out(clone: Path, url: str, ref: str) -> Template:
+    commit = git.run(clone, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    git.run(clone, "-c", "core.autocrlf=false", "checkout", "--quiet", "--detach", commit)
+    # Copier renders a folder with no .git as it is, without cloning it again.
+    folder = write_files(read_files(clone), scratch_folder())
+    return Template(folder, address.for_answers(url), describe(clone))
+
+
+def _latest_tag(clone: Path) -> str:
+    releases = {}
+    for tag in git.run(clone, "tag").split():
+        try:
+            version = Version(tag)
+        except InvalidVersion:
+            continue
+        if not version.is_prerelease:
+            releases[version] = tag
+    return releases[max(releases)] if releases else ""
