@@ -9,6 +9,8 @@ from pathlib import Path
 
 from hookgen import documents
 
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
 
 @dataclass(frozen=True)
 class Change:
@@ -73,13 +75,10 @@ def _write(path: Path, content: bytes | None, mode: int | None) -> None:
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.unlink(missing_ok=True)
-        with open(os.open(draft, _CREATE, 0o666 if mode is None else 0o600), "wb") as file:
+        with os.fdopen(os.open(draft, _CREATE, 0o666 if mode is None else 0o600), "wb") as file:
             file.write(content)
         if mode is not None:
             draft.chmod(mode)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)

@@ -53,7 +53,9 @@ def plan(
     files = render(installation, template, answers)
     new_answers, record = files.pop(installation.answers_file), files.pop(installation.record_file)
     _put_unless_same(result.changes, installation.answers_file, new_answers)
-    generated = {p.relative_to(folder).as_posix(): c for p, c in files.items() if folder in p.parents}
+    generated = {
+        p.relative_to(folder).as_posix(): c for p, c in files.items() if folder in p.parents
+    }
     _plan_generated(result, generated, overwrite)
     for path, content in files.items():
         if folder not in path.parents and not path.exists():

@@ -3,8 +3,19 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hookgen import detection, git, ignores, installation, lifecycle, paths, report, settings
-from hookgen import source, style, ui
+from hookgen import (
+    detection,
+    git,
+    ignores,
+    installation,
+    lifecycle,
+    paths,
+    report,
+    settings,
+    source,
+    style,
+    ui,
+)
 from hookgen.catalogue import Answers
 from hookgen.errors import HookgenError
 from hookgen.installation import Installation, Scope

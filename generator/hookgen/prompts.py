@@ -38,7 +38,11 @@ class Prompts:
         return _ask("select", text, choices=choices, default=default, instruction=" ")
 
     def confirm(self, text: str, *, default: bool = True) -> bool:
-        return default if self.silent else bool(_ask("confirm", text, default=default, auto_enter=False))
+        return (
+            default
+            if self.silent
+            else bool(_ask("confirm", text, default=default, auto_enter=False))
+        )
 
     def text(self, text: str, default: str) -> str:
         return default if self.silent else str(_ask("text", text, default=default)).strip()

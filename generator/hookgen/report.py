@@ -1,6 +1,5 @@
 """Tells the user what a plan does."""
 
-
 from collections.abc import Iterable
 
 from hookgen import ui

@@ -4,8 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hookgen import documents, git, installation, lifecycle, marketplace, own, report, source
-from hookgen import style, ui
+from hookgen import (
+    documents,
+    git,
+    installation,
+    lifecycle,
+    marketplace,
+    own,
+    report,
+    source,
+    style,
+    ui,
+)
 from hookgen.catalogue import Answers, Catalogue
 from hookgen.installation import Installation
 from hookgen.interview import flags

@@ -38,7 +38,9 @@ def wanted(installation: Installation, hooks_file: Json | None = None) -> Wiring
     folder = _spelled(installation, installation.folder)
     for handler in (h for groups in wiring.values() for g in groups for h in g["hooks"]):
         if "args" in handler:
-            handler["args"] = [folder if a == "${CLAUDE_PLUGIN_ROOT}" else a for a in handler["args"]]
+            handler["args"] = [
+                folder if a == "${CLAUDE_PLUGIN_ROOT}" else a for a in handler["args"]
+            ]
     return wiring
 
 

@@ -40,5 +40,6 @@ def command(
 
     asker = prompts.Prompts(silent=yes)
     set_up(
-        Request(folder, scope, template, recipes, language, data, git_init, unignore, dry_run), asker
+        Request(folder, scope, template, recipes, language, data, git_init, unignore, dry_run),
+        asker,
     )

@@ -26,7 +26,7 @@ def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
 
     recipes = dict(Catalogue.load(bundled_root()).recipes)
     scopes: dict[str, list[str]] = {}
-    own_names = set()
+    own_names: set[str] = set()
     for one in installation.discover(cwd):
         if scope not in (None, one.scope):
             continue

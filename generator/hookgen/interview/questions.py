@@ -104,5 +104,7 @@ class Interview:
 
         condition = SandboxedEnvironment(variable_start_string="{{=")
         defaults = {name: q.get("default") for name, q in self.catalogue.questions.items()}
-        text = condition.from_string(str(question.get("when", True))).render(defaults | self.answers)
+        text = condition.from_string(str(question.get("when", True))).render(
+            defaults | self.answers
+        )
         return text.strip().lower() not in ("", "false", "none")

@@ -1,4 +1,4 @@
-"""Per-user git repositories that hold a template which is in no other, for copier to update from."""
+"""Per-user git repositories for a template that is in no other, so that copier can update."""
 
 import hashlib
 import os
@@ -58,8 +58,11 @@ def publish(files: Files, origin: Path | None = None) -> str:
 
 def refresh() -> None:
     """Let plain `copier update` see a newly installed hookgen. An older one changes nothing."""
+    if not location().exists():
+        return
     with suppress(HookgenError, OSError):
-        if location().exists() and not is_committed(files := read_files(bundled_root()), location()):
+        files = read_files(bundled_root())
+        if not is_committed(files, location()):
             mine, stored = (Catalogue.load(root).version for root in (bundled_root(), location()))
             if Version(mine) >= Version(stored):
                 publish(files)

@@ -1,0 +1,48 @@
+name: notify
+summary: Tell me when Claude needs me, or has finished a long turn
+default: true
+order: 95
+requires: [_turn]
+files: [__init__.py, delivery.py, desktop.py, terminal.py, webhook.py]
+events:
+  - event: Notification
+    matcher: permission_prompt|idle_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input
+    timeout: 10
+  - {event: Stop, timeout: 10}
+options:
+  permission:
+    description: Alert when Claude waits for a permission or an answer.
+    type: boolean
+    default: true
+  idle:
+    description: Alert when Claude has waited a minute for a prompt, unless `finished` just did.
+    type: boolean
+    default: true
+  finished:
+    description: Alert when a long turn ends.
+    type: boolean
+    default: true
+  min_seconds:
+    description: How long a turn must last to count as long.
+    type: number
+    minimum: 0
+    default: 30
+  terminal:
+    description: The escape sequence to send, or false for none.
+    type: [string, boolean]
+    enum: [auto, osc9, osc99, osc777, bell, true, false]
+    default: auto
+  desktop:
+    description: Show a desktop notification. `auto` does unless the terminal shows its own.
+    type: [string, boolean]
+    enum: [auto, true, false]
+    default: auto
+  webhook_url:
+    description: Where to post alerts, or false. `HOOKGEN_WEBHOOK_URL` is used when it is unset.
+    type: [string, boolean]
+    x-personal: true
+  webhook_format:
+    description: The shape of the post. `auto` goes by the host's name.
+    type: string
+    enum: [auto, ntfy, slack, json]
+    default: auto
