@@ -49,7 +49,10 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
     screen = console()
     if not screen.is_terminal:
         screen.width = 10_000
-    screen.print(grid)
+    with screen.capture() as captured:
+        screen.print(grid)
+    for line in captured.get().splitlines():
+        print(line.rstrip())
 
 
 def diff(text: str) -> None:
