@@ -120,7 +120,7 @@ def repair(installation: Installation) -> list[str]:
     """Restore generated files that cannot work, and rewire. Returns a line for each thing done."""
     answers = recorded_answers(installation)
     damage = installation.damage()
-    broken = [n for n, fault in damage.items() if fault != "edited" or not _loads(installation, n)]
+    broken = [n for n, fault in damage.items() if fault != "edited" or not loads(installation, n)]
     if broken:
         result = plan(installation, pinned(installation), answers, overwrite=broken)
     else:
@@ -192,7 +192,7 @@ def _refuse_downgrade(installation: Installation, template: Template) -> None:
         )
 
 
-def _loads(installation: Installation, name: str) -> bool:
+def loads(installation: Installation, name: str) -> bool:
     """Whether an edited file still works as far as its syntax goes."""
     content = (installation.folder / name).read_bytes()
     try:
