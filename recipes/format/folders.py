@@ -1,0 +1,81 @@
+"""Searches folders for the signs that recipes/_languages lists. Each file is read once."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cache
+
+from recipes._runtime import Options, config, patterns
+
+MAX_CHARACTERS = 1_000_000
+_KNOWLEDGE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "_languages")
+
+
+class Sign:
+    """The folder that shows something, and what the sign's pattern captured."""
+
+    def __init__(self, folder: str, captured: tuple[str, ...] = ()) -> None:
+        self.folder = folder
+        self.captured = captured
+
+
+@cache
+def knowledge(name: str) -> Options:
+    return config.read(os.path.join(_KNOWLEDGE, f"{name}.json"))
+
+
+def nearest(chain: list[str], signs: dict[str, str]) -> Sign | None:
+    """The first folder that shows one of the signs, each a file's name and a pattern within it."""
+    for folder in chain:
+        for name, regex in _expanded(signs):
+            for file in _glob(folder, name):
+                if not regex:
+                    return Sign(folder)
+                if found := re.search(regex, text(file), re.MULTILINE):
+                    return Sign(folder, found.groups(""))
+    return None
+
+
+@cache
+def text(file: str) -> str:
+    """A file's text with plain line ends. One that cannot be read shows nothing."""
+    if not os.path.isfile(file):
+        return ""
+    try:
+        with open(file, encoding="utf-8-sig", errors="replace") as source:
+            return source.read(MAX_CHARACTERS)
+    except OSError:
+        return ""
+
+
+def relative(file: str, folder: str) -> str:
+    """A path as patterns see it."""
+    return os.path.relpath(file, folder).replace(os.sep, "/")
+
+
+def _expanded(signs: dict[str, str]) -> list[tuple[str, str]]:
+    pairs = []
+    for name, regex in signs.items():
+        group = knowledge("places")["groups"].get(name, {"files": [name], "around": "{text}"})
+        pairs += [(file, group["around"].replace("{text}", regex)) for file in group["files"]]
+    return pairs
+
+
+def _glob(folder: str, pattern: str) -> list[str]:
+    if "*" not in pattern:
+        file = os.path.join(folder, pattern)
+        return [file] if os.path.isfile(file) else []
+    below, _, wanted = pattern.rpartition("/")
+    place = os.path.join(folder, below)
+    core = max(wanted.split("*"), key=len)
+    names = (name for name in _names(place) if core in name)
+    return [os.path.join(place, name) for name in names if patterns.matches([wanted], name)]
+
+
+@cache
+def _names(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []

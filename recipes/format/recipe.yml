@@ -1,0 +1,53 @@
+name: format
+summary: Run the project's own formatter on what Claude changes
+default: true
+order: 30
+requires: [_languages, _tools, _turn]
+files:
+  - __init__.py
+  - choice.py
+  - diagnose.py
+  - exclusions.py
+  - folders.py
+  - formatter.py
+  - memory.py
+  - outcome.py
+  - running.py
+  - source.py
+  - style.py
+  - work.py
+events:
+  - {event: PostToolUse, matcher: Edit|Write|NotebookEdit, timeout: 60}
+  - {event: UserPromptSubmit, timeout: 30}
+  - {event: Stop, timeout: 600}
+options:
+  exclude:
+    description: Patterns of files that are never formatted.
+    type: array
+    items: {type: string}
+    default: []
+  formatters:
+    description: >-
+      Pattern to the command that rewrites such a file in place, instead of the detected formatter.
+      `{file}` stands for its path.
+    type: object
+    additionalProperties: {type: array, items: {type: string}, minItems: 1, x-command: true}
+    default: {}
+  defer:
+    description: Patterns of files whose formatter waits for the end of the turn.
+    type: array
+    items: {type: string}
+    default: []
+  at_stop:
+    description: At the end of a turn, also format the files that it changed through a shell.
+    type: boolean
+    default: true
+  skip_unformatted:
+    description: Leave alone a file that was not formatted before the edit.
+    type: boolean
+    default: false
+  timeout:
+    description: Seconds that a formatter may take. One that waits for Stop gets four times as long.
+    type: number
+    minimum: 0.1
+    default: 15

@@ -1,0 +1,109 @@
+"""Which formatter a repository's files call for."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recipes._runtime import Event
+from recipes.format import choice, exclusions, folders
+from recipes.format.source import Source
+from tests.support.template import ROOT
+
+RUFF_LINT = "[tool.ruff]\nline-length = 100\n[tool.ruff.lint]\nselect = ['E']\n"
+PRETTIER = '{"devDependencies": {"prettier": "^3.0.0"}}'
+NO_FORMAT = '{\n  "formatter": {\n    "enabled": false\n  }\n}'
+NOT_CSS = '{\n  "css": {\n    "formatter": {"enabled": false}\n  }\n}'
+
+
+def chosen(root, files, name, **config):
+    for path, text in {name: "", **files}.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(text.encode())
+    event = Event("PostToolUse", {"cwd": str(root)})
+    event.config = {"languages": list(folders.knowledge("languages")), **config}
+    return choice.choose(Source(str(root / name), str(root)), event, {})
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "expected"),
+    [
+        ({"pyproject.toml": RUFF_LINT}, "a.py", "ruff"),
+        ({"pyproject.toml": RUFF_LINT + "[tool.black]\n"}, "a.py", "black"),
+        ({"pyproject.toml": "\ufeff[tool.black]\r\n"}, "a.py", "black"),
+        ({"pyproject.toml": RUFF_LINT, "requirements-dev.txt": "black==24\n"}, "a.py", "black"),
+        ({"pyproject.toml": RUFF_LINT + '[tool.isort]\nprofile = "black"\n'}, "a.py", "ruff"),
+        ({"pyproject.toml": "[tool.black]\n", "Makefile": "f:\n\truff format\n"}, "a.py", "ruff"),
+        ({"pyproject.toml": "[tool.black]\n", "api/ruff.toml": ""}, "api/a.py", "ruff"),
+        ({"ruff.toml": "", "api/pyproject.toml": "[tool.black]\n"}, "api/x/a.py", "black"),
+        ({"ruff.toml": "", "api/pyproject.toml": "[project]\n"}, "api/a.pyi", "ruff"),
+        ({"ruff.toml": "", ".style.yapf": ""}, "a.py", None),
+        ({"pyproject.toml": "[project]\ndependencies = ['blackjack']\n"}, "a.py", None),
+        ({"package.json": PRETTIER}, "a.md", "prettier"),
+        ({"package.json": PRETTIER, "biome.json": "{}"}, "a.ts", "biome"),
+        ({"package.json": PRETTIER, "biome.json": "{}"}, "a.md", "prettier"),
+        ({"package.json": PRETTIER, "biome.json": NO_FORMAT}, "a.ts", "prettier"),
+        ({"biome.json": NOT_CSS}, "a.ts", "biome"),
+        ({"biome.json": '{"linter": {}, "formatter": {"enabled": false}}'}, "a.ts", None),
+        ({"biome.json": "{}", "web/package.json": PRETTIER}, "web/a.ts", "prettier"),
+        ({"web/.prettierrc": ""}, "api/a.json", None),
+        ({"package.json": '{"devDependencies": {"standard": "17"}}'}, "a.js", None),
+        ({".prettierrc": ""}, "Cargo.toml", None),
+        ({"pom.xml": "spotless-maven-plugin googleJavaFormat"}, "A.java", "spotless-maven"),
+        ({"build.gradle.kts": "spotless { ktlint() }"}, "A.kt", "spotless-gradle"),
+        ({".rubocop.yml": "", ".standard.yml": ""}, "a.rb", "standardrb"),
+        ({".config/dotnet-tools.json": '"csharpier"'}, "A.cs", "csharpier"),
+        ({".editorconfig": "csharp_indent_braces = false"}, "A.cs", "dotnet-format"),
+        ({".php-cs-fixer.dist.php": ""}, "a.php", "php-cs-fixer"),
+        ({".swift-format": "{}"}, "a.swift", "swift-format"),
+        ({"CMakeLists.txt": ""}, "a.c", None),
+    ],
+)
+def test_a_plugin_goes_by_the_repositorys_signs_alone(tmp_path, files, name, expected):
+    formatter = chosen(tmp_path, files, name, scope="plugin")
+    assert (formatter and formatter.name) == expected
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        ({"scope": "project"}, "ruff"),
+        ({"scope": "local"}, "ruff"),
+        ({"scope": "user"}, None),
+        ({"scope": "project", "languages": ["go"]}, None),
+    ],
+)
+def test_the_usual_formatter_is_for_a_language_chosen_in_this_project(tmp_path, config, expected):
+    formatter = chosen(tmp_path, {}, "a.py", **config)
+    assert (formatter and formatter.name) == expected
+
+
+def test_a_prettier_plugin_that_removes_imports_waits_for_stop(tmp_path):
+    settings = {".prettierrc": '{"plugins": ["prettier-plugin-organize-imports"]}'}
+    assert chosen(tmp_path, settings, "a.ts").at_stop
+
+
+def test_a_build_wrapper_is_used_only_once_it_has_its_download(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", "")
+    address = "distributionUrl=https\\://example.org/gradle-8.5-bin.zip\n"
+    files = {"build.gradle": "spotless", "gradle/wrapper/gradle-wrapper.properties": address}
+    (tmp_path / "gradlew").touch(0o755)
+    assert chosen(tmp_path, files, "A.java").program == []
+    (tmp_path / ".gradle/wrapper/dists/gradle-8.5-bin").mkdir(parents=True)
+    assert chosen(tmp_path, files, "A.java").program == [str(tmp_path / "gradlew")]
+
+
+@given(st.lists(st.text(st.characters(max_codepoint=0xD7FF))), st.sampled_from([", ", ", # ]\n"]))
+def test_settings_are_read_as_toml_writes_them(values, separator):
+    listed = separator.join(json.dumps(value) for value in values)
+    text = f'exclude = "no"\n[t]\n# exclude = "no"\na = "exclude = \'no\'"\nexclude = [{listed}]\n'
+    assert exclusions.setting(text + '[u]\nonly = "no"\n', "exclude", "t") == values
+    assert exclusions.setting(text + '[u]\nonly = "no"\n', "only", "t") == []
+
+
+def test_the_manual_lists_every_formatter():
+    manual = (ROOT / "docs/format.md").read_text()
+    assert set(folders.knowledge("formatters")) <= set(re.findall(r"`([\w-]+)`", manual))

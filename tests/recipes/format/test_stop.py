@@ -1,0 +1,77 @@
+"""What the end of a turn formats."""
+
+from tests.support.formatting import MESSY, TIDY, edit, script, turn
+
+
+def test_it_formats_the_turns_work_and_not_the_users(ruffed):
+    ruffed.write({"clean.py": "a = 1\n", "old.py": MESSY}).commit()
+    ruffed.write({"draft.py": MESSY, "shared.py": "a=1\n"})
+
+    assert turn(ruffed, dict.fromkeys(["new/a.py", "clean.py", "shared.py"], MESSY)).silent
+
+    assert [ruffed.read(name) for name in ("new/a.py", "clean.py")] == [TIDY] * 2
+    assert [ruffed.read(name) for name in ("old.py", "draft.py", "shared.py")] == [MESSY] * 3
+    assert "new/a.py" in str(ruffed.log()[-1])
+
+
+def test_claudes_work_from_an_earlier_turn_is_not_taken_for_the_users(ruffed):
+    turn(ruffed.commit(), {"a.py": "a=1\n", "b.py": "b=1\n"})
+    ruffed.write({"b.py": "users=1\n"})
+    turn(ruffed, {"a.py": MESSY, "b.py": MESSY})
+    assert (ruffed.read("a.py"), ruffed.read("b.py")) == (TIDY, MESSY)
+
+
+def test_it_can_be_switched_off_and_deferred_edits_are_still_formatted(ruffed):
+    ruffed.configure(format={"at_stop": False, "defer": ["later.py"]}).fire("UserPromptSubmit")
+    edit(ruffed, "later.py", MESSY)
+    assert ruffed.read("later.py") == MESSY
+    ruffed.write({"shell.py": MESSY}).fire("Stop")
+    assert (ruffed.read("later.py"), ruffed.read("shell.py")) == (TIDY, MESSY)
+
+
+def test_a_file_that_its_edit_formatted_is_not_run_again(bare):
+    script(bare.bin / "ruff", f'echo run >> "{bare.home}/runs"; echo formatted')
+    bare.commit().fire("UserPromptSubmit")
+    edit(bare, "a.py", MESSY)
+    bare.fire("Stop")
+    assert (bare.home / "runs").read_text() == "run\n"
+
+
+def test_bad_syntax_sends_claude_back_once_at_most(ruffed):
+    assert "a.py" in turn(ruffed.commit(), {"a.py": "def (\n", "b.py": MESSY}).context
+    assert ruffed.read("b.py") == TIDY
+    ruffed.write({"a.py": "def ((\n"})
+    assert ruffed.fire("Stop", stop_hook_active=True).silent
+    assert turn(ruffed, {}).silent
+
+
+def test_a_file_that_never_parsed_does_not_send_claude_back(ruffed):
+    ruffed.write({"template.py": "{% if a %}\n"}).commit()
+    assert turn(ruffed, {"template.py": "{% if b %}\n"}).silent
+
+
+def test_skip_unformatted_holds_at_stop(ruffed):
+    ruffed.configure(format={"skip_unformatted": True}).write({"old.py": "a=1\n", "kept.py": TIDY})
+    turn(ruffed.commit(), {"old.py": MESSY, "kept.py": TIDY + MESSY})
+    assert (ruffed.read("old.py"), ruffed.read("kept.py")) == (MESSY, TIDY * 2)
+
+
+def test_a_slow_formatter_starts_once_and_a_broken_file_spoils_only_itself(bare):
+    body = 'echo run >> "$HOME/runs"; shift; sed -i s/old/new/ "$@"; ! grep broken "$@"'
+    script(bare.bin / "pint", body)
+    bare.write({"pint.json": {"exclude": ["legacy"]}}).commit()
+
+    assert turn(bare, dict.fromkeys(["a.php", "b.php", "legacy/c.php"], "old\n")).silent
+    assert [bare.read(name) for name in ("b.php", "legacy/c.php")] == ["new\n", "old\n"]
+    assert (bare.home / "runs").read_text() == "run\n"
+
+    answer = turn(bare, {"c.php": "old\n", "d.php": "old broken\n"})
+    assert (bare.read("c.php"), bare.read("d.php")) == ("new\n", "old broken\n")
+    assert "format d.php" in answer.context and "format c.php" not in answer.context
+
+
+def test_a_formatter_that_hangs_is_not_waited_for_again(bare):
+    script(bare.bin / "ruff", 'echo run >> "$HOME/runs"; sleep 300')
+    answer = turn(bare.configure(format={"timeout": 0.5}), {"a.py": MESSY, "b.py": MESSY})
+    assert answer.message.count("timed out") == 1 and not answer.context
+    assert (bare.home / "runs").read_text() == "run\n"
