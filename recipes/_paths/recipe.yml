@@ -1,0 +1,2 @@
+name: _paths
+files: [__init__.py]

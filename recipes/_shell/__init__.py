@@ -1,0 +1,43 @@
+"""A parser for bash. It reads a command line, and never runs or expands it.
+
+    for command in commands(parse('cd api && A=1 git commit -m "$(date)" > log')):
+        print([word.literal for word in command.words])
+    # ['cd', 'api'], then ['git', 'commit', '-m', None], then ['date']
+
+`recipes._shell.nodes` describes the tree.
+"""
+
+from __future__ import annotations
+
+from recipes._shell.grammar import Parser
+from recipes._shell.nodes import Command, Node, Script
+from recipes._shell.scanner import MAX_DEPTH, LimitError, ParseError
+
+__all__ = ["MAX_CHARACTERS", "MAX_DEPTH", "LimitError", "ParseError", "commands", "parse", "walk"]
+
+MAX_CHARACTERS = 2_000_000
+
+
+def parse(text: str) -> Script:
+    """The tree of a command line, in time proportional to its length.
+
+    Raises ParseError for text that is not bash, and its subclass LimitError for text that is longer
+    than MAX_CHARACTERS or nested deeper than MAX_DEPTH.
+    """
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
+    return Parser(text).enclosed("")
+
+
+def walk(node: Node) -> list[Node]:
+    """The node and all that is inside it, each before its children."""
+    found, waiting = [], [node]
+    while waiting:
+        found.append(waiting.pop())
+        waiting += reversed(found[-1].children())
+    return found
+
+
+def commands(node: Node) -> list[Command]:
+    """Every simple command, those in substitutions, loops and function bodies too."""
+    return [inner for inner in walk(node) if isinstance(inner, Command)]
