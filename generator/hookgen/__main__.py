@@ -7,6 +7,7 @@ from hookgen.errors import HookgenError
 
 def main() -> None:
     try:
+        _trace_at_once(sys.argv[1:])
         from hookgen.cli import application
 
         application()(prog_name="hookgen")
@@ -16,6 +17,20 @@ def main() -> None:
         _fail(str(error), error.status)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+
+
+def _trace_at_once(arguments: list[str]) -> None:
+    """A traced hook runs on every event, and cannot wait for typer and the other verbs to load."""
+    match arguments:
+        case ["trace", "--", *command] if command:
+            name = ""
+        case ["trace", "--name", name, "--", *command] if command:
+            pass
+        case _:
+            return
+    from hookgen.history.trace import trace
+
+    trace(command, name)
 
 
 def _fail(message: str, status: int) -> None:

@@ -1,0 +1,133 @@
+"""`hookgen log`"""
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hookgen import ui
+from hookgen.errors import UsageError
+from hookgen.history import views
+from hookgen.history.runs import DECISIONS, Reader, Run
+
+if TYPE_CHECKING:
+    from hookgen.history.selection import Filter
+
+TABLE_ROWS = 40
+POLL_SECONDS = 0.2
+# While following, a run that ends within this time is shown once, not first as running.
+SLOW_SECONDS = 2
+
+
+def command(
+    event: Annotated[str | None, typer.Option(metavar="NAME", help="Only this event.")] = None,
+    recipe: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this recipe or traced hook.")
+    ] = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Only this file, folder or pattern.")
+    ] = None,
+    decision: Annotated[
+        str | None,
+        typer.Option(metavar="WORD", help=f"Only {', '.join(DECISIONS)}. block includes deny."),
+    ] = None,
+    everywhere: Annotated[
+        bool, typer.Option("--all", help="Every project, not only this repository.")
+    ] = False,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            "--limit",
+            "-n",
+            min=0,
+            metavar="N",
+            help=f"The last N runs; a table shows {TABLE_ROWS}.",
+        ),
+    ] = None,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Wait for more runs.")] = False,
+    stats: Annotated[
+        bool, typer.Option("--stats", help="Calls, blocks and times by recipe.")
+    ] = False,
+    unseen: Annotated[
+        bool, typer.Option("--unseen", help="List the changed files that no hook saw.")
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print JSON; with --follow, a run on each line.")
+    ] = False,
+) -> None:
+    """Show which hooks ran, what they decided and how long they took."""
+    from hookgen.history import selection
+
+    if follow + stats + unseen > 1:
+        raise UsageError("Give only one of --follow, --stats and --unseen.")
+    if decision not in (None, *DECISIONS):
+        raise UsageError(f"--decision takes one of: {', '.join(DECISIONS)}.")
+    place = selection.Place(Path.cwd())
+    wanted = selection.Filter(None if everywhere else place, event, recipe, file, decision)
+    reader = Reader()
+    logged = reader.read()
+    matching = [run for run in logged if wanted.takes(run)]
+    if limit is None:
+        limit = len(matching) if as_json or stats else TABLE_ROWS
+    runs = matching[max(len(matching) - limit, 0) :]
+    if unseen:
+        _print_unseen(selection.unseen(place, matching), as_json)
+    elif follow:
+        _follow(reader, wanted, runs, as_json)
+    elif as_json:
+        ui.print_json(views.totals(runs, recipe) if stats else [asdict(run) for run in runs])
+    elif not matching:
+        _explain_silence(logged, wanted)
+    elif stats and runs:
+        views.print_totals(runs, recipe)
+    else:
+        _print_table(runs, len(matching), everywhere)
+
+
+def _print_table(runs: list[Run], total: int, everywhere: bool) -> None:
+    table = views.Table(everywhere)
+    for run in runs:
+        table.add(run)
+    if total > len(runs):
+        ui.say(f"The last {len(runs)} of {total} runs. For all, add: --limit {total}", "dim")
+
+
+def _follow(reader: Reader, wanted: "Filter", runs: list[Run], as_json: bool) -> None:
+    show = views.print_json_line if as_json else views.Table(wanted.place is None).add
+    ui.say("Waiting for hooks to run. Ctrl-C stops.", "dim", stderr=True)
+    shown_running: set[str] = set()
+    while True:
+        for run in runs:
+            if run.decision != "running":
+                show(run)
+            elif run.id not in shown_running and time.time() - run.time > SLOW_SECONDS:
+                shown_running.add(run.id)
+                show(run)
+        time.sleep(POLL_SECONDS)
+        runs = [run for run in reader.read() if wanted.takes(run)]
+
+
+def _print_unseen(files: list[str], as_json: bool) -> None:
+    if as_json:
+        ui.print_json(files)
+    elif files:
+        ui.say("Changed files that no hook in the log saw:")
+        ui.table([file] for file in files)
+    else:
+        ui.say("There is no changed file that the hooks did not see.")
+
+
+def _explain_silence(logged: list[Run], wanted: "Filter") -> None:
+    here = [run for run in logged if not wanted.place or wanted.place.holds(run.project)]
+    if here:
+        events = ", ".join(sorted({run.event for run in here if run.event}))
+        ui.say(f"No run matches. The log has {len(here)}, for these events: {events}")
+        return
+    where = f" in {ui.shown(wanted.place.top)}" if wanted.place else ""
+    ui.say(f"The log shows no hook called{where}.")
+    ui.say("To find out why, run: hookgen doctor")
+    ui.say("To log a hook that hookgen did not write, start it as: hookgen trace -- COMMAND")
+    if logged:
+        ui.say("To see other projects, run: hookgen log --all")

@@ -1,0 +1,17 @@
+"""`hookgen trace`. A hook's usual spelling of it is caught earlier, in `__main__`."""
+
+from typing import Annotated
+
+import typer
+
+
+def command(
+    words: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The hook to run.")],
+    name: Annotated[
+        str, typer.Option(help="Its name in the log, in place of its script's.", show_default=False)
+    ] = "",
+) -> None:
+    """Run any hook unchanged, and record it in the log."""
+    from hookgen.history.trace import trace
+
+    trace(words, name)

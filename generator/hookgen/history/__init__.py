@@ -1,0 +1,1 @@
+"""The log of hook runs: read by `hookgen log`, and added to by `hookgen trace`."""

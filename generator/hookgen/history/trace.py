@@ -1,0 +1,75 @@
+"""Runs someone else's hook between a start and an end record. It runs per event: import little."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import NoReturn
+
+from hookgen.history import store, traced
+from hookgen.history.streams import Input, Output
+
+_FORWARDED = ("SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
+
+
+def trace(command: list[str], name: str = "") -> NoReturn:
+    """End this process as the command ends, having handed on all that it read and wrote."""
+    stdin = Input()
+    payload = traced.json_object(stdin.so_far())
+    name = name or traced.name(command)
+    run_id = f"{time.time_ns():x}-{os.getpid():x}"
+    store.append(run_id, "start", time=round(time.time(), 3), **traced.start(payload, name))
+    began = time.monotonic()
+    try:
+        child = _start(command)
+    except OSError as error:
+        # The statuses that a shell gives, neither of which blocks Claude.
+        status = 127 if error.errno == errno.ENOENT else 126
+        outcome = {"decision": "error", "error": f"cannot start: {error.strerror}"}
+        with suppress(OSError):
+            os.write(2, os.fsencode(f"hookgen trace: {command[0]}: {error.strerror}\n"))
+    else:
+        status, stdout, stderr = _see_through(child, stdin)
+        outcome = {"decision": traced.decision(payload, status, stdout)}
+        if outcome["decision"] in ("error", "killed"):
+            arguments = [word for word in command[1:] if os.path.split(word)[1] != name]
+            outcome["error"] = traced.cause(status, stderr, stdin.so_far(), arguments)
+    ms = round((time.monotonic() - began) * 1000, 1)
+    step = {"recipe": name, "ms": ms, **outcome}
+    store.append(run_id, "end", ms=ms, decision=outcome["decision"], recipes=[step])
+    _exit_as(status)
+
+
+def _start(command: list[str]) -> subprocess.Popen[bytes]:
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=pipe, close_fds=False)
+    except OSError as error:
+        if error.errno != errno.ENOEXEC or sys.platform == "win32":
+            raise
+    # The client's shell would run a script that has no #! line.
+    return _start(["/bin/sh", "-c", '"$@"', "sh", *command])
+
+
+def _see_through(child: subprocess.Popen[bytes], stdin: Input) -> tuple[int, bytes, bytes]:
+    assert child.stdin and child.stdout and child.stderr
+    for number in (getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)):
+        signal.signal(number, lambda received, _: child.send_signal(received))
+    stdin.feed(child.stdin)
+    stdout, stderr = Output(child.stdout, 1), Output(child.stderr, 2)
+    status = child.wait()
+    ended = time.monotonic()
+    return status, stdout.finish(ended), stderr.finish(ended)
+
+
+def _exit_as(status: int) -> NoReturn:
+    if status < 0:
+        # SIGKILL has no handler to reset.
+        with suppress(OSError):
+            signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+    # A thread may still be waiting on stdin, and nothing is buffered.
+    os._exit(status if status >= 0 else 128 - status)

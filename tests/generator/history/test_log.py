@@ -1,0 +1,188 @@
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import chdir
+
+import pytest
+import typer
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from hookgen.commands import log as verb
+from hookgen.history import store
+from hookgen.history.runs import Reader
+from recipes._runtime.log import Run
+from tests.support.template import BIN
+from tests.support.waiting import until
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(project, monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(project.env))
+
+
+def record(folder, event="PreToolUse", decision="pass", recipe="guard", step=None, **fields):
+    """A run, written by the generated hooks' own code."""
+    run = Run(event)
+    run.start(project=str(folder), **fields)
+    run.end(decision, [{"recipe": recipe, "decision": decision, "ms": 1, **(step or {})}])
+
+
+def log(folder, *arguments):
+    application = typer.Typer()
+    application.command()(verb.command)
+    with chdir(folder):
+        return CliRunner().invoke(application, arguments, catch_exceptions=False).stdout
+
+
+def column(name, folder, *arguments):
+    return [run[name] for run in json.loads(log(folder, "--json", *arguments))]
+
+
+def test_where_nothing_ever_ran_it_says_so_and_writes_nothing(project):
+    assert "no hook called" in project.hookgen("log").stdout
+    assert log(project.root, "--json") == log(project.root, "--json", "--stats") == "[]\n"
+    assert not project.state.exists()
+
+
+def test_the_table(project):
+    file = str(project.root / "src/app.py")
+    record(project.root, decision="deny", step={"rule": "protected"}, tool="Edit", file=file)
+    record(project.root, "Stop", "error", "gate", {"error": "KeyError:\n'run'"})
+    record(project.root, file="/a\n\x1b[2Jb\0\ud800")
+    lines = log(project.root).splitlines()
+    assert lines[2].split()[1:3] == ["PreToolUse", "deny"]
+    assert lines[2].endswith("Edit src/app.py (guard)")
+    assert lines[3].strip() == "guard: deny, rule protected"
+    assert lines[5].strip() == "gate: error: KeyError: 'run'"
+    assert lines[6].endswith("/a??[2Jb?? (guard)")
+    assert max(map(len, lines)) <= 80
+    assert "The last 1 of 3" in log(project.root, "-n", "1")
+
+
+def test_it_shows_this_repository_with_its_subfolders_and_worktrees(project, new_project):
+    project.write({"api/a": ""}).commit().git("worktree", "add", "../branch")
+    (project.home / "link").symlink_to(project.root)
+    here = [
+        project.root,
+        project.root / "api",
+        project.root.with_name("branch"),
+        project.home / "link",
+    ]
+    for folder in [*here, new_project("shop-2").root, project.home]:
+        record(folder)
+    for folder in here[:3]:
+        assert column("project", folder) == [str(one) for one in here]
+    assert len(column("project", project.root, "--all")) == 6
+
+
+def test_filters(project):
+    root = project.write({"src/a.py": ""}).root
+    record(root, decision="deny", file=f"{root}/src/a.py", session="1")
+    record(root, "Stop", "block", "gate", session="2")
+    record(root, "PostToolUse", recipe="format", step={"files": [f"{root}/b[1].ts"]}, session="3")
+    for arguments, sessions in {
+        "--event stop": "2",
+        "--decision block": "12",
+        "--decision deny": "1",
+        "--decision pass": "3",
+        "--recipe gate --decision pass": "",
+        "--recipe format": "3",
+        "--file a.py": "1",
+        "--file src": "1",
+        "--file *.ts": "3",
+        "--file b[1].ts": "3",
+        "--limit 2": "23",
+    }.items():
+        assert "".join(column("session", root, *arguments.split())) == sessions, arguments
+    assert column("session", root / "src", "--file", "../b[1].ts") == ["3"]
+    assert "No run matches" in log(root, "--event", "Stopp")
+    assert project.hookgen("log", "--decision", "maybe", check=False).returncode == 2
+
+
+def test_stats(project):
+    for ms, decision in ((1, "pass"), (2, "deny"), (4, "ask"), (1500, "pass")):
+        record(project.root, decision=decision, step={"ms": ms})
+    counts = {"recipe": "guard", "calls": 4, "blocks": 1, "asks": 1, "errors": 0}
+    assert json.loads(log(project.root, "--stats", "--json")) == [
+        {**counts, "median_ms": 3, "slowest_ms": 1500}
+    ]
+    assert " ".join(log(project.root, "--stats").split()).endswith("guard 4 1 1 0 3.0 ms 1.5 s")
+
+
+def test_unseen(project):
+    project.write({"old.py": "1", "same.py": ""}).commit()
+    project.write(dict.fromkeys(["old.py", "edited.py", "formatted.py", "new dir/é.py"], "2"))
+    record(project.root, tool="Edit", file=f"{project.root}/edited.py")
+    record(project.root, tool="Read", file=f"{project.root}/old.py")
+    record(project.root, "Stop", step={"files": [f"{project.root}/formatted.py"]})
+    assert json.loads(log(project.root, "--unseen", "--json")) == ["new dir/é.py", "old.py"]
+
+
+def test_a_hook_is_running_until_it_is_killed(project):
+    command = [BIN / "hookgen", "trace", "--", "sleep", "60"]
+    options = {"stdin": subprocess.DEVNULL, "start_new_session": True}
+    with subprocess.Popen(command, cwd=project.root, env=project.env, **options) as hook:
+        try:
+            assert until(lambda: column("decision", project.root)) == ["running"]
+        finally:
+            os.killpg(hook.pid, signal.SIGKILL)
+        until(lambda: column("decision", project.root) == ["killed"])
+
+
+def test_a_process_that_took_over_the_number_is_not_the_hook(project):
+    store.append(f"1-{os.getpid():x}", "start", time=time.time() - 86400, event="Stop")
+    assert [run.decision for run in Reader().read()] == ["killed"]
+
+
+def test_torn_and_foreign_lines_are_skipped(project):
+    record(project.root, session="1")
+    with store.current().open("ab") as file:
+        file.write(
+            b'\xff\n[]\n{"v": 2, "id": "a", "phase": "start", "time": 1}\n{"v": 1, "id": "cu'
+        )
+    record(project.root, session="2")
+    assert column("session", project.root, "--all") == ["1", "2"]
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.sampled_from(["id", "time", "event", "file", "project", "ms", "decision", "recipes"]),
+    st.recursive(st.none() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=3),
+)
+def test_no_value_in_a_record_breaks_the_reader(project, field, value):
+    store.current().unlink(missing_ok=True)
+    store.append("1-0", "start", **{"time": 1, field: value})
+    store.append("1-0", "end", **{"ms": 1, "decision": "pass", "recipes": [], field: value})
+    record(project.root, "Stop")
+    assert "Stop" in log(project.root, "--all")
+
+
+def test_the_log_is_bounded_and_read_across_a_rotation(project, monkeypatch):
+    monkeypatch.setattr(store, "MAX_BYTES", 500)
+    reader, read = Reader(), []
+    for number in range(40):
+        store.append(f"{number}-0", "start", time=number)
+        store.append(f"{number}-0", "end", ms=1, decision="pass", recipes=[])
+        read += [(run.time, run.decision) for run in reader.read()]
+    assert read == [(number, "pass") for number in range(40)]
+    assert sum(map(len, project.snapshot(project.state).values())) < 1200
+    store.current().unlink(missing_ok=True)
+    assert Reader().read(), "the rotated file is read too"
+
+
+def test_follow_waits_for_a_log_that_does_not_exist_yet(project):
+    command = [BIN / "hookgen", "log", "--follow", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=project.root, env=project.env, **pipes) as follower:
+        try:
+            follower.stderr.readline()
+            for event in ("Stop", "SessionEnd"):
+                record(project.root, event)
+                assert json.loads(follower.stdout.readline())["event"] == event
+                store.current().replace(store.rotated())
+        finally:
+            follower.terminate()
