@@ -1,0 +1,64 @@
+"""Finds credentials in text, in time that grows in step with the text."""
+
+from __future__ import annotations
+
+import re
+
+from recipes._credentials.formats import FORMATS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator
+
+OWN_PATTERN = "own-pattern"
+
+
+class Credential:
+    """Where one lies in a text. `kind` is a format's id, and `name` is what a message calls it."""
+
+    def __init__(self, kind: str, name: str, match: re.Match[str]) -> None:
+        self.kind = kind
+        self.name = name
+        self.start, self.end = match.span()
+        self.text = match[0]
+
+
+def find(text: str, patterns: dict[str, str], off: Collection[str] = ()) -> Iterator[Credential]:
+    """The credentials in known formats, then those that the user's own `patterns` match."""
+    for kind, (name, starts, rest) in FORMATS.items():
+        # Most texts hold none of the starts, and so compile no expression.
+        for start in starts:
+            if kind not in off and start in text:
+                yield from (Credential(kind, name, match) for match in _real(text, start, rest))
+    for name, pattern in patterns.items():
+        if not pattern_fault(pattern):
+            for match in re.finditer(pattern, text):
+                if match[0]:
+                    yield Credential(OWN_PATTERN, f"a credential ({name})", match)
+
+
+def pattern_fault(pattern: str) -> str:
+    """Why one of the user's patterns cannot be used, or an empty string."""
+    try:
+        return "it matches an empty text" if re.fullmatch(pattern, "") else ""
+    except (re.error, OverflowError) as error:
+        return str(error)
+
+
+def _real(text: str, start: str, rest: str) -> Iterator[re.Match[str]]:
+    from recipes._credentials.placeholders import is_placeholder
+
+    # With the literal first, the search skips from one start to the next at full speed.
+    literal = re.escape(start)
+    new_word = rf"(?:(?<![A-Za-z0-9]{literal})|(?<=\\[nrt]{literal})|(?<=%[23][0-9A-F]{literal}))"
+    # A long word that is no credential is taken whole, or each start in it would read it again.
+    expression = rf"{literal}{new_word if start[0].isalpha() else ''}(?:({rest})|[\w-]{{40,}})"
+    placeholders = set()
+    for match in re.finditer(expression, text, re.ASCII):
+        secret = match["secret" if "<secret>" in rest else 1]
+        if not secret or secret in placeholders:
+            continue
+        if is_placeholder(secret):
+            placeholders.add(secret)
+        else:
+            yield match

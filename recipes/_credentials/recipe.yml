@@ -1,0 +1,2 @@
+name: _credentials
+files: [__init__.py, formats.py, placeholders.py]

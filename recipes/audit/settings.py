@@ -1,0 +1,36 @@
+"""Judges a settings file that has just changed."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from recipes._runtime import BadInput, Event, config
+
+
+def switches_hooks_off(event: Event) -> str:
+    """How the changed file switches hooks off, or an empty string."""
+    source, path = event.payload.get("source"), event.payload.get("file_path")
+    if source == "skills" or not isinstance(path, str):
+        return ""
+    holds_our_hooks = source == f"{event.config.get('scope')}_settings"
+    holds_our_hooks = holds_our_hooks and not os.environ.get("CLAUDE_PLUGIN_ROOT")
+    try:
+        settings = config.read(os.path.join(event.cwd, path))
+    except BadInput:
+        return "the file is no longer JSON" if holds_our_hooks else ""
+    if settings.get("disableAllHooks") is True:
+        return "disableAllHooks"
+    if source == "policy_settings" and settings.get("allowManagedHooksOnly") is True:
+        return "allowManagedHooksOnly"
+    lost = _unwired(event, settings.get("hooks")) if holds_our_hooks else []
+    return f"hookgen's handler for {', '.join(lost)} is gone" if lost else ""
+
+
+def _unwired(event: Event, hooks: object) -> list[str]:
+    wired = hooks if isinstance(hooks, dict) else {}
+    return [
+        name
+        for name in event.config["dispatch"]
+        if "recipes._runtime.main" not in json.dumps(wired.get(name))
+    ]
