@@ -1,0 +1,36 @@
+"""What `hookgen doctor` says about `env`. No .envrc or mise configuration is run."""
+
+from __future__ import annotations
+
+import re
+import shutil
+
+from recipes._runtime import Event, Options, process
+from recipes.env import managers
+from recipes.env.environment import Environment
+
+
+def report(event: Event, options: Options) -> list[dict[str, str]]:
+    here = Environment(event.cwd, event.project, 0)
+    found = []
+    for program, file, accepts, command in (
+        ("direnv", here.nearest(".envrc"), _direnv_allows, "direnv allow"),
+        ("mise", here.nearest(*managers.MISE_FILES), managers.mise_trusts, "mise trust"),
+    ):
+        if not file or not options.get(program, True):
+            continue
+        if not shutil.which(program):
+            problem = f"env does not load {file}, because {program} is not installed."
+            fix = f"Install {program}, or set env.{program} to false."
+            found.append({"level": "note", "problem": problem, "fix": fix})
+        elif not accepts(event.cwd):
+            problem = f"env does not load {file}, because you have not allowed it."
+            fix = f"Read it, then run: {command}"
+            found.append({"level": "warning", "problem": problem, "fix": fix})
+    return found
+
+
+def _direnv_allows(folder: str) -> bool:
+    # Since direnv 2.33 the answer is a number, and 0 means allowed.
+    status = process.run(["direnv", "status"], folder, 5).text
+    return re.search(r"(?m)^Found RC allowed (true|0)$", status) is not None

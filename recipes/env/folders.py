@@ -1,0 +1,31 @@
+"""Sources that are only a folder of programs. Nothing in them is run."""
+
+from __future__ import annotations
+
+import os
+
+from recipes.env.environment import Environment
+
+_VENV_NAMES = (".venv", "venv", "env")
+
+
+def venv(environment: Environment) -> None:
+    if environment.changes.get("VIRTUAL_ENV"):
+        return
+    for folder in environment.own_folders():
+        # Watching the folder itself would mean watching every package in it.
+        markers = [os.path.join(folder, name, "pyvenv.cfg") for name in _VENV_NAMES]
+        environment.watched.add(markers[0])
+        if found := next((os.path.dirname(one) for one in markers if os.path.isfile(one)), ""):
+            environment.update({"VIRTUAL_ENV": found, "PYTHONHOME": None})
+            environment.put_on_path(os.path.join(found, "bin"))
+            return
+
+
+def node_modules(environment: Environment) -> None:
+    # As in `npm run`, a workspace's own programs come before those hoisted above it.
+    for folder in reversed(environment.own_folders()):
+        programs = os.path.join(folder, "node_modules", ".bin")
+        # With a package.json it goes on the PATH at once, and works when `npm install` has run.
+        if os.path.isdir(programs) or os.path.isfile(os.path.join(folder, "package.json")):
+            environment.put_on_path(programs)
