@@ -1,6 +1,9 @@
 """Records where each turn began, so that other recipes can ask what it changed.
 
 The record belongs to one conversation. A subagent has its own once `begin` has been called for it.
+It holds `began`, `requested` (when the user last wrote), `prompt` (the client's id), `watched`
+(whether the tree was recorded) and `phase`: working, sent back (by the gate), waiting (stopped,
+with agents still at work) or over.
 """
 
 from __future__ import annotations
@@ -14,25 +17,48 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._turn.compare import Changes
 
+# How long the client may take to start all of a Stop's handlers.
+START_SECONDS = 1.0
 _TREE_READERS = ("format", "gate", "background")
 _TASKS_THAT_EDIT = ("subagent", "workflow", "teammate")
 _last: dict[Event, Changes] = {}
 
 
 def run(event: Event, options: Options) -> None:
-    turn = _turn(event)
     if event.name == "Stop":
-        if turn:
-            state.write(_file(event, "turn"), {**turn, "stopped": not _agents_at_work(event)})
-    elif not _continues(turn, event):
+        _stop(event)
+    elif _continues(event):
+        _update(event, prompt=event.payload.get("prompt_id"), phase="working")
+    else:
         begin(event)
 
 
 def begin(event: Event) -> None:
     """Start the turn, or at SubagentStart the subagent's work, from the tree as it is now."""
-    began = time.time()
-    state.write(_file(event, "turn"), {"began": began, "prompt": event.payload.get("prompt_id")})
-    _record_tree(event, began)
+    start = time.time()
+    asked = (_is_wake_up(event) and requested(event)) or start
+    turn = {"began": start, "requested": asked, "prompt": event.payload.get("prompt_id")}
+    state.write(_file(event, "turn"), {**turn, "watched": _reads_tree(event), "phase": "working"})
+    if _reads_tree(event):
+        from recipes._turn import snapshot
+
+        tree = snapshot.marked(top(event), _snapshot(event))
+        state.write(_tree_file(event), {"taken": time.time(), "tree": tree})
+
+
+def send_back(event: Event) -> None:
+    """Note that this Stop does not end the turn."""
+    _update(event, phase="sent back")
+
+
+def really_stopped(event: Event, deadline: float) -> bool:
+    """For a handler with its own process: waits for format and the gate, and tells the outcome."""
+    if event.is_on("format") or event.is_on("gate"):
+        from recipes._turn import lock
+
+        time.sleep(START_SECONDS)
+        lock.wait_until_free(_file(event, "stopping"), deadline)
+    return _turn(event).get("phase") != "sent back"
 
 
 def began(event: Event) -> float | None:
@@ -40,15 +66,15 @@ def began(event: Event) -> float | None:
     return _turn(event).get("began")
 
 
+def requested(event: Event) -> float | None:
+    """When the last turn that the user started began. A background task's wake-up is not one."""
+    return _turn(event).get("requested")
+
+
 def seconds(event: Event) -> float | None:
     """How long the turn has lasted. None without a record."""
     start = began(event)
     return None if start is None else max(time.time() - start, 0)
-
-
-def is_wake_up(event: Event) -> bool:
-    """Whether a prompt comes from a finished background task, not from the user."""
-    return (event.payload.get("prompt") or "").lstrip().startswith("<task-notification>")
 
 
 def changed(event: Event) -> list[str]:
@@ -64,24 +90,25 @@ def already_changed(event: Event) -> set[str]:
 
     Outside git nothing tells such work apart, so there are none.
     """
-    return set(_absolute(event, changes(event, fresh=False).dirty_before))
+    return set(_absolute(event, (_last.get(event) or changes(event)).dirty_before))
 
 
-def changes(event: Event, *, fresh: bool = True) -> Changes:
+def changes(event: Event) -> Changes:
     """All that is known of this turn's changes, with paths from `top(event)`."""
-    from recipes._turn import compare, snapshot
+    from recipes._turn import compare
 
-    last = _last.get(event)
     # A turn that changed nothing gives the earlier recipes of this event nothing to rewrite.
-    if last and not (fresh and last.files):
-        return last
+    if event in _last and not _last[event].files:
+        return _last[event]
     start = began(event)
-    if start is None:
+    # Claude cannot edit while it plans, so any change is someone else's.
+    if start is None or event.payload.get("permission_mode") == "plan":
         return compare.Changes()
     record = state.read(_tree_file(event))
-    before = record["tree"] if isinstance(record, dict) and record.get("began") == start else None
-    now = snapshot.take(top(event))
-    _last[event] = compare.changes(top(event), before, now, start)
+    before = (
+        record["tree"] if isinstance(record, dict) and record.get("taken", 0) >= start else None
+    )
+    _last[event] = compare.changes(top(event), before, _snapshot(event), start)
     return _last[event]
 
 
@@ -90,31 +117,57 @@ def top(event: Event) -> str:
     return worktree.top(event.project) or event.project
 
 
-def _continues(turn: Options, event: Event) -> bool:
-    """A prompt that arrives while Claude or its agents are at work does not start a turn."""
-    if not turn or turn.get("stopped"):
+def _continues(event: Event) -> bool:
+    """A prompt typed while Claude works keeps the turn's id; one after an interruption does not."""
+    turn = _turn(event)
+    if not turn or turn.get("phase") == "over":
         return False
-    return is_wake_up(event)
+    # Another installation, with only notify, may just have begun this same turn.
+    if _reads_tree(event) and not turn.get("watched"):
+        return False
+    prompt = event.payload.get("prompt_id")
+    return _is_wake_up(event) or bool(prompt and prompt == turn.get("prompt"))
 
 
-def _agents_at_work(event: Event) -> bool:
+def _reads_tree(event: Event) -> bool:
+    return any(event.is_on(recipe) for recipe in _TREE_READERS)
+
+
+def _is_wake_up(event: Event) -> bool:
+    return (event.payload.get("prompt") or "").lstrip().startswith("<task-notification>")
+
+
+def _stop(event: Event) -> None:
+    if event.is_on("background"):
+        from recipes._turn import lock
+
+        lock.hold(_file(event, "stopping"), time.monotonic())
     tasks = event.payload.get("background_tasks")
-    return isinstance(tasks, list) and any(
+    agents_at_work = isinstance(tasks, list) and any(
         isinstance(task, dict) and task.get("type") in _TASKS_THAT_EDIT for task in tasks
     )
+    _update(event, phase="waiting" if agents_at_work else "over")
 
 
-def _record_tree(event: Event, start: float) -> None:
-    if any(event.is_on(recipe) for recipe in _TREE_READERS):
-        from recipes._turn import snapshot
+def _snapshot(event: Event) -> Options:
+    from recipes._turn import snapshot
 
-        tree = snapshot.marked(top(event), snapshot.take(top(event)))
-        state.write(_tree_file(event), {"began": start, "tree": tree})
+    found = snapshot.take(top(event), event.project)
+    if found["ignored"]:
+        from recipes._turn import protected
+
+        found["ignored"] = protected.among_ignored(event, top(event), found["ignored"])
+    return found
 
 
 def _turn(event: Event) -> Options:
     turn = state.read(_file(event, "turn"))
     return turn if isinstance(turn, dict) and isinstance(turn.get("began"), float) else {}
+
+
+def _update(event: Event, **fields: object) -> None:
+    if turn := _turn(event):
+        state.write(_file(event, "turn"), {**turn, **fields})
 
 
 def _file(event: Event, name: str) -> str:

@@ -15,7 +15,7 @@ _NAMES = ("--name-only", "-z", "--no-renames")
 class Changes:
     """Paths from the top of the tree, with forward slashes.
 
-    files: what the turn changed. ignored: the same for files that git ignores.
+    files: what the turn changed. ignored: the same for protected files that git ignores.
     dirty_before: what held uncommitted work when it began.
     now: the snapshot at its end.
     """
@@ -28,7 +28,6 @@ class Changes:
 
     def include(self, folder: str, inner: Changes) -> None:
         self.files.update(f"{folder}/{path}" for path in inner.files)
-        self.ignored.update(f"{folder}/{path}" for path in inner.ignored)
         self.dirty_before.update(f"{folder}/{path}" for path in inner.dirty_before)
 
 
@@ -52,7 +51,7 @@ def changes(top: str, before: Options | None, now: Options, began: float) -> Cha
     found.dirty_before = set() if before["head"] is None else set(before["files"])
     for path in submodules | now["submodules"].keys() | before["submodules"].keys():
         folder = os.path.join(top, path)
-        inner = now["submodules"].get(path) or snapshot.take(folder)
+        inner = now["submodules"].get(path) or snapshot.of_submodule(folder)
         found.include(path, changes(folder, before["submodules"].get(path), inner, began))
     return found
 

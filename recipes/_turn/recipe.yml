@@ -2,7 +2,8 @@ name: _turn
 order: 5
 # The copy that runs notify may not be the copy that needs the working tree.
 every_copy: true
-files: [__init__.py, compare.py, marks.py, snapshot.py]
+requires: [_paths]
+files: [__init__.py, compare.py, lock.py, marks.py, protected.py, snapshot.py]
 events:
   - {event: UserPromptSubmit, timeout: 30}
   - {event: Stop, timeout: 10}

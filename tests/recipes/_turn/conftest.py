@@ -12,10 +12,11 @@ class Turns:
 
     def __init__(self, project):
         self.project = project
+        self.config = {"recipes": ["gate"]}
 
-    def event(self, name, recipes=("gate",), **fields):
+    def event(self, name, **fields):
         event = Event(name, self.project.payload(name, **fields))
-        event.config = {"recipes": recipes}
+        event.config = self.config
         return event
 
     def send(self, name, **fields):

@@ -17,6 +17,11 @@ from recipes._turn import snapshot
         ("git switch -qc topic", []),
         ("mkdir build node_modules && echo x | tee build/x node_modules/x .env", []),
         ("echo x >> src/b.py && git checkout -q src/b.py", []),
+        ("mkdir .claude && echo {} > .claude/settings.local.json", []),
+        ("git init -q new/clone && echo x > new/clone/c.py", []),
+        ("mkdir -p n/e/build n/o && touch n/e/build/x n/e/.env n/o/.env n/e/c.py", ["n/e/c.py"]),
+        ("mkdir -p n/w && echo '*.o' > n/.gitignore && touch n/w/a.o", ["n/.gitignore"]),
+        ("mkdir -p n/env/lib && echo '*' > n/env/.gitignore && touch n/env/lib/a n/b", ["n/b"]),
         ("echo x >> a.py", ["a.py"]),
         ("git checkout -q a.py", ["a.py"]),
         ("chmod +x a.py", ["a.py"]),
@@ -90,6 +95,15 @@ def test_a_walk_that_is_cut_short_invents_no_change(new_project, turns_in, monke
     assert turns.changed() == ["a", "b"]
 
 
+def test_a_project_that_the_repository_around_it_ignores(project, turns, monkeypatch):
+    project.write({"build/app/.claude/hookgen.json": "{}", "build/app/a.py": "1"})
+    folder = str(project.root / "build" / "app")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", folder)
+    turns.prompt(cwd=folder)
+    project.write({"build/app/b.py": "2"})
+    assert turns.changed(cwd=folder) == ["b.py"]
+
+
 def test_a_worktree_entered_during_the_turn(project, turns):
     tree = project.root / ".claude" / "worktrees" / "w"
     project.git("worktree", "add", "-q", tree)
@@ -127,3 +141,14 @@ def test_the_repository_is_never_written(project, turns):
     before = project.snapshot(project.root / ".git")
     assert turns.changed() == ["new/c.py"]
     assert project.snapshot(project.root / ".git") == before
+
+
+def test_protected_files_are_watched_though_git_ignores_them(project, turns):
+    project.write({".gitignore": ".env\nbuild/\nvault/\nconf/\n*.log\n"}).commit()
+    project.write({".env": "A=1\n", "vault/a": "1", "conf/prod.yml": "1", "conf/dev.yml": "1"})
+    turns.config["guard"] = {"protect": ["vault/", "conf/prod.yml"]}
+    turns.prompt()
+    project.run("sh", "-c", "rm .env; echo 2 | tee vault/b conf/prod.yml conf/dev.yml x.log")
+
+    changes = _turn.changes(turns.event("Stop"))
+    assert (changes.files, changes.ignored) == (set(), {".env", "vault/b", "conf/prod.yml"})

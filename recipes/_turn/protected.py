@@ -1,0 +1,39 @@
+"""The files that the guard protects. They are watched even where git ignores them."""
+
+from __future__ import annotations
+
+from recipes import _paths
+from recipes._runtime import Event
+from recipes._turn import snapshot
+
+
+def among(event: Event, top: str, paths: list[str]) -> list[str]:
+    """Those of the paths from `top` that hold secrets, or that the guard's `protect` selects."""
+    options = event.config.get("guard", {})
+
+    def is_protected(path: str) -> bool:
+        inner = _from_project(event, top, path)
+        if _paths.is_secret(path) and not _paths.is_excepted(options, inner or path):
+            return True
+        return bool(inner and _paths.protecting(options, inner))
+
+    return [path for path in paths if is_protected(path)]
+
+
+def among_ignored(event: Event, top: str, entries: list[str]) -> list[str]:
+    """The protected files in git's list of ignored files and folders."""
+    folders = [entry for entry in entries if entry.endswith("/")]
+    patterns = [text.lstrip("/") for text in event.config.get("guard", {}).get("protect", ())]
+    opened = set(among(event, top, folders))
+    for folder in folders:
+        inner = _from_project(event, top, folder)
+        if inner and any(pattern.startswith(inner) for pattern in patterns):
+            opened.add(folder)
+    files = [entry for entry in entries if not entry.endswith("/")]
+    for folder in opened:
+        files += snapshot.walk(top, folder)[0]
+    return among(event, top, files)
+
+
+def _from_project(event: Event, top: str, path: str) -> str:
+    return "".join(snapshot.within(top, event.project, [path]))
