@@ -1,0 +1,24 @@
+checks:
+  type: yaml
+  help: Which checks must pass before Claude finishes?
+  ask: false
+  when: "{{= 'gate' in recipes }}"
+  default: {}
+gate_usual:
+  type: bool
+  help: Also run each language's usual checks, where a project has them?
+  ask: false
+  when: "{{= 'gate' in recipes }}"
+  default: true
+gate_subagents:
+  type: bool
+  help: Check a subagent's work before it finishes too?
+  ask: false
+  when: "{{= 'gate' in recipes }}"
+  default: false
+gate_commit:
+  type: bool
+  help: Run checks before Claude commits too?
+  ask: false
+  when: "{{= 'gate' in recipes }}"
+  default: false

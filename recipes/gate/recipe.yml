@@ -1,0 +1,92 @@
+name: gate
+summary: Run the project's checks before Claude finishes
+default: true
+order: 60
+requires: [_checks, _languages, _shell]
+files: [__init__.py, chosen.py, commit.py, diagnose.py, judge.py, retries.py, stop.py, usual.py]
+events:
+  - {event: Stop, timeout: 600}
+  - {event: SubagentStart, timeout: 30, if: {gate_subagents: true}}
+  - {event: SubagentStop, timeout: 600, if: {gate_subagents: true}}
+  - {event: PreToolUse, matcher: Bash|PowerShell, timeout: 600, if: {gate_commit: true}}
+answers:
+  checks: checks
+  usual: gate_usual
+options:
+  checks:
+    description: The checks, by name. `init` fills in those that it detects.
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        run:
+          description: A command line for the system's shell, or a program and its arguments.
+          type: [string, array]
+          items: {type: string}
+          minItems: 1
+          x-command: true
+        paths:
+          description: Run it when one of these changed. Patterns from the project's top; all files if absent.
+          type: array
+          items: {type: string}
+        cwd:
+          description: The folder to run it in, from the project's top.
+          type: string
+          default: .
+        timeout:
+          description: Seconds until it is ended.
+          type: number
+          minimum: 0.1
+          default: 120
+        cost:
+          description: Lower runs first. Lint is 1, types 2 and tests 3; guessed from the name if absent.
+          type: number
+        env:
+          description: Environment variables to set for it.
+          type: object
+          additionalProperties: {type: string}
+        needs:
+          description: It stays dormant, silently, until the project has all of these.
+          type: object
+          additionalProperties: false
+          properties:
+            files:
+              description: Globs from `cwd`, of which one must match.
+              type: array
+              items: {type: string}
+            contains:
+              description: Files in `cwd`, each with a text. One of them must hold its text.
+              type: object
+              additionalProperties: {type: string}
+            tool:
+              description: A program that must be in the project or on PATH.
+              type: string
+  usual:
+    description: Also run each language's usual checks, where the project shows that it has them. `init` turns this off for one project.
+    type: boolean
+    default: true
+  "off":
+    description: Names of checks not to run.
+    type: array
+    items: {type: string}
+    default: []
+  max_retries:
+    description: How often one turn may be sent back.
+    type: integer
+    minimum: 0
+    default: 3
+  advisory:
+    description: Tell the user what fails, and never send Claude back.
+    type: boolean
+    default: false
+  before_commit:
+    description: Names of the checks to run before Claude commits; all if empty. Needs the answer `gate_commit`.
+    type: array
+    items: {type: string}
+    default: []
+  report_protected:
+    description: Tell the user when a secret or protected file changed during the turn.
+    type: boolean
+    default: true

@@ -1,0 +1,62 @@
+"""The gate at Stop and SubagentStop."""
+
+from __future__ import annotations
+
+from recipes import _turn
+from recipes._runtime import Decision, Event, Options, state
+from recipes._turn import snapshot
+from recipes.gate.retries import Retries
+
+MAX_NAMED = 10
+
+
+def run(event: Event, options: Options) -> Decision | None:
+    began = _turn.began(event)
+    if began is None:
+        return _without_a_record(event, options)
+    retries = Retries(event, str(began), options)
+    if not event.payload.get("stop_hook_active"):
+        retries.start()
+    changes = _turn.changes(event)
+    if not changes.files and not changes.ignored:
+        return None
+    from recipes.gate import judge
+
+    paths = snapshot.within(_turn.top(event), event.project, changes.files)
+    decision = judge.run(event, options, paths, changes.now, retries)
+    if decision.verdict:
+        _turn.send_back(event)
+    if options.get("report_protected", True):
+        decision = decision.merged(_protected(event, began, changes.files | changes.ignored))
+    return decision
+
+
+def _without_a_record(event: Event, options: Options) -> Decision | None:
+    """Silence would look like a pass, where uncommitted work may be Claude's."""
+    from recipes._checks import check
+    from recipes.gate import chosen
+
+    top = _turn.top(event)
+    tree = snapshot.take(top, event.project)
+    paths = snapshot.within(top, event.project, snapshot.uncommitted(tree))
+    due = check.due(chosen.checks(event, options), paths)
+    if not due or not state.first_time(event.session, "gate without a record"):
+        return None
+    return Decision(
+        rule="no-record",
+        message="hookgen: no check ran, because the start of this turn was not recorded. That is "
+        f"normal in the turn that installs the hooks. Otherwise make {state.root()} writable.",
+    )
+
+
+def _protected(event: Event, began: float, paths: set[str]) -> Decision:
+    """The guard reads commands, so it cannot see what a script or a build step writes."""
+    from recipes._turn import protected
+
+    found = protected.among(event, _turn.top(event), sorted(paths))
+    if not found or not state.first_time(event.session, f"protected {began} {found}"):
+        return Decision()
+    names = ", ".join(path if path.isprintable() else ascii(path) for path in found[:MAX_NAMED])
+    more = f" and {len(found) - MAX_NAMED} more" if len(found) > MAX_NAMED else ""
+    message = f"hookgen: protected files changed during this turn: {names}{more}. Look them over."
+    return Decision(rule="protected-changed", message=message)

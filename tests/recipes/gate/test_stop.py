@@ -1,0 +1,162 @@
+import shutil
+
+import pytest
+
+from tests.support.checks import noted, runs
+
+NEEDS_GOOD = noted("tests", "grep good app.py || { echo 'app.py: No such file'; exit 3; }")
+
+
+def test_a_failure_sends_claude_back_and_the_repair_is_checked(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    answer = gate.turn({"app.py": "bad\n"})
+
+    for part in ("grep good app.py", "exit status 3", "app.py: No such file", "older than"):
+        assert part in answer.context
+    assert (answer.status, answer.message) == (0, "")
+    assert gate.again({"app.py": "good again\n"}).silent
+    assert runs(project) == ["tests", "tests"]
+
+
+def test_a_question_in_a_dirty_failing_tree_runs_nothing(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    project.write({"app.py": "bad\n", "notes.py": "mine\n"})
+    assert gate.turn({}).silent
+    assert runs(project) == []
+
+
+def test_committed_work_counts(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    project.fire("UserPromptSubmit")
+    assert project.write({"app.py": "bad\n"}).commit().fire("Stop").context
+
+
+def test_it_lets_go_after_max_retries_and_a_new_turn_counts_afresh(project, gate):
+    gate.checks({"max_retries": 2}, tests=NEEDS_GOOD)
+    assert "1 of 2" in gate.turn({"app.py": "bad 1\n"}).context
+    assert "2 of 2" in gate.again({"app.py": "bad 2\n"}).context
+
+    last = gate.again({"app.py": "bad 3\n"})
+    assert not last.context
+    assert "sent back 2 times" in last.message and "tests (`" in last.message
+    assert gate.again({}).silent
+    assert "1 of 2" in gate.turn({"app.py": "bad 4\n"}).context
+
+
+def test_it_lets_go_when_only_the_check_itself_wrote_a_file(project, gate):
+    gate.checks(tests=noted("tests", "date +%N > report.txt; false"))
+    assert gate.turn({"app.py": "bad\n"}).context
+
+    answer = gate.again({})
+    assert not answer.context and "changed no file" in answer.message
+    assert runs(project) == ["tests"]
+
+
+def test_a_repair_outside_the_checks_paths_is_checked(gate):
+    gate.checks(tests={"run": "test -f settings.ini", "paths": ["*.py"]})
+    assert gate.turn({"app.py": "new\n"}).context
+    assert gate.again({"settings.ini": ""}).silent
+
+
+@pytest.mark.parametrize("lost", ["gate-retries-*", "*"])
+@pytest.mark.parametrize("damage", [None, "{", "[]"])
+def test_it_lets_go_when_its_count_is_lost(project, gate, lost, damage):
+    gate.checks(tests=NEEDS_GOOD)
+    assert gate.turn({"app.py": "bad\n"}).context
+    for file in project.state.glob(f"sessions/*/{lost}"):
+        file.write_text(damage) if damage else file.unlink()
+
+    answer = gate.again({"app.py": "worse\n"})
+    assert not answer.context and answer.message and "gate failed" not in answer.message
+
+
+def test_being_sent_back_by_another_hook_does_not_switch_the_gate_off(gate):
+    gate.checks(tests=NEEDS_GOOD)
+    assert gate.turn({}).silent
+    assert gate.again({"app.py": "bad\n"}).context
+
+
+def test_state_that_cannot_be_written_is_told_and_blocks_nothing(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    (project.home / ".local").write_text("not a folder")
+    answer = gate.turn({"app.py": "bad\n"})
+    assert not answer.context and "writable" in answer.message
+
+
+def test_advisory_mode_reports_every_failure_to_the_user(gate):
+    gate.checks({"advisory": True}, lint={"run": "echo E501; false"}, tests=NEEDS_GOOD)
+    answer = gate.turn({"app.py": "bad\n"})
+    assert not answer.context
+    assert "E501" in answer.message and "tests (`" in answer.message
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_no_commit_yet_and_no_git(new_project, gated, git):
+    project = new_project(git=git)
+    gate = gated(project)
+    project.configure(gate={"checks": {"tests": NEEDS_GOOD}})
+    assert gate.turn({}).silent
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert gate.again({"app.py": "good, too\n"}).silent
+    assert runs(project) == ["tests", "tests"]
+
+
+def test_a_worktree_is_checked_in_itself(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    project.fire("UserPromptSubmit")
+    tree = project.root / ".claude" / "worktrees" / "w"
+    project.git("worktree", "add", "-q", tree)
+    (tree / "app.py").write_text("bad\n")
+    assert project.fire("Stop", cwd=str(tree)).context
+
+
+def test_a_project_in_a_subfolder_ignores_its_siblings(project, gate):
+    gate.checks(tests=noted("tests", "test -f app.py", paths=["/app.py"]))
+    shutil.copytree(project.root / ".claude", project.root / "api" / ".claude")
+    inside = {"env": {"CLAUDE_PROJECT_DIR": f"{project.root}/api"}, "cwd": f"{project.root}/api"}
+    project.fire("UserPromptSubmit", **inside)
+    project.write({"app.py": "changed\n"}).fire("Stop", **inside)
+    assert runs(project) == []
+
+    assert project.write({"api/app.py": "new\n"}).fire("Stop", **inside).silent
+    assert runs(project) == ["tests"]
+
+
+def test_two_conversations_do_not_share_a_count(project, gate):
+    gate.checks({"max_retries": 1}, tests=NEEDS_GOOD)
+    project.fire("UserPromptSubmit", session_id="other")
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert project.fire("Stop", session_id="other").context
+
+
+def test_the_repository_is_left_as_it_was(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    project.write({"staged.py": "x\n"}).git("add", "staged.py")
+    before = project.snapshot(project.root / ".git")
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert project.snapshot(project.root / ".git") == before
+
+
+def test_protected_files_that_changed_are_reported_once(project, gate):
+    project.configure(guard={"protect": ["db/"], "except": ["db/seed.sql"]})
+    project.write({".env": "TOKEN=1\n"}).commit()
+    answer = gate.turn({".env": "TOKEN=2\n", "db/1.sql": "", "db/seed.sql": "", "app.py": ""})
+
+    assert ": .env, db/1.sql." in answer.message and not answer.context
+    assert "TOKEN" not in answer.stdout
+    assert gate.again({}).silent
+    assert gate.turn({}).silent
+
+
+def test_a_subagent_answers_for_its_own_changes_only(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    project.fire("UserPromptSubmit")
+    project.write({"app.py": "bad\n"})
+    agent = {"agent_id": "a1", "agent_type": "Explore"}
+    project.fire("SubagentStart", **agent)
+    assert project.fire("SubagentStop", **agent).silent
+
+    project.write({"app.py": "worse\n"})
+    assert project.fire("SubagentStop", agent_id="a1", agent_type="").silent
+    assert project.fire("SubagentStop", **agent).context
+    assert project.fire("Stop").context

@@ -1,0 +1,97 @@
+from hookgen import inquiry
+from tests.support.checks import noted, runs
+
+
+def test_only_the_changed_package_is_checked_with_its_own_tools(project, gate):
+    example = {"run": "pytest -q", "paths": ["api/"], "cwd": "api", "timeout": 120}
+    project.write({"api/.venv/bin/pytest": '#!/bin/sh\necho "in ${PWD##*/}"; exit 1\n'})
+    (project.root / "api/.venv/bin/pytest").chmod(0o755)
+    gate.checks(**{"api-tests": example}, web=noted("web", paths=["web/"]))
+
+    assert gate.turn({"README.md": "text\n"}).silent
+    assert "\nin api\n" in gate.turn({"api/a.py": "x\n"}).context
+    assert runs(project) == []
+
+
+def test_cheapest_first_and_a_failure_spares_the_rest(project, gate):
+    gate.checks(
+        tests=noted("c"),
+        types=noted("b", "grep good app.py"),
+        lint=noted("a"),
+        x=noted("0", cost=0),
+    )
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert runs(project) == ["0", "a", "b"]
+
+
+def test_an_old_failure_does_not_hide_the_other_checks(project, gate):
+    gate.checks(lint=noted("lint", "false"), tests=noted("tests", "grep good app.py"))
+    assert "lint (`" in gate.turn({"app.py": "good too\n"}).context
+    assert "lint (`" in gate.again({}).message
+    assert runs(project) == ["lint", "tests"]
+    assert "tests (`" in gate.turn({"app.py": "bad\n"}).context
+
+
+def test_a_pass_stands_for_the_same_content_committed_or_not(project, gate):
+    gate.checks(tests=noted("tests", paths=["*.py"]))
+    gate.turn({"app.py": "one\n"})
+    project.commit()
+    gate.turn({"app.py": "two\n"})
+    gate.turn({"app.py": "one\n", "README.md": "text\n"})
+    assert runs(project) == ["tests"] * 2
+
+    gate.checks(tests=noted("stricter", paths=["*.py"]))
+    gate.turn({"app.py": "two\n"})
+    assert runs(project)[2:] == ["stricter"]
+
+
+def test_a_repeated_command_runs_once_and_watches_both_sets_of_paths(project, gate):
+    gate.checks(java=noted("build", paths=["*.java"]), kotlin=noted("build", paths=["*.kt"]))
+    gate.turn({"A.java": "1", "B.kt": "1"})
+    gate.again({"B.kt": "2"})
+    assert runs(project) == ["build"] * 2
+
+
+def test_a_check_sleeps_until_the_project_has_what_it_needs(project, gate):
+    needs = {"files": ["*.toml", "*.cfg"], "contains": {"a.toml": "[x]", "b": ""}, "tool": "lint"}
+    gate.checks(lint={"run": ["lint"], "needs": needs})
+    assert gate.turn({"app.py": "1"}).silent
+    assert gate.turn({"a.toml": "[x]\n"}).silent
+
+    project.link("lint", "/bin/false")
+    assert gate.turn({"a.toml": "[y]\n"}).silent
+    assert gate.turn({"a.toml": "[x]\n"}).context
+
+
+def test_a_usual_check_runs_only_where_the_repository_shows_it(project, gate):
+    project.link("ruff")
+    gate.checks()
+    assert gate.turn({"app.py": "import os\n"}).silent
+
+    project.write({"ruff.toml": ""})
+    assert gate.turn({"README.md": "text\n"}).silent
+    assert "F401" in gate.turn({"app.py": "import re\n"}).context
+
+    for number, options in enumerate(
+        [{"off": ["ruff"]}, {"usual": False}, {"checks": {"ruff": {"run": "true"}}}]
+    ):
+        gate.checks(options)
+        assert gate.turn({"app.py": f"import os  # {number}\n"}).silent
+
+
+def test_doctor_hears_what_would_keep_a_check_from_running(project, gate, monkeypatch):
+    gate.checks(
+        {"off": ["tpyo"]},
+        fine={"run": "cd . && A=1 true"},
+        absent={"run": "A=1 no-such-linter ."},
+        asleep={"run": "x", "needs": {"files": ["go.mod"]}},
+        astray={"run": "true", "cwd": "gone"},
+        endless={"run": "true", "timeout": 900},
+        empty={"timeout": 5},
+    )
+    monkeypatch.setattr("os.environ", project.env)
+    found = inquiry.ask(project.root / ".claude" / "hookgen", "gate.diagnose", project.root)
+
+    expected = ["no-such-linter is not", "go.mod", "no folder", "900 s", "no `run`", "tpyo"]
+    assert [item["level"] for item in found] == ["warning", "note", *["warning"] * 4]
+    assert all(part in item["problem"] for part, item in zip(expected, found, strict=True))

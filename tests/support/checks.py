@@ -1,0 +1,27 @@
+"""Checks that note each run outside the repository, so that tests can count them."""
+
+import subprocess
+import time
+
+
+def noted(name, command="true", **settings):
+    return {"run": f'echo {name} >> "$HOME/runs"; {command}', **settings}
+
+
+def runs(project):
+    file = project.home / "runs"
+    return file.read_text().split() if file.exists() else []
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    listed = subprocess.run(
+        ["ps", "-o", "stat=", "-p", pid.strip()], capture_output=True, text=True
+    )
+    return listed.stdout.strip()[:1] not in ("", "Z")
