@@ -1,0 +1,5 @@
+background_command:
+  type: str
+  help: Which slow check should run in the background? (Enter for none yet)
+  when: "{{= 'background' in recipes }}"
+  default: ""

@@ -1,0 +1,71 @@
+name: background
+summary: Run slow checks in the background; wake Claude if one fails
+default: false
+order: 70
+requires: [_checks]
+files: [__init__.py, diagnose.py, stop.py]
+events:
+  - {event: UserPromptSubmit, timeout: 10}
+  - {event: Stop, timeout: 3600, alone: true, fields: {asyncRewake: true}}
+answers:
+  command: background_command
+options:
+  command:
+    description: One slow command line, run after a change to any file. It is the check named `slow`.
+    type: string
+    default: ""
+  checks:
+    description: Further slow checks, by name, with the same settings as the gate's.
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        run:
+          description: A command line for the system's shell, or a program and its arguments.
+          type: [string, array]
+          items: {type: string}
+          minItems: 1
+          x-command: true
+        paths:
+          description: Run it when one of these changed. Patterns from the project's top; all files if absent.
+          type: array
+          items: {type: string}
+        cwd:
+          description: The folder to run it in, from the project's top.
+          type: string
+          default: .
+        timeout:
+          description: Seconds until it is ended.
+          type: number
+          minimum: 0.1
+          default: 1800
+        cost:
+          description: Lower runs first. Lint is 1, types 2 and tests 3; guessed from the name if absent.
+          type: number
+        env:
+          description: Environment variables to set for it.
+          type: object
+          additionalProperties: {type: string}
+        needs:
+          description: It stays dormant, silently, until the project has all of these.
+          type: object
+          additionalProperties: false
+          properties:
+            files:
+              description: Globs from `cwd`, of which one must match.
+              type: array
+              items: {type: string}
+            contains:
+              description: Files in `cwd`, each with a text. One of them must hold its text.
+              type: object
+              additionalProperties: {type: string}
+            tool:
+              description: A program that must be in the project or on PATH.
+              type: string
+  max_wakes:
+    description: How often Claude may be woken before the user writes again.
+    type: integer
+    minimum: 0
+    default: 2

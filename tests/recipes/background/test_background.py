@@ -1,0 +1,86 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.checks import noted, runs, wait_for
+
+WAKE_UP = "<task-notification>\n<summary>Stop hook feedback</summary>"
+HELD = 'until test -e "$HOME/go"; do sleep 0.02; done'
+
+
+@pytest.fixture
+def slow(project):
+    def install(command, *others, **options):
+        project.install("background", "gate").write({"app.py": "good\n"})
+        config = {"checks": {"e2e": noted("e2e", command)}, **options}
+        project.configure(background=config, disable=[] if others else ["gate"]).commit()
+
+    return install
+
+
+def turn(project, files, **prompt):
+    project.fire("UserPromptSubmit", **prompt)
+    project.write(files).fire("Stop")
+    return project.fire("Stop", alone=True)
+
+
+def test_only_a_failure_on_changed_work_wakes_claude(project, slow):
+    slow("grep good app.py")
+    assert turn(project, {}).silent
+    assert turn(project, {"app.py": "good too\n"}).silent
+
+    answer = turn(project, {"app.py": "bad\n"})
+    assert answer.status == 2 and "grep good app.py" in answer.stderr
+    assert turn(project, {}, prompt=WAKE_UP).silent
+    assert runs(project) == ["e2e"] * 2
+
+
+def test_only_the_user_renews_the_wakes(project, slow):
+    slow("date +%N > report.txt; false")
+    assert turn(project, {"app.py": "1"}).status == 2
+    assert turn(project, {"app.py": "2"}, prompt=WAKE_UP).status == 2
+
+    last = turn(project, {"app.py": "3"}, prompt=WAKE_UP)
+    assert last.status == 0 and "not woken" in last.message
+    assert turn(project, {"app.py": "4"}).status == 2
+
+
+def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
+    slow(f'{HELD}; echo end >> "$HOME/runs"; false')
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(turn, project, {"new.py": "1"})
+        wait_for(lambda: runs(project))
+        project.fire("UserPromptSubmit")
+        project.write({"other.py": "2"}).fire("Stop")
+        later = [pool.submit(project.fire, "Stop", alone=True) for _ in range(2)]
+        wait_for(lambda: sum(line.get("event") == "Stop" for line in project.log()) == 5)
+        (project.home / "go").touch()
+
+    assert first.result().silent
+    assert sorted(answer.result().status for answer in later) == [0, 2]
+    assert runs(project) == ["e2e", "end"] * 2
+
+
+def test_it_waits_for_the_gate_and_skips_a_turn_that_was_sent_back(project, slow):
+    slow("false", "gate")
+    project.configure(
+        "hookgen.local.json", gate={"checks": {"lint": noted("lint", "sleep 2; false")}}
+    )
+    project.fire("UserPromptSubmit")
+    with ThreadPoolExecutor() as pool:
+        gated = pool.submit(project.write({"app.py": "1"}).fire, "Stop")
+        wait_for(lambda: runs(project))
+        assert project.fire("Stop", alone=True).silent
+
+    assert gated.result().context
+    assert runs(project) == ["lint"]
+
+
+def test_a_missing_check_wakes_nobody_and_is_told_at_the_next_prompt(project):
+    project.install("background", "gate")
+    project.configure(background={"command": "no-such-tool"}, disable=["gate"])
+    answer = turn(project, {"app.py": "1"})
+    assert answer.status == 0
+
+    assert "could not run" in project.fire("UserPromptSubmit").message
+    assert project.fire("UserPromptSubmit").silent
