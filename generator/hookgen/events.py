@@ -69,3 +69,5 @@ EVENTS: dict[str, EventKind] = {
     "ElicitationResult": EventKind(_WITHOUT_MODEL, "name", can_block=True),
     "SessionEnd": _one_of("clear resume logout prompt_input_exit other"),
 }
+# The client accepts these too, but does not document what they take.
+UNDOCUMENTED_EVENTS = ("Interrupt", "PreModelSwitch", "PostModelSwitch", "PreSkillShellCommand")

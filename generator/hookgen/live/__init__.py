@@ -1,1 +1,1 @@
-"""Drives the real Claude Code against a scripted model on loopback."""
+"""Proves that recipes work: in a scratch project, alone or under the real Claude Code."""

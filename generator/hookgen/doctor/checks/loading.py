@@ -1,0 +1,72 @@
+"""What keeps whole files of hooks from loading."""
+
+import os
+from collections.abc import Iterator
+
+from hookgen import ui
+from hookgen.doctor import shape
+from hookgen.doctor.findings import Finding, Level, Place
+from hookgen.doctor.setup import Setup, projects_around
+
+
+def check(setup: Setup) -> Iterator[Finding]:
+    for source in setup.sources:
+        yield from source.findings
+    yield from _disabled(setup)
+    yield from _managed_only(setup)
+    yield from _subfolder(setup)
+    yield from _stray_files(setup)
+    for id in setup.missing_plugins:
+        source = setup.holders("enabledPlugins")[-1]
+        place = source.document.place(("enabledPlugins", id))
+        problem = f"The plugin {id} is enabled but not installed, so its hooks are not checked."
+        yield Finding("note", "plugin-missing", place, problem, f"Run: claude plugin install {id}")
+
+
+def _disabled(setup: Setup) -> Iterator[Finding]:
+    if source := setup.switched_on("disableAllHooks"):
+        place = source.document.place(["disableAllHooks"])
+        fix = "Ask your administrator." if source.scope == "managed" else "Remove the key."
+        yield Finding("error", "hooks-disabled", place, "disableAllHooks turns hooks off.", fix)
+    for name in ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"):
+        if os.environ.get(name, "").lower() in ("1", "true"):
+            problem = f"{name} is set in this shell, and turns hooks off."
+            yield Finding("error", "hooks-disabled", Place(), problem, f"Run: unset {name}")
+
+
+def _managed_only(setup: Setup) -> Iterator[Finding]:
+    source = setup.switched_on("allowManagedHooksOnly")
+    if source is None:
+        return
+    level: Level = "warning"
+    problem = "allowManagedHooksOnly counts only in managed settings; here it does nothing."
+    fix = "Remove the key."
+    if source.scope == "managed":
+        blocked = any(setup.off_because(hook) == "managed-hooks-only" for hook in setup.hooks)
+        level = "error" if blocked else "note"
+        problem = "allowManagedHooksOnly lets only your organization's hooks run."
+        fix = "Ask your administrator to enable yours as a managed plugin."
+    place = source.document.place(["allowManagedHooksOnly"])
+    yield Finding(level, "managed-hooks-only", place, problem, fix)
+
+
+def _subfolder(setup: Setup) -> Iterator[Finding]:
+    for folder in projects_around(setup.cwd):
+        file = folder / ".claude" / "settings.json"
+        if folder != setup.cwd and shape.load(file, "project")[1]:
+            # A package with settings of its own is a place where people mean to start.
+            level: Level = "warning" if folder == setup.project else "note"
+            problem = "Started in this subfolder, Claude Code does not load the project's hooks."
+            fix = f"Start it in {ui.shown(folder)}, or install the hooks with --scope user."
+            yield Finding(level, "subfolder", Place(file), problem, fix)
+
+
+def _stray_files(setup: Setup) -> Iterator[Finding]:
+    """Tutorials put hooks in files that the client reads only in a plugin."""
+    read = {source.path for source in setup.sources}
+    for name in ("hooks.json", "hooks/hooks.json"):
+        file = setup.project / ".claude" / name
+        if file not in read and not setup.hooks and shape.load(file, "project")[1]:
+            problem = "Claude Code does not read hooks from this file."
+            fix = "Move them into .claude/settings.json."
+            yield Finding("warning", "file-not-read", Place(file), problem, fix)

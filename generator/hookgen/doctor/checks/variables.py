@@ -1,0 +1,92 @@
+"""Variables that are empty, or not expanded, when the hook runs."""
+
+import re
+from collections.abc import Iterator
+
+from hookgen.doctor import shell
+from hookgen.doctor.findings import Finding, Level, Place
+from hookgen.doctor.hook import Hook
+from hookgen.doctor.launches import commands, launches, scripts
+from hookgen.doctor.setup import Setup
+
+# Tutorials read the event from these. The client sends it on stdin, and sets none of them.
+_INVENTED = re.compile(
+    r"CLAUDE_(TOOL|FILE|HOOK_(EVENT|INPUT|TOOL)|EVENT|NOTIFICATION|BASH_COMMAND|USER_PROMPT)\w*"
+    r"|CLAUDE_(SESSION_ID|MODEL|PROMPT|COMMAND|TRANSCRIPT_PATH|(EDITED|CHANGED|MODIFIED)_FILES?)"
+    r"|CLAUDE_(PROJECT_(ROOT|PATH)|WORKING_DIR|CWD)"
+)
+# In a script these are ordinary names, but on the command line nothing else could set them.
+_INVENTED_SHORT = re.compile(
+    r"TOOL_(INPUT|OUTPUT|NAME|RESULT|RESPONSE|ARGS)\w*|FILE(_?PATHS?)?|(USER_)?PROMPT|ARGUMENTS"
+)
+_READ_IN_SCRIPT = re.compile(r"""(?:\$\{?|\benv(?:iron)?(?:\.get)?[.(\[]["']?|getenv\(["'])(\w+)""")
+_WITH_ENV_FILE = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
+_FROM_STDIN = "Read the event from stdin, as in: jq -r '.tool_input.file_path'"
+
+
+def check(setup: Setup) -> Iterator[Finding]:
+    for hook in (hook for hook in setup.hooks if hook.type == "command"):
+        yield from _never_set(hook, setup)
+        yield from _not_expanded(hook, setup)
+        yield from _in_scripts(hook, setup)
+
+
+def _line(hook: Hook) -> str:
+    return " ".join([hook.handler["command"], *hook.handler.get("args", [])])
+
+
+def _is_assigned(name: str, text: str) -> bool:
+    pattern = rf"(?<![\w$.{{]){name}=|\b(read|for|--arg)\b[\w -]* {name}\b"
+    return re.search(pattern, text) is not None
+
+
+def _never_set(hook: Hook, setup: Setup) -> Iterator[Finding]:
+    line = _line(hook)
+    provided = setup.environment(hook)
+    for use in shell.VARIABLE.finditer(line):
+        name = shell.name_of(use)
+        has_fallback = bool(re.match(r":?[-=+]", use["rest"] or ""))
+        fix = _why_unset(name, hook, has_fallback)
+        if fix and name not in provided and not _is_assigned(name, line):
+            level: Level = "warning" if has_fallback else "error"
+            problem = f"Claude Code never sets ${name} for this hook, so it is empty."
+            yield hook.finding(level, "variable-never-set", "command", problem, fix)
+
+
+def _why_unset(name: str, hook: Hook, has_fallback: bool) -> str:
+    if name.startswith("CLAUDE_PROJECT_") and _INVENTED.fullmatch(name):
+        return "Write $CLAUDE_PROJECT_DIR."
+    if _INVENTED.fullmatch(name) or _INVENTED_SHORT.fullmatch(name):
+        return _FROM_STDIN
+    if has_fallback:
+        return ""
+    if name in ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA") and not hook.source.plugin:
+        return "Only a plugin's hooks have it. Write $CLAUDE_PROJECT_DIR."
+    if name == "CLAUDE_ENV_FILE" and hook.event not in _WITH_ENV_FILE:
+        return f"Only these events have it: {', '.join(_WITH_ENV_FILE)}."
+    return ""
+
+
+def _not_expanded(hook: Hook, setup: Setup) -> Iterator[Finding]:
+    for launch in launches(hook, setup):
+        for use in launch.word.variables("literal"):
+            problem = f"{use[0]} is not expanded inside single quotes, so the path is wrong."
+            fix = "Use double quotes."
+            if "args" in hook.handler and len(commands(hook)) == 1:
+                problem = f'With "args" there is no shell, and {use[0]} is not expanded.'
+                fix = "Only ${CLAUDE_PROJECT_DIR} and ${CLAUDE_PLUGIN_ROOT} are, spelled just so."
+            yield hook.finding("error", "variable-not-expanded", "command", problem, fix)
+
+
+def _in_scripts(hook: Hook, setup: Setup) -> Iterator[Finding]:
+    provided = setup.environment(hook)
+    for path, text in scripts(hook, setup).items():
+        uses = [use for use in _READ_IN_SCRIPT.finditer(text) if _INVENTED.fullmatch(use[1])]
+        for name, use in {use[1]: use for use in reversed(uses)}.items():
+            if name not in provided and not _is_assigned(name, f"{_line(hook)}\n{text}"):
+                place = Place(path, text.count("\n", 0, use.start()) + 1)
+                # A script that also reads its input keeps the variable as a fallback.
+                level: Level = "note" if re.search(r"stdin|\$\(cat\)|\bjq\b", text) else "warning"
+                problem = f"Claude Code never sets ${name}, so it is empty."
+                fix = _why_unset(name, hook, has_fallback=False)
+                yield Finding(level, "variable-never-set", place, problem, fix)

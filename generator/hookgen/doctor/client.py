@@ -1,0 +1,86 @@
+"""Which Claude Code is installed, and whether it is new enough for the hooks."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hookgen import wiring
+from hookgen.doctor.findings import Finding, Place
+from hookgen.doctor.hook import Hook
+from hookgen.doctor.setup import Setup
+from hookgen.errors import HookgenError
+
+Version = tuple[int, ...]
+OLDEST = (2, 1, 163)
+_UPDATE = "Run: claude update"
+
+
+@dataclass(frozen=True)
+class Installed:
+    path: Path
+    version: Version | None
+
+
+def find(given: Path | None) -> Installed | None:
+    found = shutil.which(given.absolute() if given and given.exists() else given or "claude")
+    if given and not found:
+        raise HookgenError(f"{given} is not a program. Give --claude the path of Claude Code.")
+    return Installed(Path(found).absolute(), _version(found)) if found else None
+
+
+def dotted(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+def check(client: Installed | None, setup: Setup) -> Iterator[Finding]:
+    if client is None or client.version is None:
+        problem = "Claude Code's version is not checked: "
+        problem += "it did not say." if client else "there is no claude on this PATH."
+        fix = "Run: hookgen doctor --claude PATH"
+        yield Finding(
+            "note", "client-unknown", Place(client.path if client else None), problem, fix
+        )
+        return
+    version = dotted(client.version)
+    needs = [need for hook in setup.hooks for need in _needs(hook) if need[0] > client.version]
+    if needs:
+        needed, reason = max(needs)
+        problem = f"Claude Code {version} is too old: {reason} {dotted(needed)} or newer."
+        yield Finding("error", "client-too-old", Place(client.path), problem, _UPDATE)
+    elif client.version < OLDEST:
+        problem = f"Claude Code {version} is older than {dotted(OLDEST)}, the oldest hookgen knows."
+        yield Finding("warning", "client-too-old", Place(client.path), problem, _UPDATE)
+
+
+def _needs(hook: Hook) -> Iterator[tuple[Version, str]]:
+    if wiring.is_ours(hook.handler):
+        yield OLDEST, "hookgen's hooks need"
+    if "args" in hook.handler:
+        yield (2, 1, 139), 'a handler with "args" needs'
+    if hook.exact_names and "," in hook.matcher:
+        yield (2, 1, 191), "a matcher with commas needs"
+
+
+def _version(program: str) -> Version | None:
+    with TemporaryDirectory(prefix="hookgen-") as home:
+        # A client from npm finds node on the PATH.
+        kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+        try:
+            done = subprocess.run(
+                [program, "--version"],
+                cwd=home,
+                env={**kept, "HOME": home},
+                input=b"",
+                capture_output=True,
+                timeout=20,
+                check=False,
+            )
+        except (OSError, subprocess.TimeoutExpired):
+            return None
+    match = re.search(rb"(\d+)\.(\d+)\.(\d+)", done.stdout)
+    return match and tuple(map(int, match.groups()))

@@ -1,0 +1,126 @@
+"""A JSON file, read as the client reads it, that knows the line of each value."""
+
+import codecs
+import json
+import re
+from bisect import bisect
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hookgen.doctor.findings import Place
+
+Key = tuple[str | int, ...]
+MAX_BYTES = 2 * 1024 * 1024
+MAX_DEPTH = 100
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_TOKEN = re.compile(_STRING + r"|[{}\[\],:]|[^\s{}\[\],:]+")
+_SLIPS = {
+    r"(?m)^<{7} ": "merge conflict markers",
+    r"//|/\*": "a comment, which JSON does not allow",
+    r",\s*[}\]]": "a trailing comma, which JSON does not allow",
+    r"\bNaN\b|\bInfinity\b": "a number that JSON does not allow",
+}
+
+
+class Unreadable(Exception):
+    """Its text ends the sentence "The file ..."."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+@dataclass
+class Document:
+    path: Path
+    value: dict[str, Any]
+    lines: dict[Key, int] = field(default_factory=dict)
+    # Keys that one object holds twice. The last one wins.
+    repeated: list[Key] = field(default_factory=list)
+
+    def place(self, key: Iterable[str | int] = ()) -> Place:
+        steps = tuple(key)
+        nearest = (self.lines.get(steps[:length]) for length in range(len(steps), 0, -1))
+        text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+        return Place(self.path, next(filter(None, nearest), None), text[1:] or None)
+
+
+def read(path: Path) -> Document:
+    """A missing or blank file is an empty object."""
+    text = _text(path)
+    if not text.strip():
+        return Document(path, {})
+    try:
+        value = json.loads(text, parse_constant=int)
+    except RecursionError:
+        raise Unreadable(f"is nested more than {MAX_DEPTH} levels deep") from None
+    except ValueError as error:
+        raise _explained(text, error) from None
+    if not isinstance(value, dict):
+        raise Unreadable("does not hold a JSON object", 1)
+    document = Document(path, value)
+    _index(document, text)
+    return document
+
+
+def lenient(path: Path) -> dict[str, Any]:
+    """The object in a file that is not ours to judge; empty if it cannot be read."""
+    try:
+        return read(path).value
+    except Unreadable:
+        return {}
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise Unreadable(f"cannot be read ({error.strerror})") from None
+    if len(raw) > MAX_BYTES:
+        raise Unreadable("is larger than 2 MiB")
+    # These two are the encodings that the client takes.
+    return raw.decode("utf-16" if raw.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig", "replace")
+
+
+def _explained(text: str, error: ValueError) -> Unreadable:
+    if "\0" in text:
+        return Unreadable("is not saved as UTF-8", 1)
+    line = getattr(error, "lineno", None)
+    # The closing quote is optional so that an unclosed string is scanned only once.
+    without_strings = re.sub(r'"(?:[^"\\\n]|\\.)*+"?', '""', text)
+    for pattern, cause in _SLIPS.items():
+        if slip := re.search(pattern, without_strings):
+            slip_line = without_strings.count("\n", 0, slip.start()) + 1
+            if line is None or slip_line <= line:
+                return Unreadable(f"has {cause}", slip_line)
+    return Unreadable(f"is not JSON ({getattr(error, 'msg', error)})", line)
+
+
+def _index(document: Document, text: str) -> None:
+    """Walk text that is known to be JSON, noting where each key and list item starts."""
+    line_ends = [match.start() for match in re.finditer("\n", text)]
+    key: list[str | int] = []
+    siblings: list[set[str | int]] = []
+    previous = ""
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token in ("}", "]"):
+            key.pop()
+            siblings.pop()
+        elif previous in ("{", "[", ","):
+            key[-1] = key[-1] + 1 if isinstance(key[-1], int) else json.loads(token)
+            if key[-1] in siblings[-1]:
+                document.repeated.append(tuple(key))
+            siblings[-1].add(key[-1])
+            document.lines[tuple(key)] = bisect(line_ends, match.start()) + 1
+        if token in ("{", "["):
+            key.append("" if token == "{" else -1)
+            siblings.append(set())
+        if len(key) > MAX_DEPTH:
+            raise Unreadable(f"is nested more than {MAX_DEPTH} levels deep")
+        previous = token

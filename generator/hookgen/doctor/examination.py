@@ -1,0 +1,101 @@
+"""Runs the checks, and gathers what they find."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hookgen import installation, lifecycle
+from hookgen.doctor import checks, client, own, setup, trial
+from hookgen.doctor.client import Installed
+from hookgen.doctor.findings import LEVELS, Finding, Place
+from hookgen.doctor.own import integrity, proofs
+from hookgen.doctor.own.copy import Copy, find
+from hookgen.doctor.setup import Setup
+from hookgen.errors import HookgenError
+from hookgen.live.probes import Outcome
+
+
+@dataclass
+class Examination:
+    setup: Setup
+    client: Installed | None
+    live: bool = False
+    copies: list[Copy] = field(default_factory=list)
+    fixed: list[str] = field(default_factory=list)
+    outcomes: list[tuple[Copy, Outcome]] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return not any(finding.level == "error" for finding in self.findings)
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        """Keep each finding once, the gravest first."""
+        distinct = dict.fromkeys([*self.findings, *findings])
+        self.findings = sorted(distinct, key=lambda finding: LEVELS.index(finding.level))
+
+    def prove(self, copy: Copy) -> Iterator[Outcome]:
+        """Put the copy's recipes through their probes, yielding each outcome as it is known."""
+        claude = self.client.path if self.live and self.client else None
+        # One broken file fails every recipe, and is already reported.
+        explained = not claude and any(map(_stops_all_recipes, self.findings))
+        for outcome in proofs.live(copy, claude) if claude else proofs.self_tests(copy):
+            self.outcomes.append((copy, outcome))
+            if outcome.status == "failed" and not explained:
+                self.add([self._failure(copy, outcome)])
+            yield outcome
+
+    def _failure(self, copy: Copy, outcome: Outcome) -> Finding:
+        how = "had no effect in Claude Code" if self.live else "failed its self-test"
+        problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
+        fix = "Mend the other findings first. If there are none, run: hookgen update --force"
+        place = Place(copy.folder / "recipes" / outcome.recipe)
+        return Finding(
+            "error", "live-failed" if self.live else "recipe-failed", place, problem, fix
+        )
+
+
+def examine(
+    cwd: Path,
+    claude: Path | None = None,
+    *,
+    fix: bool = False,
+    live: bool = False,
+    run_hooks: bool = False,
+) -> Examination:
+    """Everything but the probes, which take long enough to be shown one by one: see `prove`."""
+    installed = client.find(claude)
+    if live and installed is None:
+        raise HookgenError(
+            "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
+        )
+    fixed, unfixed = _repair(cwd) if fix else ([], [])
+    result = Examination(setup.read(cwd), installed, live, fixed=fixed)
+    if live:
+        proofs.refuse_if_managed_account(result.setup)
+    result.copies = find(result.setup)
+    result.add([*unfixed, *checks.run(result.setup), *client.check(installed, result.setup)])
+    result.add(integrity.orphans(result.setup, result.copies))
+    for copy in result.copies:
+        result.add(own.run(copy))
+    if run_hooks:
+        result.add(trial.check(result.setup))
+    if live and not result.copies:
+        problem = "--live tries hookgen's recipes, and none is installed here."
+        result.add([Finding("error", "not-installed", Place(), problem, "Run: hookgen init")])
+    return result
+
+
+def _repair(cwd: Path) -> tuple[list[str], list[Finding]]:
+    done, failures = [], []
+    for one in installation.discover(cwd):
+        try:
+            done += lifecycle.repair(one)
+        except HookgenError as error:
+            fix = "Mend that, then run: hookgen doctor --fix"
+            failures.append(Finding("error", "fix-failed", Place(one.folder), str(error), fix))
+    return done, failures
+
+
+def _stops_all_recipes(finding: Finding) -> bool:
+    return finding.id in ("file-damaged", "interpreter-unusable")

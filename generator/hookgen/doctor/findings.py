@@ -1,0 +1,39 @@
+"""What a check reports. Ids are a promise to scripts: docs/doctor.md lists them all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal
+
+Level = Literal["error", "warning", "note"]
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+
+
+@dataclass(frozen=True)
+class Place:
+    file: Path | None = None
+    line: int | None = None
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    id: str
+    place: Place
+    problem: str
+    fix: str
+
+
+def likely_meant(word: str, names: Iterable[str]) -> str | None:
+    """The name that `word` is a slip for, whatever its case and separators."""
+    by_letters = {_letters(name): name for name in names}
+    close = get_close_matches(_letters(word), by_letters, n=1, cutoff=0.84)
+    # Two swapped letters are too large a share of a short name to count as close.
+    close += [name for name in by_letters if sorted(name) == sorted(_letters(word))]
+    return by_letters[close[0]] if close else None
+
+
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, word.lower()))

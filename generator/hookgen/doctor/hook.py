@@ -1,0 +1,90 @@
+"""A file that can hold hooks, and one handler in it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from hookgen.doctor.document import Document, Key
+from hookgen.doctor.findings import Finding, Level, Place
+
+Scope = Literal["user", "project", "local", "managed", "plugin"]
+
+
+@dataclass(frozen=True)
+class Plugin:
+    id: str
+    root: Path
+
+
+@dataclass(eq=False)
+class Source:
+    scope: Scope
+    document: Document
+    plugin: Plugin | None = None
+    dropped: bool = False
+    # What is wrong with the file's shape.
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def path(self) -> Path:
+        return self.document.path
+
+
+@dataclass(eq=False)
+class Hook:
+    source: Source
+    key: Key
+    event: str
+    matcher: str
+    handler: dict[str, Any]
+
+    @property
+    def type(self) -> str:
+        return str(self.handler["type"])
+
+    @property
+    def matches_all(self) -> bool:
+        return self.matcher in ("", "*", ".*")
+
+    @property
+    def exact_names(self) -> list[str] | None:
+        """The names that the matcher lists, or None if the client reads it as an expression."""
+        narrow = self.event in ("FileChanged", "StopFailure")
+        if not re.fullmatch(r"[\w|]+" if narrow else r"[\w|, -]+", self.matcher, re.ASCII):
+            return None
+        return [name.strip() for name in re.split("[|,]", self.matcher) if name.strip()]
+
+    def matches(self, name: str) -> bool:
+        if self.matches_all:
+            return True
+        if (names := self.exact_names) is not None:
+            return name in names
+        try:
+            return expression(self.matcher).search(name) is not None
+        except re.error:
+            return False
+
+    def place(self, *inner: str) -> Place:
+        return self.source.document.place((*self.key, *inner))
+
+    @property
+    def matcher_place(self) -> Place:
+        return self.source.document.place((*self.key[:-2], "matcher"))
+
+    def finding(self, level: Level, id: str, inner: str, problem: str, fix: str) -> Finding:
+        """A finding about the handler's field `inner`."""
+        return Finding(level, id, self.place(inner), problem, fix)
+
+
+def expression(pattern: str) -> re.Pattern[str]:
+    """Compile a JavaScript expression, as far as names of tools can tell the two apart."""
+    if re.search(r"\(\?[a-zA-Z]+\)|\(\?P|(?<!\\)[*+?]\+", pattern):
+        raise re.error("JavaScript has no such syntax")
+    pattern = re.sub(r"\(\?<\w+>", "(", pattern)
+    # JavaScript reads an escape that means nothing as the letter itself.
+    pattern = re.sub(r"\\(.)", lambda m: m[1] if m[1] in _PLAIN_LETTERS else m[0], pattern)
+    return re.compile(pattern.replace("[^]", ".").replace("[[", r"[\["))
+
+
+_PLAIN_LETTERS = "aceghijklmopqyzACEFGHIJKLMNOPQRTUVXYZ"

@@ -1,0 +1,12 @@
+"""Checks of hookgen's own installations, which it is free to run."""
+
+from collections.abc import Iterator
+
+from hookgen.doctor.findings import Finding
+from hookgen.doctor.own import configuration, diagnoses, integrity, interpreter
+from hookgen.doctor.own.copy import Copy
+
+
+def run(copy: Copy) -> Iterator[Finding]:
+    for module in (integrity, interpreter, configuration, diagnoses):
+        yield from module.check(copy)

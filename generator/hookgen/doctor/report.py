@@ -1,0 +1,143 @@
+"""An examination on the screen, or as JSON."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import groupby, pairwise
+
+from hookgen import ui, wiring
+from hookgen.doctor.checks.http import origin
+from hookgen.doctor.client import dotted
+from hookgen.doctor.examination import Examination
+from hookgen.doctor.findings import LEVELS, Finding
+from hookgen.doctor.hook import Hook
+from hookgen.doctor.own.copy import Copy
+from hookgen.live.probes import Outcome
+
+FORMAT = 1
+MAX_SUMMARY = 100
+_STYLES = {"error": "red", "warning": "yellow", "failed": "red", "ok": "green"}
+
+
+def as_json(result: Examination) -> dict[str, object]:
+    client = result.client
+    version = dotted(client.version) if client and client.version else None
+    return {
+        "version": FORMAT,
+        "ok": result.ok,
+        "project": str(result.setup.project),
+        "client": client and {"path": str(client.path), "version": version},
+        "live": result.live,
+        "fixed": result.fixed,
+        "hooks": [_hook_json(hook, result) for hook in result.setup.hooks],
+        "recipes": [{**asdict(one), "scope": copy.scope} for copy, one in result.outcomes],
+        "findings": [_finding_json(finding) for finding in result.findings],
+    }
+
+
+def _hook_json(hook: Hook, result: Examination) -> dict[str, object]:
+    return {
+        "event": hook.event,
+        "matcher": hook.matcher,
+        "type": hook.type,
+        "runs": _summary(hook, result),
+        "ours": wiring.is_ours(hook.handler),
+        "scope": hook.source.scope,
+        "plugin": hook.source.plugin and hook.source.plugin.id,
+        "file": str(hook.source.path),
+        "line": hook.place().line,
+        "off": result.setup.off_because(hook),
+    }
+
+
+def _finding_json(finding: Finding) -> dict[str, object]:
+    place = finding.place
+    where = {"file": place.file and str(place.file), "line": place.line, "key": place.key}
+    what = {"problem": finding.problem, "fix": finding.fix}
+    return {"level": finding.level, "id": finding.id, **where, **what}
+
+
+def show_hooks(result: Examination) -> None:
+    for line in result.fixed:
+        ui.say(line, "green")
+    if result.client and result.client.version:
+        ui.say(f"Claude Code {dotted(result.client.version)}")
+    if not result.setup.hooks:
+        ui.say("No hooks are in force here.")
+    for source, grouped in groupby(result.setup.hooks, lambda hook: hook.source):
+        hooks = list(grouped)
+        scope = f"plugin {source.plugin.id}" if source.plugin else source.scope
+        state = "not in force" if result.setup.off_because(hooks[0]) else "in force"
+        ui.heading(f"Hooks {state} from {ui.shown(source.path)} ({scope})")
+        ui.table(
+            (one.event, _short(one.matcher, 24) or "*", _summary(one, result)) for one in hooks
+        )
+
+
+def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> None:
+    how = (
+        "in Claude Code, against a scripted model"
+        if live
+        else "on a case to pass and one to act on"
+    )
+    ui.heading(f"Trying each recipe {how} ({copy.scope})")
+    width = max(map(len, copy.recipes + copy.own_recipes), default=0)
+    for outcome in outcomes:
+        line = f"  {outcome.recipe:{width}}  {outcome.status:7}  {outcome.detail}"
+        ui.say(line, _STYLES.get(outcome.status))
+
+
+def show_findings(result: Examination) -> None:
+    # One slip, repeated in each handler of a file, is told once.
+    alike: dict[object, list[Finding]] = {}
+    for one in result.findings:
+        alike.setdefault((one.level, one.place.file, one.problem, one.fix), []).append(one)
+    for finding, *repeats in alike.values():
+        ui.say(f"\n{finding.level}: {_where(finding)}[{finding.id}]", _STYLES.get(finding.level))
+        ui.say(f"  {finding.problem}")
+        if lines := [str(one.place.line) for one in repeats if one.place.line]:
+            ui.say(f"  Also at line {', '.join(dict.fromkeys(lines))}.")
+        ui.say(f"  {finding.fix}")
+    counts = Counter(finding.level for finding in result.findings)
+    totals = [f"{counts[one]} {one}{'s' * (counts[one] > 1)}" for one in LEVELS if counts[one]]
+    healthy = [] if counts["error"] or counts["warning"] else ["No problems found"]
+    ui.say(f"\n{', '.join(healthy + totals)}.", "bold")
+
+
+def _where(finding: Finding) -> str:
+    place = finding.place
+    file = ui.shown(place.file) + (f":{place.line}" if place.line else "") if place.file else ""
+    return "".join(f"{part} " for part in (file, place.key) if part)
+
+
+def _summary(hook: Hook, result: Examination) -> str:
+    handler = hook.handler
+    if wiring.is_ours(handler):
+        return _our_summary(hook, result)
+    match hook.type:
+        case "command":
+            return _short(" ".join([handler["command"], *handler.get("args", [])]), MAX_SUMMARY)
+        case "http":
+            return f"http: {origin(handler['url'])}"
+        case "mcp_tool":
+            return f"mcp_tool: {handler['server']} {handler['tool']}"
+    return _short(f"{hook.type}: {handler['prompt']}", MAX_SUMMARY)
+
+
+def _our_summary(hook: Hook, result: Examination) -> str:
+    if hook.type != "command":
+        return f"{hook.handler.get('statusMessage')} ({hook.type})"
+    arguments = hook.handler.get("args", [])
+    if "--only" in arguments:
+        return f"hookgen: {arguments[-1]}"
+    copies = [copy for copy in result.copies if hook in copy.hooks]
+    names = [name for copy in copies for name in copy.recipes_at(hook.event)]
+    names += [folder.rpartition("/")[2] for flag, folder in pairwise(arguments) if flag == "--own"]
+    alone = [one.handler.get("args", [])[-2:] for copy in copies for one in copy.hooks]
+    names = [name for name in names if ["--only", name] not in alone]
+    return f"hookgen: {', '.join(names) or 'bookkeeping'}"
+
+
+def _short(text: str, limit: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else f"{line[: limit - 3]}..."

@@ -1,0 +1,144 @@
+"""Everything that decides which hooks the client runs when it starts in one folder."""
+
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hookgen import git, paths
+from hookgen.doctor import plugins, shape
+from hookgen.doctor.hook import Hook, Plugin, Scope, Source
+
+MANAGED_FOLDER = Path(
+    {
+        "darwin": "/Library/Application Support/ClaudeCode",
+        "win32": r"C:\Program Files\ClaudeCode",
+    }.get(sys.platform, "/etc/claude-code")
+)
+
+
+@dataclass
+class Setup:
+    cwd: Path
+    # The nearest folder at or above `cwd` that has project settings.
+    project: Path
+    # Settings from the weakest to the strongest, then plugins.
+    sources: list[Source] = field(default_factory=list)
+    hooks: list[Hook] = field(default_factory=list)
+    missing_plugins: list[str] = field(default_factory=list)
+
+    def holders(self, key: str) -> list[Source]:
+        """The settings in force that have the key, weakest first."""
+        loaded = (one for one in self.sources if not one.dropped and not one.plugin)
+        return [source for source in loaded if key in source.document.value]
+
+    def merged_list(self, key: str) -> list[str] | None:
+        values = [source.document.value[key] for source in self.holders(key)]
+        lists = [value for value in values if isinstance(value, list)]
+        return [str(item) for value in lists for item in value] if lists else None
+
+    def merged_object(self, key: str) -> dict[str, Any]:
+        values = [source.document.value[key] for source in self.holders(key)]
+        return {k: v for value in values if isinstance(value, dict) for k, v in value.items()}
+
+    def switched_on(self, key: str) -> Source | None:
+        """The file whose `true` for the key wins."""
+        holders = self.holders(key)
+        return holders[-1] if holders and holders[-1].document.value[key] is True else None
+
+    def off_because(self, hook: Hook) -> str | None:
+        """The id of the finding that keeps a hook from loading, if there is one."""
+        if hook.source.dropped:
+            return "file-dropped"
+        disabler = self.switched_on("disableAllHooks")
+        if disabler and (disabler.scope == "managed" or not self._is_managed(hook)):
+            return "hooks-disabled"
+        limiter = self.switched_on("allowManagedHooksOnly")
+        if limiter and limiter.scope == "managed" and not self._is_managed(hook):
+            return "managed-hooks-only"
+        return None
+
+    def environment(self, hook: Hook) -> dict[str, str]:
+        """The variables that the hook would start with."""
+        from_settings = {name: str(value) for name, value in self.merged_object("env").items()}
+        return {**os.environ, **from_settings, **self.placeholders(hook)}
+
+    def placeholders(self, hook: Hook) -> dict[str, str]:
+        plugin = hook.source.plugin
+        for_plugin = {"CLAUDE_PLUGIN_ROOT": str(plugin.root)} if plugin else {}
+        return {"CLAUDE_PROJECT_DIR": str(self.project), **for_plugin}
+
+    def _is_managed(self, hook: Hook) -> bool:
+        if hook.source.plugin is None:
+            return hook.source.scope == "managed"
+        forced = [one for one in self.holders("enabledPlugins") if one.scope == "managed"]
+        lists = [source.document.value["enabledPlugins"] for source in forced]
+        return any(isinstance(one, dict) and one.get(hook.source.plugin.id) for one in lists)
+
+    def load(self, path: Path, scope: Scope, plugin: Plugin | None = None) -> None:
+        source, hooks = shape.load(path, scope, plugin)
+        self.sources.append(source)
+        self.hooks += hooks
+
+
+def read(cwd: Path) -> Setup:
+    setup = Setup(cwd, next(projects_around(cwd), git.top(cwd) or cwd))
+    for path, scope in _settings_files(setup.project).items():
+        setup.load(path, scope)
+    for plugin in _enabled_plugins(setup):
+        for path in plugins.hook_files(plugin):
+            setup.load(path, "plugin", plugin)
+    return setup
+
+
+def projects_around(cwd: Path) -> Iterator[Path]:
+    """The folders from `cwd` up to the repository's top that have settings of a project."""
+    top = git.top(cwd)
+    for folder in (cwd, *cwd.parents):
+        claude = folder / ".claude"
+        is_users = claude.resolve() in (paths.client_folder().resolve(), _home_settings())
+        if not is_users and any((claude / name).exists() for name in ("settings.json", "hookgen")):
+            yield folder
+        if folder == top:
+            return
+
+
+def _home_settings() -> Path:
+    return (Path.home() / ".claude").resolve()
+
+
+def _settings_files(project: Path) -> dict[Path, Scope]:
+    user = paths.client_folder()
+    files: dict[Path, Scope] = {user / "settings.json": "user"}
+    if (project / ".claude").resolve() != user.resolve():
+        files[project / ".claude" / "settings.json"] = "project"
+    for folder in (project, main_tree(project)):
+        files[folder / ".claude" / "settings.local.json"] = "local"
+    drop_ins = sorted(MANAGED_FOLDER.glob("managed-settings.d/[!.]*.json"))
+    managed = [MANAGED_FOLDER / "managed-settings.json", *drop_ins, user / "remote-settings.json"]
+    return files | dict.fromkeys(managed, "managed")
+
+
+def main_tree(project: Path) -> Path:
+    """The repository's settings.local.json serves its subfolders and worktrees too."""
+    tree = git.top(project)
+    try:
+        return git.main_tree(tree) if tree else project
+    except git.GitFailed:
+        return project
+
+
+def _enabled_plugins(setup: Setup) -> Iterator[Plugin]:
+    enabled = setup.merged_object("enabledPlugins")
+    store = Path(
+        os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or paths.client_folder() / "plugins"
+    )
+    for id in (id for id, on in enabled.items() if on and not id.endswith("@skills-dir")):
+        if plugin := plugins.installed(id, store, setup.project):
+            yield plugin
+        else:
+            setup.missing_plugins.append(id)
+    for folder in dict.fromkeys([paths.client_folder(), setup.project / ".claude"]):
+        yield from (one for one in plugins.in_skills(folder) if enabled.get(one.id, True))

@@ -1,0 +1,77 @@
+"""Runs one recipe, with no client, on a case that it should pass and one that it should act on."""
+
+import json
+import subprocess
+import uuid
+from pathlib import Path
+
+from hookgen import documents
+from hookgen.live import stage
+from hookgen.live.probes import Failed, Json, Probes, filled
+from hookgen.live.stage import Stage
+
+TIMEOUT_SECONDS = 30
+
+
+def run(folder: Path, python: str, probes: Probes) -> None:
+    """Raises Failed."""
+    with stage.built(folder, python, probes) as scratch:
+        for title, steps in (("pass", probes.passes), ("act on", probes.acts)):
+            turn = {"session_id": str(uuid.uuid4()), "prompt_id": str(uuid.uuid4())}
+            try:
+                for step in filled(steps, scratch.names):
+                    _take(step, scratch, probes.recipe, turn)
+            except Failed as error:
+                raise Failed(f"on the case that it should {title}, {error}") from None
+
+
+def _take(step: Json, scratch: Stage, recipe: str, turn: Json) -> None:
+    scratch.write(step.get("write", {}))
+    event = step["event"]
+    payload = {**turn, "cwd": str(scratch.project), "hook_event_name": event}
+    answer = _fire(scratch, recipe, event, {**payload, **step.get("payload", {})})
+    expect = step.get("expect", {})
+    if answer and expect.get("client", "\0") not in answer:
+        raise Failed(f"it answered {event} with: {_gist(answer)}")
+    scratch.verify(expect, {"client": answer})
+
+
+def _fire(scratch: Stage, recipe: str, event: str, payload: Json) -> str:
+    """All that the event's handler prints."""
+    wiring = documents.read_json(scratch.folder / "hooks" / "hooks.json").get("hooks", {})
+    listed = [one.get("args") for group in wiring.get(event, []) for one in group["hooks"]]
+    alone = [args for args in listed if args and args[-2:] == ["--only", recipe]]
+    shared = [args for args in listed if args and "--only" not in args]
+    if not alone and not shared:
+        raise Failed(f"hooks.json has no {event} handler")
+    env = {
+        **scratch.env,
+        "CLAUDE_PROJECT_DIR": str(scratch.project),
+        "CLAUDE_ENV_FILE": str(scratch.project / ".claude" / "env.sh"),
+    }
+    done = subprocess.run(
+        [scratch.python, *staged_arguments((alone or shared)[0], "${CLAUDE_PLUGIN_ROOT}", scratch)],
+        input=json.dumps(payload),
+        cwd=scratch.project,
+        env=env,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=TIMEOUT_SECONDS,
+        check=False,
+    )
+    return done.stdout + done.stderr
+
+
+def staged_arguments(arguments: list[str], folder: str, scratch: Stage) -> list[str]:
+    """A handler's arguments for the copy, without the project's own recipes: they may do harm."""
+    kept = arguments[: arguments.index("--own")] if "--own" in arguments else arguments
+    return [str(scratch.folder) if word == folder else word for word in kept]
+
+
+def _gist(answer: str) -> str:
+    try:
+        message = json.loads(answer).get("systemMessage")
+    except (ValueError, AttributeError):
+        message = None
+    return " ".join(str(message or answer).split())[:300]
