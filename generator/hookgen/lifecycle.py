@@ -193,13 +193,16 @@ def _refuse_downgrade(installation: Installation, template: Template) -> None:
 
 
 def loads(installation: Installation, name: str) -> bool:
-    """Whether an edited file still works as far as its syntax goes."""
+    """Whether an edited file still works as far as its syntax and shape go."""
     content = (installation.folder / name).read_bytes()
     try:
         if name.endswith(".py"):
             compile(content, name, "exec")
         elif name.endswith(".json"):
-            json.loads(content)
+            from hookgen import shapes
+
+            if not shapes.fits(name, json.loads(content)):
+                return False
     except (SyntaxError, ValueError):
         return False
     return bool(content.strip()) and name != "installed.json"
