@@ -95,6 +95,21 @@ class Catalogue:
             documents.read_json(root / "recipes" / "_languages" / "languages.json"),
         )
 
+    @property
+    def presets(self) -> Answers:
+        """Answers that differ from their defaults once `init` has looked at the project."""
+        listed = (recipe.manifest.get("presets", {}) for recipe in self.recipes.values())
+        return {name: value for presets in listed for name, value in presets.items()}
+
+    @property
+    def answer_schemas(self) -> dict[str, dict[str, Any]]:
+        """For each answer that sets an option, that option's schema."""
+        return {
+            answer: recipe.manifest.get("options", {}).get(option, {})
+            for recipe in self.recipes.values()
+            for option, answer in recipe.manifest.get("answers", {}).items()
+        }
+
     def recipe_names(self, typed: Iterable[str]) -> list[str]:
         return [known(name, self.recipes, "recipe") for name in split(typed)]
 

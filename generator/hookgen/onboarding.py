@@ -41,7 +41,9 @@ class Request:
 
 def set_up(request: Request, prompts: Prompts) -> None:
     target, unignore = _visible(_target(request), request, prompts)
-    settings_text = settings.read(target.settings_file) if target.settings_file else None
+    assert target.settings_file
+    settings_text = settings.read(target.settings_file)
+    settings.require_loadable(target.settings_file)
     previous = target.answers()
     if request.template:
         template = source.requested(request.template, dry_run=request.dry_run)

@@ -6,6 +6,19 @@ import typer
 
 from hookgen.installation import Scope
 
+
+def _recipe_names() -> list[str]:
+    from hookgen.catalogue import Catalogue, bundled_root
+
+    return list(Catalogue.load(bundled_root()).recipes)
+
+
+RecipeNames = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="RECIPE...", help="Names from `hookgen list`.", autocompletion=_recipe_names
+    ),
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing; take the defaults.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change; write nothing.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -20,6 +20,18 @@ def read(path: Path) -> str | None:
     return text
 
 
+def require_loadable(path: Path) -> None:
+    """Refuse valid JSON that the client would still drop: hooks put there would never run."""
+    if not path.exists():
+        return
+    from hookgen.doctor import shape
+
+    for finding in shape.load(path, "project")[0].findings:
+        if finding.id == "file-dropped":
+            place = f"{path}, line {finding.place.line or 1}"
+            raise HookgenError(f"{place}: {finding.problem} {finding.fix} Nothing was written.")
+
+
 def skeleton(text: str | None) -> dict[str, str]:
     """What is empty in a file before `init`, which taking our handlers out cannot tell.
 

@@ -23,6 +23,8 @@ from hookgen.interview.questions import Interview
 from hookgen.prompts import Prompts
 from hookgen.source import address
 
+_FILE_KEYS = ("$schema", "version")
+
 
 @dataclass(frozen=True)
 class Request:
@@ -108,26 +110,29 @@ def _template(request: Request, previous: Answers, project: Installation | None)
 
 def _portable_answers(project: Installation, catalogue: Catalogue) -> Answers:
     """The project's recipes and their answers, except those that describe its own tools."""
-    bound = {
-        answer
-        for recipe in catalogue.recipes.values()
-        for option, answer in recipe.manifest.get("answers", {}).items()
-        if recipe.manifest.get("options", {}).get(option, {}).get("x-project")
-    }
+    bound = {name for name, schema in catalogue.answer_schemas.items() if schema.get("x-project")}
     carried = {"recipes", *catalogue.questions} - bound
     return {name: value for name, value in project.answers().items() if name in carried}
 
 
 def _portable_config(project: Installation, catalogue: Catalogue) -> dict[str, Any]:
-    file = project.root / ".claude" / "hookgen.json"
-    config = documents.read_json(file)
+    """The team's configuration, less the commands that another repository may not have."""
+    config = documents.read_json(project.root / ".claude" / "hookgen.json")
     for name, recipe in catalogue.recipes.items():
         section = config.get(name)
         for option, schema in recipe.manifest.get("options", {}).items():
             stays = schema.get("x-project") or schema.get("x-personal")
-            if stays and isinstance(section, dict) and section.pop(option, None):
-                ui.note(f"{name}.{option} is about this project, so the plugin leaves it out.")
+            if not stays or not isinstance(section, dict) or option not in section:
+                continue
+            value = section.pop(option)
+            if kept := _with_needs(value):
+                section[option] = kept
+            if value and kept != value:
+                ui.note(f"The plugin leaves out what {name}.{option} says of this project alone.")
     return {key: value for key, value in config.items() if value and key not in _FILE_KEYS}
 
 
-_FILE_KEYS = ("$schema", "version")
+def _with_needs(value: object) -> dict[str, Any]:
+    """The checks that say how to tell whether a repository has them."""
+    entries = value.items() if isinstance(value, dict) else ()
+    return {name: entry for name, entry in entries if isinstance(entry, dict) and "needs" in entry}

@@ -12,10 +12,12 @@ answers:
 options:
   command:
     description: One slow command line, run after a change to any file. It is the check named `slow`.
+    x-project: true
     type: string
     default: ""
   checks:
     description: Further slow checks, by name, with the same settings as the gate's.
+    x-project: true
     type: object
     default: {}
     additionalProperties:

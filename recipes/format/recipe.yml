@@ -30,6 +30,7 @@ options:
     description: >-
       Pattern to the command that rewrites such a file in place, instead of the detected formatter.
       `{file}` stands for its path.
+    x-project: true
     type: object
     additionalProperties: {type: array, items: {type: string}, minItems: 1, x-command: true}
     default: {}

@@ -1,8 +1,8 @@
 checks:
   type: yaml
-  help: Which checks must pass before Claude finishes?
+  help: Which checks should Claude's work pass?
   ask: false
-  when: "{{= 'gate' in recipes }}"
+  when: "{{= 'gate' in recipes or 'reinject' in recipes }}"
   default: {}
 gate_usual:
   type: bool

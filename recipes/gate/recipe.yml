@@ -12,9 +12,12 @@ events:
 answers:
   checks: checks
   usual: gate_usual
+presets:
+  gate_usual: false
 options:
   checks:
     description: The checks, by name. `init` fills in those that it detects.
+    x-project: true
     type: object
     default: {}
     additionalProperties:
@@ -65,6 +68,7 @@ options:
               type: string
   usual:
     description: Also run each language's usual checks, where the project shows that it has them. `init` turns this off for one project.
+    x-project: true
     type: boolean
     default: true
   "off":

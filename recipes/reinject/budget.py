@@ -5,6 +5,7 @@ from __future__ import annotations
 from recipes._runtime.wire import length
 
 _CUT = "[The rest of this part is cut to fit.]"
+_FLOOR = 100
 
 
 def fit(sections: list[tuple[str, str]], limit: int) -> str:
@@ -13,12 +14,14 @@ def fit(sections: list[tuple[str, str]], limit: int) -> str:
     whole = "\n\n".join(f"{title}:\n{body}" for title, body in sections)
     if length(whole) <= limit:
         return whole
-    # Every title keeps its place, so Claude can tell what it is missing.
+    # Every part keeps its title and a line or so: a branch's name is not worth losing.
     room = limit - sum(length(f"{title}:\n\n{_CUT}\n\n") for title, _ in sections)
+    room -= sum(min(length(body), _FLOOR) for _, body in sections)
     parts = []
     for title, body in sections:
+        room += min(length(body), _FLOOR)
         kept = _start(body, room)
-        room = room - length(kept) if kept == body else 0
+        room -= length(kept)
         parts.append(f"{title}:\n{body}" if kept == body else f"{title}:\n{kept}\n{_CUT}")
     return "\n\n".join(parts)
 

@@ -1,14 +1,10 @@
 """hookgen add: installs more recipes."""
 
-from typing import Annotated
-
-import typer
-
 from hookgen import options
 
 
 def command(
-    recipes: Annotated[list[str], typer.Argument(help="Names from `hookgen list`.")],
+    recipes: options.RecipeNames,
     yes: options.Yes = False,
     data: options.Data = None,
     dry_run: options.DryRun = False,

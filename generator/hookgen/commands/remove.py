@@ -1,14 +1,10 @@
 """hookgen remove: takes recipes out."""
 
-from typing import Annotated
-
-import typer
-
 from hookgen import options
 
 
 def command(
-    recipes: Annotated[list[str], typer.Argument(help="Names of installed recipes.")],
+    recipes: options.RecipeNames,
     yes: options.Yes = False,
     dry_run: options.DryRun = False,
     scope: options.WhichScope = None,

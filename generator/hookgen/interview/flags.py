@@ -23,6 +23,7 @@ def given(
         if not equals:
             raise UsageError(f"--data takes KEY=VALUE, not {pair!r}.")
         answers[name] = _parse(name, text, questions[known(name, questions, "question")])
+        _check(name, answers[name], catalogue.answer_schemas.get(name, {}))
     for name, typed, resolve in (
         ("recipes", recipes, catalogue.recipe_names),
         ("languages", languages, catalogue.language_names),
@@ -40,6 +41,13 @@ def choices(question: dict[str, Any]) -> dict[Any, str]:
     if isinstance(listed, dict):
         return {value: title for title, value in listed.items()}
     return {value: str(value) for value in listed}
+
+
+def _check(name: str, value: object, schema: dict[str, Any]) -> None:
+    from hookgen.doctor.schemas import violations
+
+    if fault := next(violations(schema, value), None):
+        raise UsageError(f"--data {name}: {fault.problem}. {fault.fix}")
 
 
 def _parse(name: str, text: str, question: dict[str, Any]) -> object:

@@ -70,6 +70,8 @@ class Interview:
     def _ask(self, name: str, question: dict[str, Any]) -> None:
         if isinstance(question.get("default"), list | dict):
             self._ask_offered(name, question)
+        elif self.found and name in self.catalogue.presets:
+            self.answers.setdefault(name, self.catalogue.presets[name])
         elif name not in self.given and question.get("ask", True):
             text, default = question["help"], self.answers.get(name, question["default"])
             if titles := flags.choices(question):
