@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 
-from recipes import _turn
 from recipes._checks import output
 from recipes._checks.check import Check
 from recipes._checks.content import Content
@@ -50,7 +49,7 @@ class Runner:
     def __init__(
         self, event: Event, recipe: str, occasion: str, deadline: float, tree: Options | None = None
     ) -> None:
-        self.content = Content(_turn.top(event), event.project, tree)
+        self.content = Content(event, tree)
         self.news: list[str] = []
         self._event = event
         self._recipe = recipe
@@ -90,7 +89,7 @@ class Runner:
         """
         if not self._ran:
             return []
-        before, self.content = self.content, Content(_turn.top(self._event), self._event.project)
+        before, self.content = self.content, Content(self._event)
         edits = self.content.edits_since(before, sources)
         for check, result in self._ran:
             if result.kind == "passed":

@@ -11,6 +11,7 @@ MAX_READ_BYTES = 16_000_000
 MAX_READ_FILES = 1000
 # File times come from a clock that lags the system's by up to a tick.
 CLOCK_TICK = 0.02
+MISSING = "missing"
 
 Mark = list[str]
 
@@ -51,7 +52,7 @@ def status(file: str) -> tuple[str, int]:
         if stat.S_ISLNK(found.st_mode):
             return f"link {os.readlink(file)}", -1
     except OSError:
-        return "missing", -1
+        return MISSING, -1
     if not stat.S_ISREG(found.st_mode):
         return "special", -1
     return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}", found.st_size

@@ -1,7 +1,8 @@
 """Lists the files of a folder that no commit vouches for. It never writes to the repository.
 
 A snapshot is JSON: `head` (None outside git, empty before the first commit), `reflog` (that file's
-length), `tracked`, `untracked` and `ignored` (paths), `submodules` (path: snapshot) and `partial`.
+length), `tracked`, `untracked` and `ignored` (paths), `staged` (the tracked ones that equal the
+index), `submodules` (path: snapshot) and `partial` (too many files to list).
 """
 
 from __future__ import annotations
@@ -77,7 +78,7 @@ def reflog_file(top: str) -> str:
 
 
 def _empty() -> Options:
-    lists: Options = {"tracked": [], "untracked": [], "ignored": []}
+    lists: Options = {"tracked": [], "untracked": [], "ignored": [], "staged": []}
     return {"head": None, "reflog": 0, "partial": False, "submodules": {}, **lists}
 
 
@@ -94,6 +95,8 @@ def _from_status(top: str, project: str, status: str) -> Options:
                 found["submodules"][fields[-1]] = of_submodule(os.path.join(top, fields[-1]))
             else:
                 found["tracked"].append(fields[-1])
+            if fields[1].endswith("."):
+                found["staged"].append(fields[-1])
         elif kind in ("?", "!") and os.path.basename(rest.rstrip("/")) not in BY_PRODUCTS:
             found["untracked" if kind == "?" else "ignored"].append(rest)
     # A repository of dotfiles may ignore everything around the project.
