@@ -8,7 +8,9 @@ from recipes._credentials.formats import FORMATS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Iterator
+
+    from recipes._runtime import Options
 
 OWN_PATTERN = "own-pattern"
 
@@ -23,14 +25,15 @@ class Credential:
         self.text = match[0]
 
 
-def find(text: str, patterns: dict[str, str], off: Collection[str] = ()) -> Iterator[Credential]:
-    """The credentials in known formats, then those that the user's own `patterns` match."""
+def find(text: str, options: Options) -> Iterator[Credential]:
+    """The credentials in known formats that are not `off`, then those that `patterns` match."""
+    off = options.get("off", ())
     for kind, (name, starts, rest) in FORMATS.items():
         # Most texts hold none of the starts, and so compile no expression.
         for start in starts:
             if kind not in off and start in text:
                 yield from (Credential(kind, name, match) for match in _real(text, start, rest))
-    for name, pattern in patterns.items():
+    for name, pattern in options.get("patterns", {}).items():
         if not pattern_fault(pattern):
             for match in re.finditer(pattern, text):
                 if match[0]:

@@ -11,7 +11,7 @@ _BASE64 = "[A-Za-z0-9+/]"
 _ASSIGNED = r"""[\\"' ]{0,4}[:= ][\\"' ]{0,4}"""
 # A key in JSON or in source code has quotes and escapes where its line breaks were.
 _BREAK = r"""(?:[\s"'+,#>]|\\+[nr])"""
-_KEY_HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment|Charset):[^\n\\]{0,100}"
+_KEY_HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment|Charset):[^\n\\]{0,100}(?=[\n\\])"
 _KEY_REST = r"""(?:[\w+/=\s\\"',#>]*-----END [A-Z ]{0,30}-----|[\w+/=\s\\]*)"""
 _LOCAL_HOST = r"(?:127\.|0\.0\.0\.0|host\.docker|(?:[\w-]{1,63}\.){0,4}(?:example|test|local)\b)"
 

@@ -44,7 +44,7 @@ class Redactor:
     """Redacts one record. `patterns` are the user's own formats."""
 
     def __init__(self, patterns: dict[str, str]) -> None:
-        self._patterns = patterns
+        self._options = {"patterns": patterns}
         self._values_left = MAX_VALUES
 
     def value(self, name: str, value: object) -> object:
@@ -77,7 +77,7 @@ class Redactor:
         return "".join(pieces)
 
     def _secret_spans(self, text: str) -> list[tuple[int, int]]:
-        spans = [(found.start, found.end) for found in _credentials.find(text, self._patterns)]
+        spans = [(found.start, found.end) for found in _credentials.find(text, self._options)]
         lowered = text.lower()
         for word, expression in _CLUES:
             if word in lowered:

@@ -15,8 +15,8 @@ BEGIN = "-----BEGIN RSA PRIVATE " + "KEY-----"
 STARTS = [start for _, starts, _ in FORMATS.values() for start in starts]
 
 
-def kinds(text, patterns=None, off=()):
-    return {found.kind for found in _credentials.find(text, patterns or {}, off)}
+def kinds(text, **options):
+    return {found.kind for found in _credentials.find(text, options)}
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -85,7 +85,7 @@ def test_the_recipes_own_source_passes():
 
 def test_formats_can_be_switched_off_and_added():
     assert kinds(TOKEN, off=["github-token"]) == set()
-    assert kinds("acme-1234", {"broken": "(", "empty": "a*", "Acme": r"acme-\d+"}) == {
+    assert kinds("acme-1234", patterns={"broken": "(", "empty": "a*", "Acme": r"acme-\d+"}) == {
         "own-pattern"
     }
 
@@ -94,3 +94,10 @@ def test_formats_can_be_switched_off_and_added():
 def test_no_surrounding_text_hides_a_token(text):
     found = _credentials.find(f"{text} {TOKEN} {text}", {})
     assert TOKEN in [one.text for one in found]
+
+
+@pytest.mark.parametrize(
+    "unit", ["eyJ-", "SG.", "://a:", f"{BEGIN}{' ' * 79}Version:{' ' * 100}", f"{BEGIN}{'+' * 30}"]
+)
+def test_text_made_to_cause_backtracking_still_ends(unit):
+    assert kinds(unit * (1_000_000 // len(unit))) == set()

@@ -1,0 +1,56 @@
+"""Stops a credential in a prompt, and one on its way into a file that git would track.
+
+No answer holds the credential or any part of it.
+"""
+
+from __future__ import annotations
+
+from itertools import chain
+
+from recipes import _credentials
+from recipes._runtime import Decision, Event, Options, state
+
+_NEW_TEXT = ("content", "new_string", "new_source")
+
+
+def run(event: Event, options: Options) -> Decision | None:
+    if event.name == "UserPromptSubmit":
+        return _judge_prompt(event, options).merged(_about_patterns(event, options))
+    written = [event.tool_input.get(field) for field in _NEW_TEXT]
+    text = event.command or "\n".join(part for part in written if isinstance(part, str))
+    found = _credentials.find(text, options)
+    if not (first := next(found, None)):
+        return None
+    from recipes.secrets import files, shell
+
+    if event.command:
+        return shell.judge(event, options)
+    return files.judge(event.file, chain([first], found), event, options)
+
+
+def _judge_prompt(event: Event, options: Options) -> Decision:
+    prompt = event.payload.get("prompt") or ""
+    found = next(_credentials.find(prompt, options), None)
+    if not found:
+        return Decision()
+    line = prompt.count("\n", 0, found.start) + 1
+    setting = f'add "{found.kind}" to secrets.off'
+    if found.kind == _credentials.OWN_PATTERN:
+        setting = "narrow secrets.patterns"
+    reason = (
+        f"hookgen: line {line} of your prompt holds {found.name}, so it was not sent. Put it in an "
+        "environment variable or a git-ignored file, and tell Claude the name. If it is no secret, "
+        f"{setting} in .claude/hookgen.local.json."
+    )
+    # Without this field the client prints the whole prompt again under the reason.
+    return Decision("block", reason, rule=found.kind, output={"suppressOriginalPrompt": True})
+
+
+def _about_patterns(event: Event, options: Options) -> Decision:
+    problems = [
+        f"hookgen: secrets.patterns.{name} is ignored: {fault}."
+        for name, pattern in options.get("patterns", {}).items()
+        if (fault := _credentials.pattern_fault(pattern))
+    ]
+    news = [problem for problem in problems if state.first_time(event.session, problem)]
+    return Decision(message="\n".join(news))

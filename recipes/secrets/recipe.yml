@@ -1,0 +1,26 @@
+name: secrets
+summary: Keep credentials out of prompts and of files that git tracks
+default: false
+order: 10
+every_copy: true
+requires: [_credentials, _shell]
+files: [__init__.py, diagnose.py, files.py, shell.py]
+events:
+  - {event: UserPromptSubmit, timeout: 10}
+  - {event: PreToolUse, matcher: Bash|Monitor|Edit|Write|NotebookEdit, timeout: 10}
+options:
+  "off":
+    description: Formats to let pass, by the id that a refusal names, such as `google-key`.
+    type: array
+    items: {type: string}
+    default: []
+  exclude:
+    description: Files that may hold credentials, such as test fixtures.
+    type: array
+    items: {type: string}
+    default: []
+  patterns:
+    description: Formats of your own, as a name and a regular expression. `audit` redacts them too.
+    type: object
+    additionalProperties: {type: string}
+    default: {}
