@@ -1,0 +1,38 @@
+"""What `hookgen doctor` says about `context`. No command is run."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+
+from recipes._runtime import BadInput, Event, Options
+from recipes.context import commands, repository
+
+_SHELL_WORDS = (
+    ". case cd command eval exec exit export for if read set source trap type ulimit umask unset "
+    "until while"
+)
+
+
+def report(event: Event, options: Options) -> list[dict[str, str]]:
+    found = []
+    try:
+        repository.ticket("", options.get("ticket", ""))
+    except BadInput as error:
+        found.append({"level": "error", "problem": str(error), "fix": "Mend it, or remove it."})
+    for command in commands.configured(options):
+        if program := _missing_program(command["run"], event.project):
+            problem = f"context.commands runs {program}, which is not found."
+            fix = "Install it, or remove the command."
+            found.append({"level": "warning", "problem": problem, "fix": fix})
+    return found
+
+
+def _missing_program(line: str, project: str) -> str:
+    """The line's first word, if it is plainly the name of a program that is not there."""
+    first = re.match(r"\s*([\w./-]+)(?:\s|$)", line)
+    if not first or first[1] in _SHELL_WORDS.split():
+        return ""
+    program = os.path.join(project, first[1]) if "/" in first[1] else first[1]
+    return "" if shutil.which(program) else first[1]

@@ -1,0 +1,32 @@
+"""A few lines for the user on what protects this conversation."""
+
+from __future__ import annotations
+
+from recipes._runtime import Event
+
+MAX_NAMES = 16
+# The recipe, its option, and the words that introduce the option's entries.
+_DETAILS = (
+    ("guard", "protect", "The guard also protects"),
+    ("guard", "off", "Guard rules that are off"),
+    ("gate", "checks", "Checks before Claude stops"),
+    ("approve", "tools", "Tools approved without asking"),
+    ("approve", "commands", "Commands approved without asking"),
+)
+
+
+def text(event: Event) -> str:
+    installed = event.config.get("recipes", ())
+    lists = {
+        "hookgen is on": [name for name in installed if event.is_on(name)],
+        "Switched off": [name for name in installed if not event.is_on(name)],
+    }
+    for recipe, option, title in _DETAILS:
+        if event.is_on(recipe):
+            lists[title] = list(event.config.get(recipe, {}).get(option, ()))
+    return "\n".join(f"{title}: {_some(names)}" for title, names in lists.items() if names)
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
+    return ", ".join(names[:MAX_NAMES]) + more
