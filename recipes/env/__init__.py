@@ -36,9 +36,11 @@ def run(event: Event, options: Options) -> Decision | None:
     if environment.changes or event.name != "SessionStart" or os.path.exists(loaded_before):
         state.write(loaded_before, True)
         _append(file, script.block(environment.changes, began))
-    watched = {"watchPaths": sorted(environment.watched)} if environment.watched else {}
+    # The client keeps one list, so that of a recipe which ran earlier has to be in it.
+    earlier = event.so_far.output.get("watchPaths")
+    watched = sorted(environment.watched.union(earlier if isinstance(earlier, list) else ()))
     news = [problem for problem in problems if state.first_time(event.session, problem)]
-    return Decision(message="\n".join(news), output={**watched})
+    return Decision(message="\n".join(news), output={"watchPaths": watched} if watched else {})
 
 
 def _folder(event: Event) -> str:

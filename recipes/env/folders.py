@@ -12,13 +12,14 @@ _VENV_NAMES = (".venv", "venv", "env")
 def venv(environment: Environment) -> None:
     if environment.changes.get("VIRTUAL_ENV"):
         return
-    for folder in environment.own_folders():
-        # Watching the folder itself would mean watching every package in it.
-        markers = [os.path.join(folder, name, "pyvenv.cfg") for name in _VENV_NAMES]
-        environment.watched.add(markers[0])
-        if found := next((os.path.dirname(one) for one in markers if os.path.isfile(one)), ""):
-            environment.update({"VIRTUAL_ENV": found, "PYTHONHOME": None})
-            environment.put_on_path(os.path.join(found, "bin"))
+    candidates = (
+        os.path.join(one, name) for one in environment.own_folders() for name in _VENV_NAMES
+    )
+    for folder in candidates:
+        if os.path.isfile(marker := os.path.join(folder, "pyvenv.cfg")):
+            environment.watched.add(marker)
+            environment.update({"VIRTUAL_ENV": folder, "PYTHONHOME": None})
+            environment.put_on_path(os.path.join(folder, "bin"))
             return
 
 

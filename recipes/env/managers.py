@@ -26,9 +26,12 @@ _MISE_OFFLINE = {"MISE_OFFLINE": "1", "MISE_AUTO_INSTALL": "0"}
 
 
 def direnv(environment: Environment) -> None:
+    if not shutil.which("direnv"):
+        return
+    environment.watched.add(os.path.join(environment.folder, ".envrc"))
     file = environment.nearest(".envrc")
     # A user who started the client with direnv loaded has its variables to unload.
-    if not (file or "DIRENV_DIFF" in os.environ) or not shutil.which("direnv"):
+    if not file and "DIRENV_DIFF" not in os.environ:
         return
     earlier = {name: value for name, value in environment.changes.items() if value is not None}
     done = process.run(

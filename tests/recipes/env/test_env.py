@@ -43,7 +43,7 @@ def venv(folder):
 
 
 def test_a_folder_with_nothing_to_load_writes_nothing(shop):
-    assert not fire(shop).message
+    assert fire(shop).silent
     assert not (shop.home / "SessionStart").exists()
     assert shop.fire("SessionStart", source="startup").silent
     assert diagnose(shop, "env") == []
