@@ -4,6 +4,7 @@ shapes:
   - &string {type: string}
   - &boolean {type: boolean}
   - &number {type: number}
+  - &object {type: object}
   - &strings {type: array, items: *string}
 
 # A settings file with a wrong value for one of these keys is dropped whole.
@@ -46,13 +47,13 @@ plain_settings:
       ultracode, viewMode, vimInsertModeRemaps]
 
 settings:
-  allowedChannelPlugins: {type: array}
+  allowedChannelPlugins: {type: array, items: *object}
   attribution:
     type: [object, boolean]
     properties: {commit: *string, pr: *string, sessionUrl: *boolean}
-  autoMode: {type: object}
+  autoMode: *object
   autoUpdatesChannel: {enum: [latest, stable, rc]}
-  blockedMarketplaces: {type: [array, "null"]}
+  blockedMarketplaces: {type: [array, "null"], items: *object}
   cleanupPeriodDays: {type: integer, exclusiveMinimum: 0}
   defaultShell: {enum: [bash, powershell]}
   disableAutoMode: {enum: [disable, null]}
@@ -60,7 +61,7 @@ settings:
   disabledMcpjsonServers: {type: [array, string], items: *string}
   enabledMcpjsonServers: {type: [array, string], items: *string}
   enabledPlugins: {type: object, additionalProperties: {type: [boolean, array]}}
-  env: {type: object}
+  env: *object
   feedbackSurveyRate: {type: number, minimum: 0, maximum: 1, title: between 0 and 1}
   fileSuggestion: &program
     type: object
@@ -79,7 +80,7 @@ settings:
       additionalDirectories: *strings
       defaultMode: {enum: [acceptEdits, auto, bypassPermissions, default, dontAsk, manual, plan]}
       disableBypassPermissionsMode: {enum: [disable]}
-  pluginConfigs: {type: object, additionalProperties: {type: object}}
+  pluginConfigs: {type: object, additionalProperties: *object}
   sandbox:
     type: object
     properties:
@@ -120,13 +121,13 @@ settings:
     type: object
     required: [mode, verbs]
     properties: {mode: {enum: [append, replace]}, verbs: *strings}
-  sshConfigs: {type: array}
+  sshConfigs: {type: array, items: *object}
   statusLine:
     <<: *program
     properties: {type: {enum: [command]}, command: *string, padding: *number}
-  strictKnownMarketplaces: {type: [array, "null"]}
+  strictKnownMarketplaces: {type: [array, "null"], items: *object}
   tui: {enum: [default, fullscreen]}
-  voice: {type: object}
+  voice: *object
   workflowSizeGuideline: {enum: [unrestricted, small, medium, large]}
   worktree:
     type: object
@@ -170,7 +171,7 @@ handlers:
       onFailure: *on_failure
   mcp_tool:
     required: [server, tool]
-    properties: {<<: *any_handler, server: *string, tool: *string, input: {type: object}}
+    properties: {<<: *any_handler, server: *string, tool: *string, input: *object}
   prompt:
     required: [prompt]
     properties: {<<: *any_handler, prompt: *string, model: *string, continueOnBlock: *boolean}

@@ -90,15 +90,15 @@ def _text(path: Path) -> str:
 def _explained(text: str, error: ValueError) -> Unreadable:
     if "\0" in text:
         return Unreadable("is not saved as UTF-8", 1)
-    line = getattr(error, "lineno", None)
     # The closing quote is optional so that an unclosed string is scanned only once.
-    without_strings = re.sub(r'"(?:[^"\\\n]|\\.)*+"?', '""', text)
+    without_strings = re.sub(r'"(?:[^"\\\n]|\\.)*+"?', lambda s: "x" * len(s[0]), text)
     for pattern, cause in _SLIPS.items():
-        if slip := re.search(pattern, without_strings):
-            slip_line = without_strings.count("\n", 0, slip.start()) + 1
-            if line is None or slip_line <= line:
-                return Unreadable(f"has {cause}", slip_line)
-    return Unreadable(f"is not JSON ({getattr(error, 'msg', error)})", line)
+        slip = re.search(pattern, without_strings)
+        if slip and slip.start() <= getattr(error, "pos", len(text)):
+            return Unreadable(f"has {cause}", text.count("\n", 0, slip.start()) + 1)
+    return Unreadable(
+        f"is not JSON ({getattr(error, 'msg', error)})", getattr(error, "lineno", None)
+    )
 
 
 def _index(document: Document, text: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hookgen.doctor.document import Document, Key
-from hookgen.doctor.findings import Finding, Level, Place
+from hookgen.doctor.findings import Finding, Id, Level, Place
 
 Scope = Literal["user", "project", "local", "managed", "plugin"]
 
@@ -72,7 +72,7 @@ class Hook:
     def matcher_place(self) -> Place:
         return self.source.document.place((*self.key[:-2], "matcher"))
 
-    def finding(self, level: Level, id: str, inner: str, problem: str, fix: str) -> Finding:
+    def finding(self, level: Level, id: Id, inner: str, problem: str, fix: str) -> Finding:
         """A finding about the handler's field `inner`."""
         return Finding(level, id, self.place(inner), problem, fix)
 

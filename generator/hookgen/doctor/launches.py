@@ -22,7 +22,11 @@ _RUNNER = re.compile(
 )
 _SCRIPT = re.compile(r"[^\s=]*\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)")
 # Flags that neither take a value nor change which file runs.
-_PLAIN_FLAG = re.compile(r"-[BEIOSbeuxl3y]+|--(?:script|quiet|no-[\w-]+|yes|frozen)|-q|run|tsx|--")
+_PLAIN_FLAG = re.compile(
+    r"-[BEIOSbeuxl3y]+|--(?:script|quiet|no-[\w-]+|yes|frozen)|-q|run|tsx|python3?|--"
+)
+# After one of these, a file that is missing now may be there.
+_PREPARES = {"build", "install", "make", "tsc", "chmod", "curl", "wget", "cp", "ln", "clone"}
 _PREFIXES = ("!", "{", "then", "else", "do", "exec", "env", "nohup", "time")
 _TESTS = ("[", "[[", "test", "if", "elif", "while", "command", "which", "type", "hash")
 _BUILTINS = re.compile(
@@ -82,6 +86,8 @@ def launches(hook: Hook, setup: Setup) -> Iterator[Launch]:
             for launch in _started(words, values):
                 excuse: Excuse = "on failure" if command.ending == "||" else ""
                 yield replace(launch, folder=folder, optional="if present" if tested else excuse)
+        if _PREPARES & {word.text for word in words[:3]}:
+            return
 
 
 def scripts(hook: Hook, setup: Setup) -> dict[Path, str]:
@@ -145,11 +151,13 @@ def _started(words: Sequence[Word], values: dict[str, str]) -> Iterator[Launch]:
     if name in SHELLS or _RUNNER.fullmatch(name):
         word = next((one for one in words[1:] if not _PLAIN_FLAG.fullmatch(one.text)), None)
         script = word and word.expanded(values)
-        if word and script and _looks_like_script(script, word):
+        if word and script and _looks_like_script(script, word, name):
             yield Launch(word, script, name)
 
 
-def _looks_like_script(target: str, word: Word) -> bool:
+def _looks_like_script(target: str, word: Word, runner: str) -> bool:
     if re.search(r"^[-@]|\\|^[A-Za-z]\w*:|\0", target):
         return False
-    return bool(_SCRIPT.fullmatch(PurePath(target).name)) or word.text.startswith(("$", "./", "/"))
+    # Node and its kin supply a missing suffix, and a shell does not.
+    is_exact = runner in SHELLS and "/" in word.text
+    return is_exact or bool(_SCRIPT.fullmatch(PurePath(target).name))

@@ -9,6 +9,7 @@ from typing import Any
 
 from hookgen import git, paths
 from hookgen.doctor import plugins, shape
+from hookgen.doctor.findings import Id
 from hookgen.doctor.hook import Hook, Plugin, Scope, Source
 
 MANAGED_FOLDER = Path(
@@ -48,7 +49,7 @@ class Setup:
         holders = self.holders(key)
         return holders[-1] if holders and holders[-1].document.value[key] is True else None
 
-    def off_because(self, hook: Hook) -> str | None:
+    def off_because(self, hook: Hook) -> Id | None:
         """The id of the finding that keeps a hook from loading, if there is one."""
         if hook.source.dropped:
             return "file-dropped"

@@ -8,7 +8,7 @@ from typing import Any
 
 from hookgen.doctor import document
 from hookgen.doctor.document import Document, Key
-from hookgen.doctor.findings import Finding, Level, Place, likely_meant
+from hookgen.doctor.findings import Finding, Id, Level, Place, likely_meant
 from hookgen.doctor.hook import Hook, Plugin, Scope, Source
 from hookgen.doctor.schemas import client_schemas, violations
 from hookgen.events import EVENTS, HANDLER_TYPES, UNDOCUMENTED_EVENTS
@@ -172,7 +172,7 @@ class _Loader:
             fix = fix or "Claude Code ignores it, unless it is newer than hookgen."
             self._add("note", "unknown-key", key, problem, fix)
 
-    def _fault(self, id: str, key: Key, problem: str, fix: str, fatal: bool) -> None:
+    def _fault(self, id: Id, key: Key, problem: str, fix: str, fatal: bool) -> None:
         # The client keeps what it can of an administrator's file.
         if fatal and self.source.scope != "managed":
             self.source.dropped = True
@@ -181,7 +181,7 @@ class _Loader:
         else:
             self._add("error", id, key, f"{problem}, so Claude Code skips this entry.", fix)
 
-    def _add(self, level: Level, id: str, key: Key, problem: str, fix: str) -> None:
+    def _add(self, level: Level, id: Id, key: Key, problem: str, fix: str) -> None:
         place = self.source.document.place(key)
         self.source.findings.append(Finding(level, id, place, problem, fix))
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from hookgen import wiring
 from hookgen.doctor import samples
-from hookgen.doctor.findings import Finding, Level
+from hookgen.doctor.findings import Finding, Id, Level
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import PLACEHOLDER
 from hookgen.doctor.setup import Setup
@@ -62,7 +62,7 @@ def _tried(hook: Hook, setup: Setup) -> Iterator[Finding]:
         passed_one = passed_one or result.status == 0
 
 
-_Fault = tuple[Level, str, str, str]
+_Fault = tuple[Level, Id, str, str]
 
 
 def _object(text: str) -> dict[str, Any] | None:

@@ -8,12 +8,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def listening() -> Iterator[tuple[str, list[str]]]:
-    """A URL, and the bodies that are posted to it."""
-    bodies: list[str] = []
+    """A URL, and the headers and body of each post to it."""
+    posts: list[str] = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
-            bodies.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+            posts.append(f"{self.headers}{body}")
             self.send_response(200)
             self.send_header("Content-Length", "0")
             self.end_headers()
@@ -24,6 +25,6 @@ def listening() -> Iterator[tuple[str, list[str]]]:
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/hook", bodies
+            yield f"http://127.0.0.1:{server.server_port}/hook", posts
         finally:
             server.shutdown()

@@ -78,7 +78,8 @@ def _script(hook: Hook, launch: Launch, setup: Setup) -> Iterator[Finding]:
     if not launch.runner and not (path.is_file() and os.access(path, os.X_OK)):
         problem = f"{ui.shown(path)} is not executable."
         fix = f"Run: chmod +x {_typed(path)}"
-        yield hook.finding("error", "script-not-executable", "command", problem, fix)
+        level: Level = "warning" if launch.optional else "error"
+        yield hook.finding(level, "script-not-executable", "command", problem, fix)
     yield from _first_line(hook, launch, path, setup)
     yield from _ignored(hook, launch, path, setup)
 

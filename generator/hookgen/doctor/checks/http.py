@@ -31,12 +31,12 @@ def origin(url: str) -> str:
 
 def is_allowed(url: str, pattern: str) -> bool:
     """A * stands for any text within the scheme, the host, the port or the path."""
+    if "://" not in pattern:
+        return pattern == "*"
     scheme, host, port, path = _parts(url)
     any_scheme, any_host, any_port, any_path = _parts(pattern)
-    if not any_path and pattern.endswith("*"):
-        any_path = "*"
-        any_port = any_port or "*"
-    wanted = (any_scheme or "*", any_host, any_port, any_path or "/")
+    any_port = any_port or ("*" if any_host.endswith("*") else "")
+    wanted = (any_scheme, any_host, any_port, any_path or "*")
     return all(map(_fits, (scheme, host, port, path or "/"), wanted))
 
 

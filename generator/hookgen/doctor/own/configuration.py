@@ -12,7 +12,7 @@ from hookgen.doctor.schemas import violations
 
 
 def check(copy: Copy) -> Iterator[Finding]:
-    schema = document.lenient(copy.folder / "config.schema.json")
+    schema = copy.generated("config.schema.json")
     for path, personal in copy.layers.items():
         try:
             layer = document.read(path)

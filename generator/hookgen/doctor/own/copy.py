@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hookgen import installation, paths, wiring
+from hookgen import installation, paths, shapes, wiring
 from hookgen.doctor.document import lenient
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup, main_tree
@@ -35,9 +35,14 @@ class Copy:
     def scope(self) -> str:
         return self.installation.scope if self.installation else "plugin"
 
+    def generated(self, name: str) -> dict[str, Any]:
+        """A generated JSON file; empty if it is damaged."""
+        value = lenient(self.folder / name)
+        return value if shapes.fits(name, value) else {}
+
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        return lenient(self.folder / "defaults.json")
+        return self.generated("defaults.json")
 
     @property
     def recipes(self) -> list[str]:
@@ -45,10 +50,9 @@ class Copy:
 
     def events_of(self, recipe: str) -> dict[str, str]:
         """The events that the recipe runs at, each with its matcher."""
-        dispatch = self.defaults.get("dispatch")
         return {
             event: step.get("matcher", "")
-            for event, steps in (dispatch.items() if isinstance(dispatch, dict) else ())
+            for event, steps in self.defaults.get("dispatch", {}).items()
             for step in steps
             if step.get("recipe") == recipe
         }
@@ -99,9 +103,8 @@ class Copy:
     @cached_property
     def command(self) -> str:
         """The interpreter's name, from the generated wiring."""
-        events = lenient(self.folder / "hooks" / "hooks.json").get("hooks")
-        groups = events.get("SessionStart", []) if isinstance(events, dict) else []
-        handlers = [one for group in groups for one in wiring.handlers_of(group)]
+        groups = self.generated("hooks/hooks.json").get("hooks", {}).get("SessionStart", [])
+        handlers = [one for group in groups for one in group["hooks"]]
         return next((str(one["command"]) for one in handlers if "command" in one), "python3")
 
     @cached_property

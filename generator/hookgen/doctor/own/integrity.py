@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hookgen import documents, lifecycle, ui, wiring
+from hookgen import lifecycle, ui, wiring
 from hookgen.doctor.checks.files import is_ignored
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.own.copy import Copy
@@ -69,20 +69,17 @@ def _damage(installation: Installation) -> Iterator[Finding]:
 def _wiring(copy: Copy, installation: Installation) -> Iterator[Finding]:
     file = installation.settings_file
     source = next((one for one in copy.setup.sources if one.path == file), None)
-    if source is None or source.dropped:
+    hooks_file = copy.generated("hooks/hooks.json")
+    if source is None or source.dropped or not hooks_file:
         return
     try:
-        hooks_file = documents.read_json(copy.folder / "hooks" / "hooks.json")
-    except HookgenError:
-        return  # It is reported as damaged.
-    try:
-        wanted = wiring.wanted(installation, hooks_file) if hooks_file else {}
+        wanted = wiring.wanted(installation, hooks_file)
     except HookgenError as error:
         place = Place(installation.own_folder)
         yield Finding("error", "recipe-problem", place, str(error), "Mend that recipe.yml.")
         return
     wired = wiring.wired(source.document.value)
-    for event in sorted({*wanted, *wired}) if wanted else ():
+    for event in sorted({*wanted, *wired}):
         if wanted.get(event) != wired.get(event):
             state = "out of date" if event in wired else "missing"
             served = ", ".join(copy.recipes_at(event))

@@ -59,6 +59,8 @@ def _outcome(copy: Copy, prove: Callable[[Probes], Outcome], recipe: str) -> Out
 
 
 def _executable(copy: Copy) -> str:
+    if not copy.generated("hooks/hooks.json"):
+        raise Failed("hooks.json is damaged")
     if copy.python is None:
         raise Failed(f"{copy.command} does not start")
     return copy.python.executable

@@ -1,0 +1,243 @@
+"""For each fault: doctor reports it and the real client shows it; once mended, neither does."""
+
+import json
+import shlex
+
+import pytest
+
+from hookgen.live import receiver
+from hookgen.live.model import call
+from tests.support.doctor import (
+    SCRIPT,
+    SETTINGS,
+    command,
+    faults,
+    group,
+    http,
+    managed_folder,
+    on,
+    write_script,
+)
+
+MARK = 'touch "$CLAUDE_PROJECT_DIR"/ran'
+TOUCH = call("Bash", command="touch done")
+DENY = {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
+
+
+def hook_ran(project, turns=(TOUCH,), client=None, **options):
+    (project.root / "ran").unlink(missing_ok=True)
+    transcript = (client or project.client).run(turns, **options)
+    assert transcript.requests, transcript.stderr
+    return (project.root / "ran").exists()
+
+
+def ids(project, settings=None, **options):
+    return [fault.split()[1] for fault in faults(project, settings, **options)]
+
+
+def before_bash(handler):
+    return on("PreToolUse", handler, matcher="Bash")
+
+
+@pytest.fixture
+def project(new_project):
+    project = new_project("my shop")
+    write_script(project, "hook.sh", f"#!/bin/sh\n{MARK}\n")
+    write_script(project, "crlf.sh", f"#!/bin/sh\r\n{MARK}\n")
+    return project.write({"plain.sh": f"#!/bin/sh\n{MARK}\n", "api/a.py": ""})
+
+
+def test_the_healthy_hook_runs(project):
+    assert ids(project, before_bash(command(SCRIPT))) == []
+    assert hook_ran(project)
+
+
+@pytest.mark.parametrize(
+    ("id", "settings"),
+    [
+        ("hooks-disabled", {**before_bash(command(SCRIPT)), "disableAllHooks": True}),
+        ("mistyped-event", on("preToolUse", command(SCRIPT))),
+        ("wrong-nesting", {"hooks": {"Stop": [command(SCRIPT)]}}),
+        ("bad-handler", on("Stop", command(SCRIPT, timeout="5"))),
+        ("if-never-holds", on("Stop", command(SCRIPT, **{"if": "Bash(*)"}))),
+        ("script-missing", before_bash(command(SCRIPT + "x"))),
+        ("script-not-executable", before_bash(command(SCRIPT.replace("hook", "plain")))),
+        ("script-crlf", before_bash(command(SCRIPT.replace("hook", "crlf")))),
+        ("unquoted-path", before_bash(command("${CLAUDE_PROJECT_DIR}/hook.sh"))),
+        ("program-missing", before_bash(command("sh hook.sh", args=[]))),
+        ("variable-not-expanded", before_bash(command("$CLAUDE_PROJECT_DIR/hook.sh", args=[]))),
+        ("variable-never-set", before_bash(command(f'[ -n "$CLAUDE_TOOL_NAME" ] && {MARK}'))),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_hook_that_never_runs(project, id, settings):
+    assert ids(project, settings) == [id]
+    assert not hook_ran(project)
+
+
+def test_matchers(project):
+    matchers = ["Bash", "^Bash$", "Edit, Bash", "Ba.*", "(?<n>Bash)", "bash", "^bash$", "Edit Bash"]
+    matchers += ["Bash(touch *)", "Bash:touch", "*.py", "(?i)bash", "Shell", 'tool == "Bash"']
+    groups = [group(command(f"touch ran-{n}"), matcher=one) for n, one in enumerate(matchers)]
+    project.write({SETTINGS: {"hooks": {"PreToolUse": groups}}}).client.run([TOUCH])
+
+    for n, one in enumerate(groups):
+        healthy = faults(project, {"hooks": {"PreToolUse": [one]}}) == []
+        assert healthy == (project.root / f"ran-{n}").exists(), one["matcher"]
+
+
+MCP_SERVER = """
+import json, sys
+results = {
+    "initialize": {"protocolVersion": "2024-11-05", "capabilities": {"tools": {}},
+                   "serverInfo": {"name": "memory", "version": "1"}},
+    "tools/list": {"tools": [{"name": "save", "inputSchema": {"type": "object"}}]},
+    "tools/call": {"content": []},
+}
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        result = results.get(request["method"], {})
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+"""
+
+
+@pytest.mark.parametrize(("matcher", "works"), [("mcp__memory", False), ("mcp__memory__.*", True)])
+def test_the_name_of_an_mcp_server_alone(project, matcher, works):
+    servers = {"mcpServers": {"memory": {"command": "python3", "args": ["-c", MCP_SERVER]}}}
+    assert (ids(project, on("PreToolUse", command(SCRIPT), matcher=matcher)) == []) == works
+    options = {"arguments": ["--mcp-config", json.dumps(servers)], "allow": ["mcp__memory__save"]}
+    assert hook_ran(project, [call("mcp__memory__save")], **options) == works
+
+
+def test_an_ignored_matcher(project):
+    assert ids(project, on("Stop", command(SCRIPT), matcher="Edit")) == ["matcher-ignored"]
+    assert hook_ran(project, [])
+
+
+def test_managed_hooks_only(project):
+    policy = {"allowManagedHooksOnly": True}
+    assert faults(project, {**on("Stop", command(SCRIPT)), **policy})[0].startswith("warning")
+    assert hook_ran(project, [])
+
+    project.write({managed_folder(project) / "managed-settings.json": policy})
+    assert faults(project) == ["error managed-hooks-only"]
+    assert not hook_ran(project, [], arguments=["--managed-settings", json.dumps(policy)])
+
+
+def test_a_start_in_a_subfolder(project):
+    marks = command(f"touch {shlex.quote(str(project.root))}/ran")
+    assert ids(project, on("Stop", marks), cwd="api") == ["subfolder"]
+    client = project.client
+    client.project = project.root / "api"
+    assert not hook_ran(project, [], client)
+
+
+def test_a_relative_path_breaks_after_cd(project):
+    assert ids(project, on("Stop", command("./hook.sh"))) == ["relative-path"]
+    assert hook_ran(project, [])
+    assert not hook_ran(project, [call("Bash", command="cd api")])
+
+
+def test_an_ignored_script_is_not_in_a_worktree(project):
+    project.write({".gitignore": "hook.sh\n"})
+    assert ids(project, on("SessionStart", command(SCRIPT))) == ["script-ignored"]
+    transcript = project.commit().client.run([], arguments=["--worktree", "other"])
+    assert [hook["exit_code"] for hook in transcript.hooks("SessionStart")] == [127]
+
+
+def test_a_timeout_counts_seconds(project):
+    hooks = on("Stop", command(f"sleep 1.2; {MARK}", timeout=1000))
+    assert ids(project, hooks) == ["timeout-in-milliseconds"]
+    assert hook_ran(project, [])
+
+
+def test_a_handler_type_that_the_event_does_not_take(project):
+    with receiver.listening() as (url, posts):
+        hooks = on("SessionStart", http(url), {"type": "prompt", "prompt": "Ready?"})
+        assert ids(project, hooks) == ["handler-type"] * 2
+        assert project.client.run([]).asides == posts == []
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{url}",
+        "*",
+        "http://127.0.0.1:*",
+        "http://127.0.0.1*",
+        "{origin}/*",
+        "http://*/hook",
+        "{origin}",
+        "http://127.0.0.1/*",
+        "https://127.0.0.1:*",
+        "127.0.0.1:*",
+        "{origin}/other",
+        "{origin}/",
+        "http://127.*.1/hook",
+        "*/hook",
+        "*127.0.0.1*",
+        "*://127.0.0.1:*",
+        "http://*:1",
+    ],
+)
+def test_allowed_urls(project, pattern):
+    with receiver.listening() as (url, posts):
+        allowed = [pattern.format(url=url, origin=url.removesuffix("/hook"))]
+        found = ids(project, {**on("Stop", http(url)), "allowedHttpHookUrls": allowed})
+        project.client.run([])
+    assert found == ([] if posts else ["url-not-allowed"])
+
+
+def test_header_variables(project):
+    names = ["LISTED", "NOT_BY_HOOK", "NOT_BY_SETTINGS"]
+    with receiver.listening() as (url, posts):
+        headers = {"Probe": " ".join(f"${name}" for name in names)}
+        handler = http(url, headers=headers, allowedEnvVars=["LISTED", "NOT_BY_SETTINGS"])
+        settings = {**on("Stop", handler), "httpHookAllowedEnvVars": names[:2]}
+        assert ids(project, settings) == ["header-variable-not-allowed"] * 2
+        project.env.update({name: name.lower() for name in names})
+        project.client.run([])
+    assert "Probe: listed\n" in posts[0]
+
+
+@pytest.mark.parametrize(("second", "times"), [(SCRIPT, 1), ('"${CLAUDE_PROJECT_DIR}/hook.sh"', 2)])
+def test_duplicates(project, second, times):
+    assert ids(project, on("Stop", command(SCRIPT), command(second))) == ["duplicate-hook"]
+    assert len(project.client.run([]).hooks("Stop")) == times
+
+
+def prints(value):
+    return f"echo {shlex.quote(json.dumps(value))}"
+
+
+@pytest.mark.parametrize(
+    ("id", "handler"),
+    [
+        (None, command(prints({"hookSpecificOutput": DENY}))),
+        (None, command("echo Blocked >&2; exit 2")),
+        ("async-cannot-block", command("echo Blocked >&2; exit 2", **{"async": True})),
+        ("exit-1-does-not-block", command("echo Blocked >&2; exit 1")),
+        ("text-around-json", command(f"echo Hello; {prints({'hookSpecificOutput': DENY})}")),
+        ("decision-misplaced", command(prints({"permissionDecision": "deny"}))),
+    ],
+)
+def test_a_refusal_that_does_not_block(project, id, handler):
+    assert ids(project, before_bash(handler), run_hooks=True) == ([id] if id else [])
+    project.client.run([TOUCH])
+    assert (project.root / "done").exists() == bool(id)
+
+
+def test_an_installed_plugin_is_found_where_the_client_runs_it(project):
+    entries = {
+        "name": "shop",
+        "owner": {"name": "Dev"},
+        "plugins": [{"name": "a", "source": "./a"}],
+    }
+    project.write({"m/.claude-plugin/marketplace.json": entries})
+    project.write({"m/a/.claude-plugin/plugin.json": {"name": "a", "version": "1.0.0"}})
+    project.write({"m/a/hooks/hooks.json": on("Stop", command(SCRIPT))})
+    project.client.command("plugin", "marketplace", "add", "./m")
+    project.client.command("plugin", "install", "a@shop")
+
+    assert ids(project, on("Stop", command(SCRIPT))) == ["duplicate-hook"]
+    assert len(project.client.run([]).hooks("Stop")) == 2
