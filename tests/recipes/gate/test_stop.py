@@ -138,7 +138,9 @@ def test_the_repository_is_left_as_it_was(project, gate):
 
 
 def test_protected_files_that_changed_are_reported_once(project, gate):
-    project.configure(guard={"protect": ["db/"], "except": ["db/seed.sql"]})
+    defaults = ".claude/hookgen/defaults.json"
+    guard = {"protect": ["db/"], "except": ["db/seed.sql"]}
+    project.write({defaults: {**project.json(defaults), "guard": guard}})
     project.write({".env": "TOKEN=1\n"}).commit()
     answer = gate.turn({".env": "TOKEN=2\n", "db/1.sql": "", "db/seed.sql": "", "app.py": ""})
 
