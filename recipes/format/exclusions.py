@@ -49,7 +49,8 @@ def setting(text: str, key: str, table: str = "") -> list[str]:
     if not start:
         return []
     wanted = "[-_]".join(key.split("-"))
-    tokens = rf"""(?<![\w.-])(?:{wanted}|"{wanted}")\s*[=:]\s*({_VALUE})|{_STRING}|#.*|^[ \t]*(\[\[?\w)"""
+    pair = rf"""(?<![\w.-])(?:{wanted}|"{wanted}")\s*[=:]\s*({_VALUE})"""
+    tokens = rf"{pair}|{_STRING}|#.*|^[ \t]*(\[\[?\w)"
     for token in re.finditer(tokens, text[start.end() :], re.MULTILINE):
         if token[1]:
             literals = re.findall(f"#.*|({_STRING})", token[1])

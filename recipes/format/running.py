@@ -17,7 +17,6 @@ _QUIET_AND_OFFLINE = {
     "DENO_NO_UPDATE_CHECK": "1",
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
     "GOPROXY": "off",
-    "GOTOOLCHAIN": "local",
     "HEX_OFFLINE": "1",
     "MISE_AUTO_INSTALL": "false",
     "RUSTUP_AUTO_INSTALL": "0",

@@ -1,7 +1,5 @@
 """A project with the format recipe, and the edits and turns that make it run."""
 
-import os
-
 from tests.support.tools import need
 
 MESSY, TIDY = "x=[1,2 ]\n", "x = [1, 2]\n"
@@ -11,7 +9,7 @@ RUFF = {"ruff.toml": "[format]\n"}
 def provide(project, *programs):
     """Put real programs on the project's PATH, and nothing that lies beside them."""
     for name in programs:
-        script(project.bin / name, f'exec "{os.path.abspath(need(name))}" "$@"')
+        script(project.bin / name, f'exec "{need(name)}" "$@"')
     return project
 
 

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from hookgen.detection import knowledge, scripts
 from hookgen.detection.packages import Package
@@ -30,8 +31,9 @@ class Proposal:
 
 
 def propose(tree: Tree, packages: list[Package]) -> list[Proposal]:
-    nearest = sorted(packages, key=lambda package: len(parents(package.folder)))[:MAX_PACKAGES]
-    found = [one for package in nearest for one in _of_package(tree, package)]
+    nearest = sorted(packages, key=lambda package: len(parents(package.folder)))
+    with_checks = filter(None, (_of_package(tree, package, packages) for package in nearest))
+    found = [one for proposals in islice(with_checks, MAX_PACKAGES) for one in proposals]
     return [replace(one, apart=_covered_below(one, found)) for one in found]
 
 
@@ -57,6 +59,8 @@ def as_options(proposals: list[Proposal]) -> dict[str, knowledge.Entry]:
             check["cwd"] = one.folder
         if one.needs:
             check["needs"] = one.needs
+        if env := knowledge.languages()[one.language]["checks"].get(one.name, {}).get("env"):
+            check["env"] = env
     return checks
 
 
@@ -82,22 +86,28 @@ def _covered_below(proposal: Proposal, everything: list[Proposal]) -> tuple[str,
     return tuple(dict.fromkeys(one for one in alike if proposal.folder in parents(one)[1:]))
 
 
-def _of_package(tree: Tree, package: Package) -> list[Proposal]:
+def _of_package(tree: Tree, package: Package, packages: list[Package]) -> list[Proposal]:
     """For each cost, the first source that has any: scripts, known tools, make targets."""
     found: list[Proposal] = []
-    for source in (_scripts, _tools, _make_targets):
+    scripted = _scripts(tree, package, packages)
+    for source in (scripted, _tools(tree, package), _make_targets(tree, package)):
         taken = {one.cost for one in found}
-        found += [one for one in source(tree, package) if one.cost not in taken]
+        found += [one for one in source if one.cost not in taken]
     return sorted(found, key=lambda one: one.cost)
 
 
-def _scripts(tree: Tree, package: Package) -> Iterator[Proposal]:
+def _scripts(tree: Tree, package: Package, packages: list[Package]) -> Iterator[Proposal]:
     language = knowledge.languages()[package.language]
     if "scripts" not in language or not package.manager:
         return
     manager = language["managers"][package.manager]
     file = posixpath.join(package.folder, language["scripts"])
-    for cost, name, flag in scripts.from_manifest(tree.text(file)):
+    members = (
+        tree.text(one.file)
+        for one in packages
+        if one.language == package.language and package.folder in parents(one.folder)[1:]
+    )
+    for cost, name, flag in scripts.from_manifest(tree.text(file), members):
         words = [manager["script"].format(script=name), flag and manager.get("before_flags"), flag]
         run = " ".join(word for word in words if word)
         yield Proposal(package.language, package.folder, name.replace(":", "-"), run, cost, file)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-import hookgen
+from hookgen.catalogue import bundled_root
 
 Entry = dict[str, Any]
 Signs = dict[str, str]
@@ -27,7 +26,5 @@ def places() -> Entry:
 
 @cache
 def _load(name: str) -> Entry:
-    package = Path(hookgen.__file__).parent
-    root = package / "template" if (package / "template").is_dir() else package.parents[1]
-    data: Entry = json.loads((root / "recipes" / "_languages" / name).read_bytes())
+    data: Entry = json.loads((bundled_root() / "recipes" / "_languages" / name).read_bytes())
     return data

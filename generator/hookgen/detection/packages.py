@@ -13,6 +13,8 @@ from hookgen.detection.tree import Tree, parents
 
 # A language with no manifest counts from this share of the source files.
 MINIMUM_SHARE = 0.05
+# With this many source files, a subfolder's manifest that has none is only there for some tool.
+ESTABLISHED = 20
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,7 @@ class Package:
 
 def find(tree: Tree) -> list[Package]:
     """In the order of the languages, and for each from the root down."""
-    aside = set(knowledge.places()["aside"])
-    folders = [folder for folder in tree.names if aside.isdisjoint(folder.split("/"))]
+    folders = _main_folders(tree)
     sources = _sources(tree, folders)
     manifests = _manifests(tree, folders)
     total = sum(len(files) for files in sources.values())
@@ -38,11 +39,34 @@ def find(tree: Tree) -> list[Package]:
         own = manifests[name]
         if own and not sources[name] and _is_borrowed(name, manifests, sources):
             continue
+        if total >= ESTABLISHED and own.keys() - {""}:
+            places = {file.rpartition("/")[0] for file in sources[name]}
+            with_code = {"", *(above for place in places for above in parents(place))}
+            own = {folder: file for folder, file in own.items() if folder in with_code}
         enough = len(sources[name]) >= MINIMUM_SHARE * total or not language["markers"]
         if not own and sources[name] and enough:
             own = {"": sources[name][0]}
         found += [Package(name, at, own[at], *_manager(tree, language, at)) for at in own]
     return found
+
+
+def _main_folders(tree: Tree) -> list[str]:
+    """Not hidden, not tests or examples, and not the platform shells that a framework writes."""
+    aside = set(knowledge.places()["aside"])
+    shells = tuple(
+        f"{folder}/"
+        for folder in tree.names
+        for manifest, names in knowledge.places()["shells"].items()
+        if folder.rpartition("/")[2] in names
+        and manifest in tree.names.get(posixpath.dirname(folder), ())
+    )
+    return [
+        folder
+        for folder in tree.names
+        if aside.isdisjoint(folder.split("/"))
+        and "/." not in f"/{folder}"
+        and not f"{folder}/".startswith(shells)
+    ]
 
 
 def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
@@ -67,9 +91,8 @@ def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
     languages = knowledge.languages()
     patterns = {pattern for language in languages.values() for pattern in language["markers"]}
     is_marker = re.compile("|".join(translate(pattern) for pattern in patterns)).match
-    visible = (folder for folder in folders if "/." not in f"/{folder}")
     found: dict[str, dict[str, str]] = {name: {} for name in languages}
-    for folder in (one for one in visible if any(map(is_marker, tree.names[one]))):
+    for folder in (one for one in folders if any(map(is_marker, tree.names[one]))):
         for name, language in languages.items():
             if language.get("one_build") and any(one in found[name] for one in parents(folder)):
                 continue

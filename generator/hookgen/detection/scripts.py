@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import filter as matching
+
+Scripts = dict[str, str]
 
 # The usual names for each cost: lint, types, tests.
 NAMES = {
     1: ["lint:check", "lint:ci", "check:lint", "lint"],
     2: ["typecheck", "type-check", "check-types", "check:types", "test:types", "types", "tsc"],
-    3: ["test", "test:unit", "test:run", "test:ci", "tests"],
+    3: ["test:unit", "test-unit", "test", "test:run", "test:ci", "tests"],
 }
 _UNFIT = re.compile(
     r"""
       --(?:watch(?:All)?|fix|write|apply|ui|open|interactive|inspect|pdb|looponfail|update)
-        (?![\w]|[= ]false|-dry-run)
-    | (?<!\S)-[wu](?!\S) | (?<![\w-])(?:watch|nodemon|ptw|onchange|chokidar|serve)(?![\w/.-])
+        (?:Snapshot)?(?![\w]|[= ]false|-dry-run)
+    | (?<!npm)\s-w(?!\S) | \b(?:jest|vitest|ava)\b.*\s-u\b
+    | (?<![\w-])(?:watch|nodemon|ptw|onchange|chokidar|serve)(?![\w/.-])
     | \b(?:npx(?!\s+--no\b)|bunx|pnpx|dlx|uvx|pipx|curl|wget|docker|sudo|tox|nox|pre-commit)\b
-    | \b(?:install|(?:npm|pnpm)\s+(?:ci|i)|go\s+get|mod\s+(?:tidy|download)|uv\s+sync)\b
+    | (?<![\w/-])(?:install(?![./-])|p?npm\s+c?i|uv\s+sync)\b
+    | \bgo\s+(?:get|mod\s+tidy|mod\s+download)\b
     | \buv\s+run\b(?!.*--no-sync) | \bgo\s+run\s+\S+@
     | \b(?:cypress\s+open|cypress\s+run|playwright|vitest\s+dev|karma\s+start(?!.*--single-run))
     | \b(?:black|isort|ruff\s+format|(?:cargo|deno|go)\s+fmt|dprint\s+fmt|pint|rector|phpcbf
@@ -35,18 +39,29 @@ _WATCHERS = {
     r"\b(?:react-scripts|craco|react-app-rewired) test\b(?!.*--watchAll=false)": "--watchAll=false",
     r"\bng test\b(?!.*(?:--watch=false|--no-watch))": "--watch=false",
 }
-_CALLER = re.compile(r"\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all|composer|concurrently)\b|^@")
+_CALLER = re.compile(r"^@|\b(?:p?npm|yarn|bun|run-[sp]|composer|concurrently|turbo|lerna|nx)\b")
+_FAN_OUT = re.compile(
+    r"\b(?:turbo|lerna|nx|workspaces?|cd)\b|\s(?:-[rFC]|-ws|--(?:recursive|filter|prefix|cwd|dir))\b"
+)
+_TYPE_CHECKER = re.compile(r"\b(?:tsc|tsgo|svelte-check|astro check)\b")
 _RULE = re.compile(r"^([\w./ -]+):(?!=)(.*(?:\n(?:\t.*|#.*|$))*)", re.M)
 
 
-def from_manifest(text: str) -> Iterator[tuple[int, str, str]]:
-    """The cost, the name and any flag to add, for package.json's or composer.json's scripts."""
+def from_manifest(text: str, members: Iterable[str]) -> Iterator[tuple[int, str, str]]:
+    """The cost, the name and any flag to add, for package.json's or composer.json's scripts.
+
+    `members` are the manifests of the packages below, whose scripts these may start.
+    """
     scripts = _scripts(text)
+    fans_out = any(map(_FAN_OUT.search, scripts.values()))
+    below = [_scripts(member) for member in members] if fans_out else []
+    vague = {2: ["check"]} if _TYPE_CHECKER.search(scripts.get("check", "")) else {}
     for cost, names in NAMES.items():
-        for name in (one for one in names if scripts.get(one, "").strip()):
-            flag = _flag_that_ends_it(scripts, name)
-            if flag is not None:
-                yield cost, name, flag
+        for name in (one for one in names + vague.get(cost, []) if scripts.get(one, "").strip()):
+            *earlier, last = _commands(scripts, name, below)
+            # A flag reaches only the last command of the script itself.
+            if all(map(_is_fit, earlier)) and not _UNFIT.search(last):
+                yield cost, name, _flag_that_ends(last)
                 break
 
 
@@ -62,7 +77,7 @@ def from_makefile(text: str) -> Iterator[tuple[int, str]]:
                 reached += {word for word in words if word in rules} - set(reached)
             body = "\n".join(rules[target] for target in reached)
             body = re.sub(r"\$[({](\w+)[)}]", lambda used: variables.get(used[1], ""), body)
-            if not _UNFIT.search(body) and not any(re.search(one, body) for one in _WATCHERS):
+            if _is_fit(body):
                 yield cost, name
                 break
 
@@ -73,7 +88,7 @@ def _made_first(rule: str) -> str:
     return " ".join([first.partition("#")[0], *(one for one in commands if "make" in one.lower())])
 
 
-def _scripts(text: str) -> dict[str, str]:
+def _scripts(text: str) -> Scripts:
     try:
         scripts = json.loads(text)["scripts"].items()
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -85,24 +100,29 @@ def _scripts(text: str) -> dict[str, str]:
     }
 
 
-def _flag_that_ends_it(scripts: dict[str, str], name: str) -> str | None:
-    """An empty string for a script that needs none, and None for one that is unfit."""
+def _commands(scripts: Scripts, name: str, below: list[Scripts]) -> list[str]:
+    """Every command that a script leads to, with its own at the end."""
+    commands: list[str] = []
     reached = [name]
     for script in reached:
-        called = {f"pre{script}", f"post{script}"} & scripts.keys()
-        for command in _commands(scripts[script]):
-            if _CALLER.search(command):
-                for word in re.findall(r"[\w:*.-]+", command.replace("npm:", "")):
-                    called.update(matching(scripts, word))
+        own = [command.strip() for command in re.split(r"&&|\|\||;", scripts[script])]
+        words = re.findall(r"[\w:*.-]+", " ".join(filter(_CALLER.search, own)).replace("npm:", ""))
+        called = {
+            one
+            for word in (*words, f"pre{script}", f"post{script}")
+            for one in matching(scripts, word)
+        }
         reached += called - set(reached)
-    commands = [command for script in reversed(reached) for command in _commands(scripts[script])]
-    flags = [
-        next((flag for regex, flag in _WATCHERS.items() if re.search(regex, command)), "")
-        for command in commands
-    ]
-    # A flag reaches only the last command of the script itself.
-    return None if any(map(_UNFIT.search, commands)) or any(flags[:-1]) else flags[-1]
+        commands = own + commands
+        for member in below if _FAN_OUT.search(scripts[script]) else []:
+            for word in member.keys() & words:
+                commands = _commands(member, word, []) + commands
+    return commands
 
 
-def _commands(script: str) -> list[str]:
-    return [command.strip() for command in re.split(r"&&|\|\||;", script)]
+def _is_fit(command: str) -> bool:
+    return not _UNFIT.search(command) and not _flag_that_ends(command)
+
+
+def _flag_that_ends(command: str) -> str:
+    return next((flag for regex, flag in _WATCHERS.items() if re.search(regex, command)), "")

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import filter as matching
+from glob import escape
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -52,10 +53,17 @@ class Tree:
         return self._texts[file]
 
     def glob(self, folder: str, pattern: str) -> list[str]:
-        """Files that match, where only the pattern's last part may hold a wildcard."""
+        """The files that match a pattern, which starts from `folder`."""
         below, _, name = pattern.rpartition("/")
-        place = posixpath.join(folder, below).rstrip("/")
-        return [posixpath.join(place, one) for one in matching(self.names.get(place, []), name)]
+        places = [posixpath.join(folder, below).rstrip("/")]
+        if "*" in below:
+            places = matching(self.names, posixpath.join(escape(folder), below))
+        return [
+            posixpath.join(place, one)
+            for place in places
+            if place in self.names
+            for one in matching(self.names[place], name)
+        ]
 
     def sign(self, folder: str, signs: knowledge.Signs) -> Sign | None:
         """The first of these signs that a folder shows."""

@@ -1,0 +1,168 @@
+import json
+import re
+
+import pytest
+import yaml
+
+from hookgen.detection import Finding, detect, knowledge
+from recipes._runtime import patterns
+from tests.support.template import ROOT
+
+PYPROJECT = '[dependency-groups]\ndev = ["pytest>=8"]\n[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n'
+PACKAGE = {"scripts": {"lint": "eslint .", "test": "vitest"}, "devDependencies": {"prettier": "3"}}
+GRADLE = "./gradlew --offline --quiet test"
+# Files, then the languages, package managers, formatters and checks that they show.
+PROJECTS = [
+    (
+        {"pyproject.toml": PYPROJECT, "uv.lock": ""},
+        ["python", "uv", "ruff", "ruff check --no-fix .", "mypy", "pytest -q"],
+    ),
+    (
+        {"pyproject.toml": '[tool.poetry.group.dev.dependencies]\nblack = "*"\npytest = "^8"\n'},
+        ["python", "poetry", "black", "poetry run pytest -q"],
+    ),
+    (
+        {"requirements.txt": "mypy==1.0\n", "Makefile": "types:\n\tmypy --strict app\n"},
+        ["python", "pip", "mypy --strict app"],
+    ),
+    ({"app.py": "", "tests/test_app.py": "def test_a(): ...\n"}, ["python", "pytest -q"]),
+    (
+        {"package.json": PACKAGE, "tsconfig.json": "{}"},
+        ["javascript", "npm", "prettier", "npm run lint", "tsc --noEmit", "npm run test -- --run"],
+    ),
+    (
+        {"package.json": {"scripts": {"lint": "biome check --write"}}, "biome.json": "{}"}
+        | {"bun.lock": ""},
+        ["javascript", "bun", "biome", "biome lint ."],
+    ),
+    ({"go.mod": ""}, ["go", "go", "gofmt", "go vet ./...", "go test ./..."]),
+    (
+        {"Cargo.toml": "[workspace]", "crates/a/Cargo.toml": ""},
+        ["rust", "cargo", "rustfmt", "cargo test --offline --workspace"],
+    ),
+    (
+        {"pom.xml": "spotless-maven-plugin"},
+        ["java", "maven", "spotless-maven", "mvn --offline --batch-mode --quiet test"],
+    ),
+    ({"build.gradle.kts": "", "gradlew": "", "A.java": ""}, ["java", "gradle", GRADLE]),
+    (
+        {"build.gradle.kts": 'kotlin("jvm")\nid("ktlint")', "gradlew": "", "A.kt": ""},
+        ["kotlin", "gradle", "ktlint", GRADLE],
+    ),
+    (
+        {"Gemfile": "", ".rubocop.yml": "", ".rspec": ""},
+        ["ruby", "bundler", "rubocop", "bundle exec rubocop", "bundle exec rspec"],
+    ),
+    (
+        {"composer.json": {"require-dev": {"laravel/pint": "1"}}, "phpunit.xml": ""},
+        ["php", "composer", "pint", "vendor/bin/phpunit"],
+    ),
+    (
+        {"a.c": "", ".clang-format": "", "Makefile": "test:\n\t./t\n"},
+        ["cpp", "clang-format", "make test"],
+    ),
+    (
+        {"A.csproj": "", ".csharpierrc": ""},
+        [
+            "csharp",
+            "nuget",
+            "csharpier",
+            "dotnet build --no-restore --nologo",
+            "dotnet test --no-restore",
+        ],
+    ),
+    ({"Package.swift": ".testTarget("}, ["swift", "swiftpm", "swift test --skip-update"]),
+    (
+        {"pubspec.yaml": "  flutter_test:\n", "test/a.dart": "", "android/build.gradle": ""},
+        ["dart", "pub", "dart", "dart analyze", "flutter test --no-pub"],
+    ),
+    ({"mix.exs": ""}, ["elixir", "mix", "mix", "mix test"]),
+    ({"a.lua": "", "stylua.toml": "", ".busted": ""}, ["lua", "stylua", "busted"]),
+    ({"run.sh": "", "Makefile": "fmt:\n\tshfmt -w .\n"}, ["shell", "shfmt"]),
+    ({"infra/main.tf": ""}, ["terraform", "terraform", "terraform validate -no-color"]),
+]
+
+
+def summary(found):
+    return found.languages + [one.value for one in found.findings if one.kind != "language"]
+
+
+def triggered(checks, path):
+    return [name for name, check in checks.items() if patterns.matches(check["paths"], path)]
+
+
+@pytest.mark.parametrize(("files", "expected"), PROJECTS)
+def test_it_reads_each_language(new_project, files, expected):
+    found = detect(new_project(git=False).write(files).root)
+    assert summary(found) == expected
+    assert {one.file for one in found.findings} <= files.keys()
+
+
+def test_each_package_has_its_own_checks_and_the_root_covers_the_rest(project):
+    project.write(
+        {
+            "package.json": {"scripts": {"test": "node --test"}},
+            "pnpm-lock.yaml": "",
+            "apps/[web]/package.json": PACKAGE,
+            "apps/ui/package.json": {},
+            "api/pyproject.toml": "[tool.pytest.ini_options]\n",
+        }
+    )
+    found = detect(project.root)
+    checks = found.checks(found.languages)
+
+    assert found.packages == ["api", "apps/[web]", "apps/ui"]
+    assert Finding("package manager", "pnpm", "pnpm-lock.yaml") in found.findings
+    assert checks["api-pytest"] == {"run": "pytest -q", "paths": ["/api/"], "cost": 3, "cwd": "api"}
+    assert checks["apps-[web]-test"]["run"] == "pnpm run test --run"
+    assert triggered(checks, "apps/[web]/a.ts") == ["apps-[web]-lint", "apps-[web]-test"]
+    assert triggered(checks, "apps/ui/a.ts") == ["test"]
+    assert triggered(checks, "README.md") == []
+    assert list(found.checks(["python"])) == ["api-pytest"]
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_vendored_generated_and_example_files_show_nothing(new_project, git):
+    project = new_project(git=git).install("format")
+    strays = ["node_modules/a/package.json", "vendor/a/Cargo.toml", "out/a.rb", "lib/x/a.c"]
+    strays += ["tests/fixtures/pom.xml", "examples/a/mix.exs", "a.min.js", ".github/a.sh"]
+    project.write({".gitignore": "out/\n", ".gitattributes": "lib/** linguist-vendored\n"})
+    found = detect(project.write(dict.fromkeys(["go.mod", *strays], "")).root)
+    assert (found.languages, found.packages) == (["go"], [])
+
+
+def test_stray_files_and_tool_manifests_do_not_make_a_language(project):
+    project.write({f"src/m{number}.go": "" for number in range(40)})
+    found = detect(project.write({"go.mod": "", "gen.py": "", "tools/package.json": "{}"}).root)
+    assert (found.languages, found.packages) == (["go"], [])
+
+
+@pytest.mark.parametrize("language", knowledge.languages())
+def test_an_empty_repository_gets_only_dormant_checks(tmp_path, language):
+    found = detect(tmp_path)
+    checks = found.checks([language])
+    assert found.findings == []
+    assert checks and all(check["needs"]["tool"] for check in checks.values())
+
+
+@pytest.mark.parametrize(
+    "saved", [lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n")]
+)
+def test_a_file_saved_on_windows_reads_the_same(new_project, saved):
+    files = {"pyproject.toml": "[tool.black]\n" + PYPROJECT, "package.json": json.dumps(PACKAGE)}
+    clean = detect(new_project("clean").write(files).root)
+    other = new_project("other").write({name: saved(text) for name, text in files.items()})
+    assert detect(other.root).findings == clean.findings
+
+
+def test_the_knowledge_is_consistent():
+    folder = ROOT / "recipes/_languages"
+    assert yaml.safe_load((folder / "languages.json").read_text()) == knowledge.languages()
+    for language in knowledge.languages().values():
+        assert set(language["formatters"]) <= knowledge.formatters().keys()
+        assert "command" in knowledge.formatters()[language["formatters"][0]]
+        for check in language["checks"].values():
+            assert not re.search(r"\s--(fix|write|watch)\b|npx|install", check["run"])
+    for entry in knowledge.formatters().values():
+        assert ("install" in entry) == ("command" in entry)
+        assert all(map(re.compile, [*entry["signs"].values(), *entry.get("hints", {}).values()]))
