@@ -219,6 +219,11 @@ def prints(value):
         ("exit-1-does-not-block", command("echo Blocked >&2; exit 1")),
         ("text-around-json", command(f"echo Hello; {prints({'hookSpecificOutput': DENY})}")),
         ("decision-misplaced", command(prints({"permissionDecision": "deny"}))),
+        ("decision-misplaced", command(prints({"decision": "deny"}))),
+        (
+            "decision-misplaced",
+            command(prints({"hookSpecificOutput": {"permissionDecision": "deny"}})),
+        ),
     ],
 )
 def test_a_refusal_that_does_not_block(project, id, handler):

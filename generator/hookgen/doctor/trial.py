@@ -90,6 +90,9 @@ def _output_fault(stdout: str) -> _Fault | None:
     for field in (name for name in _NESTED_ONLY if name in answer and name not in inside):
         problem = f"The hook prints {field} at the top level, where Claude Code ignores it."
         return "error", "decision-misplaced", problem, fix
+    if answer.get("decision") in ("deny", "ask"):
+        problem = f'Claude Code does not take "decision": "{answer["decision"]}" at the top level.'
+        return "error", "decision-misplaced", problem, fix
     if nested is not None and "hookEventName" not in inside:
         problem = "hookSpecificOutput has no hookEventName, so Claude Code rejects the answer."
         return "error", "decision-misplaced", problem, fix
