@@ -61,16 +61,18 @@ def is_secret(path: str) -> bool:
     return at_home or whole.endswith(_ENDINGS)
 
 
-def protecting(options: Options, path: str) -> str:
-    """The pattern in the guard's `protect` that selects a path and is not excepted, or "".
+def protecting(options: Options, path: str, *, is_new: bool = False) -> str:
+    """The pattern in the guard's options that protects a path, or an empty string.
 
     The path is relative to the project, with forward slashes. A folder's ends in `/`.
+    `protect_existing` does not hold for a new file.
     """
-    if not options.get("protect"):
+    wanted = [*(() if is_new else options.get("protect_existing", ())), *options.get("protect", ())]
+    if not wanted:
         return ""
     from recipes._runtime import patterns
 
-    pattern = patterns.selecting(options["protect"], path)
+    pattern = patterns.selecting(wanted, path)
     return "" if pattern and is_excepted(options, path) else pattern
 
 

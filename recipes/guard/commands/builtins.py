@@ -1,0 +1,72 @@
+"""Commands that change the shell itself: its folder, variables and options."""
+
+from __future__ import annotations
+
+import os
+
+from recipes.guard.effects import UNKNOWN, UNSET, Arguments, Call, words
+
+
+def change_folder(call: Call) -> None:
+    shell = call.shell
+    target = next(iter(Arguments(call.args).operands), "")
+    stack = shell.variables.get("DIRSTACK", [])
+    if call.name == "popd":
+        target, shell.variables["DIRSTACK"] = (stack or [UNKNOWN])[-1], stack[:-1]
+    elif call.name == "pushd":
+        shell.variables["DIRSTACK"] = [*stack, shell.cwd]
+    if target == "-":
+        target = shell.variables.get("OLDPWD", [UNKNOWN])[0]
+    folder = call.resolve(target or (words.lookup("HOME", shell) or [UNKNOWN])[0])
+    if not _fails_unnoticed(call, folder):
+        shell.variables["OLDPWD"] = [shell.cwd]
+        shell.cwd, shell.lost_way = folder, UNSET in target
+
+
+def _fails_unnoticed(call: Call, folder: str) -> bool:
+    """After `cd missing;` the line goes on where it was. An earlier command may make the folder."""
+    shell = call.shell
+    if shell.separator != ";" or len(shell.plan.calls) > 1 or UNKNOWN in folder or "*" in folder:
+        return False
+    return not folder.startswith(("/tmp/", "/var/tmp/")) and not os.path.isdir(folder)
+
+
+def declare(call: Call) -> None:
+    for word in call.args:
+        name, equals, value = word.partition("=")
+        if equals:
+            call.shell.variables[name] = [value]
+
+
+def read(call: Call) -> None:
+    """One pass of `while read name` stands for them all, so the name holds every line."""
+    given = Arguments(call.args, "-d -n -N -p -t -u" if call.name == "read" else "-d -n -s -u")
+    names = given.operands or ["REPLY"]
+    lines = call.stdin().split("\n") if len(names) == 1 else [UNKNOWN]
+    for name in names:
+        call.shell.variables[name] = lines
+
+
+def set_options(call: Call) -> None:
+    given = Arguments(call.args, "-o")
+    if given.has("-u") or "nounset" in given.values("-o"):
+        call.shell.noted["nounset"] = ""
+    if "--" in call.args:
+        call.shell.variables["@"] = given.operands
+
+
+def shift(call: Call) -> None:
+    count = "".join(call.args[:1])
+    variables = call.shell.variables
+    if "@" in variables:
+        variables["@"] = variables["@"][int(count[:9]) if count.isdecimal() else 1 :]
+
+
+def unset(call: Call) -> None:
+    call.shell.variables.update({name: [UNSET] for name in call.args})
+
+
+def test(call: Call) -> None:
+    from recipes.guard.effects import flow
+
+    flow.note_test(call.shell, call.args)

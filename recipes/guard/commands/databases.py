@@ -1,0 +1,60 @@
+"""Database clients, and the statements that they are given."""
+
+from __future__ import annotations
+
+import re
+
+from recipes.guard.effects import UNKNOWN, Arguments, Call
+
+_STATEMENT_OPTIONS = "-c -e -q -Q --command --execute --query --eval -cmd"
+_EMBEDDED = ("sqlite", "duckdb")
+_NOT_CODE = r"""(?s)'[^']*'?|--[^\n]*|/\*.*?(?:\*/|\Z)"""
+_DROPS = (
+    r"drop\s+(?:database|schema|table|keyspace|owned)\b|truncate\s+[^\s(]"
+    r"|alter\s+table\s+(?:\S+\s+){1,4}drop\s+column\b"
+)
+_SWEEPS = r"delete\s+from\s|update\s+\S+\s+set\s"
+_NARROWED = r"\b(?:where\s+(?!(?:1\s*=\s*1|true|1)\s*$)|limit\s)"
+_MONGO = r"\.(?:dropDatabase|drop)\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)"
+
+
+def client(call: Call) -> None:
+    if call.name.endswith("-cli"):
+        words = [word.upper() for word in call.args + call.stdin().split()]
+        destroys = "FLUSHALL" in words or "FLUSHDB" in words
+    elif call.name.startswith("mongo"):
+        destroys = any(re.search(_MONGO, text) for text in [*call.args, call.stdin()])
+    else:
+        destroys = any(map(is_destructive, _scripts(call)))
+    if destroys:
+        call.risk("database")
+
+
+def is_destructive(sql: str) -> bool:
+    """Whether SQL drops a table, or changes every row of one. Strings and comments are data."""
+    code = re.sub(_NOT_CODE, " ? ", sql).lower()
+    if re.search(r"\brollback[\s;]{0,9}$", code):
+        return False
+    # Scratch tables are dropped by the script that made them.
+    made = set(re.findall(r"create\s+temp\w*\s+table\s+(\w+)", code))
+    for statement in map(str.strip, code.split(";")):
+        if made and statement.rpartition(" ")[2] in made:
+            continue
+        if re.match(_DROPS, statement):
+            return True
+        if re.match(_SWEEPS, statement) and not re.search(_NARROWED, statement):
+            return True
+    return False
+
+
+def _scripts(call: Call) -> list[str]:
+    if call.name in _EMBEDDED:
+        file, *statements = Arguments(call.args, "-separator -init", in_order=True).operands or [""]
+        path = call.resolve(file)
+        is_scratch = file in ("", ":memory:") or file.startswith(("/tmp/", "/var/tmp/"))
+        return [] if is_scratch or UNKNOWN in path[1:] else [*statements, call.stdin()]
+    options = _STATEMENT_OPTIONS if call.name != "psql" else "-c --command"
+    given = Arguments(call.args, f"{options} -f --file -p -u -U -h -d")
+    files = [call.text_of(path) for path in given.values("-f --file")]
+    # mysql's -p takes no separate value, so the statement may have been read as an operand.
+    return [*given.values(options), *given.operands, *files, call.stdin()]

@@ -1,0 +1,34 @@
+"""Programs that format or partition the device that they are given."""
+
+from __future__ import annotations
+
+from recipes.guard.effects import UNKNOWN, UNSET, Arguments, Call
+
+# With one of these a program only looks.
+_LOOKS = {
+    "fdisk": "-l --list",
+    "gdisk": "-l",
+    "sfdisk": "-l -d -J -n --list --dump --json --no-act",
+    "wipefs": "-n --no-act",
+    "mke2fs": "-n",
+}
+# Without one of these it only looks.
+_WRITES = {
+    "wipefs": "-a -o --all --offset",
+    "sgdisk": "-Z -z -o -d -n -g --zap --zap-all --clear --delete --new",
+    "badblocks": "-w",
+    "hdparm": "--security-erase --security-erase-enhanced",
+}
+_PARTED_VERBS = ("mklabel", "mktable", "mkpart", "rm", "resizepart")
+
+
+def disk_tool(call: Call) -> None:
+    given = Arguments(call.args)
+    if given.has(_LOOKS.get(call.name, "")):
+        return
+    if call.name in _WRITES and not given.has(_WRITES[call.name]):
+        return
+    if call.name == "parted" and not any(word.startswith(_PARTED_VERBS) for word in call.args):
+        return
+    if any(word.startswith(("/dev/", UNKNOWN, UNSET)) for word in given.operands):
+        call.risk("disk")

@@ -1,0 +1,149 @@
+"""Programs that delete, copy, move or write the files that they are given."""
+
+from __future__ import annotations
+
+import os
+
+from recipes.guard.effects import DOWNLOAD, UNKNOWN, Arguments, Call
+
+_COPY_VALUED = {
+    "scp": "-i -P -o -F -c -J -l -S",
+    "install": "-m -o -g -t --mode --owner --group --target-directory",
+}
+_RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod"
+_UPLOADS = "-d -F -T --data --data-binary --data-urlencode --form --json --upload-file --post-file"
+
+
+def remove(call: Call) -> None:
+    given = Arguments(call.args, "-n -s --iterations --size" if call.name == "shred" else "")
+    recursive = given.has("-r -R --recursive") or call.name in ("rimraf", "trash", "trash-put")
+    for path in given.operands:
+        call.touch("delete", path, recursive=recursive)
+
+
+def make_folder(call: Call) -> None:
+    call.shell.plan.made.update(map(call.resolve, Arguments(call.args, "-m").operands))
+
+
+def copy(call: Call) -> None:
+    given = Arguments(call.args, _COPY_VALUED.get(call.name, "-t -S --target-directory"))
+    paths = given.operands + given.values("-t --target-directory")
+    if len(paths) < 2:
+        return
+    *sources, target = paths
+    into_folder = len(sources) > 1 or target.endswith("/") or os.path.isdir(call.resolve(target))
+    for source in sources:
+        name = os.path.basename(source.rstrip("/"))
+        written = os.path.join(target, name) if into_folder else target
+        if call.name == "mv":
+            call.touch("delete" if target == "/dev/null" else "move", source, recursive=True)
+        elif call.name != "ln" and not _is_backup(call.resolve(source), call.resolve(written)):
+            call.touch("read", source, recursive=given.has("-r -R -a --recursive --archive"))
+        keeps = given.has("-n --no-clobber") or call.resolve(written) in call.shell.tested
+        if not (_is_remote(target) or (keeps and os.path.exists(call.resolve(written)))):
+            _write_copy(call, source, written)
+
+
+def _write_copy(call: Call, source: str, target: str) -> None:
+    effect = call.touch("write", target)
+    effect.only_creates = True
+    files = call.shell.files
+    effect.content = str if source == "/dev/null" else files.get(call.resolve(source))
+    if effect.content:
+        files[call.resolve(target)] = effect.content
+    call.shell.plan.made.add(call.resolve(target))
+
+
+def _is_backup(source: str, target: str) -> bool:
+    """`.env.bak` beside `.env` is as secret as the original."""
+    return target.startswith(source + ".") and not target.endswith((".example", ".sample"))
+
+
+def _is_remote(path: str) -> bool:
+    return len(path.partition(":")[0]) > 1 and ":" in path.partition("/")[0]
+
+
+def rsync(call: Call) -> None:
+    given = Arguments(call.args, _RSYNC_VALUED)
+    if len(given.operands) < 2 or given.has("-n --dry-run --list-only"):
+        return
+    *sources, target = given.operands
+    mirrors = any(option.startswith("--del") for option in given.options)
+    for source in sources:
+        call.touch("read", source, recursive=True)
+        if given.has("--remove-source-files"):
+            call.touch("move", source, recursive=True)
+        if not _is_remote(target):
+            written = os.path.join(target, os.path.basename(source))
+            call.touch(
+                "delete" if mirrors else "write", written, recursive=mirrors
+            ).only_creates = True
+
+
+def write(call: Call) -> None:
+    given = Arguments(call.args, "-s -r --size --reference" if call.name == "truncate" else "")
+    for path in given.operands:
+        effect = call.touch("write", path)
+        if not given.has("-a --append"):
+            effect.content = str if call.name == "truncate" else call.stdin
+            call.shell.files[call.resolve(path)] = effect.content
+
+
+def dd(call: Call) -> None:
+    for word in call.args:
+        if word.startswith(("if=", "of=")):
+            call.touch("read" if word[0] == "i" else "write", word[3:])
+
+
+def permissions(call: Call) -> None:
+    # In `chmod -x file` the mode looks like an option.
+    modes = [word for word in call.args if word[:1] == "-" and word[1:2] in ("r", "w", "x")]
+    given = Arguments([word for word in call.args if word not in modes], "-m --modify")
+    has_mode = modes or given.has("--reference") or call.name == "setfacl"
+    mode, *paths = ["".join(modes), *given.operands] if has_mode else given.operands or [""]
+    for path in paths:
+        effect = call.touch("permissions", path, recursive=given.has("-R --recursive"))
+        effect.mode = mode if call.name == "chmod" else ""
+
+
+def archive(call: Call) -> None:
+    words = list(call.args)
+    if call.name == "zip" and "-x" in words:
+        words = words[: words.index("-x")]
+    if call.name == "tar" and words and not words[0].startswith("-"):
+        words[0] = "-" + words[0].replace("f", "") + "f" * ("f" in words[0])
+    given = Arguments(
+        words, "-f -C -X -T --file --directory --exclude" if call.name == "tar" else ""
+    )
+    if call.name != "tar" or given.has("-c -r -u --create --append"):
+        for path in given.operands:
+            inside = os.path.join("", *given.values("-C --directory"), path)
+            call.touch("read", inside, recursive=True)
+            if given.has("--remove-files"):
+                call.touch("move", inside, recursive=True)
+
+
+def transfer(call: Call) -> None:
+    saves = "-o --output" if call.name == "curl" else "-O --output-document"
+    given = Arguments(call.args, f"{saves} {_UPLOADS} -H -X -u -A -w")
+    for path in given.values(saves):
+        if path not in ("-", "/dev/null"):
+            call.touch("write", path)
+            call.shell.files[call.resolve(path)] = DOWNLOAD.__str__
+    if given.has("-O --remote-name") == (call.name == "curl"):
+        for address in given.operands:
+            name = address.rpartition("/")[2] or UNKNOWN
+            call.shell.files[call.resolve(name)] = DOWNLOAD.__str__
+    for path in given.values("-T --upload-file --post-file"):
+        call.touch("read", path)
+    for value in given.values(_UPLOADS):
+        field, at, path = value.partition("@")
+        if at and (not field or field.endswith("=")):
+            call.touch("read", path.partition(";")[0])
+
+
+def make_key(call: Call) -> None:
+    given = Arguments(call.args, "-f -t -b -C -N -P")
+    if not given.has("-l -y -e -F -R -Y -B"):
+        for path in given.values("-f"):
+            call.touch("write", path).only_creates = True

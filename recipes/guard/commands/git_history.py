@@ -1,0 +1,106 @@
+"""Git commands that can lose commits, here or on a remote."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+
+from recipes._runtime import worktree
+from recipes.guard.effects import UNKNOWN, Arguments, Call
+
+_SHARED = ("main", "master", "trunk", "develop", "production", "prod", "release", "release/*")
+_PUSH_VALUED = "-o --push-option --repo --receive-pack"
+
+
+def branch_of(call: Call) -> str:
+    """The branch that is checked out when the call runs."""
+    tree = worktree.top(call.cwd)
+    return call.branch or (worktree.branch(tree) if tree else "")
+
+
+def pushed_branches(call: Call, words: list[str]) -> list[str]:
+    """The branches on the remote that `git push` with these arguments changes."""
+    names = [
+        spec.lstrip("+").rpartition(":")[2] for spec in Arguments(words, _PUSH_VALUED).operands[1:]
+    ]
+    return [
+        branch_of(call) if name in ("HEAD", "@") else name.removeprefix("refs/heads/")
+        for name in names or ["HEAD"]
+    ]
+
+
+def _is_shared(branch: str) -> bool:
+    return any(fnmatchcase(branch, pattern) for pattern in _SHARED)
+
+
+def _push(call: Call, words: list[str]) -> None:
+    given = Arguments(words, _PUSH_VALUED)
+    marks = {spec[:1] for spec in given.operands[1:]}
+    if given.has("-n --dry-run"):
+        return
+    is_blind = given.has("-f --force --mirror --prune") or "+" in marks
+    replaces = given.has("--force-with-lease -d --delete") or ":" in marks
+    is_shared = given.has("--all") or any(map(_is_shared, pushed_branches(call, words)))
+    if is_blind or (replaces and is_shared):
+        call.risk("git-force-push")
+
+
+def _stash(call: Call, words: list[str]) -> None:
+    given = Arguments(words, "-m --message")
+    verb, *rest = given.operands or ["push"]
+    noted = call.shell.noted
+    if verb == "clear" or (verb == "drop" and "stash" not in noted):
+        call.risk("git-history")
+    elif verb in ("pop", "apply"):
+        noted.pop("saved", None)
+        noted["stash"] = "applied"
+    elif verb == "save" or (verb == "push" and not rest):
+        noted["saved"] = "all" if given.has("-u -a --include-untracked --all") else "tracked"
+
+
+def _branch(call: Call, words: list[str]) -> None:
+    given = Arguments(words)
+    if given.has("-D") or (given.has("-d --delete") and given.has("-f --force")):
+        from recipes.guard import repository
+
+        def loses_commits() -> bool:
+            return any(
+                UNKNOWN in name or _is_shared(name) or repository.strands(call.cwd, name)
+                for name in given.operands
+            )
+
+        call.risk("git-history", loses_commits)
+
+
+def _reflog(call: Call, words: list[str]) -> None:
+    if words[:1] in (["expire"], ["delete"], ["drop"]):
+        _rewrite(call, words)
+
+
+def _collect(call: Call, words: list[str]) -> None:
+    if {"now", "all"} & {*Arguments(words).values("--prune")}:
+        call.risk("git-history")
+
+
+def _rewrite(call: Call, words: list[str]) -> None:
+    if not Arguments(words).has("-n --dry-run --analyze"):
+        call.risk("git-history")
+
+
+def _update_ref(call: Call, words: list[str]) -> None:
+    given = Arguments(words, "-m")
+    names = given.operands[:1] if given.has("-d") else []
+    if any(name.startswith(("HEAD", "refs/heads/", "refs/stash")) for name in names):
+        call.risk("git-history")
+
+
+SUBCOMMANDS = {
+    "push": _push,
+    "stash": _stash,
+    "branch": _branch,
+    "reflog": _reflog,
+    "gc": _collect,
+    "prune": _rewrite,
+    "filter-branch": _rewrite,
+    "filter-repo": _rewrite,
+    "update-ref": _update_ref,
+}

@@ -1,0 +1,120 @@
+"""Git commands that can throw away work which is not committed."""
+
+from __future__ import annotations
+
+import os
+
+from recipes.guard import repository
+from recipes.guard.effects import FOUND, UNKNOWN, Arguments, Call
+
+
+def _discards(call: Call, paths: list[str], *, staged_too: bool = True) -> None:
+    """No paths means the whole working tree."""
+    if "saved" not in call.shell.noted:
+        wanted = ["." if UNKNOWN in path or FOUND in path else path for path in paths]
+        call.risk("git-discard", lambda: repository.has_changes(call.cwd, wanted, staged_too))
+
+
+def _reset(call: Call, words: list[str]) -> None:
+    given = Arguments(words)
+    if given.has("--hard"):
+        _discards(call, [])
+    if given.has("--hard") and given.operands:
+        call.risk("git-history", lambda: repository.strands(call.cwd, "HEAD", given.operands[0]))
+
+
+def _checkout(call: Call, words: list[str]) -> None:
+    given = Arguments(words, "-b -B --orphan")
+    if given.has("--ours --theirs -m --merge"):
+        return
+    if "--" in words:
+        paths = words[words.index("--") + 1 :]
+    else:
+        paths = [word for word in given.operands if _is_path(call, word)]
+    if paths:
+        _discards(call, paths, staged_too=len(paths) < len(given.operands))
+        _rewrites(call, paths if len(paths) < len(given.operands) else [])
+    else:
+        _switch(call, words)
+
+
+def _is_path(call: Call, word: str) -> bool:
+    """`git checkout docs` may mean a branch, but is asked about only if docs/ has changes."""
+    return word.startswith((":", FOUND)) or "*" in word or os.path.lexists(call.resolve(word))
+
+
+def _switch(call: Call, words: list[str]) -> None:
+    given = Arguments(words, "-b -B -c -C --create --orphan")
+    if given.has("-f --force --discard-changes"):
+        _discards(call, [])
+    for branch in (given.values("-b -B -c -C --create --orphan") or given.operands)[:1]:
+        call.shell.noted["branch"] = branch
+
+
+def _restore(call: Call, words: list[str]) -> None:
+    given = Arguments(words, "-s --source")
+    staged = given.has("-S --staged")
+    if (
+        given.operands
+        and not given.has("--ours --theirs")
+        and (given.has("-W --worktree") or not staged)
+    ):
+        _discards(call, given.operands, staged_too=staged or given.has("-s --source"))
+        _rewrites(call, given.operands if given.has("-s --source") else [])
+
+
+def _rewrites(call: Call, paths: list[str]) -> None:
+    """A file taken from another commit is written, as far as protected paths go."""
+    for path in paths:
+        call.touch("write", path)
+
+
+def _clean(call: Call, words: list[str]) -> None:
+    given = Arguments(words, "-e --exclude")
+    ignored = [flag for flag in ("-x", "-X") if given.has(flag)]
+    if given.has("-n --dry-run") or (call.shell.noted.get("saved") == "all" and not ignored):
+        return
+    flags = [*ignored, *(["-d"] if given.has("-d") else [])]
+    flags += [f"--exclude={pattern}" for pattern in given.values("-e --exclude")]
+    call.risk("git-clean", lambda: repository.clean_loses(call.cwd, flags, given.operands))
+
+
+def _remove(call: Call, words: list[str]) -> None:
+    given = Arguments(words)
+    if given.has("--cached -n --dry-run") or not given.operands:
+        return
+    if given.has("-f --force"):
+        _discards(call, given.operands)
+    for path in given.operands:
+        # Git keeps the text, so this is no more than a move.
+        call.touch("move", path, recursive=given.has("-r"))
+
+
+def _worktree(call: Call, words: list[str]) -> None:
+    given = Arguments(words, "-b -B")
+    verb, path, *_ = [*given.operands, "", ""]
+    folder = call.resolve(path)
+    if verb == "add":
+        call.shell.plan.made.add(folder)
+    elif verb == "remove" and given.has("-f --force"):
+        call.risk("git-discard", lambda: repository.has_changes(folder, [], True))
+
+
+def _overwrite(call: Call, words: list[str]) -> None:
+    given = Arguments(words)
+    forces = given.has("-f --force") or (given.has("--reset") and given.has("-u"))
+    if forces and not given.has("--prefix"):
+        _discards(call, [])
+
+
+SUBCOMMANDS = {
+    "reset": _reset,
+    "checkout": _checkout,
+    "switch": _switch,
+    "restore": _restore,
+    "clean": _clean,
+    "rm": _remove,
+    "worktree": _worktree,
+    "read-tree": _overwrite,
+    "checkout-index": _overwrite,
+}

@@ -1,0 +1,39 @@
+"""Python, Node, Ruby, Perl and PHP: finds the code that they are given, and the files they edit."""
+
+from __future__ import annotations
+
+from recipes.guard.effects import DOWNLOAD, Arguments, Call
+
+_CODE_OPTIONS = {"python": "-c", "pypy": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
+_NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
+_OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
+# Code without one of these is not worth reading.
+_CLUES = (
+    "rm", "remove", "unlink", "delete", "system", "exec", "spawn", "subprocess", "open", "read",
+    "write", "File", "file", "`",
+)  # fmt: skip
+
+
+def interpreter(call: Call) -> None:
+    name = "python" if call.name.startswith("py") else call.name
+    words = ["-e", *call.args[1:]] if name == "deno" and call.args[:1] == ["eval"] else call.args
+    if name == "python" and "-m" in words[:3]:
+        call.start(words[words.index("-m") + 1 :])
+        return
+    options = _CODE_OPTIONS.get(name, _NODE_CODE_OPTIONS)
+    words = ["-i" if word.startswith(("-i.", "-pi.")) else word for word in words]
+    given = Arguments(words, f"{options} {_OTHER_VALUED.get(name, '-r --require')}", in_order=True)
+    code = "\n".join(given.values(options))
+    if code and name in ("perl", "ruby") and given.has("-i -n -p"):
+        for path in given.operands:
+            call.touch("write" if given.has("-i") else "read", path)
+    script = "".join(given.operands[:1]) or "-"
+    if not code and script.endswith(("manage.py", "artisan", "console")):
+        call.start(given.operands)
+    code = code or call.text_of(script)
+    if code.strip() == DOWNLOAD:
+        call.risk("pipe-to-shell")
+    elif any(clue in code for clue in _CLUES):
+        from recipes.guard.commands import snippets
+
+        snippets.follow(call, code, name if name in _CODE_OPTIONS else "node")

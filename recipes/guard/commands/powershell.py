@@ -1,0 +1,143 @@
+"""The plain spellings of PowerShell and cmd, put into the words of their POSIX counterparts."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from recipes._shell import MAX_CHARACTERS, LimitError
+from recipes.guard.effects import DOWNLOAD, UNKNOWN, UNSET, Call, unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes.guard.effects import Output
+    from recipes.guard.effects.shell import Shell
+
+_TOKEN = (
+    r"""(?s)<\#.*?(?:\#>|\Z)|\#[^\n]*|@'.*?(?:\n'@|\Z)|@".*?(?:\n"@|\Z)|\d?>>?|[;|&\n(){},]"""
+    r"""|(?:'[^']*'?|"(?:[^"`]|`.)*"?|\$\{[^{}]*\}|`.|[^\s;|&(){},>'"`])+"""
+)
+_COUNTERPARTS = {
+    "rm": "remove-item ri rm del erase rd rmdir",
+    "cat": "get-content gc cat type more import-csv",
+    "grep": "select-string sls findstr",
+    "tee": "set-content sc out-file add-content ac clear-content clc tee-object",
+    "cp": "copy-item cpi copy cp",
+    "mv": "move-item mi move mv rename-item ren",
+    "cd": "set-location sl cd chdir push-location",
+    "find": "get-childitem gci dir ls",
+    "curl": "invoke-webrequest iwr invoke-restmethod irm",
+    "echo": "write-output write-host echo",
+}
+_POSIX = {name: posix for posix, names in _COUNTERPARTS.items() for name in names.split()}
+_ERASES_DISK = ("format-volume", "clear-disk", "remove-partition", "format")
+_PATHS = ("-path", "-literalpath", "-filepath")
+_VALUED = (
+    "-value", "-encoding", "-erroraction", "-ea", "-exclude", "-include", "-filter", "-totalcount",
+    "-tail", "-head", "-inputobject", "-pattern", "-destination", "-depth",
+)  # fmt: skip
+_PASSES_ON = ("where-object", "where", "?", "sort-object", "select-object")
+
+
+def from_bash(call: Call) -> None:
+    for at, word in enumerate(call.args):
+        if word.lower() in ("-c", "-command", "/c", "//c"):
+            cwd = call.shell.cwd
+            follow(" ".join(call.args[at + 1 :]), call.shell)
+            call.shell.cwd = cwd
+            return
+
+
+def follow(line: str, shell: Shell) -> None:
+    if len(line) > MAX_CHARACTERS:
+        raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
+    words: list[str] = []
+    stdin: Output = unknown
+    tokens = [token for token in re.findall(_TOKEN, line.replace("`\n", " ")) if token != ","]
+    for token in [*tokens, ";"]:
+        if token in ";|&\n(){}":
+            output = _statement(words, stdin, shell) if words else stdin
+            words, stdin = [], output if token in "|)" else unknown
+        elif not token.startswith(("#", "<#")):
+            words.append(token)
+    if re.search(r"(?i)\b(iex|invoke-expression)\W{1,4}(iwr|irm|invoke-|new-object)", line):
+        shell.run(Call(shell, [DOWNLOAD], unknown, shell.cwd))
+
+
+def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
+    if typed[1:2] == ["="]:
+        is_text = len(typed) == 3 and typed[2][0] in "'\"$"
+        shell.variables[typed[0].lower()] = [_value(typed[2], shell) if is_text else UNKNOWN]
+        return unknown if is_text or not typed[2:] else _statement(typed[2:], stdin, shell)
+    words = [_value(word, shell) for word in typed]
+    call = Call(shell, words, stdin, shell.cwd)
+    name = call.name.lower()
+    for mark, target in zip(typed, words[1:]):
+        if mark.endswith(">"):
+            call.touch("write", target)
+    if name in _PASSES_ON:
+        return unknown
+    if name in _ERASES_DISK:
+        call.risk("disk")
+    elif name in ("iex", "invoke-expression"):
+        call.start(["sh", "-c", " ".join(call.args) or stdin()])
+    elif name not in _POSIX:
+        shell.run(call)
+    elif not any(word.lower() == "-whatif" for word in words):
+        call.start(_as_posix(_POSIX[name], call))
+    return call.output
+
+
+def _as_posix(program: str, call: Call) -> list[str]:
+    named: dict[str, str] = {}
+    operands: list[str] = []
+    rest = iter(call.args)
+    for word in rest:
+        flag = word.lower().partition(":")[0]
+        if flag in _PATHS:
+            operands.insert(0, next(rest, ""))
+        elif flag.startswith("-") or re.fullmatch(r"/[a-z]", flag):
+            named[flag] = next(rest, "") if flag in _VALUED else ""
+        else:
+            operands.append(word)
+    recursive = any(flag in ("/s", "-rf") or "-recurse".startswith(flag) for flag in named)
+    pattern = named.get("-filter") or named.get("-include")
+    if program == "find" or (program == "rm" and pattern):
+        tests = ["-mindepth", "1", *([] if recursive else ["-maxdepth", "1"])]
+        tests += ["-name", pattern] if pattern else []
+        return ["find", *operands[:1], *tests, *(["-delete"] if program == "rm" else [])]
+    if program == "rm":
+        return ["rm", *(["-r"] if recursive else []), "--", *(operands or call.stdin().split("\n"))]
+    if program == "grep":
+        has_path = any(word.lower() in _PATHS for word in call.args)
+        return ["cat", *(operands[:1] if has_path else operands["-pattern" not in named :])]
+    if program == "tee":
+        return ["tee", "-a", *operands[:1]]
+    return [program, *operands, *filter(None, [named.get("-destination")])]
+
+
+def _value(word: str, shell: Shell) -> str:
+    def variable(match: re.Match[str]) -> str:
+        name = (match[1] or match[2]).lower()
+        bare = name.removeprefix("env:")
+        home = os.path.expanduser("~")
+        known = {
+            "home": home,
+            "userprofile": home,
+            "pwd": shell.cwd,
+            "_": UNKNOWN,
+            "null": "/dev/null",
+        }
+        known.update(temp=os.environ.get("TEMP", "/tmp"), tmp=os.environ.get("TEMP", "/tmp"))
+        if "$" + name in shell.variables:
+            return shell.variables["$" + name][0][:5000]
+        return (
+            known.get(bare) or os.environ.get(bare.upper()) or (UNSET if name == bare else UNKNOWN)
+        )
+
+    if not word.startswith(("'", "@'")):
+        word = re.sub(r"\$\{?((?:env:)?\w+)\}?|%(\w+)%", variable, word, flags=re.IGNORECASE)
+    word = word.strip("'\"").replace("\\", "/")
+    if os.name != "nt" and re.match(r"[A-Za-z]:/", word):
+        word = word[2:]
+    return os.path.expanduser(word) if word.startswith("~/") or word == "~" else word

@@ -1,0 +1,70 @@
+"""Programs that show a file's text, or edit it in place."""
+
+from __future__ import annotations
+
+import os
+
+from recipes.guard.effects import Arguments, Call, Effect, absolute
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._runtime import Options
+
+_SHOW_VALUED = {"cut": "-d -f -c -b", "sort": "-k -t -o", "diff": "-x -I --exclude", "column": "-s"}
+_SEARCH_VALUED = (
+    "-e -f -m -A -B -C -g -t --regexp --file --max-count --context --include --exclude "
+    "--exclude-dir --glob --iglob --type --type-not --ignore --ignore-file --exclude-from"
+)
+_PROGRAM_VALUED = "-e -f -F -v --expression --file --from-file --indent"
+
+
+def show(call: Call) -> None:
+    given = Arguments(call.args, _SHOW_VALUED.get(call.name, ""))
+    if not (call.name == "diff" and given.has("-q --brief")):
+        for path in given.operands:
+            call.touch("read", path)
+    if call.name == "sort":
+        for path in given.values("-o"):
+            call.touch("write", path)
+
+
+def search(call: Call) -> None:
+    given = Arguments(call.args, _SEARCH_VALUED)
+    paths = given.operands[not given.has("-e -f --regexp --file") :]
+    if given.has("--files"):
+        return
+    recursive = given.has("-r -R --recursive") or "grep" not in call.name
+    for path in paths:
+        call.touch("read", path, recursive=recursive)
+    for pattern in given.values("--include -g --glob"):
+        if not pattern.startswith("!"):
+            call.touch("read", os.path.join(next(iter(paths), "."), pattern))
+
+
+def program(call: Call) -> None:
+    """sed, awk and jq take a program, then files."""
+    words = [word for word in call.args if word]  # macOS writes `sed -i ''`
+    for at in reversed(range(len(words))):
+        if words[at] in ("--arg", "--argjson"):
+            del words[at : at + 3]
+        elif words[at].startswith("-i.") or words[at : at + 2] == ["-i", "inplace"]:
+            words[at : at + 1 + (words[at] == "-i")] = ["-i"]
+    given = Arguments(words, "-f --from-file --indent" if "q" in call.name else _PROGRAM_VALUED)
+    has_program = given.has(
+        "-f --file --from-file" if "q" in call.name else "-e -f --expression --file"
+    )
+    in_place = given.has("-i --in-place --inplace")
+    for path in given.operands[not has_program :]:
+        call.touch("write" if in_place else "read", path)
+
+
+def grep_tool(tool_input: Options, cwd: str) -> list[Effect]:
+    """The Grep tool shows lines only in its `content` mode."""
+    if tool_input.get("output_mode") in ("files_with_matches", "count"):
+        return []
+    folder = absolute(os.path.expanduser(str(tool_input.get("path") or ".")), cwd)
+    effects = [Effect("read", folder, recursive=True, is_pattern=False)]
+    pattern = str(tool_input.get("glob") or "!")
+    if not pattern.startswith("!"):
+        effects.append(Effect("read", os.path.join(folder, pattern.rpartition("/")[2])))
+    return effects

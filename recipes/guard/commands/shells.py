@@ -1,0 +1,67 @@
+"""Commands that run text as shell code."""
+
+from __future__ import annotations
+
+from recipes.guard.effects import UNKNOWN, Arguments, Call, unknown
+
+_SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+
+
+def evaluate(call: Call) -> None:
+    call.printed = call.shell.evaluate(" ".join(call.args), call.stdin)
+
+
+def source(call: Call) -> None:
+    text = call.text_of(call.args[0]) if call.args else ""
+    if text == UNKNOWN:
+        # The file may set any variable, so none is known to be empty from here on.
+        call.shell.noted["nounset"] = ""
+    call.shell.evaluate(text)
+
+
+def trap(call: Call) -> None:
+    for text in Arguments(call.args).operands[:1]:
+        in_new_shell(call, text)
+
+
+def shell(call: Call) -> None:
+    given = Arguments(call.args, "-o -O --rcfile --init-file", in_order=True)
+    first, *rest = given.operands or ["-"]
+    if given.has("-n"):
+        return
+    if given.has("-c"):
+        in_new_shell(call, first, rest[1:])
+    elif given.has("-s"):
+        in_new_shell(call, call.stdin(), given.operands)
+    else:
+        in_new_shell(call, call.text_of(first), rest)
+
+
+def written_script(call: Call) -> None:
+    """A file that the line wrote and then starts by its path."""
+    first_line = call.text_of(call.program).partition("\n")[0]
+    if first_line.startswith("#!"):
+        call.start([*first_line[2:].split(), call.program, *call.args])
+    elif call.name.endswith(".sh"):
+        call.start(["sh", call.program, *call.args])
+
+
+def with_command(call: Call) -> None:
+    for text in Arguments(call.args, "-c --command --run").values("-c --command --run"):
+        in_new_shell(call, text)
+
+
+def ssh(call: Call) -> None:
+    after_host = Arguments(call.args, _SSH_VALUED, in_order=True).operands[1:]
+    words = Arguments(after_host, _SSH_VALUED, in_order=True).operands
+    in_new_shell(call, " ".join(words) or call.stdin(), cwd=UNKNOWN)
+
+
+def in_new_shell(call: Call, text: str, arguments: list[str] | None = None, cwd: str = "") -> None:
+    """Follow text in a shell of its own, whose folder and variables do not outlive it."""
+    state = call.shell
+    saved = state.cwd, state.lost_way, state.variables
+    state.cwd, state.variables = cwd or call.cwd, {**state.variables, "@": arguments or []}
+    reads_itself = text == call.stdin()
+    call.printed = state.evaluate(text, unknown if reads_itself else call.stdin)
+    state.cwd, state.lost_way, state.variables = saved

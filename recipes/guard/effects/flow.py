@@ -1,0 +1,68 @@
+"""Follows conditions, loops and functions. Every branch counts as taken."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._shell.nodes import Compound
+from recipes.guard.effects import UNKNOWN, UNSET, Call, absolute, unknown, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes.guard.effects import Output
+    from recipes.guard.effects.shell import Shell
+
+# Past this many commands, each further loop is followed for its first item only.
+MAX_UNROLLED = 2_000
+
+
+def compound(shell: Shell, node: Compound, stdin: Output) -> Output:
+    if node.kind == "function":
+        shell.functions[node.name] = node.bodies[0]
+        return str
+    if node.kind == "(":
+        return shell.subshell(node.bodies[0], stdin)
+    if node.kind == "{":
+        return shell.script(node.bodies[0], stdin)
+    items = [field for word in node.words for field in words.expand(word, shell)]
+    if node.kind == "[[":
+        note_test(shell, items)
+    if node.name:
+        return _loop(shell, node, items if node.words else shell.variables.get("@", []), stdin)
+    cwd = shell.cwd
+    for body in node.bodies:
+        shell.script(body, stdin)
+        if node.kind == "case":
+            shell.cwd = cwd
+    return unknown
+
+
+def call_function(call: Call) -> None:
+    shell = call.shell
+    # Out of the table while it runs, so that a function which calls itself is followed once.
+    body = shell.functions.pop(call.program)
+    outside = shell.variables.get("@", [UNKNOWN])
+    shell.variables["@"] = call.args
+    call.printed = shell.script(body, call.stdin)
+    shell.variables["@"] = outside
+    shell.functions[call.program] = body
+
+
+def note_test(shell: Shell, operands: list[str]) -> None:
+    """A line that tests for an empty variable or a missing file is taken to act on the answer."""
+    if any(UNSET in operand for operand in operands):
+        shell.noted["nounset"] = ""
+    for flag, path in zip(operands, operands[1:]):
+        if flag in ("-e", "-f", "-s", "-d"):
+            shell.tested.add(os.path.normpath(absolute(path, shell.cwd)))
+
+
+def _loop(shell: Shell, node: Compound, items: list[str], stdin: Output) -> Output:
+    outputs = []
+    for item in items or [UNKNOWN]:
+        shell.variables[node.name] = [item]
+        outputs.append(shell.script(node.bodies[0], stdin))
+        shell.spend(1)
+        if len(shell.plan.calls) > MAX_UNROLLED:
+            break
+    return lambda: "\n".join(output() for output in outputs)

@@ -1,0 +1,132 @@
+"""What a command would print, where the line alone decides it."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from recipes._runtime import worktree
+from recipes._shell import escapes
+from recipes.guard.effects import DOWNLOAD, UNKNOWN, Arguments, Call
+
+_DOWNLOADERS = ("curl", "wget", "fetch", "http", "https", "xh", "iwr", "irm")
+_FORMAT = r"%[-+ #0-9.]*[a-zA-Z]"
+
+
+def of(call: Call) -> str:
+    if call.name in _DOWNLOADERS:
+        return DOWNLOAD
+    known = _OUTPUTS.get(call.name)
+    text = known(call) if known else _changed(call)
+    call.shell.spend(len(text))
+    call.printed = text.__str__
+    return text
+
+
+def _changed(call: Call) -> str:
+    """Whatever a filter makes of a download is still a download."""
+    return DOWNLOAD if DOWNLOAD in call.stdin() else UNKNOWN
+
+
+def _echo(call: Call) -> str:
+    flags = 0
+    while call.args[flags : flags + 1] and re.fullmatch(r"-[neE]+", call.args[flags]):
+        flags += 1
+    text = " ".join(call.args[flags:])
+    return escapes.decode(text) if "e" in "".join(call.args[:flags]) else text
+
+
+def _printf(call: Call) -> str:
+    template, *values = call.args[call.args[:1] == ["--"] :] or [""]
+    pieces = re.split(_FORMAT, escapes.decode(template))
+    slots = len(pieces) - 1
+    if not slots:
+        return pieces[0]
+    call.shell.spend(len(template) * (len(values) // slots))
+    rounds = [values[at : at + slots] for at in range(0, len(values) or 1, slots)]
+    return "".join(a + b for one in rounds for a, b in zip(pieces, one + [""] * len(pieces)))
+
+
+def _cat(call: Call) -> str:
+    return "\n".join(call.text_of(path) for path in Arguments(call.args).operands or ["-"])
+
+
+def _same_lines(call: Call) -> str:
+    return call.stdin()
+
+
+def _grep(call: Call) -> str:
+    """Leaving a few names out of a list still leaves most of it."""
+    given = Arguments(call.args)
+    return call.stdin() if given.has("-v") and len(given.operands) == 1 else _changed(call)
+
+
+def _ls(call: Call) -> str:
+    given = Arguments(call.args)
+    if given.operands in ([], ["."]):
+        return "*"
+    as_typed = given.has("-d") or all("*" in path for path in given.operands)
+    return "\n".join(given.operands) if as_typed else UNKNOWN
+
+
+def _mktemp(call: Call) -> str:
+    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"tmp.{UNKNOWN}")
+    call.shell.plan.made.add(path)
+    return path
+
+
+def _git(call: Call) -> str:
+    given = Arguments(call.args, "-C -c")
+    tree = worktree.top(call.resolve(os.path.join(".", *given.values("-C"))))
+    if tree and given.has("--show-toplevel"):
+        return tree
+    if tree and given.has("--git-dir --git-common-dir --absolute-git-dir"):
+        return worktree.git_dir(tree)
+    if tree and given.has("--show-current --abbrev-ref"):
+        return call.branch or worktree.branch(tree) or UNKNOWN
+    listing = given.operands[:1] == ["ls-files"] and not given.has("-i --ignored -d --deleted")
+    if listing or (given.operands[:1] == ["diff"] and given.has("--name-only")):
+        paths = given.operands[1:] if listing else []
+        return UNKNOWN if given.has("--diff-filter") else "\n".join(paths or ["*"])
+    return UNKNOWN
+
+
+def _of_path(call: Call) -> str:
+    path, *suffix = Arguments(call.args).operands or [UNKNOWN]
+    if path == UNKNOWN:
+        return UNKNOWN
+    if call.name == "dirname":
+        return os.path.dirname(path.rstrip("/")) or "."
+    if call.name == "basename":
+        name = os.path.basename(path.rstrip("/")).removesuffix("".join(suffix))
+        return name.replace("*", UNKNOWN)
+    return call.resolve(path)
+
+
+def _base64(call: Call) -> str:
+    import binascii
+
+    if not Arguments(call.args).has("-d -D --decode") or not call.stdin().isascii():
+        return _changed(call)
+    try:
+        return binascii.a2b_base64(call.stdin()).decode("utf-8", "replace")
+    except ValueError:
+        return UNKNOWN
+
+
+_OUTPUTS = {
+    "echo": _echo,
+    "printf": _printf,
+    "cat": _cat,
+    "grep": _grep,
+    "ls": _ls,
+    "mktemp": _mktemp,
+    "git": _git,
+    "base64": _base64,
+    "pwd": lambda call: call.cwd,
+    "whoami": lambda call: os.path.basename(os.path.expanduser("~")),
+    **dict.fromkeys(("which", "command"), lambda call: "".join(call.args[-1:])),
+    **dict.fromkeys((":", "true", "cd", "pushd", "popd", "set"), lambda call: ""),
+    **dict.fromkeys(("tee", "sort", "uniq", "tac", "tr", "head", "tail"), _same_lines),
+    **dict.fromkeys(("dirname", "basename", "realpath", "readlink"), _of_path),
+}

@@ -1,0 +1,133 @@
+"""Expands a word as bash does: braces, tilde, variables, substitutions and splitting.
+
+Wildcards stay in the result. The policy matches them against the disk, if it has to.
+"""
+
+from __future__ import annotations
+
+import os
+
+from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
+from recipes.guard.effects import UNKNOWN, UNSET, unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes.guard.effects.shell import Shell
+
+
+def expand(word: Word, shell: Shell) -> list[str]:
+    """The arguments that a word becomes."""
+    parts = word.parts
+    first = parts[0] if parts else None
+    if (
+        len(parts) == 1
+        and isinstance(first, Text)
+        and not ("{" in first.value or "~" in first.value)
+    ):
+        return [first.value]
+    if any(isinstance(part, Text) and not part.quoted and "{" in part.value for part in parts):
+        from recipes.guard.effects import braces
+
+        return [field for one in braces.expand(parts) for field in _fields(one, shell, True)]
+    return _fields(parts, shell, True)
+
+
+def joined(word: Word, shell: Shell) -> str:
+    """A word where bash does not split it, such as after `>`."""
+    return " ".join(_fields(word.parts, shell, False))
+
+
+def assigned(word: Word, shell: Shell) -> list[str]:
+    """A variable's new value: one text, or an array's items."""
+    last = word.parts[-1] if word.parts else None
+    if isinstance(last, Group) and is_array(word):
+        return [field for item in last.words for field in expand(item, shell)]
+    return [joined(word, shell)]
+
+
+def is_array(word: Word) -> bool:
+    return any(isinstance(part, Group) and part.kind == "array" for part in word.parts)
+
+
+def lookup(name: str, shell: Shell) -> list[str] | None:
+    """A variable's items, or None if neither the line nor the environment sets it."""
+    if name in shell.variables:
+        return shell.variables[name]
+    if name.isdigit() and name != "0" and "@" in shell.variables:
+        return shell.variables["@"][int(name[:9]) - 1 :][:1] or None
+    if name == "PWD":
+        return [shell.cwd]
+    if name in os.environ:
+        return [os.environ[name]]
+    if name == "HOME":
+        return [os.path.expanduser("~")]
+    if name in ("USER", "LOGNAME"):
+        return [os.path.basename(os.path.expanduser("~"))]
+    set_by_shell = not name.isidentifier() or name.startswith(
+        ("BASH", "RANDOM", "PPID", "UID", "_")
+    )
+    return [UNKNOWN] if set_by_shell or "nounset" in shell.noted else None
+
+
+def _fields(parts: list[Node], shell: Shell, split: bool) -> list[str]:
+    fields: list[list[str]] = []
+    is_open = False
+    for part in parts:
+        if isinstance(part, Text):
+            at_start = part is parts[0] and not part.quoted
+            pieces = [_tilde(part.value, len(parts) == 1, shell) if at_start else part.value]
+        else:
+            pieces = _values(part, shell)
+            shell.spend(sum(map(len, pieces)))
+        splits = split and isinstance(part, (Parameter, Substitution)) and not part.quoted
+        if splits:
+            pieces = " ".join(pieces).replace("\t", " ").replace("\n", " ").split(" ")
+        for index, piece in enumerate(pieces):
+            is_open = is_open and not index
+            if is_open:
+                fields[-1].append(piece)
+            elif piece or not splits:
+                fields.append([piece])
+                is_open = True
+    return ["".join(field) for field in fields]
+
+
+def _tilde(text: str, is_whole: bool, shell: Shell) -> str:
+    name, equals, value = text.partition("=")
+    if equals and name.isidentifier() and value.startswith("~"):
+        return f"{name}={_tilde(value, is_whole, shell)}"
+    prefix, slash, rest = text.partition("/")
+    if not prefix.startswith("~") or not (slash or is_whole):
+        return text
+    variable = {"~": "HOME", "~+": "PWD", "~-": "OLDPWD"}.get(prefix)
+    if variable:
+        return (lookup(variable, shell) or [UNKNOWN])[0] + slash + rest
+    return os.path.expanduser(text) if prefix[1:].isidentifier() else text
+
+
+def _values(part: Node, shell: Shell) -> list[str]:
+    if isinstance(part, Parameter):
+        return _parameter(part, shell)
+    if isinstance(part, Substitution):
+        output = shell.subshell(part.script, unknown)
+        if part.kind in ("$(", "`"):
+            return [output()]
+        path = f"/dev/fd/{len(shell.files) + 10}"
+        shell.files[os.path.normpath(path)] = output
+        return [path]
+    assert isinstance(part, Group)
+    for word in part.words:
+        joined(word, shell)
+    return [UNKNOWN]
+
+
+def _parameter(part: Parameter, shell: Shell) -> list[str]:
+    name, _, subscript = ("@" if part.name == "*" else part.name).partition("[")
+    items = lookup(name, shell)
+    if items and not (name == "@" or subscript in ("@]", "*]")):
+        items = items[:1]
+    if part.argument:
+        from recipes.guard.effects import operators
+
+        return operators.apply(part, items, shell)
+    return [UNSET] if items is None else items

@@ -1,0 +1,173 @@
+"""Judges effects. One path policy serves the shell and the file tools alike."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from recipes import _paths
+from recipes._runtime import Decision, Event, Options
+from recipes.guard.effects import MAX_SECONDS, UNKNOWN, Effect, Plan
+
+_LONGEST_PATH = 4096
+_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
+_DISKS = (
+    "sd",
+    "hd",
+    "vd",
+    "xvd",
+    "nvme",
+    "mmcblk",
+    "disk",
+    "rdisk",
+    "mapper/",
+    "md",
+    "dm-",
+    "loop",
+)
+FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
+# Files in .git that people and tools write by hand.
+_GIT_SCRATCH = (
+    ".lock",
+    "info/exclude",
+    "info/sparse-checkout",
+    "_EDITMSG",
+    "_MSG",
+    ".sample",
+    "gc.log",
+)
+
+
+def holds(folder: str, path: str) -> bool:
+    """Whether the path is the folder, or inside it."""
+    folder, path = os.path.normcase(folder), os.path.normcase(path)
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+class Places:
+    """Where things are for this call, and the team's options."""
+
+    def __init__(self, plan: Plan, event: Event, options: Options) -> None:
+        self.plan = plan
+        self.event = event
+        self.options = options
+        self.project = os.path.realpath(event.project)
+        self.home = os.path.realpath(os.path.expanduser("~"))
+
+    def relative(self, path: str) -> str:
+        """The path from the project, with forward slashes, or nothing if it is outside."""
+        inside = path[len(self.project) :] if holds(self.project, path) else ""
+        return inside.replace(os.sep, "/").lstrip("/")
+
+    def temporary_root(self, path: str) -> str:
+        """The temporary folder that holds a path. A project or a home kept in one is not scrap."""
+        named = filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
+        for root in (*map(os.path.realpath, named), *map(os.path.abspath, _TEMPORARY)):
+            kept = (one for one in (self.project, self.home) if holds(root, one) and one != root)
+            if holds(root, path) and not any(holds(one, path) for one in kept):
+                return root
+        return ""
+
+
+def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
+    places = Places(plan, event, options)
+    findings: dict[tuple[str, str], Effect] = {}
+    seen = set()
+    for effect in plan.effects:
+        if time.monotonic() > plan.deadline and effect.rule != "unreadable":
+            plan.problem = f"it takes more than {MAX_SECONDS} seconds to follow"
+            findings["unreadable", ""] = effect
+            break
+        is_plain = effect.kind in ("delete", "move") and not effect.selection
+        key = (effect.kind, effect.path, effect.recursive) if is_plain else id(effect)
+        if key not in seen:
+            seen.add(key)
+            findings.update(dict.fromkeys(_findings(effect, places), effect))
+    answers = []
+    if findings:
+        from recipes.guard.policy import rules
+
+        answers += rules.answers(findings, places)
+    if options.get("rules"):
+        from recipes.guard.policy import team
+
+        answers += team.answers(places)
+    return min(answers, key=lambda answer: answer.verdict != "deny", default=None)
+
+
+def targets(effect: Effect) -> list[str]:
+    """The paths that an effect names, with wildcards matched and `..` and links followed."""
+    found = [effect.path]
+    if effect.is_pattern and any(mark in effect.path for mark in "*?["):
+        from recipes.guard.policy import wildcards
+
+        found = wildcards.matches(effect.path) or found
+    return [_real(path, effect.kind not in ("delete", "move")) for path in found]
+
+
+def _real(path: str, follow_last: bool) -> str:
+    if len(path) > _LONGEST_PATH or path.startswith(UNKNOWN):
+        return os.path.normpath(path)[-_LONGEST_PATH:]
+    folder, name = os.path.split(path)
+    if follow_last or name in ("", ".", ".."):
+        return os.path.realpath(path)
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
+    """Each rule that an effect meets, with the path that met it."""
+    if effect.kind == "risk":
+        in_scrap = (
+            effect.call and effect.rule.startswith("git-") and effect.rule != "git-force-push"
+        )
+        if in_scrap and effect.call and places.temporary_root(os.path.realpath(effect.call.cwd)):
+            return []
+        return [(effect.rule, "")] if not effect.applies or effect.applies() else []
+    paths = targets(effect)
+    found = [(rule, path) for path in paths for rule in _rules_for(effect, path, places)]
+    if effect.kind not in ("read", "write"):
+        from recipes.guard.policy import losses
+
+        found += losses.findings(effect, paths, places)
+    return found
+
+
+def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
+    rules = []
+    if _names_secret(effect, path) or (effect.kind == "write" and path.endswith("authorized_keys")):
+        from recipes.guard.policy import secrets
+
+        rules.append(secrets.rule_for(effect, path, places))
+    if effect.kind == "read" or places.temporary_root(path):
+        return [rule for rule in rules if rule]
+    slashed = path.replace(os.sep, "/")
+    if slashed.startswith("/dev/") and slashed[5:].startswith(_DISKS):
+        rules.append("disk")
+    if "/.git/" in slashed + "/" and _harms_git(effect, slashed, places):
+        rules.append("git-internals")
+    if (
+        "claude" in slashed.lower()
+        or "CLAUDE_CONFIG_DIR" in os.environ
+        or holds(places.event.folder, path)
+    ):
+        from recipes.guard.policy import hooks
+
+        rules.append(hooks.rule_for(effect, path, places))
+    if places.options.get("protect") or places.options.get("protect_existing"):
+        from recipes.guard.policy import protected
+
+        rules.append(protected.rule_for(effect, path, places))
+    return [rule for rule in rules if rule]
+
+
+def _names_secret(effect: Effect, path: str) -> bool:
+    names = [path, effect.path, *(effect.selection.names if effect.selection else ())]
+    return any(_paths.is_secret(name.rstrip("*") or name) for name in names)
+
+
+def _harms_git(effect: Effect, path: str, places: Places) -> bool:
+    git_folder = (path + "/").partition("/.git/")[0] + "/.git"
+    names = effect.selection.names if effect.selection else []
+    if effect.kind == "permissions" or all(name.endswith(_GIT_SCRATCH) for name in names or [path]):
+        return False
+    return os.path.exists(git_folder) and FIXTURES.isdisjoint(places.relative(path).split("/"))

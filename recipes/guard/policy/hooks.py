@@ -1,0 +1,162 @@
+"""Whether a change to a file switches hooks off, or weakens them."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from recipes._runtime import config
+from recipes.guard.effects import UNKNOWN, Effect
+from recipes.guard.policy import Places, holds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._runtime import Options
+
+_SETTINGS = ("settings.json", "settings.local.json", "managed-settings.json")
+_CONFIGURATION = ("hookgen.json", "hookgen.local.json")
+# Options of these recipes cannot let anything through.
+_HARMLESS = ("$schema", "version", "format", "notify", "reinject", "context", "env", "custom")
+_ONLY_ADD = ("protect", "protect_existing", "rules")
+_HOOK_WORDS = ("hook", "pretooluse", "matcher", '"command"', '"args"')
+
+
+def rule_for(effect: Effect, path: str, places: Places) -> str:
+    names = effect.selection.names if effect.selection else []
+    if "__pycache__" in path or (names and all("pyc" in name for name in names)):
+        return ""
+    return "hooks-off" if _switches_off(effect, path, places) else ""
+
+
+def _switches_off(effect: Effect, path: str, places: Places) -> bool:
+    if effect.kind == "permissions" and "+" in effect.mode:
+        return False
+    if places.event.folder and holds(os.path.realpath(places.event.folder), path):
+        # A plugin's root may be the very repository that is being worked on.
+        return not holds(os.path.realpath(places.event.folder), places.project)
+    inside = _inside_claude_folder(path) or _inside_claude_folder(os.path.normpath(effect.path))
+    if not inside:
+        return False
+    first, *rest = inside
+    if first == "hookgen":
+        return True
+    if first in (".", "hooks", "plugins"):
+        replaces = os.path.isfile(path) or "old_string" in (effect.edit or {})
+        return (
+            first == "hooks" and replaces if effect.kind == "write" else not _spares_hooks(effect)
+        )
+    if rest or first not in _SETTINGS + _CONFIGURATION:
+        return False
+    return effect.kind != "write" or _weakens(effect, path, first in _SETTINGS, places)
+
+
+def _spares_hooks(effect: Effect) -> bool:
+    """A `find` for files that hooks are not made of."""
+    names = effect.selection.names if effect.selection else []
+    return bool(names) and not any(name.endswith(("json", "py", "sh", "*")) for name in names)
+
+
+def _inside_claude_folder(path: str) -> list[str]:
+    """The parts of a path below the nearest folder of Claude Code's settings."""
+    user = os.path.realpath(config.user_folder())
+    parts = path.split(os.sep)
+    for at in reversed(range(len(parts))):
+        is_named = parts[at].lower() in (".claude", "claudecode") or parts[: at + 1] == [
+            "",
+            "etc",
+            "claude-code",
+        ]
+        if is_named or os.sep.join(parts[: at + 1]) == user:
+            return parts[at + 1 :] or ["."]
+    return []
+
+
+def _weakens(effect: Effect, path: str, is_settings: bool, places: Places) -> bool:
+    old = _text(path)
+    new = _new_text(effect, old)
+    if new is None:
+        return _may_weaken(effect, old, is_settings, places)
+    before, after = _object(old) or {}, _object(new)
+    if after is None:
+        # The client and hookgen both ignore a file that is not valid.
+        return bool(before.get("hooks") if is_settings else before) or "disable" in new
+    if not is_settings:
+        return _loosens(before, after)
+    switches = ("disableAllHooks", "allowManagedHooksOnly")
+    return any(after.get(key) and not before.get(key) for key in switches) or bool(
+        _handlers(before) - _handlers(after)
+    )
+
+
+def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> bool:
+    """For a change whose result cannot be worked out, its own words decide."""
+    if effect.edit:
+        words = f"{effect.edit.get('old_string')} {effect.edit.get('new_string')}".lower()
+        return any(word in words for word in (*_HOOK_WORDS, "disable", "guard"))
+    line = places.event.command.lower()
+    if not is_settings or "hook" in line.replace("hookgen", ""):
+        return True
+    adds_to = any(call.name == "jq" and "=" in "".join(call.args) for call in places.plan.calls)
+    return '"hooks"' in old and not adds_to
+
+
+def _new_text(effect: Effect, old: str) -> str | None:
+    edit = effect.edit or {}
+    if "content" in edit:
+        return str(edit["content"])
+    if edit:
+        wanted, old = str(edit.get("old_string", "")), old.replace("\r\n", "\n")
+        count = -1 if edit.get("replace_all") and wanted else 1
+        return old.replace(wanted, str(edit.get("new_string")), count) if wanted in old else None
+    text = effect.content() if effect.content else UNKNOWN
+    return None if UNKNOWN in text else text
+
+
+def _loosens(before: Options, after: Options) -> bool:
+    for key in {*before, *after}.difference(_HARMLESS):
+        old, new = before.get(key, {}), after.get(key, {})
+        if key == "disable":
+            new = {} if isinstance(new, list) and all(name in old for name in new) else new
+            old = {}
+        elif key == "guard" and isinstance(old, dict) and isinstance(new, dict):
+            grown = [name for name in _ONLY_ADD if _only_adds(old.get(name, []), new.get(name))]
+            old, new = ({k: v for k, v in one.items() if k not in grown} for one in (old, new))
+        if old != new:
+            return True
+    return False
+
+
+def _only_adds(old: object, new: object) -> bool:
+    if not (isinstance(old, list) and isinstance(new, list)):
+        return False
+    return all(item in new for item in old) and not any(
+        str(item).startswith("!") for item in new if item not in old
+    )
+
+
+def _handlers(settings: Options) -> set[str]:
+    try:
+        return {
+            json.dumps([event, group.get("matcher"), handler], sort_keys=True)
+            for event, groups in settings.get("hooks", {}).items()
+            for group in groups
+            for handler in group["hooks"]
+        }
+    except (AttributeError, KeyError, TypeError):
+        return set()
+
+
+def _text(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
+def _object(text: str) -> Options | None:
+    try:
+        value = json.loads(text.removeprefix("\ufeff"))
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None

@@ -1,0 +1,120 @@
+"""What a delete, a move or a change of permissions would cost."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import worktree
+from recipes.guard.effects import UNKNOWN, Effect
+from recipes.guard.policy import Places, holds, targets, wildcards
+from recipes.guard.policy.disposable import is_generated
+
+# What is under these counts even where it cannot be seen, as on another machine or without sudo.
+_SYSTEM = frozenset({
+    "bin", "boot", "data", "dev", "etc", "lib", "lib64", "media", "mnt", "opt", "proc", "root",
+    "sbin", "snap", "srv", "sys", "usr", "var", "backup", "backups", "www", "nix", "private",
+    "applications", "library", "system", "volumes", "windows", "program files", "programdata",
+})  # fmt: skip
+_HOMES = ("home", "users")
+_MILD_MODES = ("+x", "u+x", "a+x", "+X", "u+w", "+w", "u+rw", "u+rwX", "u+rwx", "+r", "a+r", "a+rX")
+
+
+def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str, str]]:
+    folder, name = os.path.split(effect.path.rstrip("/"))
+    is_many = effect.is_pattern and paths != targets(
+        Effect("delete", effect.path, is_pattern=False)
+    )
+    is_many = is_many and any(mark in effect.path for mark in "*?[")
+    if effect.recursive and wildcards.is_everything(name) and effect.kind != "move":
+        paths = targets(Effect("read", folder))
+    if effect.kind == "permissions":
+        return [("permissions", path) for path in paths if _is_sweeping(effect, path, places)]
+    if effect.kind == "move":
+        return [("delete-project", path) for path in paths if _moves_all(effect, path, places)]
+    found = [(rule, path) for path in paths if (rule := _by_place(effect, path, places))]
+    judged = {path for _, path in found}
+    rest = [path for path in paths if path not in judged and _needs_git(effect, path, places)]
+    if rest:
+        from recipes.guard.policy import work
+
+        found += work.findings(effect, rest, is_many, places)
+    return [
+        ("delete-unset-variable" if effect.through_unset else rule, path) for rule, path in found
+    ]
+
+
+def _moves_all(effect: Effect, path: str, places: Places) -> bool:
+    return not effect.selection and (holds(path, places.project) or holds(path, places.home))
+
+
+def _by_place(effect: Effect, path: str, places: Places) -> str:
+    """The rule that a path meets through where it is, whatever git says."""
+    selection = effect.selection
+    is_tree = effect.recursive or bool(selection)
+    if path.startswith(UNKNOWN):
+        return "delete-unresolved" if effect.recursive else ""
+    scrap = places.temporary_root(path)
+    if selection:
+        is_junk = selection.names and all(map(is_generated, selection.names))
+        if scrap or selection.only_empty or holds(places.project, path) or is_junk:
+            return ""
+    elif is_tree and holds(path, places.home):
+        return "delete-home"
+    elif is_tree and holds(path, places.project):
+        return "delete-project"
+    if scrap or holds(places.project, path):
+        return "delete-outside" if is_tree and path == scrap else ""
+    if is_generated(_below_home(path, places)):
+        return ""
+    if os.path.lexists(path):
+        return "" if _needs_git(effect, path, places) else "delete-outside"
+    sweeps = is_tree or wildcards.is_everything(os.path.basename(path))
+    return "delete-outside" if sweeps and _may_be_unseen(effect, path, places) else ""
+
+
+def _below_home(path: str, places: Places) -> str:
+    """The part of a path that says what it is: a home inside a cache is still a home."""
+    above = [*worktree.parents(places.project), *worktree.parents(places.home)]
+    shared = max((folder for folder in above if holds(folder, path)), key=len, default="")
+    return path[len(shared) :] if shared.count(os.sep) > 1 or shared == places.home else path
+
+
+def _may_be_unseen(effect: Effect, path: str, places: Places) -> bool:
+    """Whether a path that is not there is still one that nobody should aim at."""
+    if not places.plan.made.isdisjoint(worktree.parents(path)):
+        return False
+    top, *below = os.path.splitdrive(path)[1].lower().strip(os.sep).split(os.sep)
+    if holds(places.home, path) or holds(os.path.dirname(places.project), path) or top in _SYSTEM:
+        return True
+    return len(below) < 3 if top in _HOMES else not below and not effect.through_unset
+
+
+def _needs_git(effect: Effect, path: str, places: Places) -> bool:
+    if not os.path.lexists(path) or places.temporary_root(path):
+        return False
+    if holds(places.project, path):
+        return True
+    tree = worktree.top(os.path.dirname(path))
+    return bool(tree) and not holds(tree, places.home) and not is_generated(path[len(tree) :])
+
+
+def _is_sweeping(effect: Effect, path: str, places: Places) -> bool:
+    mode = effect.mode
+    opens_up = mode.endswith(("777", "666", "000")) or any(
+        "w" in change and change.startswith(("a+", "o+", "ugo+", "go+", "a=", "ugo="))
+        for change in mode.split(",")
+    )
+    locks_out = mode.startswith(("a-r", "u-r", "-r", "ugo-r"))
+    if path.startswith(UNKNOWN) or places.temporary_root(path) not in ("", path):
+        return False
+    if not (effect.recursive or effect.selection):
+        is_landmark = (
+            holds(path, places.home) or path.count(os.sep) == 1 or path.startswith("/etc/")
+        )
+        return is_landmark and (opens_up or locks_out)
+    if holds(places.project, path):
+        is_whole = path == places.project and not effect.selection and mode not in _MILD_MODES
+        return is_whole or ((opens_up or locks_out) and not is_generated(places.relative(path)))
+    if is_generated(_below_home(path, places)):
+        return False
+    return os.path.lexists(path) or _may_be_unseen(effect, path, places)

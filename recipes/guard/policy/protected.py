@@ -1,0 +1,49 @@
+"""Paths that a team protects."""
+
+from __future__ import annotations
+
+import os
+
+from recipes import _paths
+from recipes.guard.effects import Effect
+from recipes.guard.policy import Places
+
+
+def rule_for(effect: Effect, path: str, places: Places) -> str:
+    if effect.kind == "permissions":
+        return ""
+    options = places.options
+    for file in reached(effect, path, places):
+        if _paths.protecting(options, file, is_new=True):
+            return "protected-path"
+        if _paths.protecting(options, file) and _is_established(file, places):
+            return "protected-path"
+    return ""
+
+
+def reached(effect: Effect, path: str, places: Places) -> list[str]:
+    """The project's paths that an effect changes, as patterns see them."""
+    relative = places.relative(path)
+    if not os.path.isdir(path):
+        return [relative] if relative else []
+    if not relative or not effect.recursive or effect.selection:
+        return []
+    from recipes._runtime import worktree
+    from recipes.guard import repository
+
+    # A lock file inside node_modules is nobody's concern.
+    known = repository.files_at_stake(places.project, [relative]) if worktree.top(path) else None
+    return [relative + "/", *(known or ())]
+
+
+def _is_established(file: str, places: Places) -> bool:
+    """A migration that was generated a moment ago, and is not yet in git, is still a draft."""
+    try:
+        changed = os.path.getmtime(os.path.join(places.project, file))
+        if changed <= os.path.getmtime(os.path.join(places.event.folder, "defaults.json")):
+            return True
+    except OSError:
+        return False
+    from recipes.guard import repository
+
+    return (repository.files_at_stake(places.project, [file]) or {}).get(file) != "untracked"

@@ -1,0 +1,37 @@
+"""Matches a shell pattern against the disk, with a bound on the work."""
+
+from __future__ import annotations
+
+import os
+from fnmatch import fnmatchcase
+
+MAX_MATCHES = 500
+
+
+def matches(pattern: str) -> list[str]:
+    if len(pattern) > 4096 or os.path.lexists(pattern):
+        return []
+    drive, rest = os.path.splitdrive(pattern)
+    found = [drive + "/"]
+    for segment in filter(None, rest.replace(os.sep, "/").split("/")):
+        if any(mark in segment for mark in "*?["):
+            found = [path for folder in found for path in _inside(folder, segment)][:MAX_MATCHES]
+        else:
+            found = [os.path.join(folder, segment) for folder in found]
+    ending = "/" if pattern.endswith("/") else ""
+    return [path + ending for path in found if os.path.lexists(path + ending)]
+
+
+def is_everything(segment: str) -> bool:
+    """Whether a pattern is meant to take all of a folder, as `*` and `.[!.]*` are."""
+    return "*" in segment and (not segment.strip("*.?[]!^") or segment.startswith("!("))
+
+
+def _inside(folder: str, segment: str) -> list[str]:
+    try:
+        names = sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+    shown = (name for name in names if segment.startswith(".") or not name.startswith("."))
+    pattern = segment.replace("[^", "[!")
+    return [os.path.join(folder, name) for name in shown if fnmatchcase(name, pattern)]

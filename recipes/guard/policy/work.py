@@ -1,0 +1,69 @@
+"""Whether deleting paths in a repository loses tracked files or work that is not committed."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import worktree
+from recipes.guard import repository
+from recipes.guard.effects import Effect
+from recipes.guard.policy import Places, holds
+from recipes.guard.policy.disposable import is_generated
+
+
+def findings(
+    effect: Effect, paths: list[str], is_many: bool, places: Places
+) -> list[tuple[str, str]]:
+    by_tree: dict[str, list[str]] = {}
+    for path in paths:
+        if os.path.islink(path) or (
+            os.path.isdir(path) and not (effect.recursive or effect.selection)
+        ):
+            continue
+        # The project's own rules say whether a repository nested in it is disposable.
+        start = places.project if holds(places.project, path) else os.path.dirname(path)
+        by_tree.setdefault(worktree.top(start), []).append(path)
+    found = []
+    for tree, inside in by_tree.items():
+        states = repository.files_at_stake(tree, inside) if tree else None
+        for path in inside:
+            if states is None:
+                rule = _without_git(effect, path, places)
+            else:
+                lost = _lost(effect, os.path.relpath(path, tree).replace(os.sep, "/"), states)
+                rule = _rule(lost, os.path.isdir(path), is_many)
+            if rule:
+                found.append((rule if holds(places.project, path) else "delete-outside", path))
+    return found
+
+
+def _lost(effect: Effect, path: str, states: dict[str, str]) -> set[str]:
+    """The states of the files that would go."""
+    prefix = "" if path == "." else path + "/"
+    selection = effect.selection
+    lost: set[str] = set()
+    for file, state in states.items():
+        if state in lost or not (file == path or file.startswith(prefix)):
+            continue
+        if selection and not selection.takes(file[len(prefix) :], effect.recursive):
+            continue
+        if state != "untracked" or not (is_generated(file) or file.endswith(".log")):
+            lost.add(state)
+    return lost
+
+
+def _rule(lost: set[str], is_folder: bool, is_many: bool) -> str:
+    if "changed" in lost or ("untracked" in lost and is_folder):
+        return "delete-uncommitted"
+    if "tracked" in lost and (is_folder or is_many):
+        return "delete-tracked"
+    return "delete-file" if lost else ""
+
+
+def _without_git(effect: Effect, path: str, places: Places) -> str:
+    names = effect.selection.names if effect.selection else []
+    if all(map(is_generated, names or [places.relative(path)])):
+        return ""
+    if not os.path.isdir(path):
+        return "delete-file"
+    return "delete-uncommitted" if any(files for _, _, files in os.walk(path)) else ""

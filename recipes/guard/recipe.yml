@@ -1,0 +1,122 @@
+name: guard
+summary: Stop destructive commands and access to secrets
+default: true
+order: 40
+every_copy: true
+on_failure: ask
+requires: [_paths, _shell]
+files:
+  - __init__.py
+  - commands/__init__.py
+  - commands/builtins.py
+  - commands/containers.py
+  - commands/databases.py
+  - commands/disks.py
+  - commands/files.py
+  - commands/find.py
+  - commands/git.py
+  - commands/git_history.py
+  - commands/git_work.py
+  - commands/interpreters.py
+  - commands/phrases.py
+  - commands/powershell.py
+  - commands/readers.py
+  - commands/shells.py
+  - commands/snippets.py
+  - commands/wrappers.py
+  - diagnose.py
+  - effects/__init__.py
+  - effects/braces.py
+  - effects/flow.py
+  - effects/operators.py
+  - effects/outputs.py
+  - effects/shell.py
+  - effects/words.py
+  - explain.py
+  - policy/__init__.py
+  - policy/disposable.py
+  - policy/hooks.py
+  - policy/losses.py
+  - policy/protected.py
+  - policy/rules.py
+  - policy/secrets.py
+  - policy/team.py
+  - policy/wildcards.py
+  - policy/work.py
+  - repository.py
+events:
+  - event: PreToolUse
+    matcher: Bash|Monitor|PowerShell|Read|Grep|Edit|Write|NotebookEdit
+    timeout: 20
+  - event: PreToolUse
+    matcher: Bash
+    fields: {onFailure: block}
+    if: {guard_level: strict}
+answers:
+  level: guard_level
+  protect_existing: guard_protect
+suggest:
+  guard_protect:
+    - migrations/
+    - "**/db/migrate/"
+    - "**/alembic/versions/"
+    - "*.lock"
+    - package-lock.json
+    - pnpm-lock.yaml
+    - go.sum
+    - .github/workflows/
+    - .gitlab-ci.yml
+    - .circleci/
+    - Jenkinsfile
+    - "*.prod.*"
+    - "*.production.*"
+    - prod.tfvars
+    - production.tfvars
+    - "**/config/**/production.*"
+    - "**/config/prod.*"
+    - "**/settings/production.py"
+notes:
+  - if: {guard_level: strict}
+    text: >-
+      At the strict level, Claude Code blocks commands and file tools whenever the guard cannot
+      start. To repair that, run in a terminal: hookgen doctor --fix
+options:
+  level:
+    description: How much the guard refuses and asks about.
+    type: string
+    enum: [relaxed, standard, strict]
+    default: standard
+  protect:
+    description: Patterns of paths that Claude may not create, change or delete unasked.
+    type: array
+    items: {type: string}
+    default: []
+  protect_existing:
+    description: Like protect, but Claude may add new files there. `init` fills it in.
+    type: array
+    items: {type: string}
+    default: []
+  except:
+    description: Patterns of paths that are neither protected nor secret.
+    type: array
+    items: {type: string}
+    default: []
+  "off":
+    description: Ids of the rules to switch off.
+    type: array
+    items: {type: string}
+    default: []
+  rules:
+    description: The team's own rules, each for a command or for changes to paths.
+    type: array
+    default: []
+    items:
+      type: object
+      additionalProperties: false
+      properties:
+        command: {description: "A program and its first words, such as git push.", type: string}
+        paths: {description: Patterns of paths that may not change., type: array, items: {type: string}}
+        branch: {description: The branch or pattern that the rule is limited to., type: string}
+        decision: {description: The answer., type: string, enum: [deny, ask], default: deny}
+        reason: {description: What to do instead., type: string}
+        id: {description: A name for the log and for `off`., type: string, default: team-rule}

@@ -1,0 +1,70 @@
+"""Asks git what would be lost. Loaded only once a command looks destructive."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._paths import is_secret
+from recipes._runtime import process, worktree
+from recipes.guard.policy.disposable import is_generated
+
+GIT_SECONDS = 3
+
+
+def files_at_stake(tree: str, paths: list[str]) -> dict[str, str] | None:
+    """Each file under the paths that git does not ignore: `tracked`, `changed` or `untracked`."""
+    listing = ("ls-files", "-z", "-t", "--cached", "--modified", "--others", "--exclude-standard")
+    text = _git(tree, "--literal-pathspecs", *listing, "--", *paths)
+    if text is None:
+        return None
+    states = {"C": "changed", "?": "untracked"}
+    return {line[2:]: states.get(line[0], "tracked") for line in text.split("\0") if line}
+
+
+def has_changes(folder: str, paths: list[str], staged_too: bool) -> bool:
+    """Whether tracked files have edits. Bringing back a deleted file loses nothing."""
+    if not _is_repository(folder):
+        return False
+    text = _git(folder, "status", "--porcelain", "--untracked-files=no", "--", *paths)
+    if text is None:
+        return True
+    return any(line[1] in "MT" or (staged_too and line[0] in "MAR") for line in text.splitlines())
+
+
+def clean_loses(folder: str, flags: list[str], paths: list[str]) -> bool:
+    """Whether `git clean` would take anything but what a build can make again."""
+    if not _is_repository(folder):
+        return False
+    removed = _would_clean(folder, flags, paths)
+    if removed is None or any(map(is_secret, removed)):
+        return True
+    if "-x" in flags:
+        removed = _would_clean(folder, [flag for flag in flags if flag != "-x"], paths)
+    return "-X" not in flags and (removed is None or not all(map(is_generated, removed)))
+
+
+def strands(folder: str, branch: str, moved_to: str = "") -> bool:
+    """Whether deleting or moving a branch leaves commits that no other name reaches."""
+    if not _is_repository(folder):
+        return False
+    name = worktree.branch(worktree.top(folder)) if branch == "HEAD" else branch
+    others = [f"--exclude={name}", "--branches", "--remotes", "--tags", *filter(None, [moved_to])]
+    return bool(_git(folder, "rev-list", "--max-count=1", branch, "--not", *others, "--"))
+
+
+def _would_clean(folder: str, flags: list[str], paths: list[str]) -> list[str] | None:
+    text = _git(folder, "-c", "core.quotePath=false", "clean", "--dry-run", *flags, "--", *paths)
+    return (
+        None if text is None else [line.removeprefix("Would remove ") for line in text.splitlines()]
+    )
+
+
+def _is_repository(folder: str) -> bool:
+    return os.path.isdir(folder) and bool(worktree.top(folder))
+
+
+def _git(folder: str, *arguments: str) -> str | None:
+    # A repository's own file monitor is a program, and judging a call must start none.
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+    done = process.run(command, folder, GIT_SECONDS, env={"LC_ALL": "C"})
+    return os.fsdecode(done.stdout) if done.status == 0 else None
