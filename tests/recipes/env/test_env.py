@@ -43,7 +43,9 @@ def venv(folder):
 
 
 def test_a_folder_with_nothing_to_load_writes_nothing(shop):
-    assert fire(shop).silent
+    shop.link("direnv", need("direnv"))
+    assert fire(shop).specific["watchPaths"] == [str(shop.root / ".envrc")]
+    assert fire(shop.configure(env={"direnv": False})).silent
     assert not (shop.home / "SessionStart").exists()
     assert shop.fire("SessionStart", source="startup").silent
     assert diagnose(shop, "env") == []
