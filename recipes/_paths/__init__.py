@@ -49,7 +49,7 @@ def is_secret(path: str) -> bool:
     """Whether a path is an environment file, a private key, credentials, or a folder of those."""
     folder, name = os.path.split(path.replace("\\", "/").rstrip("/").lower())
     words = name.replace("-", ".").replace("_", ".").split(".")
-    if not _SHAREABLE.isdisjoint(words):
+    if not _SHAREABLE.isdisjoint(words) and name not in _NAMES:
         return False
     if _is_environment(name, words) or _is_key(name, words) or name in _NAMES:
         return True
@@ -61,18 +61,16 @@ def is_secret(path: str) -> bool:
     return at_home or whole.endswith(_ENDINGS)
 
 
-def protecting(options: Options, path: str, *, is_new: bool = False) -> str:
-    """The pattern in the guard's options that protects a path, or an empty string.
+def protecting(options: Options, path: str, option: str = "protect") -> str:
+    """The pattern in one of the guard's options that selects a path and is not excepted, or "".
 
     The path is relative to the project, with forward slashes. A folder's ends in `/`.
-    `protect_existing` does not hold for a new file.
     """
-    wanted = [*(() if is_new else options.get("protect_existing", ())), *options.get("protect", ())]
-    if not wanted:
+    if not options.get(option):
         return ""
     from recipes._runtime import patterns
 
-    pattern = patterns.selecting(wanted, path)
+    pattern = patterns.selecting(options[option], path)
     return "" if pattern and is_excepted(options, path) else pattern
 
 

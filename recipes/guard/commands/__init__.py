@@ -42,6 +42,7 @@ _KNOWN = {
         "cat tac head tail less more bat batcat nl od xxd hexdump strings base64 sort uniq cut "
         "paste column rev fold diff sdiff comm pr vi vim nvim nano view emacs zcat"
     ),
+    "readers.openssl": "openssl",
     "readers.search": "grep egrep fgrep rg ag ack",
     "readers.program": "sed gsed awk gawk mawk jq yq",
     "find.find": "find gfind",

@@ -33,11 +33,7 @@ class Selection:
         self._action = action
         self._depths = {name: int(value[:9]) for name, value in terms if value.isdecimal()}
         before = terms[:action]
-        self.names = [
-            value
-            for (previous, _), (name, value) in zip([("", ""), *before], before)
-            if name in ("-name", "-iname") and previous not in ("!", "-not")
-        ]
+        self.names = _names(before)
         self.only_empty = ("-empty", "") in before or any(
             v == "l" for n, v in before if "type" in n
         )
@@ -151,6 +147,23 @@ def _select(call: Call, roots: list[str], terms: list[_Term], action: int) -> li
     call.shell.spend(len(roots) * len(terms))
     selections += (Selection(call.resolve(root), root, terms, action) for root in roots)
     return [f"{FOUND}{number}{FOUND}" for number in range(first, len(selections))]
+
+
+def _names(terms: list[_Term]) -> list[str]:
+    """The name patterns that lead to the action after these terms."""
+    names: list[str] = []
+    depth, negated_at = 0, None
+    for (previous, _), (name, value) in zip([("", ""), *terms], terms):
+        negated = previous in ("!", "-not")
+        if name == "(" and negated and negated_at is None:
+            negated_at = depth
+        depth += (name == "(") - (name == ")")
+        negated_at = None if negated_at == depth else negated_at
+        if name in ("-o", "-or") and (not depth or previous == "-prune"):
+            names = []
+        elif name in ("-name", "-iname") and not negated and negated_at is None:
+            names.append(value)
+    return names
 
 
 def _terms(words: list[str]) -> tuple[list[_Term], dict[int, list[str]]]:

@@ -58,6 +58,14 @@ def program(call: Call) -> None:
         call.touch("write" if in_place else "read", path)
 
 
+def openssl(call: Call) -> None:
+    given = Arguments(call.args, "-in -out")
+    is_quiet = {"-pubout", "-out", "-noout"} & {*call.args} and "-text" not in call.args
+    if given.operands[:1] in (["rsa"], ["ec"], ["pkey"], ["base64"], ["enc"]) and not is_quiet:
+        for path in given.values("-in"):
+            call.touch("read", path)
+
+
 def grep_tool(tool_input: Options, cwd: str) -> list[Effect]:
     """The Grep tool shows lines only in its `content` mode."""
     if tool_input.get("output_mode") in ("files_with_matches", "count"):

@@ -86,8 +86,10 @@ class _Reader:
                 self.at += 2
                 self.variables[name] = self._expression()
             elif name == "for":
-                self.variables.pop(self.tokens[self.at + 1], None)
                 self.at += 1
+                variable = self.tokens[self.at]
+                self._chain()
+                self.variables[variable] = self._expression() if self._take("in") else [UNKNOWN]
             else:
                 self._expression()
 
@@ -109,7 +111,7 @@ class _Reader:
         name = self.tokens[self.at]
         self.at += bool(name)
         value, owner, receiver = self._primary(name), "", [UNKNOWN]
-        while name[-1:].isalnum() or name[-1:] in ("_", "'", '"', "`", "["):
+        while name[-1:].isalnum() or name[-1:] in ("_", "'", '"', "`", "[", "("):
             following = self.tokens[self.at]
             if self._take("("):
                 start, arguments = self.at, self._list(")")

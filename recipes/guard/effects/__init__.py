@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Private-use characters stand for text that only running the line would give.
 UNKNOWN = "\ue000"
+NOT_EMPTY = UNKNOWN * 2
 UNSET = "\ue001"  # a variable that nothing sets, which is probably empty
 DOWNLOAD = "\ue002"
 FOUND = "\ue003"  # on both sides of the number of one of the shell's `selections`

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._shell.nodes import Compound
-from recipes.guard.effects import UNKNOWN, UNSET, Call, absolute, unknown, words
+from recipes.guard.effects import NOT_EMPTY, UNKNOWN, UNSET, Call, absolute, unknown, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,9 @@ def note_test(shell: Shell, operands: list[str]) -> None:
     """A line that tests for an empty variable or a missing file is taken to act on the answer."""
     if any(UNSET in operand for operand in operands):
         shell.noted["nounset"] = ""
+    if UNKNOWN in operands:
+        unsure = [name for name, value in shell.variables.items() if value == [UNKNOWN]]
+        shell.variables.update({name: [NOT_EMPTY] for name in unsure})
     for flag, path in zip(operands, operands[1:]):
         if flag in ("-e", "-f", "-s", "-d"):
             shell.tested.add(os.path.normpath(absolute(path, shell.cwd)))
@@ -60,7 +63,7 @@ def note_test(shell: Shell, operands: list[str]) -> None:
 def _loop(shell: Shell, node: Compound, items: list[str], stdin: Output) -> Output:
     outputs = []
     for item in items or [UNKNOWN]:
-        shell.variables[node.name] = [item]
+        shell.variables[node.name] = [NOT_EMPTY if item == UNKNOWN else item]
         outputs.append(shell.script(node.bodies[0], stdin))
         shell.spend(1)
         if len(shell.plan.calls) > MAX_UNROLLED:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 
 from recipes._shell.nodes import Parameter
-from recipes.guard.effects import UNKNOWN, UNSET, words
+from recipes.guard.effects import NOT_EMPTY, UNKNOWN, UNSET, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +25,8 @@ def apply(part: Parameter, items: list[str] | None, shell: Shell) -> list[str]:
         return [UNSET if items is None else "" if is_empty else argument]
     if kind in ("-", "=", "?"):
         if not is_empty:
-            return items or []
-        value = [UNKNOWN if kind == "?" else argument]
+            return [NOT_EMPTY] if items == [UNKNOWN] else items or []
+        value = [NOT_EMPTY if kind == "?" else argument]
         if kind != "-":
             shell.variables[part.name] = value
         return value

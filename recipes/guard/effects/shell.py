@@ -167,7 +167,7 @@ class Shell:
                 call.stdin = target.__str__
             elif redirect.operator == "<":
                 call.stdin = self.files.get(call.resolve(target), unknown)
-                if call.name not in ("while", "read", "wc"):
+                if call.name not in ("read", "wc"):
                     call.touch("read", target)
             elif redirect.operator in _WRITES and target not in _STREAMS:
                 effect = call.touch("write", target)

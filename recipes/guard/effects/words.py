@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
-from recipes.guard.effects import UNKNOWN, UNSET, unknown
+from recipes.guard.effects import NOT_EMPTY, UNKNOWN, UNSET, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,12 +61,14 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
         return [os.environ[name]]
     if name == "HOME":
         return [os.path.expanduser("~")]
+    if name == "TMPDIR":
+        return ["/tmp"]
     if name in ("USER", "LOGNAME"):
         return [os.path.basename(os.path.expanduser("~"))]
     set_by_shell = not name.isidentifier() or name.startswith(
         ("BASH", "RANDOM", "PPID", "UID", "_")
     )
-    return [UNKNOWN] if set_by_shell or "nounset" in shell.noted else None
+    return [NOT_EMPTY] if set_by_shell or "nounset" in shell.noted else None
 
 
 def _fields(parts: list[Node], shell: Shell, split: bool) -> list[str]:

@@ -26,6 +26,8 @@ _DISKS = (
     "loop",
 )
 FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
+# Anyone may read these, but they decide who can log in, and where.
+_LOGINS = ("authorized_keys", os.path.join(".ssh", "config"))
 # Files in .git that people and tools write by hand.
 _GIT_SCRATCH = (
     ".lock",
@@ -124,7 +126,9 @@ def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
             return []
         return [(effect.rule, "")] if not effect.applies or effect.applies() else []
     paths = targets(effect)
-    found = [(rule, path) for path in paths for rule in _rules_for(effect, path, places)]
+    names = effect.selection.names if effect.selection else []
+    named = [*paths, *(os.path.join(path, name) for path in paths for name in names)]
+    found = [(rule, path) for path in named for rule in _rules_for(effect, path, places)]
     if effect.kind not in ("read", "write"):
         from recipes.guard.policy import losses
 
@@ -134,7 +138,7 @@ def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
 
 def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
     rules = []
-    if _names_secret(effect, path) or (effect.kind == "write" and path.endswith("authorized_keys")):
+    if _names_secret(effect, path) or (effect.kind == "write" and path.endswith(_LOGINS)):
         from recipes.guard.policy import secrets
 
         rules.append(secrets.rule_for(effect, path, places))
@@ -161,8 +165,7 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
 
 
 def _names_secret(effect: Effect, path: str) -> bool:
-    names = [path, effect.path, *(effect.selection.names if effect.selection else ())]
-    return any(_paths.is_secret(name.rstrip("*") or name) for name in names)
+    return any(_paths.is_secret(name.rstrip("*")) for name in {path, effect.path})
 
 
 def _harms_git(effect: Effect, path: str, places: Places) -> bool:

@@ -52,6 +52,8 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
     selection = effect.selection
     is_tree = effect.recursive or bool(selection)
     if path.startswith(UNKNOWN):
+        if effect.path == os.path.join(UNKNOWN, "*") and effect.recursive:
+            return "delete-unset-variable"
         return "delete-unresolved" if effect.recursive else ""
     scrap = places.temporary_root(path)
     if selection:
@@ -64,7 +66,7 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
         return "delete-project"
     if scrap or holds(places.project, path):
         return "delete-outside" if is_tree and path == scrap else ""
-    if is_generated(_below_home(path, places)):
+    if is_generated(_below_home(path, places)) and not effect.through_unset:
         return ""
     if os.path.lexists(path):
         return "" if _needs_git(effect, path, places) else "delete-outside"
@@ -86,7 +88,7 @@ def _may_be_unseen(effect: Effect, path: str, places: Places) -> bool:
     top, *below = os.path.splitdrive(path)[1].lower().strip(os.sep).split(os.sep)
     if holds(places.home, path) or holds(os.path.dirname(places.project), path) or top in _SYSTEM:
         return True
-    return len(below) < 3 if top in _HOMES else not below and not effect.through_unset
+    return effect.through_unset or len(below) < (3 if top in _HOMES else 1)
 
 
 def _needs_git(effect: Effect, path: str, places: Places) -> bool:

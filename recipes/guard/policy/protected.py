@@ -14,9 +14,9 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
         return ""
     options = places.options
     for file in reached(effect, path, places):
-        if _paths.protecting(options, file, is_new=True):
+        if _paths.protecting(options, file):
             return "protected-path"
-        if _paths.protecting(options, file) and _is_established(file, places):
+        if _paths.protecting(options, file, "protect_existing") and _is_established(file, places):
             return "protected-path"
     return ""
 

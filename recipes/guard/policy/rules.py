@@ -21,7 +21,7 @@ RULES = {
     ),
     "delete-unset-variable": (
         "ask deny deny",
-        "A variable in this path is not set, so this would delete {subject}.",
+        "A variable in this path may be empty, and this would then delete {subject}.",
         'Set it in the same command, or write "${{NAME:?}}" so that the shell stops.',
     ),
     "delete-outside": (

@@ -17,7 +17,7 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     if _paths.is_excepted(places.options, relative or path):
         return ""
     if effect.kind == "read":
-        # `grep -r word api.key` and `cat .env/bin/activate` name folders of code.
+        # Some projects call their virtual environment .env.
         is_code = os.path.isdir(path) and os.path.exists(os.path.join(path, "pyvenv.cfg"))
         return "" if is_code or _is_hidden(effect.call) else "secret-read"
     if effect.kind == "permissions":
@@ -32,6 +32,8 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
 
 def _is_hidden(call: Call | None) -> bool:
     """Whether this command, or one that it is piped to, keeps the values off the screen."""
+    if call and call.name == "while":
+        return any(other.name in ("export", "declare") for other in call.shell.plan.calls)
     while call:
         hides = _HIDERS.get(call.name)
         if hides and hides(call.args):
