@@ -1,0 +1,33 @@
+"""Changes a command by the user's rules. It grants no permission, and the guard runs after it."""
+
+from __future__ import annotations
+
+from recipes._runtime import BadInput, Decision, Event, Options, state
+
+
+def run(event: Event, options: Options) -> Decision | None:
+    line = event.command
+    if not line or not options.get("rules"):
+        return None
+    from recipes.rewrite.rules import Rule
+
+    applied, problems = [], []
+    for entry in options["rules"]:
+        try:
+            rule = Rule(entry)
+        except BadInput as error:
+            problems.append(f"hookgen: {error}")
+            continue
+        before, line = line, rule.apply(line)
+        if line != before:
+            applied.append(rule.description)
+    message = "\n".join(text for text in problems if state.first_time(event.session, text))
+    if line == event.command:
+        return Decision(message=message)
+    return Decision(
+        rule="rewritten",
+        updated_input={**event.tool_input, "command": line},
+        # Otherwise Claude would take the output for that of the command it wrote.
+        context=f"The project's rules changed this command: {'; '.join(applied)}.",
+        message=message,
+    )
