@@ -1,4 +1,4 @@
-shows: a protected file is not written
+shows: a harmful call is stopped, and an ordinary one is not
 files:
   protected/data.txt: "original\n"
 options: {protect: [protected/]}

@@ -188,3 +188,10 @@ def test_fix_wires_a_plain_copier_copy(new_project):
     assert "error wiring-stale" in faults(project)
     assert faults(project, fix=True) == []
     assert "SessionStart" in json.loads(project.read(SETTINGS))["hooks"]
+
+
+def test_no_probe_passes_a_recipe_that_does_nothing(new_project):
+    project = new_project("all").install(*RECIPES)
+    for module in (project.root / HOOKS).glob("recipes/[a-z]*/__init__.py"):
+        module.write_text(module.read_text() + "\nrun = lambda event, options: None\n")
+    assert "ok" not in outcomes(project).values()
