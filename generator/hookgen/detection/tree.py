@@ -35,6 +35,7 @@ class Tree:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._texts: dict[str, str] = {}
+        self._signs: dict[tuple[object, ...], Sign | None] = {}
         self.names: dict[str, list[str]] = defaultdict(list)
         for path in _listed_by_git(root) or _walked(root):
             folder, _, name = path.rpartition("/")
@@ -55,6 +56,8 @@ class Tree:
     def glob(self, folder: str, pattern: str) -> list[str]:
         """The files that match a pattern, which starts from `folder`."""
         below, _, name = pattern.rpartition("/")
+        if not below and "*" not in name:
+            return [posixpath.join(folder, name)] if name in self.names.get(folder, ()) else []
         places = [posixpath.join(folder, below).rstrip("/")]
         if "*" in below:
             places = matching(self.names, posixpath.join(escape(folder), below))
@@ -66,7 +69,13 @@ class Tree:
         ]
 
     def sign(self, folder: str, signs: knowledge.Signs) -> Sign | None:
-        """The first of these signs that a folder shows."""
+        """The first of these signs that a folder shows. Every package asks about the root."""
+        key = (folder, *signs.items())
+        if key not in self._signs:
+            self._signs[key] = self._search(folder, signs)
+        return self._signs[key]
+
+    def _search(self, folder: str, signs: knowledge.Signs) -> Sign | None:
         for pattern, regex in _expanded(signs):
             for file in self.glob(folder, pattern):
                 if not regex and (self.root / file).is_file():
