@@ -132,6 +132,8 @@ def _wants_git(target: Installation, request: Request, prompts: Prompts) -> bool
 
 def _detect(root: Path) -> detection.Detection:
     found = detection.detect(root)
+    for problem in found.problems:
+        ui.note(problem)
     if not found.findings:
         ui.say("Found no project files yet. Each language you choose gets its usual tools.")
         return found

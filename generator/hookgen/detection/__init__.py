@@ -21,13 +21,17 @@ class Finding:
 
 @dataclass(frozen=True)
 class Detection:
-    """Paths are relative, with forward slashes. `packages` are the subfolders that hold one."""
+    """Paths are relative, with forward slashes. `packages` are the subfolders that hold one.
+
+    `problems` are sentences for the user, about manifests that could not be read.
+    """
 
     files: list[str]
     languages: list[str]
     findings: list[Finding]
     packages: list[str]
     proposals: list[checks.Proposal]
+    problems: list[str]
 
     def checks(self, languages: list[str]) -> dict[str, dict[str, Any]]:
         """`gate.checks` for these languages. One with no files yet gets its usual ones, dormant."""
@@ -55,4 +59,5 @@ def detect(root: Path) -> Detection:
         findings=list(first.values()),
         packages=sorted({package.folder for package in found} - {""}),
         proposals=proposals,
+        problems=list(checks.unreadable_scripts(tree, found)),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator
@@ -35,6 +36,17 @@ def propose(tree: Tree, packages: list[Package]) -> list[Proposal]:
     with_checks = filter(None, (_of_package(tree, package, packages) for package in nearest))
     found = [one for proposals in islice(with_checks, MAX_PACKAGES) for one in proposals]
     return [replace(one, apart=_covered_below(one, found)) for one in found]
+
+
+def unreadable_scripts(tree: Tree, packages: list[Package]) -> Iterator[str]:
+    for package in packages:
+        if posixpath.basename(package.file) == knowledge.languages()[package.language].get(
+            "scripts"
+        ):
+            try:
+                json.loads(tree.text(package.file))
+            except (ValueError, RecursionError) as error:
+                yield f"{package.file} is not JSON ({error}), so its scripts are not proposed."
 
 
 def usual(language: str) -> Iterator[Proposal]:

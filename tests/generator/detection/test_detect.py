@@ -155,6 +155,12 @@ def test_a_file_saved_on_windows_reads_the_same(new_project, saved):
     assert detect(other.root).findings == clean.findings
 
 
+def test_init_names_a_manifest_that_it_cannot_read(project):
+    project.write({"web/package.json": '{\n"scripts": {"test": "jest",}}'})
+    done = project.hookgen("init", "--yes", "--dry-run")
+    assert re.search(r"web/package.json is not JSON \(.*line 2", done.stdout + done.stderr, re.S)
+
+
 def test_the_knowledge_is_consistent():
     folder = ROOT / "recipes/_languages"
     assert yaml.safe_load((folder / "languages.json").read_text()) == knowledge.languages()
