@@ -42,7 +42,7 @@ class Formatter:
 
     def argv(self, template: list[str], files: list[str]) -> list[str]:
         """Paths are absolute or start with a dot, so that none can be taken for an option."""
-        words = [*self.program, *self.flags]
+        words = list(self.program)
         for word in template[1:]:
             if word == "{files}":
                 words += files
@@ -53,7 +53,7 @@ class Formatter:
                 words.append(word.replace("{patterns}", ",".join(regexes)))
             else:
                 words.append(word.replace("{file}", files[0]))
-        return words
+        return words + self.flags
 
     def _program(self, source: Source) -> list[str]:
         wrapper = _wrapper(self.entry["wrapper"], source.chain) if "wrapper" in self.entry else ""

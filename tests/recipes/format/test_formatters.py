@@ -133,6 +133,13 @@ def test_flags_come_from_the_projects_own_command_line(bare):
     assert bare.read("a.py") == "x = 'a'\n"
 
 
+def test_dart_keeps_the_packages_style_before_its_first_pub_get(bare):
+    provide(bare, "dart").write({"pubspec.yaml": "name: a\nenvironment:\n  sdk: ^3.4.0\n"})
+    older_style = f"var a = call(\n    {'b' * 35}, {'c' * 35});\n"
+    assert edit(bare, "a.dart", older_style.replace("var ", "var  ")).silent
+    assert bare.read("a.dart") == older_style
+
+
 def test_a_notebook_is_formatted(ruffed):
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     notebook = {"metadata": {}, "nbformat": 4, "nbformat_minor": 4}
