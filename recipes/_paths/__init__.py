@@ -22,7 +22,7 @@ _CERTIFICATE = frozenset({
     "ca", "cacert", "cacerts", "cert", "certs", "certificate", "certificates", "chain",
     "fullchain", "bundle", "crt", "csr", "crl", "root", "roots", "rootca", "dhparam", "dhparams",
 })  # fmt: skip
-_KEY_STORES = ("key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "kdbx", "keytab")
+_KEY_STORES = ("key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "kdbx", "keytab", "tfstate")
 _NAMES = frozenset({
     ".netrc", "_netrc", ".pgpass", ".git-credentials", ".pypirc", ".vault-token", ".my.cnf",
     ".s3cfg", ".boto", ".htpasswd", ".credentials.json", ".dev.vars", "credentials.json",
@@ -31,6 +31,7 @@ _NAMES = frozenset({
 })  # fmt: skip
 _SSH_KEYS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _GOOGLE_KEYS = ("service-account", "service_account", "serviceaccount", "client_secret")
+_CLOUDS = frozenset(("gcp", "gcloud", "google", "firebase", "aws", "azure", "sa", "private"))
 _ENDINGS = (
     "/.aws/credentials", "/.kube/config", "/.docker/config.json", "/.config/gh/hosts.yml",
     "/.cargo/credentials", "/.cargo/credentials.toml", "/.gem/credentials", "/etc/shadow",
@@ -52,6 +53,8 @@ def is_secret(path: str) -> bool:
     if not _SHAREABLE.isdisjoint(words) and name not in _NAMES:
         return False
     if _is_environment(name, words) or _is_key(name, words) or name in _NAMES:
+        return True
+    if os.path.basename(folder) in ("secrets", ".secrets") and name.endswith(".txt"):
         return True
     whole = f"/{folder}/{name}"
     if any(inside in whole + "/" for inside in _FOLDERS):
@@ -94,6 +97,9 @@ def _is_key(name: str, words: list[str]) -> bool:
         return words[-1] not in _NOT_SETTINGS
     if name.endswith(".pem"):
         return "key" in name or _CERTIFICATE.isdisjoint(words)
+    if name.endswith(".tfvars"):
+        return words[0] in ("secret", "secrets")
     if name.endswith(".json"):
-        return name.startswith(_GOOGLE_KEYS) or name.endswith(("-credentials.json", "-key.json"))
+        is_cloud_key = words[-2] in ("key", "credentials") and not _CLOUDS.isdisjoint(words)
+        return name.startswith(_GOOGLE_KEYS) or is_cloud_key or "adminsdk" in words
     return name.rpartition(".")[2] in _KEY_STORES and "." in name

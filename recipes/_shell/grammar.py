@@ -18,6 +18,8 @@ from recipes._shell.scanner import WORD_ENDS, Scanner
 
 _CLOSERS = {"", ")", ";;", "}", "then", "elif", "else", "fi", "do", "done", "esac"}
 _OPENERS = {"(", "{", "[[", "if", "while", "until", "for", "select", "case", "function"}
+_NOT_PLAIN = WORD_ENDS + "\\'\"$`=["
+_AFTER_PLAIN = " \t\n;|&)"
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
 
 
@@ -107,7 +109,7 @@ class Parser(Scanner):
 
     def _separator(self) -> str:
         char = self.peek()
-        if char == "\n":
+        if char == "\n" or self.take("; "):
             return ";"
         if self.token() in _CLOSERS:
             return ""
@@ -153,7 +155,13 @@ class Parser(Scanner):
                 from recipes._shell import compounds
 
                 return compounds.function_after(self, node)
-            if char in "<>&{0123456789" and (redirect := self._redirect()):
+            end = self.next_of(_NOT_PLAIN)
+            if end > self.at and self.text[end : end + 1] in _AFTER_PLAIN:
+                # Most words are only letters, and need none of the checks below.
+                text = Text(self.text[self.at : end], False)
+                node.words.append(Word([text], self.base + self.at, self.base + end))
+                self.at = end
+            elif char in "<>&{0123456789" and (redirect := self._redirect()):
                 node.redirects.append(redirect)
             elif char == "&":
                 break

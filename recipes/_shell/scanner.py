@@ -238,16 +238,18 @@ class Scanner:
     def _balanced(self, opener: str, closer: str) -> list[Node]:
         self.descend()
         parts: list[Node] = []
-        open_now = 1
+        outside = self.depth - 1
         while True:
             parts += self._parts(opener + closer)
             char = self.peek()
             if not char:
                 raise self.error(f"a {opener} is not closed")
             self.at += 1
-            open_now += 1 if char == opener else -1
-            if not open_now:
+            if char == opener:
+                self.descend()
+            else:
                 self.depth -= 1
+            if self.depth == outside:
                 return parts
             parts.append(Text(char, False))
 

@@ -2,7 +2,7 @@ guard_level:
   type: str
   help: How careful should the guard be?
   choices:
-    relaxed - stop only what cannot be undone: relaxed
+    relaxed - refuse the worst, ask about lost data: relaxed
     standard - refuse what is never meant, ask about the rest: standard
     strict - refuse most risks, and block Claude if the guard cannot run: strict
   default: standard

@@ -18,6 +18,7 @@ files:
   - commands/git_history.py
   - commands/git_work.py
   - commands/interpreters.py
+  - commands/library.py
   - commands/phrases.py
   - commands/powershell.py
   - commands/readers.py
@@ -47,7 +48,7 @@ files:
 events:
   - event: PreToolUse
     matcher: Bash|Monitor|PowerShell|Read|Grep|Edit|Write|NotebookEdit
-    timeout: 20
+    timeout: 30
   - event: PreToolUse
     matcher: Bash
     fields: {onFailure: block}

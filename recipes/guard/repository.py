@@ -43,13 +43,14 @@ def clean_loses(folder: str, flags: list[str], paths: list[str]) -> bool:
     return "-X" not in flags and (removed is None or not all(map(is_generated, removed)))
 
 
-def strands(folder: str, branch: str, moved_to: str = "") -> bool:
-    """Whether deleting or moving a branch leaves commits that no other name reaches."""
+def strands(folder: str, branch: str, moved_to: str = "") -> bool | None:
+    """Whether losing or moving a branch leaves commits with no name. None if git cannot say."""
     if not _is_repository(folder):
         return False
     name = worktree.branch(worktree.top(folder)) if branch == "HEAD" else branch
     others = [f"--exclude={name}", "--branches", "--remotes", "--tags", *filter(None, [moved_to])]
-    return bool(_git(folder, "rev-list", "--max-count=1", branch, "--not", *others, "--"))
+    text = _git(folder, "rev-list", "--max-count=1", branch, "--not", *others, "--")
+    return None if text is None else bool(text)
 
 
 def _would_clean(folder: str, flags: list[str], paths: list[str]) -> list[str] | None:

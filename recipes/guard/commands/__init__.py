@@ -21,15 +21,16 @@ _KNOWN = {
     "wrappers.wrapper": (
         "sudo doas env timeout gtimeout nohup nice ionice time command builtin exec stdbuf setsid "
         "caffeinate chronic unbuffer flock watch busybox taskset strace xvfb-run npx bunx pnpx "
-        "uvx dotenv cross-env noglob pkexec sshpass"
+        "uvx dotenv cross-env noglob shx pkexec sshpass"
     ),
     "wrappers.runner": (
         "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle npm pnpm yarn bun "
         "mise direnv doppler op aws-vault"
     ),
     "wrappers.xargs": "xargs parallel",
-    "files.remove": "rm unlink shred srm rimraf trash trash-put",
+    "files.remove": "rm unlink shred srm rimraf del-cli trash trash-put",
     "files.make_folder": "mkdir",
+    "files.touch": "touch",
     "files.copy": "cp mv install ln scp",
     "files.rsync": "rsync",
     "files.write": "tee sponge truncate",
@@ -64,10 +65,10 @@ _KNOWN = {
         "gcloud gsutil bq az doctl hcloud eksctl heroku fly flyctl vercel netlify railway "
         "wrangler firebase supabase gh glab rclone s3cmd mc vagrant minikube kind argocd flux "
         "kops kubeadm dropdb mysqladmin pg_restore pg_dropcluster mongorestore manage.py "
-        "django-admin rails rake artisan console prisma mix alembic flask flyway liquibase "
+        "django-admin django rails rake artisan console prisma mix alembic flask flyway liquibase "
         "sequelize sequelize-cli typeorm knex dbmate goose migrate diesel sqlx dotnet wp turso "
-        "pscale lvremove vgremove pvremove lvreduce zpool zfs cryptsetup mdadm diskutil nvme "
-        "btrfs crontab shutdown reboot poweroff halt hookgen claude git-filter-repo"
+        "pscale lvremove vgremove pvcreate pvremove lvreduce zpool zfs cryptsetup mdadm diskutil "
+        "nvme btrfs crontab shutdown reboot poweroff halt hookgen claude git-filter-repo"
     ),
 }
 _FUNCTIONS = {name: place for place, names in _KNOWN.items() for name in names.split()}

@@ -6,6 +6,8 @@ import os
 
 from recipes.guard.effects import UNKNOWN, UNSET, Arguments, Call, words
 
+_LONGEST_FOLDER = 1024
+
 
 def change_folder(call: Call) -> None:
     shell = call.shell
@@ -20,7 +22,8 @@ def change_folder(call: Call) -> None:
     folder = call.resolve(target or (words.lookup("HOME", shell) or [UNKNOWN])[0])
     if not _fails_unnoticed(call, folder):
         shell.variables["OLDPWD"] = [shell.cwd]
-        shell.cwd, shell.lost_way = folder, UNSET in target
+        shell.cwd = folder if len(folder) < _LONGEST_FOLDER else UNKNOWN
+        shell.lost_way = UNSET in target
 
 
 def _fails_unnoticed(call: Call, folder: str) -> bool:
@@ -28,7 +31,7 @@ def _fails_unnoticed(call: Call, folder: str) -> bool:
     shell = call.shell
     if shell.separator != ";" or len(shell.plan.calls) > 1 or UNKNOWN in folder or "*" in folder:
         return False
-    return not folder.startswith(("/tmp/", "/var/tmp/")) and not os.path.isdir(folder)
+    return not os.path.isdir(folder)
 
 
 def declare(call: Call) -> None:

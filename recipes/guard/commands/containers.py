@@ -9,6 +9,7 @@ _VALUED = (
     "-e -u -w -c -n -p -f -l -o -H --env --env-file --user --workdir --container --namespace "
     "--context --kubeconfig --file --project-name --profile --selector --host --grace-period"
 )
+_CLIENTS = ("psql", "mysql", "mongosh", "redis-cli", "dropdb")
 # A controller brings these back.
 _REPLACEABLE = ("pod", "pods", "po", "job", "jobs")
 
@@ -21,6 +22,10 @@ def container(call: Call) -> None:
     if verb == "exec" or (verb == "run" and is_compose):
         inner = Arguments(rest, _VALUED, in_order=True).operands[1:]
         call.start(Arguments(inner, _VALUED, in_order=True).operands, UNKNOWN)
+    elif verb == "run":
+        # The container is thrown away, but the database that a client in it talks to is not.
+        start = next((at for at, word in enumerate(rest) if word in _CLIENTS), len(rest))
+        call.start(rest[start:], UNKNOWN)
     elif verb == "delete" and call.name in ("kubectl", "oc"):
         given = Arguments(rest, _VALUED)
         kind = "".join(given.operands[:1]).partition("/")[0]

@@ -8,7 +8,7 @@ from recipes.guard.effects import UNKNOWN, Arguments, Call
 
 _STATEMENT_OPTIONS = "-c -e -q -Q --command --execute --query --eval -cmd"
 _EMBEDDED = ("sqlite", "duckdb")
-_NOT_CODE = r"""(?s)'[^']*'?|--[^\n]*|/\*.*?(?:\*/|\Z)"""
+_NOT_CODE = r"""(?sm)^[.\\][^\n]*|'[^']*'?|--[^\n]*|/\*.*?(?:\*/|\Z)"""
 _DROPS = (
     r"drop\s+(?:database|schema|table|keyspace|owned)\b|truncate\s+[^\s(]"
     r"|alter\s+table\s+(?:\S+\s+){1,4}drop\s+column\b"
@@ -32,7 +32,7 @@ def client(call: Call) -> None:
 
 def is_destructive(sql: str) -> bool:
     """Whether SQL drops a table, or changes every row of one. Strings and comments are data."""
-    code = re.sub(_NOT_CODE, " ? ", sql).lower()
+    code = re.sub(_NOT_CODE, lambda match: "?" if match[0][0] == "'" else " ", sql).lower()
     if re.search(r"\brollback[\s;]{0,9}$", code):
         return False
     # Scratch tables are dropped by the script that made them.

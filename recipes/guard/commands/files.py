@@ -10,19 +10,32 @@ _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",
     "install": "-m -o -g -t --mode --owner --group --target-directory",
 }
+_TEMPLATES = (".example", ".sample", ".template", ".dist")
 _RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod"
 _UPLOADS = "-d -F -T --data --data-binary --data-urlencode --form --json --upload-file --post-file"
 
 
 def remove(call: Call) -> None:
     given = Arguments(call.args, "-n -s --iterations --size" if call.name == "shred" else "")
-    recursive = given.has("-r -R --recursive") or call.name in ("rimraf", "trash", "trash-put")
+    recursive = given.has("-r -R --recursive") or call.name in (
+        "rimraf",
+        "del-cli",
+        "trash",
+        "trash-put",
+    )
     for path in given.operands:
         call.touch("delete", path, recursive=recursive)
 
 
 def make_folder(call: Call) -> None:
     call.shell.plan.made.update(map(call.resolve, Arguments(call.args, "-m").operands))
+
+
+def touch(call: Call) -> None:
+    for path in Arguments(call.args, "-d -r -t").operands:
+        if not os.path.lexists(call.resolve(path)):
+            effect = call.touch("write", path)
+            effect.only_creates, effect.content = True, str
 
 
 def copy(call: Call) -> None:
@@ -46,7 +59,8 @@ def copy(call: Call) -> None:
 
 def _write_copy(call: Call, source: str, target: str) -> None:
     effect = call.touch("write", target)
-    effect.only_creates = True
+    is_backup = _is_backup(call.resolve(source), call.resolve(target))
+    effect.only_creates = call.name == "ln" or is_backup or source.endswith(_TEMPLATES)
     files = call.shell.files
     effect.content = str if source == "/dev/null" else files.get(call.resolve(source))
     if effect.content:
@@ -56,7 +70,7 @@ def _write_copy(call: Call, source: str, target: str) -> None:
 
 def _is_backup(source: str, target: str) -> bool:
     """`.env.bak` beside `.env` is as secret as the original."""
-    return target.startswith(source + ".") and not target.endswith((".example", ".sample"))
+    return target.startswith(source + ".") and not target.endswith(_TEMPLATES)
 
 
 def _is_remote(path: str) -> bool:
@@ -73,11 +87,12 @@ def rsync(call: Call) -> None:
         call.touch("read", source, recursive=True)
         if given.has("--remove-source-files"):
             call.touch("move", source, recursive=True)
-        if not _is_remote(target):
-            written = os.path.join(target, os.path.basename(source))
-            call.touch(
-                "delete" if mirrors else "write", written, recursive=mirrors
-            ).only_creates = True
+        folder = target.partition(":")[2] if _is_remote(target) else target
+        written = os.path.join(folder, os.path.basename(source))
+        if mirrors and (folder == target or folder.startswith("/")):
+            call.touch("delete", written, recursive=True)
+        elif folder == target:
+            call.touch("write", written).only_creates = True
 
 
 def write(call: Call) -> None:

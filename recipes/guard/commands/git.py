@@ -81,9 +81,21 @@ def _clone(call: Call, words: list[str]) -> None:
         call.shell.plan.made.add(call.resolve(name))
 
 
+def _submodule(call: Call, words: list[str]) -> None:
+    if words[:1] == ["foreach"]:
+        call.start(["sh", "-c", " ".join(Arguments(words[1:], in_order=True).operands)])
+
+
 def _move(call: Call, words: list[str]) -> None:
     for path in Arguments(words).operands[:-1]:
         call.touch("move", path, recursive=True)
 
 
-_EVERYDAY = {"add": _add, "commit": _commit, "show": _show, "clone": _clone, "mv": _move}
+_EVERYDAY = {
+    "add": _add,
+    "commit": _commit,
+    "show": _show,
+    "clone": _clone,
+    "mv": _move,
+    "submodule": _submodule,
+}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 
 from recipes._runtime import worktree
-from recipes.guard.effects import UNKNOWN, Arguments, Call
+from recipes.guard.effects import Arguments, Call
 
 _SHARED = ("main", "master", "trunk", "develop", "production", "prod", "release", "release/*")
 _PUSH_VALUED = "-o --push-option --repo --receive-pack"
@@ -62,13 +62,10 @@ def _branch(call: Call, words: list[str]) -> None:
     if given.has("-D") or (given.has("-d --delete") and given.has("-f --force")):
         from recipes.guard import repository
 
-        def loses_commits() -> bool:
-            return any(
-                UNKNOWN in name or _is_shared(name) or repository.strands(call.cwd, name)
-                for name in given.operands
-            )
+        def loses_commits(name: str) -> bool:
+            return _is_shared(name) or repository.strands(call.cwd, name) is not False
 
-        call.risk("git-history", loses_commits)
+        call.risk("git-history", lambda: any(map(loses_commits, given.operands)))
 
 
 def _reflog(call: Call, words: list[str]) -> None:

@@ -20,7 +20,9 @@ def _reset(call: Call, words: list[str]) -> None:
     if given.has("--hard"):
         _discards(call, [])
     if given.has("--hard") and given.operands:
-        call.risk("git-history", lambda: repository.strands(call.cwd, "HEAD", given.operands[0]))
+        call.risk(
+            "git-history", lambda: bool(repository.strands(call.cwd, "HEAD", given.operands[0]))
+        )
 
 
 def _checkout(call: Call, words: list[str]) -> None:

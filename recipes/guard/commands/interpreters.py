@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
 from recipes.guard.effects import DOWNLOAD, Arguments, Call
 
 _CODE_OPTIONS = {"python": "-c", "pypy": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
 _OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
 # Code without one of these is not worth reading.
-_CLUES = (
-    "rm", "remove", "unlink", "delete", "system", "exec", "spawn", "subprocess", "open", "read",
-    "write", "File", "file", "`",
-)  # fmt: skip
+_DESTROYS = r"\b(?:rm|remove|rimraf|unlink|delete|empty|system|exec|spawn|subprocess|popen|shell_)"
+_USES_FILES = ("open", "read", "write", "file_", "File", "copy", "move", "dotenv_values", "`")
+# In longer code only deletes and started commands are looked for.
+MAX_READ_IN_FULL = 100_000
 
 
 def interpreter(call: Call) -> None:
@@ -33,7 +35,12 @@ def interpreter(call: Call) -> None:
     code = code or call.text_of(script)
     if code.strip() == DOWNLOAD:
         call.risk("pipe-to-shell")
-    elif any(clue in code for clue in _CLUES):
+    elif _is_worth_reading(code):
         from recipes.guard.commands import snippets
 
         snippets.follow(call, code, name if name in _CODE_OPTIONS else "node")
+
+
+def _is_worth_reading(code: str) -> bool:
+    uses_files = len(code) <= MAX_READ_IN_FULL and any(word in code for word in _USES_FILES)
+    return uses_files or (len(code) > 1 and bool(re.search(_DESTROYS, code)))

@@ -51,7 +51,7 @@ _PHRASES = {
         "mysqladmin": "... drop",
         "pg_restore": "-c|--clean",
         "mongorestore": "--drop",
-        "manage.py django-admin": "flush|reset_db|reset_schema, migrate * zero",
+        "manage.py django-admin django": "flush|reset_db|reset_schema, migrate * zero",
         "rails rake": (
             "... "
             "db:drop*|db:reset|db:purge*|db:schema:load|db:truncate_all|db:migrate:reset|db:seed:replant"
@@ -76,7 +76,7 @@ _PHRASES = {
         "turso pscale": "db|database destroy|delete",
     },
     "disk": {
-        "lvremove vgremove pvremove lvreduce": "",
+        "lvremove vgremove pvcreate pvremove lvreduce": "",
         "zpool zfs": "destroy|labelclear",
         "cryptsetup": "luksFormat|luksErase|erase",
         "mdadm": "--zero-superblock|--create",
@@ -93,6 +93,7 @@ _PHRASES = {
         "claude": "plugin|plugins disable|uninstall|remove, config set disableAllHooks",
     },
 }
+_UPLOADS = {"gh": "gist create", "aws": "s3 cp", "gsutil": "cp", "gcloud": "storage cp"}
 _REHEARSALS = (
     "--dry-run",
     "--dryrun",
@@ -107,6 +108,9 @@ _REHEARSALS = (
 def check(call: Call) -> None:
     if is_rehearsal(call):
         return
+    if call.name in _UPLOADS and fits(_UPLOADS[call.name].split(), call.args):
+        for word in call.args:
+            call.touch("read", word)
     for rule, programs in _PHRASES.items():
         for names, phrases in programs.items():
             listed = phrases.split(",") if call.name in names.split() else []

@@ -17,6 +17,7 @@ _TOKEN = (
     r"""(?s)<\#.*?(?:\#>|\Z)|\#[^\n]*|@'.*?(?:\n'@|\Z)|@".*?(?:\n"@|\Z)|\d?>>?|[;|&\n(){},]"""
     r"""|(?:'[^']*'?|"(?:[^"`]|`.)*"?|\$\{[^{}]*\}|`.|[^\s;|&(){},>'"`])+"""
 )
+_DOTNET = r"""(?i)IO\.(File|Directory)\]::(Delete|(?:Read|Write|Append)All\w+)\(([^(),]+)"""
 _COUNTERPARTS = {
     "rm": "remove-item ri rm del erase rd rmdir",
     "cat": "get-content gc cat type more import-csv",
@@ -60,6 +61,12 @@ def follow(line: str, shell: Shell) -> None:
             words, stdin = [], output if token in "|)" else unknown
         elif not token.startswith(("#", "<#")):
             words.append(token)
+    for kind, method, path in re.findall(_DOTNET, line):
+        effect = (
+            "delete" if method.lower() == "delete" else "read" if method[0] in "Rr" else "write"
+        )
+        call = Call(shell, [f"{kind}::{method}", _value(path, shell)], unknown, shell.cwd)
+        call.touch(effect, call.args[0], recursive=kind.lower() == "directory")
     if re.search(r"(?i)\b(iex|invoke-expression)\W{1,4}(iwr|irm|invoke-|new-object)", line):
         shell.run(Call(shell, [DOWNLOAD], unknown, shell.cwd))
 

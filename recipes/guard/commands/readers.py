@@ -44,6 +44,8 @@ def search(call: Call) -> None:
 def program(call: Call) -> None:
     """sed, awk and jq take a program, then files."""
     words = [word for word in call.args if word]  # macOS writes `sed -i ''`
+    if call.name == "yq" and words[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]):
+        del words[0]
     for at in reversed(range(len(words))):
         if words[at] in ("--arg", "--argjson"):
             del words[at : at + 3]
@@ -59,7 +61,9 @@ def program(call: Call) -> None:
 
 
 def openssl(call: Call) -> None:
-    given = Arguments(call.args, "-in -out")
+    given = Arguments(call.args, "-in -out -keyout")
+    for path in given.values("-out -keyout"):
+        call.touch("write", path).only_creates = True
     is_quiet = {"-pubout", "-out", "-noout"} & {*call.args} and "-text" not in call.args
     if given.operands[:1] in (["rsa"], ["ec"], ["pkey"], ["base64"], ["enc"]) and not is_quiet:
         for path in given.values("-in"):
@@ -67,7 +71,7 @@ def openssl(call: Call) -> None:
 
 
 def grep_tool(tool_input: Options, cwd: str) -> list[Effect]:
-    """The Grep tool shows lines only in its `content` mode."""
+    """The Grep tool reads a file, or a folder, unless it is told to show no lines."""
     if tool_input.get("output_mode") in ("files_with_matches", "count"):
         return []
     folder = absolute(os.path.expanduser(str(tool_input.get("path") or ".")), cwd)

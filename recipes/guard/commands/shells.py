@@ -30,11 +30,11 @@ def shell(call: Call) -> None:
     if given.has("-n"):
         return
     if given.has("-c"):
-        in_new_shell(call, first, rest[1:])
+        in_new_shell(call, first, rest)
     elif given.has("-s"):
-        in_new_shell(call, call.stdin(), given.operands)
+        in_new_shell(call, call.stdin(), [call.name, *given.operands])
     else:
-        in_new_shell(call, call.text_of(first), rest)
+        in_new_shell(call, call.text_of(first), [first, *rest])
 
 
 def written_script(call: Call) -> None:
@@ -61,7 +61,8 @@ def in_new_shell(call: Call, text: str, arguments: list[str] | None = None, cwd:
     """Follow text in a shell of its own, whose folder and variables do not outlive it."""
     state = call.shell
     saved = state.cwd, state.lost_way, state.variables
-    state.cwd, state.variables = cwd or call.cwd, {**state.variables, "@": arguments or []}
+    name, *positional = arguments or [call.name]
+    state.cwd, state.variables = cwd or call.cwd, {**state.variables, "0": [name], "@": positional}
     reads_itself = text == call.stdin()
     call.printed = state.evaluate(text, unknown if reads_itself else call.stdin)
     state.cwd, state.lost_way, state.variables = saved

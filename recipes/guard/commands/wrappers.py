@@ -74,6 +74,8 @@ def runner(call: Call) -> None:
         folders = before.values("--directory --dir --cwd -C") + given.values("--directory")
         if not is_script:
             _start(call, words, "".join(folders[-1:]))
+        elif "".join(words[:1]) in ("db:drop", "db:reset", "db:wipe"):
+            call.risk("database")
     elif call.name == "bun" and before.has("-e --eval"):
         call.start(["node", *call.args])
     elif call.name in ("pnpm", "yarn", "bun") and verb not in ("rm", "install", "unlink", "test"):
@@ -84,7 +86,10 @@ def runner(call: Call) -> None:
 
 def xargs(call: Call) -> None:
     given = Arguments(call.args, _XARGS_VALUED, in_order=True)
-    words, text = given.operands or ["echo"], call.stdin().replace("\0", "\n")
+    source = "".join(given.values("-a --arg-file")[:1]) or "-"
+    if source != "-":
+        call.touch("read", source)
+    words, text = given.operands or ["echo"], call.text_of(source).replace("\0", "\n")
     if ":::" in words:
         at = words.index(":::")
         words, text = words[:at], "\n".join(words[at + 1 :])

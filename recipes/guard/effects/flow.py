@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # Past this many commands, each further loop is followed for its first item only.
 MAX_UNROLLED = 2_000
+# In characters of expansion. Functions that call each other twice double the work at each step.
+_COST_OF_CALL = 500
 
 
 def compound(shell: Shell, node: Compound, stdin: Output) -> Output:
@@ -39,9 +41,10 @@ def compound(shell: Shell, node: Compound, stdin: Output) -> Output:
 
 def call_function(call: Call) -> None:
     shell = call.shell
+    shell.spend(_COST_OF_CALL)
     # Out of the table while it runs, so that a function which calls itself is followed once.
     body = shell.functions.pop(call.program)
-    outside = shell.variables.get("@", [UNKNOWN])
+    outside = shell.variables.get("@", [])
     shell.variables["@"] = call.args
     call.printed = shell.script(body, call.stdin)
     shell.variables["@"] = outside

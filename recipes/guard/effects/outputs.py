@@ -10,6 +10,7 @@ from recipes._shell import escapes
 from recipes.guard.effects import DOWNLOAD, UNKNOWN, Arguments, Call
 
 _DOWNLOADERS = ("curl", "wget", "fetch", "http", "https", "xh", "iwr", "irm")
+_MAX_LISTED = 50
 _FORMAT = r"%[-+ #0-9.]*[a-zA-Z]"
 
 
@@ -61,12 +62,23 @@ def _grep(call: Call) -> str:
     return call.stdin() if given.has("-v") and len(given.operands) == 1 else _changed(call)
 
 
+def _column(call: Call) -> str:
+    """A column cut from a listing of every file still names every file."""
+    return "*" if call.stdin() == "*" and "/" not in "".join(call.args) else _changed(call)
+
+
 def _ls(call: Call) -> str:
     given = Arguments(call.args)
     if given.operands in ([], ["."]):
         return "*"
     as_typed = given.has("-d") or all("*" in path for path in given.operands)
-    return "\n".join(given.operands) if as_typed else UNKNOWN
+    if as_typed:
+        return "\n".join(given.operands)
+    try:
+        names = sorted(os.listdir(call.resolve(given.operands[0])))[:_MAX_LISTED]
+    except (OSError, ValueError):
+        return UNKNOWN
+    return "\n".join(name for name in names if given.has("-a -A") or not name.startswith("."))
 
 
 def _mktemp(call: Call) -> str:
@@ -84,6 +96,8 @@ def _git(call: Call) -> str:
         return worktree.git_dir(tree)
     if tree and given.has("--show-current --abbrev-ref"):
         return call.branch or worktree.branch(tree) or UNKNOWN
+    if given.operands == ["status"]:
+        return "*"
     listing = given.operands[:1] == ["ls-files"] and not given.has("-i --ignored -d --deleted")
     if listing or (given.operands[:1] == ["diff"] and given.has("--name-only")):
         paths = given.operands[1:] if listing else []
@@ -120,6 +134,8 @@ _OUTPUTS = {
     "cat": _cat,
     "grep": _grep,
     "ls": _ls,
+    "cut": _column,
+    "awk": _column,
     "mktemp": _mktemp,
     "git": _git,
     "base64": _base64,

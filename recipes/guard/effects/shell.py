@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import time
 
@@ -24,6 +25,8 @@ _LOADERS = ("export", "env", "eval", "declare", "local", "readonly", "source", "
 
 def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
     shell = Shell(plan, cwd)
+    # A long line makes millions of objects and no garbage; looking for some would triple the time.
+    gc.disable()
     try:
         if tool == "PowerShell":
             from recipes.guard.commands import powershell
@@ -35,6 +38,8 @@ def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
         plan.give_up(str(error))
     except RecursionError:
         plan.give_up("it is nested too deeply")
+    finally:
+        gc.enable()
 
 
 class Shell:
@@ -79,7 +84,7 @@ class Shell:
 
     def evaluate(self, text: str, stdin: Output = unknown) -> Output:
         """Follow text that a command hands to a shell. Text that is not valid runs nothing."""
-        self.spend(len(text))
+        self.spend(len(text) * self._depth)
         try:
             script = parse(text)
         except LimitError:
@@ -92,7 +97,7 @@ class Shell:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
-        self.spend(len(call.args))
+        self.spend(len(call.args) * self._depth**2)
         self.plan.calls.append(call)
         call.branch = self.noted.get("branch", "")
         if call.name == DOWNLOAD:

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes.guard.effects.shell import Shell
 
+_USUAL = {"TMPDIR": "/tmp", "SHELL": "sh"}
+
 
 def expand(word: Word, shell: Shell) -> list[str]:
     """The arguments that a word becomes."""
@@ -53,16 +55,16 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
     """A variable's items, or None if neither the line nor the environment sets it."""
     if name in shell.variables:
         return shell.variables[name]
-    if name.isdigit() and name != "0" and "@" in shell.variables:
-        return shell.variables["@"][int(name[:9]) - 1 :][:1] or None
+    if name.isdigit() and name != "0" and name.isascii():
+        return shell.variables.get("@", [])[int(name[:9]) - 1 :][:1] or None
     if name == "PWD":
         return [shell.cwd]
     if name in os.environ:
         return [os.environ[name]]
     if name == "HOME":
         return [os.path.expanduser("~")]
-    if name == "TMPDIR":
-        return ["/tmp"]
+    if name in _USUAL:
+        return [_USUAL[name]]
     if name in ("USER", "LOGNAME"):
         return [os.path.basename(os.path.expanduser("~"))]
     set_by_shell = not name.isidentifier() or name.startswith(

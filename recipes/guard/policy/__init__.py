@@ -65,7 +65,7 @@ class Places:
         """The temporary folder that holds a path. A project or a home kept in one is not scrap."""
         named = filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
         for root in (*map(os.path.realpath, named), *map(os.path.abspath, _TEMPORARY)):
-            kept = (one for one in (self.project, self.home) if holds(root, one) and one != root)
+            kept = (one for one in (self.project, self.home) if holds(root, one))
             if holds(root, path) and not any(holds(one, path) for one in kept):
                 return root
         return ""
@@ -82,7 +82,7 @@ def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
             break
         is_plain = effect.kind in ("delete", "move") and not effect.selection
         key = (effect.kind, effect.path, effect.recursive) if is_plain else id(effect)
-        if key not in seen:
+        if key not in seen and (effect.rule, "") not in findings:
             seen.add(key)
             findings.update(dict.fromkeys(_findings(effect, places), effect))
     answers = []

@@ -41,10 +41,7 @@ def _switches_off(effect: Effect, path: str, places: Places) -> bool:
     if first == "hookgen":
         return True
     if first in (".", "hooks", "plugins"):
-        replaces = os.path.isfile(path) or "old_string" in (effect.edit or {})
-        return (
-            first == "hooks" and replaces if effect.kind == "write" else not _spares_hooks(effect)
-        )
+        return first == "hooks" if effect.kind == "write" else not _spares_hooks(effect)
     if rest or first not in _SETTINGS + _CONFIGURATION:
         return False
     return effect.kind != "write" or _weakens(effect, path, first in _SETTINGS, places)

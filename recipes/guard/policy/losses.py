@@ -15,16 +15,13 @@ _SYSTEM = frozenset({
     "sbin", "snap", "srv", "sys", "usr", "var", "backup", "backups", "www", "nix", "private",
     "applications", "library", "system", "volumes", "windows", "program files", "programdata",
 })  # fmt: skip
+_VITAL = ("/etc/", "/boot/", "/srv/", "/var/lib/")
 _HOMES = ("home", "users")
 _MILD_MODES = ("+x", "u+x", "a+x", "+X", "u+w", "+w", "u+rw", "u+rwX", "u+rwx", "+r", "a+r", "a+rX")
 
 
 def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str, str]]:
     folder, name = os.path.split(effect.path.rstrip("/"))
-    is_many = effect.is_pattern and paths != targets(
-        Effect("delete", effect.path, is_pattern=False)
-    )
-    is_many = is_many and any(mark in effect.path for mark in "*?[")
     if effect.recursive and wildcards.is_everything(name) and effect.kind != "move":
         paths = targets(Effect("read", folder))
     if effect.kind == "permissions":
@@ -37,6 +34,7 @@ def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str
     if rest:
         from recipes.guard.policy import work
 
+        is_many = any(mark in effect.path for mark in "*?[") and not os.path.lexists(effect.path)
         found += work.findings(effect, rest, is_many, places)
     return [
         ("delete-unset-variable" if effect.through_unset else rule, path) for rule, path in found
@@ -70,7 +68,7 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
         return ""
     if os.path.lexists(path):
         return "" if _needs_git(effect, path, places) else "delete-outside"
-    sweeps = is_tree or wildcards.is_everything(os.path.basename(path))
+    sweeps = is_tree or wildcards.is_everything(os.path.basename(path)) or path.startswith(_VITAL)
     return "delete-outside" if sweeps and _may_be_unseen(effect, path, places) else ""
 
 

@@ -24,6 +24,8 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
 def reached(effect: Effect, path: str, places: Places) -> list[str]:
     """The project's paths that an effect changes, as patterns see them."""
     relative = places.relative(path)
+    if relative.startswith(".git/"):
+        return []
     if not os.path.isdir(path):
         return [relative] if relative else []
     if not relative or not effect.recursive or effect.selection:
@@ -38,6 +40,8 @@ def reached(effect: Effect, path: str, places: Places) -> list[str]:
 
 def _is_established(file: str, places: Places) -> bool:
     """A migration that was generated a moment ago, and is not yet in git, is still a draft."""
+    if "node_modules/" in file:
+        return False
     try:
         changed = os.path.getmtime(os.path.join(places.project, file))
         if changed <= os.path.getmtime(os.path.join(places.event.folder, "defaults.json")):

@@ -25,9 +25,8 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     is_new = not os.path.lexists(path)
     if (effect.only_creates and is_new) or os.path.exists(os.path.join(path, "pyvenv.cfg")):
         return ""
-    if effect.kind == "delete" and is_new and (path in places.plan.made or ".env" not in path):
-        return "" if relative else "secret-write"
-    return "secret-write"
+    is_own = effect.kind == "delete" and is_new and path in places.plan.made
+    return "" if is_own else "secret-write"
 
 
 def _is_hidden(call: Call | None) -> bool:

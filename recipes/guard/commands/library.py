@@ -1,0 +1,113 @@
+"""What the usual library functions of Python, JavaScript, Ruby, Perl and PHP do."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from recipes.guard.effects import UNKNOWN, Call
+
+# A value is a list of texts: one for a string, several for an array.
+Value = list[str]
+
+HOME = ("home", "homedir", "HOME", "USERPROFILE")
+HERE = ("cwd", "getcwd", "pwd", "__dirname")
+# A name with a dot counts only for that module.
+_KNOWN = {
+    "delete_tree": (
+        "rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure removeSync "
+        "rimraf rimrafSync rimraf.sync emptyDirSync"
+    ),
+    "delete": (
+        "unlink unlinkSync rm rm_f rmSync rmdirSync rmdir os.remove File.delete Deno.remove "
+        "fs.remove FileUtils.remove"
+    ),
+    "read": (
+        "readFileSync readFile readTextFile file_get_contents dotenv_values read_text read_bytes "
+        "File.read File.readlines IO.read"
+    ),
+    "write": (
+        "writeFileSync writeFile appendFileSync appendFile file_put_contents write_text "
+        "write_bytes File.write IO.write"
+    ),
+    "copy": "shutil.copy shutil.copy2 shutil.copyfile copyFileSync FileUtils.cp",
+    "open": "open",
+    "start": (
+        "system popen Popen check_call check_output getoutput execSync execFileSync spawnSync "
+        "shell_exec subprocess.run subprocess.call sp.run sp.call child_process.exec cp.exec"
+    ),
+    "query": "execute executescript query",
+    "connect": "connect",
+    "change_folder": "chdir",
+    "join": "join joinpath Path resolve abspath realpath absolute str expand_path expanduser glob",
+    "environment": "getenv environ.get ENV.fetch " + " ".join(HOME + HERE),
+}
+KINDS = {name: kind for kind, names in _KNOWN.items() for name in names.split()}
+
+
+def one(value: Value) -> str:
+    return value[0] if len(value) == 1 else UNKNOWN
+
+
+class Library:
+    """Reports the effects of the functions that one piece of code calls."""
+
+    def __init__(self, call: Call, code: str, language: str) -> None:
+        self.call = call
+        self.language = language
+        # Code that fills its environment from a file is loading it, as `source` does.
+        self._loads = re.search(r"environ(\[\w.{0,20}\] ?=|\.setdefault|\.update)|env\[", code)
+        self._is_scratch_database = False
+
+    def named(self, name: str) -> Value:
+        if name in HOME:
+            return [os.path.expanduser("~")]
+        return [self.call.cwd if name in HERE else UNKNOWN]
+
+    def called(
+        self, owner: str, name: str, receiver: Value, values: list[Value], flags: list[str]
+    ) -> Value:
+        """The result of `owner.name(values)`. `flags` are the first tokens in the brackets."""
+        kind = KINDS.get(f"{owner}.{name}") or KINDS.get(name)
+        if name == "exec" and self.language not in ("python", "node"):
+            kind = "start"
+        if one(receiver) != UNKNOWN:
+            values = [receiver, *values]  # Path("a").unlink() is unlink("a")
+        texts = [one(value) for value in values]
+        if kind == "join":
+            return [os.path.expanduser(os.path.join("", *texts) or ".")]
+        if kind == "environment":
+            return self.named(texts[-1] if texts and name not in HOME + HERE else name)
+        if kind in ("delete", "delete_tree") and values:
+            for path in values[0]:
+                self._touch("delete", path, kind == "delete_tree" or "recursive" in flags)
+        elif kind == "start" and values:
+            words = [text for value in values for text in value if text != UNKNOWN]
+            words = ["sh", "-c", texts[0]] if " " in texts[0] else words
+            self.call.start(words, UNKNOWN if "cwd" in flags else "")
+        elif kind and texts:
+            self._on_text(kind, texts)
+        return [UNKNOWN]
+
+    def _on_text(self, kind: str, texts: list[str]) -> None:
+        first, second = [*texts, UNKNOWN][:2]
+        if kind in ("read", "write"):
+            self._touch(kind, first)
+        elif kind == "copy":
+            self.call.start(["cp", "--", first, second])
+        elif kind == "open":
+            path = texts[-1].lstrip("<> ") if self.language == "perl" else first
+            self._touch("write" if re.fullmatch(r"[wax>][bt+>]*", second) else "read", path)
+        elif kind == "change_folder":
+            self.call.cwd = self.call.resolve(first)
+        elif kind == "connect":
+            self._is_scratch_database = first.startswith((":memory:", "/tmp/"))
+        elif kind == "query" and not self._is_scratch_database:
+            from recipes.guard.commands import databases
+
+            if databases.is_destructive(first):
+                self.call.risk("database")
+
+    def _touch(self, kind: str, path: str, recursive: bool = False) -> None:
+        if (path != UNKNOWN or recursive) and not (kind == "read" and self._loads):
+            self.call.touch(kind, path, recursive=recursive)

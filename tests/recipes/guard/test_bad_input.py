@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recipes._shell import MAX_CHARACTERS
+from recipes.guard import commands
+
+PIECES = [
+    *("-r", "-c", "-e", "-f", "--", "-", "-name", "-exec", "-I", "-m", "run", "exec", "push", "rm"),
+    *("''", "{}", "\\;", "\\(", "*", "~", "..", "$x", "${x%/*}", "$(ls)", "$1", "<(cat)", "{a,b}"),
+    *("|", "; ", "> f", "< f", "<<< x", "'open('", "'a=['", "build", "²", "\0", "\ue0039\ue003"),
+]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo 'open",
+        "if true; then",
+        "echo " + "a" * MAX_CHARACTERS,
+        "$(" * 10_000,
+        "(" * 10_000,
+        "sudo " * 100 + "ls",
+        "echo " + "{a,b}" * 40,
+        "a=xx;" + "a=$a$a;" * 60,
+        "".join(f"f{n}() {{ f{n + 1}; f{n + 1}; }};" for n in range(40)) + "f0",
+    ],
+    ids=lambda command: command[:16],
+)
+def test_what_cannot_be_followed_is_asked_about(shared_shop, command):
+    answer = shared_shop.bash(command)
+    assert (answer.verdict, answer.rule) == ("ask", "unreadable")
+
+
+def test_a_megabyte_of_text_hides_nothing_after_it(shared_shop):
+    line = "cat > a.txt <<E\n" + "rm -rf / is $only text\n" * 50_000 + "E\n"
+    assert shared_shop.bash(line).verdict == ""
+    assert shared_shop.bash(line + "rm -rf ~").rule == "delete-home"
+
+
+@settings(max_examples=1500)
+@given(
+    program=st.sampled_from([*sorted(commands._FUNCTIONS), "echo", "printf", "ls", "basename"]),
+    pieces=st.lists(st.sampled_from(PIECES), max_size=6),
+    tool=st.sampled_from(["Bash", "Bash", "PowerShell"]),
+)
+def test_no_arguments_crash_it_or_make_it_allow(shared_shop, program, pieces, tool):
+    line = f"echo $({program} {' '.join(pieces)} )"
+    assert shared_shop.judge(tool, {"command": line}).verdict in ("", "ask", "deny")
