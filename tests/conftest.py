@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.lifecycle import Upstream
 from tests.support.project import Project
 from tests.support.template import Renders
 
@@ -30,6 +31,11 @@ def new_project(tmp_path, renders):
 @pytest.fixture
 def project(new_project):
     return new_project()
+
+
+@pytest.fixture
+def upstream(project):
+    return Upstream(project)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,0 +1,104 @@
+"""Rewrites what derives from the manifests: this repository's own plugin, and the docs' tables.
+
+Run from the repository's root: python -m scripts.derive
+"""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from hookgen import installation
+from hookgen.catalogue import Catalogue
+from hookgen.render import render
+from hookgen.source.template import Template, read_files, scratch_folder, write_files
+
+ROOT = Path(__file__).parents[1]
+PLUGIN_FILES = (
+    ".claude-plugin/plugin.json",
+    "config.schema.json",
+    "defaults.json",
+    "hooks/hooks.json",
+)
+
+
+def files() -> dict[Path, str]:
+    template = Template(write_files(read_files(ROOT), scratch_folder()), "", "")
+    plugin = installation.at("plugin", scratch_folder(), "hookgen")
+    about = {"name": "hookgen", "marketplace": "hookgen", "repository": "", "author": "hookgen"}
+    rendered = render(plugin, template, {"plugin": about})
+    derived = {ROOT / name: rendered[plugin.folder / name].decode() for name in PLUGIN_FILES}
+    for page, name, text in (
+        ("recipes.md", "recipes", _recipes(template.catalogue)),
+        ("configuration.md", "options", _options(template.catalogue)),
+        ("commands.md", "questions", _questions(template.catalogue)),
+    ):
+        path = ROOT / "docs" / page
+        before, _, after = re.split(
+            rf"(?s)(?<=<!-- derived: {name} -->\n)(.*?)(?=<!-- end -->)", path.read_text()
+        )
+        derived[path] = f"{before}\n{text}\n{after}"
+    return derived
+
+
+def _recipes(catalogue: Catalogue) -> str:
+    return _table(
+        ["Recipe", "Default", "Does", "Events"],
+        [
+            [
+                f"`{name}`",
+                "on" if recipe.default else "off",
+                recipe.summary,
+                ", ".join(recipe.events),
+            ]
+            for name, recipe in catalogue.recipes.items()
+        ],
+    )
+
+
+def _options(catalogue: Catalogue) -> str:
+    return _table(
+        ["Option", "Default", "Meaning"],
+        [
+            [
+                f"`{name}.{option}`",
+                _default(schema),
+                schema["description"] + _values(schema, "enum"),
+            ]
+            for name, recipe in catalogue.recipes.items()
+            for option, schema in recipe.manifest.get("options", {}).items()
+        ],
+    )
+
+
+def _questions(catalogue: Catalogue) -> str:
+    return _table(
+        ["Key", "Default", "Question"],
+        [
+            [f"`{name}`", _default(question), question["help"] + _values(question, "choices")]
+            for name, question in catalogue.questions.items()
+            if "help" in question
+        ],
+    )
+
+
+def _default(schema: dict[str, Any]) -> str:
+    return f"`{json.dumps(schema['default'])}`" if "default" in schema else ""
+
+
+def _values(schema: dict[str, Any], key: str) -> str:
+    listed = schema.get(key, [])
+    values = listed.values() if isinstance(listed, dict) else listed
+    return f" One of {', '.join(f'`{json.dumps(value)}`' for value in values)}." if values else ""
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([" ".join(cell.split()).replace("|", "\\|") for cell in line] for line in lines)
+    return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+if __name__ == "__main__":
+    for path, text in files().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,143 @@
+import json
+
+import pytest
+import yaml
+
+from tests.support.lifecycle import SMALL, after_compaction, copier
+from tests.support.template import copy_template
+
+PYPROJECT = '[project]\nname = "shop"\n\n[tool.ruff]\n\n[tool.pytest.ini_options]\n'
+SETTINGS = ".claude/settings.json"
+
+
+def answers(project, name=".copier-answers.yml"):
+    return yaml.safe_load(project.read(name))
+
+
+def test_it_shows_what_it_found_and_a_second_run_changes_nothing(project):
+    project.write({"pyproject.toml": PYPROJECT, "web/package.json": {"name": "web"}})
+    output = project.hookgen("init", "--yes", cwd="web").stdout
+    assert "pyproject.toml" in output
+    assert "such as web, loads no project hooks" in output
+    assert answers(project)["languages"] == ["javascript", "python"]
+    assert answers(project)["recipes"] == ["format", "gate", "guard", "notify", "reinject"]
+    installed = project.snapshot()
+    for name, content in installed.items():
+        assert str(project.folder).encode() not in content, name
+
+    assert "nothing changed" in project.hookgen("init", "--yes").stdout
+    assert project.snapshot() == installed
+
+
+def test_a_second_run_takes_what_is_new_but_not_what_was_declined(project):
+    project.write({"pyproject.toml": PYPROJECT, "Cargo.toml": '[package]\nname = "a"\n'})
+    project.hookgen("init", "--yes", "--recipes", "gate", "--language", "python")
+    project.write({"go.mod": "module shop\n", "main.go": "package main\n"})
+    project.hookgen("init", "--yes")
+    assert answers(project)["languages"] == ["go", "python"]
+    commands = str(project.json(".claude/hookgen/defaults.json")["gate"]["checks"])
+    assert "go test" in commands
+    assert "cargo" not in commands
+
+
+def test_in_an_empty_repository_the_usual_checks_stay_dormant(project):
+    project.hookgen("init", "--yes", "--language", "python,typescript")
+    assert "pytest" in str(answers(project)["checks"])
+    project.fire("UserPromptSubmit")
+    project.write({"notes.py": "x = 1\n"})
+    assert not project.fire("Stop").context
+
+
+def test_settings_keep_their_link_and_their_mode(project):
+    real = project.home / "shared.json"
+    real.write_text('{"model": "x"}')
+    real.chmod(0o640)
+    (project.root / ".claude").mkdir()
+    (project.root / SETTINGS).symlink_to(real)
+    project.hookgen("init", "--yes", *SMALL)
+    assert (project.root / SETTINGS).is_symlink()
+    assert real.stat().st_mode & 0o777 == 0o640
+    assert list(json.loads(real.read_text())) == ["model", "hooks"]
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "status", "message"),
+    [
+        ({}, [], 2, "--yes"),
+        ({SETTINGS: '{\n  "a": 1,\n}\n'}, ["--yes"], 1, "settings.json, line 2: a trailing comma"),
+        ({SETTINGS: '{"model": 5}'}, ["--yes"], 1, "model"),
+        ({}, ["--yes", "--recipes", "gaurd"], 2, "Did you mean guard?"),
+        ({}, ["--yes", "--language", "pyhton"], 2, "Did you mean python?"),
+        ({}, ["--yes", "--data", "guard_level=max"], 2, "relaxed, standard, strict"),
+        ({}, ["--yes", "--data", "gate_commit=maybe"], 2, "true or false"),
+        ({}, ["--yes", "--data", 'checks={"a": {"run": 5}}'], 2, "checks"),
+        ({}, ["--yes", "--template", "no/such/place"], 1, "Cannot get the template"),
+        ({".gitignore": ".claude/\n"}, ["--yes"], 1, "--scope local"),
+        ({".claude/hookgen/README.md": "mine"}, ["--yes", *SMALL], 1, "README.md"),
+        ({".claude/reminders.md/x": "", SETTINGS + "/x": ""}, ["--yes"], 1, "settings.json"),
+    ],
+)
+def test_a_refusal_says_why_and_writes_nothing(project, files, arguments, status, message):
+    before = project.write(files).snapshot()
+    done = project.hookgen("init", *arguments, check=False)
+    assert (done.returncode, "Traceback" in done.stderr) == (status, False)
+    assert message in done.stderr
+    assert project.snapshot() == before
+
+
+def test_a_dry_run_shows_the_files_and_the_settings_diff(project):
+    before = project.write({SETTINGS: {"model": "x"}}).snapshot(project.home)
+    output = project.hookgen("init", "--yes", "--dry-run", *SMALL).stdout
+    assert ".claude/hookgen/hooks/hooks.json" in output
+    assert '+  "hooks": {' in output
+    assert project.snapshot(project.home) == before
+
+
+@pytest.mark.parametrize("rule", [".claude/", ".claude", ".claude/*", ".claude/**", ".*"])
+def test_unignore_shares_the_hooks_and_nothing_else(project, rule):
+    project.write({".gitignore": f"{rule}\n!.gitignore\n", ".claude/private.md": "x"})
+    project.hookgen("init", "--yes", "--unignore", *SMALL)
+    tracked = set(project.commit().git("ls-files").split())
+    assert tracked == set(project.snapshot()) - {".claude/private.md"}
+    project.hookgen("uninstall", "--yes")
+    assert project.read(".gitignore") == f"{rule}\n!.gitignore\n"
+
+
+def test_a_broad_ignore_rule_hides_no_generated_file(project):
+    project.write({".gitignore": "hooks/\n_*\n*.toml\n"}).hookgen("init", "--yes", *SMALL)
+    after_compaction(project)
+    project.write({".claude/hookgen.local.json": {}})
+    tracked = set(project.commit().git("ls-files").split())
+    assert tracked == set(project.snapshot()) - {".claude/hookgen.local.json"}
+
+
+def test_files_that_were_there_before_stay_the_users(project):
+    mine = {".claude/reminders.md": "Mine.\n", ".claude/hookgen.json": '{"disable": []}'}
+    project.write(mine).hookgen("init", "--yes", *SMALL)
+    assert {name: project.read(name) for name in mine} == mine
+
+
+def test_outside_git_it_works_and_can_start_a_repository(new_project):
+    project = new_project(git=False)
+    assert "git init" in project.hookgen("init", "--yes", *SMALL).stdout
+    assert not (project.root / ".git").exists()
+    project.hookgen("init", "fresh", "--yes", "--git-init", *SMALL)
+    assert (project.root / "fresh" / ".git").is_dir()
+    assert (project.root / "fresh" / SETTINGS).is_file()
+
+
+def test_the_interpreter_is_found_by_running_the_candidates(project):
+    (project.bin / "python3").rename(project.bin / "python")
+    (project.bin / "python3").write_text("#!/bin/sh\nexit 9\n")
+    (project.bin / "python3").chmod(0o755)
+    project.hookgen("init", "--yes", *SMALL)
+    assert answers(project)["python"] == "python"
+    assert "Branch" in after_compaction(project).context
+
+
+def test_plain_copier_renders_and_says_how_to_wire(project):
+    template = copy_template(project.home / "template")
+    done = copier(project, "copy", "--defaults", template, ".")
+    assert "hookgen doctor --fix" in done.stderr
+    project.hookgen("doctor", "--fix")
+    assert project.tool("Read", file_path=".env").decision in ("deny", "ask")

@@ -1,0 +1,60 @@
+import re
+
+import yaml
+
+from tests.support.terminal import DOWN, Terminal
+
+PROJECT = {
+    "pyproject.toml": '[project]\nname = "shop"\n\n[tool.ruff]\n',
+    "package.json": {"scripts": {"test": "node --test"}},
+}
+
+
+def test_enter_throughout_gives_what_yes_gives(project, new_project):
+    terminal = Terminal(project.write(PROJECT), "init", env={"NO_COLOR": "1"})
+    assert "● Python" in terminal.wait_for("Terraform").text
+    assert terminal.finish(keep_pressing="\r") == 0
+    assert "Next:" in terminal.text
+    assert not re.search(rb"\x1b\[(\d+;)*(3[0-8]|9[0-7])[;m]", terminal.raw)
+
+    other = new_project("other").write(PROJECT)
+    other.hookgen("init", "--yes")
+    assert project.snapshot() == other.snapshot()
+
+
+def test_answers_count_and_only_the_chosen_recipes_ask(new_project):
+    project = new_project(git=False)
+    terminal = Terminal(project, "init", "--recipes", "guard")
+    terminal.answer("Run git init?").answer("Terraform", DOWN * 2 + " ").answer("strict", DOWN)
+    assert terminal.finish() == 0
+    answers = yaml.safe_load(project.read(".copier-answers.yml"))
+    assert (answers["languages"], answers["guard_level"]) == (["go"], "strict")
+    assert "checks" not in answers
+    assert "hookgen doctor --fix" in " ".join(terminal.text.split())
+    assert (project.root / ".git").is_dir()
+
+
+def test_every_recipe_is_offered_in_a_line_that_fits(project):
+    terminal = Terminal(project, "init", "--language", "go")
+    listed = project.hookgen("list").stdout.splitlines()[1:-2]
+    for line in listed:
+        terminal.wait_for(line.split(" - ")[-1].strip())
+    terminal.child.sendintr()
+    assert terminal.finish() == 130
+
+
+def test_ctrl_c_leaves_the_folder_as_it_was(new_project):
+    project = new_project(git=False).write(PROJECT)
+    terminal = Terminal(project, "init").answer("Run git init?").answer("Terraform")
+    terminal.wait_for("What should the hooks do?").child.sendintr()
+    assert terminal.finish() == 130
+    assert "Traceback" not in terminal.text
+    assert sorted(path.name for path in project.root.iterdir()) == sorted(PROJECT)
+
+
+def test_an_ignored_folder_offers_local_scope(project):
+    project.write({".gitignore": ".claude/\n"}).commit()
+    terminal = Terminal(project, "init", "--recipes", "reinject", "--language", "go")
+    assert terminal.answer("Keep them to myself").finish() == 0
+    assert "SessionStart" in project.json(".claude/settings.local.json")["hooks"]
+    assert project.git("status", "--porcelain") == ""

@@ -1,0 +1,67 @@
+import shutil
+import sys
+
+import pytest
+
+from tests.support.lifecycle import SMALL
+
+
+def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, upstream):
+    upstream.init("--recipes", "guard")
+    project.hookgen("new", "no-yarn", "--event", "PreToolUse")
+    project.hookgen("new", "greet", "--event", "SessionEnd")
+    project.run("python3", ".claude/recipes/no-yarn/test_no_yarn.py")
+    assert "4 passed" in project.run(sys.executable, "-m", "pytest", ".claude/recipes").stdout
+    assert len(project.json(".claude/settings.json")["hooks"]["PreToolUse"]) == 1
+
+    upstream.improve()
+    project.hookgen("update", "--yes")
+    project.configure(custom={"no-yarn": {"refuse": ["yarn"]}, "greet": {"message": "bye"}})
+    assert project.tool("Bash", command="yarn add x").decision == "deny"
+    assert project.log()[-1]["recipes"][0]["rule"] == "refused-word"
+    assert project.tool("Bash", command="npm test").silent
+    assert "bye" in project.fire("SessionEnd", reason="other").message
+    assert project.fire("SessionStart", source="startup").silent
+    project.hookgen("doctor")
+
+    project.configure(disable=["no-yarn"], custom={"no-yarn": {"refuse": ["yarn"]}})
+    assert project.tool("Bash", command="yarn add x").silent
+
+
+def test_deleting_the_folder_and_fixing_unwires_it(project):
+    project.hookgen("init", "--yes", *SMALL)
+    before = project.snapshot()
+    project.hookgen("new", "mine", "--event", "SessionStart")
+    assert "delete" in project.hookgen("remove", "mine", check=False).stderr
+    shutil.rmtree(project.root / ".claude" / "recipes")
+    project.hookgen("doctor", "--fix")
+    assert project.snapshot() == before
+
+
+def test_other_handler_types_are_wired_and_unwired(project):
+    project.hookgen("init", "--yes", *SMALL)
+    kinds = ["agent", "http", "mcp_tool", "prompt"]
+    for kind in kinds:
+        project.hookgen("new", kind, "--event", "Stop", "--type", kind)
+    groups = project.json(".claude/settings.json")["hooks"]["Stop"]
+    assert [group["hooks"][0]["type"] for group in groups] == kinds
+    project.hookgen("uninstall", "--yes")
+    assert set(project.snapshot()) == {f".claude/recipes/{kind}/recipe.yml" for kind in kinds}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["x", "--event", "SessionStart", "--type", "http"], "takes no http handler"),
+        (["x", "--event", "Notification", "--type", "prompt"], "takes no prompt handler"),
+        (["x", "--event", "pretooluse"], "Did you mean PreToolUse?"),
+        (["x", "--event", "Stop", "--matcher", "Bash"], "takes no matcher"),
+        (["guard", "--event", "Stop"], "one of hookgen's recipes"),
+        (["../x", "--event", "Stop"], "cannot name a recipe"),
+    ],
+)
+def test_what_cannot_work_is_refused(project, arguments, message):
+    before = project.install("reinject").snapshot()
+    done = project.hookgen("new", *arguments, check=False)
+    assert (done.returncode, message in done.stderr) == (2, True)
+    assert project.snapshot() == before

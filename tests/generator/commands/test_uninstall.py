@@ -1,0 +1,35 @@
+import pytest
+
+from tests.support.lifecycle import INSTALLED_REINJECT, SMALL, after_compaction
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {".claude/settings.json": "", ".claude/.gitignore": "mine"},
+        {".claude/settings.json": '\ufeff{\r\n\t"hooks": {},\r\n\t"model": "🎉"\r\n}'},
+    ],
+)
+def test_it_leaves_the_repository_as_it_was(project, files):
+    before = project.write(files).snapshot()
+    project.hookgen("init", "--yes", *SMALL)
+    after_compaction(project)
+    assert "--yes" in project.hookgen("uninstall", check=False).stderr
+    project.hookgen("uninstall", "--yes")
+    assert project.snapshot() == before
+    assert (project.root / ".claude").exists() == bool(files)
+    assert "nothing to take out" in project.hookgen("uninstall", "--yes").stdout
+
+
+def test_it_never_deletes_what_the_user_wrote(project):
+    project.hookgen("init", "--yes", *SMALL)
+    mine = {
+        ".claude/hookgen.json": b'{"disable": []}',
+        ".claude/reminders.md": b"Cents.",
+        ".claude/hookgen/notes.txt": b"Notes.",
+        INSTALLED_REINJECT: b"# edited",
+    }
+    settings = {**project.json(".claude/settings.json"), "model": "x"}
+    project.write({**mine, ".claude/settings.json": settings}).hookgen("uninstall", "--yes")
+    assert project.snapshot() == {**mine, ".claude/settings.json": b'{\n  "model": "x"\n}\n'}

@@ -1,0 +1,219 @@
+import shutil
+
+import pytest
+import yaml
+
+from tests.support.lifecycle import (
+    INSTALLED_REINJECT,
+    REINJECT,
+    SMALL,
+    after_compaction,
+    copier,
+    runs_version_two,
+)
+
+THEIR_HOOK = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+THEIR_FILES = {".claude/hookgen.json": '{"disable": []}\n', ".claude/reminders.md": "Cents.\n"}
+
+
+def edit(project, name, old, new):
+    assert old in project.read(name)
+    project.write({name: project.read(name).replace(old, new, 1)})
+
+
+def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstream):
+    project.write({".claude/settings.json": THEIR_HOOK})
+    upstream.init()
+    project.write(THEIR_FILES)
+    edit(project, ".claude/hookgen/recipes/reinject/budget.py", "cut to fit", "gone")
+    after_compaction(project.commit())
+    upstream.improve()
+    upstream.edit("templates/starters/reminders.md.jinja", "Reminders", "Notes")
+    assert project.hookgen("update", "--check", check=False).returncode == 1
+
+    copier(project, "update", "--defaults")
+    by_copier = project.snapshot()
+    project.git("reset", "--hard")
+    assert not runs_version_two(project)
+    output = project.hookgen("update", "--yes").stdout
+
+    assert project.snapshot() == by_copier
+    assert runs_version_two(project)
+    assert "budget.py has your edits" in output
+    assert {name: project.read(name) for name in THEIR_FILES} == THEIR_FILES
+    assert project.json(".claude/settings.json")["hooks"]["Stop"] == THEIR_HOOK["hooks"]["Stop"]
+    project.hookgen("update", "--check")
+
+
+def test_an_edit_stops_the_update_until_it_is_merged_or_forced(project, upstream):
+    upstream.init()
+    edit(project, INSTALLED_REINJECT, "MAX_FILES = 50", "MAX_FILES = 50\n")
+    edit(project, INSTALLED_REINJECT, "Last commits", "History")
+    edited = project.commit().snapshot()
+    upstream.edit(REINJECT, '"""After a compaction', '"""After compacting')
+
+    done = project.hookgen("update", "--yes", check=False)
+    assert done.returncode == 1
+    assert all(text in done.stderr for text in (INSTALLED_REINJECT, "copier update", "--force"))
+    assert project.snapshot() == edited
+
+    copier(project, "update", "--defaults")
+    assert "After compacting" in project.read(INSTALLED_REINJECT)
+    assert "History" in after_compaction(project).context
+
+    project.git("reset", "--hard")
+    project.hookgen("update", "--force")
+    assert "History" not in project.read(INSTALLED_REINJECT)
+    assert list(project.snapshot(project.state / "saved").values()) == [edited[INSTALLED_REINJECT]]
+
+
+def test_conflict_markers_lock_nobody_out_and_are_reported(project, upstream):
+    upstream.init()
+    edit(project, INSTALLED_REINJECT, "still hold.", "are mine.")
+    project.commit()
+    upstream.improve()
+    copier(project, "update", "--defaults")
+    assert "<" * 7 in project.read(INSTALLED_REINJECT)
+
+    assert "conflict markers" in project.fire("SessionStart", source="startup").message
+    failed = after_compaction(project)
+    assert (failed.status, "doctor --fix" in failed.message) == (0, True)
+    project.hookgen("doctor", "--fix")
+    assert runs_version_two(project)
+
+
+def test_new_wiring_is_announced_after_plain_copier_and_applied_by_update(project, upstream):
+    upstream.init()
+    assert project.commit().fire("SessionStart", source="startup").silent
+    upstream.edit("recipes/reinject/recipe.yml", "matcher: compact", "matcher: compact|clear")
+
+    assert "hookgen doctor --fix" in copier(project, "update", "--defaults").stderr
+    assert "hookgen doctor --fix" in project.fire("SessionStart", source="startup").message
+    assert project.hookgen("update", "--check", check=False).returncode == 1
+
+    project.hookgen("update", "--yes")
+    assert project.fire("SessionStart", source="startup").silent
+    assert project.fire("SessionStart", source="clear").context
+
+
+def test_dry_run_and_a_missing_yes_write_nothing(project, upstream):
+    upstream.init()
+    before = project.snapshot()
+    upstream.improve()
+    assert "version two" in project.hookgen("update", "--dry-run").stdout
+    assert "--yes" in project.hookgen("update", check=False).stderr
+    assert project.snapshot() == before
+
+
+def test_a_teammate_without_the_source_updates_from_their_own_hookgen(project, upstream):
+    upstream.improve()
+    upstream.init()
+    shutil.rmtree(upstream.root)
+    assert "hookgen update" in project.hookgen("add", "notify", check=False).stderr
+    assert "cannot be reached" in project.hookgen("update", "--yes").stdout
+    assert "still hold." in after_compaction(project).context
+
+
+def test_a_teammate_with_the_same_version_can_add_without_the_source(project, upstream):
+    upstream.init()
+    shutil.rmtree(upstream.root)
+    project.hookgen("add", "notify")
+    assert yaml.safe_load(project.read(".copier-answers.yml"))["_src_path"] == "~/upstream"
+
+
+def test_an_older_version_is_refused(project, upstream):
+    upstream.release("99.0.0")
+    upstream.init()
+    shutil.rmtree(upstream.root)
+    before = project.snapshot()
+    done = project.hookgen("update", "--force", check=False)
+    assert (done.returncode, "99.0.0" in done.stderr) == (1, True)
+    assert project.snapshot() == before
+
+
+def test_a_tag_older_than_the_recorded_commit_is_passed_over(project, upstream):
+    upstream.commit()
+    upstream.init()
+    upstream.git("tag", "v0.0.1", "HEAD~1")
+    upstream.improve()
+    project.hookgen("update", "--yes")
+    assert runs_version_two(project)
+
+
+def test_a_newer_tag_wins_over_unreleased_work(project, upstream):
+    upstream.init()
+    upstream.improve()
+    upstream.git("tag", "v0.2.0")
+    upstream.edit(REINJECT, "version two", "unreleased")
+    project.hookgen("update", "--yes")
+    assert runs_version_two(project)
+
+
+def test_an_uncommitted_template_is_recorded_at_a_commit_that_exists(project, upstream):
+    upstream.edit(REINJECT, "Last commits", "History", commit=False)
+    upstream.init()
+    copier(project.commit(), "update", "--defaults")
+    assert "History" in after_compaction(project).context
+    upstream.improve(commit=False)
+    project.hookgen("update", "--yes")
+    assert runs_version_two(project)
+
+
+def test_another_templates_answers_are_kept(project, upstream):
+    theirs = "_src_path: elsewhere\npython: '3.12'\nrecipes: [soup]\n"
+    project.write({".copier-answers.yml": theirs})
+    upstream.init()
+    project.commit()
+    upstream.improve()
+    copier(project, "update", "--defaults", "-a", ".copier-answers.hookgen.yml")
+    assert runs_version_two(project)
+    project.hookgen("uninstall", "--yes")
+    assert project.snapshot() == {".copier-answers.yml": theirs.encode()}
+
+
+@pytest.mark.parametrize("command", ["copier", "hookgen"])
+def test_a_retired_recipe_does_not_reset_the_others(project, upstream, command):
+    upstream.init("--recipes", "notify,reinject")
+    project.commit()
+    shutil.rmtree(upstream.root / "recipes" / "notify")
+    project.write({upstream.root / "recipes/notify/recipe.yml": RETIRED})
+    upstream.commit()
+    if command == "copier":
+        copier(project, "update", "--defaults")
+    else:
+        project.hookgen("update", "--yes")
+    assert list(project.json(".claude/hookgen/hooks/hooks.json")["hooks"]) == ["SessionStart"]
+    assert not (project.root / ".claude/hookgen/recipes/notify/__init__.py").exists()
+    assert after_compaction(project).context
+
+
+RETIRED = "name: notify\nsummary: Retired\norder: 95\nretired: true\n"
+
+
+def test_a_deleted_script_is_reported_and_restored(project):
+    project.hookgen("init", "--yes", *SMALL)
+    (project.root / INSTALLED_REINJECT).unlink()
+    assert "is missing" in project.fire("SessionStart", source="startup").message
+    project.hookgen("doctor", "--fix")
+    assert after_compaction(project).context
+
+
+def test_autocrlf_shows_no_false_changes(project, upstream):
+    project.git("config", "core.autocrlf", "true")
+    upstream.init()
+    project.commit()
+    shutil.rmtree(project.root / ".claude")
+    (project.root / ".copier-answers.yml").unlink()
+    project.git("checkout", ".")
+    assert b"\r\n" in project.snapshot()[".claude/settings.json"]
+    assert b"\r\n" not in project.snapshot()[INSTALLED_REINJECT]
+    project.hookgen("update", "--check")
+
+
+def test_a_template_that_fails_to_render_changes_nothing(project, upstream):
+    upstream.init()
+    before = project.snapshot()
+    upstream.edit("templates/files/README.md.jinja", "{%% for", "{%% fro")
+    done = project.hookgen("update", "--yes", check=False)
+    assert (done.returncode, "cannot be rendered" in done.stderr) == (1, True)
+    assert project.snapshot() == before

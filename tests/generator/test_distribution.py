@@ -1,0 +1,100 @@
+"""hookgen as users install it: from a wheel, a git URL or a clone, into a fresh environment."""
+
+import shutil
+import sys
+import sysconfig
+
+import pytest
+import yaml
+
+from tests.support.lifecycle import SMALL, copier, runs_version_two
+from tests.support.template import BIN, ROOT
+
+
+@pytest.fixture
+def checkout(upstream):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", ".gitattributes"):
+        shutil.copy(ROOT / name, upstream.root)
+    for name in ("config.schema.json", "defaults.json"):
+        shutil.copy(ROOT / name, upstream.root)
+    shutil.copytree(ROOT / "generator", upstream.root / "generator")
+    upstream.commit()
+    return upstream
+
+
+def install(project, requirement):
+    """Install only hookgen, offline. Its dependencies and hatchling come from this environment."""
+    venv = project.folder / "venv"
+    python = venv / "bin" / "python"
+    if not venv.exists():
+        project.run(sys.executable, "-m", "venv", "--without-pip", venv)
+        packages = next(venv.glob("lib/*/site-packages"))
+        (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    flags = ["--offline", "--no-deps", "--no-build-isolation", "--no-cache", "--reinstall"]
+    project.run(BIN / "uv", "pip", "install", *flags, "--python", python, requirement)
+    location = project.run(python, "-c", "import hookgen; print(hookgen.__file__)").stdout
+    assert location.startswith(str(venv))
+    return venv / "bin" / "hookgen"
+
+
+def wheel(project, checkout):
+    output = project.folder / "dist"
+    project.run(BIN / "hatchling", "build", "-t", "wheel", "-d", output, cwd=checkout.root)
+    return max(output.glob("*.whl"))
+
+
+def source_of(project):
+    return yaml.safe_load(project.read(".copier-answers.yml"))["_src_path"]
+
+
+def update_by_both_commands(project, hookgen):
+    copier(project, "update", "--defaults")
+    assert runs_version_two(project)
+    project.git("reset", "--hard")
+    project.run(hookgen, "update", "--yes")
+    assert runs_version_two(project)
+
+
+def test_from_a_wheel_with_the_checkout_gone(project, checkout):
+    old = wheel(project, checkout)
+    checkout.improve()
+    checkout.release("99.0.0")
+    new = wheel(project, checkout)
+    shutil.rmtree(checkout.root)
+
+    hookgen = install(project, old)
+    assert "deny" in project.run(hookgen, "explain", "rm -rf ~").stdout
+    assert "hookgen update" in project.run(hookgen, "init", "--yes").stdout
+    assert project.tool("Write", file_path=".env", content="").decision == "deny"
+    assert source_of(project.commit()) == "~/.local/share/hookgen/template"
+
+    project.run(install(project, new), "list")
+    update_by_both_commands(project, hookgen)
+
+    project.git("reset", "--hard")
+    teammate = {"HOME": str(project.folder / "teammate")}
+    project.run(hookgen, "update", "--yes", env=teammate)
+    assert runs_version_two(project)
+    project.run(hookgen, "update", "--check")
+    refused = project.run(install(project, old), "update", "--yes", env=teammate, check=False)
+    assert (refused.returncode, "is older" in refused.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("spelling", ["git+file://{}", "{}"], ids=["git URL", "clone"])
+def test_from_a_repository(project, checkout, spelling):
+    hookgen = install(project, spelling.format(checkout.root))
+    project.run(hookgen, "init", "--yes")
+    assert project.tool("Write", file_path=".env", content="").decision == "deny"
+    assert source_of(project.commit()) == "~/upstream"
+    checkout.improve()
+    update_by_both_commands(project, hookgen)
+
+
+def test_a_clone_records_its_public_remote_without_the_token(project, checkout):
+    served = project.folder / "served.git"
+    project.git("clone", "--bare", checkout.root, served)
+    project.git("config", "--global", f"url.{served}.insteadOf", "https://hooks.invalid/a.git")
+    checkout.git("remote", "add", "origin", "https://me:token@hooks.invalid/a.git")
+    checkout.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    project.run(install(project, checkout.root), "init", "--yes", *SMALL)
+    assert source_of(project) == "https://hooks.invalid/a.git"

@@ -1,0 +1,73 @@
+"""The project's own checks passed before `init`, so they must pass after it."""
+
+import sys
+
+import pytest
+
+from hookgen.catalogue import Catalogue
+from tests.support.template import ROOT
+from tests.support.tools import need
+
+EVERY_RECIPE = ",".join(Catalogue.load(ROOT).recipes)
+PYTHON = {
+    "pyproject.toml": (
+        "[tool.black]\nline-length = 60\n\n[tool.ruff]\nline-length = 60\n\n"
+        '[tool.ruff.lint]\nselect = ["ALL"]\nignore = ["CPY", "INP", "D203", "D213", "COM"]\n\n'
+        '[tool.ruff.format]\nquote-style = "preserve"\nindent-style = "tab"\n'
+    ),
+    "test_shop.py": '"""Tests."""\n',
+    ".gitignore": ".*_cache/\n",
+}
+
+
+def passes_before_and_after(project, commands, *init):
+    def check():
+        project.commit()
+        for command in commands:
+            tracked = project.git("ls-files", "*.py").split()
+            words = [w for word in command[1:] for w in (tracked if word == "*.py" else [word])]
+            project.run(need(command[0]), *words)
+        assert project.git("status", "--porcelain") == ""
+
+    check()
+    project.hookgen("init", "--yes", "--recipes", EVERY_RECIPE, *init)
+    check()
+
+
+def test_python_tools(project):
+    project.write(PYTHON)
+    commands = [
+        ["ruff", "check", "."],
+        ["ruff", "format", "."],
+        ["ruff", "check", "--config", "pyproject.toml", "."],
+        ["black", "."],
+        ["flake8"],
+        # pre-commit names each file, which overrides most kinds of exclusion.
+        ["ruff", "check", "--fix", "*.py"],
+        ["ruff", "format", "*.py"],
+        ["black", "*.py"],
+    ]
+    passes_before_and_after(project, commands)
+    assert project.run(sys.executable, "-m", "pytest", "--co", check=False).returncode == 5
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".prettierrc": "{}\n"},
+        {".prettierrc": "useTabs: true\nprintWidth: 120\nsingleQuote: true\nproseWrap: never\n"},
+        {".prettierrc": "{}\n", ".editorconfig": "root = true\n[*]\nindent_size = 4\n"},
+    ],
+)
+def test_prettier(project, files):
+    project.link("node", need("node"))
+    passes_before_and_after(project.write(files), [["prettier", "--check", "."]])
+
+
+@pytest.mark.parametrize(
+    "config",
+    ["{}\n", '{ "formatter": { "indentStyle": "space", "indentWidth": 4, "lineWidth": 120 } }\n'],
+)
+def test_biome(project, config):
+    project.link("node", need("node"))
+    passes_before_and_after(project.write({"biome.json": config}), [["biome", "ci", "."]])

@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+from hookgen import settings, wiring
+from hookgen.errors import HookgenError
+
+THEIRS = {"type": "command", "command": "echo 🎉"}
+
+
+def ours(timeout=10):
+    launcher = f"from {wiring.ENTRY_MODULE} import main; main()"
+    return {"type": "command", "command": "python3", "args": ["-c", launcher], "timeout": timeout}
+
+
+WANTED = {"PreToolUse": [{"matcher": "Bash", "hooks": [ours()]}], "Stop": [{"hooks": [ours()]}]}
+FULL = {"model": "x", "hooks": {"Stop": [{"hooks": [THEIRS]}]}, "env": {"A": "é"}}
+SAVED = {
+    "missing": None,
+    "empty": "",
+    "blank": " \n",
+    "mark only": "\ufeff",
+    "braces": "{}",
+    "open braces": "{\n}\n",
+    "empty hooks": '{\n  "hooks": {}\n}\n',
+    "empty event": '{"hooks": {"Stop": [ ]}}',
+    "one line": json.dumps(FULL),
+    "tabs": json.dumps(FULL, indent="\t", ensure_ascii=False),
+    "windows": "\ufeff" + json.dumps(FULL, indent=4).replace("\n", "\r\n") + "\r\n",
+    "odd numbers": '{\n  "a": 1e5,\n  "b": 1.10,\n  "c": [1,2,\n 3],\n  "d": "\\u00e9\\/"\n}',
+}
+
+
+def wire(text, wanted=WANTED, before=None):
+    return settings.rewired(text, wanted, before or {}, "  ")
+
+
+@pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
+def test_wiring_is_idempotent_and_can_be_undone_to_the_byte(text):
+    before = settings.skeleton(text)
+    wired = wire(text, before=before)
+    assert wiring.wired(json.loads(wired.removeprefix("\ufeff"))) == WANTED
+    assert wire(wired, before=before) == wired
+    assert wire(wired, {}, before) == text
+
+
+def test_new_lines_follow_the_files_own_style():
+    assert "\n " not in wire(SAVED["tabs"])
+    windows = wire(SAVED["windows"])
+    assert windows.startswith("\ufeff")
+    assert windows.count("\n") == windows.count("\r\n")
+    assert '\r\n        "PreToolUse": [\r\n' in windows
+
+
+def test_the_users_keys_and_hooks_keep_their_order():
+    result = json.loads(wire(SAVED["tabs"]))
+    assert list(result) == ["model", "hooks", "env"]
+    assert result["hooks"]["Stop"] == [{"hooks": [THEIRS]}, {"hooks": [ours()]}]
+
+
+def test_a_changed_handler_keeps_its_place_and_duplicates_go():
+    groups = [{"hooks": [ours(1)]}, {"hooks": [THEIRS]}, {"hooks": [ours(2)]}]
+    result = json.loads(wire(json.dumps({"hooks": {"Stop": groups}})))
+    assert result["hooks"]["Stop"] == [{"hooks": [ours()]}, {"hooks": [THEIRS]}]
+
+
+def test_a_hook_that_the_user_put_in_our_group_survives():
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [ours(), THEIRS]}]}})
+    assert json.loads(wire(text, {})) == {"hooks": {"Stop": [{"hooks": [THEIRS]}]}}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{\n  // why\n  "a": 1\n}', "line 2: a comment"),
+        (b'{\n  "a": 1,\n\n}', "line 2: a trailing comma"),
+        (b'{\n  "a": [1,\n]}', "line 2: a trailing comma"),
+        (b'{\n  "a": NaN\n}', "line 2: not JSON"),
+        (b'{\n  "a": "caf\xe9"\n}', "line 2: not UTF-8"),
+        (b"[]", "one JSON object"),
+        (b'{"hooks": []}', "hooks"),
+        (b'{"hooks": {"Stop": {}}}', "hooks.Stop"),
+        (b"[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_the_client_would_drop_is_refused(tmp_path, content, message):
+    (tmp_path / "settings.json").write_bytes(content)
+    with pytest.raises(HookgenError, match=f"settings.json.*{message}"):
+        settings.read(tmp_path / "settings.json")

@@ -1,0 +1,96 @@
+import ast
+import hashlib
+import json
+import re
+import sys
+
+import jsonschema
+import pytest
+
+from hookgen.catalogue import Catalogue, Recipe
+from scripts import derive
+from tests.support.lifecycle import after_compaction
+from tests.support.template import ROOT
+
+CATALOGUE = Catalogue.load(ROOT)
+FOLDERS = sorted(path.parent for path in ROOT.glob("recipes/*/recipe.yml"))
+DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+NOT_SHIPPED = {"recipe.yml", "questions.yml", "probes.yml"}
+
+
+@pytest.fixture
+def rendered(renders):
+    return renders.of({"recipes": list(CATALOGUE.recipes)}) / ".claude" / "hookgen"
+
+
+def test_every_recipe_file_arrives_whole(rendered):
+    header = (ROOT / "templates" / "parts" / "python-header.txt").read_bytes()
+    for path in (path for folder in FOLDERS for path in folder.rglob("*") if path.is_file()):
+        if path.name in NOT_SHIPPED or "__pycache__" in path.parts:
+            continue
+        copy = (rendered / path.relative_to(ROOT)).read_bytes()
+        if path.suffix == ".json":
+            assert json.loads(copy) == json.loads(path.read_bytes())
+        else:
+            assert copy == (header if path.suffix == ".py" else b"") + path.read_bytes(), path
+
+
+def test_installed_json_has_the_hash_of_every_other_file(rendered):
+    files = {p.relative_to(rendered).as_posix(): p for p in rendered.rglob("*") if p.is_file()}
+    record = json.loads(files.pop("installed.json").read_bytes())
+    assert record["files"] == {
+        n: hashlib.sha256(p.read_bytes()).hexdigest() for n, p in files.items()
+    }
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_a_recipe_imports_only_the_standard_library_and_what_it_requires(folder):
+    allowed = ["_runtime", folder.name]
+    for name in allowed:
+        allowed += set(Recipe.load(folder.parent / name).manifest.get("requires", ())) - {*allowed}
+    for path in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(), feature_version=(3, 9))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for top, *rest in ((prefix + alias.name).split(".") for alias in node.names):
+                    assert top in sys.stdlib_module_names or rest[0] in allowed, path
+                    assert top not in ("fcntl", "pwd", "termios", "resource"), path
+
+
+def test_adding_a_recipe_is_adding_one_folder(project, upstream):
+    folder = upstream.root / "recipes" / "greet"
+    manifest = (
+        "name: greet\nsummary: Say hello\nfiles: [__init__.py]\nanswers: {word: greet_word}\n"
+    )
+    manifest += (
+        "events: [{event: SessionStart, matcher: compact}]\noptions: {word: {type: string}}\n"
+    )
+    code = "from recipes._runtime import Decision\nrun = lambda e, o: Decision(context=o['word'])\n"
+    question = "greet_word: {help: Word, default: hello, when: \"{{= 'greet' in recipes }}\"}\n"
+    files = {"recipe.yml": manifest, "__init__.py": code, "questions.yml": question}
+    project.write({folder / name: text for name, text in files.items()})
+    upstream.commit()
+
+    upstream.init("--recipes", "greet", "--data", 'greet_word={{= 1 }} $(x) "é"')
+
+    assert after_compaction(project).context == '{{= 1 }} $(x) "é"'
+    assert "Say hello" in project.hookgen("list").stdout
+    assert after_compaction(project.configure(greet={"word": "hi"})).context == "hi"
+
+
+def test_derived_files_are_current():
+    stale = [path.name for path, text in derive.files().items() if path.read_text() != text]
+    assert not stale, "Run: python -m scripts.derive"
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_the_docs_examples_fit_the_schema_and_their_links_lead_somewhere(page):
+    schema = json.loads((ROOT / "config.schema.json").read_text())
+    text = page.read_text()
+    for block in re.findall(r"(?ms)^```json\n(.*?)^```", text):
+        example = json.loads(block)
+        if isinstance(example, dict) and example.keys() & schema["properties"].keys() - {"version"}:
+            jsonschema.validate(example, schema)
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    assert text.startswith("# ")

@@ -1,0 +1,198 @@
+import base64
+import json
+import queue
+import re
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from jeepney import MessageType, new_method_return
+from jeepney.bus_messages import message_bus
+from jeepney.io.blocking import open_dbus_connection
+
+from recipes.notify import desktop
+from tests.support.tools import need
+
+HOSTILE = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n \x1b]52;c;x\x07\x9c\nend"
+PLAIN = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n ]52;c;x end"
+ALERT = {"title": "Claude Code: shop", "message": PLAIN}
+
+
+def needs_you(project, message="Claude needs your permission", kind="permission_prompt", **env):
+    return project.fire("Notification", message=message, notification_type=kind, env=env)
+
+
+def sequence(answer):
+    return answer.json.get("terminalSequence", "")
+
+
+@pytest.fixture
+def installed(project):
+    return project.install("notify", "gate")
+
+
+@pytest.fixture
+def server():
+    posts, release = queue.Queue(), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            posts.put((self.headers, self.rfile.read(int(self.headers["Content-Length"])).decode()))
+            if self.path == "/slow":
+                release.wait(60)
+            self.send_response(403 if self.path == "/secret-path" else 200)
+            self.end_headers()
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.02,), daemon=True).start()
+        httpd.url, httpd.posts = f"http://127.0.0.1:{httpd.server_port}", posts
+        yield httpd
+        release.set()
+        httpd.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("env", "expected"),
+    [
+        ({"TERM_PROGRAM": "iTerm.app"}, "\x1b]9;Claude Code: shop: Hi\a"),
+        ({"LC_TERMINAL": "iTerm2", "SSH_TTY": "/dev/pts/1"}, "\x1b]9;Claude Code: shop: Hi\a"),
+        ({"TERM": "xterm-ghostty"}, "\x1b]777;notify;Claude Code: shop;Hi\a"),
+        ({"TERM_PROGRAM": "Apple_Terminal"}, "\a"),
+        ({"TERM": "xterm"}, "\x1b]9;Claude Code: shop: Hi\a\a"),
+        (
+            {"TERM": "tmux-256color", "TMUX": "x", "KITTY_WINDOW_ID": "1"},
+            "\x1b]99;i=hookgen:d=0;Claude Code: shop\x1b\\\x1b]99;i=hookgen:d=1:p=body;Hi\x1b\\\a",
+        ),
+    ],
+)
+def test_the_sequence_suits_the_terminal(installed, env, expected):
+    assert sequence(needs_you(installed, "Hi", **env)) == expected
+
+
+def test_text_cannot_leave_the_sequence(installed):
+    text = sequence(needs_you(installed, HOSTILE, TERM="foot"))
+    assert re.fullmatch(r"\x1b]777;notify;[ -:<-~]+;[ -:<-~]+\a", text)
+    assert "$(touch pwned)" in text
+
+
+@pytest.mark.parametrize(
+    ("option", "kind"), [("permission", "permission_prompt"), ("idle", "idle_prompt")]
+)
+def test_each_kind_can_be_switched_off(installed, option, kind):
+    assert sequence(needs_you(installed, kind=kind))
+    assert needs_you(installed.configure(notify={option: False}), kind=kind).silent
+
+
+def test_only_a_long_turn_is_announced_and_only_once(installed):
+    installed.fire("UserPromptSubmit")
+    assert installed.fire("Stop").silent
+    assert installed.configure(notify={"min_seconds": 0, "finished": False}).fire("Stop").silent
+    assert "Finished after" in sequence(installed.configure(notify={"min_seconds": 0}).fire("Stop"))
+    assert needs_you(installed, kind="idle_prompt").silent
+
+
+def test_a_stop_that_the_gate_sends_back_is_not_finished(installed):
+    installed.configure(notify={"min_seconds": 0}, gate={"checks": {"a": {"run": "test -f ok"}}})
+    installed.commit().fire("UserPromptSubmit")
+    sent_back = installed.write({"a.txt": "a"}).fire("Stop")
+    assert (bool(sent_back.context), sequence(sent_back)) == (True, "")
+    assert "Finished" in sequence(installed.write({"ok": ""}).fire("Stop", stop_hook_active=True))
+
+
+def test_real_notify_send_delivers_the_text_as_text(installed, tmp_path_factory):
+    installed.link("notify-send", need("notify-send"))
+    socket = tmp_path_factory.mktemp("bus") / "bus"
+    config = installed.folder / "bus.conf"
+    config.write_text(
+        f"<busconfig><listen>unix:path={socket}</listen><policy context='default'>"
+        "<allow own='*'/><allow send_destination='*'/><allow receive_sender='*'/>"
+        "</policy></busconfig>"
+    )
+    start = [need("dbus-daemon"), f"--config-file={config}", "--nofork", "--print-address"]
+    with subprocess.Popen(start, stdout=subprocess.PIPE, text=True, env=installed.env) as daemon:
+        try:
+            address = daemon.stdout.readline().strip()
+            with open_dbus_connection(address) as bus:
+                bus.send_and_get_reply(message_bus.RequestName("org.freedesktop.Notifications"))
+                needs_you(installed, HOSTILE, DBUS_SESSION_BUS_ADDRESS=address)
+                title, body = serve_one_notification(bus)
+        finally:
+            daemon.kill()
+    assert (title, body) == ("Claude Code: shop", desktop.escaped(PLAIN))
+
+
+def serve_one_notification(bus):
+    while True:
+        message = bus.receive(timeout=60)
+        if message.header.message_type != MessageType.method_call:
+            continue
+        if len(message.body) == 8:
+            bus.send(new_method_return(message, "u", (1,)))
+            return message.body[3:5]
+        if "GetServerInformation" in message.header.fields.values():
+            bus.send(new_method_return(message, "ssss", ("test", "test", "1", "1.2")))
+        else:
+            bus.send(new_method_return(message, "as", (["body", "body-markup"],)))
+
+
+@pytest.mark.parametrize(
+    ("platform", "program"), [("darwin", "osascript"), ("win32", "powershell.exe")]
+)
+def test_other_desktops_get_the_text_outside_their_script(project, monkeypatch, platform, program):
+    project.link(program, "/bin/true")
+    monkeypatch.setenv("PATH", str(project.bin))
+    arguments, stdin = desktop.command(ALERT, platform)
+    if stdin:
+        assert json.loads(stdin) == ALERT
+    else:
+        assert [arguments.pop(-2), arguments.pop()] == list(ALERT.values())
+    assert arguments[0] == program
+    assert "pwned" not in " ".join(arguments)
+
+
+def test_each_webhook_format(new_project, server):
+    project = new_project("商店").install("notify", "gate")
+
+    def post(shape):
+        local = {"webhook_url": server.url, "webhook_format": shape}
+        needs_you(project.configure("hookgen.local.json", notify=local), HOSTILE)
+        return server.posts.get(timeout=60)
+
+    title = "Claude Code: 商店"
+    assert json.loads(post("auto")[1]) == {
+        "kind": "permission",
+        "project": "商店",
+        "title": title,
+        "message": PLAIN,
+    }
+    assert json.loads(post("slack")[1]) == {"text": f"{title}: {desktop.escaped(PLAIN)}"}
+    headers, body = post("ntfy")
+    assert (base64.b64decode(headers["Title"][10:-2]).decode(), body) == (title, PLAIN)
+
+
+def test_the_hook_ends_while_a_slow_webhook_is_still_waiting(installed, server):
+    assert sequence(needs_you(installed, HOOKGEN_WEBHOOK_URL=f"{server.url}/slow"))
+    assert "permission" in server.posts.get(timeout=60)[1]
+    assert not list(installed.state.rglob("webhook-failure.json"))
+
+
+@pytest.mark.parametrize("file", ["hookgen.json", "hookgen.local.json"])
+def test_an_address_in_a_committed_file_is_not_used(installed, server, file):
+    installed.configure(file, notify={"webhook_url": server.url}).commit()
+    assert "hookgen.local.json" in needs_you(installed, "first").message
+    needs_you(installed.configure(file), "second", HOOKGEN_WEBHOOK_URL=server.url)
+    assert "second" in server.posts.get(timeout=60)[1]
+
+
+def test_a_failed_post_is_told_once_without_the_address(installed, server):
+    env = {"HOOKGEN_WEBHOOK_URL": f"{server.url}/secret-path"}
+    deadline = time.monotonic() + 60
+    while not (message := needs_you(installed, **env).message):
+        assert time.monotonic() < deadline
+    assert ("403" in message, "secret-path" in message) == (True, False)
+    assert needs_you(installed, **env).message == ""

@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recipes._runtime.wire import length
+from recipes.reinject import budget
+
+REMINDERS = ".claude/reminders.md"
+
+
+def compact(project):
+    return project.fire("SessionStart", source="compact")
+
+
+def test_it_gives_back_reminders_checks_branch_files_and_commits(project):
+    project.install("reinject").commit("Add the cart").git("switch", "-c", "fix/totals")
+    project.configure(gate={"checks": {"t": {"run": ["pytest", "-q"], "cwd": "api"}}})
+    context = compact(project.write({REMINDERS: "Prices are in cents.\n", "新.py": ""})).context
+    for fact in ("in cents", "`pytest -q` (in api)", "fix/totals", "?? 新.py", "Add the cart"):
+        assert fact in context
+
+
+def test_it_has_the_detected_checks_without_the_gate(project):
+    project.write({"pyproject.toml": "[tool.ruff]\n"})
+    project.hookgen("init", "--yes", "--recipes", "reinject")
+    assert "ruff check" in compact(project).context
+
+
+def test_it_is_silent_at_startup_and_with_nothing_to_say(new_project):
+    project = new_project(git=False).install("reinject")
+    assert project.fire("SessionStart", source="startup").silent
+    assert compact(project).silent
+
+
+def test_it_does_not_repeat_claude_md(project):
+    files = {"CLAUDE.md": "Use tabs.\n\nBe brief.\n", REMINDERS: "Use tabs.\n\nCents.\n"}
+    context = compact(project.install("reinject").write(files)).context
+    assert ("Cents." in context, "tabs" in context, "brief" in context) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    "saved", ["\ufeffCafé\r\n\r\nCents.\r\n", "Café  \n\n\n\nCents.", "Café\r\rCents."]
+)
+def test_a_file_as_editors_save_it_reads_the_same(project, saved):
+    context = compact(project.install("reinject").write({REMINDERS: saved})).context
+    assert f"{REMINDERS}:\nCafé\n\nCents.\n" in context
+
+
+def test_a_file_in_another_encoding_is_named(project):
+    answer = compact(project.install("reinject").write({REMINDERS: "Café".encode("utf-16")}))
+    assert "reminders.md is not saved as UTF-8" in answer.message
+    assert "main" in answer.context
+
+
+def test_the_commits_are_cut_before_the_reminders(project):
+    reminders = "\n".join(f"Fact number {number:04}." for number in range(500))
+    project.install("reinject").write({REMINDERS: reminders}).commit("Long " * 500)
+    context = compact(project).context
+    assert length(context) < 10_000
+    assert reminders in context
+    assert context.endswith("cut to fit.]")
+
+
+def test_long_reminders_leave_room_for_the_branch(project):
+    project.install("reinject").write({REMINDERS: "A fact.\n" * 5000}).git("switch", "-c", "fix/x")
+    context = compact(project).context
+    assert length(context) < 10_000
+    assert "cut to fit" in context
+    assert "fix/x" in context
+
+
+@given(st.lists(st.tuples(st.text("a🎉\n", max_size=30), st.integers(0, 60)), max_size=5))
+def test_any_sections_fit(bodies):
+    sections = [(f"Part {i}", text * times) for i, (text, times) in enumerate(bodies)]
+    text = budget.fit(sections, 2000)
+    assert length(text) <= 2000
+    assert all(title in text for title, body in sections if body)
+    assert "cut to fit" in text or all(body in text for _, body in sections)

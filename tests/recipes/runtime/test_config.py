@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from recipes._runtime import config
+
+BASE = {"gate": {"checks": {"lint": {"run": ["ruff", "check"], "paths": ["*.py"]}}}}
+USER, TEAM, LOCAL = (
+    "../../.claude/hookgen.json",
+    ".claude/hookgen.json",
+    ".claude/hookgen.local.json",
+)
+
+
+@pytest.fixture
+def load(project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.home))
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
+    project.install("reinject")
+
+    def load(files, root=project.root):
+        project.write(files)
+        problems = []
+        folder = str(project.root / ".claude" / "hookgen")
+        return config.layered(dict(BASE), folder, str(root), problems), problems
+
+    return load
+
+
+def test_lists_add_up_and_later_values_win(load):
+    merged, problems = load(
+        {
+            USER: {"disable": ["notify"], "gate": {"max_retries": 1}},
+            TEAM: {"version": 1, "disable": ["format"], "gate": {"checks": {"t": {"run": "t"}}}},
+            LOCAL: {"disable": ["reinject"], "gate": {"max_retries": 5}},
+        }
+    )
+    assert (merged["disable"], problems) == (["notify", "format", "reinject"], [])
+    assert (merged["gate"]["max_retries"], list(merged["gate"]["checks"])) == (5, ["lint", "t"])
+
+
+def test_a_command_is_replaced_and_patterns_are_added_to(load):
+    merged, _ = load({TEAM: {"gate": {"checks": {"lint": {"run": ["flake8"], "paths": ["x/"]}}}}})
+    assert merged["gate"]["checks"]["lint"] == {"run": ["flake8"], "paths": ["*.py", "x/"]}
+
+
+def test_null_clears_what_came_before(load):
+    local = {"disable": None, "gate": {"checks": {"lint": None}}}
+    assert load({TEAM: {"disable": ["gate"]}, LOCAL: local}) == ({"gate": {"checks": {}}}, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it_reads_the_same(load, encoding):
+    text = json.dumps({"guard": {"protect": ["données/"]}}, indent="\t", ensure_ascii=False)
+    merged, problems = load({TEAM: text.replace("\n", "\r\n").encode(encoding)})
+    assert (merged["guard"], problems) == ({"protect": ["données/"]}, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{\n"disable": ["guard"],\n}', "not JSON"),
+        (b'{"disable": ["\xe9"]}', "not UTF-8"),
+        (b"[]", "JSON object"),
+        (b'{"version": 2, "disable": ["guard"]}', "not version 1"),
+        (b'{"disable": "guard"}', "disable is not of type array"),
+        (b'{"disabel": ["guard"]}', "disabel is not an option"),
+        (b" " * 1_000_001, "larger than"),
+        (b"[" * 100_000, "cannot be read"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_named_and_changes_nothing(load, content, cause):
+    merged, (problem,) = load({TEAM: content})
+    assert merged == BASE
+    assert "hookgen.json" in problem
+    assert cause in problem
+
+
+def test_one_bad_value_does_not_cost_the_others(load):
+    merged, problems = load({TEAM: {"guard": {"protect": ["a", 5], "level": "max"}}})
+    assert merged["guard"] == {"protect": ["a"]}
+    assert len(problems) == 2
+
+
+def test_a_worktree_uses_the_main_trees_personal_file(load, project):
+    project.write({LOCAL: {"disable": ["notify"]}, ".gitignore": "*.local.json\n"}).commit()
+    project.git("worktree", "add", "../feature")
+    assert load({}, project.root.parent / "feature")[0]["disable"] == ["notify"]

@@ -1,0 +1,81 @@
+import json
+import os
+import textwrap
+
+import pytest
+
+from recipes._runtime import Decision, wire
+
+
+def own(project, event, **bodies):
+    """Wire recipes of the project's own, each from the body of its `run`."""
+    settings = project.json(".claude/settings.json")
+    handler = dict(settings["hooks"]["SessionStart"][0]["hooks"][0])
+    handler["args"] = [*handler["args"][:5], event]
+    for name, body in bodies.items():
+        head = "from recipes._runtime import *\ndef run(event, options):\n"
+        project.write({f".claude/recipes/{name}/recipe.py": head + textwrap.indent(body, "  ")})
+        handler["args"] += ["--own", str(project.root / ".claude" / "recipes" / name), "*"]
+    settings["hooks"][event] = [{"hooks": [handler]}]
+    return project.write({".claude/settings.json": settings})
+
+
+def test_a_crash_stops_no_other_recipe_and_is_told_once(project):
+    bodies = {"a": "raise KeyError(event.command)", "b": "raise SystemExit(2)"}
+    own(project.install("reinject"), "PreToolUse", **bodies, c="return Decision('ask', 'Sure?')")
+    first = project.tool("Bash", command="login hunter2secret")
+    assert (first.status, first.decision) == (0, "ask")
+    assert "a failed (" in first.message
+    assert "b failed (" in first.message
+    assert project.tool("Bash", command="login hunter2secret").message == ""
+    assert "KeyError" in project.log()[-1]["recipes"][0]["error"]
+    assert "hunter2secret" not in json.dumps(project.log())
+
+
+def test_printing_cannot_void_the_answer(project):
+    body = "import os\nprint('hi')\nos.system('echo there')\nreturn Decision('deny', 'No.')"
+    answer = own(project.install("reinject"), "PreToolUse", a=body).tool("Bash", command="ls")
+    assert (answer.decision, answer.reason) == ("deny", "No.")
+
+
+def test_the_guard_judges_what_an_earlier_recipe_rewrote(project):
+    body = "return Decision(updated_input={'command': 'cat .env'})"
+    answer = own(project.install("guard"), "PreToolUse", a=body).tool("Bash", command="ls")
+    assert answer.decision in ("deny", "ask")
+
+
+def test_the_log_is_private_and_pairs_a_start_with_an_end(project):
+    project.install("reinject").fire("SessionStart", source="compact")
+    start, end = project.log()
+    assert (start["phase"], end["phase"], start["id"]) == ("start", "end", end["id"])
+    assert [record["recipe"] for record in end["recipes"]] == ["reinject"]
+    assert project.state.stat().st_mode & 0o077 == 0
+    assert (project.state / "log.jsonl").stat().st_mode & 0o077 == 0
+
+
+def test_the_log_and_the_state_are_bounded(project):
+
+    project.install("reinject").fire("SessionStart", source="compact")
+    (project.state / "log.jsonl").write_bytes(b"\n" * 4_000_000)
+    old = project.state / "sessions" / "old"
+    old.mkdir(parents=True)
+    os.utime(old, (0, 0))
+    project.fire("SessionStart", source="startup")
+    assert (project.state / "log.jsonl").stat().st_size < 1000
+    assert not old.exists()
+
+
+def test_the_strictest_verdict_wins_with_its_reason():
+    merged = Decision()
+    for verdict in ("allow", "deny", "ask", "defer"):
+        merged = merged.merged(Decision(verdict, verdict, context=verdict))
+    assert (merged.verdict, merged.reason) == ("deny", "deny")
+    assert merged.context.split() == ["allow", "deny", "ask", "defer"]
+
+
+@pytest.mark.parametrize("character", ["a", "🎉"])
+def test_context_is_cut_to_what_the_client_takes(character):
+    _, output, _ = wire.encode("SessionStart", Decision(context=character * 20_000))
+    assert (
+        9_000 < wire.length(json.loads(output)["hookSpecificOutput"]["additionalContext"]) < 10_000
+    )
