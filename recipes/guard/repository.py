@@ -23,7 +23,7 @@ def files_at_stake(tree: str, paths: list[str]) -> dict[str, str] | None:
 
 def has_changes(folder: str, paths: list[str], staged_too: bool) -> bool:
     """Whether tracked files have edits. Bringing back a deleted file loses nothing."""
-    if not _is_repository(folder):
+    if not os.path.isdir(folder):
         return False
     text = _git(folder, "status", "--porcelain", "--untracked-files=no", "--", *paths)
     if text is None:
@@ -33,7 +33,7 @@ def has_changes(folder: str, paths: list[str], staged_too: bool) -> bool:
 
 def clean_loses(folder: str, flags: list[str], paths: list[str]) -> bool:
     """Whether `git clean` would take anything but what a build can make again."""
-    if not _is_repository(folder):
+    if not os.path.isdir(folder):
         return False
     removed = _would_clean(folder, flags, paths)
     if removed is None or any(map(is_secret, removed)):
@@ -45,7 +45,7 @@ def clean_loses(folder: str, flags: list[str], paths: list[str]) -> bool:
 
 def strands(folder: str, branch: str, moved_to: str = "") -> bool | None:
     """Whether losing or moving a branch leaves commits with no name. None if git cannot say."""
-    if not _is_repository(folder):
+    if not os.path.isdir(folder):
         return False
     name = worktree.branch(worktree.top(folder)) if branch == "HEAD" else branch
     others = [f"--exclude={name}", "--branches", "--remotes", "--tags", *filter(None, [moved_to])]
@@ -58,10 +58,6 @@ def _would_clean(folder: str, flags: list[str], paths: list[str]) -> list[str] |
     return (
         None if text is None else [line.removeprefix("Would remove ") for line in text.splitlines()]
     )
-
-
-def _is_repository(folder: str) -> bool:
-    return os.path.isdir(folder) and bool(worktree.top(folder))
 
 
 def _git(folder: str, *arguments: str) -> str | None:

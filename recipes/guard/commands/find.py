@@ -32,6 +32,7 @@ class Selection:
         self._terms = terms
         self._action = action
         self._depths = {name: int(value[:9]) for name, value in terms if value.isdecimal()}
+        self._trials: dict[str, _Trial] = {}
         before = terms[:action]
         self.names = _names(before)
         self.only_empty = ("-empty", "") in before or any(
@@ -45,13 +46,18 @@ class Selection:
             if depth < self._depths.get("-mindepth", 0):
                 continue
             is_folder = depth < len(parts)
-            trial = _Trial("/".join([self._typed, *parts[:depth]]), is_folder, self._action)
-            trial.evaluate(iter(enumerate(self._terms)), True)
+            trial = self._trial("/".join([self._typed, *parts[:depth]]), is_folder)
             if trial.reached and (recursive or not is_folder):
                 return True
             if trial.pruned:
                 break
         return False
+
+    def _trial(self, path: str, is_folder: bool) -> _Trial:
+        if path not in self._trials:
+            self._trials[path] = _Trial(path, is_folder, self._action)
+            self._trials[path].evaluate(iter(enumerate(self._terms)), True)
+        return self._trials[path]
 
 
 class _Trial:

@@ -13,7 +13,7 @@ def evaluate(call: Call) -> None:
 
 def source(call: Call) -> None:
     text = call.text_of(call.args[0]) if call.args else ""
-    if text == UNKNOWN:
+    if text == UNKNOWN and not call.args[0].endswith("/activate"):
         # The file may set any variable, so none is known to be empty from here on.
         call.shell.noted["nounset"] = ""
     call.shell.evaluate(text)

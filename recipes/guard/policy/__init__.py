@@ -119,12 +119,7 @@ def _real(path: str, follow_last: bool) -> str:
 def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
     """Each rule that an effect meets, with the path that met it."""
     if effect.kind == "risk":
-        in_scrap = (
-            effect.call and effect.rule.startswith("git-") and effect.rule != "git-force-push"
-        )
-        if in_scrap and effect.call and places.temporary_root(os.path.realpath(effect.call.cwd)):
-            return []
-        return [(effect.rule, "")] if not effect.applies or effect.applies() else []
+        return [(effect.rule, "")] if _is_real(effect, places) else []
     paths = targets(effect)
     names = effect.selection.names if effect.selection else []
     named = [*paths, *(os.path.join(path, name) for path in paths for name in names)]
@@ -134,6 +129,14 @@ def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
 
         found += losses.findings(effect, paths, places)
     return found
+
+
+def _is_real(risk: Effect, places: Places) -> bool:
+    """Work in a temporary clone is as disposable as the clone."""
+    is_local = risk.rule in ("git-discard", "git-clean", "git-history")
+    if is_local and risk.call and places.temporary_root(os.path.realpath(risk.call.cwd)):
+        return False
+    return not risk.applies or risk.applies()
 
 
 def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
