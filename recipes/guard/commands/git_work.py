@@ -99,6 +99,7 @@ def _worktree(call: Call, words: list[str]) -> None:
     if verb == "add":
         call.shell.plan.made.add(folder)
     elif verb == "remove" and given.has("-f --force"):
+        call.cwd = folder
         call.risk("git-discard", lambda: repository.has_changes(folder, [], True))
 
 
