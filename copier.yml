@@ -43,12 +43,12 @@ recipes:
   multiselect: true
   # A retired recipe stays a choice: copier would reset the whole answer over one unknown name.
   choices: |
-    {%% for recipe in catalogue | selectattr('summary', 'defined') | sort(attribute='order,name') %%}
+    {%% for recipe in catalogue | selectattr('summary', 'defined') | sort(attribute='name') %%}
     {{= (recipe.name ~ ' - ' ~ recipe.summary) | to_json }}: {{= recipe.name | to_json }}
     {%% endfor %%}
   default: >-
     {{= catalogue | selectattr('default', 'defined') | selectattr('default')
-        | sort(attribute='order,name') | map(attribute='name') | list | to_json }}
+        | sort(attribute='name') | map(attribute='name') | list | to_json }}
 python:
   type: str
   help: Which command starts Python 3.9 or newer?

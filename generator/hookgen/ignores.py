@@ -36,8 +36,9 @@ def hiding_rule(installation: Installation) -> str:
 
 def unignore(installation: Installation, changes: Changes) -> None:
     """Let git see hookgen's files, and still nothing else under `.claude`."""
-    whole = git.ignoring_rule(installation.root, ".claude/")
-    lines = ["!/.claude/", "/.claude/*"] if whole and not whole.endswith("*") else ["!/.claude/"]
+    rule = git.ignoring_rule(installation.root, ".claude/")
+    # Git does not look into an ignored folder, so such a rule becomes one about what it holds.
+    lines = ["!/.claude/", "/.claude/*"] if rule and not rule.endswith(("/*", "/**")) else []
     names = ["hookgen/", "hookgen.json", "recipes/", "recipes/**", "reminders.md", "settings.json"]
     lines += [f"!/.claude/{name}" for name in (".gitignore", *names)]
     lines.append(f"!/{installation.answers_file.name}")

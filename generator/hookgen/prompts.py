@@ -24,17 +24,18 @@ class Prompts:
     def several(self, text: str, titles: Mapping[str, str], ticked: Collection[str]) -> list[str]:
         if self.silent or not titles:
             return [name for name in titles if name in ticked]
-        choices = [
-            {"name": title, "value": name, "checked": name in ticked}
-            for name, title in titles.items()
-        ]
+        from questionary import Choice
+
+        choices = [Choice(title, name, checked=name in ticked) for name, title in titles.items()]
         hint = "(space ticks, enter accepts)"
         return list(_ask("checkbox", text, choices=choices, instruction=hint))
 
     def one(self, text: str, titles: Mapping[Any, str], default: object) -> Any:
         if self.silent:
             return default
-        choices = [{"name": title, "value": value} for value, title in titles.items()]
+        from questionary import Choice
+
+        choices = [Choice(title, value) for value, title in titles.items()]
         return _ask("select", text, choices=choices, default=default, instruction=" ")
 
     def confirm(self, text: str, *, default: bool = True) -> bool:

@@ -1,5 +1,6 @@
 """Has copier render an installation into a scratch folder."""
 
+import json
 from pathlib import Path
 
 from hookgen.catalogue import Answers
@@ -21,7 +22,9 @@ def render(installation: Installation, template: Template, answers: Answers) -> 
             f"The template at {template.url} has no recipe {', '.join(sorted(unknown))}. "
             "To use another, run: hookgen init --template URL"
         )
-    data = {name: value for name, value in answers.items() if not name.startswith("_")}
+    # The answers file sorts its keys, and a later render from it must give the same files.
+    data = json.loads(json.dumps(answers, sort_keys=True, default=str))
+    data = {name: value for name, value in data.items() if not name.startswith("_")}
     data["recorded_source"] = {"_src_path": template.url, "_commit": template.commit}
     data["scope"] = str(installation.scope)
     output = scratch_folder()

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from recipes._shell.nodes import Command, Redirect
-
 from recipes import _shell
+from recipes._shell.nodes import Command, Redirect
 
 MAX_CHARACTERS = 10_000
 

@@ -1,5 +1,5 @@
 name: approve
-summary: Answer yes to permission prompts for a short list that you write
+summary: Say yes to permission prompts for a short list of yours
 default: false
 order: 85
 requires: [guard, _shell]

@@ -1,5 +1,5 @@
 name: env
-summary: Give Claude's commands the folder's environment (direnv, mise, venv)
+summary: Load the folder's environment (direnv, mise, venv)
 default: false
 order: 15
 files: [__init__.py, diagnose.py, environment.py, folders.py, managers.py, script.py]

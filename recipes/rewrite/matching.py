@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from recipes._shell.nodes import Node, Redirect, Substitution, Word
-
 from recipes import _shell
+from recipes._shell.nodes import Node, Redirect, Substitution, Word
 
 # The options that take a value, for programs that run the rest of their line...
 _WRAPPERS = {

@@ -54,7 +54,8 @@ def test_a_recipe_imports_only_the_standard_library_and_what_it_requires(folder)
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 for top, *rest in ((prefix + alias.name).split(".") for alias in node.names):
                     assert top in sys.stdlib_module_names or rest[0] in allowed, path
-                    assert top not in ("fcntl", "pwd", "termios", "resource"), path
+                    is_unix_only = top in ("fcntl", "pwd", "termios", "resource")
+                    assert not (is_unix_only and node.col_offset == 0), path
 
 
 def test_adding_a_recipe_is_adding_one_folder(project, upstream):

@@ -85,6 +85,7 @@ def test_typescript_is_formatted_by_the_projects_prettier(shop):
 
 
 def test_every_recipe_at_once(shop):
+    shop.git("rm", "package.json", ".prettierrc", "web/app.ts")
     names = [
         recipe["name"] for recipe in json.loads(shop.hookgen("list", "--json").stdout)["recipes"]
     ]
@@ -96,7 +97,7 @@ def test_every_recipe_at_once(shop):
         [
             call("Bash", command="yarn install"),
             write(shop, "tax.py", "rate  =  1\n"),
-            call("Bash", command="cd web && ls && cd .. && git add -A && git commit -qm Tax"),
+            call("Bash", command="cd .claude && ls && cd .. && git add -A && git commit -qm Tax"),
             call("Bash", command="exit 3"),
             "Finished.",
         ],

@@ -21,8 +21,8 @@ def installed(project):
 
 
 def payload_for(project, event):
-    names = sorted(path.stem for path in hooks.PAYLOADS.glob(f"{event}.json"))
-    names += sorted(path.stem for path in hooks.PAYLOADS.glob(f"{event}-*.json"))
+    spellings = (f"{event}.json", f"{event}-Bash.json", f"{event}-*.json")
+    names = [path.stem for spelling in spellings for path in sorted(hooks.PAYLOADS.glob(spelling))]
     text = json.dumps(hooks.captured(names[0]) if names else {"hook_event_name": event})
     captured = json.loads(text.replace("/home/dev/project", str(project.root)))
     return {**captured, "cwd": str(project.root), "session_id": project.session}

@@ -25,6 +25,8 @@ def watch(event, arguments):
                 os.kill(os.getpid(), signal.SIGKILL if how == "kill" else signal.SIGINT)
 
 
+# A job that a shell put in the background starts with SIGINT ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.addaudithook(watch)
 del sys.argv[1:3]
 main()

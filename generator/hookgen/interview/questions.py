@@ -56,7 +56,6 @@ class Interview:
             # The ticked ones come first, where they can be seen.
             titles = dict(sorted(titles.items(), key=lambda item: item[0] not in ticked))
             self.answers["languages"] = self.prompts.several(question, titles, ticked)
-        self.answers["languages"] = sorted(self.answers["languages"])
 
     def _recipes(self) -> None:
         recipes = self.catalogue.recipes

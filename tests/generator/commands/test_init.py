@@ -19,7 +19,7 @@ def test_it_shows_what_it_found_and_a_second_run_changes_nothing(project):
     output = project.hookgen("init", "--yes", cwd="web").stdout
     assert "pyproject.toml" in output
     assert "such as web, loads no project hooks" in output
-    assert answers(project)["languages"] == ["javascript", "python"]
+    assert answers(project)["languages"] == ["python", "javascript"]
     assert answers(project)["recipes"] == ["format", "gate", "guard", "notify", "reinject"]
     installed = project.snapshot()
     for name, content in installed.items():
@@ -34,7 +34,7 @@ def test_a_second_run_takes_what_is_new_but_not_what_was_declined(project):
     project.hookgen("init", "--yes", "--recipes", "gate", "--language", "python")
     project.write({"go.mod": "module shop\n", "main.go": "package main\n"})
     project.hookgen("init", "--yes")
-    assert answers(project)["languages"] == ["go", "python"]
+    assert answers(project)["languages"] == ["python", "go"]
     commands = str(project.json(".claude/hookgen/defaults.json")["gate"]["checks"])
     assert "go test" in commands
     assert "cargo" not in commands

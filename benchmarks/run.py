@@ -1,0 +1,146 @@
+"""Prints the tables of docs/benchmarks.md. Linux only; needs git, jq, npm and GNU time.
+
+Run from the repository's root: python -m benchmarks.run [SECTION...]
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.repository import BIN, Repository
+from benchmarks.timing import medians
+
+ROOT = Path(__file__).parents[1]
+ROUNDS = 60
+Row = tuple[str, float, str, float | None]
+
+
+def guards(small: Repository, large: Repository) -> Iterator[Row]:
+    rival = small.root.parent / "npm"
+    install = ["npm", "install", "--silent", "--no-save", "--ignore-scripts", "--prefix", rival]
+    subprocess.run([*map(str, install), "cc-safety-net@2.4.5"], check=True)
+    script = rival / "node_modules/cc-safety-net/dist/bin/cc-safety-net.js"
+    command = small.tool_call("Bash", command="npm test -- --watch=false 2>&1 | tail -40")
+    ordinary = {
+        "an ordinary command": command,
+        "an ordinary git command": small.tool_call("Bash", command="git add -A && git commit -m x"),
+        "an ordinary file": small.tool_call("Edit", file_path="a.py", old_string="", new_string=""),
+    }
+    destructive = {
+        "`git reset --hard`": small.tool_call("Bash", "ask", command="git reset --hard"),
+        "`rm -rf src`": small.tool_call("Bash", "ask", command="rm -rf src"),
+    }
+    others = {
+        "A shell and `jq` guard": replace(command, argv=["sh", f"{ROOT}/benchmarks/jq-guard.sh"]),
+        "cc-safety-net 2.4.5": replace(
+            command, argv=[shutil.which("node") or "node", str(script), "hook", "--coding-cli"]
+        ),
+    }
+    times = medians({"floor": small.floor, **ordinary, **destructive, **others}, ROUNDS)
+    floor = times["floor"]
+    yield "The floor", floor, "", None
+    for cases, limit in ((ordinary, 1.3), (destructive, 2.5)):
+        for name, process in cases.items():
+            note = f"{times[name] / floor:.2f} floors, {process.megabytes():.0f} MB"
+            yield f"PreToolUse, {name}", times[name], note, limit * floor
+    for name, process in others.items():
+        note = f"{times[name] / floor:.2f} floors, {process.megabytes():.0f} MB"
+        yield f"{name}, the ordinary command", times[name], note, None
+
+
+def formatting(small: Repository, large: Repository) -> Iterator[Row]:
+    file = small.root / "src" / "part0" / "module0.py"
+    processes = {
+        "ruff": small.process("ruff", "format", "--no-cache", file),
+        "hook": small.hook("PostToolUse", tool_name="Edit", tool_input={"file_path": str(file)}),
+    }
+    for process in processes.values():
+        process.before = lambda: file.write_text("x=[1,2 ]\n")
+    times = medians({"floor": small.floor, **processes}, ROUNDS)
+    if file.read_text() != "x = [1, 2]\n":
+        raise SystemExit("The hook did not format the file.")
+    floors = (times["hook"] - times["ruff"]) / times["floor"]
+    note = f"ruff's {times['ruff']:.0f} ms + {floors:.2f} floors"
+    yield "`format`", times["hook"], note, times["ruff"] + 2 * times["floor"]
+
+
+def turns(*repositories: Repository) -> Iterator[Row]:
+    for repository in repositories:
+        # Once, so that git has a fresh index, as it does in a repository that is in use.
+        repository.run("git", "status")
+        hooks = {
+            "UserPromptSubmit": repository.hook("UserPromptSubmit", prompt="go"),
+            "Stop": repository.hook("Stop", stop_hook_active=False),
+        }
+        status = repository.process("git", "status")
+        times = medians({"floor": repository.floor, "git": status, **hooks}, ROUNDS)
+        for event in hooks:
+            floors = (times[event] - times["git"]) / times["floor"]
+            note = f"`git status`'s {times['git']:.0f} ms + {floors:.2f} floors"
+            name = f"{event}, no change, {_size(repository)} files"
+            yield name, times[event], note, times["git"] + 2 * times["floor"]
+
+
+def large_input(small: Repository, large: Repository) -> Iterator[Row]:
+    line = "print(f'{total:>8} $HOME `rm -rf /`')  # it's \"text\"\n"
+
+    def text(size: int) -> str:
+        return line * (size // len(line))
+
+    kinds = {
+        "A 1 MB here-document": [
+            small.tool_call("Bash", command=f"cat > a.py <<'END'\n{text(size)}END")
+            for size in (100_000, 1_000_000)
+        ],
+        "A 10 MB Write": [
+            small.tool_call("Write", file_path="a.py", content=text(size))
+            for size in (1_000_000, 10_000_000)
+        ],
+    }
+    for name, (tenth, whole) in kinds.items():
+        times = medians({"tenth": tenth, "whole": whole}, ROUNDS // 4)
+        note = f"{times['whole'] / times['tenth']:.1f} times the time of a tenth of it"
+        yield name, times["whole"], note, min(1000, 10 * times["tenth"])
+
+
+def init(*repositories: Repository) -> Iterator[Row]:
+    for repository in repositories:
+        repository.run(BIN / "hookgen", "uninstall", "--yes")
+        repository.commit()
+        processes = {
+            "copier": repository.process(BIN / "copier", "copy", "--defaults", ROOT, "."),
+            "init": repository.process(BIN / "hookgen", "init", "--yes"),
+        }
+        for process in processes.values():
+            process.before = repository.process("git", "clean", "-fdxq").milliseconds
+        times = medians(processes, 5)
+        note = f"{times['init'] / times['copier']:.2f} times `copier copy`"
+        name = f"`hookgen init --yes`, {_size(repository)} files"
+        yield name, times["init"], note, 1.5 * times["copier"]
+
+
+def _size(repository: Repository) -> str:
+    return f"{int(repository.root.name.partition('-')[2]):,}"
+
+
+def main() -> None:
+    sections: list[Callable[..., Iterator[Row]]] = [guards, formatting, turns, large_input, init]
+    with tempfile.TemporaryDirectory() as scratch:
+        small, large = (Repository(Path(scratch), files) for files in (5_000, 50_000))
+        small.install()
+        large.install()
+        print("| Work | Median | That is | Target | |\n|---|---:|---|---:|---|")
+        for section in (one for one in sections if one.__name__ in sys.argv or not sys.argv[1:]):
+            for name, took, note, target in section(small, large):
+                verdict = (
+                    f"{target:.1f} ms | {'met' if took <= target else 'missed'}" if target else "|"
+                )
+                print(f"| {name} | {took:.1f} ms | {note} | {verdict} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
