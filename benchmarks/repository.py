@@ -11,6 +11,7 @@ from typing import Any
 from benchmarks.timing import Process
 
 BIN = Path(sys.executable).parent
+PYTHON = os.environ.get("HOOKGEN_TEST_PYTHON") or os.path.realpath(sys.executable)
 
 
 class Repository:
@@ -20,7 +21,7 @@ class Repository:
         programs = scratch / "bin"
         if not programs.exists():
             programs.mkdir()
-            (programs / "python3").symlink_to(os.path.realpath(sys.executable))
+            (programs / "python3").symlink_to(PYTHON)
             (programs / "ruff").symlink_to(BIN / "ruff")
         self.env = {
             "HOME": str(scratch / "home"),

@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import yaml
 
@@ -11,6 +11,12 @@ from hookgen.errors import HookgenError
 
 MAX_BYTES = 5_000_000
 BOM = "\ufeff"
+_SLIPS = {
+    r"(?m)^<{7} ": "merge conflict markers",
+    r"//|/\*": "a comment, which JSON does not allow",
+    r",\s*[}\]]": "a trailing comma, which JSON does not allow",
+    r"\bNaN\b|\bInfinity\b": "a number that JSON does not allow",
+}
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -36,15 +42,12 @@ def read_text(path: Path) -> str | None:
 def parse_json(text: str, path: Path) -> dict[str, Any]:
     """A JSON object, as strictly as the client reads one. An empty file is an empty object."""
     text = text.removeprefix(BOM)
-
-    def refuse(constant: str) -> NoReturn:
-        raise json.JSONDecodeError(f"{constant} is not a JSON value", text, text.find(constant))
-
     try:
-        value = json.loads(text, parse_constant=refuse) if text.strip(" \t\r\n") else {}
-    except json.JSONDecodeError as error:
-        line, cause = _diagnose(text, error)
-        raise HookgenError(f"{path}, line {line}: {cause}.") from None
+        # `int` refuses NaN and Infinity, which Python would otherwise take.
+        value = json.loads(text, parse_constant=int) if text.strip(" \t\r\n") else {}
+    except ValueError as error:
+        cause, line = json_fault(text, error)
+        raise HookgenError(f"{path}, line {line or 1}: the file {cause}.") from None
     except RecursionError:
         raise HookgenError(f"{path} is nested too deeply.") from None
     if not isinstance(value, dict):
@@ -69,15 +72,12 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return value
 
 
-def _diagnose(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
-    before, rest = text[: error.pos].rstrip(), text[error.pos :]
-    if rest.startswith(("//", "/*", "#")):
-        return error.lineno, "a comment, which JSON does not allow"
-    if rest.startswith("<" * 7):
-        return error.lineno, "a merge conflict marker"
-    # Python points at the comma or at the bracket after it, depending on its version.
-    if re.match(r",\s*[]}]", rest):
-        return error.lineno, "a trailing comma, which JSON does not allow"
-    if before.endswith(",") and rest.startswith(("]", "}")):
-        return before.count("\n") + 1, "a trailing comma, which JSON does not allow"
-    return error.lineno, f"not JSON ({error.msg})"
+def json_fault(text: str, error: ValueError) -> tuple[str, int | None]:
+    """Why a text is not JSON, as an ending for "The file ...", and on which line."""
+    # The closing quote is optional so that an unclosed string is scanned only once.
+    without_strings = re.sub(r'"(?:[^"\\\n]|\\.)*+"?', lambda s: "x" * len(s[0]), text)
+    for pattern, cause in _SLIPS.items():
+        slip = re.search(pattern, without_strings)
+        if slip and slip.start() <= getattr(error, "pos", len(text)):
+            return f"has {cause}", text.count("\n", 0, slip.start()) + 1
+    return f"is not JSON ({getattr(error, 'msg', error)})", getattr(error, "lineno", None)

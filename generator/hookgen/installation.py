@@ -12,6 +12,10 @@ from hookgen.errors import HookgenError
 
 ANSWERS = ".copier-answers.yml"
 _FORMAT = 1
+_ANSWER_TYPES: dict[str, type] = {
+    **dict.fromkeys(("recipes", "languages"), list),
+    **dict.fromkeys(("detected", "json_style", "plugin", "settings_before"), dict),
+}
 
 
 class Scope(StrEnum):
@@ -60,6 +64,9 @@ class Installation:
         answers = documents.read_yaml(self.answers_file)
         if answers.get("hookgen_format", _FORMAT) != _FORMAT:
             raise HookgenError(f"{self.answers_file} is from a newer hookgen. Upgrade hookgen.")
+        for name, kind in _ANSWER_TYPES.items():
+            if not isinstance(answers.get(name, kind()), kind):
+                raise HookgenError(f"{self.answers_file}: {name} must be a {kind.__name__}.")
         return answers
 
     def record(self) -> dict[str, Any]:

@@ -169,5 +169,11 @@ def _warn(
 
 
 def _next_step(target: Installation) -> None:
+    configuration = {
+        "project": target.root / ".claude" / "hookgen.json",
+        "local": target.root / ".claude" / "hookgen.local.json",
+        "user": target.root / "hookgen.json",
+    }[target.scope]
+    ui.say(f"Options go in {ui.shown(configuration)}")
     commit = "commit these files, then " if target.scope == "project" else ""
     ui.say(f"Next: {commit}see the hooks work with: hookgen doctor --live", "bold")

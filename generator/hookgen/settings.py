@@ -11,8 +11,8 @@ from hookgen.wiring import Json, Wiring
 
 def read(path: Path) -> str | None:
     """The file's text, if the client would load it."""
+    text = documents.read_text(path)
     try:
-        text = documents.read_text(path)
         _check_shape(documents.parse_json(text or "", path), path)
     except HookgenError as error:
         advice = "Claude Code ignores the whole file until that is mended. Nothing was written."

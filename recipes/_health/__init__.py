@@ -50,23 +50,29 @@ def _stale_wiring(event: Event) -> str:
     if not isinstance(wired, dict):
         return ""
     for name, groups in wanted.items():
+        present = _objects(wired.get(name))
         for group in groups:
-            for handler in group["hooks"]:
-                if not any(_covers(other, group, handler) for other in wired.get(name, ())):
-                    return f"the {name} hook in {path} is out of date."
+            if not any(_covers(other, group) for other in present):
+                return f"the {name} hook in {path} is out of date."
     return ""
 
 
-def _covers(wired: Options, wanted: Options, handler: Options) -> bool:
+def _objects(value: object) -> list[Options]:
+    """The client skips other people's malformed entries, and so must we."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _covers(wired: Options, wanted: Options) -> bool:
     """The project's own recipes may widen a matcher, raise a timeout and add arguments."""
-    names = set(wired.get("matcher", "*").split("|"))
+    names = set(str(wired.get("matcher", "*")).split("|"))
     if "*" not in names and not names >= set(wanted.get("matcher", "*").split("|")):
         return False
-    return any(_essence(other) == _essence(handler) for other in wired.get("hooks", ()))
+    return _essence(wanted["hooks"][0]) in map(_essence, _objects(wired.get("hooks")))
 
 
 def _essence(handler: Options) -> str:
-    launcher = handler.get("args", [])[:4]
+    arguments = handler.get("args")
+    launcher = arguments[:4] if isinstance(arguments, list) else None
     return json.dumps({**handler, "args": launcher, "timeout": 0}, sort_keys=True)
 
 

@@ -72,10 +72,10 @@ def test_a_hook_that_the_user_put_in_our_group_survives():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{\n  // why\n  "a": 1\n}', "line 2: a comment"),
-        (b'{\n  "a": 1,\n\n}', "line 2: a trailing comma"),
-        (b'{\n  "a": [1,\n]}', "line 2: a trailing comma"),
-        (b'{\n  "a": NaN\n}', "line 2: not JSON"),
+        (b'{\n  // why\n  "a": 1\n}', "line 2: the file has a comment"),
+        (b'{\n  "a": 1,\n\n}', "line 2: the file has a trailing comma"),
+        (b'{\n  "a": [1,\n]}', "line 2: the file has a trailing comma"),
+        (b'{\n  "a": NaN\n}', "line 2: the file has a number"),
         (b'{\n  "a": "caf\xe9"\n}', "line 2: not UTF-8"),
         (b"[]", "one JSON object"),
         (b'{"hooks": []}', "hooks"),

@@ -10,18 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from hookgen.doctor.findings import Place
+from hookgen.documents import json_fault
 
 Key = tuple[str | int, ...]
 MAX_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 100
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(_STRING + r"|[{}\[\],:]|[^\s{}\[\],:]+")
-_SLIPS = {
-    r"(?m)^<{7} ": "merge conflict markers",
-    r"//|/\*": "a comment, which JSON does not allow",
-    r",\s*[}\]]": "a trailing comma, which JSON does not allow",
-    r"\bNaN\b|\bInfinity\b": "a number that JSON does not allow",
-}
 
 
 class Unreadable(Exception):
@@ -90,15 +85,7 @@ def _text(path: Path) -> str:
 def _explained(text: str, error: ValueError) -> Unreadable:
     if "\0" in text:
         return Unreadable("is not saved as UTF-8", 1)
-    # The closing quote is optional so that an unclosed string is scanned only once.
-    without_strings = re.sub(r'"(?:[^"\\\n]|\\.)*+"?', lambda s: "x" * len(s[0]), text)
-    for pattern, cause in _SLIPS.items():
-        slip = re.search(pattern, without_strings)
-        if slip and slip.start() <= getattr(error, "pos", len(text)):
-            return Unreadable(f"has {cause}", text.count("\n", 0, slip.start()) + 1)
-    return Unreadable(
-        f"is not JSON ({getattr(error, 'msg', error)})", getattr(error, "lineno", None)
-    )
+    return Unreadable(*json_fault(text, error))
 
 
 def _index(document: Document, text: str) -> None:

@@ -64,7 +64,12 @@ def test_settings_keep_their_link_and_their_mode(project):
     ("files", "arguments", "status", "message"),
     [
         ({}, [], 2, "--yes"),
-        ({SETTINGS: '{\n  "a": 1,\n}\n'}, ["--yes"], 1, "settings.json, line 2: a trailing comma"),
+        (
+            {SETTINGS: '{\n  "a": 1,\n}\n'},
+            ["--yes"],
+            1,
+            "settings.json, line 2: the file has a trailing comma",
+        ),
         ({SETTINGS: '{"model": 5}'}, ["--yes"], 1, "model"),
         ({}, ["--yes", "--recipes", "gaurd"], 2, "Did you mean guard?"),
         ({}, ["--yes", "--language", "pyhton"], 2, "Did you mean python?"),

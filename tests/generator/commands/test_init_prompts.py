@@ -55,6 +55,6 @@ def test_ctrl_c_leaves_the_folder_as_it_was(new_project):
 def test_an_ignored_folder_offers_local_scope(project):
     project.write({".gitignore": ".claude/\n"}).commit()
     terminal = Terminal(project, "init", "--recipes", "reinject", "--language", "go")
-    assert terminal.answer("Keep them to myself").finish() == 0
+    assert terminal.answer("Keep them to myself").finish(keep_pressing="\r") == 0
     assert "SessionStart" in project.json(".claude/settings.local.json")["hooks"]
     assert project.git("status", "--porcelain") == ""

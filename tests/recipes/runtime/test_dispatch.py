@@ -79,3 +79,18 @@ def test_context_is_cut_to_what_the_client_takes(character):
     assert (
         9_000 < wire.length(json.loads(output)["hookSpecificOutput"]["additionalContext"]) < 10_000
     )
+
+
+def test_a_claim_holds_for_one_project_only(project, new_project):
+    other = new_project("other").install("reinject")
+    other.session, other.prompt_id = project.session, project.prompt_id
+    assert project.install("reinject").fire("SessionStart", source="compact").context
+    assert other.fire("SessionStart", source="compact").context
+
+
+def test_a_strangers_malformed_hook_is_not_taken_for_stale_wiring(project):
+    settings = project.install("reinject").json(".claude/settings.json")
+    junk = {"matcher": None, "hooks": [{"type": "http", "args": 5}]}
+    settings["hooks"]["SessionStart"].insert(0, junk)
+    project.write({".claude/settings.json": settings})
+    assert project.fire("SessionStart", source="startup").silent
