@@ -32,7 +32,8 @@ def guards(small: Repository, large: Repository) -> Iterator[Row]:
     }
     destructive = {
         "`git reset --hard`": small.tool_call("Bash", "ask", command="git reset --hard"),
-        "`rm -rf src`": small.tool_call("Bash", "ask", command="rm -rf src"),
+        "`rm -rf` of 100 tracked files": small.tool_call("Bash", "ask", command="rm -rf src/part0"),
+        "`rm -rf` of 5,000 tracked files": small.tool_call("Bash", "ask", command="rm -rf src"),
     }
     others = {
         "A shell and `jq` guard": replace(command, argv=["sh", f"{ROOT}/benchmarks/jq-guard.sh"]),

@@ -26,7 +26,8 @@ def read(path: str) -> Options:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except json.JSONDecodeError as error:
-        raise BadInput(f"{path}, line {error.lineno}: not JSON ({error.msg})") from None
+        cause = f"not JSON ({error.msg}; comments and trailing commas are not allowed)"
+        raise BadInput(f"{path}, line {error.lineno}: {cause}") from None
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text") from None
     except (OSError, RecursionError) as error:
@@ -77,7 +78,7 @@ def layered(config: Options, folder: str, project: str, problems: list[str]) -> 
         try:
             layer = config.pop("shipped", {}) if path == shipped else read(path)
             layer.pop("$schema", None)
-            if layer.pop("version", VERSION) != VERSION:
+            if layer.pop("version", VERSION) not in (VERSION, str(VERSION), None):
                 raise BadInput(f"{path} is not version {VERSION}, the one that these hooks read")
             if not layer:
                 continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -12,6 +13,8 @@ from recipes._runtime.event import BadInput, Event, Options
 
 
 def main() -> None:
+    # The process is too short-lived to gain from collecting cycles.
+    gc.disable()
     folder, name, *arguments = sys.argv[1:]
     # One stray print would void the answer, so only this function keeps the real stdout.
     stdout = os.dup(1)

@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_HUGE = float("inf")
 _TYPES: dict[str, tuple[type, ...]] = {
     "object": (dict,),
     "array": (list,),
@@ -17,10 +18,11 @@ _TYPES: dict[str, tuple[type, ...]] = {
 
 
 class Merger:
-    """Knows the schema keywords that manifests may use, and two of hookgen's own.
+    """Knows the schema keywords that manifests may use, and three of hookgen's own.
 
     `x-command` marks a list that is one command, which is replaced rather than added to.
     `x-personal` marks a value that a committed file may not hold.
+    `x-name` marks the name of a recipe.
     """
 
     def __init__(self, personal: bool) -> None:
@@ -31,6 +33,8 @@ class Merger:
         """The value after this layer. None means that there is none."""
         if layer is None:
             return None
+        if isinstance(layer, float) and layer.is_integer():
+            layer = int(layer)
         fault = self._fault(layer, schema)
         if fault:
             self.faults.append(f"{place} {fault}")
@@ -82,10 +86,16 @@ class Merger:
             return f"is not of type {' or '.join(kinds)}"
         if "enum" in schema and value not in schema["enum"]:
             return f"is not one of {', '.join(str(one) for one in schema['enum'] if one)}"
-        if type(value) in (int, float) and not value >= schema.get("minimum", value):
+        if type(value) in (int, float) and not schema.get("minimum", -_HUGE) <= value < _HUGE:
             return f"is not a number of at least {schema.get('minimum', 0)}"
         if isinstance(value, list) and len(value) < schema.get("minItems", 0):
             return "is empty"
+        if schema.get("x-name") and not _is_name(value):
+            return f"({value!r}) is not a recipe's name, which has only a-z, 0-9, - and _"
         if schema.get("x-personal") and not self.personal:
             return "belongs in .claude/hookgen.local.json, not in a committed file"
         return ""
+
+
+def _is_name(text: str) -> bool:
+    return bool(text) and not text.strip("abcdefghijklmnopqrstuvwxyz0123456789-_")

@@ -16,11 +16,20 @@ def selecting(patterns: list[str], path: str) -> str:
     The last pattern that matches the path, or a folder above it, decides. Unlike in git, `!` can
     therefore take one file back out of a selected folder.
     """
-    parts = path.strip("/").split("/")
+    parts = _composed(path).strip("/").split("/")
     for pattern in reversed(patterns):
-        if _matches(pattern.removeprefix("!").strip(), parts, path.endswith("/")):
+        if _matches(_composed(pattern).removeprefix("!").strip(), parts, path.endswith("/")):
             return "" if pattern.startswith("!") else pattern
     return ""
+
+
+def _composed(text: str) -> str:
+    """macOS may store an accent as a character of its own, where a keyboard types one letter."""
+    if text.isascii():
+        return text
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text)
 
 
 def _matches(pattern: str, parts: list[str], is_folder: bool) -> bool:

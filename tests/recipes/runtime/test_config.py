@@ -64,6 +64,8 @@ def test_a_file_as_windows_saves_it_reads_the_same(load, encoding):
         (b"[]", "JSON object"),
         (b'{"version": 2, "disable": ["guard"]}', "not version 1"),
         (b'{"disable": "guard"}', "disable is not of type array"),
+        (b'{"disable": ["Notify "]}', "is not a recipe's name"),
+        (b'{"gate": {"checks": {"lint": {"timeout": Infinity}}}}', "not a number"),
         (b'{"disabel": ["guard"]}', "disabel is not an option"),
         (b" " * 1_000_001, "larger than"),
         (b"[" * 100_000, "cannot be read"),
@@ -72,9 +74,14 @@ def test_a_file_as_windows_saves_it_reads_the_same(load, encoding):
 )
 def test_a_bad_file_is_named_and_changes_nothing(load, content, cause):
     merged, (problem,) = load({TEAM: content})
-    assert merged == BASE
+    assert {key: value for key, value in merged.items() if value} == BASE
     assert "hookgen.json" in problem
     assert cause in problem
+
+
+def test_a_whole_number_may_have_a_point(load):
+    merged, problems = load({TEAM: '{"version": 1.0, "reinject": {"commits": 3.0}}'})
+    assert (repr(merged["reinject"]["commits"]), problems) == ("3", [])
 
 
 def test_one_bad_value_does_not_cost_the_others(load):

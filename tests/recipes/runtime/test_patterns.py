@@ -42,3 +42,8 @@ def test_the_last_pattern_decides():
     assert selecting(patterns, "db/a.sql") == "db/"
     assert selecting(patterns, "db/seeds/a.sql") == ""
     assert selecting(patterns, "db/seeds/a.lock") == "*.lock"
+
+
+def test_an_accent_matches_however_it_is_stored():
+    assert matches(["donn\u00e9es/"], "donne\u0301es/a")
+    assert matches(["donne\u0301es/"], "donn\u00e9es/a")
