@@ -17,11 +17,12 @@ class Changes:
 
     files: what the turn changed. ignored: the same for protected files that git ignores.
     dirty_before: what held uncommitted work when it began.
-    now: the snapshot at its end.
+    began_on: the commit that it began on, if there was one. now: the snapshot at its end.
     """
 
     def __init__(self, now: Options | None = None) -> None:
         self.now = now or {}
+        self.began_on = ""
         self.files: set[str] = set()
         self.ignored: set[str] = set()
         self.dirty_before: set[str] = set()
@@ -36,6 +37,7 @@ def changes(top: str, before: Options | None, now: Options, began: float) -> Cha
     if before is None or (now["head"] is None and before["head"] is not None):
         before = _by_the_clock(top, now, began)
     found = Changes(now)
+    found.began_on = before["head"] or ""
     marked = {**before["ignored"], **before["files"]}
     altered = {path for path in marked if not marks.holds(os.path.join(top, path), marked[path])}
     new = _written(top, before, now, began) - marked.keys()

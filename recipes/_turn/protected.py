@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from recipes import _paths
-from recipes._runtime import Event
+from recipes._runtime import Event, process
 from recipes._turn import snapshot
+
+MAX_ASKED = 200
+_LOCK_FILES = (".lock", "-lock.json", "-lock.yaml", "go.sum")
 
 
 def among(event: Event, top: str, paths: list[str]) -> list[str]:
@@ -18,6 +21,21 @@ def among(event: Event, top: str, paths: list[str]) -> list[str]:
         return bool(inner and _paths.protecting(options, inner))
 
     return [path for path in paths if is_protected(path)]
+
+
+def among_existing(event: Event, top: str, paths: list[str], commit: str) -> list[str]:
+    """Those that `protect_existing` selects and a commit has. Package managers own lock files."""
+    options = event.config.get("guard", {})
+    selected = [
+        path
+        for path in paths
+        if not path.endswith(_LOCK_FILES)
+        and _paths.protecting(options, _from_project(event, top, path), "protect_existing")
+    ]
+    if not selected or not commit:
+        return []
+    listing = ("--literal-pathspecs", "ls-tree", "-rz", "--name-only", commit, "--")
+    return (process.git(top, *listing, *selected[:MAX_ASKED]) or "").split("\0")[:-1]
 
 
 def among_ignored(event: Event, top: str, entries: list[str]) -> list[str]:

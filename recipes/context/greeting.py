@@ -8,6 +8,7 @@ MAX_NAMES = 16
 # The recipe, its option, and the words that introduce the option's entries.
 _DETAILS = (
     ("guard", "protect", "The guard also protects"),
+    ("guard", "protect_existing", "It asks before changes to existing"),
     ("guard", "off", "Guard rules that are off"),
     ("gate", "checks", "Checks before Claude stops"),
     ("approve", "tools", "Tools approved without asking"),

@@ -19,6 +19,7 @@ options:
     type: string
   commands:
     description: Commands whose output Claude is told. They run together, in the project's top folder.
+    x-project: true
     type: array
     default: []
     items:

@@ -7,6 +7,10 @@ from recipes._runtime import Decision, Event, Options, state
 from recipes._turn import snapshot
 from recipes.gate.retries import Retries
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._turn.compare import Changes
+
 MAX_NAMED = 10
 
 
@@ -27,7 +31,7 @@ def run(event: Event, options: Options) -> Decision | None:
     if decision.verdict:
         _turn.send_back(event)
     if options.get("report_protected", True):
-        decision = decision.merged(_protected(event, began, changes.files | changes.ignored))
+        decision = decision.merged(_protected(event, began, changes))
     return decision
 
 
@@ -49,11 +53,13 @@ def _without_a_record(event: Event, options: Options) -> Decision | None:
     )
 
 
-def _protected(event: Event, began: float, paths: set[str]) -> Decision:
+def _protected(event: Event, began: float, changes: Changes) -> Decision:
     """The guard reads commands, so it cannot see what a script or a build step writes."""
     from recipes._turn import protected
 
-    found = protected.among(event, _turn.top(event), sorted(paths))
+    top, paths = _turn.top(event), sorted(changes.files | changes.ignored)
+    existing = protected.among_existing(event, top, paths, changes.began_on)
+    found = sorted({*protected.among(event, top, paths), *existing})
     if not found or not state.first_time(event.session, f"protected {began} {found}"):
         return Decision()
     names = ", ".join(path if path.isprintable() else ascii(path) for path in found[:MAX_NAMED])
