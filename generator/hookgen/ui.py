@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_COMMAND = re.compile(r"(?<=: )(?:hookgen|copier|claude|git|python3) [^,]{1,60}$")
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -76,10 +77,12 @@ def shown(path: Path) -> str:
 
 def _wrapped(line: str) -> str:
     indent = line[: len(line) - len(line.lstrip())]
+    # A command to type stays on one line. `safe` has left no NUL to mistake for this one.
+    glued = _COMMAND.sub(lambda command: command[0].replace(" ", "\0"), line)
     return textwrap.fill(
-        line,
+        glued,
         min(shutil.get_terminal_size().columns, 100),
         subsequent_indent=indent,
         break_long_words=False,
         break_on_hyphens=False,
-    )
+    ).replace("\0", " ")

@@ -1,15 +1,15 @@
 guard_level:
   type: str
-  help: How careful should the guard be?
+  help: How careful is the guard?
   choices:
     relaxed - refuse the worst, ask about lost data: relaxed
-    standard - refuse what is never meant, ask about the rest: standard
-    strict - refuse most risks, and block Claude if the guard cannot run: strict
+    standard - refuse more, ask about any risk: standard
+    strict - refuse most risks, block Claude if broken: strict
   default: standard
   when: "{{= 'guard' in recipes }}"
 guard_protect:
   type: yaml
-  help: Which files should Claude ask about before it changes them?
+  help: Which files should Claude ask before changing?
   default: []
   ask: false
   when: "{{= 'guard' in recipes }}"
