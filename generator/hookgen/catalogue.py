@@ -51,10 +51,12 @@ class Recipe:
 
     @property
     def events(self) -> list[str]:
-        """The events that it is wired to whatever the answers, or failing that, by some."""
+        """Its events and its shared code's, less those that only some answers add."""
         entries = [*self.manifest.get("events", []), *self.manifest.get("handlers", [])]
         always = [entry for entry in entries if "if" not in entry]
-        return list(dict.fromkeys(entry["event"] for entry in always or entries))
+        shared = [name for name in self.manifest.get("requires", []) if name.startswith("_")]
+        brought = [e for name in shared for e in Recipe.load(self.folder.parent / name).events]
+        return list(dict.fromkeys([*(entry["event"] for entry in always or entries), *brought]))
 
     def notes(self, answers: Answers) -> list[str]:
         notes = self.manifest.get("notes", [])
