@@ -1,5 +1,8 @@
 """The steps of `hookgen init`."""
 
+import shlex
+import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,7 +74,9 @@ def set_up(request: Request, prompts: Prompts) -> None:
     if start_git:
         git.run(target.root, "init")
     if not plan.changes.items:
-        ui.say("\nNothing is new, so nothing changed.")
+        ui.say(f"\nNothing is new in {target.scope} scope, so nothing changed.")
+        if target.scope == "local" and not request.scope:
+            ui.say("To install for the team as well, run: hookgen init --scope project")
         return
     ui.heading(f"Installed {', '.join(answers['recipes']) or 'no recipes'}")
     report.summary(plan)
@@ -176,4 +181,9 @@ def _next_step(target: Installation) -> None:
     }[target.scope]
     ui.say(f"Options go in {ui.shown(configuration)}")
     commit = "commit these files, then " if target.scope == "project" else ""
-    ui.say(f"Next: {commit}see the hooks work with: hookgen doctor --live", "bold")
+    # After the README's first command, hookgen is not on PATH and the project is elsewhere.
+    program = "hookgen" if shutil.which("hookgen") else str(Path(sys.argv[0]).absolute())
+    elsewhere = target.scope != "user" and not Path.cwd().is_relative_to(target.root)
+    move = f"cd {shlex.quote(str(target.root))} && " if elsewhere else ""
+    ui.say(f"Next: {commit}see the hooks work with:", "bold")
+    ui.command(f"{move}{shlex.quote(program)} doctor --live")

@@ -45,7 +45,9 @@ def change(
     for name in sorted(asked - changed):
         ui.say(f"{name} is {'already' if adding else 'not'} installed.")
     if changed:
-        ui.say(f"{'Added' if adding else 'Removed'} {', '.join(sorted(changed))}", "bold")
+        reach = ", for every repository" if target.scope == "user" else ""
+        done = f"{'Added' if adding else 'Removed'} {', '.join(sorted(changed))}"
+        ui.say(f"{done} in {target.scope} scope{reach}", "bold")
     report.summary(plan)
     report.edits(plan)
     report.notes(template.catalogue, sorted(asked) if adding else (), answers)

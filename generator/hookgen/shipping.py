@@ -1,5 +1,6 @@
 """The steps of `hookgen plugin`."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -71,8 +72,8 @@ def ship(request: Request, prompts: Prompts) -> None:
     if about["repository"] == marketplace.PLACEHOLDER:
         ui.note(f"The README says {marketplace.PLACEHOLDER}. To fill that in, pass --repository.")
     ui.say("Next: commit and push it. To try it first, run:", "bold")
-    ui.say(f"  claude plugin marketplace add {request.folder}")
-    ui.say(f"  claude plugin install {request.name}@{about['marketplace']}")
+    ui.command(f"claude plugin marketplace add {shlex.quote(str(request.folder))}")
+    ui.command(f"claude plugin install {request.name}@{about['marketplace']}")
 
 
 def _about(request: Request, before: Answers) -> Answers:

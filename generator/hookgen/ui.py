@@ -31,6 +31,11 @@ def say(text: str = "", style: str | None = None, *, stderr: bool = False) -> No
     console(stderr=stderr).print("\n".join(lines), style=style, soft_wrap=True)
 
 
+def command(line: str) -> None:
+    """A line to copy, which is never wrapped."""
+    print(f"  {safe(line)}")
+
+
 def heading(text: str) -> None:
     say(f"\n{text}", "bold")
 

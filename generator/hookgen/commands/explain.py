@@ -44,6 +44,8 @@ def _show(report: dict[str, Any], *, is_installed: bool) -> None:
     ui.say(f"  {report['decision']}: {sentence} The level is {report['level']}.", colour)
     if rule := report["rule"]:
         ui.say(f"  {report['reason']}")
+    elif any(effect["kind"] in ("risk", "delete") for effect in report["effects"]):
+        ui.say("  As things stand it would lose nothing that the rules in force protect.")
     ui.heading("To change it, in .claude/hookgen.json")
     ui.table(_changes(rule))
     if not is_installed:

@@ -31,4 +31,6 @@ def command(
         raise HookgenError("Nothing was written.")
     removal.apply(plan)
     report.edits(plan)
+    if target.own_folder.is_dir():
+        ui.note(f"Your own recipes stay in {ui.shown(target.own_folder)}, and no longer run.")
     ui.say("Uninstalled.")

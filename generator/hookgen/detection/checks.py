@@ -9,17 +9,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from hookgen.detection import knowledge, scripts
+from hookgen.detection import knowledge, links, scripts
 from hookgen.detection.packages import Package
 from hookgen.detection.tree import Tree, parents
 
 # More than this would bury the configuration file. The ones nearest the root are kept.
 MAX_PACKAGES = 30
+LINT = 1
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """`file` is the evidence. `apart` are the subfolders that have such a check of their own."""
+    """`file` is the evidence. `apart` are the subfolders that have such a check of their own, and
+    `uses` the folders of the packages that it depends on.
+    """
 
     language: str
     folder: str
@@ -29,6 +32,7 @@ class Proposal:
     file: str = ""
     needs: knowledge.Entry = field(default_factory=dict)
     apart: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
 
 
 def propose(tree: Tree, packages: list[Package]) -> list[Proposal]:
@@ -81,7 +85,7 @@ def _paths(proposal: Proposal) -> list[str]:
     language = knowledge.languages()[proposal.language]
     own = [*language["files"], *language.get("also", []), *language["markers"]]
     if proposal.folder:
-        own = [_anchored(proposal.folder)]
+        own = [_anchored(one) for one in (proposal.folder, *proposal.uses)]
     return list(dict.fromkeys([*own, *(f"!{_anchored(one)}" for one in proposal.apart)]))
 
 
@@ -105,6 +109,9 @@ def _of_package(tree: Tree, package: Package, packages: list[Package]) -> list[P
     for source in (scripted, _tools(tree, package), _make_targets(tree, package)):
         taken = {one.cost for one in found}
         found += [one for one in source if one.cost not in taken]
+    # Another package's change can break types and tests here, but not lint.
+    uses = links.used_by(tree, package, packages) if found else ()
+    found = [replace(one, uses=uses) if one.cost > LINT else one for one in found]
     return sorted(found, key=lambda one: one.cost)
 
 

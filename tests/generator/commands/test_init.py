@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.support.lifecycle import SMALL, after_compaction, copier
-from tests.support.template import copy_template
+from tests.support.template import BIN, copy_template
 
 PYPROJECT = '[project]\nname = "shop"\n\n[tool.ruff]\n\n[tool.pytest.ini_options]\n'
 SETTINGS = ".claude/settings.json"
@@ -126,7 +126,8 @@ def test_outside_git_it_works_and_can_start_a_repository(new_project):
     project = new_project(git=False)
     assert "git init" in project.hookgen("init", "--yes", *SMALL).stdout
     assert not (project.root / ".git").exists()
-    project.hookgen("init", "fresh", "--yes", "--git-init", *SMALL)
+    output = project.hookgen("init", "fresh", "--yes", "--git-init", *SMALL).stdout
+    assert output.endswith(f"cd {project.root}/fresh && {BIN}/hookgen doctor --live\n")
     assert (project.root / "fresh" / ".git").is_dir()
     assert (project.root / "fresh" / SETTINGS).is_file()
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.support.lifecycle import SMALL
+from tests.support.template import BIN
 
 
 def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, upstream):
@@ -11,6 +12,8 @@ def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, upstre
     project.hookgen("new", "no-yarn", "--event", "PreToolUse")
     project.hookgen("new", "greet", "--event", "SessionEnd")
     project.run("python3", ".claude/recipes/no-yarn/test_no_yarn.py")
+    project.run(BIN / "ruff", "check", "--no-cache", "--select", "B,E,F,I,UP,W", ".claude/recipes")
+    project.run(BIN / "ruff", "format", "--no-cache", "--check", ".claude/recipes")
     assert "4 passed" in project.run(sys.executable, "-m", "pytest", ".claude/recipes").stdout
     assert len(project.json(".claude/settings.json")["hooks"]["PreToolUse"]) == 1
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from hookgen import inquiry
+from hookgen import inquiry, ui
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.own.copy import Copy
 from hookgen.errors import HookgenError
@@ -29,7 +29,9 @@ def _diagnosed(copy: Copy, recipe: str) -> list[Finding]:
         return [
             Finding("error", "recipe-failed", Place(copy.folder / "recipes" / recipe), problem, fix)
         ]
+    is_portable = copy.installation is None or copy.installation.scope in ("user", "plugin")
+    whose = f" (the copy in {ui.shown(copy.folder)})" if is_portable else ""
     return [
-        Finding(one["level"], "recipe-problem", place, one["problem"], one["fix"])
+        Finding(one["level"], "recipe-problem", place, one["problem"] + whose, one["fix"])
         for one in reports
     ]
