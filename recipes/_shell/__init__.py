@@ -10,23 +10,21 @@
 from __future__ import annotations
 
 from recipes._shell.grammar import Parser
+from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError, ParseError
 from recipes._shell.nodes import Command, Node, Script
-from recipes._shell.scanner import MAX_DEPTH, LimitError, ParseError
 
 __all__ = ["MAX_CHARACTERS", "MAX_DEPTH", "LimitError", "ParseError", "commands", "parse", "walk"]
 
-MAX_CHARACTERS = 2_000_000
 
-
-def parse(text: str) -> Script:
+def parse(text: str, budget: Budget | None = None) -> Script:
     """The tree of a command line, in time proportional to its length.
 
-    Raises ParseError for text that is not bash, and its subclass LimitError for text that is longer
-    than MAX_CHARACTERS or nested deeper than MAX_DEPTH.
+    Raises ParseError for text that is not bash, and its subclass LimitError for text that is past
+    one of `limits`. Texts that are given the same budget count together.
     """
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
-    return Parser(text).enclosed("")
+    return Parser(text, budget or Budget()).enclosed("")
 
 
 def walk(node: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from recipes._shell.limits import PIECES_IN_COMMAND, Budget
 from recipes._shell.nodes import (
     Assignment,
     Command,
@@ -24,8 +25,8 @@ _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<"
 
 
 class Parser(Scanner):
-    def __init__(self, text: str, base: int = 0, depth: int = 0) -> None:
-        super().__init__(text, base, depth)
+    def __init__(self, text: str, budget: Budget, base: int = 0, depth: int = 0) -> None:
+        super().__init__(text, budget, base, depth)
         self._documents: list[Redirect] = []
         self._in_brackets = 0
 
@@ -94,6 +95,7 @@ class Parser(Scanner):
         return word
 
     def command(self, token: str) -> Command | Compound:
+        self.budget.spend(PIECES_IN_COMMAND)
         if token not in _OPENERS:
             return self._simple()
         from recipes._shell import compounds
@@ -121,6 +123,7 @@ class Parser(Scanner):
     def _pipeline(self, token: str) -> Pipeline:
         prefixes = []
         while token in ("!", "time", "coproc"):
+            self.budget.spend()
             prefixes.append(token)
             self.at += len(token)
             self._skip_prefix_operand(token)
@@ -158,6 +161,7 @@ class Parser(Scanner):
             end = self.next_of(_NOT_PLAIN)
             if end > self.at and self.text[end : end + 1] in _AFTER_PLAIN:
                 # Most words are only letters, and need none of the checks below.
+                self.budget.spend()
                 text = Text(self.text[self.at : end], False)
                 node.words.append(Word([text], self.base + self.at, self.base + end))
                 self.at = end
@@ -234,7 +238,7 @@ class Parser(Scanner):
             text = "\n".join(line.lstrip(tabs) for line in text.split("\n"))
         parts: list[Node] = [Text(text, True)]
         if bare == typed:
-            parts = Parser(text, self.base + start, self.depth + 1).document()
+            parts = Parser(text, self.budget, self.base + start, self.depth + 1).document()
         redirect.target = Word(parts, self.base + start, self.base + end)
 
     def _skip_document(self, delimiter: str, tabs: str) -> int:

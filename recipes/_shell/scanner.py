@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
+from recipes._shell.limits import MAX_DEPTH, Budget, LimitError, ParseError
 from recipes._shell.nodes import Group, Node, Parameter, Script, Substitution, Text, Word
 
-MAX_DEPTH = 50
 WORD_ENDS = " \t\n;&|<>()"
 _NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _OPERATORS = (":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,")
 
 
-class ParseError(ValueError):
-    """The text is not bash. The message says why, without quoting it."""
-
-
-class LimitError(ParseError):
-    """The text is too long or too deeply nested."""
-
-
 class Scanner:
     """A position in a text. The grammar extends it, and supplies the scripts inside words."""
 
-    def __init__(self, text: str, base: int = 0, depth: int = 0) -> None:
+    def __init__(self, text: str, budget: Budget, base: int = 0, depth: int = 0) -> None:
         self.text = text
+        self.budget = budget
         self.base = base
         self.depth = depth
         self.at = 0
@@ -111,6 +104,7 @@ class Scanner:
         parts: list[Node] = []
         stops = ends + "\\'\"$`"
         while True:
+            self.budget.spend()
             stop = self.next_of(stops)
             if stop > self.at:
                 parts.append(Text(self.text[self.at : stop], quoted))
@@ -144,6 +138,7 @@ class Scanner:
     def _quoted_parts(self, closer: str, parts: list[Node]) -> None:
         stops, count = closer + "\\$`", len(parts)
         while True:
+            self.budget.spend()
             stop = self.next_of(stops)
             if stop > self.at:
                 parts.append(Text(self.text[self.at : stop], True))
@@ -188,7 +183,7 @@ class Scanner:
 
             inside = escapes.strip(inside, '\\$`"' if quoted else "\\$`")
         try:
-            script = type(self)(inside, self.base + start, self.depth + 1).enclosed("")
+            script = type(self)(inside, self.budget, self.base + start, self.depth + 1).enclosed("")
         except LimitError:
             raise
         except ParseError:

@@ -19,6 +19,7 @@ files:
   - commands/git_work.py
   - commands/interpreters.py
   - commands/library.py
+  - commands/overwrites.py
   - commands/phrases.py
   - commands/powershell.py
   - commands/readers.py

@@ -49,6 +49,7 @@ _KNOWN = {
     "find.find": "find gfind",
     "find.fd": "fd fdfind",
     "git.git": "git",
+    "overwrites.patch": "patch",
     "interpreters.interpreter": "python pypy node nodejs deno tsx ts-node ruby perl php",
     "powershell.from_bash": "pwsh powershell cmd",
     "databases.client": (

@@ -13,7 +13,7 @@ _DROPS = (
     r"drop\s+(?:database|schema|table|keyspace|owned)\b|truncate\s+[^\s(]"
     r"|alter\s+table\s+(?:\S+\s+){1,4}drop\s+column\b"
 )
-_SWEEPS = r"delete\s+from\s|update\s+\S+\s+set\s"
+_SWEEPS = r"(?s)(?:with\s.*\)\s*)?(?:delete\s+from\s|update\s+\S+\s+set\s)"
 _NARROWED = r"\b(?:where\s+(?!(?:1\s*=\s*1|true|1)\s*$)|limit\s)"
 _MONGO = r"\.(?:dropDatabase|drop)\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)"
 

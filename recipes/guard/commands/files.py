@@ -52,6 +52,8 @@ def copy(call: Call) -> None:
             call.touch("delete" if target == "/dev/null" else "move", source, recursive=True)
         elif call.name != "ln" and not _is_backup(call.resolve(source), call.resolve(written)):
             call.touch("read", source, recursive=given.has("-r -R -a --recursive --archive"))
+        if call.name == "cp":
+            call.shell.copied.add(call.resolve(source))
         keeps = given.has("-n --no-clobber") or call.resolve(written) in call.shell.tested
         if not (_is_remote(target) or (keeps and os.path.exists(call.resolve(written)))):
             _write_copy(call, source, written)
@@ -102,6 +104,10 @@ def write(call: Call) -> None:
         if not given.has("-a --append"):
             effect.content = str if call.name == "truncate" else call.stdin
             call.shell.files[call.resolve(path)] = effect.content
+        if given.values("-s --size") == ["0"]:
+            from recipes.guard.commands import overwrites
+
+            overwrites.wipes(call, path)
 
 
 def dd(call: Call) -> None:
@@ -131,6 +137,8 @@ def archive(call: Call) -> None:
         words, "-f -C -X -T --file --directory --exclude" if call.name == "tar" else ""
     )
     if call.name != "tar" or given.has("-c -r -u --create --append"):
+        for path in given.values("-f --file"):
+            call.touch("write", path)
         for path in given.operands:
             inside = os.path.join("", *given.values("-C --directory"), path)
             call.touch("read", inside, recursive=True)

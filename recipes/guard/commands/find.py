@@ -137,6 +137,12 @@ def fd(call: Call) -> None:
     call.start(["find", *(roots or ["."]), *tests, *action])
 
 
+def listing(call: Call, roots: list[str], tests: list[str]) -> str:
+    """What `find` would print, for another program that walks folders."""
+    terms = [*_terms(tests)[0], ("-print", "")]
+    return "\n".join(_select(call, roots, terms, len(terms) - 1))
+
+
 def narrow(effect: Effect, path: str, shell: Shell) -> None:
     """Point an effect at the selection that a word stands for."""
     number = path.strip(FOUND)

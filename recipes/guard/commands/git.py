@@ -75,6 +75,12 @@ def _show(call: Call, words: list[str]) -> None:
             call.touch("read", path)
 
 
+def _apply(call: Call, words: list[str]) -> None:
+    from recipes.guard.commands import overwrites
+
+    overwrites.patch(call, words)
+
+
 def _clone(call: Call, words: list[str]) -> None:
     for word in Arguments(words, "-b --branch --depth").operands[-1:]:
         name = word.rpartition("/")[2].removesuffix(".git") if ":" in word else word
@@ -93,6 +99,7 @@ def _move(call: Call, words: list[str]) -> None:
 
 _EVERYDAY = {
     "add": _add,
+    "apply": _apply,
     "commit": _commit,
     "show": _show,
     "clone": _clone,

@@ -10,7 +10,7 @@ from recipes.guard.effects import FOUND, UNKNOWN, Arguments, Call
 
 def _discards(call: Call, paths: list[str], *, staged_too: bool = True) -> None:
     """No paths means the whole working tree."""
-    if "saved" not in call.shell.noted:
+    if not all(call.shell.is_saved(call.resolve(path)) for path in paths or ["."]):
         wanted = ["." if UNKNOWN in path or FOUND in path else path for path in paths]
         call.risk("git-discard", lambda: repository.has_changes(call.cwd, wanted, staged_too))
 

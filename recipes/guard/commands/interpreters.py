@@ -11,7 +11,18 @@ _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
 _OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
 # Code without one of these is not worth reading.
 _DESTROYS = r"\b(?:rm|remove|rimraf|unlink|delete|empty|system|exec|spawn|subprocess|popen|shell_)"
-_USES_FILES = ("open", "read", "write", "file_", "File", "copy", "move", "dotenv_values", "`")
+_USES_FILES = (
+    "open",
+    "read",
+    "write",
+    "file_",
+    "File",
+    "copy",
+    "move",
+    "rename",
+    "dotenv_values",
+    "`",
+)
 # In longer code only deletes and started commands are looked for.
 MAX_READ_IN_FULL = 100_000
 

@@ -39,7 +39,9 @@ _KNOWN = {
     "query": "execute executescript query",
     "connect": "connect",
     "change_folder": "chdir",
-    "join": "join joinpath Path resolve abspath realpath absolute str expand_path expanduser glob",
+    "join": "join joinpath Path resolve abspath realpath absolute str expand_path expanduser",
+    "list": "glob iglob rglob iterdir listdir readdirSync",
+    "move": "shutil.move os.rename os.replace renameSync FileUtils.mv File.rename",
     "environment": "getenv environ.get ENV.fetch " + " ".join(HOME + HERE),
 }
 KINDS = {name: kind for kind, names in _KNOWN.items() for name in names.split()}
@@ -57,6 +59,7 @@ class Library:
         self.language = language
         # Code that fills its environment from a file is loading it, as `source` does.
         self._loads = re.search(r"environ(\[\w.{0,20}\] ?=|\.setdefault|\.update)|env\[", code)
+        self._has_conditions = bool(re.search(r"\b(if|unless|filter|select)\b", code))
         self._is_scratch_database = False
 
     def named(self, name: str) -> Value:
@@ -76,6 +79,8 @@ class Library:
         texts = [one(value) for value in values]
         if kind == "join":
             return [os.path.expanduser(os.path.join("", *texts) or ".")]
+        if kind == "list":
+            return [self._listed(name, texts)]
         if kind == "environment":
             return self.named(texts[-1] if texts and name not in HOME + HERE else name)
         if kind in ("delete", "delete_tree") and values:
@@ -89,12 +94,33 @@ class Library:
             self._on_text(kind, texts)
         return [UNKNOWN]
 
+    def _listed(self, name: str, texts: list[str]) -> str:
+        """A word that stands for the paths which a function lists."""
+        if "glob" not in name:
+            texts = [*texts[:1], "*"]
+        elif name == "rglob":
+            texts = [*texts[:1], "**", *texts[1:2]]
+        elif texts[1:] and texts[-1] == UNKNOWN:
+            texts = texts[:-1]  # recursive=True
+        path = os.path.expanduser(os.path.join("", *texts))
+        if name in ("listdir", "readdirSync"):
+            # These give bare names, which are paths only in the current folder.
+            path = "*" if self.call.resolve(texts[0]) == self.call.cwd else UNKNOWN
+        if os.path.basename(path) == "*" and self._has_conditions:
+            return UNKNOWN  # The code picks among the names, in ways that are not followed.
+        root, is_deep, pattern = path.partition("**/")
+        if not is_deep:
+            return path
+        from recipes.guard.commands import find
+
+        return find.listing(self.call, [root or "."], ["-name", pattern])
+
     def _on_text(self, kind: str, texts: list[str]) -> None:
         first, second = [*texts, UNKNOWN][:2]
         if kind in ("read", "write"):
             self._touch(kind, first)
-        elif kind == "copy":
-            self.call.start(["cp", "--", first, second])
+        elif kind in ("copy", "move"):
+            self.call.start(["cp" if kind == "copy" else "mv", "--", first, second])
         elif kind == "open":
             path = texts[-1].lstrip("<> ") if self.language == "perl" else first
             self._touch("write" if re.fullmatch(r"[wax>][bt+>]*", second) else "read", path)

@@ -55,6 +55,7 @@ def follow(line: str, shell: Shell) -> None:
     words: list[str] = []
     stdin: Output = unknown
     tokens = [token for token in re.findall(_TOKEN, line.replace("`\n", " ")) if token != ","]
+    shell.parsed.spend(len(tokens))
     for token in [*tokens, ";"]:
         if token in ";|&\n(){}":
             output = _statement(words, stdin, shell) if words else stdin

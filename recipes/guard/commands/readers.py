@@ -31,14 +31,26 @@ def show(call: Call) -> None:
 def search(call: Call) -> None:
     given = Arguments(call.args, _SEARCH_VALUED)
     paths = given.operands[not given.has("-e -f --regexp --file") :]
-    if given.has("--files"):
-        return
     recursive = given.has("-r -R --recursive") or "grep" not in call.name
+    if given.has("--files"):
+        call.printed = lambda: _searched(call, given, given.operands)
+        return
+    if given.has("-l -L --files-with-matches --files-without-match"):
+        call.printed = lambda: _searched(call, given, paths) if recursive else "\n".join(paths)
     for path in paths:
         call.touch("read", path, recursive=recursive)
     for pattern in given.values("--include -g --glob"):
         if not pattern.startswith("!"):
             call.touch("read", os.path.join(next(iter(paths), "."), pattern))
+
+
+def _searched(call: Call, given: Arguments, roots: list[str]) -> str:
+    """Any file that a search looks in may be among those that it lists."""
+    from recipes.guard.commands import find
+
+    names = [name for name in given.values("--include -g --glob") if not name.startswith("!")]
+    choices = [word for name in names for word in ("-o", "-name", name.rpartition("/")[2])]
+    return find.listing(call, roots or ["."], ["-type", "f", "(", *choices[1:], ")"])
 
 
 def program(call: Call) -> None:

@@ -60,9 +60,10 @@ def ssh(call: Call) -> None:
 def in_new_shell(call: Call, text: str, arguments: list[str] | None = None, cwd: str = "") -> None:
     """Follow text in a shell of its own, whose folder and variables do not outlive it."""
     state = call.shell
-    saved = state.cwd, state.lost_way, state.variables
+    saved = state.cwd, state.lost_way, state.own_variables()
     name, *positional = arguments or [call.name]
-    state.cwd, state.variables = cwd or call.cwd, {**state.variables, "0": [name], "@": positional}
+    state.cwd = cwd or call.cwd
+    state.variables.update({"0": [name], "@": positional})
     reads_itself = text == call.stdin()
     call.printed = state.evaluate(text, unknown if reads_itself else call.stdin)
     state.cwd, state.lost_way, state.variables = saved

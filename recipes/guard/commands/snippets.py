@@ -19,8 +19,10 @@ _LITERALS = {
 }
 _OTHER_LITERALS = rf"\#[^\n]*|{_BACKTICKS}|{_QUOTED}"
 _QUOTES = ("'", '"', "`")
+_BEFORE_ITEM = ("do", "async", "function")
 _MAX_NESTING = 40
 _LONGEST_VALUE = 5000
+_LONGEST_COMPREHENSION = 40
 
 
 def follow(call: Call, code: str, language: str) -> None:
@@ -45,15 +47,46 @@ class _Reader:
     def statements(self) -> None:
         while self.tokens[self.at]:
             if self._take("for"):
-                variable = self.tokens[self.at]
-                self._chain()
-                self.variables[variable] = self._expression() if self._take("in") else [UNKNOWN]
+                self._loop_header()
             elif self.tokens[self.at + 1] == "=":
                 variable = self.tokens[self.at]
                 self.at += 2
                 self.variables[variable] = self._expression()
             else:
                 self._expression()
+
+    def _loop_header(self) -> None:
+        """`name in items`, or JavaScript's `(const name of items`."""
+        if self.tokens[self.at] == "(" and self.tokens[self.at + 1] in ("const", "let", "var"):
+            self.at += 2
+        variable = self.tokens[self.at]
+        self._chain()
+        has_items = self._take("in") or self._take("of")
+        self.variables[variable] = self._expression() if has_items else [UNKNOWN]
+
+    def _name_item(self, items: Value) -> None:
+        """The first name after `.forEach` or `.each` stands for every item."""
+        ahead = self.tokens[self.at : self.at + 5]
+        names = (one for one in ahead if one.isidentifier() and one not in _BEFORE_ITEM)
+        self.variables[next(names, "_")] = items
+
+    def _look_ahead(self) -> None:
+        """A comprehension uses its variable before it says what that goes through."""
+        start, depth = self.at, 0
+        ahead = self.tokens[start : start + _LONGEST_COMPREHENSION]
+        for offset, token in enumerate(ahead if "for" in ahead else ()):
+            depth += (token in ("(", "[")) - (token in (")", "]"))
+            if depth < 0:
+                return
+            if token == "for" and not depth:
+                self.library.call.shell.followed.spend(len(ahead))
+                self.at += offset + 1
+                variable = self.tokens[self.at]
+                self._loop_header()
+                if self._take("if"):
+                    self.variables[variable] = [UNKNOWN]
+                self.at = start
+                return
 
     def _take(self, token: str) -> bool:
         found = self.tokens[self.at] == token
@@ -75,6 +108,8 @@ class _Reader:
         value, owner, receiver = self._primary(name), "", [UNKNOWN]
         while name[-1:].isalnum() or name[-1:] in ("_", "[", "(", *_QUOTES):
             following = self.tokens[self.at]
+            if name in ("forEach", "each") and owner:
+                self._name_item(receiver)
             if self._take("("):
                 start, values = self.at, self._list(")")
                 flags = self.tokens[start : min(self.at, start + 99)]
@@ -103,6 +138,7 @@ class _Reader:
 
     def _primary(self, token: str) -> Value:
         if token in ("[", "("):
+            self._look_ahead()
             items = self._list("]" if token == "[" else ")")
             return [text for item in items for text in item][:_MAX_NESTING] or [UNKNOWN]
         if token[-1:] not in _QUOTES:

@@ -109,7 +109,7 @@ def xargs(call: Call) -> None:
 
 def _start(call: Call, words: list[str], folder: str) -> None:
     shell, first = call.shell, 0
-    outside, shell.variables = shell.variables, dict(shell.variables)
+    outside = shell.own_variables()
     for word in words:
         name, equals, value = word.partition("=")
         if equals and name.isidentifier():

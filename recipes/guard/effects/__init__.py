@@ -148,6 +148,7 @@ class Call:
 
     def touch(self, kind: str, path: str, *, recursive: bool = False) -> Effect:
         effect = Effect(kind, absolute(path, self.cwd), recursive=recursive)
+        self.shell.note_path(effect.path)
         effect.call = self
         effect.through_unset = UNSET in path or (self.shell.lost_way and not os.path.isabs(path))
         if FOUND in path:

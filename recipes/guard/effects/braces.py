@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from recipes._shell import LimitError
+from recipes._shell.limits import Budget, LimitError
 from recipes._shell.nodes import Node, Text
 
 MAX_WORDS = 2_000
@@ -12,7 +12,7 @@ MAX_WORDS = 2_000
 _RANGE_SAMPLE = 12
 
 
-def expand(parts: list[Node]) -> list[list[Node]]:
+def expand(parts: list[Node], budget: Budget) -> list[list[Node]]:
     """The parts of each word that the braces make, in order."""
     # Marks are plain strings here, so that no quoted text can be taken for one.
     tokens: list[Node | str] = []
@@ -26,6 +26,7 @@ def expand(parts: list[Node]) -> list[list[Node]]:
     while waiting:
         word = waiting.pop()
         work += len(word)
+        budget.spend(len(word))
         if len(done) + len(waiting) > MAX_WORDS or work > 100 * MAX_WORDS + len(tokens):
             raise LimitError(f"its braces make more than {MAX_WORDS:,} words")
         start, end, choices = _first_group(word)

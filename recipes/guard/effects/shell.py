@@ -7,6 +7,7 @@ import os
 import time
 
 from recipes._shell import MAX_DEPTH, LimitError, ParseError, parse
+from recipes._shell.limits import PIECES_IN_COMMAND, Budget
 from recipes._shell.nodes import Command, Compound, Pipeline, Redirect, Script
 from recipes.guard import commands
 from recipes.guard.effects import DOWNLOAD, MAX_SECONDS, Call, Plan, unknown, words
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from recipes.guard.effects import Output
 
 MAX_EXPANDED = 10_000_000
+MAX_PATHS = 5_000
+_VARIABLES_IN_PIECE = 100
 _WRITES = (">", ">>", ">|", "&>", "&>>", ">&", "<>")
 _STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr", "-", *"0123456789")
 # These take an environment file's text without showing it.
@@ -33,7 +36,7 @@ def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
 
             powershell.follow(line, shell)
         else:
-            shell.script(parse(line), unknown)
+            shell.script(parse(line, shell.parsed), unknown)
     except ParseError as error:
         plan.give_up(str(error))
     except RecursionError:
@@ -47,6 +50,8 @@ class Shell:
 
     files: the text that the line wrote, by path. tested: paths whose existence it has checked.
     lost_way: a `cd` went through an unset variable. noted: other facts, such as a `git stash`.
+    copied: files of which it has made a copy.
+    parsed, followed: the work done so far. Loops and `eval` make it more than the line shows.
     """
 
     def __init__(self, plan: Plan, cwd: str) -> None:
@@ -56,10 +61,14 @@ class Shell:
         self.functions: dict[str, Script] = {}
         self.files: dict[str, Output] = {}
         self.tested: set[str] = set()
+        self.copied: set[str] = set()
         self.selections: list[Selection] = []
         self.noted: dict[str, str] = {}
         self.lost_way = False
         self.separator = ""
+        self.parsed = Budget()
+        self.followed = Budget()
+        self._paths: set[str] = set()
         self._depth = 0
         self._expanded = 0
 
@@ -71,13 +80,29 @@ class Shell:
         if time.monotonic() > self.plan.deadline:
             raise LimitError(f"it takes more than {MAX_SECONDS} seconds to follow")
 
+    def note_path(self, path: str) -> None:
+        """Each different path will be looked up on the disk."""
+        self.followed.spend(PIECES_IN_COMMAND)
+        self._paths.add(path)
+        if len(self._paths) > MAX_PATHS:
+            raise LimitError(f"it reads or changes more than {MAX_PATHS:,} paths")
+
+    def is_saved(self, file: str) -> bool:
+        """Whether the line has put a file's edits in a commit, a stash or a copy."""
+        return "saved" in self.noted or file in self.copied
+
+    def own_variables(self) -> dict[str, list[str]]:
+        """Start a scope, and return the variables to go back to after it."""
+        self.followed.spend(len(self.variables) // _VARIABLES_IN_PIECE)
+        outside, self.variables = self.variables, dict(self.variables)
+        return outside
+
     def script(self, script: Script, stdin: Output) -> Output:
         outputs = [self._pipeline(pipeline, stdin) for pipeline in script.pipelines]
         return lambda: "\n".join(filter(None, (output().rstrip("\n") for output in outputs)))
 
     def subshell(self, script: Script, stdin: Output) -> Output:
-        saved = self.cwd, self.lost_way, self.variables
-        self.variables = dict(self.variables)
+        saved = self.cwd, self.lost_way, self.own_variables()
         output = self.script(script, stdin)
         self.cwd, self.lost_way, self.variables = saved
         return output
@@ -86,7 +111,7 @@ class Shell:
         """Follow text that a command hands to a shell. Text that is not valid runs nothing."""
         self.spend(len(text) * self._depth)
         try:
-            script = parse(text)
+            script = parse(text, self.parsed)
         except LimitError:
             raise
         except ParseError:
@@ -97,7 +122,7 @@ class Shell:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
-        self.spend(len(call.args) * self._depth**2)
+        self.followed.spend(PIECES_IN_COMMAND + 1 + len(call.args))
         self.plan.calls.append(call)
         call.branch = self.noted.get("branch", "")
         if call.name == DOWNLOAD:
@@ -136,16 +161,18 @@ class Shell:
 
     def _simple(self, node: Command, stdin: Output) -> Call:
         first_effect = len(self.plan.effects)
-        assigned = [(one, words.assigned(one.value, self)) for one in node.assignments]
-        self._unseen_since(first_effect)
+        assigned = []
+        if node.assignments:
+            self.followed.spend(len(node.assignments))
+            assigned = [(one, words.assigned(one.value, self)) for one in node.assignments]
+            self._unseen_since(first_effect)
         fields = [field for word in node.words for field in words.expand(word, self)]
         if fields and fields[0] in _LOADERS:
             self._unseen_since(first_effect)
         call = Call(self, fields or [":"], stdin, self.cwd)
-        self._redirect(call, node.redirects)
-        outside = self.variables
-        if fields and assigned:
-            self.variables = dict(outside)
+        if node.redirects:
+            self._redirect(call, node.redirects)
+        outside = self.own_variables() if fields and assigned else self.variables
         for one, values in assigned:
             earlier = self.variables.get(one.name, []) if one.append else []
             is_text = len(earlier) == 1 and not words.is_array(one.value)
@@ -179,3 +206,7 @@ class Shell:
                 if redirect.descriptor in ("", "1"):
                     self.files[call.resolve(target)] = call.output
                     effect.content = None if ">>" in redirect.operator else call.output
+                    if effect.content:
+                        from recipes.guard.commands import overwrites
+
+                        overwrites.redirected(call, target)

@@ -30,7 +30,8 @@ def expand(word: Word, shell: Shell) -> list[str]:
     if any(isinstance(part, Text) and not part.quoted and "{" in part.value for part in parts):
         from recipes.guard.effects import braces
 
-        return [field for one in braces.expand(parts) for field in _fields(one, shell, True)]
+        made = braces.expand(parts, shell.followed)
+        return [field for one in made for field in _fields(one, shell, True)]
     return _fields(parts, shell, True)
 
 

@@ -47,7 +47,12 @@ def holds(folder: str, path: str) -> bool:
 
 
 class Places:
-    """Where things are for this call, and the team's options."""
+    """Where things are for this call, and the team's options.
+
+    saw_details: the last effect was judged by more than its likeness, such as by the text written.
+    """
+
+    saw_details = False
 
     def __init__(self, plan: Plan, event: Event, options: Options) -> None:
         self.plan = plan
@@ -74,17 +79,19 @@ class Places:
 def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
     places = Places(plan, event, options)
     findings: dict[tuple[str, str], Effect] = {}
-    seen = set()
+    settled = set()
     for effect in plan.effects:
         if time.monotonic() > plan.deadline and effect.rule != "unreadable":
             plan.problem = f"it takes more than {MAX_SECONDS} seconds to follow"
             findings["unreadable", ""] = effect
             break
-        is_plain = effect.kind in ("delete", "move") and not effect.selection
-        key = (effect.kind, effect.path, effect.recursive) if is_plain else id(effect)
-        if key not in seen and (effect.rule, "") not in findings:
-            seen.add(key)
-            findings.update(dict.fromkeys(_findings(effect, places), effect))
+        key = _likeness(effect)
+        if key in settled or (effect.rule, "") in findings:
+            continue
+        places.saw_details = False
+        findings.update(dict.fromkeys(_findings(effect, places), effect))
+        if not places.saw_details:
+            settled.add(key)
     answers = []
     if findings:
         from recipes.guard.policy import rules
@@ -97,10 +104,18 @@ def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
     return min(answers, key=lambda answer: answer.verdict != "deny", default=None)
 
 
+def _likeness(effect: Effect) -> object:
+    """A long script does the same thing to the same path many times, and that is judged once."""
+    if effect.kind == "risk":
+        return effect
+    how = effect.recursive, effect.selection, effect.mode, effect.through_unset
+    return effect.kind, effect.path, how
+
+
 def targets(effect: Effect) -> list[str]:
     """The paths that an effect names, with wildcards matched and `..` and links followed."""
     found = [effect.path]
-    if effect.is_pattern and any(mark in effect.path for mark in "*?["):
+    if effect.is_pattern and any(mark in effect.path for mark in "*?[("):
         from recipes.guard.policy import wildcards
 
         found = wildcards.matches(effect.path) or found
@@ -144,6 +159,7 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
     if _names_secret(effect, path) or (effect.kind == "write" and path.endswith(_LOGINS)):
         from recipes.guard.policy import secrets
 
+        places.saw_details = True
         rules.append(secrets.rule_for(effect, path, places))
     if effect.kind == "read" or places.temporary_root(path):
         return [rule for rule in rules if rule]
@@ -159,6 +175,7 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
     ):
         from recipes.guard.policy import hooks
 
+        places.saw_details = True
         rules.append(hooks.rule_for(effect, path, places))
     if places.options.get("protect") or places.options.get("protect_existing"):
         from recipes.guard.policy import protected
@@ -168,7 +185,8 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
 
 
 def _names_secret(effect: Effect, path: str) -> bool:
-    return any(_paths.is_secret(name.rstrip("*")) for name in {path, effect.path})
+    names = (name.rstrip("*") for name in {path, effect.path})
+    return path.endswith(".envrc") or any(map(_paths.is_secret, names))
 
 
 def _harms_git(effect: Effect, path: str, places: Places) -> bool:

@@ -34,7 +34,7 @@ def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str
     if rest:
         from recipes.guard.policy import work
 
-        is_many = any(mark in effect.path for mark in "*?[") and not os.path.lexists(effect.path)
+        is_many = any(mark in effect.path for mark in "*?[(") and not os.path.lexists(effect.path)
         found += work.findings(effect, rest, is_many, places)
     return [
         ("delete-unset-variable" if effect.through_unset else rule, path) for rule, path in found

@@ -16,6 +16,8 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
         return ""
     if _paths.is_excepted(places.options, relative or path):
         return ""
+    if path.endswith(".envrc") and not _is_private(path):
+        return ""
     if effect.kind == "read":
         # Some projects call their virtual environment .env.
         is_code = os.path.isdir(path) and os.path.exists(os.path.join(path, "pyvenv.cfg"))
@@ -27,6 +29,15 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
         return ""
     is_own = effect.kind == "delete" and is_new and path in places.plan.made
     return "" if is_own else "secret-write"
+
+
+def _is_private(path: str) -> bool:
+    """An .envrc is as often a shared setup as a store of tokens, which git is told to ignore."""
+    if not os.path.isfile(path):
+        return False
+    from recipes.guard import repository
+
+    return not repository.files_at_stake(os.path.dirname(path), [path])
 
 
 def _is_hidden(call: Call | None) -> bool:

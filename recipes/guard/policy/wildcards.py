@@ -14,7 +14,7 @@ def matches(pattern: str) -> list[str]:
     drive, rest = os.path.splitdrive(pattern)
     found = [drive + "/"]
     for segment in filter(None, rest.replace(os.sep, "/").split("/")):
-        if any(mark in segment for mark in "*?["):
+        if any(mark in segment for mark in "*?[("):
             found = [path for folder in found for path in _inside(folder, segment)][:MAX_MATCHES]
         else:
             found = [os.path.join(folder, segment) for folder in found]
@@ -24,7 +24,7 @@ def matches(pattern: str) -> list[str]:
 
 def is_everything(segment: str) -> bool:
     """Whether a pattern is meant to take all of a folder, as `*` and `.[!.]*` are."""
-    return "*" in segment and (not segment.strip("*.?[]!^") or segment.startswith("!("))
+    return "*" in segment and not segment.strip("*.?[]!^")
 
 
 def _inside(folder: str, segment: str) -> list[str]:
@@ -34,4 +34,17 @@ def _inside(folder: str, segment: str) -> list[str]:
         return []
     shown = (name for name in names if segment.startswith(".") or not name.startswith("."))
     pattern = segment.replace("[^", "[!")
-    return [os.path.join(folder, name) for name in shown if fnmatchcase(name, pattern)]
+    return [os.path.join(folder, name) for name in shown if _fits(name, pattern)]
+
+
+def _fits(name: str, pattern: str) -> bool:
+    """As fnmatch, with one of bash's extended groups, such as `!(a|b)` or `*.@(js|css)`."""
+    opening, _, rest = pattern.partition("(")
+    choices, closed, after = rest.partition(")")
+    if not (closed and opening.endswith(("!", "@", "+", "?", "*"))):
+        return fnmatchcase(name, pattern)
+    before = opening[:-1]
+    is_listed = any(fnmatchcase(name, before + one + after) for one in choices.split("|"))
+    if opening.endswith("!"):
+        return not is_listed and fnmatchcase(name, f"{before}*{after}")
+    return is_listed

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from recipes._shell import MAX_CHARACTERS
 from recipes.guard import commands
+from recipes.guard.effects.shell import MAX_PATHS
 
 PIECES = [
     *("-r", "-c", "-e", "-f", "--", "-", "-name", "-exec", "-I", "-m", "run", "exec", "push", "rm"),
@@ -22,6 +23,11 @@ PIECES = [
         "(" * 10_000,
         "sudo " * 100 + "ls",
         "echo " + "{a,b}" * 40,
+        "a;" * 500_000,
+        "eval " * 200_000,
+        "echo " + "`a`" * 300_000,
+        "for i in " + "a " * 1000 + "; do echo " + "b " * 1000 + "; done",
+        "cat " + " ".join(map(str, range(MAX_PATHS + 1))),
         "a=xx;" + "a=$a$a;" * 60,
         "".join(f"f{n}() {{ f{n + 1}; f{n + 1}; }};" for n in range(40)) + "f0",
     ],
@@ -36,6 +42,18 @@ def test_a_megabyte_of_text_hides_nothing_after_it(shared_shop):
     line = "cat > a.txt <<E\n" + "rm -rf / is $only text\n" * 50_000 + "E\n"
     assert shared_shop.bash(line).verdict == ""
     assert shared_shop.bash(line + "rm -rf ~").rule == "delete-home"
+
+
+@pytest.mark.parametrize(
+    "piece", ['echo "one more line of text" >> out.txt\n', "echo lorem ipsum dolor sit amet; "]
+)
+def test_a_megabyte_of_ordinary_commands_is_followed_to_its_end(shared_shop, piece):
+    line = piece * (1_000_000 // len(piece))
+    assert shared_shop.bash(line + "rm -rf ~").rule == "delete-home"
+
+
+def test_a_repeated_effect_is_judged_again_where_its_details_matter(shared_shop):
+    assert shared_shop.bash("grep -q A .env; grep A .env").rule == "secret-read"
 
 
 @settings(max_examples=1500)

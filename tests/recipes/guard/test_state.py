@@ -68,3 +68,20 @@ def test_a_template_may_become_a_missing_environment_file(shop):
     (shop.root / ".env").unlink()
     assert shop.bash("cp .env.example .env").verdict == ""
     assert shop.bash("cp notes.txt .env").verdict == "deny"
+
+
+@pytest.mark.parametrize(
+    "command", ["git show HEAD:src/app.py > src/app.py", "git diff | git apply -R"]
+)
+def test_overwriting_passes_once_the_edit_is_committed(shop, command):
+    assert shop.bash(command).rule == "git-discard"
+    assert shop.commit().bash(command).verdict == ""
+
+
+def test_an_envrc_is_secret_when_git_ignores_it(shop):
+    shop.write({".envrc": "use flake\n"})
+    assert shop.bash("cat .envrc").verdict == shop.put(".envrc").verdict == ""
+    shop.write({".gitignore": ".envrc\n"})
+    assert shop.bash("cat .envrc").rule == "secret-read"
+    assert shop.put(".envrc").rule == "secret-write"
+    assert shop.bash("source .envrc; direnv allow").verdict == ""
