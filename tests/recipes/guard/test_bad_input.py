@@ -11,6 +11,10 @@ PIECES = [
     *("''", "{}", "\\;", "\\(", "*", "~", "..", "$x", "${x%/*}", "$(ls)", "$1", "<(cat)", "{a,b}"),
     *("|", "; ", "> f", "< f", "<<< x", "'open('", "'a=['", "build", "²", "\0", "\ue0039\ue003"),
 ]
+CODE = [
+    *("for", "in", "of", "const", "if", "x", "os", "(", ")", "[", "]", ".", ",", "=", '"**/a"'),
+    *("glob", "rglob", "listdir", ".each", ".forEach(", "rmtree(", "rename(", '"build"', "\n"),
+]
 
 
 @pytest.mark.parametrize(
@@ -65,3 +69,13 @@ def test_a_repeated_effect_is_judged_again_where_its_details_matter(shared_shop)
 def test_no_arguments_crash_it_or_make_it_allow(shared_shop, program, pieces, tool):
     line = f"echo $({program} {' '.join(pieces)} )"
     assert shared_shop.judge(tool, {"command": line}).verdict in ("", "ask", "deny")
+
+
+@settings(max_examples=500)
+@given(
+    start=st.sampled_from(["python -c", "node -e", "ruby -e", "perl -e"]),
+    pieces=st.lists(st.sampled_from(CODE), max_size=12),
+)
+def test_no_inline_code_crashes_it(shared_shop, start, pieces):
+    answer = shared_shop.bash(f"{start} 'unlink; {' '.join(pieces)}'")
+    assert answer.rule != "unreadable"
