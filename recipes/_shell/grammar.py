@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recipes._shell.limits import PIECES_IN_COMMAND, Budget
+from recipes._shell.limits import PIECES_IN_BLOCK, PIECES_IN_COMMAND, Budget
 from recipes._shell.nodes import (
     Assignment,
     Command,
@@ -42,6 +42,7 @@ class Parser(Scanner):
     def body(self, *closers: str) -> tuple[Script, str]:
         """The commands up to one of the closers, and which it was."""
         self.descend()
+        self.budget.spend(PIECES_IN_BLOCK)
         pipelines: list[Pipeline] = []
         while True:
             self.skip_lines()
@@ -110,14 +111,17 @@ class Parser(Scanner):
         return node
 
     def _separator(self) -> str:
-        char = self.peek()
-        if char == "\n" or self.take("; "):
+        ahead = self.text[self.at : self.at + 2]
+        if ahead[:1] in ("\n", ";") and ahead not in (";;", ";&"):
+            self.at += ahead[0] == ";"
             return ";"
+        if ahead in ("&&", "||"):
+            self.at += 2
+            return ahead
         if self.token() in _CLOSERS:
             return ""
-        for operator in ("&&", "||", ";", "&"):
-            if self.take(operator):
-                return operator
+        if self.take("&"):
+            return "&"
         raise self.error("a ; is missing")
 
     def _pipeline(self, token: str) -> Pipeline:

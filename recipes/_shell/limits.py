@@ -5,8 +5,9 @@ from __future__ import annotations
 MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 50
 MAX_PIECES = 400_000
-# A command costs about twice what one of its words does.
+# What a command, and the inside of a substitution, group or loop, cost next to a plain word.
 PIECES_IN_COMMAND = 2
+PIECES_IN_BLOCK = 6
 
 
 class ParseError(ValueError):

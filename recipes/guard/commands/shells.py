@@ -8,6 +8,8 @@ _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 
 
 def evaluate(call: Call) -> None:
+    # Paid in advance, so that a huge chain of them is refused before it is parsed again.
+    call.shell.parsed.spend(len(call.args))
     call.printed = call.shell.evaluate(" ".join(call.args), call.stdin)
 
 

@@ -29,6 +29,7 @@ _LOADERS = ("export", "env", "eval", "declare", "local", "readonly", "source", "
 def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
     shell = Shell(plan, cwd)
     # A long line makes millions of objects and no garbage; looking for some would triple the time.
+    was_collecting = gc.isenabled()
     gc.disable()
     try:
         if tool == "PowerShell":
@@ -42,7 +43,8 @@ def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
     except RecursionError:
         plan.give_up("it is nested too deeply")
     finally:
-        gc.enable()
+        if was_collecting:
+            gc.enable()
 
 
 class Shell:
