@@ -9,7 +9,7 @@ import subprocess
 import threading
 
 from recipes import _tools
-from recipes._checks import output
+from recipes._checks import no_tests, output
 from recipes._checks.check import Check
 from recipes._runtime import process
 
@@ -40,14 +40,10 @@ _NOT_INSTALLED = (
     r"^'[^']+' is not recognized as an internal or external command",
     r"Run `bundle install` to install missing gems",
 )
-_NO_TESTS = re.compile(
-    r"(?im)^ *(?:error: )?(?:no tests? (?:files |modules |were )?found|no test specified"
-    r"|no tests executed|no packages to (?:test|vet)|there are no \.py\[i\] files|error TS18003)"
-    r"|no tests ran.*\s+g?make.* Error 5$"
+_SOME_FAILED = re.compile(
+    r"(?m)\bFAIL|\b[1-9]\d* (?:failed|failing|errors?)\b|Traceback|^ *not ok\b|\berror TS\d"
+    r"|^npm (?:error|ERR!) code (?!12[67])\d"
 )
-# pytest and unittest keep an exit status for a run that found no tests.
-_NOTHING_COLLECTED = 5
-_SOME_FAILED = re.compile(r"\bFAIL|\b[1-9]\d* (?:failed|failing|errors?)\b|Traceback")
 
 
 class Result:
@@ -80,11 +76,9 @@ def judge(command: str, status: int, printed: bytes) -> Result:
     if status == 0:
         return Result("passed", status)
     text = output.plain(printed)
-    if status == _NOTHING_COLLECTED and re.search(r"(?i)pytest|no tests ran", f"{command} {text}"):
+    if no_tests.is_the_cause(command, status, text):
         return Result("passed", status)
     if not _SOME_FAILED.search(text):
-        if _NO_TESTS.search(output.end(text, 1500)):
-            return Result("passed", status)
         if cause := _not_installed(command, text):
             return Result("missing", status, cause)
         if status in _NOT_STARTED:

@@ -34,8 +34,8 @@ class Failure:
 
     @property
     def for_user(self) -> str:
-        lines = [line for line in output.end(self.text, 300).split("\n") if line.strip()]
-        return "\n    ".join([f"- {self.check.title}, exit status {self.status}", *lines[-3:]])
+        heading = f"- {self.check.title}, exit status {self.status}"
+        return "\n    ".join([heading, *output.summary(self.text)])
 
 
 class Runner:

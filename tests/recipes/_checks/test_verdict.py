@@ -4,6 +4,16 @@ from hypothesis import strategies as st
 
 from recipes._checks import output
 from recipes._checks.execute import judge
+from tests.support.tools import need
+
+JEST = """No tests found, exiting with code 1
+Run with `--passWithNoTests` to exit with code 0
+In /code/shop
+  4 files checked.
+  testPathIgnorePatterns: /node_modules/ - 4 matches
+Pattern:  - 0 matches"""
+MAKE_PYTEST = "pytest -q\nno tests ran in 0.01s\nmake: *** [Makefile:2: test] Error 5"
+NO_TESTS = 'echo "Error: no test specified" && exit 1'
 
 
 @pytest.mark.parametrize(
@@ -18,6 +28,19 @@ from recipes._checks.execute import judge
         ("go test ./...", 1, "no packages to test", "passed"),
         ("npm test -ws", 1, "No tests found\nFAIL src/a.test.js", "failed"),
         ("pytest; ./lint", 1, "no tests ran in 0.01s\na.py:1: bad", "failed"),
+        ("./check", 2, "No tests found\na.ts(1,7): error TS2322: Wrong type.", "failed"),
+        ("./check", 1, "the schema is out of date\nNo tests found", "failed"),
+        ("./check", 1, "No tests found\ntsc found problems", "failed"),
+        ("make; ./lint", 1, f"{MAKE_PYTEST}\na.py:1: bad", "failed"),
+        ("./check", 1, "No tests found, exiting with code 0", "failed"),
+        ("make -k", 2, f"make: *** [M:4: lint] Error 1\n{MAKE_PYTEST}", "failed"),
+        ("make", 2, f"ruff check\nAll checks passed!\n{MAKE_PYTEST}", "passed"),
+        ("npm test", 1, f"> shop@1.0.0 test\n> jest\n\n{JEST}", "passed"),
+        ("pnpm test", 1, f"{JEST}\n\u2009ELIFECYCLE\u2009 Test failed.", "passed"),
+        ("yarn test", 1, f"yarn run v1.22.22\n$ jest\n{JEST}\nerror Command failed.", "passed"),
+        ("make test", 2, f"npx jest\n{JEST}\nmake: *** [Makefile:2: test] Error 1", "passed"),
+        ("vitest run", 1, " RUN  v2.1.9 /a\ninclude: *.ts\n\nNo test files found", "passed"),
+        ("go vet", 1, 'go: warning: "./..." matched no packages\nno packages to vet', "passed"),
         ("./check", 5, "five things are wrong", "failed"),
         ("pytest tests", 4, "ERROR: file or directory not found: tests", "missing"),
         ("npm run lint", 1, 'npm error Missing script: "lint"', "missing"),
@@ -33,6 +56,50 @@ from recipes._checks.execute import judge
 )
 def test_whose_problem_an_exit_is(command, status, printed, kind):
     assert judge(command, status, printed.encode()).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        (NO_TESTS, NO_TESTS, "passed"),
+        ("echo ok 1 - adds", NO_TESTS, "passed"),
+        ("echo not ok 1 - adds; exit 1", "echo No tests found", "failed"),
+        (NO_TESTS, "exit 1", "failed"),
+        ("echo the sum is wrong; exit 1", None, "failed"),
+    ],
+)
+def test_each_npm_workspace_answers_for_itself(project, first, second, kind):
+    project.link("node", need("node"))
+    project.write({"package.json": {"workspaces": ["a", "b"]}})
+    for name, script in {"a": first, "b": second}.items():
+        scripts = {"test": script} if script else {}
+        project.write({f"{name}/package.json": {"name": name, "scripts": scripts}})
+    line = f"{need('npm')} test --workspaces --no-update-notifier 2>&1"
+    done = project.run("sh", "-c", line, check=False)
+    assert judge(line, done.returncode, done.stdout.encode()).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        (
+            "a.js:2:1 lint/noDebugger ━━━━\n\n  > 2 │ debugger;\nb.js format ━━━━\n"
+            "Found 2 errors.\nFound 1 info.\ncheck ━━━━\n\n  Some errors were emitted.",
+            ["a.js:2:1 lint/noDebugger", "b.js format", "Found 2 errors."],
+        ),
+        (
+            "/code/a.js\n  1:7  error  Unused\n\n1 problem\n  Try --fix\nnpm error code 1",
+            ["/code/a.js", "1 problem"],
+        ),
+        (
+            "FAILED tests/test_a.py::test_x - assert 1\n==== 1 failed in 0.1s ====",
+            ["FAILED tests/test_a.py::test_x - assert 1", "1 failed in 0.1s"],
+        ),
+        ("one\ntwo\n-----\nthree\nfour", ["two", "three", "four"]),
+    ],
+)
+def test_the_users_summary_names_the_files(printed, expected):
+    assert output.summary(printed) == expected
 
 
 def test_output_reads_as_the_terminal_would_leave_it():
