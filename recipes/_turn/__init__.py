@@ -35,14 +35,17 @@ def run(event: Event, options: Options) -> None:
 
 def begin(event: Event) -> None:
     """Start the turn, or at SubagentStart the subagent's work, from the tree as it is now."""
-    start = time.time()
+    start, last = time.time(), _turn(event)
     asked = (_is_wake_up(event) and requested(event)) or start
     turn = {"began": start, "requested": asked, "prompt": event.payload.get("prompt_id")}
     state.write(_file(event, "turn"), {**turn, "watched": _reads_tree(event), "phase": "working"})
     if _reads_tree(event):
         from recipes._turn import snapshot
 
-        tree = snapshot.marked(top(event), _snapshot(event))
+        now = _snapshot(event)
+        if event.name == "UserPromptSubmit" and last and last.get("phase") != "over":
+            _carry(event, last["began"], now)
+        tree = snapshot.marked(top(event), now)
         state.write(_tree_file(event), {"taken": time.time(), "tree": tree})
 
 
@@ -93,6 +96,22 @@ def already_changed(event: Event) -> set[str]:
     return set(_absolute(event, (_last.get(event) or changes(event)).dirty_before))
 
 
+def only_moved(event: Event, files: list[str]) -> set[str]:
+    """Those of the `changed` files whose text is older than the turn, as after a rename."""
+    from recipes._turn import moved
+
+    folder = top(event)
+    paths = {os.path.relpath(file, folder).replace(os.sep, "/") for file in files}
+    return set(_absolute(event, moved.among(folder, _last.get(event) or changes(event), paths)))
+
+
+def take_carried(event: Event) -> set[str]:
+    """The paths from `top(event)` that interrupted turns changed. This turn answers for them."""
+    from recipes._turn import carried
+
+    return carried.take(_carried_file(event), began(event) or 0)
+
+
 def changes(event: Event) -> Changes:
     """All that is known of this turn's changes, with paths from `top(event)`."""
     from recipes._turn import compare
@@ -104,11 +123,7 @@ def changes(event: Event) -> Changes:
     # Claude cannot edit while it plans, so any change is someone else's.
     if start is None or event.payload.get("permission_mode") == "plan":
         return compare.Changes()
-    record = state.read(_tree_file(event))
-    before = (
-        record["tree"] if isinstance(record, dict) and record.get("taken", 0) >= start else None
-    )
-    _last[event] = compare.changes(top(event), before, _snapshot(event), start)
+    _last[event] = compare.changes(top(event), _recorded(event, start), _snapshot(event), start)
     return _last[event]
 
 
@@ -149,6 +164,20 @@ def _stop(event: Event) -> None:
     _update(event, phase="waiting" if agents_at_work else "over")
 
 
+def _carry(event: Event, start: float, now: Options) -> None:
+    """The turn that began at `start` never reached its Stop, so nothing has checked its work."""
+    if before := _recorded(event, start):
+        from recipes._turn import carried, compare
+
+        paths = compare.changes(top(event), before, now, start).files
+        carried.add(_carried_file(event), start, paths)
+
+
+def _recorded(event: Event, start: float) -> Options | None:
+    record = state.read(_tree_file(event))
+    return record["tree"] if isinstance(record, dict) and record.get("taken", 0) >= start else None
+
+
 def _snapshot(event: Event) -> Options:
     from recipes._turn import snapshot
 
@@ -178,6 +207,10 @@ def _file(event: Event, name: str) -> str:
 
 def _tree_file(event: Event) -> str:
     return _file(event, f"tree-{state.key(top(event))}")
+
+
+def _carried_file(event: Event) -> str:
+    return _file(event, f"carried-{state.key(top(event))}")
 
 
 def _absolute(event: Event, paths: set[str]) -> list[str]:

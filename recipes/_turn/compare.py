@@ -5,10 +5,8 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import Options, process
-from recipes._turn import marks, snapshot
+from recipes._turn import marks, reflog, snapshot
 
-# The moves of HEAD that record new work. A pull, a merge, a reset or a switch only brings old work.
-_AUTHORING = ("commit", "cherry-pick", "revert", "am:", "rebase (continue)")
 _NAMES = ("--name-only", "-z", "--no-renames")
 
 
@@ -17,17 +15,21 @@ class Changes:
 
     files: what the turn changed. ignored: the same for protected files that git ignores.
     dirty_before: what held uncommitted work when it began.
-    began_on: the commit that it began on, if there was one. now: the snapshot at its end.
+    began_on: the commit that it began on, if there was one.
+    before, now: the snapshots at its two ends. submodules: the changes inside each.
     """
 
-    def __init__(self, now: Options | None = None) -> None:
+    def __init__(self, before: Options | None = None, now: Options | None = None) -> None:
+        self.before = before or {}
         self.now = now or {}
         self.began_on = ""
         self.files: set[str] = set()
         self.ignored: set[str] = set()
         self.dirty_before: set[str] = set()
+        self.submodules: dict[str, Changes] = {}
 
     def include(self, folder: str, inner: Changes) -> None:
+        self.submodules[folder] = inner
         self.files.update(f"{folder}/{path}" for path in inner.files)
         self.dirty_before.update(f"{folder}/{path}" for path in inner.dirty_before)
 
@@ -36,7 +38,7 @@ def changes(top: str, before: Options | None, now: Options, began: float) -> Cha
     """`before` is a marked snapshot, or None for a tree that the turn entered on its way."""
     if before is None or (now["head"] is None and before["head"] is not None):
         before = _by_the_clock(top, now, began)
-    found = Changes(now)
+    found = Changes(before, now)
     found.began_on = before["head"] or ""
     marked = {**before["ignored"], **before["files"]}
     altered = {path for path in marked if not marks.holds(os.path.join(top, path), marked[path])}
@@ -77,30 +79,10 @@ def _written(top: str, before: Options, now: Options, began: float) -> set[str]:
     differing = _names(top, "diff-index", *_NAMES, before["head"], "--") if before["head"] else None
     if not now["reflog"]:
         return untracked | (tracked if differing is None else differing)
-    commits = "".join(f"{commit}\n" for commit in _new_commits(top, before["reflog"], began))
+    commits = "".join(f"{one}\n" for one in reflog.new_commits(top, before["reflog"], began))
     listing = ("diff-tree", "--stdin", "--root", "-r", "-c", "--no-commit-id", *_NAMES)
     tracked |= (commits and _names(top, *listing, stdin=commits)) or set()
     return untracked | (tracked if differing is None else tracked & differing)
-
-
-def _new_commits(top: str, offset: int | None, began: float) -> list[str]:
-    """The commits that the reflog shows being made here: past `offset`, or else since `began`."""
-    try:
-        with open(snapshot.reflog_file(top), "rb") as file:
-            # Garbage collection shortens the file.
-            by_time = offset is None or offset > os.fstat(file.fileno()).st_size
-            file.seek(0 if by_time else offset or 0)
-            lines = file.read().decode("utf-8", "replace").split("\n")
-    except OSError:
-        return []
-    commits = []
-    for line in lines:
-        move, _, action = line.partition("\t")
-        fields = move.split()
-        authored = action.startswith(_AUTHORING) and len(fields) > 4
-        if authored and (not by_time or int(fields[-2]) >= int(began)):
-            commits.append(fields[1])
-    return commits
 
 
 def _names(top: str, *arguments: str, stdin: str = "") -> set[str] | None:

@@ -37,6 +37,11 @@ def holds(file: str, mark: Mark) -> bool:
     return bool(mark[1]) and 0 <= size <= MAX_FILE_BYTES and _checksum(file) == mark[1]
 
 
+def kept_by_a_move(mark: Mark) -> set[str]:
+    """What a file still shows under a new name: its size with its time, and its checksum."""
+    return {mark[0].rpartition(" ")[0], mark[1]} - {""}
+
+
 def touched_since(file: str, moment: float) -> bool:
     """What the clock says, where there is no mark. A deleted file left its time on its folder."""
     while not os.path.lexists(file) and os.path.dirname(file) != file:

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import Options, process, worktree
-from recipes._turn import marks
+from recipes._runtime import Options, process
+from recipes._turn import marks, reflog
 
 MAX_WALKED = 20_000
 # What tools install or write as they run, in a project that has not ignored it yet.
@@ -45,6 +45,7 @@ def marked(top: str, snapshot: Options) -> Options:
     return {
         "head": snapshot["head"],
         "reflog": snapshot["reflog"],
+        "stashes": reflog.stashes(top) if snapshot["head"] else [],
         "partial": snapshot["partial"],
         "files": marks.of_files(top, snapshot["tracked"] + snapshot["untracked"]),
         "ignored": marks.of_files(top, snapshot["ignored"]),
@@ -73,10 +74,6 @@ def prefix(top: str, project: str) -> str:
     return "" if top == project else os.path.relpath(project, top).replace(os.sep, "/") + "/"
 
 
-def reflog_file(top: str) -> str:
-    return os.path.join(worktree.git_dir(top), "logs", "HEAD")
-
-
 def _empty() -> Options:
     lists: Options = {"tracked": [], "untracked": [], "ignored": [], "staged": []}
     return {"head": None, "reflog": 0, "partial": False, "submodules": {}, **lists}
@@ -84,7 +81,7 @@ def _empty() -> Options:
 
 def _from_status(top: str, project: str, status: str) -> Options:
     found = _empty()
-    found["reflog"] = max(marks.status(reflog_file(top))[1], 0)
+    found["reflog"] = reflog.length(top)
     for entry in status.split("\0"):
         kind, _, rest = entry.partition(" ")
         if entry.startswith("# branch.oid "):

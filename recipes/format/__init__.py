@@ -15,8 +15,12 @@ def run(event: Event, options: Options) -> Decision | None:
         return _at_stop(event, options)
     if not event.file:
         return None
+    from recipes._turn import elsewhere
     from recipes.format import work
 
+    # The gate has no hook of its own on edits.
+    if event.is_on("gate"):
+        elsewhere.note_edit(event)
     return work.after_edit(event, options)
 
 
@@ -27,8 +31,14 @@ def _at_stop(event: Event, options: Options) -> Decision | None:
         return None
     from recipes.format import work
 
-    users = _turn.already_changed(event) - memory.claudes(event).keys() if changed else set()
-    claudes = [file for file in changed if file not in users]
+    claudes = _written_by_claude(event, changed) if changed else []
     decision = work.at_stop(event, options, [*waiting, *claudes])
     memory.keep_as_claudes(event, claudes)
     return decision
+
+
+def _written_by_claude(event: Event, changed: list[str]) -> list[str]:
+    users = _turn.already_changed(event) - memory.claudes(event).keys()
+    unseen = [file for file in changed if file not in users and not memory.is_settled(event, file)]
+    users |= _turn.only_moved(event, unseen)
+    return [file for file in changed if file not in users]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, Options, state
-from recipes._turn import snapshot
+from recipes._turn import elsewhere, snapshot
 from recipes.gate.retries import Retries
 
 TYPE_CHECKING = False
@@ -22,28 +22,48 @@ def run(event: Event, options: Options) -> Decision | None:
     if not event.payload.get("stop_hook_active"):
         retries.start()
     changes = _turn.changes(event)
+    unchecked = _in_other_worktrees(event, options, began, changes)
     if not changes.files and not changes.ignored:
-        return None
+        return unchecked
     from recipes.gate import judge
 
-    paths = snapshot.within(_turn.top(event), event.project, changes.files)
+    top = _turn.top(event)
+    paths = snapshot.within(top, event.project, changes.files)
+    if paths:
+        paths += snapshot.within(top, event.project, _turn.take_carried(event) - changes.files)
     decision = judge.run(event, options, paths, changes.now, retries)
     if decision.verdict:
         _turn.send_back(event)
     if options.get("report_protected", True):
         decision = decision.merged(_protected(event, began, changes))
-    return decision
+    return decision.merged(unchecked) if unchecked else decision
+
+
+def _in_other_worktrees(
+    event: Event, options: Options, began: float, changes: Changes
+) -> Decision | None:
+    """Such work may be another conversation's, so it is told and sends nobody back."""
+    if event.name != "Stop" or event.payload.get("permission_mode") == "plan":
+        return None
+    trees = [
+        tree
+        for tree, files in elsewhere.changed(event, began).items()
+        if _any_due(event, options, files - changes.files)
+        and state.first_time(event.session, f"unchecked {began} {tree}")
+    ]
+    if not trees:
+        return None
+    return Decision(
+        rule="other-worktree",
+        message=f"hookgen: files changed in {', '.join(trees)} during this turn, and no check ran "
+        "there. The gate checks the worktree that Claude stops in.",
+    )
 
 
 def _without_a_record(event: Event, options: Options) -> Decision | None:
     """Silence would look like a pass, where uncommitted work may be Claude's."""
-    from recipes._checks import check
-    from recipes.gate import chosen
-
-    top = _turn.top(event)
-    tree = snapshot.take(top, event.project)
-    paths = snapshot.within(top, event.project, snapshot.uncommitted(tree))
-    due = check.due(chosen.checks(event, options), paths)
+    tree = snapshot.take(_turn.top(event), event.project)
+    due = _any_due(event, options, set(snapshot.uncommitted(tree)))
     if not due or not state.first_time(event.session, "gate without a record"):
         return None
     return Decision(
@@ -51,6 +71,14 @@ def _without_a_record(event: Event, options: Options) -> Decision | None:
         message="hookgen: no check ran, because the start of this turn was not recorded. That is "
         f"normal in the turn that installs the hooks. Otherwise make {state.root()} writable.",
     )
+
+
+def _any_due(event: Event, options: Options, files: set[str]) -> bool:
+    from recipes._checks import check
+    from recipes.gate import chosen
+
+    paths = snapshot.within(_turn.top(event), event.project, files)
+    return bool(check.due(chosen.checks(event, options), paths))
 
 
 def _protected(event: Event, began: float, changes: Changes) -> Decision:

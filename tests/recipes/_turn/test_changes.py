@@ -56,6 +56,24 @@ def test_other_peoples_commits_are_not_the_turns_work(project, turns, move):
     assert turns.changed() == ["new.py"]
 
 
+@pytest.mark.parametrize(
+    ("commit", "merge", "expected"),
+    [
+        ("git commit", "merge -q w", ["new.py"]),
+        ("git commit", "merge -q --no-ff w", ["new.py"]),
+        ("git commit", "rebase -q w", ["new.py"]),
+        ("git commit --date=2001-01-01T00:00", "merge -q w", []),
+        ("git -c user.email=other@example.com commit", "merge -q w", []),
+    ],
+)
+def test_work_merged_from_another_worktree(project, turns, commit, merge, expected):
+    turns.prompt()
+    work = f"(cd ../w && echo x > new.py && git add . && {commit} -qm New)"
+    tidy_up = "git worktree remove ../w && git branch -d w"
+    project.run("sh", "-c", f"git worktree add ../w && {work} && git {merge} && {tidy_up}")
+    assert turns.changed() == expected
+
+
 def test_undoing_a_commit_changes_no_file(project, turns):
     project.write({"a.py": "later\n"}).commit()
     turns.prompt()

@@ -1,5 +1,7 @@
 """What the end of a turn formats."""
 
+import pytest
+
 from tests.support.formatting import MESSY, TIDY, edit, script, turn
 
 
@@ -19,6 +21,39 @@ def test_claudes_work_from_an_earlier_turn_is_not_taken_for_the_users(ruffed):
     ruffed.write({"b.py": "users=1\n"})
     turn(ruffed, {"a.py": MESSY, "b.py": MESSY})
     assert (ruffed.read("a.py"), ruffed.read("b.py")) == (TIDY, MESSY)
+
+
+@pytest.mark.parametrize(
+    ("before", "during", "kept"),
+    [
+        ("echo u=1 > mine.py", "mv mine.py moved.py", "moved.py"),
+        ("echo u=1 > mine.py", "cp mine.py moved.py && rm mine.py", "moved.py"),
+        ("true", "git mv old.py moved.py", "moved.py"),
+        ("true", "mkdir d && mv old.py d && git add d old.py && git commit -m Move", "d/old.py"),
+        ("echo u=2 >> old.py && git stash", "git stash apply", "old.py"),
+        ("echo u=1 > mine.py && git stash -u", "git stash pop", "mine.py"),
+        (
+            "echo u=2 >> old.py && git stash && sed -i 1s/1/3/ old.py && git commit -am Later",
+            "git stash pop",
+            "old.py",
+        ),
+    ],
+)
+def test_text_that_the_turn_only_moved_is_left_alone(ruffed, before, during, kept):
+    ruffed.write({"old.py": "a=1\nb=2\nc=3\n"}).commit().run("sh", "-c", before)
+    ruffed.fire("UserPromptSubmit")
+    ruffed.write({"new.py": MESSY}).run("sh", "-c", during)
+    text = ruffed.read(kept)
+
+    assert ruffed.fire("Stop").silent
+    assert (ruffed.read(kept), ruffed.read("new.py")) == (text, TIDY)
+
+
+def test_what_claude_stashed_or_moved_of_its_own_is_formatted(ruffed):
+    ruffed.commit().fire("UserPromptSubmit")
+    ruffed.write({"a.py": MESSY}).run("sh", "-c", "git stash -u && git stash pop && mv a.py b.py")
+    ruffed.fire("Stop")
+    assert ruffed.read("b.py") == TIDY
 
 
 def test_it_can_be_switched_off_and_deferred_edits_are_still_formatted(ruffed):
