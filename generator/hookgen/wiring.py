@@ -60,11 +60,6 @@ def handlers_of(group: object) -> list[Any]:
     return handlers if isinstance(handlers, list) else []
 
 
-def is_stale(installation: Installation) -> bool:
-    file = installation.settings_file
-    return file is not None and wired(documents.read_json(file)) != wanted(installation)
-
-
 def _group(matcher: str | None, handler: Json) -> Json:
     return {**({} if matcher in (None, "", "*") else {"matcher": matcher}), "hooks": [handler]}
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from hookgen import git
 from hookgen.detection import knowledge
 
 MAX_BYTES = 1_000_000
@@ -125,12 +125,8 @@ def _read(path: Path) -> str:
 
 
 def _listed_by_git(root: Path) -> list[str]:
-    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    try:
-        done = subprocess.run(command, cwd=root, capture_output=True, check=False)
-    except OSError:
-        return []
-    return list(dict.fromkeys(os.fsdecode(done.stdout).split("\0")[:-1]))
+    listing = git.ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return list(dict.fromkeys((listing or "").split("\0")[:-1]))
 
 
 def _walked(root: Path) -> Iterator[str]:
