@@ -1,5 +1,6 @@
 """The one boundary that turns errors and Ctrl-C into messages and exit statuses."""
 
+import os
 import sys
 
 from hookgen.errors import HookgenError
@@ -10,7 +11,14 @@ def main() -> None:
         _trace_at_once(sys.argv[1:])
         from hookgen.cli import application
 
-        application()(prog_name="hookgen")
+        try:
+            application()(prog_name="hookgen")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would flush again, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
     except HookgenError as error:

@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import subprocess
 import sys
 
 import pytest
@@ -12,6 +14,21 @@ def test_quick_answers_do_not_import_copier(project, arguments):
     done = project.run(sys.executable, "-X", "importtime", "-m", "hookgen", *arguments)
     assert done.stdout
     assert not re.search(r"\| +copier$", done.stderr, re.MULTILINE)
+
+
+@pytest.mark.parametrize("arguments", [["--version"], ["list", "--json"], ["list"]])
+def test_a_reader_that_has_gone_gets_no_complaint(project, arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [sys.executable, "-m", "hookgen", *arguments],
+        cwd=project.root,
+        env=project.env,
+        stdout=writer,
+        stderr=subprocess.PIPE,
+    )
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
 
 
 def test_wrong_usage_exits_2(project):
