@@ -1,4 +1,4 @@
-"""Rewrites what derives from the manifests: this repository's own plugin, and the docs' tables.
+"""Rewrites what is derived: the manifests' `files`, this repository's plugin, and the docs' tables.
 
 Run from the repository's root: python -m scripts.derive
 """
@@ -8,10 +8,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from hookgen import installation
-from hookgen.catalogue import Catalogue
-from hookgen.render import render
-from hookgen.source.template import Template, read_files, scratch_folder, write_files
+from hookgen.bundle.catalogue import Catalogue
+from hookgen.bundle.render import render
+from hookgen.bundle.source.template import Template, read_files, scratch_folder, write_files
+from hookgen.install import installation
 
 ROOT = Path(__file__).parents[1]
 PLUGIN_FILES = (
@@ -20,6 +20,19 @@ PLUGIN_FILES = (
     "defaults.json",
     "hooks/hooks.json",
 )
+# What a recipe's folder holds for the command line alone, and users' repositories do not get.
+NOT_SHIPPED = ("*.yml", "*.pyc", ".*")
+
+
+def manifests() -> dict[Path, str]:
+    """Each manifest, with its `files` listing what its folder holds."""
+    derived = {}
+    for path in ROOT.glob("recipes/*/recipe.yml"):
+        found = (file.relative_to(path.parent) for file in path.parent.rglob("*") if file.is_file())
+        names = sorted(file.as_posix() for file in found if not any(map(file.match, NOT_SHIPPED)))
+        listing = "files:\n" + "".join(f"  - {name}\n" for name in names)
+        derived[path] = re.sub(r"(?m)^files:.*\n(  - .*\n)*", listing, path.read_text())
+    return derived
 
 
 def files() -> dict[Path, str]:
@@ -99,6 +112,7 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
 
 
 if __name__ == "__main__":
-    for path, text in files().items():
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
+    # The plugin is rendered from the manifests, so they are written first.
+    for step in (manifests, files):
+        for path, text in step().items():
+            path.write_text(text, encoding="utf-8", newline="\n")

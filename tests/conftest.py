@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.lifecycle import Upstream
 from tests.support.project import Project
-from tests.support.template import Renders
+from tests.support.template import ROOT, Renders
 
 settings.register_profile(
     "seeded",
@@ -38,10 +38,17 @@ def upstream(project):
     return Upstream(project)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(ROOT / "tests" / "live"):
+            item.add_marker("live")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI"):
         report.outcome = "failed"
         report.longrepr = f"A skip is a failure in CI: {report.longrepr}"
     return report

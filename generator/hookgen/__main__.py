@@ -42,7 +42,7 @@ def _trace_at_once(arguments: list[str]) -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    from hookgen import ui
+    from hookgen.terminal import ui
 
     ui.say(f"hookgen: {message}", "red", stderr=True)
     sys.exit(status)

@@ -26,7 +26,7 @@ def _root(
 ) -> None:
     """Write Claude Code hooks into a repository. Start with: hookgen init"""
     if context.invoked_subcommand != "trace":
-        from hookgen.source import store
+        from hookgen.bundle.source import store
 
         store.refresh()
 
@@ -39,7 +39,8 @@ def application() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    verbs = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    modules = pkgutil.iter_modules(commands.__path__)
+    verbs = [module.name for module in modules if not module.name.startswith("_")]
     for verb in sorted(verbs, key=lambda verb: [*_HELP_ORDER, verb].index(verb)):
         app.command(verb)(import_module(f"hookgen.commands.{verb}").command)
     return app

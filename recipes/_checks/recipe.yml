@@ -1,3 +1,11 @@
 name: _checks
 requires: [_tools, _turn]
-files: [__init__.py, check.py, content.py, diagnose.py, execute.py, no_tests.py, output.py, runner.py]
+files:
+  - __init__.py
+  - check.py
+  - content.py
+  - diagnose.py
+  - execute.py
+  - no_tests.py
+  - output.py
+  - runner.py

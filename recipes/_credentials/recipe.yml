@@ -1,2 +1,5 @@
 name: _credentials
-files: [__init__.py, formats.py, placeholders.py]
+files:
+  - __init__.py
+  - formats.py
+  - placeholders.py

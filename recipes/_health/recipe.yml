@@ -1,6 +1,7 @@
 name: _health
 order: 0
 every_copy: true
-files: [__init__.py]
+files:
+  - __init__.py
 events:
   - {event: SessionStart, matcher: startup|resume, timeout: 10}

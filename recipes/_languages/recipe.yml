@@ -1,2 +1,5 @@
 name: _languages
-files: [languages.json, formatters.json, places.json]
+files:
+  - formatters.json
+  - languages.json
+  - places.json

@@ -1,2 +1,3 @@
 name: _tools
-files: [__init__.py]
+files:
+  - __init__.py

@@ -3,7 +3,11 @@ summary: Say yes to permission prompts for a short list of yours
 default: false
 order: 85
 requires: [guard, _shell]
-files: [__init__.py, diagnose.py, entries.py, lines.py]
+files:
+  - __init__.py
+  - diagnose.py
+  - entries.py
+  - lines.py
 events:
   - {event: PermissionRequest, timeout: 10}
 options:

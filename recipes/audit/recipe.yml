@@ -3,7 +3,12 @@ summary: Keep a redacted trail of tool calls and settings changes
 default: false
 order: 90
 requires: [_credentials]
-files: [__init__.py, diagnose.py, redaction.py, settings.py, trail.py]
+files:
+  - __init__.py
+  - diagnose.py
+  - redaction.py
+  - settings.py
+  - trail.py
 events:
   - {event: ConfigChange, timeout: 10}
   - {event: InstructionsLoaded, timeout: 10}

@@ -3,7 +3,10 @@ summary: Run slow checks in the background; wake Claude if one fails
 default: false
 order: 70
 requires: [_checks]
-files: [__init__.py, diagnose.py, stop.py]
+files:
+  - __init__.py
+  - diagnose.py
+  - stop.py
 events:
   - {event: UserPromptSubmit, timeout: 10}
   - {event: Stop, timeout: 3600, alone: true, fields: {asyncRewake: true}}

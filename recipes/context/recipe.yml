@@ -2,7 +2,12 @@ name: context
 summary: Tell Claude the branch, its ticket and the last commits
 default: false
 order: 45
-files: [__init__.py, commands.py, diagnose.py, greeting.py, repository.py]
+files:
+  - __init__.py
+  - commands.py
+  - diagnose.py
+  - greeting.py
+  - repository.py
 events:
   - {event: SessionStart, timeout: 30}
   - {event: UserPromptSubmit, timeout: 30}

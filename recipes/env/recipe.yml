@@ -2,7 +2,13 @@ name: env
 summary: Load the folder's environment (direnv, mise, venv)
 default: false
 order: 15
-files: [__init__.py, diagnose.py, environment.py, folders.py, managers.py, script.py]
+files:
+  - __init__.py
+  - diagnose.py
+  - environment.py
+  - folders.py
+  - managers.py
+  - script.py
 events:
   - {event: SessionStart, matcher: startup|resume|clear|fork, timeout: 60}
   - {event: CwdChanged, timeout: 60}

@@ -3,7 +3,15 @@ summary: Run the project's checks before Claude finishes
 default: true
 order: 60
 requires: [_checks, _languages, _shell]
-files: [__init__.py, chosen.py, commit.py, diagnose.py, judge.py, retries.py, stop.py, usual.py]
+files:
+  - __init__.py
+  - chosen.py
+  - commit.py
+  - diagnose.py
+  - judge.py
+  - retries.py
+  - stop.py
+  - usual.py
 events:
   - {event: Stop, timeout: 600}
   - {event: SubagentStart, timeout: 30, if: {gate_subagents: true}}

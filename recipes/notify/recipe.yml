@@ -3,7 +3,12 @@ summary: Tell me when Claude needs me, or has finished a long turn
 default: true
 order: 95
 requires: [_turn]
-files: [__init__.py, delivery.py, desktop.py, terminal.py, webhook.py]
+files:
+  - __init__.py
+  - delivery.py
+  - desktop.py
+  - terminal.py
+  - webhook.py
 events:
   - event: Notification
     matcher: permission_prompt|idle_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input

@@ -2,7 +2,9 @@ name: reinject
 summary: Give Claude its reminders back after a compaction
 default: true
 order: 50
-files: [__init__.py, budget.py]
+files:
+  - __init__.py
+  - budget.py
 events:
   - {event: SessionStart, matcher: compact, timeout: 30}
 options:

@@ -5,7 +5,11 @@ order: 20
 # Each installation's guard has to see the rewritten command, not only the first one's.
 every_copy: true
 requires: [_shell]
-files: [__init__.py, diagnose.py, matching.py, rules.py]
+files:
+  - __init__.py
+  - diagnose.py
+  - matching.py
+  - rules.py
 events:
   - {event: PreToolUse, matcher: Bash|Monitor, timeout: 10}
 options:

@@ -4,7 +4,11 @@ default: false
 order: 10
 every_copy: true
 requires: [_credentials, _shell]
-files: [__init__.py, diagnose.py, files.py, shell.py]
+files:
+  - __init__.py
+  - diagnose.py
+  - files.py
+  - shell.py
 events:
   - {event: UserPromptSubmit, timeout: 10}
   - {event: PreToolUse, matcher: Bash|Monitor|Edit|Write|NotebookEdit, timeout: 10}

@@ -2,7 +2,9 @@ name: snapshot
 summary: Keep a private copy of what each compaction drops
 default: false
 order: 48
-files: [__init__.py, store.py]
+files:
+  - __init__.py
+  - store.py
 events:
   - {event: PreCompact, timeout: 30}
   - {event: PostCompact, timeout: 10}

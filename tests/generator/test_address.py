@@ -1,6 +1,6 @@
 import pytest
 
-from hookgen.source import address
+from hookgen.bundle.source import address
 
 
 @pytest.mark.parametrize(

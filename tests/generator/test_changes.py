@@ -1,6 +1,6 @@
 import pytest
 
-from hookgen.changes import Changes
+from hookgen.install.changes import Changes
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, OSError])

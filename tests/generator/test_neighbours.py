@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from hookgen.catalogue import Catalogue
+from hookgen.bundle.catalogue import Catalogue
 from tests.support.template import ROOT
 from tests.support.tools import need
 

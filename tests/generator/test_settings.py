@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hookgen import settings, wiring
+from hookgen.agents import settings, wiring
 from hookgen.errors import HookgenError
 
 THEIRS = {"type": "command", "command": "echo 🎉"}

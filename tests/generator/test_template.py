@@ -7,7 +7,7 @@ import sys
 import jsonschema
 import pytest
 
-from hookgen.catalogue import Catalogue, Recipe
+from hookgen.bundle.catalogue import Catalogue, Recipe
 from scripts import derive
 from tests.support.lifecycle import after_compaction
 from tests.support.template import ROOT

@@ -2,13 +2,14 @@ import json
 
 import pytest
 
-from hookgen.catalogue import Catalogue, bundled_root
+from hookgen import BUNDLE
+from hookgen.bundle.catalogue import Catalogue
 from hookgen.errors import HookgenError
 from hookgen.live import receiver
 from tests.support.doctor import SETTINGS, command, examine, group, managed_folder, write_script
 from tests.support.project import CLAUDE
 
-RECIPES = list(Catalogue.load(bundled_root()).recipes)
+RECIPES = list(Catalogue.load(BUNDLE).recipes)
 
 
 def live(project, env=None):

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from hookgen.agents.events import EVENTS, UNDOCUMENTED_EVENTS
 from hookgen.doctor.schemas import violations
 from hookgen.doctor.shape import settings_schema
-from hookgen.events import EVENTS, UNDOCUMENTED_EVENTS
 from tests.support.doctor import DROPPED, LOADED, SETTINGS, on
 
 

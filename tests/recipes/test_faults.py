@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hookgen.catalogue import Catalogue
+from hookgen.bundle.catalogue import Catalogue
 from tests.support import hooks
 from tests.support.template import ROOT
 

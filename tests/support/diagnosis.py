@@ -4,7 +4,7 @@ import json
 import sys
 
 _ASK = (
-    "import json, pathlib, sys; from hookgen.inquiry import ask; here = pathlib.Path.cwd(); "
+    "import json, pathlib, sys; from hookgen.bundle.inquiry import ask; here = pathlib.Path.cwd(); "
     "print(json.dumps(ask(here / '.claude/hookgen', sys.argv[1] + '.diagnose', here)))"
 )
 

@@ -2,13 +2,15 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 from tests.support.template import BIN, ROOT
 
 TOOLS = os.environ.get("HOOKGEN_TEST_TOOLS") or str(ROOT / ".tools")
-FOLDERS = [str(BIN), f"{TOOLS}/conda/bin", f"{TOOLS}/npm/node_modules/.bin"]
+_INSTALLED = [*Path(TOOLS).glob("conda*/bin"), *Path(TOOLS).glob("npm*/node_modules/.bin")]
+FOLDERS = [str(folder) for folder in (BIN, *sorted(_INSTALLED))]
 
 
 def need(name):

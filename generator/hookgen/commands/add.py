@@ -1,6 +1,6 @@
 """hookgen add: installs more recipes."""
 
-from hookgen import options
+from hookgen.terminal import options
 
 
 def command(
@@ -11,6 +11,6 @@ def command(
     scope: options.WhichScope = None,
 ) -> None:
     """Add recipes, without updating the others."""
-    from hookgen.selection import change
+    from hookgen.commands._selection import change
 
     change(recipes, adding=True, scope=scope, data=data, yes=yes, dry_run=dry_run)

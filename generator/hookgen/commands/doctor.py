@@ -27,8 +27,8 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Find why a hook would not work, whoever wrote it."""
-    from hookgen import ui
     from hookgen.doctor import examination, report
+    from hookgen.terminal import ui
 
     result = examination.examine(Path.cwd(), claude, fix=fix, live=live, run_hooks=run_hooks)
     if as_json:

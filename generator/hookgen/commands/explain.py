@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from hookgen import inquiry, installation, options, ui
-from hookgen.catalogue import bundled_root
+from hookgen import BUNDLE
+from hookgen.bundle import inquiry
+from hookgen.install import installation
+from hookgen.terminal import options, ui
 
 _ANSWERS = {
     "pass": ("The guard has no objection.", "green"),
@@ -24,7 +26,7 @@ def command(
     """Show what the guard would answer to a command, and why. Runs nothing."""
     cwd = Path.cwd()
     folders = [one.folder for one in installation.discover(cwd)]
-    folder = next((one for one in folders if (one / "recipes" / "guard").is_dir()), bundled_root())
+    folder = next((one for one in folders if (one / "recipes" / "guard").is_dir()), BUNDLE)
     call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": line}}
     report = inquiry.ask(folder, "guard.explain", cwd, **call)
     report["enabled"] = report["enabled"] and folder in folders

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from hookgen import options, prompts
-from hookgen.installation import Scope
+from hookgen.install.installation import Scope
+from hookgen.terminal import options, prompts
 
 
 def command(
@@ -36,7 +36,7 @@ def command(
     """Look at the project, ask what you need, and install the hooks."""
     if not yes:
         prompts.need_terminal()
-    from hookgen.onboarding import Request, set_up
+    from hookgen.commands._onboarding import Request, set_up
 
     asker = prompts.Prompts(silent=yes)
     set_up(

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from hookgen import installation, options, ui
-from hookgen.catalogue import Catalogue, bundled_root
+from hookgen import BUNDLE
+from hookgen.bundle.catalogue import Catalogue
+from hookgen.install import installation
+from hookgen.terminal import options, ui
 
 
 def command(as_json: options.Json = False, scope: options.WhichScope = None) -> None:
@@ -22,9 +24,10 @@ def command(as_json: options.Json = False, scope: options.WhichScope = None) -> 
 
 
 def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
-    from hookgen import own, source
+    from hookgen.bundle import source
+    from hookgen.install import own
 
-    recipes = dict(Catalogue.load(bundled_root()).recipes)
+    recipes = dict(Catalogue.load(BUNDLE).recipes)
     scopes: dict[str, list[str]] = {}
     own_names: set[str] = set()
     for one in installation.discover(cwd):

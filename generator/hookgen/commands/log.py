@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hookgen import ui
 from hookgen.errors import UsageError
 from hookgen.history import views
 from hookgen.history.runs import DECISIONS, Reader, Run
+from hookgen.terminal import ui
 
 if TYPE_CHECKING:
     from hookgen.history.selection import Filter

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from hookgen import installation, options
+from hookgen.install import installation
+from hookgen.terminal import options
 
 
 class HandlerType(StrEnum):

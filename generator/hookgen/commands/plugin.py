@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hookgen import options, prompts
+from hookgen.terminal import options, prompts
 
 
 def command(
@@ -27,8 +27,8 @@ def command(
     dry_run: options.DryRun = False,
 ) -> None:
     """Write a plugin and a marketplace that is ready to push."""
-    from hookgen import marketplace
-    from hookgen.shipping import Request, ship
+    from hookgen.agents import marketplace
+    from hookgen.commands._shipping import Request, ship
 
     marketplace.check_name(name)
     if not yes:

@@ -1,6 +1,6 @@
 """hookgen remove: takes recipes out."""
 
-from hookgen import options
+from hookgen.terminal import options
 
 
 def command(
@@ -10,6 +10,6 @@ def command(
     scope: options.WhichScope = None,
 ) -> None:
     """Remove recipes, with their files and their wiring."""
-    from hookgen.selection import change
+    from hookgen.commands._selection import change
 
     change(recipes, adding=False, scope=scope, data=None, yes=yes, dry_run=dry_run)

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from hookgen import installation, options, prompts, ui
 from hookgen.errors import HookgenError
+from hookgen.install import installation
+from hookgen.terminal import options, prompts, ui
 
 
 def command(
@@ -12,7 +13,8 @@ def command(
     scope: options.WhichScope = None,
 ) -> None:
     """Take out all that init put in. Files that you edited stay."""
-    from hookgen import removal, report
+    from hookgen.install import removal
+    from hookgen.terminal import report
 
     try:
         target = installation.one(Path.cwd(), scope)

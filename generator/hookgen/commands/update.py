@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from hookgen import installation, options, prompts, ui
 from hookgen.errors import HookgenError
-from hookgen.installation import Installation
+from hookgen.install import installation
+from hookgen.install.installation import Installation
+from hookgen.terminal import options, prompts, ui
 
 
 def command(
@@ -29,7 +30,9 @@ def command(
 def _update(
     target: Installation, *, confirm: bool, dry_run: bool, check: bool, force: bool
 ) -> None:
-    from hookgen import lifecycle, report, source
+    from hookgen.bundle import source
+    from hookgen.install import lifecycle
+    from hookgen.terminal import report
 
     answers = lifecycle.recorded_answers(target)
     template = source.newest(answers, dry_run=dry_run or check)

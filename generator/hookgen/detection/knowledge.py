@@ -6,7 +6,7 @@ import json
 from functools import cache
 from typing import Any
 
-from hookgen.catalogue import bundled_root
+from hookgen import BUNDLE
 
 Entry = dict[str, Any]
 Signs = dict[str, str]
@@ -26,5 +26,5 @@ def places() -> Entry:
 
 @cache
 def _load(name: str) -> Entry:
-    data: Entry = json.loads((bundled_root() / "recipes" / "_languages" / name).read_bytes())
+    data: Entry = json.loads((BUNDLE / "recipes" / "_languages" / name).read_bytes())
     return data

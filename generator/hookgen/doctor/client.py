@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hookgen import wiring
+from hookgen.agents import wiring
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup

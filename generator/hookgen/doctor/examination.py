@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hookgen import installation, lifecycle
 from hookgen.doctor import checks, client, own, setup, trial
 from hookgen.doctor.client import Installed
 from hookgen.doctor.findings import LEVELS, Finding, Place
@@ -12,6 +11,7 @@ from hookgen.doctor.own import integrity, proofs
 from hookgen.doctor.own.copy import Copy, find
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
+from hookgen.install import installation, lifecycle
 from hookgen.live.probes import Outcome
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby, pairwise
 
-from hookgen import ui, wiring
+from hookgen.agents import wiring
 from hookgen.doctor.checks.http import origin
 from hookgen.doctor.client import dotted
 from hookgen.doctor.examination import Examination
@@ -13,6 +13,7 @@ from hookgen.doctor.findings import LEVELS, Finding
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.own.copy import Copy
 from hookgen.live.probes import Outcome
+from hookgen.terminal import ui
 
 FORMAT = 1
 MAX_SUMMARY = 100

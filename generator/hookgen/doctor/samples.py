@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from hookgen.agents.events import EVENTS
 from hookgen.doctor.hook import Hook
-from hookgen.events import EVENTS
 
 Json = dict[str, Any]
 # The calls that guards look for name nothing that exists, in case a hook runs what it is sent.

@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hookgen.agents.events import EVENTS, HANDLER_TYPES, UNDOCUMENTED_EVENTS
 from hookgen.doctor import document
 from hookgen.doctor.document import Document, Key
 from hookgen.doctor.findings import Finding, Id, Level, Place, likely_meant
 from hookgen.doctor.hook import Hook, Plugin, Scope, Source
 from hookgen.doctor.schemas import client_schemas, violations
-from hookgen.events import EVENTS, HANDLER_TYPES, UNDOCUMENTED_EVENTS
 
 _EVENT_NAMES = (*EVENTS, *UNDOCUMENTED_EVENTS)
 # Rather than run without one of these hooks, the client drops the file that holds it.

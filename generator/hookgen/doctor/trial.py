@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import Any
 
-from hookgen import wiring
+from hookgen.agents import wiring
+from hookgen.agents.events import EVENTS
 from hookgen.doctor import samples
 from hookgen.doctor.findings import Finding, Id, Level
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import PLACEHOLDER
 from hookgen.doctor.setup import Setup
-from hookgen.events import EVENTS
 
 MAX_SECONDS = 20
 MAX_BYTES = 100_000

@@ -75,7 +75,7 @@ def decision(payload: dict[str, Any], status: int, stdout: bytes) -> str:
 
 
 def _exit_two(event: str) -> str:
-    from hookgen.events import EVENTS
+    from hookgen.agents.events import EVENTS
 
     if event == "PreToolUse":
         return "deny"

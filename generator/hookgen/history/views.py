@@ -8,8 +8,8 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from hookgen import ui
 from hookgen.history.runs import BLOCKS, Run, Step
+from hookgen.terminal import ui
 
 _STYLES = {
     **dict.fromkeys((*BLOCKS, "error", "killed"), "red"),

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from hookgen.catalogue import Answers, Catalogue, known
+from hookgen.bundle.catalogue import Answers, Catalogue, known
 from hookgen.errors import UsageError
 
 _CORE: dict[str, dict[str, Any]] = {"python": {}, "recipes": {}, "languages": {}}

@@ -8,7 +8,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from hookgen.catalogue import Catalogue
+from hookgen.bundle.catalogue import Catalogue
 from hookgen.detection import Detection
 
 # Items by name. A list answer has the names alone.

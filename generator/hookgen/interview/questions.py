@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hookgen import detection
-from hookgen.catalogue import Answers, Catalogue
+from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.errors import UsageError
 from hookgen.interview import flags, interpreter, offers
-from hookgen.prompts import Prompts
+from hookgen.terminal.prompts import Prompts
 
 
 @dataclass

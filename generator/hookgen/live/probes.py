@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from string import Template
 from typing import Any, Literal
 
-from hookgen import catalogue, documents
+from hookgen import BUNDLE, documents
 
 Json = dict[str, Any]
 Status = Literal["ok", "failed", "off", "skipped"]
@@ -37,7 +37,7 @@ class Probes:
 
 def load(recipe: str) -> Probes | None:
     """Probes come only from this hookgen, never from the repository that it examines."""
-    files = catalogue.bundled_root().glob("recipes/*/probes.yml")
+    files = BUNDLE.glob("recipes/*/probes.yml")
     file = next((file for file in files if file.parent.name == recipe), None)
     return Probes(recipe, **documents.read_yaml(file)) if file else None
 

@@ -6,11 +6,14 @@ from pathlib import Path
 
 import jinja2
 
-from hookgen import events, lifecycle, own, ui
-from hookgen.catalogue import Catalogue, bundled_root, known
-from hookgen.changes import Changes
+from hookgen import BUNDLE
+from hookgen.agents import events
+from hookgen.bundle.catalogue import Catalogue, known
 from hookgen.errors import HookgenError, UsageError
-from hookgen.installation import Installation
+from hookgen.install import lifecycle, own
+from hookgen.install.changes import Changes
+from hookgen.install.installation import Installation
+from hookgen.terminal import ui
 
 _TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest")
 
@@ -58,7 +61,7 @@ def create(
 def _check(installation: Installation, name: str, event: str, kind: str, matcher: str) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,63}", name):
         raise UsageError(f"{name!r} cannot name a recipe. Use lowercase letters, digits, - and _.")
-    if name in Catalogue.load(bundled_root()).recipes:
+    if name in Catalogue.load(BUNDLE).recipes:
         raise UsageError(f"{name} is one of hookgen's recipes. Choose another name.")
     known(event, events.EVENTS, "event")
     if fault := own.refusal(event, kind):

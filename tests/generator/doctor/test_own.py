@@ -3,12 +3,13 @@ import shutil
 
 import pytest
 
-from hookgen.catalogue import Catalogue, bundled_root
+from hookgen import BUNDLE
+from hookgen.bundle.catalogue import Catalogue
 from hookgen.live import probes
 from tests.support.doctor import SETTINGS, examine, faults, findings, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
-RECIPES = list(Catalogue.load(bundled_root()).recipes)
+RECIPES = list(Catalogue.load(BUNDLE).recipes)
 HOOKS = ".claude/hookgen"
 
 

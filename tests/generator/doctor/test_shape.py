@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from hookgen.agents.events import HANDLER_TYPES
 from hookgen.doctor import report
-from hookgen.events import HANDLER_TYPES
 from tests.support.doctor import (
     DROPPED,
     LOADED,

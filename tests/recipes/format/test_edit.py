@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hookgen.inquiry import ask
+from hookgen.bundle.inquiry import ask
 from tests.support.formatting import MESSY, RUFF, TIDY, edit, long_module, provide, script
 
 

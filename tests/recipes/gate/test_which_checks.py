@@ -1,4 +1,4 @@
-from hookgen import inquiry
+from hookgen.bundle import inquiry
 from tests.support.checks import noted, runs
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from hookgen import inquiry
+from hookgen.bundle import inquiry
 from tests.support.template import ROOT
 
 EXAMPLE = {

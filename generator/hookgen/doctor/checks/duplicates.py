@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
-from hookgen import ui, wiring
+from hookgen.agents import wiring
+from hookgen.agents.events import EVENTS
 from hookgen.doctor.findings import Finding
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import commands
 from hookgen.doctor.schemas import client_schemas
 from hookgen.doctor.setup import Setup
-from hookgen.events import EVENTS
+from hookgen.terminal import ui
 
 _IDENTITY = ("type", "command", "args", "url", "prompt", "server", "tool", "input", "if")
 MAX_COMPARED = 20

@@ -6,13 +6,14 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookgen import git, ui
+from hookgen import git
+from hookgen.agents.events import EVENTS
 from hookgen.doctor import shell
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import SHELLS, Launch, commands, head, launches
 from hookgen.doctor.setup import Setup
-from hookgen.events import EVENTS
+from hookgen.terminal import ui
 
 # What a package manager makes is ignored by design, and absent until someone installs.
 _INSTALLED = {"node_modules", ".venv", "venv", "vendor"}

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from hookgen.agents.events import EVENTS, EventKind
 from hookgen.doctor.findings import Finding, Level
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import scripts
 from hookgen.doctor.setup import Setup
-from hookgen.events import EVENTS, EventKind
 
 _BLOCKS = re.compile(
     r"""\bexit[ (]+2\b|SystemExit\(2|permissionDecision|(decision|behavior)\W+(block|deny)"""

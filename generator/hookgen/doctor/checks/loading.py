@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from hookgen import ui
 from hookgen.doctor import shape
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.setup import Setup, projects_around
+from hookgen.terminal import ui
 
 
 def check(setup: Setup) -> Iterator[Finding]:

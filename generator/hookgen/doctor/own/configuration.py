@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hookgen import catalogue
+from hookgen import BUNDLE
 from hookgen.doctor import document
 from hookgen.doctor.document import Document, Key
 from hookgen.doctor.findings import Finding, Level, Place, likely_meant
@@ -37,7 +37,7 @@ def check(copy: Copy) -> Iterator[Finding]:
 
 
 def _unknown_recipes(layer: Document, copy: Copy, is_users: bool) -> Iterator[Finding]:
-    bundled = catalogue.bundled_root().glob("recipes/*/recipe.yml")
+    bundled = BUNDLE.glob("recipes/*/recipe.yml")
     known = {*copy.recipes, *copy.own_recipes, *(file.parent.name for file in bundled)}
     listed = layer.value.get("disable")
     for index, name in enumerate(listed if isinstance(listed, list) else []):

@@ -8,11 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hookgen import installation, paths, shapes, wiring
+from hookgen import paths
+from hookgen.agents import wiring
+from hookgen.bundle import shapes
 from hookgen.doctor.document import lenient
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup, main_tree
-from hookgen.installation import Installation
+from hookgen.install import installation
+from hookgen.install.installation import Installation
 
 _ABOUT_ITSELF = "import sys; print(*sys.version_info[:2]); print(sys.executable)"
 

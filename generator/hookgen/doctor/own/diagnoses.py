@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from hookgen import inquiry, ui
+from hookgen.bundle import inquiry
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.own.copy import Copy
 from hookgen.errors import HookgenError
+from hookgen.terminal import ui
 
 
 def check(copy: Copy) -> Iterator[Finding]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from hookgen import lifecycle, ui, wiring
+from hookgen.agents import wiring
 from hookgen.doctor.checks.files import is_ignored
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.own.copy import Copy
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.installation import Installation
+from hookgen.install import lifecycle
+from hookgen.install.installation import Installation
+from hookgen.terminal import ui
 
 FIX = "Run: hookgen doctor --fix"
 MAX_LISTED = 5

@@ -4,8 +4,9 @@ import copy
 from pathlib import Path
 from typing import Any
 
-from hookgen import documents, own
-from hookgen.installation import Installation, at
+from hookgen import documents
+from hookgen.install import own
+from hookgen.install.installation import Installation, at
 
 Json = dict[str, Any]
 Wiring = dict[str, list[Json]]

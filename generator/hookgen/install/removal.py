@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
-from hookgen import documents, ignores, lifecycle, marketplace, settings, style
+from hookgen import documents
+from hookgen.agents import marketplace, settings
 from hookgen.errors import HookgenError
-from hookgen.installation import Installation, digest
-from hookgen.lifecycle import Plan
+from hookgen.install import ignores, lifecycle, style
+from hookgen.install.installation import Installation, digest
+from hookgen.install.lifecycle import Plan
 
 
 def plan(installation: Installation) -> Plan:

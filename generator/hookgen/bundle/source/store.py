@@ -9,10 +9,10 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from hookgen import git, paths
-from hookgen.catalogue import Catalogue, bundled_root
+from hookgen import BUNDLE, git, paths
+from hookgen.bundle.catalogue import Catalogue
+from hookgen.bundle.source.template import Files, describe, is_committed, read_files, write_files
 from hookgen.errors import HookgenError
-from hookgen.source.template import Files, describe, is_committed, read_files, write_files
 
 # A fixed author and date give teammates who start from one wheel the same commit.
 _COMMITTER = {
@@ -61,9 +61,9 @@ def refresh() -> None:
     if not location().exists():
         return
     with suppress(HookgenError, OSError):
-        files = read_files(bundled_root())
+        files = read_files(BUNDLE)
         if not is_committed(files, location()):
-            mine, stored = (Catalogue.load(root).version for root in (bundled_root(), location()))
+            mine, stored = (Catalogue.load(root).version for root in (BUNDLE, location()))
             if Version(mine) >= Version(stored):
                 publish(files)
 

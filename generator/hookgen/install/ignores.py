@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-from hookgen import documents, git, own
-from hookgen.changes import Changes
+from hookgen import documents, git
 from hookgen.errors import HookgenError
-from hookgen.installation import Installation
+from hookgen.install import own
+from hookgen.install.changes import Changes
+from hookgen.install.installation import Installation
 
 _BLOCK = re.compile(rb"(?ms)(?:\r?\n)?^# hookgen\r?\n.*?^# end of hookgen\r?\n")
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from hookgen import documents, git, paths
-from hookgen.catalogue import Answers
+from hookgen.bundle.catalogue import Answers
 from hookgen.errors import HookgenError
 
 ANSWERS = ".copier-answers.yml"

@@ -13,12 +13,6 @@ from hookgen.errors import HookgenError, UsageError
 Answers = dict[str, Any]
 
 
-def bundled_root() -> Path:
-    """The folder with this hookgen's copier.yml, recipes/ and templates/."""
-    package = Path(__file__).parent
-    return package / "template" if (package / "template").is_dir() else package.parents[1]
-
-
 @dataclass(frozen=True)
 class Recipe:
     folder: Path

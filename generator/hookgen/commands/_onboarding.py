@@ -6,25 +6,17 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from hookgen import (
-    detection,
-    git,
-    ignores,
-    installation,
-    lifecycle,
-    paths,
-    report,
-    settings,
-    source,
-    style,
-    ui,
-)
-from hookgen.catalogue import Answers
+from hookgen import detection, git, paths
+from hookgen.agents import settings
+from hookgen.bundle import source
+from hookgen.bundle.catalogue import Answers
 from hookgen.errors import HookgenError
-from hookgen.installation import Installation, Scope
+from hookgen.install import ignores, installation, lifecycle, style
+from hookgen.install.installation import Installation, Scope
 from hookgen.interview import flags, interpreter
 from hookgen.interview.questions import Interview
-from hookgen.prompts import Prompts
+from hookgen.terminal import report, ui
+from hookgen.terminal.prompts import Prompts
 
 _MAX_FINDINGS = 24
 

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from hookgen.installation import Scope
+from hookgen.install.installation import Scope
 
 
 def _recipe_names() -> list[str]:
-    from hookgen.catalogue import Catalogue, bundled_root
+    from hookgen import BUNDLE
+    from hookgen.bundle.catalogue import Catalogue
 
-    return list(Catalogue.load(bundled_root()).recipes)
+    return list(Catalogue.load(BUNDLE).recipes)
 
 
 RecipeNames = Annotated[

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from hookgen.catalogue import Answers
+from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.source.template import Template, scratch_folder
 from hookgen.errors import HookgenError
-from hookgen.installation import Installation
-from hookgen.source.template import Template, scratch_folder
+from hookgen.install.installation import Installation
 
 
 def render(installation: Installation, template: Template, answers: Answers) -> dict[Path, bytes]:

@@ -11,13 +11,17 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from hookgen import documents, ignores, paths, settings, source, style, ui, wiring
-from hookgen.catalogue import Answers
-from hookgen.changes import Changes
+from hookgen import documents, paths
+from hookgen.agents import settings, wiring
+from hookgen.bundle import source
+from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.render import render
+from hookgen.bundle.source import Template
 from hookgen.errors import HookgenError
-from hookgen.installation import ANSWERS, Installation, digest
-from hookgen.render import render
-from hookgen.source import Template
+from hookgen.install import ignores, style
+from hookgen.install.changes import Changes
+from hookgen.install.installation import ANSWERS, Installation, digest
+from hookgen.terminal import ui
 
 
 @dataclass
@@ -199,7 +203,7 @@ def loads(installation: Installation, name: str) -> bool:
         if name.endswith(".py"):
             compile(content, name, "exec")
         elif name.endswith(".json"):
-            from hookgen import shapes
+            from hookgen.bundle import shapes
 
             if not shapes.fits(name, json.loads(content)):
                 return False

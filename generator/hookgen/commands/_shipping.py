@@ -5,24 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hookgen import (
-    documents,
-    git,
-    installation,
-    lifecycle,
-    marketplace,
-    own,
-    report,
-    source,
-    style,
-    ui,
-)
-from hookgen.catalogue import Answers, Catalogue
-from hookgen.installation import Installation
+from hookgen import documents, git
+from hookgen.agents import marketplace
+from hookgen.bundle import source
+from hookgen.bundle.catalogue import Answers, Catalogue
+from hookgen.bundle.source import address
+from hookgen.install import installation, lifecycle, own, style
+from hookgen.install.installation import Installation
 from hookgen.interview import flags
 from hookgen.interview.questions import Interview
-from hookgen.prompts import Prompts
-from hookgen.source import address
+from hookgen.terminal import report, ui
+from hookgen.terminal.prompts import Prompts
 
 _FILE_KEYS = ("$schema", "version")
 

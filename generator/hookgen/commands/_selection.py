@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
-from hookgen import catalogue, detection, installation, lifecycle, prompts, report, ui
+from hookgen import detection
+from hookgen.bundle import catalogue
 from hookgen.errors import HookgenError
-from hookgen.installation import Scope
+from hookgen.install import installation, lifecycle
+from hookgen.install.installation import Scope
 from hookgen.interview import flags
 from hookgen.interview.questions import Interview
+from hookgen.terminal import prompts, report, ui
 
 
 def change(

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
-from hookgen import documents, events
-from hookgen.catalogue import Recipe
+from hookgen import documents
+from hookgen.agents import events
+from hookgen.bundle.catalogue import Recipe
 from hookgen.errors import HookgenError
-from hookgen.installation import Installation
+from hookgen.install.installation import Installation
 
 
 def recipes(installation: Installation) -> list[Recipe]:

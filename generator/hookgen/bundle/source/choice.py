@@ -7,11 +7,10 @@ from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
 
-from hookgen import git
-from hookgen.catalogue import Answers, bundled_root
-from hookgen.errors import HookgenError
-from hookgen.source import address, store
-from hookgen.source.template import (
+from hookgen import BUNDLE, git
+from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.source import address, store
+from hookgen.bundle.source.template import (
     Files,
     Template,
     describe,
@@ -20,6 +19,7 @@ from hookgen.source.template import (
     scratch_folder,
     write_files,
 )
+from hookgen.errors import HookgenError
 
 _REACH_SECONDS = 10
 
@@ -30,7 +30,7 @@ class Unreachable(HookgenError):
 
 def own(*, dry_run: bool = False) -> Template:
     """The template inside this hookgen, recorded under the best address that has the same files."""
-    files = read_files(bundled_root())
+    files = read_files(BUNDLE)
     if origin := _installed_from(files):
         return Template(write_files(files, scratch_folder()), *origin)
     return _stored(files, None, dry_run)

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hookgen import git
-from hookgen.catalogue import Catalogue
+from hookgen.bundle.catalogue import Catalogue
 
 Files = dict[str, bytes]
 _PARTS = ("copier.yml", "recipes", "templates")

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from hookgen import documents, wiring
+from hookgen import documents
+from hookgen.agents import wiring
+from hookgen.agents.jsontext import JsonText
+from hookgen.agents.wiring import Json, Wiring
 from hookgen.errors import HookgenError
-from hookgen.jsontext import JsonText
-from hookgen.wiring import Json, Wiring
 
 
 def read(path: Path) -> str | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hookgen.catalogue import Answers
+from hookgen.bundle.catalogue import Answers
 
 # Each tool's configuration files, and its defaults where they are not two spaces and 80 columns.
 _TOOLS: list[tuple[tuple[str, ...], dict[str, Any]]] = [

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from hookgen import ui
-from hookgen.catalogue import Answers, Catalogue
-from hookgen.changes import Change
-from hookgen.lifecycle import Plan
+from hookgen.bundle.catalogue import Answers, Catalogue
+from hookgen.install.changes import Change
+from hookgen.install.lifecycle import Plan
+from hookgen.terminal import ui
 
 
 def preview(plan: Plan) -> None:

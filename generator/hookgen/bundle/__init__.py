@@ -1,0 +1,1 @@
+"""The template: where it comes from, its catalogue of recipes, and rendering it."""

@@ -1,0 +1,1 @@
+"""Installations: their scopes, the plans that change them, and applying those plans."""

@@ -1,0 +1,1 @@
+"""What the user sees and types: printing, prompts, reports and shared flags."""
