@@ -20,7 +20,7 @@ _message_after_copy: |
 _message_after_update: |
   If hooks/hooks.json changed, the settings need rewiring. Run: hookgen doctor --fix
 
-hookgen_version: {type: str, when: false, default: "0.1.0"}
+hookgen_version: {type: str, when: false, default: "0.2.0"}
 catalogue:
   type: yaml
   when: false

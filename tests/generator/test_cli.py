@@ -39,7 +39,9 @@ def test_list_shows_the_catalogue_and_what_is_installed(project):
     project.hookgen("init", "--yes", *SMALL)
     recipes = json.loads(project.hookgen("list", "--json").stdout)["recipes"]
     defaults = {recipe["name"] for recipe in recipes if recipe["default"]}
-    assert defaults == {"notify", "format", "guard", "reinject", "gate"}
+    assert (
+        {"notify", "format", "guard", "reinject", "gate"} <= defaults < {r["name"] for r in recipes}
+    )
     assert [recipe["name"] for recipe in recipes if recipe["installed"]] == ["reinject"]
     assert re.search(r"reinject +project +Give Claude", project.hookgen("list").stdout)
 

@@ -12,9 +12,10 @@ from hookgen.install.installation import Installation
 def render(installation: Installation, template: Template, answers: Answers) -> dict[Path, bytes]:
     """Each file's content, by the path that it would have."""
     # These take most of a second to import, which no other part of a command should pay.
-    import copier
     import jinja2
     from copier.errors import CopierError
+
+    from hookgen.bundle.worker import ScratchWorker
 
     unknown = set(answers.get("recipes", ())) - {*template.catalogue.recipes}
     if unknown := unknown - template.catalogue.retired:
@@ -29,14 +30,15 @@ def render(installation: Installation, template: Template, answers: Answers) -> 
     data["scope"] = str(installation.scope)
     output = scratch_folder()
     try:
-        copier.run_copy(
-            str(template.folder),
-            output,
-            data,
-            answers_file=installation.answers_file.name,
+        with ScratchWorker(
+            src_path=str(template.folder),
+            dst_path=output,
+            data=data,
+            answers_file=Path(installation.answers_file.name),
             defaults=True,
             quiet=True,
-        )
+        ) as worker:
+            worker.run_copy()
     except (CopierError, jinja2.TemplateError, ValueError, TypeError) as error:
         where = f"with the answers for {installation.answers_file}"
         raise HookgenError(f"The template cannot be rendered {where}: {error}") from None

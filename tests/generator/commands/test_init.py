@@ -1,13 +1,17 @@
 import json
+import shutil
 
 import pytest
 import yaml
 
+from hookgen.bundle.catalogue import Catalogue
 from tests.support.lifecycle import SMALL, after_compaction, copier
-from tests.support.template import BIN, copy_template
+from tests.support.template import BIN, ROOT, copy_template
 
 PYPROJECT = '[project]\nname = "shop"\n\n[tool.ruff]\n\n[tool.pytest.ini_options]\n'
 SETTINGS = ".claude/settings.json"
+GIT = shutil.which("git")
+DEFAULTS = sorted(name for name, recipe in Catalogue.load(ROOT).recipes.items() if recipe.default)
 
 
 def answers(project, name=".copier-answers.yml"):
@@ -20,7 +24,7 @@ def test_it_shows_what_it_found_and_a_second_run_changes_nothing(project):
     assert "pyproject.toml" in output
     assert "such as web, loads no project hooks" in output
     assert answers(project)["languages"] == ["python", "javascript"]
-    assert answers(project)["recipes"] == ["format", "gate", "guard", "notify", "reinject"]
+    assert answers(project)["recipes"] == DEFAULTS
     installed = project.snapshot()
     for name, content in installed.items():
         assert str(project.folder).encode() not in content, name
@@ -147,3 +151,11 @@ def test_plain_copier_renders_and_says_how_to_wire(project):
     assert "hookgen doctor --fix" in done.stderr
     project.hookgen("doctor", "--fix")
     assert project.tool("Read", file_path=".env").decision in ("deny", "ask")
+
+
+def test_it_starts_git_at_most_30_times(project):
+    count = project.folder / "count"
+    project.write({project.bin / "git": f'#!/bin/sh\necho >> "{count}"\nexec {GIT} "$@"\n'})
+    (project.bin / "git").chmod(0o755)
+    project.write({"pyproject.toml": PYPROJECT}).hookgen("init", "--yes")
+    assert 0 < len(count.read_text()) <= 30

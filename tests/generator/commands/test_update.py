@@ -143,7 +143,7 @@ def test_a_tag_older_than_the_recorded_commit_is_passed_over(project, upstream):
 def test_a_newer_tag_wins_over_unreleased_work(project, upstream):
     upstream.init()
     upstream.improve()
-    upstream.git("tag", "v0.2.0")
+    upstream.git("tag", "v90.0.0")
     upstream.edit(REINJECT, "version two", "unreleased")
     project.hookgen("update", "--yes")
     assert runs_version_two(project)
