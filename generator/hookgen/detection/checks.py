@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from hookgen.detection import knowledge, links, scripts
+from hookgen.detection import links, scripts
+from hookgen.detection.knowledge import Entry, Knowledge
 from hookgen.detection.packages import Package
 from hookgen.detection.tree import Tree, parents
 
@@ -30,7 +31,7 @@ class Proposal:
     run: str
     cost: int
     file: str = ""
-    needs: knowledge.Entry = field(default_factory=dict)
+    needs: Entry = field(default_factory=dict)
     apart: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
 
@@ -44,7 +45,7 @@ def propose(tree: Tree, packages: list[Package]) -> list[Proposal]:
 
 def unreadable_scripts(tree: Tree, packages: list[Package]) -> Iterator[str]:
     for package in packages:
-        if posixpath.basename(package.file) == knowledge.languages()[package.language].get(
+        if posixpath.basename(package.file) == tree.known.languages[package.language].get(
             "scripts"
         ):
             try:
@@ -53,36 +54,36 @@ def unreadable_scripts(tree: Tree, packages: list[Package]) -> Iterator[str]:
                 yield f"{package.file} is not JSON ({error}), so its scripts are not proposed."
 
 
-def usual(language: str) -> Iterator[Proposal]:
+def usual(known: Knowledge, language: str) -> Iterator[Proposal]:
     """A language's usual checks, each dormant until the project has its tool."""
-    for name, check in knowledge.languages()[language]["checks"].items():
+    for name, check in known.languages[language]["checks"].items():
         if wanted := check.get("usual"):
             needs = check["needs"] if wanted is True else wanted
             yield Proposal(language, "", name, check["run"], check["cost"], needs=needs)
 
 
-def as_options(proposals: list[Proposal]) -> dict[str, knowledge.Entry]:
+def as_options(known: Knowledge, proposals: list[Proposal]) -> dict[str, Entry]:
     """The value of `gate.checks`. Languages that share a command share its check."""
-    checks: dict[str, knowledge.Entry] = {}
+    checks: dict[str, Entry] = {}
     names: dict[tuple[str, str], str] = {}
     for one in proposals:
         name = f"{one.folder}-{one.name}".lstrip("-").replace("/", "-")
         name = f"{name}-{one.language}" if name in checks else name
         name = names.setdefault((one.folder, one.run), name)
         check = checks.setdefault(name, {"run": one.run, "paths": [], "cost": one.cost})
-        check["paths"] = list(dict.fromkeys(check["paths"] + _paths(one)))
+        check["paths"] = list(dict.fromkeys(check["paths"] + _paths(known, one)))
         if one.folder:
             check["cwd"] = one.folder
         if one.needs:
             check["needs"] = one.needs
-        if env := knowledge.languages()[one.language]["checks"].get(one.name, {}).get("env"):
+        if env := known.languages[one.language]["checks"].get(one.name, {}).get("env"):
             check["env"] = env
     return checks
 
 
-def _paths(proposal: Proposal) -> list[str]:
+def _paths(known: Knowledge, proposal: Proposal) -> list[str]:
     """A package's whole folder; at the root, which all share, only the language's files."""
-    language = knowledge.languages()[proposal.language]
+    language = known.languages[proposal.language]
     own = [*language["files"], *language.get("also", []), *language["markers"]]
     if proposal.folder:
         own = [_anchored(one) for one in (proposal.folder, *proposal.uses)]
@@ -116,7 +117,7 @@ def _of_package(tree: Tree, package: Package, packages: list[Package]) -> list[P
 
 
 def _scripts(tree: Tree, package: Package, packages: list[Package]) -> Iterator[Proposal]:
-    language = knowledge.languages()[package.language]
+    language = tree.known.languages[package.language]
     if "scripts" not in language or not package.manager:
         return
     manager = language["managers"][package.manager]
@@ -133,7 +134,7 @@ def _scripts(tree: Tree, package: Package, packages: list[Package]) -> Iterator[
 
 
 def _tools(tree: Tree, package: Package) -> Iterator[Proposal]:
-    language = knowledge.languages()[package.language]
+    language = tree.known.languages[package.language]
     prefix = language.get("managers", {}).get(package.manager, {}).get("exec", "")
     seen = set()
     for name, check in language["checks"].items():
@@ -147,7 +148,7 @@ def _tools(tree: Tree, package: Package) -> Iterator[Proposal]:
         yield Proposal(package.language, package.folder, name, run, check["cost"], file, needs)
 
 
-def _evidence(tree: Tree, folder: str, check: knowledge.Entry) -> str:
+def _evidence(tree: Tree, folder: str, check: Entry) -> str:
     """The file that shows that a package has a check: what the check needs, or a further sign."""
     files = dict.fromkeys(check["needs"].get("files", []), "")
     texts = {file: re.escape(text) for file, text in check["needs"].get("contains", {}).items()}
@@ -156,7 +157,7 @@ def _evidence(tree: Tree, folder: str, check: knowledge.Entry) -> str:
     return sign.file if sign else ""
 
 
-def _form(tree: Tree, folder: str, check: knowledge.Entry) -> str:
+def _form(tree: Tree, folder: str, check: Entry) -> str:
     for form in check.get("forms", []):
         if sign := tree.sign(folder, form["signs"]):
             return str(form["run"]).format(*sign.captured)

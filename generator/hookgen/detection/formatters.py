@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hookgen.detection import knowledge
 from hookgen.detection.packages import Package
 from hookgen.detection.tree import Tree, parents
 
 
 def find(tree: Tree, packages: list[Package]) -> Iterator[tuple[str, str]]:
     """Each formatter's name, and the file that shows it."""
-    languages = knowledge.languages()
+    languages = tree.known.languages
     contests = [(one.folder, languages[one.language]["formatters"]) for one in packages]
-    contests += [("", [name]) for name, one in knowledge.formatters().items() if "files" in one]
+    contests += [("", [name]) for name, one in tree.known.formatters.items() if "files" in one]
     for folder, names in contests:
         winner = next(_shown(tree, folder, names), None)
         if winner:
@@ -23,6 +22,6 @@ def find(tree: Tree, packages: list[Package]) -> Iterator[tuple[str, str]]:
 def _shown(tree: Tree, folder: str, names: list[str]) -> Iterator[tuple[str, str]]:
     for above in parents(folder):
         for strength in ("signs", "hints"):
-            for name, formatter in knowledge.formatters().items():
+            for name, formatter in tree.known.formatters.items():
                 if name in names and (sign := tree.sign(above, formatter.get(strength, {}))):
                     yield name, sign.file

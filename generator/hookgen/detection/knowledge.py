@@ -1,30 +1,23 @@
-"""The data in recipes/_languages, which the hooks read too. docs/detection.md describes it."""
+"""A template's tables in recipes/_languages, which its hooks read too. See docs/detection.md."""
 
-from __future__ import annotations
-
-import json
-from functools import cache
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from hookgen import BUNDLE
+from hookgen import documents
 
 Entry = dict[str, Any]
 Signs = dict[str, str]
 
 
-def languages() -> dict[str, Entry]:
-    return _load("languages.json")
+@dataclass(frozen=True)
+class Knowledge:
+    languages: dict[str, Entry]
+    formatters: dict[str, Entry]
+    places: Entry
 
-
-def formatters() -> dict[str, Entry]:
-    return _load("formatters.json")
-
-
-def places() -> Entry:
-    return _load("places.json")
-
-
-@cache
-def _load(name: str) -> Entry:
-    data: Entry = json.loads((BUNDLE / "recipes" / "_languages" / name).read_bytes())
-    return data
+    @classmethod
+    def load(cls, template: Path) -> "Knowledge":
+        folder = template / "recipes" / "_languages"
+        names = ("languages", "formatters", "places")
+        return cls(*(documents.read_json(folder / f"{name}.json") for name in names))

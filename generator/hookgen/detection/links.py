@@ -2,14 +2,13 @@
 
 import re
 
-from hookgen.detection import knowledge
 from hookgen.detection.packages import Package
 from hookgen.detection.tree import Tree
 
 
 def used_by(tree: Tree, user: Package, packages: list[Package]) -> tuple[str, ...]:
     """The subfolders of the packages that `user` depends on, directly or not."""
-    links = knowledge.languages()[user.language].get("links")
+    links = tree.known.languages[user.language].get("links")
     if not links or not user.folder:
         return ()
     named = {

@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fnmatch import translate
 
-from hookgen.detection import knowledge
+from hookgen.detection.knowledge import Entry
 from hookgen.detection.tree import Tree, parents
 
 # A language with no manifest counts from this share of the source files.
@@ -35,28 +35,30 @@ def find(tree: Tree) -> list[Package]:
     manifests = _manifests(tree, folders)
     total = sum(len(files) for files in sources.values())
     found = []
-    for name, language in knowledge.languages().items():
-        own = manifests[name]
-        if own and not sources[name] and _is_borrowed(name, manifests, sources):
+    for name, language in tree.known.languages.items():
+        at_folder = manifests[name]
+        if at_folder and not sources[name] and _is_borrowed(tree, name, manifests, sources):
             continue
-        if total >= ESTABLISHED and own.keys() - {""}:
+        if total >= ESTABLISHED and at_folder.keys() - {""}:
             places = {file.rpartition("/")[0] for file in sources[name]}
             with_code = {"", *(above for place in places for above in parents(place))}
-            own = {folder: file for folder, file in own.items() if folder in with_code}
+            at_folder = {folder: file for folder, file in at_folder.items() if folder in with_code}
         enough = len(sources[name]) >= MINIMUM_SHARE * total or not language["markers"]
-        if not own and sources[name] and enough:
-            own = {"": sources[name][0]}
-        found += [Package(name, at, own[at], *_manager(tree, language, at)) for at in own]
+        if not at_folder and sources[name] and enough:
+            at_folder = {"": sources[name][0]}
+        found += [
+            Package(name, at, file, *_manager(tree, language, at)) for at, file in at_folder.items()
+        ]
     return found
 
 
 def _main_folders(tree: Tree) -> list[str]:
     """Not hidden, not tests or examples, and not the platform shells that a framework writes."""
-    aside = set(knowledge.places()["aside"])
+    aside = set(tree.known.places["aside"])
     shells = tuple(
         f"{folder}/"
         for folder in tree.names
-        for manifest, names in knowledge.places()["shells"].items()
+        for manifest, names in tree.known.places["shells"].items()
         if folder.rpartition("/")[2] in names
         and manifest in tree.names.get(posixpath.dirname(folder), ())
     )
@@ -72,11 +74,11 @@ def _main_folders(tree: Tree) -> list[str]:
 def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
     by_suffix = {
         pattern.removeprefix("*."): name
-        for name, language in knowledge.languages().items()
+        for name, language in tree.known.languages.items()
         for pattern in language["files"]
     }
     # A Gradle script is written in Kotlin whatever it builds.
-    skipped = (".gradle.kts", *(one.lstrip("*") for one in knowledge.places()["generated"]))
+    skipped = (".gradle.kts", *(one.lstrip("*") for one in tree.known.places["generated"]))
     sources: dict[str, list[str]] = defaultdict(list)
     for folder in folders:
         for name in tree.names[folder]:
@@ -88,7 +90,7 @@ def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
 
 def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
     """For each language, its packages' folders and the manifest in each."""
-    languages = knowledge.languages()
+    languages = tree.known.languages
     patterns = {pattern for language in languages.values() for pattern in language["markers"]}
     is_marker = re.compile("|".join(translate(pattern) for pattern in patterns)).match
     found: dict[str, dict[str, str]] = {name: {} for name in languages}
@@ -102,20 +104,20 @@ def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
 
 
 def _is_borrowed(
-    name: str, manifests: dict[str, dict[str, str]], sources: dict[str, list[str]]
+    tree: Tree, name: str, manifests: dict[str, dict[str, str]], sources: dict[str, list[str]]
 ) -> bool:
     """Whether another language, which has sources or comes first, explains the same builds."""
     order = list(manifests)
-    markers = knowledge.languages()[name]["markers"].keys()
+    markers = tree.known.languages[name]["markers"].keys()
     return any(
         manifests[other].keys() >= manifests[name].keys()
         and (sources[other] or order.index(other) < order.index(name))
-        for other, language in knowledge.languages().items()
+        for other, language in tree.known.languages.items()
         if other != name and markers & language["markers"].keys()
     )
 
 
-def _manager(tree: Tree, language: knowledge.Entry, folder: str) -> tuple[str, str]:
+def _manager(tree: Tree, language: Entry, folder: str) -> tuple[str, str]:
     """A bare manifest gives way to a lock file further up, as in a workspace."""
     managers = language.get("managers", {})
     shown = [

@@ -15,7 +15,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from hookgen import git
-from hookgen.detection import knowledge
+from hookgen.detection.knowledge import Entry, Knowledge, Signs
 
 MAX_BYTES = 1_000_000
 _NOT_OURS = re.compile(r"^(\S+)\s.*\blinguist-(?:vendored|generated)(?:=true)?(?:\s|$)", re.M)
@@ -32,15 +32,16 @@ class Sign:
 class Tree:
     """Leaves out what git ignores, and what is vendored or generated."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, known: Knowledge) -> None:
         self.root = root
+        self.known = known
         self._texts: dict[str, str] = {}
         self._signs: dict[tuple[object, ...], Sign | None] = {}
         self.names: dict[str, list[str]] = defaultdict(list)
-        for path in _listed_by_git(root) or _walked(root):
+        for path in _listed_by_git(root) or _walked(root, known.places["foreign"]):
             folder, _, name = path.rpartition("/")
             self.names[folder].append(name)
-        self.names = {folder: self.names[folder] for folder in sorted(self._own_folders())}
+        self.names = {folder: self.names[folder] for folder in sorted(self._project_folders())}
         self.files = [
             f"{folder}/{name}" if folder else name
             for folder, names in self.names.items()
@@ -68,15 +69,15 @@ class Tree:
             for one in matching(self.names[place], name)
         ]
 
-    def sign(self, folder: str, signs: knowledge.Signs) -> Sign | None:
+    def sign(self, folder: str, signs: Signs) -> Sign | None:
         """The first of these signs that a folder shows. Every package asks about the root."""
         key = (folder, *signs.items())
         if key not in self._signs:
             self._signs[key] = self._search(folder, signs)
         return self._signs[key]
 
-    def _search(self, folder: str, signs: knowledge.Signs) -> Sign | None:
-        for pattern, regex in _expanded(signs):
+    def _search(self, folder: str, signs: Signs) -> Sign | None:
+        for pattern, regex in _expanded(signs, self.known.places["groups"]):
             for file in self.glob(folder, pattern):
                 if not regex and (self.root / file).is_file():
                     return Sign(file)
@@ -84,8 +85,8 @@ class Tree:
                     return Sign(file, tuple(group.strip() for group in found.groups("")))
         return None
 
-    def _own_folders(self) -> Iterator[str]:
-        foreign = set(knowledge.places()["foreign"])
+    def _project_folders(self) -> Iterator[str]:
+        foreign = set(self.known.places["foreign"])
         marked = GitIgnoreSpec.from_lines(_NOT_OURS.findall(self.text(".gitattributes")))
         # A plugin that hookgen wrote holds a copy of the recipes.
         plugins = tuple(
@@ -106,9 +107,9 @@ def parents(folder: str) -> list[str]:
     return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
 
 
-def _expanded(signs: knowledge.Signs) -> Iterator[tuple[str, str]]:
+def _expanded(signs: Signs, groups: Entry) -> Iterator[tuple[str, str]]:
     for pattern, regex in signs.items():
-        if group := knowledge.places()["groups"].get(pattern):
+        if group := groups.get(pattern):
             yield from ((file, group["around"].replace("{text}", regex)) for file in group["files"])
         else:
             yield pattern, regex
@@ -129,8 +130,7 @@ def _listed_by_git(root: Path) -> list[str]:
     return list(dict.fromkeys((listing or "").split("\0")[:-1]))
 
 
-def _walked(root: Path) -> Iterator[str]:
-    foreign = knowledge.places()["foreign"]
+def _walked(root: Path, foreign: list[str]) -> Iterator[str]:
     ignored = GitIgnoreSpec.from_lines(_read(root / ".gitignore").splitlines())
     for folder, subfolders, names in os.walk(root):
         prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")

@@ -1,13 +1,17 @@
 import json
 import re
+import shutil
 
 import pytest
 import yaml
 
-from hookgen.detection import Finding, detect, knowledge
+from hookgen.detection import detect
+from hookgen.detection.knowledge import Knowledge
+from hookgen.detection.project import Finding
 from recipes._runtime import patterns
 from tests.support.template import ROOT
 
+KNOWN = Knowledge.load(ROOT)
 PYPROJECT = '[dependency-groups]\ndev = ["pytest>=8"]\n[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n'
 PACKAGE = {"scripts": {"lint": "eslint .", "test": "vitest"}, "devDependencies": {"prettier": "3"}}
 GRADLE = "./gradlew --offline --quiet test"
@@ -137,7 +141,7 @@ def test_stray_files_and_tool_manifests_do_not_make_a_language(project):
     assert (found.languages, found.packages) == (["go"], [])
 
 
-@pytest.mark.parametrize("language", knowledge.languages())
+@pytest.mark.parametrize("language", KNOWN.languages)
 def test_an_empty_repository_gets_only_dormant_checks(tmp_path, language):
     found = detect(tmp_path)
     checks = found.checks([language])
@@ -161,14 +165,26 @@ def test_init_names_a_manifest_that_it_cannot_read(project):
     assert re.search(r"web/package.json is not JSON \(.*line 2", done.stdout + done.stderr, re.S)
 
 
+def test_a_language_that_a_fork_adds_is_detected(project, tmp_path):
+    tables = tmp_path / "fork/recipes/_languages"
+    shutil.copytree(ROOT / "recipes/_languages", tables)
+    test = {"run": "gleam test", "cost": 3, "usual": True, "needs": {"files": ["gleam.toml"]}}
+    gleam = {"title": "Gleam", "files": ["*.gleam"], "markers": {"gleam.toml": ""}}
+    gleam |= {"formatters": [], "checks": {"gleam-test": test}}
+    (tables / "languages.json").write_text(json.dumps(KNOWN.languages | {"gleam": gleam}))
+    assert list(detect(project.root, tmp_path / "fork").checks(["gleam"])) == ["gleam-test"]
+    found = detect(project.write({"gleam.toml": ""}).root, tmp_path / "fork")
+    assert summary(found) == ["gleam", "gleam test"]
+
+
 def test_the_knowledge_is_consistent():
     folder = ROOT / "recipes/_languages"
-    assert yaml.safe_load((folder / "languages.json").read_text()) == knowledge.languages()
-    for language in knowledge.languages().values():
-        assert set(language["formatters"]) <= knowledge.formatters().keys()
-        assert "command" in knowledge.formatters()[language["formatters"][0]]
+    assert yaml.safe_load((folder / "languages.json").read_text()) == KNOWN.languages
+    for language in KNOWN.languages.values():
+        assert set(language["formatters"]) <= KNOWN.formatters.keys()
+        assert "command" in KNOWN.formatters[language["formatters"][0]]
         for check in language["checks"].values():
             assert not re.search(r"\s--(fix|write|watch)\b|npx|install", check["run"])
-    for entry in knowledge.formatters().values():
+    for entry in KNOWN.formatters.values():
         assert ("install" in entry) == ("command" in entry)
         assert all(map(re.compile, [*entry["signs"].values(), *entry.get("hints", {}).values()]))
