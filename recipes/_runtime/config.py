@@ -6,7 +6,8 @@ import json
 import os
 
 from recipes._runtime import worktree
-from recipes._runtime.event import BadInput, Options
+from recipes._runtime.errors import BadInput
+from recipes._runtime.event import Json
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -15,7 +16,7 @@ _BLANK = "\ufeff \t\r\n".encode()
 _GUARD_ALONE = {"PreToolUse": [{"recipe": "guard", "every_copy": True, "on_failure": "ask"}]}
 
 
-def read(path: str) -> Options:
+def read(path: str) -> Json:
     """The JSON object in a file. A missing or empty file is an empty object."""
     try:
         with open(path, "rb") as file:
@@ -37,7 +38,7 @@ def read(path: str) -> Options:
     return value
 
 
-def defaults(folder: str, problems: list[str]) -> Options:
+def defaults(folder: str, problems: list[str]) -> Json:
     """The first layer, which also says which recipes each event runs."""
     path = os.path.join(folder, "defaults.json")
     try:
@@ -69,9 +70,12 @@ def layer_files(project: str) -> dict[str, bool]:
     return files
 
 
-def layered(config: Options, folder: str, project: str, problems: list[str]) -> Options:
-    """The defaults with the user's, the team's and the local file over them."""
-    schema = None
+def layered(config: Json, folder: str, project: str, problems: list[str]) -> Json:
+    """The defaults with the user's, the team's and the local file over them.
+
+    Every option that has a default in its manifest has a value in the result.
+    """
+    schema = _schema(folder, problems)
     # A plugin can carry the configuration of the project that it was made in.
     shipped = os.path.join(folder, "defaults.json")
     for path, personal in {shipped: False, **layer_files(project)}.items():
@@ -80,11 +84,8 @@ def layered(config: Options, folder: str, project: str, problems: list[str]) -> 
             layer.pop("$schema", None)
             if layer.pop("version", VERSION) not in (VERSION, str(VERSION), None):
                 raise BadInput(f"{path} is not version {VERSION}, the one that these hooks read")
-            if not layer:
+            if not layer or not schema:
                 continue
-            schema = schema or read(os.path.join(folder, "config.schema.json"))
-            if not schema:
-                raise BadInput(f"{folder} has lost config.schema.json (run: hookgen doctor --fix)")
         except BadInput as error:
             problems.append(f"{error}. {os.path.basename(path)} is ignored until that is mended.")
             continue
@@ -93,4 +94,39 @@ def layered(config: Options, folder: str, project: str, problems: list[str]) -> 
         merger = Merger(personal)
         config = merger.merge(config, layer, schema, "")
         problems += [f"{path}: {fault}, so it is ignored." for fault in merger.faults]
+    _fill(config, schema)
     return config
+
+
+def completed(folder: str, recipe: str, options: Json) -> Json:
+    """Options from elsewhere than the configuration, with their manifest's defaults filled in."""
+    _fill(options, _schema(folder, []).get("properties", {}).get(recipe, {}))
+    return options
+
+
+def _schema(folder: str, problems: list[str]) -> Json:
+    path = os.path.join(folder, "config.schema.json")
+    try:
+        schema = read(path)
+        if not isinstance(schema.get("properties"), dict):
+            raise BadInput(f"{path} is missing or incomplete")
+    except BadInput as error:
+        problems.append(f"{error}. Your configuration is ignored. Run: hookgen doctor --fix")
+        return {}
+    return schema
+
+
+def _fill(value: object, schema: object) -> None:
+    """Give a value, at every depth, the defaults that its schema has and it lacks."""
+    if not isinstance(schema, dict):
+        return
+    if isinstance(value, list):
+        for item in value:
+            _fill(item, schema.get("items"))
+    elif isinstance(value, dict):
+        known = schema.get("properties", {})
+        for key, inner in known.items():
+            if "default" in inner:
+                value.setdefault(key, inner["default"])
+        for key, item in value.items():
+            _fill(item, known.get(key, schema.get("additionalProperties")))

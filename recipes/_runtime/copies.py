@@ -20,7 +20,7 @@ MAX_COPIES = 8
 def run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
     """The recipes that another installation runs for this turn."""
     me = [event.folder, bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))]
-    turn = state.key(event.project, event.payload.get("prompt_id") or json.dumps(event.payload))
+    turn = state.key(event.project, event.turn or json.dumps(event.payload))
     steps = [step for listed in event.config["dispatch"].values() for step in listed]
     claim = {"copy": me, "recipes": sorted({step["recipe"] for step in steps} | {*own_recipes})}
     taken: set[str] = set()

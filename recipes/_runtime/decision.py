@@ -17,6 +17,7 @@ class Decision:
     updated_input: the tool's whole new input. Later recipes see it in place of the old one.
     output: further `hookSpecificOutput` fields, such as `watchPaths`.
     files: absolute paths that the recipe worked on, for the log.
+    details: further fields of the recipe's record in the log. Never the user's text.
     """
 
     def __init__(
@@ -31,6 +32,7 @@ class Decision:
         updated_input: dict[str, object] | None = None,
         output: dict[str, object] | None = None,
         files: list[str] | None = None,
+        details: dict[str, object] | None = None,
     ) -> None:
         if verdict not in STRICTEST_FIRST:
             raise ValueError(f"a verdict is deny, block, defer, ask or allow, not {verdict!r}")
@@ -43,6 +45,7 @@ class Decision:
         self.updated_input = updated_input
         self.output = output or {}
         self.files = files or []
+        self.details = details or {}
 
     def merged(self, later: Decision) -> Decision:
         """Both answers as one: the stricter verdict with its reasons, and all that either says."""
@@ -59,6 +62,7 @@ class Decision:
             updated_input=rewriter.updated_input,
             output={**self.output, **later.output},
             files=self.files + later.files,
+            details={**self.details, **later.details},
         )
 
 

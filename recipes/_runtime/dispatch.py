@@ -7,36 +7,19 @@ import sys
 import time
 
 from recipes._runtime import log, state
+from recipes._runtime.agents import claude
 from recipes._runtime.decision import Decision
-from recipes._runtime.event import BadInput, Event, Options
-
-# The payload field that an event's matcher looks at, where it is not the tool's name.
-_MATCHED_FIELD = {
-    "SessionStart": "source",
-    "ConfigChange": "source",
-    "DirectoryAdded": "source",
-    "Notification": "notification_type",
-    "Setup": "trigger",
-    "PreCompact": "trigger",
-    "PostCompact": "trigger",
-    "SessionEnd": "reason",
-    "SubagentStart": "agent_type",
-    "SubagentStop": "agent_type",
-    "StopFailure": "error",
-    "InstructionsLoaded": "load_reason",
-    "UserPromptExpansion": "command_name",
-    "Elicitation": "mcp_server_name",
-    "ElicitationResult": "mcp_server_name",
-}
+from recipes._runtime.errors import BadInput
+from recipes._runtime.event import Event, Json
 
 
-def steps(config: Options, event_name: str, arguments: list[str]) -> list[Options]:
+def steps(config: Json, event_name: str, arguments: list[str]) -> list[Json]:
     """What this process may run, from the handler's arguments after the event's name.
 
     `--only NAME` is a recipe with a process of its own. Each `--own FOLDER MATCHER` is one of the
     project's recipes; they come first, so that the guard judges what they rewrite.
     """
-    listed: list[Options] = config["dispatch"].get(event_name, [])
+    listed: list[Json] = config["dispatch"].get(event_name, [])
     if arguments[:1] == ["--only"]:
         return [step for step in listed if step["recipe"] == arguments[1] and "alone" in step]
     own = [
@@ -46,7 +29,7 @@ def steps(config: Options, event_name: str, arguments: list[str]) -> list[Option
     return own + [step for step in listed if "alone" not in step]
 
 
-def run(event: Event, planned: list[Options]) -> list[dict[str, object]]:
+def run(event: Event, planned: list[Json]) -> list[dict[str, object]]:
     """Merge each step's answer into `event.so_far`, and return what the log keeps of them."""
     disabled = event.config.get("disable", ())
     due = [step for step in planned if step["recipe"] not in disabled and _matches(step, event)]
@@ -58,21 +41,11 @@ def run(event: Event, planned: list[Options]) -> list[dict[str, object]]:
     return [_run_step(step, event) for step in due]
 
 
-def _matches(step: Options, event: Event) -> bool:
-    matcher = step.get("matcher", "*")
-    subject = event.payload.get(_MATCHED_FIELD.get(event.name, "tool_name"))
-    if matcher in ("", "*") or not isinstance(subject, str) or subject in matcher.split("|"):
-        return True
-    if "folder" not in step:
-        return False
-    import re
-
-    if re.fullmatch(r"[\w\- ,|]+", matcher):
-        return subject in re.split(r" *[|,] *", matcher.strip())
-    return re.search(matcher, subject) is not None
+def _matches(step: Json, event: Event) -> bool:
+    return not event.subject or claude.matches(step.get("matcher", "*"), event.subject)
 
 
-def _run_step(step: Options, event: Event) -> dict[str, object]:
+def _run_step(step: Json, event: Event) -> dict[str, object]:
     began = time.monotonic()
     record: dict[str, object] = {"recipe": step["recipe"]}
     try:
@@ -85,6 +58,7 @@ def _run_step(step: Options, event: Event) -> dict[str, object]:
     if decision.updated_input is not None:
         event.tool_input = decision.updated_input
     event.so_far = event.so_far.merged(decision)
+    record.update(decision.details)
     record["decision"] = decision.verdict or ("error" if "error" in record else "pass")
     record["ms"] = log.since(began)
     if decision.rule:
@@ -94,7 +68,7 @@ def _run_step(step: Options, event: Event) -> dict[str, object]:
     return record
 
 
-def _call(step: Options, event: Event) -> Decision:
+def _call(step: Json, event: Event) -> Decision:
     name = step["recipe"]
     if "folder" in step:
         module = _load_own(step["folder"])
@@ -122,7 +96,7 @@ def _load_own(folder: str) -> object:
     return module
 
 
-def _after_failure(step: Options, event: Event, error: BaseException, cause: str) -> Decision:
+def _after_failure(step: Json, event: Event, error: BaseException, cause: str) -> Decision:
     name = step["recipe"]
     fix = f"Mend it in {step['folder']}" if "folder" in step else "Run: hookgen doctor --fix"
     text = f"hookgen: {name} failed ({cause}). {fix}"

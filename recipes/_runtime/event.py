@@ -6,39 +6,27 @@ import os
 import time
 
 from recipes._runtime import worktree
+from recipes._runtime.agents import claude
 from recipes._runtime.decision import Decision
+from recipes._runtime.errors import BadInput as BadInput
+from recipes._runtime.facts import Facts
 
+SHELL_TOOLS = claude.SHELL_TOOLS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    # A recipe's options, and any other JSON object.
     Options = dict[str, Any]
+    Json = dict[str, Any]
 else:
-    Options = dict
-
-SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
-_FIELDS = {
-    "cwd": str,
-    "session_id": str,
-    "prompt_id": str,
-    "prompt": str,
-    "message": str,
-    "tool_name": str,
-    "tool_input": dict,
-    "stop_hook_active": bool,
-}
-_PATH_FIELDS = ("file_path", "notebook_path")
+    Options = Json = dict
 
 
-class BadInput(Exception):
-    """Something the user can mend. The text, which names the file and the cause, goes to them."""
+class Event(Facts):
+    """What the agent sent, and where it happened. It is built from a payload of Claude Code's.
 
-
-class Event:
-    """What the client sent, and where it happened.
-
-    name, payload: the event's name and its whole JSON input.
-    session, cwd, tool, tool_input: those fields of the payload, empty where it has none.
+    name, payload, tool, tool_input: the event and its input, in Claude Code's terms.
     folder: the installation that is running (`.claude/hookgen`, or a plugin's root).
     project: the project's top folder, in the worktree that Claude is working in.
     config: the merged configuration, for a recipe that needs another's options.
@@ -47,57 +35,37 @@ class Event:
     """
 
     def __init__(self, name: str, payload: Any, folder: str = "") -> None:
-        _check(name, payload)
         self.started = time.monotonic()
         self.name = name
-        self.payload: dict[str, Any] = payload
+        self.payload: Json = payload
         self.folder = folder
-        self.session: str = payload.get("session_id") or ""
-        self.tool: str = payload.get("tool_name") or ""
-        self.tool_input: dict[str, Any] = payload.get("tool_input") or {}
-        started_in = os.environ.get("CLAUDE_PROJECT_DIR", "")
-        self.cwd: str = payload.get("cwd") or started_in or os.getcwd()
+        self.tool, tool_input = claude.decode(name, payload, self)
+        started_in = claude.started_in()
+        self.cwd = self.cwd or started_in or os.getcwd()
         self.project = worktree.project(self.cwd, started_in or self.cwd)
-        self.config: dict[str, Any] = {}
+        self.tool_input = tool_input
+        self.config: Json = {}
         self.so_far = Decision()
 
     @property
-    def command(self) -> str:
-        """The command line of a shell tool, or an empty string."""
-        return str(self.tool_input.get("command") or "") if self.tool in SHELL_TOOLS else ""
+    def tool_input(self) -> Json:
+        return self._tool_input
+
+    @tool_input.setter
+    def tool_input(self, value: Json) -> None:
+        self._tool_input = value
+        claude.decode_call(self.tool, value, self.payload, self)
 
     @property
     def file(self) -> str:
         """The absolute path that a file tool works on, or an empty string."""
-        for field in _PATH_FIELDS:
-            path = self.tool_input.get(field)
-            if path and isinstance(path, str):
-                return os.path.join(self.cwd, os.path.expanduser(path))
-        return ""
+        return next((file.path for file in self.files if file.action != "search"), "")
+
+    def with_command(self, line: str) -> Json:
+        """The `updated_input` that makes a shell tool run another command line."""
+        return claude.with_command(self.tool_input, line)
 
     def is_on(self, recipe: str) -> bool:
         """Whether this installation has the recipe and the configuration leaves it on."""
         installed = self.config.get("recipes", ())
         return recipe in installed and recipe not in self.config.get("disable", ())
-
-
-def _check(name: str, payload: Any) -> None:
-    if not isinstance(payload, dict):
-        raise BadInput("the input is not a JSON object")
-    for field, kind in _FIELDS.items():
-        if payload.get(field) is not None and not isinstance(payload[field], kind):
-            raise BadInput(f"the input's {field} has the wrong type")
-    if "\0" in (payload.get("cwd") or ""):
-        raise BadInput("the input's cwd is not a path")
-    if name != "PreToolUse":
-        return
-    tool, tool_input = payload.get("tool_name"), payload.get("tool_input")
-    if not tool or tool_input is None:
-        raise BadInput("the input has no tool_name or no tool_input")
-    needed: tuple[str, ...] = ()
-    if tool in ("Bash", "PowerShell") or (tool == "Monitor" and "command" in tool_input):
-        needed = ("command",)
-    elif tool in ("Read", "Edit", "Write", "NotebookEdit"):
-        needed = _PATH_FIELDS
-    if needed and not any(isinstance(tool_input.get(field), str) for field in needed):
-        raise BadInput(f"the input has no {needed[0]} in its tool_input")

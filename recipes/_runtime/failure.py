@@ -6,10 +6,10 @@ import os
 import re
 import traceback
 
+from recipes._runtime.agents import claude
 from recipes._runtime.event import Event
 
 MAX_CHARACTERS = 600
-_PRIVATE_FIELDS = ("tool_input", "tool_response", "prompt", "last_assistant_message")
 
 
 def describe(error: BaseException, event: Event) -> str:
@@ -18,7 +18,7 @@ def describe(error: BaseException, event: Event) -> str:
         f"{os.path.basename(frame.filename)}:{frame.lineno}"
         for frame in traceback.extract_tb(error.__traceback__)[-3:]
     ]
-    private = str([event.payload.get(field, "") for field in _PRIVATE_FIELDS])
+    private = str([event.payload.get(field, "") for field in claude.PRIVATE_FIELDS])
     text = re.sub(
         r"\w{4,}",
         lambda word: "..." if word[0] in private else word[0],

@@ -7,9 +7,11 @@ import json
 import os
 import sys
 
-from recipes._runtime import config, dispatch, log, state, wire
+from recipes._runtime import config, dispatch, log, state
+from recipes._runtime.agents import claude
 from recipes._runtime.decision import Decision
-from recipes._runtime.event import BadInput, Event, Options
+from recipes._runtime.errors import BadInput
+from recipes._runtime.event import Event, Json
 
 
 def main() -> None:
@@ -22,7 +24,7 @@ def main() -> None:
     if not os.access(folder, os.W_OK):
         sys.pycache_prefix = os.path.join(state.root(), "bytecode")
     decision = answer(os.path.normpath(folder), name, arguments, sys.stdin.buffer.read())
-    status, output, errors = wire.encode(name, decision, rewake="--only" in arguments)
+    status, output, errors = claude.encode(name, decision, rewake="--only" in arguments)
     with open(stdout, "wb") as stream:
         stream.write(output.encode())
     sys.stdout.flush()
@@ -63,7 +65,7 @@ def answer(folder: str, name: str, arguments: list[str], raw: bytes) -> Decision
     return event.so_far
 
 
-def _unreadable(name: str, steps: list[Options], cause: str) -> Decision:
+def _unreadable(name: str, steps: list[Json], cause: str) -> Decision:
     text = f"hookgen could not read this {name} event: {cause}. Run: hookgen doctor"
     if any(step.get("on_failure") == "ask" for step in steps):
         return Decision("ask", f"{text}\nThis call was not checked.", rule="failed")

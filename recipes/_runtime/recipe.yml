@@ -2,18 +2,24 @@ name: _runtime
 requires: [_health]
 files:
   - __init__.py
+  - agents/__init__.py
+  - agents/claude.py
   - config.py
   - copies.py
   - decision.py
   - dispatch.py
+  - errors.py
   - event.py
+  - facts.py
   - failure.py
   - inquiry.py
+  - lock.py
   - log.py
   - main.py
   - merge.py
   - patterns.py
   - process.py
   - state.py
+  - text.py
   - wire.py
   - worktree.py

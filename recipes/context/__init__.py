@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from recipes._runtime import Decision, Event, Options, state, wire
+from recipes._runtime import Decision, Event, Options, state, text
 from recipes.context import commands, greeting, repository
 
 # The client's limit is shared with other recipes. After a compaction the reminders matter more.
 ROOM = 8000
 ROOM_BESIDE_REINJECT = 2500
-_CUT = "\n[cut to fit]"
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -20,7 +19,7 @@ def run(event: Event, options: Options) -> Decision | None:
     told = told if isinstance(told, dict) else {}
     problems: list[str] = []
     about_git = repository.facts(event.cwd, options, problems)
-    facts = {**about_git, **commands.facts(event.project, options, not told, problems)}
+    facts = {**about_git, **commands.facts(event, options, not told, problems)}
     marks = {title: state.key(body) for title, body in facts.items()}
     news = {
         title: body or "none"
@@ -30,12 +29,12 @@ def run(event: Event, options: Options) -> Decision | None:
     if marks.items() - told.items():
         state.write(memory, {**told, **marks})
     room = ROOM
-    if event.payload.get("source") == "compact" and event.is_on("reinject"):
+    if event.subject == "compact" and event.is_on("reinject"):
         news = {title: body for title, body in news.items() if title not in repository.REINJECTED}
         room = ROOM_BESIDE_REINJECT
-    lines = [f"hookgen: context: {text}" for text in problems]
+    lines = [f"hookgen: context: {problem}" for problem in problems]
     lines = [line for line in lines if state.first_time(event.session, line)]
-    if options.get("greet") and event.payload.get("source") in ("startup", "resume"):
+    if options["greet"] and event.subject in ("startup", "resume"):
         lines.append(greeting.text(event))
     opening = "What has changed in the project" if told else "The project's current state"
     context = f"{opening}:\n\n{_fitted(news, room)}" if news else ""
@@ -48,8 +47,6 @@ def _fitted(facts: dict[str, str], room: int) -> str:
     shortest_first = sorted(range(len(sections)), key=lambda index: len(sections[index]))
     for done, index in enumerate(shortest_first):
         share = room // (len(sections) - done)
-        if wire.length(sections[index]) > share:
-            units = sections[index].encode("utf-16-le", "replace")[: 2 * max(share - len(_CUT), 0)]
-            sections[index] = units.decode("utf-16-le", "ignore") + _CUT
-        room -= wire.length(sections[index]) + 2
+        sections[index] = text.cut(sections[index], share)
+        room -= text.length(sections[index]) + 2
     return "\n\n".join(sections)

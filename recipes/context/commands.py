@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import re
 
-from recipes._runtime import Options, process
+from recipes._runtime import Event, Json, Options, config, process
 
 MAX_SECONDS = 20
 MAX_BYTES = 40_000
 
 
-def configured(options: Options) -> list[Options]:
-    return [{"run": one} if isinstance(one, str) else one for one in options.get("commands", ())]
+def configured(event: Event, options: Options) -> list[Json]:
+    listed = [{"run": one} if isinstance(one, str) else one for one in options["commands"]]
+    return list(config.completed(event.folder, "context", {"commands": listed})["commands"])
 
 
-def facts(project: str, options: Options, starting: bool, problems: list[str]) -> dict[str, str]:
+def facts(event: Event, options: Options, starting: bool, problems: list[str]) -> dict[str, str]:
     """Each command's output by its title. One that fails is a problem, and not a fact."""
-    due = [command for command in configured(options) if starting or not command.get("once")]
+    due = [command for command in configured(event, options) if starting or not command["once"]]
     if not due:
         return {}
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(len(due)) as pool:
-        results = pool.map(lambda one: process.run(one["run"], project, _timeout(one)), due)
+        results = pool.map(lambda one: process.run(one["run"], event.project, _timeout(one)), due)
     found = {}
     for command, done in zip(due, results):
         line = command["run"]
@@ -36,8 +37,8 @@ def facts(project: str, options: Options, starting: bool, problems: list[str]) -
     return found
 
 
-def _timeout(command: Options) -> float:
-    return float(min(command.get("timeout", 5), MAX_SECONDS))
+def _timeout(command: Json) -> float:
+    return float(min(command["timeout"], MAX_SECONDS))
 
 
 def _plain(output: bytes) -> str:

@@ -21,7 +21,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         repository.ticket("", options.get("ticket", ""))
     except BadInput as error:
         found.append({"level": "error", "problem": str(error), "fix": "Mend it, or remove it."})
-    for command in commands.configured(options):
+    for command in commands.configured(event, options):
         if program := _missing_program(command["run"], event.project):
             problem = f"context.commands runs {program}, which is not found."
             fix = "Install it, or remove the command."

@@ -24,7 +24,7 @@ def text(event: Event) -> str:
     }
     for recipe, option, title in _DETAILS:
         if event.is_on(recipe):
-            lists[title] = list(event.config.get(recipe, {}).get(option, ()))
+            lists[title] = list(event.config[recipe][option])
     return "\n".join(f"{title}: {_some(names)}" for title, names in lists.items() if names)
 
 

@@ -27,7 +27,7 @@ def facts(cwd: str, options: Options, problems: list[str]) -> dict[str, str]:
         found["Ticket in the branch's name"] = ticket(branch, options.get("ticket", ""))
     except BadInput as error:
         problems.append(str(error))
-    if count := options.get("commits", 5):
+    if count := options["commits"]:
         log = process.git(tree, "log", f"-{count}", "--no-show-signature", "--format=%h %s")
         found["Last commits"] = (log or "").strip()
     return found

@@ -23,11 +23,11 @@ def run(event: Event, options: Options) -> Decision | None:
     if not file:
         return None
     began = time.time()
-    environment = Environment(_folder(event), event.project, min(options.get("timeout", 10), 25))
+    environment = Environment(_folder(event), event.project, min(options["timeout"], 25))
     problems = []
     for name, load in SOURCES.items():
         try:
-            if options.get(name, True):
+            if options[name]:
                 load(environment)
         except BadInput as error:
             problems.append(f"hookgen: env: {error}")
@@ -45,9 +45,7 @@ def run(event: Event, options: Options) -> Decision | None:
 
 def _folder(event: Event) -> str:
     # After a `cd` out of the project the client moves back, and only `cwd` shows that.
-    moved_to = event.payload.get("new_cwd")
-    inside = isinstance(moved_to, str) and event.project in worktree.parents(moved_to)
-    return str(moved_to) if inside else event.cwd
+    return event.new_cwd if event.project in worktree.parents(event.new_cwd) else event.cwd
 
 
 def _append(file: str, text: str) -> None:

@@ -17,7 +17,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         ("direnv", here.nearest(".envrc"), _direnv_allows, "direnv allow"),
         ("mise", here.nearest(*managers.MISE_FILES), managers.mise_trusts, "mise trust"),
     ):
-        if not file or not options.get(program, True):
+        if not file or not options[program]:
             continue
         if not shutil.which(program):
             problem = f"env does not load {file}, because {program} is not installed."

@@ -16,12 +16,12 @@ def run(event: Event, options: Options) -> Decision | None:
     folder = state.path(event.session, store.FOLDER)
     if event.name == "SessionStart":
         return _whereabouts(folder)
-    limit = int(options.get("max_megabytes", 50) * 1_000_000)
+    limit = int(options["max_megabytes"] * 1_000_000)
     save = _save_transcript if event.name == "PreCompact" else _save_summary
     entry = {
         "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "event": event.name,
-        "trigger": str(event.payload.get("trigger"))[:20],
+        "trigger": event.subject[:20],
     }
     try:
         log_entry = {**entry, **save(event, folder, limit)}
@@ -35,7 +35,7 @@ def run(event: Event, options: Options) -> Decision | None:
 
 
 def _save_transcript(event: Event, folder: str, limit: int) -> dict[str, object]:
-    path = os.path.expanduser(str(event.payload.get("transcript_path")))
+    path = os.path.expanduser(event.transcript)
     # With --no-session-persistence the client names a transcript that it never writes.
     if not os.path.isfile(path):
         return {}
@@ -45,13 +45,12 @@ def _save_transcript(event: Event, folder: str, limit: int) -> dict[str, object]
 
 
 def _save_summary(event: Event, folder: str, limit: int) -> dict[str, object]:
-    summary = event.payload.get("compact_summary")
-    if not summary or not isinstance(summary, str):
+    if not event.summary:
         return {}
     number = store.last_number(folder)
     if not number or os.path.exists(os.path.join(folder, store.name(number, store.SUMMARY))):
         number += 1
-    source = io.BytesIO(summary.encode("utf-8", "replace")[: limit // 5])
+    source = io.BytesIO(event.summary.encode("utf-8", "replace")[: limit // 5])
     return store.save(source, os.path.join(folder, store.name(number, store.SUMMARY)), limit)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from recipes._runtime import wire
+from recipes._runtime import text as limits
 from recipes.context.repository import ticket
 from tests.support.credentials import TOKEN
 from tests.support.diagnosis import diagnose
@@ -95,7 +95,7 @@ def test_long_output_shares_the_limit(shop):
     shop.write({"long": "🙂" * 9000})
     shop.configure(context={"commands": ["cat long", "seq 9000", "echo the last"]})
     context = start(shop).context
-    assert wire.length(context) < wire.MAX_CHARACTERS
+    assert limits.length(context) < limits.MAX_CHARACTERS
     assert context.count("[cut to fit]") == 2
     assert context.endswith("the last")
 

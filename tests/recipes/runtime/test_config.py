@@ -1,3 +1,4 @@
+import copy
 import json
 
 import pytest
@@ -10,6 +11,18 @@ USER, TEAM, LOCAL = (
     ".claude/hookgen.json",
     ".claude/hookgen.local.json",
 )
+SCHEMA = ".claude/hookgen/config.schema.json"
+
+
+def without_defaults(value, schema):
+    if not isinstance(value, dict):
+        return value
+    kept = {}
+    for key, item in value.items():
+        inner = schema.get("properties", {}).get(key) or schema.get("additionalProperties") or {}
+        if (item := without_defaults(item, inner)) != inner.get("default"):
+            kept[key] = item
+    return kept
 
 
 @pytest.fixture
@@ -22,7 +35,8 @@ def load(project, monkeypatch):
         project.write(files)
         problems = []
         folder = str(project.root / ".claude" / "hookgen")
-        return config.layered(dict(BASE), folder, str(root), problems), problems
+        merged = config.layered(copy.deepcopy(BASE), folder, str(root), problems)
+        return without_defaults(merged, project.json(SCHEMA)), problems
 
     return load
 
@@ -46,7 +60,7 @@ def test_a_command_is_replaced_and_patterns_are_added_to(load):
 
 def test_null_clears_what_came_before(load):
     local = {"disable": None, "gate": {"checks": {"lint": None}}}
-    assert load({TEAM: {"disable": ["gate"]}, LOCAL: local}) == ({"gate": {"checks": {}}}, [])
+    assert load({TEAM: {"disable": ["gate"]}, LOCAL: local}) == ({}, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -94,3 +108,12 @@ def test_a_worktree_uses_the_main_trees_personal_file(load, project):
     project.write({LOCAL: {"disable": ["notify"]}, ".gitignore": "*.local.json\n"}).commit()
     project.git("worktree", "add", "../feature")
     assert load({}, project.root.parent / "feature")[0]["disable"] == ["notify"]
+
+
+def test_a_manifests_defaults_reach_the_recipe_at_every_depth(load, project):
+    schema = project.json(SCHEMA)
+    schema["properties"]["gate"]["properties"]["max_retries"]["default"] = 7
+    project.write({SCHEMA: schema, TEAM: {"gate": {"max_retries": None}}})
+    folder = str(project.root / ".claude" / "hookgen")
+    gate = config.layered(copy.deepcopy(BASE), folder, str(project.root), [])["gate"]
+    assert (gate["max_retries"], gate["checks"]["lint"]["cwd"]) == (7, ".")

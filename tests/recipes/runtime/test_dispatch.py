@@ -1,10 +1,12 @@
 import json
 import os
 import textwrap
+from itertools import combinations
 
 import pytest
 
-from recipes._runtime import Decision, wire
+from recipes._runtime import Decision, text
+from recipes._runtime.agents import claude
 
 
 def own(project, event, **bodies):
@@ -73,11 +75,20 @@ def test_the_strictest_verdict_wins_with_its_reason():
     assert merged.context.split() == ["allow", "deny", "ask", "defer"]
 
 
+@pytest.mark.parametrize(
+    ("stricter", "milder"), list(combinations(["deny", "block", "defer", "ask", "allow", ""], 2))
+)
+def test_each_verdict_outranks_the_milder_ones(stricter, milder):
+    first, second = Decision(stricter, "first", rule="a"), Decision(milder, "second", rule="b")
+    for merged in (first.merged(second), second.merged(first)):
+        assert (merged.verdict, merged.reason, merged.rule) == (stricter, "first", "a")
+
+
 @pytest.mark.parametrize("character", ["a", "🎉"])
 def test_context_is_cut_to_what_the_client_takes(character):
-    _, output, _ = wire.encode("SessionStart", Decision(context=character * 20_000))
+    _, output, _ = claude.encode("SessionStart", Decision(context=character * 20_000))
     assert (
-        9_000 < wire.length(json.loads(output)["hookSpecificOutput"]["additionalContext"]) < 10_000
+        9_000 < text.length(json.loads(output)["hookSpecificOutput"]["additionalContext"]) < 10_000
     )
 
 

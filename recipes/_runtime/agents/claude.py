@@ -1,0 +1,221 @@
+"""Claude Code's payloads and answers."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from recipes._runtime.decision import Decision
+from recipes._runtime.errors import BadInput
+from recipes._runtime.facts import Facts, File
+from recipes._runtime.text import cut
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Each shell tool with its language, and each file tool with what it does.
+SHELL_TOOLS = {"Bash": "bash", "Monitor": "bash", "PowerShell": "powershell"}
+FILE_TOOLS = {"Read": "read", "Write": "write", "Edit": "edit", "NotebookEdit": "edit"}
+# The payload field that an event's matcher looks at, where it is not the tool's name.
+MATCHED_FIELD = {
+    "SessionStart": "source",
+    "ConfigChange": "source",
+    "DirectoryAdded": "source",
+    "Notification": "notification_type",
+    "Setup": "trigger",
+    "PreCompact": "trigger",
+    "PostCompact": "trigger",
+    "SessionEnd": "reason",
+    "SubagentStart": "agent_type",
+    "SubagentStop": "agent_type",
+    "StopFailure": "error",
+    "InstructionsLoaded": "load_reason",
+    "UserPromptExpansion": "command_name",
+    "Elicitation": "mcp_server_name",
+    "ElicitationResult": "mcp_server_name",
+}
+# Each fact that is one field of the payload.
+_TEXTS = {
+    "session": "session_id",
+    "cwd": "cwd",
+    "turn": "prompt_id",
+    "subagent": "agent_id",
+    "subagent_type": "agent_type",
+    "prompt": "prompt",
+    "message": "message",
+    "error": "error",
+    "transcript": "transcript_path",
+    "summary": "compact_summary",
+    "new_cwd": "new_cwd",
+    "loaded_file": "file_path",
+}
+_CHECKED = {
+    **dict.fromkeys(("cwd", "session_id", "prompt_id", "prompt", "message", "tool_name"), str),
+    "tool_input": dict,
+    "stop_hook_active": bool,
+}
+# The fields that hold what the user or the model wrote, which no log may repeat.
+PRIVATE_FIELDS = ("tool_input", "tool_response", "prompt", "last_assistant_message")
+_PATH_FIELDS = ("file_path", "notebook_path")
+_TASKS_THAT_EDIT = ("subagent", "workflow", "teammate")
+_STOPS = ("Stop", "SubagentStop")
+_BLOCKED_BY_EXIT_STATUS = ("TeammateIdle", "TaskCompleted")
+
+
+def started_in() -> str:
+    return os.environ.get("CLAUDE_PROJECT_DIR", "")
+
+
+def decode(event: str, payload: Any, facts: Facts) -> tuple[str, dict[str, Any]]:
+    """Fill in the facts, all but the tool call's, and return that tool's name and input."""
+    _check(event, payload)
+    for fact, field in _TEXTS.items():
+        setattr(facts, fact, _text(payload, field))
+    facts.subject = _text(payload, MATCHED_FIELD.get(event, "tool_name"))
+    facts.planning = payload.get("permission_mode") == "plan"
+    facts.is_wake_up = facts.prompt.lstrip().startswith("<task-notification>")
+    facts.is_idle = payload.get("notification_type") == "idle_prompt"
+    facts.sent_back = bool(payload.get("stop_hook_active"))
+    tasks = payload.get("background_tasks")
+    kinds = [_text(task, "type") for task in tasks] if isinstance(tasks, list) else []
+    facts.background = ["agent" if kind in _TASKS_THAT_EDIT else kind for kind in kinds]
+    return _text(payload, "tool_name"), payload.get("tool_input") or {}
+
+
+def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts: Facts) -> None:
+    """Fill in the facts of a tool call with this input."""
+    facts.shell = SHELL_TOOLS.get(tool, "")
+    facts.command = str(given.get("command") or "") if facts.shell else ""
+    facts.unsandboxed = bool(given.get("dangerouslyDisableSandbox"))
+    facts.files = _searched(given, facts.cwd) if tool == "Grep" else []
+    if path := _text(given, *_PATH_FIELDS):
+        file = File(_absolute(path, facts.cwd), FILE_TOOLS.get(tool, ""))
+        if file.action == "write":
+            file.content = _text(given, "content")
+        elif "new_string" in given or "new_source" in given:
+            new = _text(given, "new_string", "new_source")
+            file.edits = [(_text(given, "old_string"), new, bool(given.get("replace_all")))]
+        response = payload.get("tool_response")
+        if isinstance(response, dict):
+            before = response.get("originalFile", response.get("original_file"))
+            file.before = before if isinstance(before, str) else None
+        facts.files.append(file)
+    if facts.shell:
+        facts.kind = "shell"
+    elif tool.startswith("mcp__"):
+        facts.kind = "mcp"
+    else:
+        facts.kind = "file" if facts.files or tool == "Grep" else tool and "other"
+
+
+def with_command(given: dict[str, Any], line: str) -> dict[str, Any]:
+    return {**given, "command": line}
+
+
+def exact_names(matcher: str) -> list[str] | None:
+    """The names in a matcher, or None for one that is a regular expression."""
+    if not all(character.isalnum() or character in "_- ,|" for character in matcher):
+        return None
+    return [name.strip() for name in matcher.replace(",", "|").split("|")]
+
+
+def matches(matcher: str, subject: str) -> bool:
+    """Whether a handler's matcher selects an event with this subject."""
+    if matcher in ("", "*") or subject in matcher.split("|"):
+        return True
+    names = exact_names(matcher)
+    if names is not None:
+        return subject in names
+    import re
+
+    return re.search(matcher, subject) is not None
+
+
+def _text(fields: object, *names: str) -> str:
+    """The first of these fields that holds some text."""
+    values = [fields.get(name) for name in names] if isinstance(fields, dict) else []
+    return next((value for value in values if value and isinstance(value, str)), "")
+
+
+def _absolute(path: str, cwd: str) -> str:
+    return os.path.join(cwd, os.path.expanduser(path))
+
+
+def _searched(given: dict[str, Any], cwd: str) -> list[File]:
+    if given.get("output_mode") in ("files_with_matches", "count"):
+        return []
+    file = File(_absolute(_text(given, "path") or ".", cwd), "search")
+    file.glob = _text(given, "glob")
+    return [file]
+
+
+def _check(event: str, payload: Any) -> None:
+    if not isinstance(payload, dict):
+        raise BadInput("the input is not a JSON object")
+    for field, kind in _CHECKED.items():
+        if payload.get(field) is not None and not isinstance(payload[field], kind):
+            raise BadInput(f"the input's {field} has the wrong type")
+    if "\0" in (payload.get("cwd") or ""):
+        raise BadInput("the input's cwd is not a path")
+    if event != "PreToolUse":
+        return
+    tool, given = payload.get("tool_name"), payload.get("tool_input")
+    if not tool or given is None:
+        raise BadInput("the input has no tool_name or no tool_input")
+    needed: tuple[str, ...] = _PATH_FIELDS if tool in FILE_TOOLS else ()
+    # Monitor can also watch a socket.
+    if tool in SHELL_TOOLS and (tool != "Monitor" or "command" in given):
+        needed = ("command",)
+    if needed and not any(isinstance(given.get(field), str) for field in needed):
+        raise BadInput(f"the input has no {needed[0]} in its tool_input")
+
+
+def encode(event: str, decision: Decision, *, rewake: bool = False) -> tuple[int, str, str]:
+    """The exit status, stdout and stderr that carry a decision."""
+    refused = decision.verdict in ("deny", "block")
+    if refused and (rewake or event in _BLOCKED_BY_EXIT_STATUS):
+        # The client takes that phrase to mean that the hook's script is missing, and drops it all.
+        return 2, "", cut(decision.reason).replace("No such file", "No-such-file")
+    if event == "WorktreeCreate":
+        return 0, str(decision.output.get("worktreePath", "")), decision.message
+    answer: dict[str, object] = {}
+    specific = dict(decision.output)
+    context = decision.context
+    if event == "PreToolUse":
+        specific.update(_tool_answer(decision, refused))
+    elif event == "PermissionRequest":
+        specific.update(_permission_answer(decision, refused))
+    elif refused and event in _STOPS:
+        # Context sends Claude back just as a block does, but is not shown as a hook error.
+        context = f"{decision.reason}\n\n{context}".strip() or "A hook asked for more work."
+    elif refused:
+        answer.update(decision="block", reason=cut(decision.reason))
+    if context:
+        specific["additionalContext"] = cut(context)
+    if specific:
+        answer["hookSpecificOutput"] = {"hookEventName": event, **specific}
+    if decision.message:
+        answer["systemMessage"] = cut(decision.message)
+    if decision.terminal:
+        answer["terminalSequence"] = decision.terminal
+    return 0, json.dumps(answer) if answer else "", ""
+
+
+def _tool_answer(decision: Decision, refused: bool) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    if decision.verdict:
+        fields["permissionDecision"] = "deny" if refused else decision.verdict
+        fields["permissionDecisionReason"] = cut(decision.reason)
+    if decision.updated_input is not None and not refused:
+        fields["updatedInput"] = decision.updated_input
+    return fields
+
+
+def _permission_answer(decision: Decision, refused: bool) -> dict[str, object]:
+    if refused:
+        return {"decision": {"behavior": "deny", "message": cut(decision.reason)}}
+    if decision.verdict != "allow":
+        return {}
+    changed = {} if decision.updated_input is None else {"updatedInput": decision.updated_input}
+    return {"decision": {"behavior": "allow", **changed}}

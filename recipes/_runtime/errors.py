@@ -1,0 +1,5 @@
+"""The failures that hooks explain in a message, with no traceback."""
+
+
+class BadInput(Exception):
+    """Something the user can mend. The text, which names the file and the cause, goes to them."""

@@ -1,0 +1,88 @@
+"""What is happening, in hookgen's own terms. An agent's module fills this in from its payload."""
+
+from __future__ import annotations
+
+
+class File:
+    """A file that a tool call touches, by its absolute path.
+
+    action: read, search (it shows lines of the file, or of the folder's files), write, edit or
+    delete. It is empty for a tool that hookgen does not know.
+    content: the whole new text of a write.
+    edits: each replacement of an edit: the old text, the new text, and whether everywhere.
+    before: after the call, the text that it replaced. None if the agent does not say.
+    glob: the names that a search is limited to.
+    """
+
+    def __init__(self, path: str, action: str) -> None:
+        self.path = path
+        self.action = action
+        self.content: str | None = None
+        self.edits: list[tuple[str, str, bool]] = []
+        self.before: str | None = None
+        self.glob = ""
+
+    @property
+    def added(self) -> str:
+        """The text that the call puts in."""
+        return self.content or "\n".join(new for _, new, _ in self.edits)
+
+    def after(self, text: str) -> str | None:
+        """What a file that holds `text` would hold after the call. None if that is not known."""
+        if not self.edits:
+            return self.content
+        text = text.replace("\r\n", "\n")
+        for old, new, everywhere in self.edits:
+            if old not in text:
+                return None
+            text = text.replace(old, new, -1 if everywhere and old else 1)
+        return text
+
+
+class Facts:
+    """Each value is empty where the event has none."""
+
+    agent = "claude"
+    session = ""
+    cwd = ""
+    # The id that all events of one turn share.
+    turn = ""
+    # What a matcher is compared with: the tool's name, why a conversation starts, and so on.
+    subject = ""
+    # The agent only plans, and cannot edit.
+    planning = False
+    subagent = ""
+    subagent_type = ""
+
+    # A tool call. Its kind is shell, file, mcp or other, and its shell is bash or powershell.
+    kind = ""
+    command = ""
+    shell = ""
+    files: list[File] = []
+    # The call asks to run outside the agent's sandbox.
+    unsandboxed = False
+
+    # A prompt. A wake-up comes from a background task, not from the user.
+    prompt = ""
+    is_wake_up = False
+
+    # A stop: whether a hook has sent the agent back in this turn, and the kind of each task that
+    # still runs, "agent" for one that can edit.
+    sent_back = False
+    background: list[str] = []
+
+    # A notification, and whether it only says that the agent is idle.
+    message = ""
+    is_idle = False
+    error = ""
+    transcript = ""
+    summary = ""
+    # The folder that the agent moved to.
+    new_cwd = ""
+    # The settings or instructions file that the event is about.
+    loaded_file = ""
+
+    @property
+    def written(self) -> list[File]:
+        """The files that the call creates or changes."""
+        return [file for file in self.files if file.action in ("write", "edit")]
