@@ -4,7 +4,7 @@
         print([word.literal for word in command.words])
     # ['cd', 'api'], then ['git', 'commit', '-m', None], then ['date']
 
-`recipes._shell.nodes` describes the tree.
+`nodes` describes the tree, and `calls` says which programs it runs.
 """
 
 from __future__ import annotations
@@ -15,6 +15,9 @@ from recipes._shell.nodes import Command, Node, Script
 
 __all__ = ["MAX_CHARACTERS", "MAX_DEPTH", "LimitError", "ParseError", "commands", "parse", "walk"]
 
+# The latest command line, so that the recipes of one event parse it once. Nothing changes a tree.
+_latest: dict[str, Script] = {}
+
 
 def parse(text: str, budget: Budget | None = None) -> Script:
     """The tree of a command line, in time proportional to its length.
@@ -24,7 +27,12 @@ def parse(text: str, budget: Budget | None = None) -> Script:
     """
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
-    return Parser(text, budget or Budget()).enclosed("")
+    if budget:
+        return Parser(text, budget).enclosed("")
+    if text not in _latest:
+        _latest.clear()
+        _latest[text] = Parser(text, Budget()).enclosed("")
+    return _latest[text]
 
 
 def walk(node: Node) -> list[Node]:

@@ -37,7 +37,7 @@ def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
 
             powershell.follow(line, shell)
         else:
-            shell.script(parse(line, shell.parsed), unknown)
+            shell.script(parse(line), unknown)
     except ParseError as error:
         plan.give_up(str(error))
     except RecursionError:

@@ -1,0 +1,72 @@
+"""Tells a command's options from its operands."""
+
+from __future__ import annotations
+
+# A private-use character stands for text that only running the line would give.
+UNKNOWN = "\ue000"
+
+# The options that take a value, for programs that accept options before their subcommand.
+BEFORE_SUBCOMMAND = {
+    "cargo": "-C -Z --config --color",
+    "docker": "-c -H -l --config --context --host --log-level",
+    "git": "-c -C --git-dir --work-tree --namespace --config-env",
+    "kubectl": "-n --namespace --context --kubeconfig",
+    "npm": "-w --prefix --workspace",
+    "pip": "--python --proxy --cache-dir",
+    "pnpm": "-C -F --dir --filter",
+    "terraform": "",
+    "uv": "--directory --project",
+    "yarn": "--cwd",
+}
+
+
+class Arguments:
+    """A command's options and operands.
+
+    valued: the options that take a value, separated by spaces.
+    in_order: options end at the first operand, so `operands` is the rest of the words.
+    """
+
+    def __init__(self, words: list[str], valued: str = "", *, in_order: bool = False) -> None:
+        self.options: dict[str, list[str]] = {}
+        self.operands: list[str] = []
+        takes_value = valued.split()
+        rest = iter(words)
+        for word in rest:
+            if word == "--":
+                self.operands += rest
+            elif word == "-" or not word.startswith("-"):
+                self.operands += [word, *rest] if in_order else [word]
+            elif word.startswith("--") or word in takes_value:
+                name, equals, value = word.partition("=")
+                if name in takes_value and not equals:
+                    value = next(rest, "")
+                self.options.setdefault(name, []).append(value)
+            else:
+                for at, letter in enumerate(word[1:], 2):
+                    values = self.options.setdefault("-" + letter, [])
+                    if "-" + letter in takes_value:
+                        values.append(word[at:] or next(rest, ""))
+                        break
+
+    def has(self, names: str) -> bool:
+        return any(name in self.options for name in names.split())
+
+    def values(self, names: str) -> list[str]:
+        return [value for name in names.split() for value in self.options.get(name, ())]
+
+
+def by_name(table: dict[str, str]) -> dict[str, str]:
+    """A table whose keys each list several names, with one entry for each name."""
+    return {name: value for names, value in table.items() for name in names.split()}
+
+
+def program_name(program: str) -> str:
+    """`git` for `/usr/bin/git` and `GIT.EXE`: macOS and Windows find a program in any case."""
+    name = program.rpartition("/")[2].rpartition("\\")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+
+
+def subcommand(name: str, args: list[str]) -> Arguments:
+    """The options before a program's subcommand. The operands are it and all that follows."""
+    return Arguments(args, BEFORE_SUBCOMMAND.get(name, ""), in_order=True)

@@ -1,0 +1,136 @@
+"""What a command line runs.
+
+    for call in calls.of("cd api && sudo -u ci git commit", "/work"):
+        print(call.name, call.args, call.cwd)
+    # cd ['api'] /work, sudo ['-u', 'ci', 'git', 'commit'] /work/api, git ['commit'] /work/api
+
+It follows `cd`, plain variables, wrappers and `sh -c`, and gives one argument for each typed word.
+The guard goes further, into loops, pipes and word splitting, with the same table of wrappers.
+"""
+
+from __future__ import annotations
+
+import os
+
+from recipes._shell import parse, wrappers
+from recipes._shell.arguments import UNKNOWN, program_name
+from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError
+from recipes._shell.nodes import Command, Compound, Node, Parameter, Substitution, Text, Word
+
+_CHARACTERS_IN_PIECE = 50
+
+
+class Call:
+    """One program that a line starts. A wrapper is one call, and what it starts is the next.
+
+    name: the program without its folder or `.exe`, in lower case. program: as it was typed.
+    args: its arguments, with UNKNOWN in place of what only running the line would give.
+    cwd: its folder, which can hold UNKNOWN too.
+    words: the parsed words of the program and its arguments. command: the command that has them.
+    behind: the names of the wrappers that start it, outermost first.
+    is_wrapper: it starts another command.
+    in_script: it is in text given to a shell, so the offsets of its words are not the line's.
+    """
+
+    is_wrapper = in_script = False
+
+    def __init__(self, command: Command, values: list[str], cwd: str, behind: list[str]) -> None:
+        self.command = command
+        self.words = command.words[len(command.words) - len(values) :]
+        self.program, *self.args = values
+        self.name = program_name(self.program)
+        self.cwd = cwd
+        self.behind = behind
+
+
+def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> list[Call]:
+    """The calls in the order that they start. Raises ParseError for a line that is not bash."""
+    return Line(line, cwd, variables).calls
+
+
+class Line:
+    """A line's `calls`, and in `targets` the text of each redirection's target, by its word.
+
+    scripts: the line's tree, then that of each text which it gives to a shell.
+    folders: the folder in which each command, simple or compound, starts.
+    """
+
+    def __init__(self, line: str, cwd: str = "", variables: dict[str, str] | None = None) -> None:
+        self.calls: list[Call] = []
+        self.targets: dict[Word, str] = {}
+        self.folders: dict[Node, str] = {}
+        self._cwd = cwd
+        self._variables = {"HOME": os.path.expanduser("~"), **(variables or {})}
+        self._behind: list[str] = []
+        self._budget = Budget()
+        self.scripts = [parse(line)]
+        self._visit(self.scripts[0])
+
+    def _visit(self, node: Node) -> None:
+        is_subshell = isinstance(node, (Substitution, Compound)) and node.kind[-1] in "(`"
+        saved = self._cwd
+        if isinstance(node, (Command, Compound)):
+            self.folders[node] = self._cwd
+            self.targets.update({one.target: self._value(one.target) for one in node.redirects})
+        for child in node.children():
+            self._visit(child)
+        if isinstance(node, Command):
+            values = [self._value(word) for word in node.words]
+            self._variables.update({one.name: self._value(one.value) for one in node.assignments})
+            self._start(node, values)
+        elif is_subshell:
+            self._cwd = saved
+
+    def _start(self, command: Command, values: list[str]) -> None:
+        cwd, behind = self._cwd, self._behind
+        while values:
+            if len(behind) > MAX_DEPTH:
+                raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
+            call = Call(command, values, cwd, behind)
+            call.in_script = bool(self._behind)
+            self.calls.append(call)
+            inner = wrappers.unwrap(call.name, call.args)
+            if not inner:
+                self._change_shell(call)
+                return
+            call.is_wrapper = bool(inner.words or inner.script)
+            values, behind = inner.words, [*behind, call.name]
+            cwd = os.path.join(cwd, inner.folder) if inner.folder else cwd
+            self._variables.update(inner.variables)
+            if inner.script:
+                self._run_script(inner.script, cwd, behind)
+                return
+
+    def _run_script(self, text: str, cwd: str, behind: list[str]) -> None:
+        saved = self._cwd, self._behind
+        self._cwd, self._behind = cwd, behind
+        self.scripts.append(parse(text, self._budget))
+        self._visit(self.scripts[-1])
+        self._cwd, self._behind = saved
+
+    def _change_shell(self, call: Call) -> None:
+        if call.name in ("cd", "pushd"):
+            target = call.args[-1] if call.args else self._variables["HOME"]
+            folder = os.path.join(self._cwd, UNKNOWN if target == "-" else target)
+            self._cwd = os.path.normpath(folder)[-4096:]
+        elif call.name in ("export", "declare", "local", "readonly"):
+            self._variables.update(word.partition("=")[::2] for word in call.args if "=" in word)
+
+    def _value(self, word: Word) -> str:
+        text = "".join(map(self._part, word.parts))[:MAX_CHARACTERS]
+        first = word.parts[0] if word.parts else None
+        if text[:2] in ("~", "~/") and isinstance(first, Text) and not first.quoted:
+            return self._variables["HOME"] + text[1:]
+        return text
+
+    def _part(self, part: Node) -> str:
+        if isinstance(part, Text):
+            return part.value
+        if not isinstance(part, Parameter) or part.operator.lstrip(":") not in ("", "-", "=", "?"):
+            return UNKNOWN
+        value = self._cwd if part.name == "PWD" and self._cwd else self._variables.get(part.name)
+        if value is None:
+            has_default = part.argument and "?" not in part.operator
+            return self._value(part.argument) if part.argument and has_default else UNKNOWN
+        self._budget.spend(len(value) // _CHARACTERS_IN_PIECE)
+        return value

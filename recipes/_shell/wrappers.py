@@ -1,0 +1,150 @@
+"""Programs that start another program, such as `sudo`, `uv run` and `sh -c`."""
+
+from __future__ import annotations
+
+from recipes._shell.arguments import Arguments, by_name
+
+SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
+# Each runs its operands. Listed with it are its options that take a value.
+PLAIN = by_name({
+    "builtin busybox chronic command corepack fakeroot firejail noglob nohup setsid shx torsocks "
+    "unbuffer valgrind winpty cross-env bunx pnpx entr lvm setarch envchain faketime gosu su-exec "
+    "taskset chrt systemd-inhibit eatmydata nocorrect eval rtk": "",
+    " ".join(SHELLS): "-o -O --rcfile --init-file",
+    "timeout gtimeout": "-k -s --kill-after --signal",
+    "strace ltrace": "-e -o -p -s",
+    "proxychains proxychains4": "-f",
+    "su runuser script nix-shell sg": "-u -s -c --command --run",
+    "sudo run0": "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir",
+    "arch": "-arch -d -e",
+    "caffeinate": "-t -w",
+    "chroot": "--userspec --groups",
+    "doas": "-u -C",
+    "dotenv": "-e -f -v",
+    "env": "-u -C -S --unset --chdir --split-string",
+    "exec": "-a",
+    "flock": "-w -E --timeout",
+    "hyperfine": "-w -r -m -M -p -n --warmup --runs --prepare --export-json --export-markdown",
+    "ionice": "-c -n --class --classdata",
+    "nice": "-n --adjustment",
+    "npx": "-p -c --package --call",
+    "nsenter": "-t -S -G --target",
+    "numactl": "-C -N -m -i",
+    "parallel": "-I -j -n -N -P -L -S -a -d --jobs --max-args --arg-file --delimiter --joblog",
+    "pkexec": "--user",
+    "sandbox-exec": "-f -n -p -D",
+    "screen": "-S -c -t -T -p -h -Logfile",
+    "sshpass": "-p -f -d",
+    "stdbuf": "-i -o -e",
+    "systemd-run": (
+        "-u -p -E -M -H --unit --property --setenv --uid --gid --slice --description --on-active "
+        "--on-calendar --working-directory"
+    ),
+    "time": "-f -o --format --output",
+    "unshare": "-S -G -w",
+    "uvx": "-p -w --from --with --python",
+    "watch": "-n --interval",
+    "watchexec": "-e -w -f -i --exts --watch --filter --ignore",
+    "wsl": "-d -u --distribution --user --cd",
+    "xargs": "-I -J -n -P -L -d -s -a -E --max-args --max-procs --delimiter --arg-file",
+    "xcrun": "-sdk --sdk --toolchain",
+    "xvfb-run": "-n -s -e -f --server-args",
+})  # fmt: skip
+# Each runs a program after one of its verbs, in an environment of its own.
+RUNNERS = by_name({
+    "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx doppler op infisical dotenvx "
+    "devbox volta railway toolbox": "run",
+    "bundle composer direnv aws-vault chamber asdf pyenv rbenv nodenv fnm lerna": "exec",
+    "npm pnpm yarn bun mise": "exec x dlx",
+    "tmux": "new-session new new-window neww split-window splitw run-shell run send-keys send",
+})  # fmt: skip
+_RUNNER_VALUED = (
+    "-p -n -w -C -F --python --with --with-requirements --extra --group --package --project "
+    "--directory --env-file --name --prefix --filter --dir --cwd --workspace --spec --from"
+)
+_TMUX_VALUED = "-s -t -n -c -e -x -y -l -L -S -f -F"
+# These take a duration, a lock file, a user or the like before the command.
+_WITH_OPERAND = (
+    "timeout", "gtimeout", "flock", "taskset", "chrt", "chroot", "direnv", "aws-vault", "gosu",
+    "su-exec", "faketime", "envchain", "setarch",
+)  # fmt: skip
+# These join their operands into one line for a shell.
+_JOINING = ("eval", "watch", "hyperfine", "watchexec")
+_OPTIONAL_VERBS = {"dotenv": ("run",), "rtk": ("proxy", "err", "test", "summary", "run")}
+_FOLDER_OPTIONS = "--chdir --directory --dir --cwd --working-directory --cd"
+
+
+class Inner:
+    """What a wrapper starts.
+
+    words: the command, which is always the end of the wrapper's arguments. It may be empty.
+    script: text that it hands to a shell instead. `words` are then that script's `$0`, `$1`...
+    folder: where it starts, if not in the same folder. variables: those that it sets.
+    given: the wrapper's options.
+    """
+
+    def __init__(self, given: Arguments, words: list[str], script: str = "") -> None:
+        self.given = given
+        self.script = script
+        self.folder = "".join(given.values(_FOLDER_OPTIONS)[-1:])
+        self.variables: dict[str, str] = {}
+        first = 0
+        for word in () if script else words:
+            name, equals, value = word.partition("=")
+            if equals and name.isidentifier():
+                self.variables[name] = value
+            elif word not in ("-", "--"):
+                break
+            first += 1
+        self.words = words[first:]
+
+
+def unwrap(name: str, args: list[str]) -> Inner | None:
+    """What the program of this name starts with these arguments, or None if it is no wrapper."""
+    if name in RUNNERS:
+        return _after_verb(name, args)
+    if name not in PLAIN:
+        return None
+    is_shell_user = "--command" in PLAIN[name]
+    given = Arguments(args, PLAIN[name], in_order=not is_shell_user)
+    words = given.operands[name in _WITH_OPERAND :]
+    if name in SHELLS:
+        runs_text = given.has("-c") and words and not given.has("-n")
+        return Inner(given, words[1:], words[0]) if runs_text else None
+    if name == "command" and given.has("-v -V"):
+        return None
+    scripts = given.values("-c --call --command --run") if is_shell_user or name == "npx" else []
+    if name == "env" and given.has("-S --split-string"):
+        scripts = [" ".join([*given.values("-S --split-string"), *words])]
+    elif words[:1] == ["-c"]:
+        scripts = words[1:2]
+    elif name in _JOINING:
+        scripts = [" ".join(words)]
+    if scripts or is_shell_user:
+        words = args[args.index("--") + 1 :] if "--" in args and not scripts else []
+    has_verb = "".join(words[:1]) in _OPTIONAL_VERBS.get(name, ())
+    inner = Inner(given, words[has_verb:], "\n".join(scripts))
+    inner.folder += "".join(given.values({"env": "-C", "sudo": "-D"}.get(name, ""))[-1:])
+    return inner
+
+
+def _after_verb(name: str, args: list[str]) -> Inner | None:
+    valued = _TMUX_VALUED if name == "tmux" else _RUNNER_VALUED
+    before = Arguments(args, valued, in_order=True)
+    verb, *rest = before.operands[before.operands[:1] == ["tool"] :] or [""]
+    if verb not in RUNNERS[name].split():
+        return None
+    given = Arguments(rest, valued, in_order=True)
+    if name == "tmux":
+        typed = [word for word in given.operands if word not in ("Enter", "C-m")]
+        inner = Inner(given, typed) if typed[1:] and "send" not in verb else None
+        inner = inner or Inner(given, [], " ".join(typed))
+        inner.folder = "".join(given.values("-c")[-1:])
+        return inner
+    words = given.operands[name in _WITH_OPERAND :]
+    # These take operands of their own, or options that are not listed, before a `--`.
+    if "--" in rest and name in ("mise", "chamber", "doppler", "infisical", "dotenvx", "op", "fnm"):
+        words = rest[rest.index("--") + 1 :]
+    inner = Inner(given, words)
+    inner.folder = inner.folder or "".join(before.values(_FOLDER_OPTIONS + " -C")[-1:])
+    return inner
