@@ -1,4 +1,4 @@
-"""Finds a program as the project would: its own copy first, then the one on PATH."""
+"""Finds and starts a program as the project would: its local copy first, then the one on PATH."""
 
 from __future__ import annotations
 
@@ -8,6 +8,36 @@ import sys
 from recipes._runtime import worktree
 
 WINDOWS = sys.platform == "win32"
+# The environment that keeps version managers and launchers from fetching what they lack.
+OFFLINE = {
+    "CHECKPOINT_DISABLE": "1",
+    "COREPACK_ENABLE_NETWORK": "0",
+    "DENO_NO_UPDATE_CHECK": "1",
+    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+    "GOPROXY": "off",
+    "HEX_OFFLINE": "1",
+    "MISE_AUTO_INSTALL": "false",
+    "RUSTUP_AUTO_INSTALL": "0",
+}
+
+
+def environment(folder: str, project: str) -> dict[str, str]:
+    """The variables to add for a tool that works in `folder`."""
+    # Without the last, an npm shim on Windows would prefer a node.exe in its working folder.
+    path = search_path(folder, project)
+    return {"PATH": path, "NO_COLOR": "1", "NoDefaultCurrentDirectoryInExePath": "1"}
+
+
+def command(argv: list[str], folder: str, project: str) -> list[str] | str:
+    """`argv` with its program found, in the form that starts it with every argument intact.
+
+    That is a list, except for a batch file on Windows: cmd.exe reads its arguments, and would
+    split `r&d.js`. Run that string with `shell=True`.
+    """
+    words = [find(argv[0], folder, project) or argv[0], *argv[1:]]
+    if WINDOWS and words[0].lower().endswith((".cmd", ".bat")):
+        return " ".join(map(_quoted_for_cmd, words))
+    return words
 
 
 def find(program: str, folder: str, project: str) -> str:
@@ -67,3 +97,11 @@ def _first_runnable(program: str, folders: list[str]) -> str:
             if os.path.isfile(path) and os.access(path, os.X_OK):
                 return path
     return ""
+
+
+def _quoted_for_cmd(word: str) -> str:
+    """Quotes protect all but `%`, which has to step outside them to be escaped."""
+    import re
+
+    parts = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", part) for part in word.split("%"))
+    return "^%".join(f'"{part}"' for part in parts)

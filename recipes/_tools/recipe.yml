@@ -1,3 +1,5 @@
 name: _tools
 files:
   - __init__.py
+  - output.py
+  - trouble.py
