@@ -1,4 +1,4 @@
-"""Where a working tree is, read from the disk: starting git would cost more than a hook may."""
+"""How git lays out a working tree. Read from the disk, because starting git is slow for a hook."""
 
 from __future__ import annotations
 
@@ -24,20 +24,42 @@ def top(folder: str) -> str:
 def git_dir(tree: str) -> str:
     """The git directory of a working tree; a linked worktree has its own."""
     dot_git = os.path.join(tree, ".git")
-    target = _pointer(dot_git).removeprefix("gitdir: ")
+    target = first_line(dot_git).removeprefix("gitdir: ")
     return os.path.normpath(os.path.join(tree, target)) if target else dot_git
 
 
 def common_dir(tree: str) -> str:
     """The git directory that all worktrees of a repository share."""
-    own = git_dir(tree)
-    return os.path.realpath(os.path.join(own, _pointer(os.path.join(own, "commondir"))))
+    folder = git_dir(tree)
+    return os.path.realpath(os.path.join(folder, first_line(os.path.join(folder, "commondir"))))
+
+
+def is_linked(tree: str) -> bool:
+    """Whether `git worktree add` made this tree. A submodule's tree is not a linked one."""
+    return os.path.exists(os.path.join(git_dir(tree), "commondir"))
+
+
+def main_tree(tree: str) -> str:
+    """A linked worktree's main working tree. Otherwise, and for a bare repository, `tree`."""
+    if not is_linked(tree):
+        return tree
+    above, name = os.path.split(common_dir(tree))
+    return above if name == ".git" else tree
+
+
+def has_reftable(tree: str) -> bool:
+    """Whether refs and their logs are in a binary table, which only git can read."""
+    return os.path.isdir(os.path.join(git_dir(tree), "reftable"))
 
 
 def branch(tree: str) -> str:
     """The branch that is checked out, or an empty string."""
-    kind, _, name = _pointer(os.path.join(git_dir(tree), "HEAD")).partition("refs/heads/")
-    return name if kind == "ref: " else ""
+    head = first_line(os.path.join(git_dir(tree), "HEAD")).removeprefix("ref: ")
+    if has_reftable(tree):
+        from recipes._runtime import process
+
+        head = (process.git(tree, "symbolic-ref", "--quiet", "HEAD") or "").rstrip("\n")
+    return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else ""
 
 
 def project(cwd: str, started_in: str) -> str:
@@ -56,7 +78,8 @@ def project(cwd: str, started_in: str) -> str:
     return os.path.normpath(os.path.join(tree, os.path.relpath(anchor, first_tree)))
 
 
-def _pointer(path: str) -> str:
+def first_line(path: str) -> str:
+    """The path or id that one of git's small files holds, or an empty string."""
     try:
         with open(path, "rb") as file:
             return os.fsdecode(file.readline().rstrip(b"\r\n"))
