@@ -1,5 +1,6 @@
-"""The one boundary that turns errors and Ctrl-C into messages and exit statuses."""
+"""The one boundary that turns errors, bugs and Ctrl-C into messages and exit statuses."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,7 @@ from hookgen.errors import HookgenError
 def main() -> None:
     try:
         _trace_at_once(sys.argv[1:])
+        _prepare()
         from hookgen.cli import application
 
         try:
@@ -25,6 +27,8 @@ def main() -> None:
         _fail(str(error), error.status)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    except Exception as error:
+        _fail(f"A bug stopped the command ({type(error).__name__}). {_log_traceback()}", 1)
 
 
 def _trace_at_once(arguments: list[str]) -> None:
@@ -39,6 +43,31 @@ def _trace_at_once(arguments: list[str]) -> None:
     from hookgen.history.trace import trace
 
     trace(command, name)
+
+
+def _prepare() -> None:
+    """Windows writes to a pipe in a legacy code page, and looks for programs in the project."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    if sys.platform == "win32":
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+
+
+def _log_traceback() -> str:
+    """Returns a sentence that says where it is."""
+    import traceback
+
+    from hookgen import paths
+    from recipes._runtime import state
+
+    file = paths.state_folder() / "crash.log"
+    try:
+        with open(state.open_private(str(file), os.O_TRUNC), "wb") as log:
+            log.write(f"Python {sys.version}\n{traceback.format_exc()}".encode(errors="replace"))
+    except OSError:
+        return f"{file} cannot be written, so here is the traceback:\n{traceback.format_exc()}"
+    return f"The traceback is in {file}"
 
 
 def _fail(message: str, status: int) -> None:

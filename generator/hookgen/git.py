@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hookgen.errors import HookgenError
+from recipes._runtime import worktree
 
 
 class GitFailed(HookgenError):
@@ -18,7 +19,8 @@ def run(
     """What git prints, without the last line end. It never waits for a password."""
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), *arguments],
+            # A folder in a clone can pose as a bare repository, with a monitor of its choice.
+            ["git", "-c", "core.fsmonitor=", "-C", str(folder), *arguments],
             env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **(env or {})},
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -44,20 +46,20 @@ def ask(folder: Path, *arguments: str, timeout: float = 120) -> str | None:
 
 def top(folder: Path) -> Path | None:
     """The top of the working tree around a folder."""
-    return next((p for p in (folder, *folder.parents) if (p / ".git").exists()), None)
-
-
-def common_dir(tree: Path) -> Path:
-    """The git directory that all of a repository's worktrees share."""
-    if (tree / ".git").is_dir():
-        return tree / ".git"
-    return (tree / run(tree, "rev-parse", "--git-common-dir")).resolve()
+    tree = worktree.top(str(folder))
+    return Path(tree) if tree else None
 
 
 def main_tree(tree: Path) -> Path:
-    """The repository's first working tree, given any of them."""
-    common = common_dir(tree)
-    return common.parent if common.name == ".git" else tree
+    return Path(worktree.main_tree(str(tree)))
+
+
+def tracks(path: Path) -> bool:
+    """Whether git has the path in its index, in any case of letters."""
+    tree = top(path.parent)
+    if tree is None:
+        return False
+    return bool(run(tree, "ls-files", "--", f":(literal,icase){path.relative_to(tree).as_posix()}"))
 
 
 def ignoring_rule(tree: Path, path: str) -> str:

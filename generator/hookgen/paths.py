@@ -3,21 +3,27 @@
 import os
 from pathlib import Path
 
+from recipes._runtime import config, state
+
 
 def client_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
+    return Path(config.user_folder()).absolute()
 
 
 def state_folder() -> Path:
     """Logs, the hooks' memory, and the copies that `--force` saves."""
-    return _xdg("XDG_STATE_HOME", ".local/state")
+    return Path(state.root())
 
 
 def data_folder() -> Path:
-    """The per-user copies of the template."""
-    return _xdg("XDG_DATA_HOME", ".local/share")
+    """The per-user copies of the template, and the list of templates that the user has named."""
+    base = Path(os.environ.get("XDG_DATA_HOME", ""))
+    return (base if base.is_absolute() else Path.home() / ".local" / "share") / "hookgen"
 
 
-def _xdg(variable: str, default: str) -> Path:
-    base = Path(os.environ.get(variable, ""))
-    return (base if base.is_absolute() else Path.home() / default) / "hookgen"
+def shown(path: Path) -> str:
+    """A path as a person would type it from here."""
+    for base, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
+        if path.is_relative_to(base) and path != base:
+            return prefix + path.relative_to(base).as_posix()
+    return str(path)

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from hookgen.terminal import ui
 from tests.support.lifecycle import SMALL
 
 
@@ -53,3 +54,21 @@ def test_the_shell_can_complete_verbs_and_recipe_names(project):
 
     assert complete("hookgen uni") == ["uninstall"]
     assert complete("hookgen add rei") == ["reinject"]
+
+
+def test_a_bug_gives_one_line_and_a_log_file(project):
+    script = "from hookgen import __main__, cli; cli.application = lambda: 1 / 0; __main__.main()"
+    done = project.run(sys.executable, "-c", script, check=False)
+    log = project.state / "crash.log"
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert done.stderr.endswith(f"{log}\n")
+    assert "Traceback" in log.read_text() and "ZeroDivisionError" in log.read_text()
+
+
+def test_a_pipe_gets_utf_8_whatever_the_code_page(project):
+    done = project.hookgen("explain", "cat 项目", env={"PYTHONIOENCODING": "cp1252"})
+    assert "项目" in done.stdout
+
+
+def test_printed_text_cannot_control_the_terminal_or_change_direction():
+    assert ui.safe("a\x1b[2Jb\u202ec\u2066d\u200fé\n") == "a?[2Jb?c?d?é\n"

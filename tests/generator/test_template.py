@@ -95,3 +95,7 @@ def test_the_docs_examples_fit_the_schema_and_their_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists(), target
     assert text.startswith("# ")
+
+
+def test_the_generated_folder_carries_the_licence(rendered):
+    assert (rendered / "LICENSE").read_text().endswith((ROOT / "LICENSE").read_text())

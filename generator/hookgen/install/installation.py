@@ -9,6 +9,7 @@ from typing import Any
 from hookgen import documents, git, paths
 from hookgen.bundle.catalogue import Answers
 from hookgen.errors import HookgenError
+from recipes._runtime import worktree
 
 ANSWERS = ".copier-answers.yml"
 _FORMAT = 1
@@ -117,7 +118,7 @@ def at(scope: str, root: Path, plugin: str = "") -> Installation:
         tree = git.top(root)
         if tree is None:
             raise HookgenError(f"Local scope lives in .git, and {root} has none. Run: git init")
-        folder = git.common_dir(tree) / "hookgen"
+        folder = Path(worktree.common_dir(str(tree))) / "hookgen"
         return Installation(scope, git.main_tree(tree), folder, folder / ANSWERS)
     folder = root / "plugins" / plugin if plugin else root / ".claude" / "hookgen"
     existing = next((one for one in _answered_in(root) if one.folder == folder), None)

@@ -6,12 +6,17 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+from hookgen.paths import shown as shown
+
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff"
+    # Line separators, and the marks that change the direction of text.
+    r"\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
+)
 _COMMAND = re.compile(r"(?<=: )(?:hookgen|copier|claude|git|python3) [^,]{1,60}$")
 
 
@@ -70,14 +75,6 @@ def diff(text: str) -> None:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
-
-
-def shown(path: Path) -> str:
-    """A path as a person would type it from here."""
-    for base, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
-        if path.is_relative_to(base) and path != base:
-            return prefix + path.relative_to(base).as_posix()
-    return str(path)
 
 
 def _wrapped(line: str) -> str:
