@@ -58,7 +58,7 @@ RUNNERS = by_name({
     "npm pnpm yarn bun mise": "exec x dlx",
     "tmux": "new-session new new-window neww split-window splitw run-shell run send-keys send",
 })  # fmt: skip
-_RUNNER_VALUED = (
+RUNNER_VALUED = (
     "-p -n -w -C -F --python --with --with-requirements --extra --group --package --project "
     "--directory --env-file --name --prefix --filter --dir --cwd --workspace --spec --from"
 )
@@ -129,7 +129,7 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
 
 
 def _after_verb(name: str, args: list[str]) -> Inner | None:
-    valued = _TMUX_VALUED if name == "tmux" else _RUNNER_VALUED
+    valued = _TMUX_VALUED if name == "tmux" else RUNNER_VALUED
     before = Arguments(args, valued, in_order=True)
     verb, *rest = before.operands[before.operands[:1] == ["tool"] :] or [""]
     if verb not in RUNNERS[name].split():

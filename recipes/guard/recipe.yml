@@ -18,6 +18,7 @@ files:
   - commands/git_history.py
   - commands/git_work.py
   - commands/interpreters.py
+  - commands/launchers.py
   - commands/library.py
   - commands/overwrites.py
   - commands/phrases.py
@@ -25,27 +26,33 @@ files:
   - commands/readers.py
   - commands/shells.py
   - commands/snippets.py
-  - commands/wrappers.py
   - diagnose.py
   - effects/__init__.py
   - effects/braces.py
   - effects/flow.py
   - effects/operators.py
   - effects/outputs.py
+  - effects/plan.py
+  - effects/selection.py
   - effects/shell.py
   - effects/words.py
   - explain.py
+  - follow.py
+  - planning.py
   - policy/__init__.py
   - policy/disposable.py
   - policy/hooks.py
+  - policy/judge.py
   - policy/losses.py
+  - policy/places.py
   - policy/protected.py
+  - policy/repository.py
   - policy/rules.py
   - policy/secrets.py
+  - policy/stakes.py
   - policy/team.py
   - policy/wildcards.py
   - policy/work.py
-  - repository.py
 events:
   - event: PreToolUse
     matcher: Bash|Monitor|PowerShell|Read|Grep|Edit|Write|NotebookEdit

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from recipes.guard.effects import Call
+from recipes._shell import wrappers
+from recipes.guard.effects.shell import Call
 
 _KNOWN = {
     "builtins.change_folder": "cd pushd popd",
@@ -15,19 +16,10 @@ _KNOWN = {
     "shells.evaluate": "eval",
     "shells.source": "source .",
     "shells.trap": "trap",
-    "shells.shell": "sh bash zsh dash ksh ash fish",
-    "shells.with_command": "su runuser script nix-shell sg",
+    "shells.shell": " ".join(wrappers.SHELLS),
+    "launchers.package_manager": "npm pnpm yarn bun",
     "shells.ssh": "ssh",
-    "wrappers.wrapper": (
-        "sudo doas env timeout gtimeout nohup nice ionice time command builtin exec stdbuf setsid "
-        "caffeinate chronic unbuffer flock watch busybox taskset strace xvfb-run npx bunx pnpx "
-        "uvx dotenv cross-env noglob shx pkexec sshpass"
-    ),
-    "wrappers.runner": (
-        "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle npm pnpm yarn bun "
-        "mise direnv doppler op aws-vault"
-    ),
-    "wrappers.xargs": "xargs parallel",
+    "launchers.xargs": "xargs parallel",
     "files.remove": "rm unlink shred srm rimraf del-cli trash trash-put",
     "files.make_folder": "mkdir",
     "files.touch": "touch",
@@ -49,7 +41,7 @@ _KNOWN = {
     "find.find": "find gfind",
     "find.fd": "fd fdfind",
     "git.git": "git",
-    "overwrites.patch": "patch",
+    "git.patch": "patch",
     "interpreters.interpreter": "python pypy node nodejs deno tsx ts-node ruby perl php",
     "powershell.from_bash": "pwsh powershell cmd",
     "databases.client": (
@@ -85,6 +77,14 @@ def describe(call: Call) -> None:
         place = "shells.written_script"
     elif call.name not in _FUNCTIONS and place:
         call.name = family
-    if place and call.args[:1] not in (["--help"], ["--version"]):
+    if call.args[:1] in (["--help"], ["--version"]):
+        return
+    # The shells, eval and xargs do more than start their operands.
+    is_special = call.name in ("eval", "xargs", "parallel", *wrappers.SHELLS)
+    if not is_special and (inner := wrappers.unwrap(call.name, call.args)):
+        from recipes.guard.commands import launchers
+
+        launchers.start(call, inner)
+    elif place:
         module, _, function = place.partition(".")
         getattr(__import__(f"{__name__}.{module}", fromlist=[function]), function)(call)

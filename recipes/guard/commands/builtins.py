@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
-from recipes.guard.effects import UNKNOWN, UNSET, Arguments, Call, words
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects import words
+from recipes.guard.effects.shell import UNSET, Call
 
 _LONGEST_FOLDER = 1024
 
@@ -53,7 +55,7 @@ def read(call: Call) -> None:
 def set_options(call: Call) -> None:
     given = Arguments(call.args, "-o")
     if given.has("-u") or "nounset" in given.values("-o"):
-        call.shell.noted["nounset"] = ""
+        call.shell.trusts_variables = True
     if "--" in call.args:
         call.shell.variables["@"] = given.operands
 

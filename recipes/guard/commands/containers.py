@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import phrases
-from recipes.guard.effects import UNKNOWN, Arguments, Call
+from recipes.guard.effects.shell import Call
 
 _VALUED = (
     "-e -u -w -c -n -p -f -l -o -H --env --env-file --user --workdir --container --namespace "

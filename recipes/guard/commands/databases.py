@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from recipes.guard.effects import UNKNOWN, Arguments, Call
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import Call
 
 _STATEMENT_OPTIONS = "-c -e -q -Q --command --execute --query --eval -cmd"
 _EMBEDDED = ("sqlite", "duckdb")

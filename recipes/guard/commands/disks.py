@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from recipes.guard.effects import UNKNOWN, UNSET, Arguments, Call
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import UNSET, Call
 
 # With one of these a program only looks.
 _LOOKS = {

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from recipes.guard.effects import DOWNLOAD, UNKNOWN, Arguments, Call
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import DOWNLOAD, Call
 
 _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
-
-from recipes.guard.effects import FOUND, UNKNOWN, Arguments, Call, Effect
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from recipes.guard.effects.shell import Shell
+from recipes._shell.arguments import Arguments
+from recipes.guard.effects.selection import Selection, Term
+from recipes.guard.effects.shell import FOUND, Call
 
 _STARTS = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTS = ("-print", "-print0", "-printf")
@@ -20,85 +14,6 @@ _WITH_VALUE = frozenset({
     "-newermt", "-size", "-user", "-group", "-perm", "-printf", "-inum", "-links", "-lname",
     "-xtype",
 })  # fmt: skip
-_Term = tuple[str, str]
-
-
-class Selection:
-    """The paths under one root for which an expression gets as far as its action."""
-
-    def __init__(self, root: str, typed: str, terms: list[_Term], action: int) -> None:
-        self.root = root
-        self._typed = typed.rstrip("/")
-        self._terms = terms
-        self._action = action
-        self._depths = {name: int(value[:9]) for name, value in terms if value.isdecimal()}
-        self._trials: dict[str, _Trial] = {}
-        before = terms[:action]
-        self.names = _names(before)
-        self.only_empty = ("-empty", "") in before or any(
-            v == "l" for n, v in before if "type" in n
-        )
-
-    def takes(self, file: str, recursive: bool) -> bool:
-        """Whether a file, relative to the root, goes: itself, or with a folder above it."""
-        parts = file.split("/")
-        for depth in range(min(len(parts), self._depths.get("-maxdepth", len(parts))) + 1):
-            if depth < self._depths.get("-mindepth", 0):
-                continue
-            is_folder = depth < len(parts)
-            trial = self._trial("/".join([self._typed, *parts[:depth]]), is_folder)
-            if trial.reached and (recursive or not is_folder):
-                return True
-            if trial.pruned:
-                break
-        return False
-
-    def _trial(self, path: str, is_folder: bool) -> _Trial:
-        if path not in self._trials:
-            self._trials[path] = _Trial(path, is_folder, self._action)
-            self._trials[path].evaluate(iter(enumerate(self._terms)), True)
-        return self._trials[path]
-
-
-class _Trial:
-    """One path put through an expression. A test that needs the disk, such as -mtime, holds."""
-
-    def __init__(self, path: str, is_folder: bool, action: int) -> None:
-        self.path = path
-        self.is_folder = is_folder
-        self.action = action
-        self.reached = self.pruned = False
-
-    def evaluate(self, terms: Iterator[tuple[int, _Term]], is_live: bool) -> bool:
-        earlier, holds, negated = False, True, False
-        for index, (name, value) in terms:
-            runs = is_live and holds and not earlier
-            if name == ")":
-                break
-            if name in ("-o", "-or"):
-                earlier, holds = earlier or holds, True
-            elif name in ("!", "-not"):
-                negated = not negated
-            else:
-                self.reached |= runs and index == self.action
-                self.pruned |= runs and name == "-prune"
-                result = self.evaluate(terms, runs) if name == "(" else self._test(name, value)
-                holds, negated = holds and (result is None or result != negated), False
-        return earlier or holds
-
-    def _test(self, name: str, value: str) -> bool | None:
-        subject = self.path.rpartition("/")[2] if name in ("-name", "-iname") else self.path
-        if name in ("-name", "-path", "-wholename"):
-            return fnmatchcase(subject, value)
-        if name in ("-iname", "-ipath"):
-            return fnmatchcase(subject.lower(), value.lower())
-        if name == "-type":
-            return ("d" if self.is_folder else "f") in value
-        if name in ("-regex", "-iregex"):
-            # The user's expression could take for ever, so only its words are looked for.
-            words = "".join(char if char.isalnum() else " " for char in value).split()
-            return not words or any(subject.endswith(word) for word in words)
-        return False if name in ("-empty", "-inum", "-xtype") else None
 
 
 def find(call: Call) -> None:
@@ -143,17 +58,7 @@ def listing(call: Call, roots: list[str], tests: list[str]) -> str:
     return "\n".join(_select(call, roots, terms, len(terms) - 1))
 
 
-def narrow(effect: Effect, path: str, shell: Shell) -> None:
-    """Point an effect at the selection that a word stands for."""
-    number = path.strip(FOUND)
-    if number.isdecimal() and int(number[:9]) < len(shell.selections):
-        effect.selection = shell.selections[int(number[:9])]
-        effect.path = effect.selection.root
-    else:
-        effect.path = UNKNOWN
-
-
-def _select(call: Call, roots: list[str], terms: list[_Term], action: int) -> list[str]:
+def _select(call: Call, roots: list[str], terms: list[Term], action: int) -> list[str]:
     selections = call.shell.selections
     first = len(selections)
     call.shell.spend(len(roots) * len(terms))
@@ -161,26 +66,9 @@ def _select(call: Call, roots: list[str], terms: list[_Term], action: int) -> li
     return [f"{FOUND}{number}{FOUND}" for number in range(first, len(selections))]
 
 
-def _names(terms: list[_Term]) -> list[str]:
-    """The name patterns that lead to the action after these terms."""
-    names: list[str] = []
-    depth, negated_at = 0, None
-    for (previous, _), (name, value) in zip([("", ""), *terms], terms):
-        negated = previous in ("!", "-not")
-        if name == "(" and negated and negated_at is None:
-            negated_at = depth
-        depth += (name == "(") - (name == ")")
-        negated_at = None if negated_at == depth else negated_at
-        if name in ("-o", "-or") and (not depth or previous == "-prune"):
-            names = []
-        elif name in ("-name", "-iname") and not negated and negated_at is None:
-            names.append(value)
-    return names
-
-
-def _terms(words: list[str]) -> tuple[list[_Term], dict[int, list[str]]]:
+def _terms(words: list[str]) -> tuple[list[Term], dict[int, list[str]]]:
     """The expression, and the command that each -exec in it starts."""
-    terms: list[_Term] = []
+    terms: list[Term] = []
     started: dict[int, list[str]] = {}
     rest = iter(words)
     for word in rest:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 
-from recipes.guard.effects import Arguments, Call
+from recipes._shell import arguments
+from recipes._shell.arguments import Arguments
+from recipes.guard.effects.plan import Step
+from recipes.guard.effects.shell import Call, absolute
 
-_GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
 _WORK = (
     "reset",
     "checkout",
@@ -31,11 +33,12 @@ _HISTORY = (
 )
 
 
-def subcommand(call: Call) -> tuple[str, list[str], str]:
+def subcommand(call: Step) -> tuple[str, list[str], str]:
     """The subcommand, its arguments, and the folder that it works in."""
-    given = Arguments(call.args, _GLOBAL_VALUED, in_order=True)
+    given = arguments.subcommand("git", call.args)
     name, *words = given.operands or [""]
-    return name, words, call.resolve(os.path.join(".", *given.values("-C --work-tree")))
+    folder = os.path.join(".", *given.values("-C --work-tree"))
+    return name, words, os.path.normpath(absolute(folder, call.cwd))
 
 
 def git(call: Call) -> None:
@@ -57,16 +60,15 @@ def git(call: Call) -> None:
 def _add(call: Call, words: list[str]) -> None:
     given = Arguments(words)
     if given.has("-A --all -u") or "." in given.operands:
-        call.shell.noted["staged"] = "tracked" if given.has("-u") else "all"
+        call.shell.staged = "tracked" if given.has("-u") else "all"
     if given.has("-f --force"):
         for path in given.operands:
             call.touch("read", path)
 
 
 def _commit(call: Call, words: list[str]) -> None:
-    noted = call.shell.noted
-    if "staged" in noted or Arguments(words, "-m -F").has("-a --all"):
-        noted["saved"] = noted.get("staged", "tracked")
+    if call.shell.staged or Arguments(words, "-m -F").has("-a --all"):
+        call.shell.saved = call.shell.staged or "tracked"
 
 
 def _show(call: Call, words: list[str]) -> None:
@@ -76,9 +78,24 @@ def _show(call: Call, words: list[str]) -> None:
 
 
 def _apply(call: Call, words: list[str]) -> None:
-    from recipes.guard.commands import overwrites
+    """`git diff | git apply -R`. A patch that is kept in a file can be applied again."""
+    given = Arguments(words, "-p -i")
+    is_substituted = any(word.startswith("/dev/fd/") for word in call.args)
+    source = call.shell.plan.calls[-2:][0] if is_substituted else call.piped_from
+    if not given.has("-R --reverse") or given.has("--check --stat --cached --dry-run"):
+        return
+    if not source or source.name != "git" or call.shell.saved:
+        return
+    name, compared, _ = subcommand(source)
+    operands = [word for word in Arguments(compared).operands if word != "HEAD"]
+    paths = [one for one in operands if "*" in one or os.path.lexists(absolute(one, source.cwd))]
+    commits = {*operands} - {*paths}
+    if name == "diff" and len(commits) < 2 and not any(".." in word for word in commits):
+        call.risk("git-discard", "changes", paths).path = source.cwd
 
-    overwrites.patch(call, words)
+
+def patch(call: Call) -> None:
+    _apply(call, call.args)
 
 
 def _clone(call: Call, words: list[str]) -> None:

@@ -5,19 +5,21 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 
 from recipes._runtime import worktree
-from recipes.guard.effects import Arguments, Call
+from recipes._shell.arguments import Arguments
+from recipes.guard.effects.plan import Step
+from recipes.guard.effects.shell import Call
 
 _SHARED = ("main", "master", "trunk", "develop", "production", "prod", "release", "release/*")
 _PUSH_VALUED = "-o --push-option --repo --receive-pack"
 
 
-def branch_of(call: Call) -> str:
+def branch_of(call: Step) -> str:
     """The branch that is checked out when the call runs."""
     tree = worktree.top(call.cwd)
     return call.branch or (worktree.branch(tree) if tree else "")
 
 
-def pushed_branches(call: Call, words: list[str]) -> list[str]:
+def pushed_branches(call: Step, words: list[str]) -> list[str]:
     """The branches on the remote that `git push` with these arguments changes."""
     names = [
         spec.lstrip("+").rpartition(":")[2] for spec in Arguments(words, _PUSH_VALUED).operands[1:]
@@ -47,25 +49,20 @@ def _push(call: Call, words: list[str]) -> None:
 def _stash(call: Call, words: list[str]) -> None:
     given = Arguments(words, "-m --message")
     verb, *rest = given.operands or ["push"]
-    noted = call.shell.noted
-    if verb == "clear" or (verb == "drop" and "stash" not in noted):
+    shell = call.shell
+    if verb == "clear" or (verb == "drop" and not shell.applied_stash):
         call.risk("git-history")
     elif verb in ("pop", "apply"):
-        noted.pop("saved", None)
-        noted["stash"] = "applied"
+        shell.saved, shell.applied_stash = "", True
     elif verb == "save" or (verb == "push" and not rest):
-        noted["saved"] = "all" if given.has("-u -a --include-untracked --all") else "tracked"
+        shell.saved = "all" if given.has("-u -a --include-untracked --all") else "tracked"
 
 
 def _branch(call: Call, words: list[str]) -> None:
     given = Arguments(words)
     if given.has("-D") or (given.has("-d --delete") and given.has("-f --force")):
-        from recipes.guard import repository
-
-        def loses_commits(name: str) -> bool:
-            return _is_shared(name) or repository.strands(call.cwd, name) is not False
-
-        call.risk("git-history", lambda: any(map(loses_commits, given.operands)))
+        is_shared = any(map(_is_shared, given.operands))
+        call.risk("git-history", "" if is_shared else "branches", given.operands)
 
 
 def _reflog(call: Call, words: list[str]) -> None:

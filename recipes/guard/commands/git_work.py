@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from recipes.guard import repository
-from recipes.guard.effects import FOUND, UNKNOWN, Arguments, Call
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import FOUND, Call
 
 
 def _discards(call: Call, paths: list[str], *, staged_too: bool = True) -> None:
     """No paths means the whole working tree."""
     if not all(call.shell.is_saved(call.resolve(path)) for path in paths or ["."]):
         wanted = ["." if UNKNOWN in path or FOUND in path else path for path in paths]
-        call.risk("git-discard", lambda: repository.has_changes(call.cwd, wanted, staged_too))
+        call.risk("git-discard", "changes" if staged_too else "edits", wanted)
 
 
 def _reset(call: Call, words: list[str]) -> None:
@@ -20,9 +20,7 @@ def _reset(call: Call, words: list[str]) -> None:
     if given.has("--hard"):
         _discards(call, [])
     if given.has("--hard") and given.operands:
-        call.risk(
-            "git-history", lambda: bool(repository.strands(call.cwd, "HEAD", given.operands[0]))
-        )
+        call.risk("git-history", "commits", given.operands[:1])
 
 
 def _checkout(call: Call, words: list[str]) -> None:
@@ -50,7 +48,7 @@ def _switch(call: Call, words: list[str]) -> None:
     if given.has("-f --force --discard-changes"):
         _discards(call, [])
     for branch in (given.values("-b -B -c -C --create --orphan") or given.operands)[:1]:
-        call.shell.noted["branch"] = branch
+        call.shell.branch = branch
 
 
 def _restore(call: Call, words: list[str]) -> None:
@@ -74,11 +72,11 @@ def _rewrites(call: Call, paths: list[str]) -> None:
 def _clean(call: Call, words: list[str]) -> None:
     given = Arguments(words, "-e --exclude")
     ignored = [flag for flag in ("-x", "-X") if given.has(flag)]
-    if given.has("-n --dry-run") or (call.shell.noted.get("saved") == "all" and not ignored):
+    if given.has("-n --dry-run") or (call.shell.saved == "all" and not ignored):
         return
     flags = [*ignored, *(["-d"] if given.has("-d") else [])]
     flags += [f"--exclude={pattern}" for pattern in given.values("-e --exclude")]
-    call.risk("git-clean", lambda: repository.clean_loses(call.cwd, flags, given.operands))
+    call.risk("git-clean", "untracked", given.operands).flags = flags
 
 
 def _remove(call: Call, words: list[str]) -> None:
@@ -99,8 +97,7 @@ def _worktree(call: Call, words: list[str]) -> None:
     if verb == "add":
         call.shell.plan.made.add(folder)
     elif verb == "remove" and given.has("-f --force"):
-        call.cwd = folder
-        call.risk("git-discard", lambda: repository.has_changes(folder, [], True))
+        call.risk("git-discard", "changes").path = folder
 
 
 def _overwrite(call: Call, words: list[str]) -> None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from recipes.guard.effects import DOWNLOAD, Arguments, Call
+from recipes._shell.arguments import Arguments
+from recipes.guard.effects.shell import DOWNLOAD, Call
 
 _CODE_OPTIONS = {"python": "-c", "pypy": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from recipes.guard.effects import UNKNOWN, Call
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.shell import Call
 
 # A value is a list of texts: one for a string, several for an array.
 Value = list[str]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 
-from recipes.guard.effects import Call
+from recipes.guard.effects.shell import Call
 
 # rule: {programs: phrases}. In a phrase, `|` separates spellings and `...` skips any operands.
 _PHRASES = {

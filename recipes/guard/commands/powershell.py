@@ -6,11 +6,12 @@ import os
 import re
 
 from recipes._shell import MAX_CHARACTERS, LimitError
-from recipes.guard.effects import DOWNLOAD, UNKNOWN, UNSET, Call, unknown
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.shell import DOWNLOAD, UNSET, Call, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes.guard.effects import Output
+    from recipes.guard.effects.plan import Output
     from recipes.guard.effects.shell import Shell
 
 _TOKEN = (

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import os
 
-from recipes.guard.effects import Arguments, Call, Effect, absolute
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._runtime import Options
+from recipes._shell.arguments import Arguments
+from recipes.guard.effects.plan import Effect
+from recipes.guard.effects.shell import Call
 
 _SHOW_VALUED = {"cut": "-d -f -c -b", "sort": "-k -t -o", "diff": "-x -I --exclude", "column": "-s"}
 _SEARCH_VALUED = (
@@ -82,13 +80,5 @@ def openssl(call: Call) -> None:
             call.touch("read", path)
 
 
-def grep_tool(tool_input: Options, cwd: str) -> list[Effect]:
-    """The Grep tool reads a file, or a folder, unless it is told to show no lines."""
-    if tool_input.get("output_mode") in ("files_with_matches", "count"):
-        return []
-    folder = absolute(os.path.expanduser(str(tool_input.get("path") or ".")), cwd)
-    effects = [Effect("read", folder, recursive=True, is_pattern=False)]
-    pattern = str(tool_input.get("glob") or "!")
-    if not pattern.startswith("!"):
-        effects.append(Effect("read", os.path.join(folder, pattern.rpartition("/")[2])))
-    return effects
+def grep_tool(tool_input: object, cwd: str) -> list[Effect]:
+    return [Effect("read", cwd)]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from recipes.guard.effects import UNKNOWN, Arguments, Call, unknown
+from recipes._shell import wrappers
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import Call, unknown
 
 _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 
@@ -17,7 +19,7 @@ def source(call: Call) -> None:
     text = call.text_of(call.args[0]) if call.args else ""
     if text == UNKNOWN and not call.args[0].endswith("/activate"):
         # The file may set any variable, so none is known to be empty from here on.
-        call.shell.noted["nounset"] = ""
+        call.shell.trusts_variables = True
     call.shell.evaluate(text)
 
 
@@ -27,7 +29,7 @@ def trap(call: Call) -> None:
 
 
 def shell(call: Call) -> None:
-    given = Arguments(call.args, "-o -O --rcfile --init-file", in_order=True)
+    given = Arguments(call.args, wrappers.PLAIN[call.name], in_order=True)
     first, *rest = given.operands or ["-"]
     if given.has("-n"):
         return
@@ -48,11 +50,6 @@ def written_script(call: Call) -> None:
         call.start(["sh", call.program, *call.args])
 
 
-def with_command(call: Call) -> None:
-    for text in Arguments(call.args, "-c --command --run").values("-c --command --run"):
-        in_new_shell(call, text)
-
-
 def ssh(call: Call) -> None:
     after_host = Arguments(call.args, _SSH_VALUED, in_order=True).operands[1:]
     words = Arguments(after_host, _SSH_VALUED, in_order=True).operands
@@ -62,7 +59,7 @@ def ssh(call: Call) -> None:
 def in_new_shell(call: Call, text: str, arguments: list[str] | None = None, cwd: str = "") -> None:
     """Follow text in a shell of its own, whose folder and variables do not outlive it."""
     state = call.shell
-    saved = state.cwd, state.lost_way, state.own_variables()
+    saved = state.cwd, state.lost_way, state.new_scope()
     name, *positional = arguments or [call.name]
     state.cwd = cwd or call.cwd
     state.variables.update({"0": [name], "@": positional})

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import re
 
+from recipes._shell.arguments import UNKNOWN
 from recipes.guard.commands.library import HERE, KINDS, Library, Value, one
-from recipes.guard.effects import UNKNOWN, Call
+from recipes.guard.effects.shell import Call
 
 _QUOTED = r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
 _TRIPLE_QUOTED = r"""\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)"""

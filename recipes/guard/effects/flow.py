@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 
+from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Compound
-from recipes.guard.effects import NOT_EMPTY, UNKNOWN, UNSET, Call, absolute, unknown, words
+from recipes.guard.effects import words
+from recipes.guard.effects.shell import NOT_EMPTY, UNSET, Call, absolute, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes.guard.effects import Output
+    from recipes.guard.effects.plan import Output
     from recipes.guard.effects.shell import Shell
 
 # Past this many commands, each further loop is followed for its first item only.
@@ -54,7 +56,7 @@ def call_function(call: Call) -> None:
 def note_test(shell: Shell, operands: list[str]) -> None:
     """A line that tests for an empty variable or a missing file is taken to act on the answer."""
     if any(UNSET in operand for operand in operands):
-        shell.noted["nounset"] = ""
+        shell.trusts_variables = True
     if UNKNOWN in operands:
         unsure = [name for name, value in shell.variables.items() if value == [UNKNOWN]]
         shell.variables.update({name: [NOT_EMPTY] for name in unsure})

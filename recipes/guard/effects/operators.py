@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 
+from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Parameter
-from recipes.guard.effects import NOT_EMPTY, UNKNOWN, UNSET, words
+from recipes.guard.effects.shell import NOT_EMPTY, UNSET
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,10 +16,8 @@ if TYPE_CHECKING:
 _LONGEST_TRIMMED = 500
 
 
-def apply(part: Parameter, items: list[str] | None, shell: Shell) -> list[str]:
+def apply(part: Parameter, items: list[str] | None, argument: str, shell: Shell) -> list[str]:
     """The value of a parameter that has an operator. `items` is None if it is not set."""
-    assert part.argument
-    argument = words.joined(part.argument, shell)
     kind = part.operator.removeprefix(":")
     is_empty = items is None or (part.operator != kind and not "".join(items).strip(UNSET))
     if kind == "+":

@@ -7,7 +7,8 @@ import re
 
 from recipes._runtime import worktree
 from recipes._shell import escapes
-from recipes.guard.effects import DOWNLOAD, UNKNOWN, Arguments, Call
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import DOWNLOAD, Call
 
 _DOWNLOADERS = ("curl", "wget", "fetch", "http", "https", "xh", "iwr", "irm")
 _MAX_LISTED = 50

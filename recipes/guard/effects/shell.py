@@ -1,60 +1,61 @@
-"""Follows a parsed line as a shell would, keeping its variables and folder but running nothing."""
+"""The state of the shell as a line is followed, and a command that runs in it."""
 
 from __future__ import annotations
 
-import gc
 import os
 import time
 
-from recipes._shell import MAX_DEPTH, LimitError, ParseError, parse
-from recipes._shell.limits import PIECES_IN_COMMAND, Budget
-from recipes._shell.nodes import Command, Compound, Pipeline, Redirect, Script
-from recipes.guard import commands
-from recipes.guard.effects import DOWNLOAD, MAX_SECONDS, Call, Plan, unknown, words
+from recipes._shell.arguments import UNKNOWN, program_name
+from recipes._shell.limits import PIECES_IN_COMMAND, Budget, LimitError
+from recipes.guard.effects.plan import MAX_SECONDS, Effect, Plan, Step
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes.guard.commands.find import Selection
-    from recipes.guard.effects import Output
+    from recipes._shell.nodes import Script
+    from recipes.guard.effects.plan import Output
+    from recipes.guard.effects.selection import Selection
+
+# Like UNKNOWN, these private-use characters stand for text that only running the line would give.
+NOT_EMPTY = UNKNOWN * 2
+UNSET = "\ue001"  # a variable that nothing sets, which is probably empty
+DOWNLOAD = "\ue002"
+FOUND = "\ue003"  # on both sides of the number of one of the shell's `selections`
 
 MAX_EXPANDED = 10_000_000
 MAX_PATHS = 5_000
 _VARIABLES_IN_PIECE = 100
-_WRITES = (">", ">>", ">|", "&>", "&>>", ">&", "<>")
-_STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr", "-", *"0123456789")
-# These take an environment file's text without showing it.
-_LOADERS = ("export", "env", "eval", "declare", "local", "readonly", "source", ".")
 
 
-def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
-    shell = Shell(plan, cwd)
-    # A long line makes millions of objects and no garbage; looking for some would triple the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        if tool == "PowerShell":
-            from recipes.guard.commands import powershell
+def unknown() -> str:
+    return UNKNOWN
 
-            powershell.follow(line, shell)
-        else:
-            shell.script(parse(line), unknown)
-    except ParseError as error:
-        plan.give_up(str(error))
-    except RecursionError:
-        plan.give_up("it is nested too deeply")
-    finally:
-        if was_collecting:
-            gc.enable()
+
+def absolute(path: str, cwd: str) -> str:
+    """A path as the system would look it up. It starts with UNKNOWN if its folder is not known."""
+    path = path.replace(UNSET, "").replace(DOWNLOAD, UNKNOWN).replace("\0", "")
+    if os.name == "nt" and path[:1] + path[2:3] in ("/", "//") and path[1:2].isalpha():
+        path = f"{path[1]}:/{path[3:]}"  # Git Bash's spelling of a drive
+    return path if path.startswith(UNKNOWN) else os.path.join(cwd, path)
 
 
 class Shell:
-    """What earlier commands in the line have left for later ones.
+    """What earlier commands in the line have left for later ones. `follow` supplies the methods
+    that run code.
 
     files: the text that the line wrote, by path. tested: paths whose existence it has checked.
-    lost_way: a `cd` went through an unset variable. noted: other facts, such as a `git stash`.
     copied: files of which it has made a copy.
+    lost_way: a `cd` went through an unset variable.
+    trusts_variables: after `set -u`, a test or a `source`, no variable is taken to be empty.
+    branch: the one that the line has switched to.
+    staged, saved: the work that it has added to the index, and put in a commit or a stash. Each is
+    `all`, `tracked` or nothing.
+    applied_stash: it has applied a stash, which may then be dropped.
+    separator: what follows the current command, such as `&&`.
     parsed, followed: the work done so far. Loops and `eval` make it more than the line shows.
     """
+
+    lost_way = trusts_variables = applied_stash = False
+    branch = staged = saved = separator = ""
 
     def __init__(self, plan: Plan, cwd: str) -> None:
         self.plan = plan
@@ -65,14 +66,35 @@ class Shell:
         self.tested: set[str] = set()
         self.copied: set[str] = set()
         self.selections: list[Selection] = []
-        self.noted: dict[str, str] = {}
-        self.lost_way = False
-        self.separator = ""
         self.parsed = Budget()
         self.followed = Budget()
         self._paths: set[str] = set()
-        self._depth = 0
         self._expanded = 0
+
+    def script(self, script: Script, stdin: Output) -> Output:
+        raise NotImplementedError
+
+    def evaluate(self, text: str, stdin: Output = unknown) -> Output:
+        """Follow text that a command hands to a shell. Text that is not valid runs nothing."""
+        raise NotImplementedError
+
+    def run(self, call: Call) -> None:
+        raise NotImplementedError
+
+    def output_of(self, call: Call) -> str:
+        raise NotImplementedError
+
+    def subshell(self, script: Script, stdin: Output) -> Output:
+        saved = self.cwd, self.lost_way, self.new_scope()
+        output = self.script(script, stdin)
+        self.cwd, self.lost_way, self.variables = saved
+        return output
+
+    def new_scope(self) -> dict[str, list[str]]:
+        """Start a scope, and return the variables to go back to after it."""
+        self.followed.spend(len(self.variables) // _VARIABLES_IN_PIECE)
+        outside, self.variables = self.variables, dict(self.variables)
+        return outside
 
     def spend(self, characters: int) -> None:
         """A short line can expand to a huge one, and a guard that times out lets the call run."""
@@ -82,8 +104,8 @@ class Shell:
         if time.monotonic() > self.plan.deadline:
             raise LimitError(f"it takes more than {MAX_SECONDS} seconds to follow")
 
-    def note_path(self, path: str) -> None:
-        """Each different path will be looked up on the disk."""
+    def count_path(self, path: str) -> None:
+        """Each different path will be looked up on the disk, so their number is limited."""
         self.followed.spend(PIECES_IN_COMMAND)
         self._paths.add(path)
         if len(self._paths) > MAX_PATHS:
@@ -91,124 +113,62 @@ class Shell:
 
     def is_saved(self, file: str) -> bool:
         """Whether the line has put a file's edits in a commit, a stash or a copy."""
-        return "saved" in self.noted or file in self.copied
+        return bool(self.saved) or file in self.copied
 
-    def own_variables(self) -> dict[str, list[str]]:
-        """Start a scope, and return the variables to go back to after it."""
-        self.followed.spend(len(self.variables) // _VARIABLES_IN_PIECE)
-        outside, self.variables = self.variables, dict(self.variables)
-        return outside
 
-    def script(self, script: Script, stdin: Output) -> Output:
-        outputs = [self._pipeline(pipeline, stdin) for pipeline in script.pipelines]
-        return lambda: "\n".join(filter(None, (output().rstrip("\n") for output in outputs)))
+class Call(Step):
+    """A command that is being followed. `commands` reports its effects through this."""
 
-    def subshell(self, script: Script, stdin: Output) -> Output:
-        saved = self.cwd, self.lost_way, self.own_variables()
-        output = self.script(script, stdin)
-        self.cwd, self.lost_way, self.variables = saved
-        return output
+    printed: Output | None = None
+    piped_from: Call | None = None
 
-    def evaluate(self, text: str, stdin: Output = unknown) -> Output:
-        """Follow text that a command hands to a shell. Text that is not valid runs nothing."""
-        self.spend(len(text) * self._depth)
-        try:
-            script = parse(text, self.parsed)
-        except LimitError:
-            raise
-        except ParseError:
-            return unknown
-        return self.script(script, stdin)
+    def __init__(self, shell: Shell, words: list[str], stdin: Output, cwd: str) -> None:
+        super().__init__(words[0], program_name(words[0]), words[1:], cwd)
+        self.shell = shell
+        self.stdin = stdin
 
-    def run(self, call: Call) -> None:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
-        self.followed.spend(PIECES_IN_COMMAND + 1 + len(call.args))
-        self.plan.calls.append(call)
-        call.branch = self.noted.get("branch", "")
-        if call.name == DOWNLOAD:
-            call.risk("pipe-to-shell")
-        elif call.program in self.functions:
-            from recipes.guard.effects import flow
+    def output(self) -> str:
+        return self.printed() if self.printed else self.shell.output_of(self)
 
-            flow.call_function(call)
-        else:
-            commands.describe(call)
-        self._depth -= 1
+    def resolve(self, path: str) -> str:
+        return os.path.normpath(absolute(path, self.cwd))
 
-    def _pipeline(self, pipeline: Pipeline, stdin: Output) -> Output:
-        cwd, before = self.cwd, None
-        for node in pipeline.commands:
-            self.separator = pipeline.separator
-            call = (
-                self._simple(node, stdin)
-                if isinstance(node, Command)
-                else self._compound(node, stdin)
-            )
-            if before:
-                before.piped_to = call
-            before, stdin = call, call.output
-            if len(pipeline.commands) > 1 or pipeline.separator == "&":
-                self.cwd = cwd
-        return stdin
+    def touch(self, kind: str, path: str, *, recursive: bool = False) -> Effect:
+        effect = Effect(kind, absolute(path, self.cwd), recursive=recursive)
+        self.shell.count_path(effect.path)
+        effect.call = self
+        effect.through_unset = UNSET in path or (self.shell.lost_way and not os.path.isabs(path))
+        if FOUND in path:
+            number, selections = path.strip(FOUND)[:9], self.shell.selections
+            is_whole = number.isdecimal() and int(number) < len(selections)
+            effect.selection = selections[int(number)] if is_whole else None
+            effect.path = effect.selection.root if effect.selection else UNKNOWN
+        if path.strip(UNSET):
+            self.shell.plan.effects.append(effect)
+        return effect
 
-    def _compound(self, node: Compound, stdin: Output) -> Call:
-        from recipes.guard.effects import flow
+    def risk(self, rule: str, stake: str = "", names: list[str] | None = None) -> Effect:
+        effect = Effect("risk", self.cwd)
+        effect.rule, effect.stake, effect.names, effect.call = rule, stake, names or [], self
+        self.shell.plan.effects.append(effect)
+        return effect
 
-        call = Call(self, [node.kind], stdin, self.cwd)
-        self._redirect(call, node.redirects)
-        call.printed = flow.compound(self, node, call.stdin)
-        return call
+    def start(self, words: list[str], cwd: str = "") -> None:
+        """This program runs another, whose output becomes its own."""
+        if words:
+            inner = Call(self.shell, words, self.stdin, self.resolve(cwd) if cwd else self.cwd)
+            inner.piped_to, inner.piped_from = self, self.piped_from
+            self.shell.run(inner)
+            self.printed = inner.output
 
-    def _simple(self, node: Command, stdin: Output) -> Call:
-        first_effect = len(self.plan.effects)
-        assigned = []
-        if node.assignments:
-            self.followed.spend(len(node.assignments))
-            assigned = [(one, words.assigned(one.value, self)) for one in node.assignments]
-            self._unseen_since(first_effect)
-        fields = [field for word in node.words for field in words.expand(word, self)]
-        if fields and fields[0] in _LOADERS:
-            self._unseen_since(first_effect)
-        call = Call(self, fields or [":"], stdin, self.cwd)
-        if node.redirects:
-            self._redirect(call, node.redirects)
-        outside = self.own_variables() if fields and assigned else self.variables
-        for one, values in assigned:
-            earlier = self.variables.get(one.name, []) if one.append else []
-            is_text = len(earlier) == 1 and not words.is_array(one.value)
-            self.variables[one.name] = [earlier[0] + values[0]] if is_text else earlier + values
-        if fields:
-            self.run(call)
-            self.variables = outside
-        return call
+    def text_of(self, path: str) -> str:
+        """What the line itself put into a file. No file is opened."""
+        if path in ("-", "/dev/stdin"):
+            return self.stdin()
+        return self.shell.files.get(self.resolve(path), unknown)()
 
-    def _unseen_since(self, first: int) -> None:
-        """Loading an environment file into variables is like sourcing it: nobody sees the text."""
-        effects = self.plan.effects
-        if len(effects) > first:
-            effects[first:] = [
-                one
-                for one in effects[first:]
-                if one.kind != "read" or ".env" not in os.path.basename(one.path)
-            ]
 
-    def _redirect(self, call: Call, redirects: list[Redirect]) -> None:
-        for redirect in redirects:
-            target = words.joined(redirect.target, self)
-            if redirect.operator.startswith("<<"):
-                call.stdin = target.__str__
-            elif redirect.operator == "<":
-                call.stdin = self.files.get(call.resolve(target), unknown)
-                if call.name not in ("read", "wc"):
-                    call.touch("read", target)
-            elif redirect.operator in _WRITES and target not in _STREAMS:
-                effect = call.touch("write", target)
-                if redirect.descriptor in ("", "1"):
-                    self.files[call.resolve(target)] = call.output
-                    effect.content = None if ">>" in redirect.operator else call.output
-                    if effect.content:
-                        from recipes.guard.commands import overwrites
+def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
+    from recipes.guard import follow
 
-                        overwrites.redirected(call, target)
+    follow.follow(line, tool.lower(), cwd, plan)

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import os
 
+from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
-from recipes.guard.effects import NOT_EMPTY, UNKNOWN, UNSET, unknown
+from recipes.guard.effects.shell import NOT_EMPTY, UNSET, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
     set_by_shell = not name.isidentifier() or name.startswith(
         ("BASH", "RANDOM", "PPID", "UID", "_")
     )
-    return [NOT_EMPTY] if set_by_shell or "nounset" in shell.noted else None
+    return [NOT_EMPTY] if set_by_shell or shell.trusts_variables else None
 
 
 def _fields(parts: list[Node], shell: Shell, split: bool) -> list[str]:
@@ -134,5 +135,5 @@ def _parameter(part: Parameter, shell: Shell) -> list[str]:
     if part.argument:
         from recipes.guard.effects import operators
 
-        return operators.apply(part, items, shell)
+        return operators.apply(part, items, joined(part.argument, shell), shell)
     return [UNSET] if items is None else items

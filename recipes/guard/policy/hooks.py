@@ -6,16 +6,17 @@ import json
 import os
 
 from recipes._runtime import config
-from recipes.guard.effects import UNKNOWN, Effect
-from recipes.guard.policy import Places, holds
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.plan import Effect
+from recipes.guard.policy.places import Places, holds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes._runtime import Options
+    from recipes._runtime import Json
 
 _SETTINGS = ("settings.json", "settings.local.json", "managed-settings.json")
 _CONFIGURATION = ("hookgen.json", "hookgen.local.json")
-# Options of these recipes cannot let anything through.
+# Json of these recipes cannot let anything through.
 _HARMLESS = ("$schema", "version", "format", "notify", "reinject", "context", "env", "custom")
 _ONLY_ADD = ("protect", "protect_existing", "rules")
 _HOOK_WORDS = ("hook", "pretooluse", "matcher", '"command"', '"args"')
@@ -88,7 +89,7 @@ def _weakens(effect: Effect, path: str, is_settings: bool, places: Places) -> bo
 def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> bool:
     """For a change whose result cannot be worked out, its own words decide."""
     if effect.edit:
-        words = f"{effect.edit.get('old_string')} {effect.edit.get('new_string')}".lower()
+        words = " ".join(old + " " + new for old, new, _ in effect.edit.edits).lower()
         return any(word in words for word in (*_HOOK_WORDS, "disable", "guard"))
     line = places.event.command.lower()
     if not is_settings or "hook" in line.replace("hookgen", ""):
@@ -98,18 +99,13 @@ def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> 
 
 
 def _new_text(effect: Effect, old: str) -> str | None:
-    edit = effect.edit or {}
-    if "content" in edit:
-        return str(edit["content"])
-    if edit:
-        wanted, old = str(edit.get("old_string", "")), old.replace("\r\n", "\n")
-        count = -1 if edit.get("replace_all") and wanted else 1
-        return old.replace(wanted, str(edit.get("new_string")), count) if wanted in old else None
+    if effect.edit:
+        return effect.edit.after(old)
     text = effect.content() if effect.content else UNKNOWN
     return None if UNKNOWN in text else text
 
 
-def _loosens(before: Options, after: Options) -> bool:
+def _loosens(before: Json, after: Json) -> bool:
     for key in {*before, *after}.difference(_HARMLESS):
         old, new = before.get(key, {}), after.get(key, {})
         if key == "disable":
@@ -131,7 +127,7 @@ def _only_adds(old: object, new: object) -> bool:
     )
 
 
-def _handlers(settings: Options) -> set[str]:
+def _handlers(settings: Json) -> set[str]:
     try:
         return {
             json.dumps([event, group.get("matcher"), handler], sort_keys=True)
@@ -151,7 +147,7 @@ def _text(path: str) -> str:
         return ""
 
 
-def _object(text: str) -> Options | None:
+def _object(text: str) -> Json | None:
     try:
         value = json.loads(text.removeprefix("\ufeff"))
     except ValueError:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import worktree
-from recipes.guard.effects import UNKNOWN, Effect
-from recipes.guard.policy import Places, holds, targets, wildcards
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.plan import Effect
+from recipes.guard.policy import wildcards
 from recipes.guard.policy.disposable import is_generated
+from recipes.guard.policy.places import Places, holds, targets
 
 # What is under these counts even where it cannot be seen, as on another machine or without sudo.
 _SYSTEM = frozenset({

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from recipes import _paths
-from recipes.guard.effects import Effect
-from recipes.guard.policy import Places
+from recipes.guard.effects.plan import Effect
+from recipes.guard.policy.places import Places
 
 
 def rule_for(effect: Effect, path: str, places: Places) -> str:
@@ -31,7 +31,7 @@ def reached(effect: Effect, path: str, places: Places) -> list[str]:
     if not relative or not effect.recursive or effect.selection:
         return []
     from recipes._runtime import worktree
-    from recipes.guard import repository
+    from recipes.guard.policy import repository
 
     # A lock file inside node_modules is nobody's concern.
     known = repository.files_at_stake(places.project, [relative]) if worktree.top(path) else None
@@ -48,6 +48,6 @@ def _is_established(file: str, places: Places) -> bool:
             return True
     except OSError:
         return False
-    from recipes.guard import repository
+    from recipes.guard.policy import repository
 
     return (repository.files_at_stake(places.project, [file]) or {}).get(file) != "untracked"

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from recipes._runtime import Decision
-from recipes.guard.effects import DOWNLOAD, FOUND, UNKNOWN, UNSET, Effect
-from recipes.guard.policy import Places
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.plan import Effect
+from recipes.guard.effects.shell import DOWNLOAD, FOUND, UNSET
+from recipes.guard.policy.places import Places
 
 LEVELS = ("relaxed", "standard", "strict")
 # id: (verdicts in the order of LEVELS, what would happen, a safer way)
@@ -135,15 +137,15 @@ _MARKS = {ord(mark): "…" for mark in (UNKNOWN, UNSET, DOWNLOAD, FOUND)}
 
 def answers(findings: dict[tuple[str, str], Effect], places: Places) -> list[Decision]:
     """The first answer of each rule that is on."""
-    level = LEVELS.index(places.options.get("level") or "standard")
+    level = LEVELS.index(places.options["level"])
     found: dict[str, Decision] = {}
     for (rule, path), effect in findings.items():
         verdicts, harm, safer = RULES[rule]
         verdict = verdicts.split()[level]
-        if verdict == "pass" or rule in found or rule in places.options.get("off", ()):
+        if verdict == "pass" or rule in found or rule in places.options["off"]:
             continue
         call = effect.call
-        command = readable(" ".join([call.name, *call.args[:20]]) if call else places.event.tool)
+        command = readable(" ".join([call.name, *call.args[:20]]) if call else places.event.subject)
         subject = readable(places.relative(path) or path) or command
         text = f"{harm} {safer}".format(
             subject=subject, command=command, problem=places.plan.problem

@@ -6,8 +6,9 @@ import os
 import re
 
 from recipes import _paths
-from recipes.guard.effects import Arguments, Call, Effect
-from recipes.guard.policy import FIXTURES, Places
+from recipes._shell.arguments import Arguments
+from recipes.guard.effects.plan import Effect, Step
+from recipes.guard.policy.places import FIXTURES, Places
 
 
 def rule_for(effect: Effect, path: str, places: Places) -> str:
@@ -21,29 +22,29 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     if effect.kind == "read":
         # Some projects call their virtual environment .env.
         is_code = os.path.isdir(path) and os.path.exists(os.path.join(path, "pyvenv.cfg"))
-        return "" if is_code or _is_hidden(effect.call) else "secret-read"
+        return "" if is_code or _is_hidden(effect.call, places) else "secret-read"
     if effect.kind == "permissions":
         return "permissions" if effect.mode.endswith(("777", "666")) else ""
     is_new = not os.path.lexists(path)
     if (effect.only_creates and is_new) or os.path.exists(os.path.join(path, "pyvenv.cfg")):
         return ""
-    is_own = effect.kind == "delete" and is_new and path in places.plan.made
-    return "" if is_own else "secret-write"
+    was_made = effect.kind == "delete" and is_new and path in places.plan.made
+    return "" if was_made else "secret-write"
 
 
 def _is_private(path: str) -> bool:
     """An .envrc is as often a shared setup as a store of tokens, which git is told to ignore."""
     if not os.path.isfile(path):
         return False
-    from recipes.guard import repository
+    from recipes.guard.policy import repository
 
     return not repository.files_at_stake(os.path.dirname(path), [path])
 
 
-def _is_hidden(call: Call | None) -> bool:
+def _is_hidden(call: Step | None, places: Places) -> bool:
     """Whether this command, or one that it is piped to, keeps the values off the screen."""
     if call and call.name == "while":
-        return any(other.name in ("export", "declare") for other in call.shell.plan.calls)
+        return any(other.name in ("export", "declare") for other in places.plan.calls)
     while call:
         hides = _HIDERS.get(call.name)
         if hides and hides(call.args):

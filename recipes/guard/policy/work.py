@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import worktree
-from recipes.guard import repository
-from recipes.guard.effects import Effect
-from recipes.guard.policy import Places, holds
+from recipes.guard.effects.plan import Effect
+from recipes.guard.policy import repository
 from recipes.guard.policy.disposable import is_generated
+from recipes.guard.policy.places import Places, holds
 
 
 def findings(

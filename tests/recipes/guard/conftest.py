@@ -4,8 +4,9 @@ from unittest import mock
 import pytest
 
 from recipes import guard
-from recipes._runtime import Decision, Event
+from recipes._runtime import Decision, Event, config
 from tests.support.project import Project
+from tests.support.template import ROOT
 
 SETTINGS = {
     "hooks": {
@@ -47,6 +48,7 @@ class Shop(Project):
         env = {**self.env, "CLAUDE_PROJECT_DIR": str(self.root)}
         with mock.patch.dict(os.environ, env, clear=True):
             folder = str(self.root / ".claude" / "hookgen")
+            options = config.completed(str(ROOT), "guard", options)
             return guard.run(Event(event, payload, folder), options) or Decision()
 
     def bash(self, command, **options):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recipes._shell import MAX_CHARACTERS
+from recipes._shell import MAX_CHARACTERS, wrappers
 from recipes.guard import commands
 from recipes.guard.effects.shell import MAX_PATHS
 
@@ -62,7 +62,15 @@ def test_a_repeated_effect_is_judged_again_where_its_details_matter(shared_shop)
 
 @settings(max_examples=1500)
 @given(
-    program=st.sampled_from([*sorted(commands._FUNCTIONS), "echo", "printf", "ls", "basename"]),
+    program=st.sampled_from(
+        [
+            *sorted({*commands._FUNCTIONS, *wrappers.PLAIN, *wrappers.RUNNERS}),
+            "echo",
+            "printf",
+            "ls",
+            "basename",
+        ]
+    ),
     pieces=st.lists(st.sampled_from(PIECES), max_size=6),
     tool=st.sampled_from(["Bash", "Bash", "PowerShell"]),
 )

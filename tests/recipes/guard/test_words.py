@@ -5,8 +5,8 @@ import subprocess
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recipes.guard.effects import Plan
-from recipes.guard.effects.shell import follow
+from recipes.guard.effects.plan import Plan
+from recipes.guard.follow import follow
 from tests.support.tools import need
 
 PIECES = [
@@ -41,5 +41,5 @@ def test_words_are_split_as_bash_splits_them(words):
     line = f"v=' 1  2 '; e=; p=a/b/c; list=(l 'm n'); printf '%s\\0' first {words}"
     done = subprocess.run([need("bash"), "-c", line], env={}, capture_output=True, check=True)
     plan = Plan()
-    follow(line, "Bash", "/", plan)
+    follow(line, "bash", "/", plan)
     assert plan.calls[-1].args[1:] == done.stdout.decode().split("\0")[:-1]

@@ -1,0 +1,89 @@
+"""What a tool call would do, before anyone has judged it."""
+
+from __future__ import annotations
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from recipes._runtime.facts import File
+    from recipes.guard.effects.selection import Selection
+
+    # What a command prints. It is worked out only if something uses it.
+    Output = Callable[[], str]
+
+MAX_SECONDS = 5
+
+
+class Step:
+    """One program with its expanded arguments, as the policy sees it.
+
+    name: the program without its folder, in lower case. program: as it was typed.
+    piped_to: what gets its output: the next command of a pipe, or the wrapper that started it.
+    branch: the branch that the line has switched to by then, if any.
+    """
+
+    piped_to: Step | None = None
+    branch = ""
+
+    def __init__(self, program: str, name: str, args: list[str], cwd: str) -> None:
+        self.program = program
+        self.name = name
+        self.args = args
+        self.cwd = cwd
+
+
+class Effect:
+    """One thing that a call would do.
+
+    kind: read, write, delete, move or permissions, of a path. Or risk, of what `rule` describes.
+    is_pattern: `*`, `?` and `[` in the path are wildcards.
+    recursive: it reaches all that is in a folder, or with `selection` all that `find` selects.
+    through_unset: the path is what remains when a variable is empty.
+    content: the file's whole new text. edit: what a file tool does to it.
+    only_creates: a write that copies a template, and is harmless where no file is yet.
+    mode: the new permissions, or nothing for a new owner.
+    stake: what must be there to lose, in the folder `path`, for a risk to be real. It is one of
+    the names in `policy.stakes`, which also says what `names` and `flags` mean for each.
+    """
+
+    selection: Selection | None = None
+    through_unset = False
+    content: Output | None = None
+    edit: File | None = None
+    only_creates = False
+    mode = ""
+    rule = ""
+    stake = ""
+    names: list[str] = []
+    flags: list[str] = []
+    call: Step | None = None
+
+    def __init__(
+        self, kind: str, path: str = "", *, recursive: bool = False, is_pattern: bool = True
+    ) -> None:
+        self.kind = kind
+        self.path = path
+        self.recursive = recursive
+        self.is_pattern = is_pattern
+
+
+class Plan:
+    """The commands of one tool call and their effects.
+
+    made: the files and folders that the line makes. problem: why it could not be followed.
+    """
+
+    def __init__(self) -> None:
+        self.calls: list[Step] = []
+        self.effects: list[Effect] = []
+        self.made: set[str] = set()
+        self.problem = ""
+        self.deadline = time.monotonic() + MAX_SECONDS
+
+    def give_up(self, problem: str) -> None:
+        self.problem = problem
+        self.effects.append(Effect("risk"))
+        self.effects[-1].rule = "unreadable"

@@ -1,0 +1,33 @@
+"""Turns a tool call into its plan."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import Event
+from recipes._runtime.facts import File
+from recipes.guard.effects.plan import Effect, Plan
+
+
+def plan_of(event: Event) -> Plan:
+    plan = Plan()
+    if event.command:
+        from recipes.guard.follow import follow
+
+        follow(event.command, event.shell, event.cwd, plan)
+    for file in event.files:
+        plan.effects += _effects(file)
+    return plan
+
+
+def _effects(file: File) -> list[Effect]:
+    if file.action not in ("read", "search"):
+        effect = Effect(
+            "delete" if file.action == "delete" else "write", file.path, is_pattern=False
+        )
+        effect.edit = file
+        return [effect]
+    effects = [Effect("read", file.path, recursive=file.action == "search", is_pattern=False)]
+    if file.glob and not file.glob.startswith("!"):
+        effects.append(Effect("read", os.path.join(file.path, file.glob.rpartition("/")[2])))
+    return effects

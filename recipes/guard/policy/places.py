@@ -1,0 +1,69 @@
+"""Where the paths of a call are: in the project, at home, or in a temporary folder."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import Event, Options
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.plan import Effect, Plan
+
+FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
+_LONGEST_PATH = 4096
+_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
+
+
+def holds(folder: str, path: str) -> bool:
+    """Whether the path is the folder, or inside it."""
+    folder, path = os.path.normcase(folder), os.path.normcase(path)
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+class Places:
+    """Where things are for this call, and the team's options.
+
+    saw_details: the last verdict depended on more than the effect's kind and path, such as on the
+    text written, so it cannot be reused for another effect on that path.
+    """
+
+    saw_details = False
+
+    def __init__(self, plan: Plan, event: Event, options: Options) -> None:
+        self.plan = plan
+        self.event = event
+        self.options = options
+        self.project = os.path.realpath(event.project)
+        self.home = os.path.realpath(os.path.expanduser("~"))
+
+    def relative(self, path: str) -> str:
+        """The path from the project, with forward slashes, or nothing if it is outside."""
+        inside = path[len(self.project) :] if holds(self.project, path) else ""
+        return inside.replace(os.sep, "/").lstrip("/")
+
+    def temporary_root(self, path: str) -> str:
+        """The temporary folder that holds a path. A project or a home in one is not scrap."""
+        named = filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
+        for root in (*map(os.path.realpath, named), *map(os.path.abspath, _TEMPORARY)):
+            kept = (one for one in (self.project, self.home) if holds(root, one))
+            if holds(root, path) and not any(holds(one, path) for one in kept):
+                return root
+        return ""
+
+
+def targets(effect: Effect) -> list[str]:
+    """The paths that an effect names, with wildcards matched and `..` and links followed."""
+    found = [effect.path]
+    if effect.is_pattern and any(mark in effect.path for mark in "*?[("):
+        from recipes.guard.policy import wildcards
+
+        found = wildcards.matches(effect.path) or found
+    return [_real(path, effect.kind not in ("delete", "move")) for path in found]
+
+
+def _real(path: str, follow_last: bool) -> str:
+    if len(path) > _LONGEST_PATH or path.startswith(UNKNOWN):
+        return os.path.normpath(path)[-_LONGEST_PATH:]
+    folder, name = os.path.split(path)
+    if follow_last or name in ("", ".", ".."):
+        return os.path.realpath(path)
+    return os.path.join(os.path.realpath(folder), name)
