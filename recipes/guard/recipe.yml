@@ -41,8 +41,8 @@ files:
   - planning.py
   - policy/__init__.py
   - policy/disposable.py
+  - policy/findings.py
   - policy/hooks.py
-  - policy/judge.py
   - policy/losses.py
   - policy/places.py
   - policy/protected.py
