@@ -69,7 +69,7 @@ def protecting(options: Options, path: str, option: str = "protect") -> str:
 
     The path is relative to the project, with forward slashes. A folder's ends in `/`.
     """
-    if not options[option]:
+    if not options.get(option):
         return ""
     from recipes._runtime import patterns
 
@@ -79,7 +79,7 @@ def protecting(options: Options, path: str, option: str = "protect") -> str:
 
 def is_excepted(options: Options, path: str) -> bool:
     """Whether the guard's `except` takes a path out of the protected and the secret ones."""
-    if not options["except"]:
+    if not options.get("except"):
         return False
     from recipes._runtime import patterns
 

@@ -14,7 +14,7 @@ import os
 
 from recipes._shell import parse, wrappers
 from recipes._shell.arguments import UNKNOWN, program_name
-from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError
+from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError, ParseError
 from recipes._shell.nodes import Command, Compound, Node, Parameter, Substitution, Text, Word
 
 _CHARACTERS_IN_PIECE = 50
@@ -41,6 +41,11 @@ class Call:
         self.name = program_name(self.program)
         self.cwd = cwd
         self.behind = behind
+
+    @property
+    def is_from_package(self) -> bool:
+        """Whether a runner such as `npx` or `uv run` chooses which program has this name."""
+        return any(name in wrappers.RUNNERS or name in wrappers.FETCHERS for name in self.behind)
 
 
 def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> list[Call]:
@@ -102,9 +107,15 @@ class Line:
                 return
 
     def _run_script(self, text: str, cwd: str, behind: list[str]) -> None:
+        try:
+            self.scripts.append(parse(text, self._budget))
+        except LimitError:
+            raise
+        except ParseError:
+            self.calls[-1].is_wrapper = False  # The text is not bash, and may be for another shell.
+            return
         saved = self._cwd, self._behind
         self._cwd, self._behind = cwd, behind
-        self.scripts.append(parse(text, self._budget))
         self._visit(self.scripts[-1])
         self._cwd, self._behind = saved
 

@@ -58,6 +58,7 @@ RUNNERS = by_name({
     "npm pnpm yarn bun mise": "exec x dlx",
     "tmux": "new-session new new-window neww split-window splitw run-shell run send-keys send",
 })  # fmt: skip
+FETCHERS = ("npx", "bunx", "pnpx", "uvx")
 RUNNER_VALUED = (
     "-p -n -w -C -F --python --with --with-requirements --extra --group --package --project "
     "--directory --env-file --name --prefix --filter --dir --cwd --workspace --spec --from"

@@ -7,7 +7,7 @@ from recipes.approve.entries import Entries
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
-    if not (options.get("tools") or options.get("commands")):
+    if not (options["tools"] or options["commands"]):
         fix = 'Add to .claude/hookgen.json, for example: "approve": {"commands": ["npm test"]}'
         return [{"level": "note", "problem": "approve has nothing on its list yet.", "fix": fix}]
     fix = 'Name one tool, such as "ExitPlanMode", or one command, such as "npm test".'

@@ -6,20 +6,13 @@ import os
 import re
 
 from recipes._runtime import Options
-from recipes._runtime.event import SHELL_TOOLS
+from recipes._runtime.agents.claude import SHELL_TOOLS
+from recipes._shell import wrappers
 from recipes.approve import lines
 
-# Each of these runs whatever follows it.
-_LAUNCHERS = (
-    ". bash builtin bun bunx busybox cmd command dash deno doas env eval exec fish flock ionice "
-    "ksh lua nice node nohup npx osascript parallel perl php pnpx powershell pwsh python ruby "
-    "setsid sh source ssh stdbuf strace su sudo time timeout uvx watch xargs zsh"
-)
-_RUNNERS = (
-    "bun x, bundle exec, conda run, deno eval, deno run, direnv exec, docker exec, docker run, "
-    "hatch run, mise exec, mise x, npm exec, npm x, pdm run, pipenv run, pipx run, pnpm dlx, "
-    "pnpm exec, poetry run, uv run, yarn dlx, yarn exec"
-)
+# Besides the wrappers, each of these runs whatever follows it.
+_INTERPRETERS = ". source bun cmd deno lua node osascript perl php powershell pwsh python ruby ssh"
+_RUNNERS = ("deno eval", "deno run", "docker exec", "docker run")
 _ONLY_PRINTS = ("--version", "--help")
 _EVERYTHING = "it would approve every command"
 
@@ -31,12 +24,12 @@ class Entries:
         self.tools: list[str] = []
         self.commands: list[list[str]] = []
         self.problems: list[str] = []
-        for name in options.get("tools", ()):
+        for name in options["tools"]:
             if fault := _tool_fault(name):
                 self.problems.append(f'approve.tools: "{name}" is refused, because {fault}.')
             else:
                 self.tools.append(name)
-        for entry in options.get("commands", ()):
+        for entry in options["commands"]:
             # The client's own rules end a prefix this way, so people write it here too.
             text = entry.strip().removesuffix(":*").removesuffix(" *")
             commands = lines.plain_commands(text)
@@ -72,6 +65,10 @@ def _runs_anything(words: list[str]) -> bool:
         if not re.fullmatch(r"-.*|[\d.]*\d[smh]?|\w+=.*", word)
     ]
     rest = f" {' '.join(names)} "
-    for runner in _RUNNERS.split(", "):
+    listed = wrappers.RUNNERS.items()
+    for runner in (
+        *_RUNNERS,
+        *(f"{name} {verb}" for name, verbs in listed for verb in verbs.split()),
+    ):
         rest = rest.replace(f" {runner} ", " ")
-    return all(name in _LAUNCHERS.split() for name in rest.split())
+    return all(name in wrappers.PLAIN or name in _INTERPRETERS.split() for name in rest.split())

@@ -7,7 +7,7 @@ from recipes._runtime import BadInput, Decision, Event, Options, state
 
 def run(event: Event, options: Options) -> Decision | None:
     line = event.command
-    if not line or not options.get("rules"):
+    if not line or not options["rules"]:
         return None
     from recipes.rewrite.rules import Rule
 
@@ -26,7 +26,7 @@ def run(event: Event, options: Options) -> Decision | None:
         return Decision(message=message)
     return Decision(
         rule="rewritten",
-        updated_input={**event.tool_input, "command": line},
+        updated_input=event.with_command(line),
         # Otherwise Claude would take the output for that of the command it wrote.
         context=f"The project's rules changed this command: {'; '.join(applied)}.",
         message=message,

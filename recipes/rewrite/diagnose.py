@@ -12,7 +12,7 @@ _EXAMPLE = '{"command": "git commit", "add_args": ["-S"]}'
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
-    if not options.get("rules"):
+    if not options["rules"]:
         fix = f"Add one to rewrite.rules in .claude/hookgen.json, such as {_EXAMPLE}"
         return [{"level": "note", "problem": "rewrite has no rules yet.", "fix": fix}]
     found = []

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import shlex
 
-from recipes._runtime import BadInput, Options
+from recipes._runtime import BadInput, Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from recipes._shell.calls import Call
     from recipes._shell.nodes import Word
 
     # The text between two offsets is replaced.
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Rule:
-    def __init__(self, entry: Options) -> None:
+    def __init__(self, entry: Json) -> None:
         ignored = f"The rewrite rule for {entry['command']!r} is ignored"
         try:
             self.words = shlex.split(entry["command"])
@@ -47,8 +48,8 @@ class Rule:
         in_backticks = "\\" not in line + inserted and "`" not in inserted
         edits = [
             edit
-            for words, matched in matching.find(line, self.words, in_backticks)
-            for edit in self._edits(line, words, matched)
+            for call, matched in matching.find(line, self.words, in_backticks)
+            for edit in self._edits(line, call, matched)
         ]
         pieces, done = [], 0
         for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
@@ -56,16 +57,17 @@ class Rule:
             done = end
         return "".join([*pieces, line[done:]])
 
-    def _edits(self, line: str, words: list[Word], matched: list[Word]) -> list[Edit]:
+    def _edits(self, line: str, call: Call, matched: list[Word]) -> list[Edit]:
         # As typed, so that the message in `-m "-S"` is not taken for an option.
-        typed = [line[word.start : word.end] for word in words]
+        typed = [line[word.start : word.end] for word in call.words]
         arguments = typed[1 : typed.index("--")] if "--" in typed else typed[1:]
         if any(argument.partition("=")[0] in self.unless for argument in arguments):
             return []
         edits = []
-        if self.replacement and typed[: len(self.replacement)] != _quoted(self.replacement):
-            # A path such as .venv/bin/pip asks for that very program.
-            if matched[0].literal != self.words[0]:
+        is_swapped = typed[: len(self.replacement)] == _quoted(self.replacement)
+        if not is_swapped and self.replacement[0] not in call.behind:
+            # A path such as .venv/bin/pip asks for that very program, and so does `uv run pip`.
+            if matched[0].literal != self.words[0] or call.is_from_package:
                 return []
             edits = self._swap(line, matched)
         if self.added and not _holds(typed[1:] if "--" in self.added else arguments, self.added):

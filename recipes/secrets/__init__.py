@@ -10,30 +10,30 @@ from itertools import chain
 from recipes import _credentials
 from recipes._runtime import Decision, Event, Options, state
 
-_NEW_TEXT = ("content", "new_string", "new_source")
-
 
 def run(event: Event, options: Options) -> Decision | None:
     if event.name == "UserPromptSubmit":
         return _judge_prompt(event, options).merged(_about_patterns(event, options))
-    written = [event.tool_input.get(field) for field in _NEW_TEXT]
-    text = event.command or "\n".join(part for part in written if isinstance(part, str))
-    found = _credentials.find(text, options)
-    if not (first := next(found, None)):
-        return None
-    from recipes.secrets import files, shell
+    if event.command and next(_credentials.find(event.command, options), None):
+        from recipes.secrets import shell
 
-    if event.command:
-        return shell.judge(event, options)
-    return files.judge(event.file, chain([first], found), event, options)
+        if decision := shell.judge(event, options):
+            return decision
+    for file in event.written:
+        found = _credentials.find(file.added, options)
+        if first := next(found, None):
+            from recipes.secrets import files
+
+            if decision := files.judge(file.path, chain([first], found), event, options):
+                return decision
+    return None
 
 
 def _judge_prompt(event: Event, options: Options) -> Decision:
-    prompt = event.payload.get("prompt") or ""
-    found = next(_credentials.find(prompt, options), None)
+    found = next(_credentials.find(event.prompt, options), None)
     if not found:
         return Decision()
-    line = prompt.count("\n", 0, found.start) + 1
+    line = event.prompt.count("\n", 0, found.start) + 1
     setting = f'add "{found.kind}" to secrets.off'
     if found.kind == _credentials.OWN_PATTERN:
         setting = "narrow secrets.patterns"
@@ -49,7 +49,7 @@ def _judge_prompt(event: Event, options: Options) -> Decision:
 def _about_patterns(event: Event, options: Options) -> Decision:
     problems = [
         f"hookgen: secrets.patterns.{name} is ignored: {fault}."
-        for name, pattern in options.get("patterns", {}).items()
+        for name, pattern in options["patterns"].items()
         if (fault := _credentials.pattern_fault(pattern))
     ]
     news = [problem for problem in problems if state.first_time(event.session, problem)]

@@ -14,7 +14,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
             "problem": f"secrets.patterns.{name} is ignored: {fault}.",
             "fix": "Write it as a Python regular expression, with each backslash doubled for JSON.",
         }
-        for name, pattern in options.get("patterns", {}).items()
+        for name, pattern in options["patterns"].items()
         if (fault := _credentials.pattern_fault(pattern))
     ]
     unknown = [
@@ -23,7 +23,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
             "problem": f"secrets.off names {kind}, which is not a format.",
             "fix": f"Use one of: {', '.join(FORMATS)}",
         }
-        for kind in options.get("off", ())
+        for kind in options["off"]
         if kind not in FORMATS
     ]
     return broken + unknown

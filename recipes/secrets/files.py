@@ -20,7 +20,7 @@ def judge(
         return None
     project = os.path.realpath(event.project)
     name = _relative(path, project if project in worktree.parents(path) else tree)
-    if patterns.matches(options.get("exclude", []), name) or not _git_would_track(path, tree):
+    if patterns.matches(options["exclude"], name) or not _git_would_track(path, tree):
         return None
     # One that is in the file already has leaked, and refusing would only stop work on the file.
     known = {one.text for one in _credentials.find(_current_text(path), options)}

@@ -15,16 +15,19 @@ events:
 options:
   "off":
     description: Formats to let pass, by the id that a refusal names, such as `google-key`.
+    x-weakens: true
     type: array
     items: {type: string}
     default: []
   exclude:
     description: Files that may hold credentials, such as test fixtures.
+    x-weakens: true
     type: array
     items: {type: string}
     default: []
   patterns:
     description: Formats of your own, as a name and a regular expression. `audit` redacts them too.
+    x-protects: true
     type: object
     additionalProperties: {type: string}
     default: {}

@@ -23,6 +23,7 @@ SIGN = Rule({"command": "git commit", "add_args": ["-S"], "unless": ["--no-gpg-s
         "A=1 env -u B C=$D timeout -k 1 5 sudo -u ana git commit§",
         'for a in b; do (git commit§); done; echo "$(git commit§)" `git commit§`',
         "git commit§ -m \"$(cat <<'EOF'\ngit commit\nEOF\n)\"",
+        "uv run git commit§; rtk git commit§",
         "git commit -m x -S",
         "git commit --no-gpg-sign",
         "git commit-tree x; git log commit; git -C commit status; mygit commit; git $commit",
@@ -46,6 +47,8 @@ def test_the_argument_lands_at_each_mark_and_nowhere_else(marked):
         ("npm run", "yarn", "npm run build", "yarn build"),
         ("git co", "git checkout -q", "git -C a co b", "git -C a checkout -q b"),
         ("grep", "grep -n", "grep a; grep -n b", "grep -n a; grep -n b"),
+        ("pytest", "uv run pytest", "uv run pytest; pytest", "uv run pytest; uv run pytest"),
+        ("git", "rtk git", "rtk git log; sudo git log", "rtk git log; sudo rtk git log"),
         ("./run", "make run", "./run fast", "make run fast"),
     ],
 )

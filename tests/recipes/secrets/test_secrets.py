@@ -66,6 +66,9 @@ def test_command_lines_that_write_it_into_a_tracked_file_are_stopped(shop):
     for line in (
         "echo KEY=@ >> api/app.py",
         "cat > new.py <<'EOF'\nkey = '@'\nEOF",
+        "timeout 60 echo @ > new.py",
+        "echo @ | sudo -u ci nice -n 5 tee new.py",
+        "timeout 60 bash -c 'cd . && echo @ >> new.py'",
         "printf '%s' @ | sudo tee -a new.py >/dev/null",
         "cd api && sed -i 's/1/@/' app.py",
         'export K=@; echo "key=$K" > "$PWD/new.py"',
