@@ -3,3 +3,4 @@ files:
   - __init__.py
   - formats.py
   - placeholders.py
+  - redaction.py

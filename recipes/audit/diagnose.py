@@ -18,7 +18,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
     if not (os.path.isdir(nearest) and os.access(nearest, os.W_OK)):
         fix = "Make it a folder that you can write to, or set XDG_STATE_HOME."
         found.append(("error", f"audit cannot write its trail under {nearest}.", fix))
-    if options.get("keep_days", 0) > trail.MAX_DAYS:
+    if options["keep_days"] > trail.MAX_DAYS:
         problem = f"audit keeps {trail.MAX_DAYS} days at most, fewer than audit.keep_days."
         found.append(("warning", problem, f"Copy what you need from {folder}."))
     found += _about_address(_address(event.folder))

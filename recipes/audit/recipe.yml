@@ -2,11 +2,12 @@ name: audit
 summary: Keep a redacted trail of tool calls and settings changes
 default: false
 order: 90
-requires: [_credentials]
+requires: [_credentials, _shell]
 files:
   - __init__.py
   - diagnose.py
-  - redaction.py
+  - fields.py
+  - outline.py
   - settings.py
   - trail.py
 events:
@@ -39,6 +40,11 @@ options:
     description: Refuse, for the running conversation, a settings change that switches hooks off.
     type: boolean
     default: true
+  keep_values:
+    description: Keep the values in commands and tool calls, less those that look like secrets.
+    type: boolean
+    default: false
+    x-personal: true
   keep_days:
     description: How many days of the trail to keep, 366 at most.
     type: integer

@@ -10,15 +10,15 @@ from recipes._runtime import BadInput, Event, config
 
 def switches_hooks_off(event: Event) -> str:
     """How the changed file switches hooks off, or an empty string."""
-    source, path = event.payload.get("source"), event.payload.get("file_path")
-    if source == "skills" or not isinstance(path, str):
+    source, path = event.subject, event.loaded_file
+    if source == "skills" or not path:
         return ""
     holds_our_hooks = source == f"{event.config.get('scope')}_settings"
     holds_our_hooks = holds_our_hooks and not os.environ.get("CLAUDE_PLUGIN_ROOT")
     try:
         settings = config.read(os.path.join(event.cwd, path))
     except BadInput:
-        return "the file is no longer JSON" if holds_our_hooks else ""
+        return "the file is not JSON" if holds_our_hooks else ""
     if settings.get("disableAllHooks") is True:
         return "disableAllHooks"
     if source == "policy_settings" and settings.get("allowManagedHooksOnly") is True:

@@ -7,12 +7,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hookgen.history import store
+from recipes._runtime import log
 
 BLOCKS = ("deny", "block")
 DECISIONS = ("pass", "allow", "ask", "defer", *BLOCKS, "error", "killed", "running")
 # How long before its start record a hook's process may have been created.
 _STARTUP_SECONDS = 120
 _LATEST_TIME = 1e10
+
+
+@dataclass
+class Check:
+    """One of the project's checks that a recipe ran, or could not run."""
+
+    name: str
+    result: str
+    ms: float
 
 
 @dataclass
@@ -25,6 +35,7 @@ class Step:
     rule: str
     files: list[str]
     error: str
+    checks: list[Check]
 
 
 @dataclass
@@ -40,6 +51,7 @@ class Run:
     source: str
     session: str
     hook: str
+    agent: str
     decision: str = "running"
     ms: float | None = None
     recipes: list[Step] = field(default_factory=list)
@@ -77,16 +89,18 @@ def _add(runs: dict[str, Run], lines: Iterable[bytes]) -> None:
             ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError
         ):
             record = json.loads(line[max(line.rfind(b'{"v": '), 0) :])
-            if record["v"] == store.FORMAT and record["phase"] == "start":
+            if record["v"] == log.FORMAT and record["phase"] == "start":
                 runs[record["id"]] = _started(record)
-            elif record["v"] == store.FORMAT and record["phase"] == "end":
+            elif record["v"] == log.FORMAT and record["phase"] == "end":
                 _end(runs[record["id"]], record)
 
 
 def _started(record: dict[str, Any]) -> Run:
     names = ("id", "event", "tool", "file", "project", "source", "session", "hook")
     texts: dict[str, Any] = {name: _text(record.get(name, "")) for name in names}
-    return Run(time=_number(record["time"]), **texts)
+    # A record with no agent was written when hookgen served only Claude Code.
+    agent = _text(record.get("agent", "" if texts["hook"] else "claude"))
+    return Run(time=_number(record["time"]), agent=agent, **texts)
 
 
 def _end(run: Run, record: dict[str, Any]) -> None:
@@ -102,6 +116,10 @@ def _step(entry: dict[str, Any]) -> Step:
         rule=_text(entry.get("rule", "")),
         files=[_text(file) for file in entry.get("files", ())],
         error=_text(entry.get("error", "")),
+        checks=[
+            Check(_text(one["name"]), _text(one["result"]), _number(one.get("ms", 0)))
+            for one in entry.get("checks", ())
+        ],
     )
 
 

@@ -9,8 +9,9 @@ import time
 from contextlib import suppress
 from typing import NoReturn
 
-from hookgen.history import store, traced
+from hookgen.history import traced
 from hookgen.history.streams import Input, Output
+from recipes._runtime import log
 
 _FORWARDED = ("SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
 
@@ -20,8 +21,8 @@ def trace(command: list[str], name: str = "") -> NoReturn:
     stdin = Input()
     payload = traced.json_object(stdin.so_far())
     name = name or traced.name(command)
-    run_id = f"{time.time_ns():x}-{os.getpid():x}"
-    store.append(run_id, "start", time=round(time.time(), 3), **traced.start(payload, name))
+    run = log.Run(traced.event_name(payload))
+    run.start(**traced.start(payload, name))
     began = time.monotonic()
     try:
         child = _start(command)
@@ -37,9 +38,7 @@ def trace(command: list[str], name: str = "") -> NoReturn:
         if outcome["decision"] in ("error", "killed"):
             arguments = [word for word in command[1:] if os.path.split(word)[1] != name]
             outcome["error"] = traced.cause(status, stderr, stdin.so_far(), arguments)
-    ms = round((time.monotonic() - began) * 1000, 1)
-    step = {"recipe": name, "ms": ms, **outcome}
-    store.append(run_id, "end", ms=ms, decision=outcome["decision"], recipes=[step])
+    run.end(outcome["decision"], [{"recipe": name, "ms": log.since(began), **outcome}])
     _exit_as(status)
 
 

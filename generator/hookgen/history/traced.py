@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-MAX_ERROR_CHARACTERS = 600
+# Enough of stderr that a secret in the part which the log keeps has its clue before it.
+_READ_CHARACTERS = 4000
 _LAUNCHERS = r"(python|node|bun|deno|ruby|perl|php|uv|tsx|pwsh|env|(ba|z|da|k|fi)?sh)[\d.]*(\.exe)?"
 _SCRIPT = r"[\w.-]+\.(py|[cm]?[jt]s|sh|bash|zsh|rb|pl|php|ps1)"
 _TOOL_DECISIONS = ("allow", "deny", "ask", "defer")
@@ -32,6 +33,10 @@ def name(command: list[str]) -> str:
     return program
 
 
+def event_name(payload: dict[str, Any]) -> str:
+    return _text(payload.get("hook_event_name"))[:100]
+
+
 def start(payload: dict[str, Any], hook: str) -> dict[str, str]:
     """The start record's fields."""
     cwd = _text(payload.get("cwd"))
@@ -39,8 +44,7 @@ def start(payload: dict[str, Any], hook: str) -> dict[str, str]:
         cwd = cwd or str(Path.cwd())
     tool_input = _object(payload.get("tool_input"))
     file = _text(tool_input.get("file_path")) or _text(tool_input.get("notebook_path"))
-    fields = {
-        "event": _text(payload.get("hook_event_name")),
+    return {
         "project": os.environ.get("CLAUDE_PROJECT_DIR") or cwd,
         "source": "trace",
         "session": _text(payload.get("session_id")),
@@ -48,12 +52,11 @@ def start(payload: dict[str, Any], hook: str) -> dict[str, str]:
         "file": file and str(Path(cwd, file)),
         "hook": hook,
     }
-    return {field: value[:1024] for field, value in fields.items() if value}
 
 
 def decision(payload: dict[str, Any], status: int, stdout: bytes) -> str:
     """What the client makes of a hook's exit status and output."""
-    event = _text(payload.get("hook_event_name"))
+    event = event_name(payload)
     if status < 0:
         return "killed"
     if status == 2:
@@ -86,21 +89,23 @@ def _exit_two(event: str) -> str:
 
 def cause(status: int, stderr: bytes, stdin: bytes, arguments: list[str]) -> str:
     """The end of stderr, without the words that it may have taken from somewhere private."""
+    from recipes._credentials import redaction
+    from recipes._runtime import failure
+
     payload = json_object(stdin)
     for field in ("cwd", "transcript_path"):
         payload.pop(field, None)
     secrets = [
-        value for key, value in os.environ.items() if re.search("KEY|TOKEN|SECRET|PASS", key)
+        value
+        for key, value in os.environ.items()
+        if re.search("KEY|TOKEN|SECRET|PASS|WEBHOOK", key) or "://" in value
     ]
-    private = f"{payload or stdin.decode('utf-8', 'replace')} {arguments} {secrets}"
-
-    def blanked(word: re.Match[str]) -> str:
-        is_random = len(word[0]) >= 20 and re.search(r"\d", word[0])
-        return "..." if is_random or word[0] in private else word[0]
-
-    end = stderr.decode("utf-8", "replace").strip()[-MAX_ERROR_CHARACTERS:]
+    end = stderr.decode("utf-8", "replace").strip()[-_READ_CHARACTERS:]
+    end = redaction.text(end, keep=_READ_CHARACTERS)
+    long_with_digits = re.findall(r"\b(?=\w*\d)\w{20,}", end)
+    private = [payload or stdin.decode("utf-8", "replace"), arguments, secrets, long_with_digits]
     how = f"exit {status}" if status > 0 else f"signal {-status}"
-    return f"{how}: " + re.sub(r"\w{4,}", blanked, end) if end else how
+    return f"{how}: {failure.end_without(end, str(private))}" if end else how
 
 
 def _object(value: object) -> dict[str, Any]:

@@ -13,9 +13,10 @@ from hookgen.terminal import ui
 
 _STYLES = {
     **dict.fromkeys((*BLOCKS, "error", "killed"), "red"),
-    **dict.fromkeys(("ask", "defer", "running"), "yellow"),
+    **dict.fromkeys(("ask", "defer", "running", "pass*"), "yellow"),
 }
-_ROW = "{:8}  {:18} {:8} {:>7}  {}"
+_ROW = "{:8}  {:7} {:18} {:8} {:>7}  {}"
+_PASSES = ("passed", "cached")
 
 
 class Table:
@@ -29,15 +30,21 @@ class Table:
         when = datetime.fromtimestamp(run.time)
         section = (when.date(), run.project if self._with_projects else "")
         if self._section is None:
-            ui.say(_ROW.format("TIME", "EVENT", "DECISION", "TOOK", "WHAT"), "dim")
+            ui.say(_ROW.format("TIME", "AGENT", "EVENT", "DECISION", "TOOK", "WHAT"), "dim")
         if section != self._section:
             ui.say(f"{section[0]}  {_one_line(section[1])}".rstrip(), "bold")
             self._section = section
-        cells = (f"{when:%H:%M:%S}", run.event or "?", run.decision, _duration(run.ms), _what(run))
-        ui.say(_one_line(_ROW.format(*cells)).rstrip(), _STYLES.get(run.decision))
+        # The agent was let go, but that must not read as if every check had passed.
+        doubtful = any(one.result not in _PASSES for step in run.recipes for one in step.checks)
+        decision = "pass*" if run.decision == "pass" and doubtful else run.decision
+        cells = (run.agent or "-", run.event or "?", decision, _duration(run.ms), _what(run))
+        ui.say(_one_line(_ROW.format(f"{when:%H:%M:%S}", *cells)).rstrip(), _STYLES.get(decision))
         for step in run.recipes:
             if step.rule or step.error or step.decision != "pass":
                 ui.say(f"{'':10}{_outcome(step)}")
+            for check in step.checks:
+                line = f"{'':10}check {check.name}: {check.result}, {_duration(check.ms)}"
+                ui.say(_one_line(line), None if check.result in _PASSES else "yellow")
 
 
 def _what(run: Run) -> str:
@@ -82,14 +89,14 @@ def totals(runs: list[Run], only: str | None) -> list[dict[str, Any]]:
     return [
         {
             "recipe": recipe,
-            "calls": len(own),
-            "blocks": sum(step.decision in BLOCKS for step in own),
-            "asks": sum(step.decision == "ask" for step in own),
-            "errors": sum(step.decision in ("error", "killed") or bool(step.error) for step in own),
-            "median_ms": round(statistics.median(step.ms for step in own), 1),
-            "slowest_ms": max(step.ms for step in own),
+            "calls": len(taken),
+            "blocks": sum(step.decision in BLOCKS for step in taken),
+            "asks": sum(step.decision == "ask" for step in taken),
+            "errors": sum(step.decision in ("error", "killed") or bool(step.error) for step in taken),
+            "median_ms": round(statistics.median(step.ms for step in taken), 1),
+            "slowest_ms": max(step.ms for step in taken),
         }
-        for recipe, own in sorted(steps.items())
+        for recipe, taken in sorted(steps.items())
     ]
 
 

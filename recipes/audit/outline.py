@@ -1,0 +1,130 @@
+"""A command line with its programs, subcommands, options and paths, and no other value.
+
+The line is written anew from its tree, so whatever no rule here keeps is left out.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+from recipes._credentials.redaction import MARK
+from recipes._shell import ParseError, calls, wrappers
+from recipes._shell.nodes import Command, Compound, Parameter, Redirect, Script, Substitution, Word
+
+# How many words name a subcommand, where that is not one.
+_DEPTHS = {
+    **dict.fromkeys(("echo", "printf", "yes", "grep", "rg"), 0),
+    **dict.fromkeys(("aws", "docker", "gh", "helm", "kubectl", "npm", "pnpm", "uv", "yarn"), 2),
+    **dict.fromkeys(("az", "gcloud"), 3),
+}
+# Their operands name files and branches, which may be gone by the time of the record.
+_NAMES_ONLY = (
+    "cd|cp|ln|make|mkdir|mv|rm|rmdir|tee|touch"
+    "|git (?:add|branch|checkout|fetch|merge|mv|pull|push|rebase|reset|restore|rm|stash|switch)"
+)
+# Elsewhere `-pword` is the option `-p` with its value.
+_LONG_OPTIONS_WITH_ONE_DASH = ("find", "go", "java", "terraform", "tofu")
+_NAME = r"[\w.~/*@+-]+"
+
+
+def of(line: str, cwd: str) -> str:
+    try:
+        return _Outline(line, cwd).text
+    except ParseError:
+        return f"[{len(line)} characters that are not bash]"
+
+
+class _Outline:
+    def __init__(self, line: str, cwd: str) -> None:
+        parsed = calls.Line(line, cwd)
+        self._folders = parsed.folders
+        # A wrapper's call comes first, so each word ends up with the innermost program.
+        self._calls = {word: call for call in parsed.calls for word in call.words}
+        self.text = self._script(parsed.scripts[0])
+
+    def _script(self, script: Script) -> str:
+        parts = [
+            " | ".join(map(self._command, one.commands))
+            + (one.separator if one.separator in (";", "") else f" {one.separator}")
+            for one in script.pipelines
+        ]
+        return " ".join(parts).rstrip(";")
+
+    def _command(self, command: Command | Compound) -> str:
+        cwd = self._folders[command]
+        if isinstance(command, Command):
+            parts = [f"{one.name}={self._word(one.value, cwd)}" for one in command.assignments]
+            parts += [self._word(word, cwd) for word in command.words]
+        else:
+            parts = [command.kind] if command.kind not in "({" else []
+            parts += [self._word(word, cwd) for word in command.words]
+            parts += [f"({self._script(body)})" for body in command.bodies]
+        return " ".join(parts + [self._redirect(one, cwd) for one in command.redirects])
+
+    def _redirect(self, redirect: Redirect, cwd: str) -> str:
+        target = redirect.target.literal or ""
+        if redirect.operator.startswith("<<"):
+            target = MARK
+        elif not re.fullmatch(_NAME, target):
+            target = self._word(redirect.target, cwd)
+        return f"{redirect.descriptor}{redirect.operator}{target}"
+
+    def _word(self, word: Word, cwd: str) -> str:
+        text, call = word.literal, self._calls.get(word)
+        if text is None:
+            return self._expansions(word)
+        if not call:
+            return _value(text, cwd)
+        inner = wrappers.unwrap(call.name, call.args) if call.is_wrapper else None
+        if inner and inner.script == text:
+            return shlex.quote(of(text, cwd))
+        place = call.words.index(word)
+        return text if _is_structure(call, place, text) else _argument(text, cwd)
+
+    def _expansions(self, word: Word) -> str:
+        """The variables' names and the commands in a word. The text between them is a value."""
+        parts = []
+        for part in word.parts:
+            if isinstance(part, Parameter):
+                parts.append(f"${part.name}")
+            elif isinstance(part, Substitution):
+                parts.append(f"$({self._script(part.script)})")
+            elif getattr(part, "value", True) and parts[-1:] != [MARK]:
+                parts.append(MARK)
+        return "".join(parts)
+
+
+def _is_structure(call: calls.Call, place: int, text: str) -> bool:
+    """Whether a word is the program, a subcommand, or a name that its place shows to be one."""
+    if not re.fullmatch(_NAME, text):
+        return False
+    if place == 0 or re.match(f"(?:{_NAMES_ONLY}) ", " ".join([call.name, *call.args[:1], ""])):
+        return True
+    if call.name in _LONG_OPTIONS_WITH_ONE_DASH and re.fullmatch(r"-[a-z-]+", text):
+        return True
+    return place <= _DEPTHS.get(call.name, 1) and all(
+        re.fullmatch(r"[a-z][a-z-]{0,23}\d?" if len(one) < 4 else r"[a-z][a-z-]{0,23}", one)
+        for one in call.args[:place]
+    )
+
+
+def _argument(text: str, cwd: str) -> str:
+    """An option or a setting keeps its name."""
+    if re.fullmatch(r"--[a-z-]*|-[a-zA-Z]{0,4}|-\d{1,3}", text):
+        return text
+    named = re.match(r"(?:--[a-z-]+|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Z]+)=(?=[^=])|-[a-zA-Z]", text)
+    name = named[0] if named else ""
+    return name + _value(text[len(name) :], cwd)
+
+
+def _value(text: str, cwd: str) -> str:
+    # `redaction.text` leaves only the host of an address.
+    if re.fullmatch(r"\d{0,3}|\*[\w.*]*\.\w+|[a-z+]+://[^\s\"']+", text):
+        return text
+    path = os.path.join(cwd, os.path.expanduser(text.replace("\0", "")))
+    folder = os.path.dirname(path) if "/" in text.strip("/") else ""
+    if os.path.lexists(path):
+        return shlex.quote(text) if " " in text else text
+    return text if os.path.isdir(folder) and re.fullmatch(rf"{_NAME}(?:::\w+)*", text) else MARK
