@@ -8,21 +8,22 @@ import time
 
 from recipes._runtime import state
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.02
 
 
 def hold(file: str, deadline: float) -> bool:
     """Take the lock, waiting for it until a `time.monotonic()` reading."""
-    return _acquire(file, deadline) is not None
+    return acquire(file, deadline) is not None
 
 
 def wait_until_free(file: str, deadline: float) -> None:
-    descriptor = _acquire(file, deadline)
+    descriptor = acquire(file, deadline)
     if descriptor is not None:
         os.close(descriptor)
 
 
-def _acquire(file: str, deadline: float) -> int | None:
+def acquire(file: str, deadline: float) -> int | None:
+    """As `hold`, but gives the descriptor, whose closing frees the lock."""
     try:
         descriptor = state.open_private(file, 0)
     except OSError:
