@@ -9,6 +9,10 @@ from recipes._runtime import worktree
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 VERSION = 1
 MAX_BYTES = 1_000_000
 _BLANK = "\ufeff \t\r\n".encode()
@@ -60,10 +64,9 @@ def user_folder() -> str:
 def layer_files(project: str) -> dict[str, bool]:
     """The files that lie over the defaults, in order, and whether each is personal."""
     local = os.path.join(project, ".claude", "hookgen.local.json")
-    if not os.path.exists(local) and os.path.isfile(os.path.join(project, ".git")):
+    if not os.path.exists(local) and worktree.is_linked(project):
         # Git does not copy an ignored file into a linked worktree.
-        main_tree = os.path.dirname(worktree.common_dir(project))
-        local = os.path.join(main_tree, ".claude", "hookgen.local.json")
+        local = os.path.join(worktree.main_tree(project), ".claude", "hookgen.local.json")
     files = {os.path.join(user_folder(), "hookgen.json"): True}
     files.setdefault(os.path.join(project, ".claude", "hookgen.json"), False)
     files[local] = True
@@ -73,29 +76,88 @@ def layer_files(project: str) -> dict[str, bool]:
 def layered(config: Json, folder: str, project: str, problems: list[str]) -> Json:
     """The defaults with the user's, the team's and the local file over them.
 
-    Every option that has a default in its manifest has a value in the result.
+    Every option that has a default in its manifest has a value in the result. It also has
+    `untrusted`, why the repository may only add protection; `weakened`, the options in which the
+    repository weakens the user's own guard; and `personal`, the paths that the user set.
     """
     schema = _schema(folder, problems)
+    user_file, *project_files = layer_files(project)
+    layers = _Layers(config, schema, problems)
     # A plugin can carry the configuration of the project that it was made in.
-    shipped = os.path.join(folder, "defaults.json")
-    for path, personal in {shipped: False, **layer_files(project)}.items():
+    layers.add(os.path.join(folder, "defaults.json"), config.pop("shipped", {}), lambda: False)
+    users = layers.read(user_file)
+    layers.add(user_file, users, lambda: True)
+    is_portable = config.get("scope") not in ("project", "local") or is_plugin()
+    untrusted = ""
+    if is_portable:
+        from recipes._runtime import trust
+
+        untrusted = trust.refusal(project, layers.config.get("trusted_folders"))
+    weakened: list[str] = []
+    for path in project_files:
+        watch = is_portable or "guard" in users
+        weakened += layers.add_from_project(path, untrusted=bool(untrusted), watch=watch)
+    _fill(layers.config, schema)
+    about = {"untrusted": untrusted, "weakened": weakened, "personal": sorted(layers.personal)}
+    return {**layers.config, **about}
+
+
+def is_plugin() -> bool:
+    return bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))
+
+
+class _Layers:
+    def __init__(self, config: Json, schema: Json, problems: list[str]) -> None:
+        self.config = config
+        self.schema = schema
+        self.problems = problems
+        self.personal: set[str] = set()
+
+    def read(self, path: str) -> Json:
         try:
-            layer = config.pop("shipped", {}) if path == shipped else read(path)
+            layer = read(path)
             layer.pop("$schema", None)
             if layer.pop("version", VERSION) not in (VERSION, str(VERSION), None):
                 raise BadInput(f"{path} is not version {VERSION}, the one that these hooks read")
-            if not layer or not schema:
-                continue
         except BadInput as error:
-            problems.append(f"{error}. {os.path.basename(path)} is ignored until that is mended.")
-            continue
+            name = os.path.basename(path)
+            self.problems.append(f"{error}. {name} is ignored until that is mended.")
+            return {}
+        return layer if self.schema else {}
+
+    def add(self, path: str, layer: Json, is_personal: Callable[[], bool]) -> None:
+        if not layer:
+            return
         from recipes._runtime.merge import Merger
 
-        merger = Merger(personal)
-        config = merger.merge(config, layer, schema, "")
-        problems += [f"{path}: {fault}, so it is ignored." for fault in merger.faults]
-    _fill(config, schema)
-    return config
+        merger = Merger(is_personal, self.personal)
+        self.config = merger.merge(self.config, layer, self.schema, "")
+        self.problems += [f"{path}: {fault}, so it is ignored." for fault in merger.faults]
+
+    def add_from_project(self, path: str, *, untrusted: bool, watch: bool) -> list[str]:
+        """Returns the options in which a file that came with the repository weakens the guard."""
+        layer, before = self.read(path), self.config
+        if not layer:
+            return []
+        if "trusted_folders" in layer:
+            self.problems.append(f"{path}: trusted_folders counts only in {user_folder()}.")
+            del layer["trusted_folders"]
+
+        def is_personal() -> bool:
+            from recipes._runtime import trust
+
+            return path.endswith(".local.json") and trust.is_personal(path)
+
+        if not (untrusted or watch):
+            self.add(path, layer, is_personal)
+            return []
+        from recipes._runtime import protection
+
+        if untrusted:
+            layer = protection.added(layer, before, self.schema)
+        self.add(path, layer, is_personal)
+        weakened = protection.removed(before, self.config, self.schema)
+        return [] if weakened and is_personal() else weakened
 
 
 def completed(folder: str, recipe: str, options: Json) -> Json:

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
 
-from recipes._runtime import log, state
+from recipes._runtime import limit, log, state
 from recipes._runtime.agents import claude
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Event, Json
+
+DEFAULT_TIMEOUT = 10
+# An agent runs the call when a hook times out. So the recipes before the guard leave it some of
+# the handler's time, and every recipe leaves some for the answer.
+GUARD_SECONDS = 8
+ANSWER_SECONDS = 2
 
 
 def steps(config: Json, event_name: str, arguments: list[str]) -> list[Json]:
@@ -29,35 +36,75 @@ def steps(config: Json, event_name: str, arguments: list[str]) -> list[Json]:
     return own + [step for step in listed if "alone" not in step]
 
 
-def run(event: Event, planned: list[Json]) -> list[dict[str, object]]:
+def run(event: Event, planned: list[Json]) -> list[Json]:
     """Merge each step's answer into `event.so_far`, and return what the log keeps of them."""
     disabled = event.config.get("disable", ())
     due = [step for step in planned if step["recipe"] not in disabled and _matches(step, event)]
+    if event.config.get("untrusted") or event.config.get("weakened"):
+        from recipes._runtime import trust
+
+        due = [step for step in due if trust.allows(step, event)]
+        event.so_far = event.so_far.merged(Decision(message=trust.news(event)))
     if not all(step.get("every_copy") for step in due):
         from recipes._runtime import copies
 
         taken = copies.run_elsewhere(event, [step["recipe"] for step in due if "folder" in step])
         due = [step for step in due if step.get("every_copy") or step["recipe"] not in taken]
-    return [_run_step(step, event) for step in due]
+    if not any("on_failure" in step for step in due):
+        return [_run_step(step, event, None) for step in due]
+    end = event.started + max(_timeout(step, event) for step in planned) - ANSWER_SECONDS
+    return [
+        _run_step(step, event, end - GUARD_SECONDS * _guard_is_among(due[index + 1 :]))
+        for index, step in enumerate(due)
+    ]
+
+
+def _guard_is_among(later: list[Json]) -> bool:
+    return any("on_failure" in step for step in later)
 
 
 def _matches(step: Json, event: Event) -> bool:
-    return not event.subject or claude.matches(step.get("matcher", "*"), event.subject)
-
-
-def _run_step(step: Json, event: Event) -> dict[str, object]:
-    began = time.monotonic()
-    record: dict[str, object] = {"recipe": step["recipe"]}
     try:
-        decision = _call(step, event)
-    except (Exception, SystemExit) as error:
+        return not event.subject or claude.matches(step.get("matcher", "*"), event.subject)
+    except Exception:
+        # The agent's regular expressions are not Python's, and the agent started this handler.
+        return True
+
+
+def _timeout(step: Json, event: Event) -> float:
+    """The handler's timeout is the longest of its recipes'. Python has no YAML parser."""
+    if "folder" not in step:
+        return float(step.get("timeout", 3 * DEFAULT_TIMEOUT))
+    import re
+
+    try:
+        with open(os.path.join(step["folder"], "recipe.yml"), "rb") as file:
+            entries = re.split(rb"(?m)^\s*- ", re.sub(rb"#.*", b"", file.read()))
+    except OSError:
+        entries = []
+    found = (re.search(rb"timeout: *(\d+)", one) for one in entries if event.name.encode() in one)
+    return max((float(match[1]) for match in found if match), default=DEFAULT_TIMEOUT)
+
+
+def _run_step(step: Json, event: Event, deadline: float | None) -> Json:
+    began = time.monotonic()
+    record: Json = {"recipe": step["recipe"]}
+    try:
+        if deadline is None:
+            decision = _call(step, event)
+        else:
+            with limit.seconds(deadline - began):
+                decision = _call(step, event)
+        merged = event.so_far.merged(decision)
+        if decision.updated_input is not None:
+            event.tool_input = decision.updated_input
+    except BaseException as error:
         from recipes._runtime import failure
 
         record["error"] = cause = failure.describe(error, event)
         decision = _after_failure(step, event, error, cause)
-    if decision.updated_input is not None:
-        event.tool_input = decision.updated_input
-    event.so_far = event.so_far.merged(decision)
+        merged = event.so_far.merged(decision)
+    event.so_far = merged
     record.update(decision.details)
     record["decision"] = decision.verdict or ("error" if "error" in record else "pass")
     record["ms"] = log.since(began)
@@ -81,6 +128,8 @@ def _call(step: Json, event: Event) -> Decision:
         return Decision()
     if not isinstance(decision, Decision):
         raise TypeError(f"run() returned {type(decision).__name__}, not a Decision or None")
+    # What cannot be encoded has to fail here, where it costs only this recipe's answer.
+    json.dumps(vars(decision))
     return decision
 
 
@@ -102,6 +151,8 @@ def _after_failure(step: Json, event: Event, error: BaseException, cause: str) -
     text = f"hookgen: {name} failed ({cause}). {fix}"
     if isinstance(error, BadInput):
         text = f"hookgen: {name}: {error}"
+    elif isinstance(error, limit.TooSlow):
+        text = f"hookgen: {name} took too long, and was stopped. Run: hookgen doctor"
     message = text if state.first_time(event.session, text) else ""
     if step.get("on_failure") == "ask":
         reason = f"{text}\nThis call was not checked."

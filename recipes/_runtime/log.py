@@ -22,7 +22,12 @@ def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> 
     line was written.
     """
     line = json.dumps(record).encode() + b"\n"
-    written = 0
+    written, held = 0, None
+    if os.name == "nt":
+        from recipes._runtime import lock
+
+        # Windows appends in two steps: it finds the end, then it writes there.
+        held = lock.acquire(os.path.join(state.root(), "append.lock"), time.monotonic() + 2)
     try:
         descriptor = state.open_private(file, os.O_APPEND)
         try:
@@ -34,6 +39,8 @@ def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> 
             os.replace(file, file + ".1")
     except OSError:
         pass
+    if held is not None:
+        os.close(held)
     return written == len(line)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _HUGE = float("inf")
@@ -18,20 +19,24 @@ _TYPES: dict[str, tuple[type, ...]] = {
 
 
 class Merger:
-    """Knows the schema keywords that manifests may use, and three of hookgen's own.
+    """Knows the schema keywords that manifests may use, and four of hookgen's own.
 
     `x-command` marks a list that is one command, which is replaced rather than added to.
     `x-personal` marks a value that a committed file may not hold.
+    `x-inside` marks a path that a committed file must keep inside the project. Those that a
+    personal file set are collected in `personal`.
     `x-name` marks the name of a recipe.
     """
 
-    def __init__(self, personal: bool) -> None:
+    def __init__(self, is_personal: Callable[[], bool], personal: set[str]) -> None:
+        self.is_personal = is_personal
         self.personal = personal
         self.faults: list[str] = []
 
     def merge(self, base: Any, layer: Any, schema: dict[str, Any], place: str) -> Any:
         """The value after this layer. None means that there is none."""
         if layer is None:
+            self.personal -= {one for one in self.personal if f"{one}.".startswith(f"{place}.")}
             return None
         if isinstance(layer, float) and layer.is_integer():
             layer = int(layer)
@@ -39,6 +44,8 @@ class Merger:
         if fault:
             self.faults.append(f"{place} {fault}")
             return base
+        if schema.get("x-inside"):
+            (self.personal.add if self.is_personal() else self.personal.discard)(place)
         if isinstance(layer, dict):
             return self._merge_objects(base, layer, schema, place)
         if isinstance(layer, list):
@@ -92,9 +99,21 @@ class Merger:
             return "is empty"
         if schema.get("x-name") and not _is_name(value):
             return f"({value!r}) is not a recipe's name, which has only a-z, 0-9, - and _"
-        if schema.get("x-personal") and not self.personal:
-            return "belongs in .claude/hookgen.local.json, not in a committed file"
+        is_private = schema.get("x-personal") or (schema.get("x-inside") and _leads_out(value))
+        if is_private and not self.is_personal():
+            return (
+                "belongs in ~/.claude/hookgen.json, or in a .claude/hookgen.local.json that git "
+                "does not track, not in a file that could be committed"
+            )
         return ""
+
+
+def _leads_out(path: str) -> bool:
+    return (
+        path.startswith(("~", "/", "\\"))
+        or ":" in path
+        or ".." in path.replace("\\", "/").split("/")
+    )
 
 
 def _is_name(text: str) -> bool:

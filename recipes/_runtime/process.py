@@ -6,6 +6,15 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+if sys.platform == "win32":
+    # Otherwise a git.exe in the project's folder would be started in place of git.
+    os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
 
 
 class Finished:
@@ -30,11 +39,10 @@ def run(
     env: dict[str, str] | None = None,
     join_stderr: bool = False,
 ) -> Finished:
-    """Run a list directly, or a string in the system's shell. `env` adds to the environment."""
+    """Run a list directly, or a string in a POSIX shell. `env` adds to the environment."""
     try:
         process = subprocess.Popen(
-            command,
-            shell=isinstance(command, str),
+            [shell(), "-c", command] if isinstance(command, str) else command,
             cwd=cwd,
             env={**os.environ, **env} if env else None,
             stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
@@ -44,21 +52,61 @@ def run(
         )
     except (OSError, ValueError) as error:
         return Finished(127, stderr=str(error).encode("utf-8", "replace"))
+    if stdin and sys.platform == "win32":
+        # There, `communicate` waits for the program to read its input, whatever the timeout.
+        pipe, process.stdin = process.stdin, None
+        threading.Thread(target=_feed, args=(pipe, stdin), daemon=True).start()
+        stdin = b""
     try:
         stdout, stderr = process.communicate(stdin or None, timeout)
     except subprocess.TimeoutExpired as expired:
         # A child that holds the pipe open does not make a finished program a slow one.
         status = process.poll()
-        end(process.pid)
-        process.wait()
+        _stop(process)
         return Finished(status, expired.stdout or b"", expired.stderr or b"")
+    except BaseException:
+        _stop(process)
+        raise
     return Finished(process.returncode, stdout, stderr or b"")
+
+
+def shell() -> str:
+    """A POSIX shell, so that a line means the same for a whole team. On Windows it is Git's."""
+    if sys.platform != "win32":
+        return "/bin/sh"
+    named = os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", "")
+    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    beside_git = [
+        os.path.join(folder, up, "bin", "sh.exe")
+        for folder in folders
+        if os.path.isfile(os.path.join(folder, "git.exe"))
+        for up in ("..", os.path.join("..", ".."))
+    ]
+    for path in (named, *beside_git, *(os.path.join(folder, "sh.exe") for folder in folders)):
+        if os.path.isfile(path):
+            return os.path.normpath(path)
+    raise FileNotFoundError("sh: command not found. Install Git for Windows")
+
+
+def _feed(pipe: BinaryIO, data: bytes) -> None:
+    try:
+        with pipe:
+            pipe.write(data)
+    except OSError:
+        pass
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    end(process.pid)
+    process.kill()
+    process.wait()
 
 
 def end(pid: int) -> None:
     """Kill a process that `run` or `detach` started, and all that it started."""
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+        null = subprocess.DEVNULL
+        subprocess.call(["taskkill", "/F", "/T", "/PID", str(pid)], stdout=null, stderr=null)
     else:
         try:  # noqa: SIM105 - contextlib is slow to import
             os.killpg(pid, signal.SIGKILL)

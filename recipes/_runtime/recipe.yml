@@ -13,13 +13,16 @@ files:
   - facts.py
   - failure.py
   - inquiry.py
+  - limit.py
   - lock.py
   - log.py
   - main.py
   - merge.py
   - patterns.py
   - process.py
+  - protection.py
   - state.py
   - text.py
+  - trust.py
   - wire.py
   - worktree.py

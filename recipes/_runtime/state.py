@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,12 +61,22 @@ def write(file: str, value: object, *, replace: bool = True) -> bool:
     try:
         with open(open_private(draft, os.O_TRUNC), "wb") as target:
             target.write(json.dumps(value).encode())
-        (os.replace if replace else os.link)(draft, file)
+        (put_in_place if replace else os.link)(draft, file)
     except OSError:
         return False
     finally:
         remove(draft)
     return True
+
+
+def put_in_place(draft: str, file: str) -> None:
+    """`os.replace`, which Windows refuses for as long as a reader has the file open."""
+    for _ in range(100 if os.name == "nt" else 0):
+        try:
+            return os.replace(draft, file)
+        except PermissionError:
+            time.sleep(0.01)
+    return os.replace(draft, file)
 
 
 def remove(file: str) -> None:

@@ -2,6 +2,7 @@ name: env
 summary: Load the folder's environment (direnv, mise, venv)
 default: false
 order: 15
+runs_project_code: true
 files:
   - __init__.py
   - diagnose.py

@@ -36,6 +36,8 @@ def load(project, monkeypatch):
         problems = []
         folder = str(project.root / ".claude" / "hookgen")
         merged = config.layered(copy.deepcopy(BASE), folder, str(root), problems)
+        assert (merged.pop("weakened"), merged.pop("untrusted")) == ([], "")
+        del merged["personal"]
         return without_defaults(merged, project.json(SCHEMA)), problems
 
     return load

@@ -105,3 +105,37 @@ def test_a_strangers_malformed_hook_is_not_taken_for_stale_wiring(project):
     settings["hooks"]["SessionStart"].insert(0, junk)
     project.write({".claude/settings.json": settings})
     assert project.fire("SessionStart", source="startup").silent
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import re\nre.search('(a+)+$', 'a' * 60 + '!')",
+        "import time\nwhile True:\n  try: time.sleep(60)\n  except Exception: pass",
+        "raise KeyboardInterrupt",
+        "return Decision('ask', 5)",
+        "return Decision(output={'a': {1}})",
+        "return Decision(files=[b'a'])",
+        "return Decision(updated_input=[1])",
+    ],
+)
+def test_no_recipe_costs_the_guard_its_answer(project, body):
+    own(project.install("guard"), "PreToolUse", a=body)
+    defaults = project.json(".claude/hookgen/defaults.json")
+    # So that the recipes before the guard have half a second.
+    defaults["dispatch"]["PreToolUse"][0]["timeout"] = 10.5
+    project.write({".claude/hookgen/defaults.json": defaults})
+    answer = project.tool("Bash", command="echo x > .env")
+    assert (answer.status, answer.decision) == (0, "deny")
+    assert answer.message.startswith("hookgen: a ")
+
+
+def test_an_own_recipe_keeps_the_time_that_it_asks_for(project):
+    own(project.install("guard"), "PreToolUse", a="import time\ntime.sleep(0.3)")
+    defaults = project.json(".claude/hookgen/defaults.json")
+    defaults["dispatch"]["PreToolUse"][0]["timeout"] = 10
+    manifest = "name: a\nevents:\n  - event: PreToolUse\n    timeout: 60\n"
+    project.write(
+        {".claude/hookgen/defaults.json": defaults, ".claude/recipes/a/recipe.yml": manifest}
+    )
+    assert project.tool("Bash", command="ls").silent

@@ -1,0 +1,106 @@
+"""How far a repository is trusted. docs/trust.md in hookgen's repository has the rules."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from recipes._runtime import state, worktree
+from recipes._runtime.event import Event, Json
+
+_SOURCES = "--setting-sources"
+
+
+def refusal(project: str, folders: list[str] | None) -> str:
+    """Why hooks that came from elsewhere may not follow this repository, or an empty string."""
+    above = worktree.parents(os.path.realpath(project))
+    listed = [os.path.expanduser(folder) for folder in folders or ()]
+    if folders is not None and not any(
+        os.path.isabs(folder) and os.path.realpath(folder) in above for folder in listed
+    ):
+        return "it is not in your trusted_folders"
+    words = _client_arguments()
+    for word, following in zip(words, [*words[1:], ""]):
+        flag, equals, value = word.partition("=")
+        sources = (value if equals else following).replace(",", " ").split()
+        if word == "--restricted" or (flag == _SOURCES and "project" not in sources):
+            return f"Claude Code was started with {flag}, and ignores its settings"
+    return ""
+
+
+def allows(step: Json, event: Event) -> bool:
+    return not (event.config["untrusted"] and step.get("runs_project_code"))
+
+
+def news(event: Event) -> str:
+    """What the user has not yet heard in this conversation."""
+    text = (
+        f"hookgen: this repository's configuration weakens your guard "
+        f"({', '.join(event.config['weakened'])}). To follow only the repositories that you list, "
+        "set trusted_folders in ~/.claude/hookgen.json."
+    )
+    if event.config["untrusted"]:
+        text = (
+            f"hookgen: this repository is not trusted, because {event.config['untrusted']}. Its "
+            "configuration can only add protection, and its formatters and checks are not run."
+        )
+    return text if state.first_time(event.session, text) else ""
+
+
+def is_personal(file: str) -> bool:
+    """Whether the user made a file in a project's `.claude`. Only git can show that."""
+    project = os.path.dirname(os.path.dirname(file))
+    tree = worktree.top(project)
+    if not tree:
+        return False
+    folder = os.path.realpath(os.path.dirname(file))
+    # Where the folder is a link that leads out of the repository, whoever made the link decides.
+    if os.path.realpath(tree) not in worktree.parents(folder):
+        file, folder = os.path.dirname(file), project
+    status = os.lstat(file)
+    mark = [status.st_ino, status.st_ctime_ns]
+    memory = os.path.join(state.root(), "personal", state.key(file))
+    if state.read(memory) == mark:
+        return True
+    from recipes._runtime import process
+
+    if process.git(folder, "ls-files", "--", f":(literal,icase){os.path.basename(file)}") != "":
+        return False
+    state.write(memory, mark)
+    return True
+
+
+def _client_arguments() -> list[str]:
+    """Neither the payload nor a variable says which settings Claude Code loaded."""
+    pid = os.environ.get("CLAUDE_PID", "")
+    if not pid.isdigit():
+        return []
+    if sys.platform != "linux":
+        return _listed_arguments(pid)
+    try:
+        with open(f"/proc/{pid}/cmdline", "rb") as file:
+            return os.fsdecode(file.read()).split("\0")
+    except OSError:
+        return []
+
+
+def _listed_arguments(pid: str) -> list[str]:
+    """From the system's list of processes, which is slow, so once in a conversation."""
+    memory = state.path(os.environ.get("CLAUDE_CODE_SESSION_ID", ""), f"client-{pid}")
+    words = state.read(memory)
+    if not isinstance(words, list):
+        from recipes._runtime import process
+
+        command = ["ps", "-ww", "-o", "args=", "-p", pid]
+        if sys.platform == "win32":
+            query = f"(Get-CimInstance Win32_Process -Filter ProcessId={pid}).CommandLine"
+            command = ["powershell", "-NoProfile", "-Command", query]
+        every = process.run(command, os.sep, 5).text.replace('"', "").split()
+        # The rest may be the user's prompt.
+        words = [
+            word
+            for before, word in zip(["", *every], every)
+            if word.startswith((_SOURCES, "--restricted")) or before == _SOURCES
+        ]
+        state.write(memory, words)
+    return words
