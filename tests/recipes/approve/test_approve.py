@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes import approve
-from recipes._runtime import Event
+from recipes._runtime import Event, config
 from recipes.approve.entries import Entries
 from recipes.approve.lines import plain_commands
 from tests.support.diagnosis import diagnose
+from tests.support.template import ROOT
 
 LIST = {"tools": ["ExitPlanMode"], "commands": ["npm test", "git status:*", "tail *"]}
 
@@ -25,7 +26,9 @@ def verdict(tmp_path, monkeypatch):
             "tool_name": tool,
             "tool_input": {"command": command, **fields},
         }
-        return approve.run(Event("PermissionRequest", payload), options).verdict
+        event = Event("PermissionRequest", payload)
+        event.config = {"guard": config.completed(str(ROOT), "guard", {})}
+        return approve.run(event, config.completed(str(ROOT), "approve", {**options})).verdict
 
     return judge
 
@@ -82,7 +85,7 @@ def test_exact_entries_other_shells_and_the_sandbox(verdict):
     ],
 )
 def test_an_entry_that_matches_anything_is_refused(entry):
-    entries = Entries({"commands": [entry]})
+    entries = Entries({"tools": [], "commands": [entry]})
     assert (entries.commands, len(entries.problems)) == ([], 1)
 
 
@@ -90,12 +93,12 @@ def test_an_entry_that_matches_anything_is_refused(entry):
     "entry", ["make", "python -m pytest", "uv run pytest", "bash ci/test.sh", "node --version"]
 )
 def test_an_entry_that_says_what_runs_is_kept(entry):
-    assert Entries({"commands": [entry]}).commands == [entry.split()]
+    assert Entries({"tools": [], "commands": [entry]}).commands == [entry.split()]
 
 
 @pytest.mark.parametrize("name", ["", "*", ".*", "mcp__a__*", "Bash", "Monitor", "AskUserQuestion"])
 def test_a_tool_that_matches_anything_is_refused(name):
-    assert Entries({"tools": [name]}).tools == []
+    assert Entries({"tools": [name], "commands": []}).tools == []
 
 
 @given(st.lists(st.text("a '\"\\$`();&|#<>*~{},é"), max_size=4))
