@@ -19,9 +19,10 @@ def describe(error: BaseException, event: Event) -> str:
         for frame in traceback.extract_tb(error.__traceback__)[-3:]
     ]
     private = str([event.payload.get(field, "") for field in claude.PRIVATE_FIELDS])
-    text = re.sub(
-        r"\w{4,}",
-        lambda word: "..." if word[0] in private else word[0],
-        str(error)[-MAX_CHARACTERS:],
-    )
-    return f"{' > '.join(places)}: {type(error).__name__}: {text}"
+    return f"{' > '.join(places)}: {type(error).__name__}: {end_without(str(error), private)}"
+
+
+def end_without(text: str, private: str) -> str:
+    """The end of an error, with dots for each longer word that also stands in `private`."""
+    end = text[-MAX_CHARACTERS:]
+    return re.sub(r"\w{4,}", lambda word: "..." if word[0] in private else word[0], end)

@@ -15,6 +15,10 @@ FORMAT = 1
 MAX_BYTES = 4_000_000
 
 
+def path() -> str:
+    return os.path.join(state.root(), "log.jsonl")
+
+
 def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> bool:
     """Add one line in one write, so that parallel writers cannot tear it. Never raises.
 
@@ -48,7 +52,6 @@ class Run:
     """One hook process. A start with no end means that it was killed."""
 
     def __init__(self, event: str) -> None:
-        self._file = os.path.join(state.root(), "log.jsonl")
         self._began = time.monotonic()
         self._id = f"{time.time_ns():x}-{os.getpid():x}"
         self._event = event
@@ -61,7 +64,7 @@ class Run:
         self._write("end", {"ms": since(self._began), "decision": decision, "recipes": recipes})
 
     def _write(self, phase: str, fields: dict[str, object]) -> None:
-        append(self._file, {"v": FORMAT, "id": self._id, "phase": phase, **fields})
+        append(path(), {"v": FORMAT, "id": self._id, "phase": phase, **fields})
 
 
 def since(began: float) -> float:
