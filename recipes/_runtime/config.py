@@ -17,7 +17,7 @@ VERSION = 1
 MAX_BYTES = 1_000_000
 _BLANK = "\ufeff \t\r\n".encode()
 # A damaged defaults.json must not switch the guard off.
-_GUARD_ALONE = {"PreToolUse": [{"recipe": "guard", "every_copy": True, "on_failure": "ask"}]}
+_GUARD = {"recipe": "guard", "timeout": 30, "every_copy": True, "on_failure": "ask"}
 
 
 def read(path: str) -> Json:
@@ -52,7 +52,7 @@ def defaults(folder: str, problems: list[str]) -> Json:
     except BadInput as error:
         problems.append(f"{error}. Only the guard is on. Run: hookgen doctor --fix")
         has_guard = os.path.isdir(os.path.join(folder, "recipes", "guard"))
-        return {"recipes": ["guard"], "dispatch": _GUARD_ALONE if has_guard else {}}
+        return {"recipes": ["guard"], "dispatch": {"PreToolUse": [_GUARD]} if has_guard else {}}
     return found
 
 
@@ -93,9 +93,9 @@ def layered(config: Json, folder: str, project: str, problems: list[str]) -> Jso
         from recipes._runtime import trust
 
         untrusted = trust.refusal(project, layers.config.get("trusted_folders"))
+    watch = "guard" in users or (is_portable and not _is_teams_plugin(folder, project))
     weakened: list[str] = []
     for path in project_files:
-        watch = is_portable or "guard" in users
         weakened += layers.add_from_project(path, untrusted=bool(untrusted), watch=watch)
     _fill(layers.config, schema)
     about = {"untrusted": untrusted, "weakened": weakened, "personal": sorted(layers.personal)}
@@ -104,6 +104,18 @@ def layered(config: Json, folder: str, project: str, problems: list[str]) -> Jso
 
 def is_plugin() -> bool:
     return bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))
+
+
+def _is_teams_plugin(folder: str, project: str) -> bool:
+    """A plugin that the repository's settings enable is the team's guard, not the user's."""
+    try:
+        settings = read(os.path.join(project, ".claude", "settings.json")) if is_plugin() else {}
+        if not isinstance(settings.get("enabledPlugins"), dict):
+            return False
+        name = read(os.path.join(folder, ".claude-plugin", "plugin.json")).get("name")
+    except BadInput:
+        return False
+    return any(on and key.startswith(f"{name}@") for key, on in settings["enabledPlugins"].items())
 
 
 class _Layers:

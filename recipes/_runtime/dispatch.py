@@ -74,7 +74,7 @@ def _matches(step: Json, event: Event) -> bool:
 def _timeout(step: Json, event: Event) -> float:
     """The handler's timeout is the longest of its recipes'. Python has no YAML parser."""
     if "folder" not in step:
-        return float(step.get("timeout", 3 * DEFAULT_TIMEOUT))
+        return float(step.get("timeout", DEFAULT_TIMEOUT))
     import re
 
     try:

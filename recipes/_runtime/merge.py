@@ -109,11 +109,8 @@ class Merger:
 
 
 def _leads_out(path: str) -> bool:
-    return (
-        path.startswith(("~", "/", "\\"))
-        or ":" in path
-        or ".." in path.replace("\\", "/").split("/")
-    )
+    parts = path.replace("\\", "/").split("/")
+    return path.startswith(("~", "/", "\\")) or ":" in path or ".." in parts
 
 
 def _is_name(text: str) -> bool:

@@ -26,9 +26,8 @@ def removed(before: Json, after: Json, schema: Json) -> list[str]:
     for recipe, option, rules in _marked(schema):
         if recipe not in before.get("recipes", ()) or recipe in before.get("disable", ()):
             continue
-        old, new = (
-            one.get(recipe, {}).get(option, rules.get("default")) for one in (before, after)
-        )
+        default = rules.get("default")
+        old, new = (config.get(recipe, {}).get(option, default) for config in (before, after))
         if recipe in after.get("disable", ()):
             found.append(f"disable: {recipe}")
         elif _is_weaker(old, new, rules):

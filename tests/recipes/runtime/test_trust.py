@@ -207,3 +207,11 @@ def test_only_the_user_names_a_file_outside(project, load, path):
     for theirs in ({"reinject": {"file": "notes.md"}}, {"reinject": None}):
         project.write({TEAM: theirs})
         assert load({"reinject": {"file": path}})[0]["personal"] == []
+
+
+def test_a_plugin_that_the_team_enables_is_not_a_personal_guard(project, load, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", str(ROOT))
+    project.write({TEAM: {"guard": {"off": ["x"]}}})
+    assert load()[0]["weakened"] == ["guard.off"]
+    project.write({".claude/settings.json": {"enabledPlugins": {"hookgen@acme": True}}})
+    assert load()[0]["weakened"] == []
