@@ -1,9 +1,11 @@
 """Records where each turn began, so that other recipes can ask what it changed.
 
-The record belongs to one conversation. A subagent has its own once `begin` has been called for it.
-It holds `began`, `requested` (when the user last wrote), `prompt` (the client's id), `watched`
-(whether the tree was recorded) and `phase`: working, sent back (by the gate), waiting (stopped,
-with agents still at work) or over.
+A recipe's manifest lists under `needs` what must be recorded for it:
+
+- `changes`: the working tree at each prompt, for `changes` and the functions built on it.
+- `texts`: also the text of uncommitted files, for `text_before` and `added_lines`.
+- `edits`: the worktrees that edit tools write to, for `elsewhere.changed`.
+- `outcome`: when the other recipes have answered a stop, for `really_stopped`.
 """
 
 from __future__ import annotations
@@ -11,67 +13,77 @@ from __future__ import annotations
 import os
 import time
 
-from recipes._runtime import Event, Options, state, worktree
+from recipes._runtime import Event, Options, state
+from recipes._turn import record
+from recipes._turn.record import top as top
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._turn.compare import Changes
+    from recipes._turn.listing import Listing
 
 # How long the client may take to start all of a Stop's handlers.
 START_SECONDS = 1.0
-_TREE_READERS = ("format", "gate", "background")
-_TASKS_THAT_EDIT = ("subagent", "workflow", "teammate")
-_last: dict[Event, Changes] = {}
+_listings: dict[Event, Listing] = {}
+_changes: dict[Event, Changes] = {}
 
 
 def run(event: Event, options: Options) -> None:
-    if event.name == "Stop":
+    if event.name == "PostToolUse":
+        from recipes._turn import elsewhere
+
+        elsewhere.note_edit(event)
+    elif event.name == "Stop":
         _stop(event)
     elif _continues(event):
-        _update(event, prompt=event.payload.get("prompt_id"), phase="working")
+        record.update(event, prompt=event.turn, phase="working")
     else:
         begin(event)
 
 
 def begin(event: Event) -> None:
     """Start the turn, or at SubagentStart the subagent's work, from the tree as it is now."""
-    start, last = time.time(), _turn(event)
-    asked = (_is_wake_up(event) and requested(event)) or start
-    turn = {"began": start, "requested": asked, "prompt": event.payload.get("prompt_id")}
-    state.write(_file(event, "turn"), {**turn, "watched": _reads_tree(event), "phase": "working"})
-    if _reads_tree(event):
-        from recipes._turn import snapshot
+    start, last, watched = time.time(), record.read(event), bool(_needing(event, "changes"))
+    asked = (event.is_wake_up and last.get("requested")) or start
+    turn = {"began": start, "requested": asked, "prompt": event.turn, "watched": watched}
+    state.write(record.file(event, "turn"), {**turn, "phase": "working"})
+    if not watched:
+        return
+    from recipes._turn import listing
 
-        now = _snapshot(event)
-        if event.name == "UserPromptSubmit" and last and last.get("phase") != "over":
-            _carry(event, last["began"], now)
-        tree = snapshot.marked(top(event), now)
-        state.write(_tree_file(event), {"taken": time.time(), "tree": tree})
+    if event.name == "UserPromptSubmit" and last and last.get("phase") != "over":
+        _carry(event, last["began"])
+    tree = listing.marked(top(event), current(event))
+    state.write(record.tree_file(event, "tree"), {"taken": time.time(), "tree": tree})
+    if _needing(event, "texts"):
+        from recipes._turn import texts
+
+        texts.keep(record.tree_file(event, "texts"), top(event), tree)
 
 
 def send_back(event: Event) -> None:
     """Note that this Stop does not end the turn."""
-    _update(event, phase="sent back")
+    record.update(event, phase="sent back")
 
 
 def really_stopped(event: Event, deadline: float) -> bool:
-    """For a handler with its own process: waits for format and the gate, and tells the outcome."""
-    if event.is_on("format") or event.is_on("gate"):
-        from recipes._turn import lock
+    """For a handler with its own process: waits for the other recipes, and tells the outcome."""
+    if _needing(event, "changes") - _needing(event, "outcome"):
+        from recipes._runtime import lock
 
         time.sleep(START_SECONDS)
-        lock.wait_until_free(_file(event, "stopping"), deadline)
-    return _turn(event).get("phase") != "sent back"
+        lock.wait_until_free(record.file(event, "stopping"), deadline)
+    return record.read(event).get("phase") != "sent back"
 
 
 def began(event: Event) -> float | None:
     """When the turn began, which also tells one turn from another. None without a record."""
-    return _turn(event).get("began")
+    return record.read(event).get("began")
 
 
 def requested(event: Event) -> float | None:
     """When the last turn that the user started began. A background task's wake-up is not one."""
-    return _turn(event).get("requested")
+    return record.read(event).get("requested")
 
 
 def seconds(event: Event) -> float | None:
@@ -80,137 +92,131 @@ def seconds(event: Event) -> float | None:
     return None if start is None else max(time.time() - start, 0)
 
 
-def changed(event: Event) -> list[str]:
-    """The absolute paths that this turn wrote, committed or deleted; none without a record.
+def current(event: Event) -> Listing:
+    """The tree's listing. An event's recipes share one, unless they had changes to work on.
 
-    Ignored files do not count, nor does what a pull, a merge or a switch of branch brought.
+    Its `protected` are the ignored files that the guard protects.
     """
-    return _absolute(event, changes(event).files)
+    if event not in _listings or (event in _changes and _changes[event].files):
+        from recipes._turn import listing
 
+        _listings[event] = found = listing.take(top(event), event.project)
+        if found["ignored"]:
+            from recipes._turn import protected
 
-def already_changed(event: Event) -> set[str]:
-    """The absolute paths that held uncommitted work when the turn began.
-
-    Outside git nothing tells such work apart, so there are none.
-    """
-    return set(_absolute(event, (_last.get(event) or changes(event)).dirty_before))
-
-
-def only_moved(event: Event, files: list[str]) -> set[str]:
-    """Those of the `changed` files whose text is older than the turn, as after a rename."""
-    from recipes._turn import moved
-
-    folder = top(event)
-    paths = {os.path.relpath(file, folder).replace(os.sep, "/") for file in files}
-    return set(_absolute(event, moved.among(folder, _last.get(event) or changes(event), paths)))
-
-
-def take_carried(event: Event) -> set[str]:
-    """The paths from `top(event)` that interrupted turns changed. This turn answers for them."""
-    from recipes._turn import carried
-
-    return carried.take(_carried_file(event), began(event) or 0)
+            found["protected"] = protected.among_ignored(event, top(event), found["ignored"])
+    return _listings[event]
 
 
 def changes(event: Event) -> Changes:
     """All that is known of this turn's changes, with paths from `top(event)`."""
     from recipes._turn import compare
 
-    # A turn that changed nothing gives the earlier recipes of this event nothing to rewrite.
-    if event in _last and not _last[event].files:
-        return _last[event]
+    if event in _changes and not _changes[event].files:
+        return _changes[event]
     start = began(event)
     # Claude cannot edit while it plans, so any change is someone else's.
-    if start is None or event.payload.get("permission_mode") == "plan":
+    if start is None or event.planning:
         return compare.Changes()
-    _last[event] = compare.changes(top(event), _recorded(event, start), _snapshot(event), start)
-    return _last[event]
+    _changes[event] = compare.changes(top(event), record.tree(event, start), current(event), start)
+    return _changes[event]
 
 
-def top(event: Event) -> str:
-    """The folder that is watched: the working tree, or outside git the project."""
-    return worktree.top(event.project) or event.project
+def changed(event: Event) -> list[str]:
+    """The absolute paths that this turn wrote, committed or deleted; none without a record.
+
+    Ignored files do not count, nor do commits that a pull, a merge or a switch of branch brought.
+    """
+    return _absolute(event, changes(event).files)
+
+
+def already_changed(event: Event) -> set[str]:
+    """The absolute paths that held uncommitted work when the turn began. None do outside git."""
+    return set(_absolute(event, (_changes.get(event) or changes(event)).dirty_before))
+
+
+def only_moved(event: Event, files: list[str]) -> set[str]:
+    """Those of the `changed` files whose text is older than the turn, as after a rename."""
+    from recipes._turn import moved
+
+    paths = {_relative(event, file) for file in files}
+    found = moved.among(top(event), _changes.get(event) or changes(event), paths)
+    return set(_absolute(event, found))
+
+
+def text_before(event: Event, file: str) -> str | None:
+    """What one of the `changed` files held when the turn began, and "" for a new one.
+
+    None for a binary or large file, and where the start of the turn was not recorded.
+    """
+    from recipes._turn import texts
+
+    tree = (_changes.get(event) or changes(event)).before
+    if not tree:
+        return None
+    # A worktree that the turn entered on its way has no recorded commit.
+    tree = {**tree, "head": tree["head"] or (tree["reflog"] is None and current(event)["head"])}
+    return texts.before(record.tree_file(event, "texts"), top(event), tree, _relative(event, file))
+
+
+def added_lines(event: Event, file: str) -> list[str]:
+    """The lines that the turn added to one of the `changed` files; none where that is unknown."""
+    from recipes._turn import marks, texts
+
+    old, new = text_before(event, file), texts.decoded(marks.content(file))
+    return [] if old is None or new is None else texts.added(old, new)
+
+
+def set_aside(folder: str, paths: list[str]) -> None:
+    """Note files that a check left in a tree. They are no turn's work until they change again."""
+    from recipes._turn import compare
+
+    compare.set_aside(folder, paths)
+
+
+def take_carried(event: Event) -> set[str]:
+    """The paths from `top(event)` that interrupted turns changed, for this turn to check."""
+    from recipes._turn import carried
+
+    return carried.take(record.tree_file(event, "carried"), began(event) or 0)
+
+
+def _needing(event: Event, need: str) -> set[str]:
+    earlier = {"changes": ["format", "gate", "background"], "outcome": ["background"]}
+    listed = event.config.get("needs", {}).get(need, []) + earlier.get(need, [])
+    return set(filter(event.is_on, listed))
 
 
 def _continues(event: Event) -> bool:
     """A prompt typed while Claude works keeps the turn's id; one after an interruption does not."""
-    turn = _turn(event)
+    turn = record.read(event)
     if not turn or turn.get("phase") == "over":
         return False
-    # Another installation, with only notify, may just have begun this same turn.
-    if _reads_tree(event) and not turn.get("watched"):
+    # Another installation, which does not need the tree, may just have begun this same turn.
+    if _needing(event, "changes") and not turn.get("watched"):
         return False
-    prompt = event.payload.get("prompt_id")
-    return _is_wake_up(event) or bool(prompt and prompt == turn.get("prompt"))
-
-
-def _reads_tree(event: Event) -> bool:
-    return any(event.is_on(recipe) for recipe in _TREE_READERS)
-
-
-def _is_wake_up(event: Event) -> bool:
-    return (event.payload.get("prompt") or "").lstrip().startswith("<task-notification>")
+    return event.is_wake_up or bool(event.turn and event.turn == turn.get("prompt"))
 
 
 def _stop(event: Event) -> None:
-    if event.is_on("background"):
-        from recipes._turn import lock
+    if _needing(event, "outcome"):
+        from recipes._runtime import lock
 
-        lock.hold(_file(event, "stopping"), time.monotonic())
-    tasks = event.payload.get("background_tasks")
-    agents_at_work = isinstance(tasks, list) and any(
-        isinstance(task, dict) and task.get("type") in _TASKS_THAT_EDIT for task in tasks
-    )
-    _update(event, phase="waiting" if agents_at_work else "over")
+        lock.hold(record.file(event, "stopping"), time.monotonic())
+    record.update(event, phase="waiting" if "agent" in event.background else "over")
 
 
-def _carry(event: Event, start: float, now: Options) -> None:
+def _carry(event: Event, start: float) -> None:
     """The turn that began at `start` never reached its Stop, so nothing has checked its work."""
-    if before := _recorded(event, start):
+    if before := record.tree(event, start):
         from recipes._turn import carried, compare
 
-        paths = compare.changes(top(event), before, now, start).files
-        carried.add(_carried_file(event), start, paths)
+        paths = compare.changes(top(event), before, current(event), start).files
+        carried.add(record.tree_file(event, "carried"), start, paths)
 
 
-def _recorded(event: Event, start: float) -> Options | None:
-    record = state.read(_tree_file(event))
-    return record["tree"] if isinstance(record, dict) and record.get("taken", 0) >= start else None
-
-
-def _snapshot(event: Event) -> Options:
-    from recipes._turn import snapshot
-
-    found = snapshot.take(top(event), event.project)
-    if found["ignored"]:
-        from recipes._turn import protected
-
-        found["ignored"] = protected.among_ignored(event, top(event), found["ignored"])
-    return found
-
-
-def _turn(event: Event) -> Options:
-    turn = state.read(_file(event, "turn"))
-    return turn if isinstance(turn, dict) and isinstance(turn.get("began"), float) else {}
-
-
-def _update(event: Event, **fields: object) -> None:
-    if turn := _turn(event):
-        state.write(_file(event, "turn"), {**turn, **fields})
-
-
-def _file(event: Event, name: str) -> str:
-    if event.name in ("SubagentStart", "SubagentStop"):
-        name += "-" + state.key(str(event.payload.get("agent_id")))
-    return state.path(event.session, name)
-
-
-def _tree_file(event: Event) -> str:
-    return _file(event, f"tree-{state.key(top(event))}")
-
-
-def _carried_file(event: Event) -> str:
-    return _file(event, f"carried-{state.key(top(event))}")
+def _relative(event: Event, file: str) -> str:
+    return os.path.relpath(file, top(event)).replace(os.sep, "/")
 
 
 def _absolute(event: Event, paths: set[str]) -> list[str]:

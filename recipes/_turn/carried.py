@@ -1,4 +1,4 @@
-"""Keeps the paths that interrupted turns changed, until a later turn has answered for them."""
+"""Keeps the paths that interrupted turns changed, until a later turn has checked them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from recipes._runtime import state
 
 
 def add(file: str, turn: float, paths: set[str]) -> None:
-    """Keep what `turn` changed, and whatever it had taken on itself."""
+    """Keep what `turn` changed, and what it had taken over from earlier turns."""
     if kept := paths | _open_to(file, turn):
         state.write(file, {"paths": sorted(kept), "taken by": None})
 

@@ -6,6 +6,8 @@ import os
 import stat
 import zlib
 
+from recipes._runtime import state
+
 MAX_FILE_BYTES = 2_000_000
 MAX_READ_BYTES = 16_000_000
 MAX_READ_FILES = 1000
@@ -31,19 +33,16 @@ def of_files(top: str, paths: list[str]) -> dict[str, Mark]:
 
 def holds(file: str, mark: Mark) -> bool:
     """Whether the file is as it was. Saving the same content again is no change."""
-    signature, size = status(file)
-    if signature == mark[0]:
-        return True
-    return bool(mark[1]) and 0 <= size <= MAX_FILE_BYTES and _checksum(file) == mark[1]
+    return status(file)[0] == mark[0] or (bool(mark[1]) and _checksum(file) == mark[1])
 
 
 def kept_by_a_move(mark: Mark) -> set[str]:
-    """What a file still shows under a new name: its size with its time, and its checksum."""
+    """The parts of a mark that a rename keeps: the size with the write time, and the checksum."""
     return {mark[0].rpartition(" ")[0], mark[1]} - {""}
 
 
 def touched_since(file: str, moment: float) -> bool:
-    """What the clock says, where there is no mark. A deleted file left its time on its folder."""
+    """Whether a file's times are that late. For a deleted file, those of its folder count."""
     while not os.path.lexists(file) and os.path.dirname(file) != file:
         file = os.path.dirname(file)
     found = os.lstat(file)
@@ -63,10 +62,35 @@ def status(file: str) -> tuple[str, int]:
     return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}", found.st_size
 
 
-def _checksum(file: str) -> str:
+def content(file: str) -> bytes | None:
+    """What a regular file holds. None for anything else, and past `MAX_FILE_BYTES`."""
+    if not 0 <= status(file)[1] <= MAX_FILE_BYTES:
+        return None
     try:
         with open(file, "rb") as source:
-            content = source.read()
+            return source.read()
     except OSError:
+        return None
+
+
+def blob_ids(file: str, like: str) -> set[str]:
+    """Git's ids for a file, with either line end, by the hash function of the id `like`."""
+    import hashlib
+
+    data = os.fsencode(os.readlink(file)) if os.path.islink(file) else content(file)
+    texts = () if data is None else {data, data.replace(b"\r\n", b"\n")}
+    algorithm = "sha1" if len(like) == 40 else "sha256"
+    blobs = (b"blob %d\0%s" % (len(text), text) for text in texts)
+    return {hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest() for blob in blobs}
+
+
+def tree_record(top: str, name: str) -> str:
+    """A state file that all conversations in a working tree share."""
+    return state.path(f"tree-{state.key(top)}", name)
+
+
+def _checksum(file: str) -> str:
+    data = content(file)
+    if data is None:
         return ""
-    return f"{zlib.crc32(content):08x}{zlib.adler32(content):08x}{os.access(file, os.X_OK):d}"
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}{os.access(file, os.X_OK):d}"

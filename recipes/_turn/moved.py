@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 
 from recipes._runtime import process
@@ -41,11 +40,10 @@ def _from_git(top: str, changes: Changes, files: list[str]) -> set[str]:
     stashed = _stashed(top, stashes)
     # A pop may have merged the stash with newer text, so there the name alone tells.
     popped = {path for path, _ in _stashed(top, list({*stashes} - {*reflog.stashes(top)}))}
-    algorithm = "sha1" if len(commit) == 40 else "sha256"
     return popped.intersection(files) | {
         path
         for path in files
-        for blob in _blob_ids(os.path.join(top, path), algorithm)
+        for blob in marks.blob_ids(os.path.join(top, path), commit)
         if blob in left or (path, blob) in stashed
     }
 
@@ -69,14 +67,3 @@ def _differences(listed: str | None) -> list[tuple[str, str, str]]:
     words = (listed or "").split("\0")
     entries = ((path, change.split()) for change, path in zip(words[::2], words[1::2]))
     return [(path, fields[2], fields[3]) for path, fields in entries]
-
-
-def _blob_ids(file: str, algorithm: str) -> set[str]:
-    """Git's ids for the file as it is, and with the line ends that git may have stored."""
-    try:
-        with open(file, "rb") as source:
-            data = source.read()
-    except OSError:
-        return set()
-    blobs = (b"blob %d\0%s" % (len(text), text) for text in {data, data.replace(b"\r\n", b"\n")})
-    return {hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest() for blob in blobs}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recipes import _paths
 from recipes._runtime import Event, process
-from recipes._turn import snapshot
+from recipes._turn import listing
 
 MAX_ASKED = 200
 _LOCK_FILES = (".lock", "-lock.json", "-lock.yaml", "go.sum")
@@ -34,8 +34,8 @@ def among_existing(event: Event, top: str, paths: list[str], commit: str) -> lis
     ]
     if not selected or not commit:
         return []
-    listing = ("--literal-pathspecs", "ls-tree", "-rz", "--name-only", commit, "--")
-    return (process.git(top, *listing, *selected[:MAX_ASKED]) or "").split("\0")[:-1]
+    query = ("--literal-pathspecs", "ls-tree", "-rz", "--name-only", commit, "--")
+    return (process.git(top, *query, *selected[:MAX_ASKED]) or "").split("\0")[:-1]
 
 
 def among_ignored(event: Event, top: str, entries: list[str]) -> list[str]:
@@ -49,9 +49,9 @@ def among_ignored(event: Event, top: str, entries: list[str]) -> list[str]:
             opened.add(folder)
     files = [entry for entry in entries if not entry.endswith("/")]
     for folder in opened:
-        files += snapshot.walk(top, folder)[0]
+        files += listing.walk(top, folder)[0]
     return among(event, top, files)
 
 
 def _from_project(event: Event, top: str, path: str) -> str:
-    return "".join(snapshot.within(top, event.project, [path]))
+    return "".join(listing.within(top, event.project, [path]))

@@ -1,6 +1,6 @@
 name: _turn
 order: 5
-# The copy that runs notify may not be the copy that needs the working tree.
+# Each installation records what its own recipes need.
 every_copy: true
 requires: [_paths]
 files:
@@ -8,12 +8,17 @@ files:
   - carried.py
   - compare.py
   - elsewhere.py
+  - index.py
+  - listing.py
   - lock.py
   - marks.py
+  - merging.py
   - moved.py
   - protected.py
+  - record.py
   - reflog.py
   - snapshot.py
+  - texts.py
 events:
   - {event: UserPromptSubmit, timeout: 30}
   - {event: Stop, timeout: 10}

@@ -1,4 +1,4 @@
-"""Reads git's logs of where HEAD and the stash have been."""
+"""Reads git's logs of where HEAD and the stash have been: from their files, where there are any."""
 
 from __future__ import annotations
 
@@ -8,70 +8,65 @@ from recipes._runtime import process, worktree
 from recipes._turn import marks
 
 MAX_STASHES = 20
+MAX_MOVES = 1000
 # The moves of HEAD that record new work. Any other brings commits that already existed.
 _AUTHORING = ("commit", "cherry-pick", "revert", "am:", "rebase (continue)")
 
 
 class _Move:
     def __init__(self, line: str) -> None:
-        entry, _, self.action = line.partition("\t")
-        fields = entry.split()
-        self.commit, self.email, self.time = fields[1], fields[-3], int(fields[-2])
+        self.commit, selector, self.email, self.action = line.split("\t", 3)
+        self.time = int(selector.rpartition("{")[2].rstrip("}"))
 
 
 def length(top: str) -> int:
-    return max(marks.status(_head_log(top))[1], 0)
+    """How many moves of HEAD are logged."""
+    if worktree.has_reftable(top):
+        return int(process.git(top, "rev-list", "-g", "--count", "HEAD", "--") or 0)
+    return _read(os.path.join(worktree.git_dir(top), "logs", "HEAD")).count(b"\n")
 
 
 def stashes(top: str) -> list[str]:
-    moves = _moves(os.path.join(worktree.common_dir(top), "logs", "refs", "stash"))
-    return [move.commit for move in moves[-MAX_STASHES:]]
+    if worktree.has_reftable(top):
+        listed = process.git(top, "rev-list", "-g", f"-{MAX_STASHES}", "refs/stash", "--")
+        return (listed or "").split()
+    lines = _read(os.path.join(worktree.common_dir(top), "logs", "refs", "stash")).splitlines()
+    return [os.fsdecode(commit) for line in lines[-MAX_STASHES:] for commit in line.split()[1:2]]
 
 
-def new_commits(top: str, offset: int | None, began: float) -> list[str]:
-    """The commits of the turn that HEAD has been on: past `offset`, or else since `began`."""
-    # Garbage collection shortens the file.
-    if offset is None or offset > length(top):
-        moves = [move for move in _moves(_head_log(top)) if move.time >= int(began)]
-    else:
-        moves = _moves(_head_log(top), offset)
+def new_commits(top: str, count: int, began: float) -> list[str]:
+    """The commits that the turn made, among HEAD's last `count` moves or, for 0, any since."""
+    log = ("log", "-g", "--no-show-signature", "--date=unix", "--format=%H%x09%gd%x09%ge%x09%gs")
+    listed = process.git(top, *log, f"-{count or MAX_MOVES}", "HEAD", "--") or ""
+    moves = [_Move(line) for line in listed.split("\n") if line]
+    moves = [move for move in moves if count or move.time >= int(began)]
     made_here = [move.commit for move in moves if move.action.startswith(_AUTHORING)]
     others = [move for move in moves if not move.action.startswith((*_AUTHORING, "pull"))]
     return made_here + (_made_elsewhere(top, others, began) if others else [])
 
 
 def _made_elsewhere(top: str, moves: list[_Move], began: float) -> list[str]:
-    """What this user wrote in the turn in another worktree, whose log may have gone with it."""
-    listing = ("rev-list", "--stdin", "--no-merges", f"--max-age={int(began)}")
+    """What this user committed during the turn in another worktree, which may be gone by now."""
+    query = ("rev-list", "--stdin", "--no-merges", f"--max-age={int(began)}")
     tips = "".join(f"{move.commit}\n" for move in moves)
-    listed = process.git(top, *listing, "--format=%H %at <%ce>", stdin=tips.encode()) or ""
+    listed = process.git(top, *query, "--format=%H %at %ce", stdin=tips.encode()) or ""
     emails = {move.email for move in moves}
-    objects = os.path.join(worktree.common_dir(top), "objects")
     return [
         commit
         for commit, written, email in (line.split(" ", 2) for line in listed.split("\n")[1::2])
-        if email in emails
-        and int(written) >= int(began)
-        # A date has whole seconds. The commit's file tells on which side of the prompt it fell.
-        and marks.touched_since(os.path.join(objects, commit[:2], commit[2:]), began)
+        if email in emails and int(written) >= int(began) and not _is_older(top, commit, began)
     ]
 
 
-def _head_log(top: str) -> str:
-    return os.path.join(worktree.git_dir(top), "logs", "HEAD")
+def _is_older(top: str, commit: str, moment: float) -> bool:
+    """A commit's date has whole seconds. Its file, until git packs it, has a finer time."""
+    file = os.path.join(worktree.common_dir(top), "objects", commit[:2], commit[2:])
+    return os.path.exists(file) and os.path.getmtime(file) < moment - marks.CLOCK_TICK
 
 
-def _moves(log: str, offset: int = 0) -> list[_Move]:
+def _read(log: str) -> bytes:
     try:
         with open(log, "rb") as file:
-            file.seek(offset)
-            lines = os.fsdecode(file.read()).split("\n")
+            return file.read()
     except OSError:
-        return []
-    # An offset into a log that was rewritten may fall inside a line.
-    return [_Move(line) for line in lines if _is_whole(line)]
-
-
-def _is_whole(line: str) -> bool:
-    fields = line.partition("\t")[0].split()
-    return len(fields) > 4 and len(fields[0]) == len(fields[1]) >= 40 and fields[-2].isdigit()
+        return b""

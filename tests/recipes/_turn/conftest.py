@@ -12,7 +12,8 @@ class Turns:
 
     def __init__(self, project):
         self.project = project
-        self.config = {"recipes": ["gate"]}
+        needs = {"changes": ["gate"], "texts": ["gate"]}
+        self.config = {"recipes": ["gate"], "needs": needs}
 
     def event(self, name, **fields):
         event = Event(name, self.project.payload(name, **fields))

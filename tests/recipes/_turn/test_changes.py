@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from recipes import _turn
-from recipes._turn import snapshot
+from recipes._turn import listing
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_before_the_first_commit_and_outside_git(new_project, turns_in, git):
 
 
 def test_a_walk_that_is_cut_short_invents_no_change(new_project, turns_in, monkeypatch):
-    monkeypatch.setattr(snapshot, "MAX_WALKED", 6)
+    monkeypatch.setattr(listing, "MAX_WALKED", 6)
     project = new_project(git=False).write({"a": "", "b": "", **{f"d/{n}": "" for n in range(9)}})
     turns = turns_in(project)
     turns.prompt()
@@ -170,3 +170,35 @@ def test_protected_files_are_watched_though_git_ignores_them(project, turns):
 
     changes = _turn.changes(turns.event("Stop"))
     assert (changes.files, changes.ignored) == (set(), {".env", "vault/b", "conf/prod.yml"})
+
+
+@pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
+def test_an_edit_that_git_is_told_to_overlook(project, turns, flag):
+    project.git("update-index", flag, "a.py", "src/b.py")
+    project.write({"src/b.py": "the user's setting\n"})
+    turns.prompt()
+    assert turns.changed() == []
+
+    project.write({"a.py": "broken\n"})
+    assert turns.changed() == ["a.py"]
+    assert turns.changed(_turn.already_changed) == ["src/b.py"]
+
+    project.write({"a.py": "a\n"}).run("rm", "src/b.py")
+    assert turns.changed() == ["src/b.py"]
+
+
+def test_files_outside_a_sparse_checkout_are_not_deleted_ones(project, turns):
+    turns.prompt()
+    project.git("sparse-checkout", "set", "docs")
+    assert not (project.root / "src").exists()
+    assert turns.changed() == []
+
+
+def test_what_a_check_left_behind_is_not_the_turns_work(project, turns):
+    turns.prompt()
+    project.write({"a.py": "edited\n", "report.xml": "1"})
+    _turn.set_aside(str(project.root), ["report.xml"])
+    assert turns.changed() == ["a.py"]
+
+    project.write({"report.xml": "2"})
+    assert turns.changed() == ["a.py", "report.xml"]

@@ -1,0 +1,55 @@
+"""Finds the files that no tool may rewrite while a merge, rebase or cherry-pick is unfinished."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import worktree
+from recipes._turn import marks
+
+# Git keeps one of these while it waits for the user. A reftable hides CHERRY_PICK_HEAD.
+_IN_PROGRESS = (
+    "MERGE_HEAD", "MERGE_MSG", "SQUASH_MSG", "rebase-merge", "rebase-apply", "sequencer",
+)  # fmt: skip
+# The commits that an operation of several steps started from.
+_STARTS = (
+    "rebase-merge/onto", "rebase-merge/orig-head", "rebase-apply/onto", "rebase-apply/orig-head",
+    "sequencer/head",
+)  # fmt: skip
+
+
+def among(files: list[str]) -> set[str]:
+    """Those of the absolute paths that are unmerged, or that an unfinished operation brought in."""
+    by_tree: dict[str, dict[str, str]] = {}
+    for file in files:
+        real = os.path.realpath(file)
+        if top := worktree.top(os.path.dirname(real)):
+            by_tree.setdefault(top, {})[file] = os.path.relpath(real, top).replace(os.sep, "/")
+    found: set[str] = set()
+    for top, paths in by_tree.items():
+        incoming = _incoming(top, list(paths))
+        found.update(file for file, path in paths.items() if path in incoming)
+    return found
+
+
+def _incoming(top: str, files: list[str]) -> set[str]:
+    folder = worktree.git_dir(top)
+    if any(os.path.exists(os.path.join(folder, name)) for name in _IN_PROGRESS):
+        starts = {worktree.first_line(os.path.join(folder, name)) for name in _STARTS}
+        # What comes in is staged, with or without a conflict.
+        queries = [[commit] for commit in {"HEAD", *starts} if commit.isalnum()]
+    elif any(map(_has_conflict_markers, files)):
+        # `git stash pop` and `git apply --3way` leave conflicts and no other trace.
+        queries = [["--diff-filter=U", "HEAD"]]
+    else:
+        return set()
+    from recipes._runtime import process
+
+    diff = ("diff-index", "--cached", "--name-only", "-z")
+    listed = "".join(process.git(top, *diff, *query, "--") or "" for query in queries)
+    return set(listed.split("\0"))
+
+
+def _has_conflict_markers(file: str) -> bool:
+    content = b"\n" + (marks.content(file) or b"")
+    return any(b"\n" + sign * 7 in content for sign in (b"<", b">"))
