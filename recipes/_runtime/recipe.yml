@@ -24,5 +24,6 @@ files:
   - state.py
   - text.py
   - trust.py
+  - verbs.py
   - wire.py
   - worktree.py

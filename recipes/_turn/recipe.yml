@@ -21,4 +21,5 @@ files:
   - texts.py
 events:
   - {event: UserPromptSubmit, timeout: 30}
+  - {event: PostToolUse, matcher: Edit|Write|NotebookEdit, timeout: 10, if: {needed: edits}}
   - {event: Stop, timeout: 10}
