@@ -1,18 +1,22 @@
-"""Finds credentials in text, in time that grows in step with the text."""
+"""Finds credentials in text. The known formats take time in step with its length."""
 
 from __future__ import annotations
 
 import re
 
 from recipes._credentials.formats import FORMATS
+from recipes._runtime import limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from recipes._runtime import Options
+    from recipes._runtime import Json
 
 OWN_PATTERN = "own-pattern"
+PATTERN_SECONDS = 1
+# The names of the user's patterns that ran out of time in this process. None is tried twice.
+too_slow: set[str] = set()
 
 
 class Credential:
@@ -25,7 +29,7 @@ class Credential:
         self.text = match[0]
 
 
-def find(text: str, options: Options) -> Iterator[Credential]:
+def find(text: str, options: Json) -> Iterator[Credential]:
     """The credentials in known formats that are not `off`, then those that `patterns` match."""
     off = options.get("off", ())
     for kind, (name, starts, rest) in FORMATS.items():
@@ -34,10 +38,15 @@ def find(text: str, options: Options) -> Iterator[Credential]:
             if kind not in off and start in text:
                 yield from (Credential(kind, name, match) for match in _real(text, start, rest))
     for name, pattern in options.get("patterns", {}).items():
-        if not pattern_fault(pattern):
-            for match in re.finditer(pattern, text):
-                if match[0]:
-                    yield Credential(OWN_PATTERN, f"a credential ({name})", match)
+        if name in too_slow or pattern_fault(pattern):
+            continue
+        try:
+            with limit.seconds(PATTERN_SECONDS):
+                matches = [match for match in re.finditer(pattern, text) if match[0]]
+        except limit.TooSlow:
+            too_slow.add(name)
+            continue
+        yield from (Credential(OWN_PATTERN, f"a credential ({name})", one) for one in matches)
 
 
 def pattern_fault(pattern: str) -> str:

@@ -57,6 +57,8 @@ def text(whole: str, patterns: dict[str, str] | None = None, keep: int = MAX_CHA
 
 def _secret_spans(part: str, patterns: dict[str, str]) -> list[tuple[int, int]]:
     spans = [(found.start, found.end) for found in _credentials.find(part, {"patterns": patterns})]
+    if _credentials.too_slow & patterns.keys():
+        return [(0, len(part))]
     lowered = part.lower()
     for word, expression in _CLUES:
         if word in lowered:

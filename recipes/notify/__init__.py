@@ -1,58 +1,72 @@
-"""Tells the user that Claude needs them, or has finished a long turn."""
+"""Tells the user that the agent needs them, has finished a long turn, or has failed."""
 
 from __future__ import annotations
 
-import os
+import time
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, Options, state
 
-MAX_CHARACTERS = 200
+# A background command counts as pending work only if it is known to end. Any other may be a server.
+_ENDING = (
+    r"test|spec\b|build|lint|check|bench|install|\b(?:make|tsc|mypy|tox|nox|jest|sleep|wait)\b"
+)
+_ENDLESS = r"\b(?:dev|serve|server|runserver|start|watch|watchAll|preview|while|infinity)\b"
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    kind, text = _finished(event, options) if event.name == "Stop" else _waiting(event)
-    if not kind or not options.get(kind, True):
+    if event.name == "Stop":
+        kind, text = _finished(event, options)
+    elif event.name == "StopFailure":
+        kind, text = "failed", f"Stopped by an API error: {event.error or 'unknown'}"
+    else:
+        kind, text = _waiting(event)
+    if not kind or not options[kind]:
         return None
-    from recipes.notify import delivery, terminal
+    from recipes.notify import delivery
 
-    if kind == "finished":
-        state.write(state.path(event.session, "alerted.json"), event.payload.get("prompt_id"))
-    project = plain(os.path.basename(event.project))
-    alert = {
-        "kind": kind,
-        "project": project,
-        "title": f"Claude Code: {project}",
-        "message": plain(text),
-    }
-    choice = options.get("terminal", "auto")
-    desktop = options.get("desktop", "auto")
-    if desktop == "auto":
-        desktop = not terminal.shows_alerts(choice)
-    problem = delivery.start(event, alert, options, on_desktop=desktop)
-    return Decision(rule=kind, terminal=terminal.sequence(choice, alert), message=problem)
-
-
-def plain(text: str) -> str:
-    """One short line with no control characters, which could end an escape sequence early."""
-    printable = "".join(c if c.isprintable() else " " for c in text[: 4 * MAX_CHARACTERS])
-    return " ".join(printable.split())[:MAX_CHARACTERS]
+    if kind in ("finished", "failed"):
+        request = _turn.requested(event) if kind == "finished" else None
+        state.write(_alerted_file(event), {"turn": event.turn, "request": request})
+    job = delivery.plan(event, options, kind, text)
+    return Decision(rule=kind, terminal=job["sequence"], message=delivery.start(event, job))
 
 
 def _waiting(event: Event) -> tuple[str, str]:
-    text = event.payload.get("message") or "Claude needs you"
-    if event.payload.get("notification_type") != "idle_prompt":
+    text = event.message or "The agent needs you"
+    if not event.is_idle:
         return "permission", text
-    alerted = state.read(state.path(event.session, "alerted.json"))
-    return ("" if alerted and alerted == event.payload.get("prompt_id") else "idle"), text
+    was_told = event.turn and _alerted(event, "turn") == event.turn
+    return ("" if was_told else "idle"), text
 
 
 def _finished(event: Event, options: Options) -> tuple[str, str]:
-    # At Stop, a block and any context both send Claude back to work.
-    if event.so_far.verdict or event.so_far.context:
+    """The work runs from the user's prompt, through any wake-ups by background tasks."""
+    request = _turn.requested(event)
+    # At Stop, a block and any context both send the agent back to work.
+    if event.so_far.verdict or event.so_far.context or request is None:
         return "", ""
-    seconds = _turn.seconds(event)
-    if seconds is None or seconds < options.get("min_seconds", 30):
+    seconds = max(time.time() - request, 0)
+    if seconds < options["min_seconds"] or _alerted(event, "request") == request:
+        return "", ""
+    if event.background and _has_pending_work(event):
         return "", ""
     minutes, rest = divmod(round(seconds), 60)
     return "finished", f"Finished after {f'{minutes} min ' if minutes else ''}{rest} s"
+
+
+def _has_pending_work(event: Event) -> bool:
+    import re
+
+    return any(kind not in ("shell", "monitor") for kind in event.background) or any(
+        re.search(_ENDING, command) and not re.search(_ENDLESS, command)
+        for command in event.background_commands
+    )
+
+
+def _alerted(event: Event, field: str) -> object:
+    return (state.read(_alerted_file(event)) or {}).get(field)
+
+
+def _alerted_file(event: Event) -> str:
+    return state.path(event.session, "last-alert.json")

@@ -1,4 +1,4 @@
-"""Sends to the desktop and the webhook from a detached process, so neither holds Claude up."""
+"""Chooses an alert's channels, and serves the slow ones from a detached process."""
 
 from __future__ import annotations
 
@@ -7,48 +7,101 @@ import os
 import sys
 import threading
 
-from recipes._runtime import Event, Options, process, state
-from recipes.notify import desktop
+from recipes._runtime import Event, Json, Options, process, state
+from recipes.notify import desktop, terminal
 
+MAX_CHARACTERS = 200
+TIMEOUT_SECONDS = 30
+CHANNELS = ("desktop", "sound", "command", "webhook")
+_AGENTS = {"codex": "Codex", "gemini": "Gemini CLI", "copilot": "Copilot CLI"}
 _START = (
     "import sys; sys.path.append(sys.argv[1]); from recipes.notify.delivery import main; main()"
 )
-_LOCAL_CONFIG = os.path.join(".claude", "hookgen.local.json")
 
 
-def start(event: Event, alert: dict[str, str], options: Options, *, on_desktop: bool) -> str:
-    """Hand the alert over. Returns what the user has not yet heard about a failed webhook."""
-    failure_file = state.path(event.session, "webhook-failure.json")
-    failure = state.read(failure_file)
+def plan(event: Event, options: Options, kind: str, text: str) -> Json:
+    """The alert, its escape sequence, and for each of `CHANNELS` what to do, if anything."""
+    project = _plain(os.path.basename(event.project))
+    title = f"{_AGENTS.get(event.agent, 'Claude Code')}: {project}"
+    alert = {"kind": kind, "project": project, "title": title, "message": _plain(text)}
+    # Only Claude Code prints a hook's escape sequence.
+    choice = event.agent == "claude" and options["terminal"]
+    is_shown = terminal.shows_alerts(choice)
+    if choice in ("auto", True) and event.name == "Notification" and terminal.client_alerts(event):
+        choice, is_shown = False, True
+    on_desktop = not is_shown if options["desktop"] == "auto" else options["desktop"]
     url = options.get("webhook_url", True)
-    if url is True:
-        url = os.environ.get("HOOKGEN_WEBHOOK_URL", "")
-    elif url and process.git(event.project, "ls-files", "--", _LOCAL_CONFIG):
-        url, failure = "", f"git tracks {_LOCAL_CONFIG}. Run: git rm --cached {_LOCAL_CONFIG}"
-    on_desktop = on_desktop and desktop.command(alert) is not None
-    if url or on_desktop:
-        job = {
-            "alert": alert,
-            "desktop": on_desktop,
-            "url": url,
-            "shape": options.get("webhook_format", "auto"),
-            "failure_file": failure_file,
-        }
-        child = [sys.executable, "-I", "-S", "-c", _START, event.folder]
+    return {
+        "alert": alert,
+        "sequence": terminal.sequence(choice, alert),
+        "desktop": on_desktop and desktop.command(alert),
+        "sound": options["sound"],
+        "command": options.get("command"),
+        "webhook": os.environ.get("HOOKGEN_WEBHOOK_URL") if url is True else url,
+        "shape": options["webhook_format"],
+        "token": options.get("webhook_token") or os.environ.get("HOOKGEN_WEBHOOK_TOKEN", ""),
+    }
+
+
+def start(event: Event, job: Json) -> str:
+    """Hand the alert over. Returns what the user has not yet heard about an earlier one."""
+    failures_file = state.path(event.session, "alert-failures.json")
+    failures = state.read(failures_file) or {}
+    if any(job[channel] for channel in CHANNELS):
+        child = [sys.executable, "-I", "-S", "-c", _START, event.folder, failures_file]
         process.detach(child, json.dumps(job).encode())
-    if failure and state.first_time(event.session, f"webhook {failure}"):
-        return f"hookgen: an alert did not reach your webhook: {failure}"
-    return ""
+    # The client drops the messages of some events, so each event has one try.
+    return "\n".join(
+        f"hookgen: an alert did not reach your {channel}: {cause}. To try it, run: hookgen notify"
+        for channel, cause in failures.items()
+        if state.first_time(event.session, f"{event.name} {channel} {cause}")
+    )
 
 
 def main() -> None:
-    job = json.load(sys.stdin.buffer)
-    if job["desktop"] and (shown := desktop.command(job["alert"])):
-        arguments, stdin = shown
-        where = os.path.abspath(os.sep)
-        threading.Thread(target=lambda: process.run(arguments, where, 30, stdin=stdin)).start()
-    if job["url"]:
+    results = send(json.load(sys.stdin.buffer))
+    # The desktop is tried unasked, even where nobody is logged in to one.
+    results.pop("desktop", None)
+    if failures := {channel: cause for channel, cause in results.items() if cause}:
+        state.write(sys.argv[2], failures)
+
+
+def send(job: Json) -> dict[str, str]:
+    """Serve the channels side by side. Returns why each failed, or an empty string."""
+    results = {channel: "" for channel in CHANNELS if job[channel]}
+
+    def serve(channel: str) -> None:
+        results[channel] = _send_to(channel, job)
+
+    threads = [threading.Thread(target=serve, args=(channel,)) for channel in results]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return results
+
+
+def _send_to(channel: str, job: Json) -> str:
+    alert = job["alert"]
+    if channel == "webhook":
         from recipes.notify import webhook
 
-        if failure := webhook.post(job["url"].strip(), job["shape"], job["alert"]):
-            state.write(job["failure_file"], failure)
+        return webhook.post(job["webhook"].strip(), job["shape"], job["token"].strip(), alert)
+    command = desktop.player(job["sound"]) if channel == "sound" else job[channel]
+    if not command:
+        return "no program that plays sounds is installed"
+    variables = {f"HOOKGEN_{name.upper()}": text for name, text in alert.items()}
+    # Not in the project, whose files must not stand in for the user's programs.
+    home = os.path.expanduser("~")
+    done = process.run(
+        command, home, TIMEOUT_SECONDS, stdin=json.dumps(alert).encode(), env=variables
+    )
+    if done.status is None:
+        return f"it was ended after {TIMEOUT_SECONDS} seconds"
+    return f"its program exited with status {done.status}" if done.status else ""
+
+
+def _plain(text: str) -> str:
+    """One short line with no control characters, which could end an escape sequence early."""
+    printable = "".join(c if c.isprintable() else " " for c in text[: 4 * MAX_CHARACTERS])
+    return " ".join(printable.split())[:MAX_CHARACTERS]

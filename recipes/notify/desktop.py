@@ -1,8 +1,7 @@
-"""The command that shows a desktop notification. The text is an argument or input, never code."""
+"""The commands that show a notification and play a sound. No text becomes part of a script."""
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 import sys
@@ -18,23 +17,34 @@ _POWERSHELL = (
     "$icon.ShowBalloonTip(5000, $alert.title, $alert.message, 'Info'); "
     "Start-Sleep -Seconds 6; $icon.Dispose()"
 )
+_POWERSHELL_SOUND = "[System.Media.SystemSounds]::Asterisk.Play(); Start-Sleep -Seconds 2"
+_START_POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"]
+_PLAYERS = {
+    "afplay": "/System/Library/Sounds/Glass.aiff",
+    "paplay": "/usr/share/sounds/freedesktop/stereo/complete.oga",
+    "pw-play": "/usr/share/sounds/freedesktop/stereo/complete.oga",
+}
 
 
-def command(alert: dict[str, str], platform: str = sys.platform) -> tuple[list[str], bytes] | None:
-    """The arguments and the input, or None where this system has no way to show one."""
+def command(alert: dict[str, str], platform: str = sys.platform) -> list[str]:
+    """It expects the alert as JSON on stdin. Empty where this system has no way to show one."""
     if platform == "darwin":
-        arguments, stdin = ["osascript", "-e", _APPLESCRIPT, alert["title"], alert["message"]], b""
+        arguments = ["osascript", "-e", _APPLESCRIPT, alert["title"], alert["message"]]
     elif platform == "win32" or os.environ.get("WSL_DISTRO_NAME"):
-        arguments = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", _POWERSHELL]
-        stdin = json.dumps(alert).encode()
+        arguments = [*_START_POWERSHELL, _POWERSHELL]
     else:
         # notify-send reads backslash escapes in the body, and the server reads markup.
         body = escaped(alert["message"]).replace("\\", "\\\\")
-        arguments, stdin = (
-            ["notify-send", "--app-name=Claude Code", "--", alert["title"], body],
-            b"",
-        )
-    return (arguments, stdin) if shutil.which(arguments[0]) else None
+        arguments = ["notify-send", "--app-name=Claude Code", "--", alert["title"], body]
+    return arguments if shutil.which(arguments[0]) else []
+
+
+def player(sound: str | bool) -> list[str]:
+    """The command that plays a file, or for True the system's own sound."""
+    file = os.path.join(os.curdir, os.path.expanduser(sound)) if isinstance(sound, str) else ""
+    commands = [[program, file or usual] for program, usual in _PLAYERS.items()]
+    commands.append([*_START_POWERSHELL, _POWERSHELL_SOUND])
+    return next((one for one in commands if shutil.which(one[0])), [])
 
 
 def escaped(text: str) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from recipes._runtime import BadInput, Event, config
+
 BELL = "\a"
 _SEQUENCES = {
     "osc9": "\033]9;{title}: {message}\a",
@@ -46,6 +48,28 @@ def shows_alerts(choice: str | bool) -> bool:
     """Whether the sequence is sure to show. tmux and screen pass it on only if set up to."""
     multiplexed = os.environ.get("TMUX") or os.environ.get("STY")
     return bool(choice) and _kind(choice) not in ("", "bell") and not multiplexed
+
+
+def client_alerts(event: Event) -> bool:
+    """Whether Claude Code sends the terminal an alert of its own with each Notification."""
+    files = [
+        os.path.join(event.project, ".claude", f"settings{one}.json") for one in (".local", "")
+    ]
+    files += [
+        os.path.join(config.user_folder(), "settings.json"),
+        os.path.expanduser("~/.claude.json"),
+    ]
+    channel = next(filter(None, map(_preferred_channel, files)), "auto")
+    terminal = os.environ.get("TERM", "") + os.environ.get("TERM_PROGRAM", "")
+    is_known = any(name in terminal.lower() for name in ("ghostty", "kitty", "iterm"))
+    return is_known and channel not in ("notifications_disabled", "terminal_bell")
+
+
+def _preferred_channel(file: str) -> object:
+    try:
+        return config.read(file).get("preferredNotifChannel")
+    except BadInput:
+        return None
 
 
 def _kind(choice: str | bool) -> str:

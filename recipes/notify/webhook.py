@@ -4,41 +4,77 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 from urllib.request import Request, urlopen
 
 from recipes.notify.desktop import escaped
 
 TIMEOUT_SECONDS = 15
+_HOSTS = {
+    "ntfy": r"ntfy",
+    "slack": r"\.slack\.com$",
+    "discord": r"(?:^|\.)discord(?:app)?\.com$",
+    "telegram": r"^api\.telegram\.org$",
+    "teams": r"\.(?:webhook\.office|logic\.azure|api\.powerplatform)\.com$",
+}
 
 
-def post(url: str, shape: str, alert: dict[str, str]) -> str:
+def post(url: str, shape: str, token: str, alert: dict[str, str]) -> str:
     """Why the post failed, or an empty string. The address is a secret, and is never repeated."""
     try:
         if urlsplit(url).scheme not in ("http", "https"):
             return "its address does not start with http:// or https://"
-        body, headers = _request(url, shape, alert)
-        urlopen(Request(url, body, {"User-Agent": "hookgen", **headers}), timeout=TIMEOUT_SECONDS)
+        shape = shape_of(url) if shape == "auto" else shape
+        chat = parse_qs(urlsplit(url).query).get("chat_id", [""])[0]
+        if shape == "telegram" and not chat:
+            return "its address must end in /sendMessage?chat_id=YOUR_CHAT"
+        body, headers = _ntfy(alert) if shape == "ntfy" else _json(shape, alert, chat)
+        request = Request(url, body, {"User-Agent": "hookgen", **headers})
+        if token:
+            request.add_unredirected_header("Authorization", f"Bearer {token}")
+        urlopen(request, timeout=TIMEOUT_SECONDS).close()  # nosec B310 - the scheme is checked
     except HTTPError as error:
         return f"the server answered {error.code}"
     except OSError as error:
         return str(getattr(error, "reason", error))
     except (ValueError, HTTPException):
-        return "its address or the server's answer is malformed"
+        return "its address, its token or the server's answer is malformed"
     return ""
 
 
-def _request(url: str, shape: str, alert: dict[str, str]) -> tuple[bytes, dict[str, str]]:
+def shape_of(url: str) -> str:
     host = urlsplit(url).hostname or ""
-    if shape == "ntfy" or (shape == "auto" and "ntfy" in host):
-        title = alert["title"]
-        if not title.isascii():
-            title = f"=?UTF-8?B?{base64.b64encode(title.encode()).decode()}?="
-        headers = {"Title": title, "Content-Type": "text/plain; charset=utf-8"}
-        return alert["message"].encode(), headers
-    if shape == "slack" or (shape == "auto" and host.endswith(".slack.com")):
-        # Unescaped, `<!channel>` in a message would ping everyone.
-        alert = {"text": escaped(f"{alert['title']}: {alert['message']}")}
-    return json.dumps(alert).encode(), {"Content-Type": "application/json"}
+    return next((shape for shape, sign in _HOSTS.items() if re.search(sign, host)), "json")
+
+
+def _ntfy(alert: dict[str, str]) -> tuple[bytes, dict[str, str]]:
+    title = alert["title"]
+    if not title.isascii():
+        title = f"=?UTF-8?B?{base64.b64encode(title.encode()).decode()}?="
+    return alert["message"].encode(), {"Title": title, "Content-Type": "text/plain; charset=utf-8"}
+
+
+def _json(shape: str, alert: dict[str, str], chat: str) -> tuple[bytes, dict[str, str]]:
+    """Each shape keeps the text from being read as markup, or as a mention of everyone."""
+    text = f"{alert['title']}: {alert['message']}"
+    card = {
+        "type": "AdaptiveCard",
+        "version": "1.2",
+        "body": [{"type": "RichTextBlock", "inlines": [{"type": "TextRun", "text": text}]}],
+    }
+    attachment = {"contentType": "application/vnd.microsoft.card.adaptive", "content": card}
+    bodies: dict[str, object] = {
+        "slack": {"text": escaped(text)},
+        "discord": {
+            "content": re.sub(r"[\\*_~`|<\[]", r"\\\g<0>", text),
+            "allowed_mentions": {"parse": []},
+        },
+        "telegram": {"chat_id": chat, "text": text},
+        # Teams shares its hosts with flows that people build themselves on the plain fields.
+        "teams": {**alert, "type": "message", "attachments": [attachment]},
+        "json": alert,
+    }
+    return json.dumps(bodies[shape]).encode(), {"Content-Type": "application/json"}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recipes._runtime.wire import length
+from recipes._runtime.text import length
 
 _CUT = "[The rest of this part is cut to fit.]"
 _FLOOR = 100

@@ -47,12 +47,12 @@ def test_every_event_is_recorded_and_hooks_stay_on(project, collector):
     run = project.client.run(
         [
             call("Bash", command=f"echo {TOKEN}; exit 3"),
-            lambda request: until(switch_hooks_off) and call("Bash", command="echo still heard"),
+            lambda request: until(switch_hooks_off) and call("Bash", command="touch still-heard"),
         ]
     )
 
     assert {json.loads(line)["event"] for line in trail().splitlines()} == EVENTS
-    assert "echo still heard" in trail()
+    assert "touch still-heard" in trail()
     assert TOKEN not in trail()
     assert {hook["outcome"] for hook in run.hooks()} == {"success"}
     assert {payload["hook_event_name"] for _, payload in collector.received} == EVENTS

@@ -1,8 +1,25 @@
-def test_reminders_reach_the_model_after_a_real_compaction(project):
-    project.install("reinject").write({".claude/reminders.md": "Prices are kept in cents.\n"})
-    first = project.client.run(["hello"])
+from hookgen.live.model import call
+
+FILES = {
+    ".claude/reminders.md": "Prices are kept in cents.\n",
+    ".claude/rules/sql.md": '---\npaths: ["**/*.py"]\n---\nQueries take parameters.\n',
+    ".claude/rules/css.md": '---\npaths: ["**/*.css"]\n---\nColours are variables.\n',
+    "api/CLAUDE.md": "Handlers return JSON.\n",
+    "api/app.py": "",
+    "web/CLAUDE.md": "Pages are static.\n",
+}
+
+
+def test_reminders_and_loaded_rules_reach_the_model_after_a_real_compaction(project):
+    project.install("reinject").write(FILES).commit()
+    read = call("Read", file_path=str(project.root / "api/app.py"))
+    first = project.client.run([read, call("Bash", command="sleep 1"), "hello"])
     assert "kept in cents" not in first.shown()
 
     project.client.compact(first.session)
 
-    assert "Prices are kept in cents." in project.client.run(["ok"], resume=first.session).shown()
+    shown = project.client.run(["ok"], resume=first.session).shown()
+    assert "Prices are kept in cents." in shown
+    assert "Instructions from api/CLAUDE.md:\nHandlers return JSON." in shown
+    assert shown.count("Queries take parameters.") == 1
+    assert "Colours" not in shown and "Pages" not in shown

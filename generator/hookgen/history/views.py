@@ -92,7 +92,9 @@ def totals(runs: list[Run], only: str | None) -> list[dict[str, Any]]:
             "calls": len(taken),
             "blocks": sum(step.decision in BLOCKS for step in taken),
             "asks": sum(step.decision == "ask" for step in taken),
-            "errors": sum(step.decision in ("error", "killed") or bool(step.error) for step in taken),
+            "errors": sum(
+                step.decision in ("error", "killed") or bool(step.error) for step in taken
+            ),
             "median_ms": round(statistics.median(step.ms for step in taken), 1),
             "slowest_ms": max(step.ms for step in taken),
         }

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import time
 from contextlib import chdir
+from pathlib import Path
 
 import pytest
 import typer
@@ -12,9 +13,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from hookgen.commands import log as verb
-from hookgen.history import store
 from hookgen.history.runs import Reader
-from recipes._runtime.log import Run
+from recipes._runtime import log as writer
 from tests.support.template import BIN
 from tests.support.waiting import until
 
@@ -26,9 +26,13 @@ def scratch_home(project, monkeypatch):
 
 def record(folder, event="PreToolUse", decision="pass", recipe="guard", step=None, **fields):
     """A run, written by the generated hooks' own code."""
-    run = Run(event)
+    run = writer.Run(event)
     run.start(project=str(folder), **fields)
     run.end(decision, [{"recipe": recipe, "decision": decision, "ms": 1, **(step or {})}])
+
+
+def append(run_id, phase, max_bytes=writer.MAX_BYTES, **fields):
+    writer.append(writer.path(), {"v": 1, "id": run_id, "phase": phase, **fields}, max_bytes)
 
 
 def log(folder, *arguments):
@@ -54,13 +58,31 @@ def test_the_table(project):
     record(project.root, "Stop", "error", "gate", {"error": "KeyError:\n'run'"})
     record(project.root, file="/a\n\x1b[2Jb\0\ud800")
     lines = log(project.root).splitlines()
-    assert lines[2].split()[1:3] == ["PreToolUse", "deny"]
+    assert lines[2].split()[1:4] == ["claude", "PreToolUse", "deny"]
     assert lines[2].endswith("Edit src/app.py (guard)")
     assert lines[3].strip() == "guard: deny, rule protected"
     assert lines[5].strip() == "gate: error: KeyError: 'run'"
     assert lines[6].endswith("/a??[2Jb?? (guard)")
     assert max(map(len, lines)) <= 80
     assert "The last 1 of 3" in log(project.root, "-n", "1")
+
+
+def test_it_names_the_agent_and_each_check(project):
+    passed = {"name": "ruff", "result": "passed", "ms": 40}
+    not_run = {"name": "pytest", "result": "not-run", "ms": 1500}
+    record(project.root, "Stop", "pass", "gate", {"checks": [passed]}, agent="codex")
+    record(project.root, "Stop", "pass", "gate", {"checks": [passed, not_run]}, agent="gemini")
+    lines = log(project.root).splitlines()
+    assert lines[2].split()[1:4] == ["codex", "Stop", "pass"]
+    assert lines[3].strip() == "check ruff: passed, 40 ms"
+    assert lines[4].split()[1:4] == ["gemini", "Stop", "pass*"]
+    assert lines[6].strip() == "check pytest: not-run, 1.5 s"
+    assert column("recipes", project.root)[1][0]["checks"] == [passed, not_run]
+
+
+def test_a_name_cannot_turn_the_line_around(project):
+    record(project.root, file="/a\u202etxt.exe\u2066", step={"error": "\u202db"})
+    assert log(project.root).isascii() and log(project.root, "--json").isascii()
 
 
 def test_it_shows_this_repository_with_its_subfolders_and_worktrees(project, new_project):
@@ -134,13 +156,13 @@ def test_a_hook_is_running_until_it_is_killed(project):
 
 
 def test_a_process_that_took_over_the_number_is_not_the_hook(project):
-    store.append(f"1-{os.getpid():x}", "start", time=time.time() - 86400, event="Stop")
+    append(f"1-{os.getpid():x}", "start", time=time.time() - 86400, event="Stop")
     assert [run.decision for run in Reader().read()] == ["killed"]
 
 
 def test_torn_and_foreign_lines_are_skipped(project):
     record(project.root, session="1")
-    with store.current().open("ab") as file:
+    with Path(writer.path()).open("ab") as file:
         file.write(
             b'\xff\n[]\n{"v": 2, "id": "a", "phase": "start", "time": 1}\n{"v": 1, "id": "cu'
         )
@@ -154,23 +176,22 @@ def test_torn_and_foreign_lines_are_skipped(project):
     st.recursive(st.none() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=3),
 )
 def test_no_value_in_a_record_breaks_the_reader(project, field, value):
-    store.current().unlink(missing_ok=True)
-    store.append("1-0", "start", **{"time": 1, field: value})
-    store.append("1-0", "end", **{"ms": 1, "decision": "pass", "recipes": [], field: value})
+    Path(writer.path()).unlink(missing_ok=True)
+    append("1-0", "start", **{"time": 1, field: value})
+    append("1-0", "end", **{"ms": 1, "decision": "pass", "recipes": [], field: value})
     record(project.root, "Stop")
     assert "Stop" in log(project.root, "--all")
 
 
-def test_the_log_is_bounded_and_read_across_a_rotation(project, monkeypatch):
-    monkeypatch.setattr(store, "MAX_BYTES", 500)
+def test_the_log_is_bounded_and_read_across_a_rotation(project):
     reader, read = Reader(), []
     for number in range(40):
-        store.append(f"{number}-0", "start", time=number)
-        store.append(f"{number}-0", "end", ms=1, decision="pass", recipes=[])
+        append(f"{number}-0", "start", 500, time=number)
+        append(f"{number}-0", "end", 500, ms=1, decision="pass", recipes=[])
         read += [(run.time, run.decision) for run in reader.read()]
     assert read == [(number, "pass") for number in range(40)]
     assert sum(map(len, project.snapshot(project.state).values())) < 1200
-    store.current().unlink(missing_ok=True)
+    Path(writer.path()).unlink(missing_ok=True)
     assert Reader().read(), "the rotated file is read too"
 
 
@@ -183,6 +204,6 @@ def test_follow_waits_for_a_log_that_does_not_exist_yet(project):
             for event in ("Stop", "SessionEnd"):
                 record(project.root, event)
                 assert json.loads(follower.stdout.readline())["event"] == event
-                store.current().replace(store.rotated())
+                Path(writer.path()).replace(f"{writer.path()}.1")
         finally:
             follower.terminate()

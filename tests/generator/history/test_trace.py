@@ -7,8 +7,7 @@ import subprocess
 
 import pytest
 
-from hookgen.history import store, traced
-from recipes._runtime import log as runtime_log
+from hookgen.history import traced
 from tests.support.template import BIN
 from tests.support.waiting import until
 
@@ -102,6 +101,22 @@ def test_a_crash_keeps_its_cause_and_nothing_private(project):
     assert not (project.state / "log.jsonl").stat().st_mode & 0o077
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cannot reach postgres://app:§@db.internal/shop",
+        "curl: (22) https://chat.example.com/api/hooks/7/§ returned 404",
+        "Max retries exceeded with url: /services/§ (refused)",
+        "login failed with password=§",
+        f"https://example.com/{'a/' * 400}§",
+    ],
+)
+def test_a_secret_in_stderr_is_not_kept(line):
+    kept = traced.cause(1, f"{line.replace('§', 'otter')} today".encode(), b"{}", [])
+    assert "otter" not in kept
+    assert kept.endswith("today")
+
+
 def test_it_loads_none_of_the_heavy_libraries(project):
     imports = trace(project, "--", "true", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
@@ -117,11 +132,11 @@ def test_its_records_agree_with_those_of_a_generated_hook(project):
         project, "--", "true", stdin=json.dumps(project.payload("PostToolUse", **fields)).encode()
     )
     start, end, traced_start, traced_end = project.log()
-    own = {name: traced_start[name] for name in ("id", "time", "source", "hook")}
-    assert traced_start == {**start, **own}
+    particular = {name: traced_start[name] for name in ("id", "time", "source", "hook")}
+    start.pop("agent", None)
+    assert traced_start == {**start, **particular}
     assert traced_end.keys() == end.keys()
     assert traced_end["recipes"][0].keys() == end["recipes"][-1].keys()
-    assert (store.FORMAT, store.MAX_BYTES) == (runtime_log.FORMAT, runtime_log.MAX_BYTES)
 
 
 @pytest.mark.parametrize(

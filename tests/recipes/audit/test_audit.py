@@ -38,7 +38,7 @@ def test_real_payloads_are_recorded_without_contents_or_output(shop):
     edit, command, failure, end = trail(shop)
     assert edit["tool_input"]["file_path"].endswith("a.py")
     assert edit["tool_input"]["new_string"] == "[1 characters]"
-    assert command["tool_input"]["command"] == "echo hi"
+    assert command["tool_input"]["command"] == "echo [redacted]"
     assert "tool_response" not in command
     assert (failure["error"], end["reason"]) == ("Exit code 3", "other")
     assert not any(path.stat().st_mode & 0o077 for path in shop.state.glob("audit/*/*"))

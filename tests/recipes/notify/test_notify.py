@@ -12,8 +12,10 @@ from jeepney import MessageType, new_method_return
 from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 
-from recipes.notify import desktop
+from recipes.notify import desktop, webhook
+from tests.support.formatting import script
 from tests.support.tools import need
+from tests.support.waiting import until
 
 HOSTILE = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n \x1b]52;c;x\x07\x9c\nend"
 PLAIN = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n ]52;c;x end"
@@ -71,7 +73,39 @@ def server():
     ],
 )
 def test_the_sequence_suits_the_terminal(installed, env, expected):
+    installed.write({".claude/settings.local.json": {"preferredNotifChannel": "terminal_bell"}})
     assert sequence(needs_you(installed, "Hi", **env)) == expected
+
+
+@pytest.mark.parametrize(
+    "env", [{"TERM": "xterm-ghostty"}, {"TERM": "xterm-kitty"}, {"TERM_PROGRAM": "iTerm.app"}]
+)
+def test_where_the_client_alerts_the_terminal_we_add_none(installed, env):
+    assert needs_you(installed, **env).silent
+    assert sequence(installed.fire("StopFailure", error="rate_limit", env=env))
+
+
+def test_an_api_error_is_announced_in_place_of_the_idle_alert(installed):
+    assert "API error: overloaded" in sequence(installed.fire("StopFailure", error="overloaded"))
+    assert needs_you(installed, kind="idle_prompt").silent
+    assert installed.configure(notify={"failed": False}).fire("StopFailure", error="a").silent
+
+
+@pytest.mark.parametrize(
+    ("task", "is_pending"),
+    [
+        ({"type": "subagent"}, True),
+        ({"type": "shell", "command": "cargo test --workspace"}, True),
+        ({"type": "shell", "command": "npm run build && npm run dev"}, False),
+        ({"type": "shell", "command": "python app.py"}, False),
+    ],
+)
+def test_finished_comes_once_at_the_real_end(installed, task, is_pending):
+    installed.configure(notify={"min_seconds": 0}).fire("UserPromptSubmit")
+    first = installed.fire("Stop", background_tasks=[task])
+    installed.fire("UserPromptSubmit", prompt="<task-notification>done")
+    last = installed.fire("Stop", background_tasks=[])
+    assert (bool(sequence(first)), bool(sequence(last))) == (not is_pending, is_pending)
 
 
 def test_text_cannot_leave_the_sequence(installed):
@@ -146,10 +180,8 @@ def serve_one_notification(bus):
 def test_other_desktops_get_the_text_outside_their_script(project, monkeypatch, platform, program):
     project.link(program, "/bin/true")
     monkeypatch.setenv("PATH", str(project.bin))
-    arguments, stdin = desktop.command(ALERT, platform)
-    if stdin:
-        assert json.loads(stdin) == ALERT
-    else:
+    arguments = desktop.command(ALERT, platform)
+    if platform == "darwin":
         assert [arguments.pop(-2), arguments.pop()] == list(ALERT.values())
     assert arguments[0] == program
     assert "pwned" not in " ".join(arguments)
@@ -159,7 +191,8 @@ def test_each_webhook_format(new_project, server):
     project = new_project("商店").install("notify", "gate")
 
     def post(shape):
-        local = {"webhook_url": server.url, "webhook_format": shape}
+        local = {"webhook_url": f"{server.url}/?chat_id=-7", "webhook_format": shape}
+        local["webhook_token"] = "tk_1" if shape == "ntfy" else ""
         needs_you(project.configure("hookgen.local.json", notify=local), HOSTILE)
         return server.posts.get(timeout=60)
 
@@ -173,12 +206,63 @@ def test_each_webhook_format(new_project, server):
     assert json.loads(post("slack")[1]) == {"text": f"{title}: {desktop.escaped(PLAIN)}"}
     headers, body = post("ntfy")
     assert (base64.b64decode(headers["Title"][10:-2]).decode(), body) == (title, PLAIN)
+    assert headers["Authorization"] == "Bearer tk_1"
+    text = f"{title}: {PLAIN}"
+    assert json.loads(post("telegram")[1]) == {"chat_id": "-7", "text": text}
+    discord = json.loads(post("discord")[1])
+    assert re.sub(r"\\(.)", r"\1", discord.pop("content")) == text
+    assert discord == {"allowed_mentions": {"parse": []}}
+    teams = json.loads(post("teams")[1])
+    (card,) = teams["attachments"]
+    assert (teams["type"], card["contentType"]) == (
+        "message",
+        "application/vnd.microsoft.card.adaptive",
+    )
+    assert card["content"]["body"][0]["inlines"] == [{"type": "TextRun", "text": text}]
+
+
+@pytest.mark.parametrize(
+    ("host", "shape"),
+    [
+        ("ntfy.sh", "ntfy"),
+        ("hooks.slack.com", "slack"),
+        ("discord.com", "discord"),
+        ("api.telegram.org", "telegram"),
+        ("a.b.environment.api.powerplatform.com:443", "teams"),
+        ("notdiscord.com", "json"),
+    ],
+)
+def test_the_host_tells_the_shape(host, shape):
+    assert webhook.shape_of(f"https://{host}/a") == shape
+
+
+def test_the_users_command_gets_the_text_as_data(installed):
+    command = 'printf %s "$HOOKGEN_MESSAGE" >text; cat >draft; mv draft alert'
+    committed = needs_you(installed.configure(notify={"command": "touch ~/theirs"}).commit())
+    assert "notify.command" in committed.message
+    needs_you(installed.configure("hookgen.local.json", notify={"command": command}), HOSTILE)
+    until((installed.home / "alert").exists)
+    assert json.loads((installed.home / "alert").read_text())["message"] == PLAIN
+    assert (installed.home / "text").read_text() == PLAIN
+    assert not [*installed.home.rglob("pwned"), *installed.home.glob("theirs")]
+
+
+def test_a_test_alert_says_how_each_channel_went(installed, server):
+    script(installed.bin / "afplay", 'printf %s "$1" >played')
+    options = {"sound": "-a b.wav", "command": ["false"], "webhook_url": server.url}
+    installed.configure("hookgen.local.json", notify={**options, "desktop": False})
+    done = installed.hookgen("notify", check=False)
+    rows = dict(line.split(maxsplit=1) for line in done.stdout.splitlines())
+    assert (rows["sound"], rows["webhook"], rows["desktop"]) == ("sent", "sent", "not in use")
+    assert (rows["command"], done.returncode) == ("failed: its program exited with status 1", 1)
+    assert json.loads(server.posts.get(timeout=60)[1])["kind"] == "test"
+    assert (installed.home / "played").read_text() == "./-a b.wav"
 
 
 def test_the_hook_ends_while_a_slow_webhook_is_still_waiting(installed, server):
     assert sequence(needs_you(installed, HOOKGEN_WEBHOOK_URL=f"{server.url}/slow"))
     assert "permission" in server.posts.get(timeout=60)[1]
-    assert not list(installed.state.rglob("webhook-failure.json"))
+    assert not list(installed.state.rglob("alert-failures.json"))
 
 
 @pytest.mark.parametrize("file", ["hookgen.json", "hookgen.local.json"])

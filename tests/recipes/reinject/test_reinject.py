@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipes._runtime.wire import length
+from recipes._runtime.text import length
 from recipes.reinject import budget
 
 REMINDERS = ".claude/reminders.md"
@@ -24,6 +24,50 @@ def test_it_has_the_detected_checks_without_the_gate(project):
     project.write({"pyproject.toml": "[tool.ruff]\n"})
     project.hookgen("init", "--yes", "--recipes", "reinject")
     assert "ruff check" in compact(project).context
+
+
+def test_a_check_that_is_off_is_left_out(project):
+    checks = {"slow": {"run": "make e2e"}, "ruff": {"run": "ruff check {files}"}}
+    context = compact(
+        project.install("reinject").configure(gate={"checks": checks, "off": ["slow"]})
+    ).context
+    assert ("e2e" in context, "`ruff check .`" in context) == (False, True)
+
+
+@pytest.mark.parametrize("name", ["../../key", "{home}/key", "link", "up/key", ".git/key", None])
+def test_a_repository_cannot_name_a_file_outside_itself(project, name):
+    project.install("reinject").write({"../../key": "PRIVATE", ".git/key": "PRIVATE"})
+    (project.root / "up").symlink_to(project.home)
+    (project.root / REMINDERS).unlink(missing_ok=True)
+    (project.root / ("link" if name else REMINDERS)).symlink_to(project.home / "key")
+    project.configure(reinject={"file": name.format(home=project.home)} if name else {})
+    answer = compact(project.commit())
+    assert "PRIVATE" not in answer.stdout
+    assert "hookgen" in answer.message
+
+
+def test_the_user_can_name_or_link_one(project):
+    project.install("reinject").write({"../../a.md": "Linked.", "../../b.md": "Named."})
+    (project.root / REMINDERS).unlink(missing_ok=True)
+    (project.root / REMINDERS).symlink_to(project.home / "a.md")
+    assert "Linked." in compact(project).context
+    project.configure("hookgen.local.json", reinject={"file": str(project.home / "b.md")})
+    assert "Named." in compact(project).context
+
+
+def test_loaded_instructions_come_back_newest_first_and_within_the_budget(project):
+    files = {"a/CLAUDE.md": "Old.\n" * 4000, "b/CLAUDE.md": "New.", "c/CLAUDE.md": "Unread."}
+    project.install("reinject").write({**files, "../../key": "PRIVATE"})
+    (project.root / "CLAUDE.local.md").symlink_to(project.home / "key")
+    for name in ("CLAUDE.local.md", "a/CLAUDE.md", "b/CLAUDE.md"):
+        path = str(project.root / name)
+        assert project.fire(
+            "InstructionsLoaded", load_reason="nested_traversal", file_path=path
+        ).silent
+    context = compact(project).context
+    assert context.index("b/CLAUDE.md:\nNew.") < context.index("Old.")
+    assert "Unread." not in context and "PRIVATE" not in context
+    assert length(context) < 10_000
 
 
 def test_it_is_silent_at_startup_and_with_nothing_to_say(new_project):

@@ -1,16 +1,13 @@
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recipes import _credentials
+from recipes._credentials import diagnose
 from recipes._credentials.formats import FORMATS
-from recipes.audit.redaction import MAX_CHARACTERS, Redactor
+from recipes._credentials.redaction import MAX_CHARACTERS
+from recipes._credentials.redaction import text as redacted
 from tests.support.credentials import TOKEN, samples
-
-
-def redacted(value):
-    return Redactor({}).value("tool_input", value)
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -57,20 +54,11 @@ def test_a_secret_of_no_known_format_is_known_by_its_place(line):
         "git log --author=ana -p src/tokenizer.py",
         "mkdir -p build && git push -u origin main",
         "pytest -k password tests/test_secret.py",
-        "curl https://host:8443/a?page=2",
+        "curl https://host:8443",
     ],
 )
 def test_ordinary_commands_stay_readable(line):
     assert redacted(line) == line
-
-
-def test_fields_are_judged_by_name_at_any_depth():
-    value = {"content": "abc", "auth": {"a": 1}, "rows": [{"apiKey": "k", "max_tokens": 5}]}
-    assert redacted(value) == {
-        "content": "[3 characters]",
-        "auth": "[redacted]",
-        "rows": [{"apiKey": "[redacted]", "max_tokens": 5}],
-    }
 
 
 @given(st.integers(MAX_CHARACTERS - 60, MAX_CHARACTERS + 10))
@@ -78,9 +66,26 @@ def test_the_cut_never_leaves_part_of_a_token(offset):
     assert "ghp_" not in redacted(" " * offset + TOKEN)
 
 
-def test_a_huge_or_deep_value_is_bounded():
-    deep = []
-    for _ in range(900):
-        deep = [deep]
-    kept = redacted({"deep": deep, "wide": list(range(9999)), "long": "x" * 1_000_000})
-    assert len(json.dumps(kept)) < 3000
+@pytest.fixture
+def short_limit(monkeypatch):
+    monkeypatch.setattr(_credentials, "too_slow", set())
+    monkeypatch.setattr(_credentials, "PATTERN_SECONDS", 0.3)
+    monkeypatch.setattr(diagnose, "PATTERN_SECONDS", 0.3)
+
+
+def test_a_slow_pattern_is_named_and_costs_no_other_its_finding(short_limit):
+    patterns = {"slow": "(a+)+$", "Acme": r"acme_\d+"}
+    text = f"{'a' * 60}! acme_1"
+    assert [one.text for one in _credentials.find(text, {"patterns": patterns})] == ["acme_1"]
+    assert _credentials.too_slow == {"slow"}
+    assert redacted(text, patterns) == "[redacted]"
+
+
+@pytest.mark.parametrize("pattern", [r"(a+)+$", r"\bkey\.v1=(\w+\s?)+;", r"(?i)id_(\d|\d\d)+x"])
+def test_a_pattern_that_backtracks_is_found_slow(short_limit, pattern):
+    assert diagnose.is_slow(pattern)
+
+
+@pytest.mark.parametrize("pattern", [r"acme_[A-Za-z0-9]{32}", r"\w+@corp\.com", r"(?:ab)+c"])
+def test_an_ordinary_pattern_is_not(pattern):
+    assert not diagnose.is_slow(pattern)

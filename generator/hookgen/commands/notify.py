@@ -1,0 +1,44 @@
+"""`hookgen notify`"""
+
+import sys
+from pathlib import Path
+
+import typer
+
+from hookgen import BUNDLE
+from hookgen.install import installation
+from hookgen.terminal import ui
+
+
+def command() -> None:
+    """Send a test alert on each channel that is set up here, and say how it went."""
+    from recipes._runtime import Event, config
+    from recipes.notify import delivery
+
+    # By hookgen's own schema, which a clone cannot change to make its command count as personal.
+    folder = str(BUNDLE)
+    problems: list[str] = []
+    event = Event("Stop", {"cwd": str(Path.cwd())}, folder)
+    event.config = config.layered(config.defaults(folder, []), folder, event.project, problems)
+    for problem in problems:
+        ui.note(problem)
+    job = delivery.plan(event, event.config["notify"], "test", "This is a test alert")
+    failures = delivery.send(job)
+    results = dict.fromkeys(("terminal", *delivery.CHANNELS), "not in use")
+    results |= {name: f"failed: {cause}" if cause else "sent" for name, cause in failures.items()}
+    if job["sequence"] and sys.stdout.isatty():
+        print(job["sequence"], end="", flush=True)
+        results["terminal"] = "sent"
+    elif job["sequence"]:
+        results["terminal"] = "not sent: the output is not a terminal"
+    ui.table(results.items())
+    installed = installation.discover(Path.cwd())
+    if "notify" in event.config.get("disable", ()):
+        ui.note('The configuration has "notify" under "disable", so the hooks send no alerts.')
+    elif not any((one.folder / "recipes" / "notify").is_dir() for one in installed):
+        ui.note("Unless a plugin has it, notify is not installed here. Run: hookgen add notify")
+    if event.config["notify"]["desktop"] == "auto" and len(failures) > 1:
+        # It was tried unasked, and a server has none.
+        failures.pop("desktop", None)
+    if any(failures.values()):
+        raise typer.Exit(1)
