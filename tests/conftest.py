@@ -7,6 +7,8 @@ from tests.support.lifecycle import Upstream
 from tests.support.project import Project
 from tests.support.template import ROOT, Renders
 
+_COVERAGE = "COVERAGE_PROCESS_CONFIG"
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -19,13 +21,21 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def renders(tmp_path_factory):
-    return Renders(tmp_path_factory.mktemp("renders"))
+    base = tmp_path_factory.getbasetemp()
+    return Renders((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "renders")
 
 
 @pytest.fixture
 def new_project(tmp_path, renders):
     """Makes further repositories under the same scratch HOME."""
-    return lambda name="shop", git=True: Project(tmp_path, renders, name, git)
+
+    def new_project(name="shop", git=True):
+        project = Project(tmp_path, renders, name, git)
+        # Under `coverage run`, this makes it measure the commands that a test starts.
+        project.env |= {key: value for key, value in os.environ.items() if key == _COVERAGE}
+        return project
+
+    return new_project
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import sys
 import pytest
 import yaml
 
+from hookgen.bundle.catalogue import Catalogue
 from hookgen.live.model import call
 from tests.support.lifecycle import copier
 from tests.support.project import Project
@@ -124,7 +125,7 @@ class Installed:
     def assert_everything_acts(self):
         project = self.project
         version = json.loads((self.folder / "installed.json").read_text())["version"]
-        assert version == project.hookgen("--version").stdout.split()[1]
+        assert version == Catalogue.load(ROOT).version
         (project.home / "background-ran").unlink(missing_ok=True)
 
         def write(name, content):

@@ -1,10 +1,17 @@
 """The template as it stands in this checkout, and rendered copies of it that tests share."""
 
+import hashlib
 import json
+import os
 import shutil
-import subprocess
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
+from unittest import mock
+
+from hookgen.bundle.worker import ScratchWorker
+from tests.support import hook_coverage
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -20,25 +27,30 @@ def copy_template(target):
 
 
 class Renders:
-    """Plain `copier copy`, run once for each set of answers."""
+    """One render for each set of answers, which parallel workers share."""
 
     def __init__(self, folder):
         self.folder = folder
-        self.template = copy_template(folder / "template")
-        self.done = {}
+        folder.mkdir(exist_ok=True)
+        self.scratch = Path(tempfile.mkdtemp(dir=folder))
+        self.template = copy_template(self.scratch / "template")
+        if lines := os.environ.get("HOOKGEN_TEST_LINES"):
+            hook_coverage.instrument(self.template, lines)
 
     def of(self, answers):
-        key = json.dumps(answers, sort_keys=True)
-        if key not in self.done:
-            target = self.folder / f"render-{len(self.done)}"
-            data = self.folder / "data.json"
-            data.write_text(json.dumps(answers))
-            done = subprocess.run(
-                [BIN / "copier", "copy", "-l", "-q", "--data-file", data, self.template, target],
-                env={"HOME": str(self.folder), "PATH": "", "LANG": "C.UTF-8"},
-                capture_output=True,
-                text=True,
-            )
-            assert done.returncode == 0, done.stderr
-            self.done[key] = target
-        return self.done[key]
+        key = hashlib.sha256(json.dumps(answers, sort_keys=True).encode()).hexdigest()
+        target = self.folder / key[:16]
+        if not target.exists():
+            draft = Path(tempfile.mkdtemp(dir=self.scratch))
+            env = {"HOME": str(self.scratch), "PATH": "", "LANG": "C.UTF-8"}
+            with (
+                mock.patch.dict(os.environ, env, clear=True),
+                ScratchWorker(
+                    str(self.template), draft, data=answers, defaults=True, quiet=True
+                ) as worker,
+            ):
+                worker.run_copy()
+            # Another worker may have finished the same render first.
+            with suppress(OSError):
+                draft.rename(target)
+        return target

@@ -1,0 +1,39 @@
+"""Installs every recipe in a scratch project, and proves each in the real client, on any system."""
+
+import importlib.util
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# What a program needs to start at all on Windows.
+_KEPT = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP")
+
+
+def main() -> None:
+    sdk = importlib.util.find_spec("claude_agent_sdk")
+    assert sdk and sdk.origin, "Install the test dependencies first."
+    client = next(Path(sdk.origin).parent.glob("_bundled/claude*"))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        project = Path(home, "it's a shop")
+        project.mkdir()
+        env = {name: os.environ[name] for name in _KEPT if name in os.environ}
+        env |= {"HOME": home, "USERPROFILE": home}
+
+        def hookgen(*arguments: str) -> bytes:
+            command = [sys.executable, "-m", "hookgen", *arguments]
+            done = subprocess.run(command, cwd=project, env=env, stdout=subprocess.PIPE)
+            sys.stdout.buffer.write(done.stdout)
+            done.check_returncode()
+            return done.stdout
+
+        names = [recipe["name"] for recipe in json.loads(hookgen("list", "--json"))["recipes"]]
+        hookgen("init", "--yes", "--git-init", "--recipes", ",".join(names))
+        hookgen("doctor", "--live", "--claude", str(client))
+        hookgen("uninstall", "--yes")
+
+
+if __name__ == "__main__":
+    main()
