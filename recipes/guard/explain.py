@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from recipes import guard
 from recipes._runtime import Event, Options
-from recipes.guard.effects import Effect
-from recipes.guard.policy import targets
+from recipes.guard.effects.plan import Effect
+from recipes.guard.planning import plan_of
+from recipes.guard.policy.places import targets
 from recipes.guard.policy.rules import readable
 
 
 def report(event: Event, options: Options) -> Options:
-    plan = guard.plan_of(event)
+    plan = plan_of(event)
     decision = guard.judge(plan, event, options)
     return {
         "decision": decision.verdict if decision else "pass",
         "rule": decision.rule if decision else None,
         "reason": decision.reason if decision else None,
-        "level": options.get("level") or "standard",
+        "level": options["level"],
         "enabled": event.is_on("guard"),
         "commands": [
             [readable(word) for word in (call.program, *call.args)] for call in plan.calls

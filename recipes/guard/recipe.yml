@@ -54,9 +54,8 @@ files:
   - policy/wildcards.py
   - policy/work.py
 events:
-  - event: PreToolUse
-    matcher: Bash|Monitor|PowerShell|Read|Grep|Edit|Write|NotebookEdit
-    timeout: 30
+  # Every tool: a house rule can name any, and applies without rewiring.
+  - {event: PreToolUse, timeout: 30}
   - event: PreToolUse
     matcher: Bash
     fields: {onFailure: block}
@@ -92,31 +91,37 @@ notes:
 options:
   level:
     description: How much the guard refuses and asks about.
+    x-protects: true
     type: string
     enum: [relaxed, standard, strict]
     default: standard
   protect:
     description: Patterns of paths that Claude may not create, change or delete unasked.
+    x-protects: true
     type: array
     items: {type: string}
     default: []
   protect_existing:
     description: Like protect, but Claude may add new files there. `init` fills it in.
+    x-protects: true
     type: array
     items: {type: string}
     default: []
   except:
     description: Patterns of paths that are neither protected nor secret.
+    x-weakens: true
     type: array
     items: {type: string}
     default: []
   "off":
     description: Ids of the rules to switch off.
+    x-weakens: true
     type: array
     items: {type: string}
     default: []
   rules:
     description: The team's own rules, each for a command or for changes to paths.
+    x-protects: true
     type: array
     default: []
     items:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hookgen.doctor import checks, client, own, setup, trial
+from hookgen.doctor import checks, client, installed, setup, trial
 from hookgen.doctor.client import Installed
 from hookgen.doctor.findings import LEVELS, Finding, Place
-from hookgen.doctor.own import integrity, proofs
-from hookgen.doctor.own.copy import Copy, find
+from hookgen.doctor.installed import integrity, proofs
+from hookgen.doctor.installed.copy import Copy, find
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation, lifecycle
@@ -64,20 +64,20 @@ def examine(
     run_hooks: bool = False,
 ) -> Examination:
     """Everything but the probes, which take long enough to be shown one by one: see `prove`."""
-    installed = client.find(claude)
-    if live and installed is None:
+    claude_code = client.find(claude)
+    if live and claude_code is None:
         raise HookgenError(
             "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
         )
     fixed, unfixed = _repair(cwd) if fix else ([], [])
-    result = Examination(setup.read(cwd), installed, live, fixed=fixed)
+    result = Examination(setup.read(cwd), claude_code, live, fixed=fixed)
     if live:
         proofs.refuse_if_managed_account(result.setup)
     result.copies = find(result.setup)
-    result.add([*unfixed, *checks.run(result.setup), *client.check(installed, result.setup)])
+    result.add([*unfixed, *checks.run(result.setup), *client.check(claude_code, result.setup)])
     result.add(integrity.orphans(result.setup, result.copies))
     for copy in result.copies:
-        result.add(own.run(copy))
+        result.add(installed.run(copy))
     if run_hooks:
         result.add(trial.check(result.setup))
     if live and not result.copies:

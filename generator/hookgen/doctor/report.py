@@ -11,7 +11,7 @@ from hookgen.doctor.client import dotted
 from hookgen.doctor.examination import Examination
 from hookgen.doctor.findings import LEVELS, Finding
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.own.copy import Copy
+from hookgen.doctor.installed.copy import Copy
 from hookgen.live.probes import Outcome
 from hookgen.terminal import ui
 

@@ -12,6 +12,7 @@ from hookgen.doctor.document import Document, Key
 from hookgen.doctor.findings import Finding, Id, Level, Place, likely_meant
 from hookgen.doctor.hook import Hook, Plugin, Scope, Source
 from hookgen.doctor.schemas import client_schemas, violations
+from hookgen.errors import HookgenError
 
 _EVENT_NAMES = (*EVENTS, *UNDOCUMENTED_EVENTS)
 # Rather than run without one of these hooks, the client drops the file that holds it.
@@ -33,6 +34,14 @@ def load(path: Path, scope: Scope, plugin: Plugin | None = None) -> tuple[Source
         finding = Finding("error", "file-dropped", Place(path, error.line), problem, fix)
         return Source(scope, Document(path, {}), plugin, True, [finding]), []
     return source, list(_Loader(source).hooks())
+
+
+def require_loadable(path: Path) -> None:
+    """Refuse settings that the client would drop: hooks put there would never run."""
+    for finding in load(path, "project")[0].findings:
+        if finding.id == "file-dropped":
+            place = f"{path}, line {finding.place.line or 1}"
+            raise HookgenError(f"{place}: {finding.problem} {finding.fix} Nothing was written.")
 
 
 @cache

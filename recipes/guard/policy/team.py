@@ -6,8 +6,8 @@ import os
 from fnmatch import fnmatchcase
 
 from recipes._runtime import Decision, Options, patterns, worktree
-from recipes.guard.effects import Call
-from recipes.guard.policy import Places, targets
+from recipes.guard.effects.plan import Step
+from recipes.guard.policy.places import Places, targets
 
 
 def answers(places: Places) -> list[Decision]:
@@ -57,6 +57,6 @@ def _of_changes(wanted: list[str], places: Places) -> list[str]:
     ]
 
 
-def _branch(call: Call | None, places: Places) -> str:
+def _branch(call: Step | None, places: Places) -> str:
     tree = worktree.top(places.project)
     return (call.branch if call else "") or (worktree.branch(tree) if tree else "")

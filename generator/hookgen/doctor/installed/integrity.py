@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hookgen.agents import wiring
 from hookgen.doctor.checks.files import is_ignored
 from hookgen.doctor.findings import Finding, Level, Place
-from hookgen.doctor.own.copy import Copy
+from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hookgen.doctor.findings import Finding, Place
-from hookgen.doctor.own.copy import Copy
+from hookgen.doctor.installed.copy import Copy
 
 OLDEST = (3, 9)
 SLOW_MILLISECONDS = 30

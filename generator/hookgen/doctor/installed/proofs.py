@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from hookgen.doctor.own.copy import Copy
+from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.live import probes, selftest

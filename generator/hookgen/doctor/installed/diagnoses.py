@@ -6,7 +6,7 @@ from functools import partial
 
 from hookgen.bundle import inquiry
 from hookgen.doctor.findings import Finding, Place
-from hookgen.doctor.own.copy import Copy
+from hookgen.doctor.installed.copy import Copy
 from hookgen.errors import HookgenError
 from hookgen.terminal import ui
 

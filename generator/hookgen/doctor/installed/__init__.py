@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from hookgen.doctor.findings import Finding
-from hookgen.doctor.own import configuration, diagnoses, integrity, interpreter
-from hookgen.doctor.own.copy import Copy
+from hookgen.doctor.installed import configuration, diagnoses, integrity, interpreter
+from hookgen.doctor.installed.copy import Copy
 
 
 def run(copy: Copy) -> Iterator[Finding]:

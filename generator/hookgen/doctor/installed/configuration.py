@@ -7,7 +7,7 @@ from hookgen import BUNDLE
 from hookgen.doctor import document
 from hookgen.doctor.document import Document, Key
 from hookgen.doctor.findings import Finding, Level, Place, likely_meant
-from hookgen.doctor.own.copy import Copy
+from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.schemas import violations
 
 
