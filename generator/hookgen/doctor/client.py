@@ -16,7 +16,8 @@ from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 
 Version = tuple[int, ...]
-OLDEST = (2, 1, 163)
+# Before this version, auto mode could overrule a hook's `ask`.
+OLDEST = (2, 1, 211)
 _UPDATE = "Run: claude update"
 
 

@@ -38,6 +38,7 @@ Id = Literal[
     "script-crlf",
     "script-ignored",
     "program-missing",
+    "needs-bash",
     "relative-path",
     "unquoted-path",
     "variable-never-set",

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from hookgen.doctor.document import Document, Key
 from hookgen.doctor.findings import Finding, Id, Level, Place
+from recipes._runtime.agents import claude
 
 Scope = Literal["user", "project", "local", "managed", "plugin"]
 
@@ -50,10 +51,11 @@ class Hook:
     @property
     def exact_names(self) -> list[str] | None:
         """The names that the matcher lists, or None if the client reads it as an expression."""
-        narrow = self.event in ("FileChanged", "StopFailure")
-        if not re.fullmatch(r"[\w|]+" if narrow else r"[\w|, -]+", self.matcher, re.ASCII):
+        is_narrow = self.event in ("FileChanged", "StopFailure")
+        if not self.matcher or (is_narrow and re.search("[-, ]", self.matcher)):
             return None
-        return [name.strip() for name in re.split("[|,]", self.matcher) if name.strip()]
+        names = claude.exact_names(self.matcher)
+        return names and list(filter(None, names))
 
     def matches(self, name: str) -> bool:
         if self.matches_all:

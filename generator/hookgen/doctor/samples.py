@@ -5,6 +5,7 @@ from typing import Any
 
 from hookgen.agents.events import EVENTS
 from hookgen.doctor.hook import Hook
+from recipes._runtime.agents.claude import MATCHED_FIELD
 
 Json = dict[str, Any]
 # The calls that guards look for name nothing that exists, in case a hook runs what it is sent.
@@ -14,11 +15,12 @@ _FIELDS: dict[str, Json] = {
     "Stop": {"stop_hook_active": False, "last_assistant_message": "Done."},
     "SubagentStop": {"stop_hook_active": False, "agent_type": "Explore"},
 }
-_MATCHED_FIELDS: dict[str, tuple[str, Json]] = {
-    "SessionStart": ("source", {}),
-    "SessionEnd": ("reason", {}),
-    "PreCompact": ("trigger", {"custom_instructions": ""}),
-    "Notification": ("notification_type", {"message": "A test by hookgen doctor"}),
+# Each of these also gets the field that its matcher looks at.
+_MATCHED_EVENTS: dict[str, Json] = {
+    "SessionStart": {},
+    "SessionEnd": {},
+    "PreCompact": {"custom_instructions": ""},
+    "Notification": {"message": "A test by hookgen doctor"},
 }
 
 
@@ -37,8 +39,8 @@ def for_hook(hook: Hook, project: Path) -> list[Json]:
 def _fields(hook: Hook, project: Path) -> list[Json]:
     if hook.event in _FIELDS:
         return [_FIELDS[hook.event]]
-    if hook.event in _MATCHED_FIELDS:
-        field, rest = _MATCHED_FIELDS[hook.event]
+    if hook.event in _MATCHED_EVENTS:
+        field, rest = MATCHED_FIELD[hook.event], _MATCHED_EVENTS[hook.event]
         values = filter(hook.matches, EVENTS[hook.event].values)
         return [{field: value, **rest} for value in values][:1]
     if hook.event not in ("PreToolUse", "PermissionRequest", "PostToolUse"):

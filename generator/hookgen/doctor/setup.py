@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hookgen import git, paths
+from hookgen import paths
 from hookgen.doctor import plugins, shape
 from hookgen.doctor.findings import Id
 from hookgen.doctor.hook import Hook, Plugin, Scope, Source
+from recipes._runtime import worktree
 
 MANAGED_FOLDER = Path(
     {
@@ -85,7 +86,7 @@ class Setup:
 
 
 def read(cwd: Path) -> Setup:
-    setup = Setup(cwd, next(projects_around(cwd), git.top(cwd) or cwd))
+    setup = Setup(cwd, next(projects_around(cwd), Path(worktree.top(str(cwd)) or cwd)))
     for path, scope in _settings_files(setup.project).items():
         setup.load(path, scope)
     for plugin in _enabled_plugins(setup):
@@ -96,13 +97,13 @@ def read(cwd: Path) -> Setup:
 
 def projects_around(cwd: Path) -> Iterator[Path]:
     """The folders from `cwd` up to the repository's top that have settings of a project."""
-    top = git.top(cwd)
+    top = worktree.top(str(cwd))
     for folder in (cwd, *cwd.parents):
         claude = folder / ".claude"
         is_users = claude.resolve() in (paths.client_folder().resolve(), _home_settings())
         if not is_users and any((claude / name).exists() for name in ("settings.json", "hookgen")):
             yield folder
-        if folder == top:
+        if str(folder) == top:
             return
 
 
@@ -115,20 +116,13 @@ def _settings_files(project: Path) -> dict[Path, Scope]:
     files: dict[Path, Scope] = {user / "settings.json": "user"}
     if (project / ".claude").resolve() != user.resolve():
         files[project / ".claude" / "settings.json"] = "project"
-    for folder in (project, main_tree(project)):
+    # The repository's settings.local.json serves its subfolders and worktrees too.
+    tree = worktree.top(str(project))
+    for folder in (project, Path(worktree.main_tree(tree)) if tree else project):
         files[folder / ".claude" / "settings.local.json"] = "local"
     drop_ins = sorted(MANAGED_FOLDER.glob("managed-settings.d/[!.]*.json"))
     managed = [MANAGED_FOLDER / "managed-settings.json", *drop_ins, user / "remote-settings.json"]
     return files | dict.fromkeys(managed, "managed")
-
-
-def main_tree(project: Path) -> Path:
-    """The repository's settings.local.json serves its subfolders and worktrees too."""
-    tree = git.top(project)
-    try:
-        return git.main_tree(tree) if tree else project
-    except git.GitFailed:
-        return project
 
 
 def _enabled_plugins(setup: Setup) -> Iterator[Plugin]:

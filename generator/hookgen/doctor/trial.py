@@ -16,7 +16,7 @@ from hookgen.agents.events import EVENTS
 from hookgen.doctor import samples
 from hookgen.doctor.findings import Finding, Id, Level
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.launches import PLACEHOLDER
+from hookgen.doctor.lines import PLACEHOLDER
 from hookgen.doctor.setup import Setup
 
 MAX_SECONDS = 20

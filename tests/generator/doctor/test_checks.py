@@ -1,6 +1,15 @@
-import pytest
+from pathlib import Path
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hookgen.doctor import lines
+from hookgen.doctor.checks import bashisms
 from hookgen.doctor.checks.http import is_allowed
+from hookgen.doctor.document import Document
+from hookgen.doctor.hook import Hook, Source
+from hookgen.doctor.setup import Setup
 from tests.support.doctor import (
     SCRIPT,
     command,
@@ -164,17 +173,89 @@ def test_url_patterns(url, pattern, allowed):
         (command('"$CLAUDE_PROJECT_DIR"/myth.sh'), ["warning variable-never-set"]),
         (command('FILE_PATH=$(cat); echo "$FILE_PATH" "$MY_TOKEN" "$CLAUDE_EFFORT"'), []),
         (command('read -r FILE; echo "$FILE"'), []),
+        (command("timeout 5 nice -n 5 /gone.sh"), ["error script-missing"]),
+        (command("hookgen trace -- /gone.sh"), ["error script-missing"]),
+        (command('H="$CLAUDE_PROJECT_DIR"; python3 "$H/gone.py"'), ["error script-missing"]),
+        (command('"${CLAUDE_PROJECT_DIR:-.}"/gone.sh'), ["error script-missing"]),
+        (command("uv run --with rich /gone.py"), ["error script-missing"]),
+        (command("uv run gone --fix; uv run python -m gone"), []),
+        (command('file=$(no-such-jq .a); echo "$file"'), ["warning program-missing"]),
+        (command("if true; then /gone.sh; fi"), ["note script-missing"]),
+        (command("bash -c '[[ -x /gone.sh ]] && /gone.sh'"), ["note script-missing"]),
+        (command("say() { date; }; say; /*/gone.sh; ~gone/a.sh; $OTHER/a.sh"), []),
+        (command('cd "$(pwd)" && ./gone.sh'), []),
+        (command("cat <<END\n./gone.sh\nEND"), []),
+        (command("/gone.sh 'unclosed"), []),
+        (command("sh", args=["${user_config.folder}/gone.sh"]), []),
     ],
     ids=lambda value: value["command"] if isinstance(value, dict) else "",
 )
 def test_commands(project, handler, expected):
     for name in ("hook.sh", "ignored.sh"):
         write_script(project, name, "#!/bin/sh\n# $CLAUDE_TOOL_NAME is a myth\n")
+    write_script(project, project.bin / "uv", "#!/bin/sh\n")
     write_script(project, "crlf.sh", "#!/bin/sh\r\n")
     write_script(project, "odd.sh", "#!/usr/bin/env no-such-program\n")
     write_script(project, "myth.sh", '#!/bin/sh\ncat "$CLAUDE_FILE_PATHS"\n')
     project.write({"plain.sh": "true\n", ".gitignore": "ignored.sh\n"})
     assert faults(project, on("PostToolUse", handler)) == expected
+
+
+@pytest.mark.parametrize(("event", "expected"), [("SessionStart", []), ("Stop", ["relative-path"])])
+def test_a_relative_path_is_safe_before_any_cd(project, event, expected):
+    write_script(project, "hook.sh", "#!/bin/sh\n")
+    assert [one.id for one in findings(project, on(event, command("./hook.sh")))] == expected
+
+
+@pytest.fixture
+def sh_is(project, monkeypatch):
+    return lambda name: monkeypatch.setattr(bashisms, "SH", str(project.bin / name))
+
+
+@pytest.mark.parametrize(
+    ("line", "level"),
+    [
+        ('[[ -n "$A" ]] && date', "error"),
+        ("if [ a == b ]; then date; fi", "error"),
+        ('cat <<< "$A"', "error"),
+        ("cat <(date)", "error"),
+        ("a=(1 2); date", "error"),
+        ('echo "${A//a/b}"', "error"),
+        ("sh -c '[[ -n a ]]'", "error"),
+        ("date &> /dev/null", "warning"),
+        ("bash -c '[[ -n a ]]'", None),
+        ('[ "${A:-a}" = "${B##*/}" ] && echo "[[ $((1 + 1)) ]]" 2>&1', None),
+    ],
+)
+def test_syntax_that_dash_lacks(project, sh_is, line, level):
+    sh_is("dash")
+    assert faults(project, on("Stop", command(line))) == [f"{level} needs-bash"] * bool(level)
+    sh_is("bash")
+    assert faults(project) == ["warning needs-bash"] * bool(level)
+
+
+@pytest.mark.parametrize(
+    ("first_line", "runner", "numbers"),
+    [
+        ("#!/bin/sh", "", [3]),
+        ("#!/usr/bin/env sh", "", [3]),
+        ("#!/bin/bash", "sh ", [3]),
+        ("#!/bin/bash", "", []),
+        ("#!/bin/sh", "bash ", []),
+    ],
+)
+def test_a_bash_script_that_sh_runs(project, first_line, runner, numbers):
+    write_script(project, "hook.sh", f"{first_line}\n# [[ a ]]\n[[ -n a ]] && exit 2\n")
+    found = findings(project, on("Stop", command(runner + SCRIPT)))
+    assert [(one.id, one.place.line) for one in found] == [("needs-bash", n) for n in numbers]
+
+
+@given(st.lists(st.text("a /'\"$\\;|&#<({}~\n", max_size=6), max_size=5))
+def test_arguments_reach_the_program_as_they_are_written(arguments):
+    source = Source("project", Document(Path("settings.json"), {}))
+    hook = Hook(source, (), "Stop", "", command("a", args=arguments))
+    [call] = lines.parsed(hook, Setup(Path("/"), Path("/"))).calls
+    assert call.args == arguments
 
 
 def test_an_unquoted_path_is_an_error_where_it_has_a_space(new_project):

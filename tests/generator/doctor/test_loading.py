@@ -134,7 +134,8 @@ def test_hooks_in_a_file_that_is_never_read(project):
         ("2.1.100", on("Stop", command(args=[])), ["error client-too-old"]),
         ("2.1.170", on("PreToolUse", matcher="Edit, Write"), ["error client-too-old"]),
         ("1.0.90", on("Stop"), ["warning client-too-old"]),
-        ("2.1.163", on("Stop", command(args=[])), []),
+        ("2.1.210", on("Stop", command(args=[])), ["warning client-too-old"]),
+        ("2.1.211", on("Stop", command(args=[])), []),
         ("10.0.0", on("Stop"), []),
     ],
 )

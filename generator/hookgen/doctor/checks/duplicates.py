@@ -7,12 +7,13 @@ from itertools import combinations
 
 from hookgen.agents import wiring
 from hookgen.agents.events import EVENTS
+from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.launches import commands
 from hookgen.doctor.schemas import client_schemas
 from hookgen.doctor.setup import Setup
 from hookgen.terminal import ui
+from recipes._shell.arguments import UNKNOWN
 
 _IDENTITY = ("type", "command", "args", "url", "prompt", "server", "tool", "input", "if")
 MAX_COMPARED = 20
@@ -37,11 +38,11 @@ def _identity(hook: Hook) -> list[object]:
 
 def _work(hook: Hook, setup: Setup) -> object:
     """What the handler runs, however its paths are spelled."""
-    values = setup.environment(hook)
-    words = [word.expanded(values) for command in commands(hook) for word in command.words]
-    if not words or None in words or ">" in hook.handler["command"]:
+    calls = lines.parsed(hook, setup).calls
+    words = [word for call in calls for word in (call.program, *call.args)]
+    if not words or UNKNOWN in "".join(words) or ">" in hook.handler["command"]:
         return [_identity(hook), setup.placeholders(hook)]
-    return [str(setup.project / word) if word and "/" in word else word for word in words]
+    return [str(setup.project / word) if "/" in word else word for word in words]
 
 
 def _overlap(one: Hook, other: Hook) -> bool:

@@ -8,23 +8,26 @@ from pathlib import Path
 
 from hookgen import git
 from hookgen.agents.events import EVENTS
-from hookgen.doctor import shell
+from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.launches import SHELLS, Launch, commands, head, launches
+from hookgen.doctor.launches import Launch, head, launches
 from hookgen.doctor.setup import Setup
 from hookgen.terminal import ui
+from recipes._shell.nodes import Parameter, Text
+from recipes._shell.wrappers import SHELLS
 
 # What a package manager makes is ignored by design, and absent until someone installs.
 _INSTALLED = {"node_modules", ".venv", "venv", "vendor"}
 _FOLDER_VARIABLES = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")
+_BEFORE_ANY_CD = ("SessionStart", "Setup")
 
 
 def check(setup: Setup) -> Iterator[Finding]:
     for hook in setup.hooks:
         yield from _unquoted(hook, setup)
         for launch in launches(hook, setup):
-            if "$" in launch.word.text and any(launch.word.variables("literal")):
+            if any(lines.unexpanded(launch.word)):
                 continue  # The variables check explains this one.
             if "args" in hook.handler and _is_whole_line(launch, setup):
                 problem = 'With "args" there is no shell, so "command" must be the program alone.'
@@ -37,7 +40,8 @@ def check(setup: Setup) -> Iterator[Finding]:
 
 
 def _is_whole_line(launch: Launch, setup: Setup) -> bool:
-    return not launch.runner and " " in launch.word.text and not _exists(launch.path(setup.project))
+    typed = "".join(part.value for part in launch.word.parts if isinstance(part, Text))
+    return not launch.runner and " " in typed and not _exists(launch.path(setup.project))
 
 
 def _exists(path: Path) -> bool:
@@ -46,12 +50,12 @@ def _exists(path: Path) -> bool:
 
 
 def _unquoted(hook: Hook, setup: Setup) -> Iterator[Finding]:
-    words = [word for command in commands(hook) for word in command.words]
-    # The shell does not split the value of an assignment.
-    uses = [use for word in words if "=" not in word.text for use in word.variables("bare")]
-    for name in {shell.name_of(use) for use in uses if "$(" not in use.string} & {
-        *_FOLDER_VARIABLES
-    }:
+    calls = lines.parsed(hook, setup).calls
+    # The shell does not split the value of an assignment, even after `export`.
+    words = [word for call in calls if call.name != "export" for word in call.words]
+    parts = [part for word in words for part in word.parts]
+    bare = {part.name for part in parts if isinstance(part, Parameter) and not part.quoted}
+    for name in bare.intersection(_FOLDER_VARIABLES):
         breaks_here = " " in setup.placeholders(hook).get(name, "")
         level: Level = "error" if breaks_here else "note" if hook.source.plugin else "warning"
         where = "the space in this path" if breaks_here else "a path with a space in it"
@@ -72,7 +76,7 @@ def _script(hook: Hook, launch: Launch, setup: Setup) -> Iterator[Finding]:
     if not _exists(path):
         yield _missing(hook, launch, path, setup.project)
         return
-    if launch.folder is None and not Path(launch.target).is_absolute():
+    if not (launch.folder or Path(launch.target).is_absolute() or hook.event in _BEFORE_ANY_CD):
         problem = f"The relative path {launch.target} breaks as soon as Claude changes folder."
         fix = f"Start it from the project: ${{CLAUDE_PROJECT_DIR}}/{Path(launch.target)}"
         yield hook.finding("warning", "relative-path", "command", problem, fix)

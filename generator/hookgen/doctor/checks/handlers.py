@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hookgen.agents.events import EVENTS, EventKind
+from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding, Level
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import scripts
@@ -63,8 +64,7 @@ def _background(hook: Hook, setup: Setup) -> Iterator[Finding]:
 
 
 def _intent_to_block(hook: Hook, setup: Setup) -> Level:
-    line = " ".join([hook.handler["command"], *hook.handler.get("args", [])])
-    if _BLOCKS.search(line) or hook.handler.get("onFailure") == "block":
+    if _BLOCKS.search(lines.plain_text(hook)) or hook.handler.get("onFailure") == "block":
         return "error"
     blocking = {path for path, text in scripts(hook, setup).items() if _BLOCKS.search(text)}
     if not blocking:

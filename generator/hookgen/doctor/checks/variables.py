@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from hookgen.doctor import shell
+from hookgen.agents import wiring
+from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.launches import commands, launches, scripts
+from hookgen.doctor.launches import launches, scripts
 from hookgen.doctor.setup import Setup
 
 # Tutorials read the event from these. The client sends it on stdin, and sets none of them.
@@ -25,14 +26,12 @@ _FROM_STDIN = "Read the event from stdin, as in: jq -r '.tool_input.file_path'"
 
 
 def check(setup: Setup) -> Iterator[Finding]:
-    for hook in (hook for hook in setup.hooks if hook.type == "command"):
+    for hook in setup.hooks:
+        if hook.type != "command" or wiring.is_ours(hook.handler):
+            continue
         yield from _never_set(hook, setup)
         yield from _not_expanded(hook, setup)
         yield from _in_scripts(hook, setup)
-
-
-def _line(hook: Hook) -> str:
-    return " ".join([hook.handler["command"], *hook.handler.get("args", [])])
 
 
 def _is_assigned(name: str, text: str) -> bool:
@@ -41,10 +40,10 @@ def _is_assigned(name: str, text: str) -> bool:
 
 
 def _never_set(hook: Hook, setup: Setup) -> Iterator[Finding]:
-    line = _line(hook)
+    line = lines.plain_text(hook)
     provided = setup.environment(hook)
-    for use in shell.VARIABLE.finditer(line):
-        name = shell.name_of(use)
+    for use in lines.VARIABLE.finditer(line):
+        name = use["name"]
         has_fallback = bool(re.match(r":?[-=+]", use["rest"] or ""))
         fix = _why_unset(name, hook, has_fallback)
         if fix and name not in provided and not _is_assigned(name, line):
@@ -69,11 +68,11 @@ def _why_unset(name: str, hook: Hook, has_fallback: bool) -> str:
 
 def _not_expanded(hook: Hook, setup: Setup) -> Iterator[Finding]:
     for launch in launches(hook, setup):
-        for use in launch.word.variables("literal"):
-            problem = f"{use[0]} is not expanded inside single quotes, so the path is wrong."
+        for use in lines.unexpanded(launch.word):
+            problem = f"{use} is not expanded inside single quotes, so the path is wrong."
             fix = "Use double quotes."
-            if "args" in hook.handler and len(commands(hook)) == 1:
-                problem = f'With "args" there is no shell, and {use[0]} is not expanded.'
+            if "args" in hook.handler and len(lines.parsed(hook, setup).scripts) == 1:
+                problem = f'With "args" there is no shell, and {use} is not expanded.'
                 fix = "Only ${CLAUDE_PROJECT_DIR} and ${CLAUDE_PLUGIN_ROOT} are, spelled just so."
             yield hook.finding("error", "variable-not-expanded", "command", problem, fix)
 
@@ -83,7 +82,7 @@ def _in_scripts(hook: Hook, setup: Setup) -> Iterator[Finding]:
     for path, text in scripts(hook, setup).items():
         uses = [use for use in _READ_IN_SCRIPT.finditer(text) if _INVENTED.fullmatch(use[1])]
         for name, use in {use[1]: use for use in reversed(uses)}.items():
-            if name not in provided and not _is_assigned(name, f"{_line(hook)}\n{text}"):
+            if name not in provided and not _is_assigned(name, f"{lines.plain_text(hook)}\n{text}"):
                 place = Place(path, text.count("\n", 0, use.start()) + 1)
                 # A script that also reads its input keeps the variable as a fallback.
                 level: Level = "note" if re.search(r"stdin|\$\(cat\)|\bjq\b", text) else "warning"

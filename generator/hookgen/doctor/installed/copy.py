@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hookgen import paths
 from hookgen.agents import wiring
 from hookgen.bundle import shapes
 from hookgen.doctor.document import lenient
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.setup import Setup, main_tree
+from hookgen.doctor.setup import Setup
 from hookgen.install import installation
 from hookgen.install.installation import Installation
+from recipes._runtime import config
 
 _ABOUT_ITSELF = "import sys; print(*sys.version_info[:2]); print(sys.executable)"
 
@@ -87,13 +87,8 @@ class Copy:
     @property
     def layers(self) -> dict[Path, bool]:
         """The configuration files in order, and whether each is personal."""
-        claude = self.setup.project / ".claude"
-        local = claude / "hookgen.local.json"
-        if not local.exists():
-            local = main_tree(self.setup.project) / ".claude" / local.name
-        files = {paths.client_folder() / "hookgen.json": True}
-        files.setdefault(claude / "hookgen.json", False)
-        return {**files, local: True}
+        files = config.layer_files(str(self.setup.project))
+        return {Path(file): is_personal for file, is_personal in files.items()}
 
     @cached_property
     def disabled(self) -> list[str]:
