@@ -42,7 +42,7 @@ def run(
     """Run a list directly, or a string in a POSIX shell. `env` adds to the environment."""
     try:
         process = subprocess.Popen(
-            [shell(), "-c", command] if isinstance(command, str) else command,
+            startable(command),
             cwd=cwd,
             env={**os.environ, **env} if env else None,
             stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
@@ -68,6 +68,25 @@ def run(
         _stop(process)
         raise
     return Finished(process.returncode, stdout, stderr or b"")
+
+
+def startable(command: list[str] | str) -> list[str] | str:
+    """What to give `Popen`, so that a list's program gets each argument as it is."""
+    if isinstance(command, str):
+        return [shell(), "-c", command]
+    if sys.platform == "win32" and command[0].lower().endswith((".cmd", ".bat")):
+        # cmd.exe reads a batch file's arguments, and would split `r&d.js` into two commands.
+        cmd = os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
+        return f'"{cmd}" /d /v:off /s /c "{" ".join(map(_quoted_for_cmd, command))}"'
+    return command
+
+
+def _quoted_for_cmd(word: str) -> str:
+    """Quotes protect all but `%`, which has to step outside them to be escaped."""
+    import re
+
+    parts = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", part) for part in word.split("%"))
+    return "^%".join(f'"{part}"' for part in parts)
 
 
 def shell() -> str:
