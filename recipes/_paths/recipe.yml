@@ -1,3 +1,4 @@
 name: _paths
 files:
   - __init__.py
+  - generated.py

@@ -13,7 +13,7 @@ from __future__ import annotations
 import os
 import time
 
-from recipes._runtime import Event, Options, state
+from recipes._runtime import Event, Json, Options, state
 from recipes._turn import record
 from recipes._turn.record import top as top
 
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 START_SECONDS = 1.0
 _listings: dict[Event, Listing] = {}
 _changes: dict[Event, Changes] = {}
+# The events that began a turn, each with the tree that was recorded, if any.
+_began: dict[Event, Json | None] = {}
 
 
 def run(event: Event, options: Options) -> None:
@@ -47,17 +49,19 @@ def begin(event: Event) -> None:
     asked = (event.is_wake_up and last.get("requested")) or start
     turn = {"began": start, "requested": asked, "prompt": event.turn, "watched": watched}
     state.write(record.file(event, "turn"), {**turn, "phase": "working"})
-    if not watched:
-        return
-    from recipes._turn import listing
-
-    if event.name == "UserPromptSubmit" and last and last.get("phase") != "over":
+    if watched and event.name == "UserPromptSubmit" and last and last.get("phase") != "over":
         _carry(event, last["began"])
-    tree = listing.marked(top(event), current(event))
-    state.write(record.tree_file(event, "tree"), {"taken": time.time(), "tree": tree})
+    _began[event] = _record_tree(event) if watched else None
     if _needing(event, "texts"):
+        watch_texts(event)
+
+
+def watch_texts(event: Event) -> None:
+    """At a prompt, for a recipe that needs `changes` and `texts` only with some options."""
+    if event in _began:
         from recipes._turn import texts
 
+        tree = _began.pop(event) or _record_tree(event)
         texts.keep(record.tree_file(event, "texts"), top(event), tree)
 
 
@@ -196,6 +200,14 @@ def _continues(event: Event) -> bool:
     if _needing(event, "changes") and not turn.get("watched"):
         return False
     return event.is_wake_up or bool(event.turn and event.turn == turn.get("prompt"))
+
+
+def _record_tree(event: Event) -> Json:
+    from recipes._turn import listing
+
+    tree = listing.marked(top(event), current(event))
+    state.write(record.tree_file(event, "tree"), {"taken": time.time(), "tree": tree})
+    return tree
 
 
 def _stop(event: Event) -> None:

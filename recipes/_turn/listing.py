@@ -46,7 +46,7 @@ def take(top: str, project: str) -> Listing:
     if status is None:
         found["untracked"], found["partial"] = walk(top)
         return found
-    _read_status(found, status)
+    _read_status(top, found, status)
     found["reflog"] = reflog.length(top)
     submodules, hidden = index.read(top)
     for path in submodules:
@@ -130,7 +130,7 @@ def walk(
     return files, False
 
 
-def _read_status(found: Listing, status: str) -> None:
+def _read_status(top: str, found: Listing, status: str) -> None:
     for entry in status.split("\0"):
         kind, _, rest = entry.partition(" ")
         if entry.startswith("# branch.oid "):
@@ -142,8 +142,15 @@ def _read_status(found: Listing, status: str) -> None:
             found["tracked"].append(fields[-1])
             if fields[1].endswith("."):
                 found["staged"].append(fields[-1])
+            elif fields[1].endswith("D") and _is_folder(os.path.join(top, fields[-1])):
+                # Git does not mention a folder that has taken a tracked file's place.
+                found["untracked"].append(fields[-1] + "/")
         elif kind in ("?", "!") and os.path.basename(rest.rstrip("/")) not in BY_PRODUCTS:
             found["untracked" if kind == "?" else "ignored"].append(rest)
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
 
 
 def _open_untracked_folders(top: str, found: Listing) -> None:

@@ -54,11 +54,11 @@ def _made_elsewhere(top: str, moves: list[_Move], began: float) -> list[str]:
     return [
         commit
         for commit, written, email in (line.split(" ", 2) for line in listed.split("\n")[1::2])
-        if email in emails and int(written) >= int(began) and not _is_older(top, commit, began)
+        if email in emails and int(written) >= int(began) and not is_older(top, commit, began)
     ]
 
 
-def _is_older(top: str, commit: str, moment: float) -> bool:
+def is_older(top: str, commit: str, moment: float) -> bool:
     """A commit's date has whole seconds. Its file, until git packs it, has a finer time."""
     file = os.path.join(worktree.common_dir(top), "objects", commit[:2], commit[2:])
     return os.path.exists(file) and os.path.getmtime(file) < moment - marks.CLOCK_TICK

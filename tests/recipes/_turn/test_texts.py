@@ -38,3 +38,13 @@ def test_in_a_worktree_entered_during_the_turn_the_commit_stands_in(project, tur
     project.git("worktree", "add", "-q", tree)
     (tree / "a.py").write_text("a\nnew\n")
     assert _turn.added_lines(turns.event("Stop", cwd=str(tree)), str(tree / "a.py")) == ["new"]
+
+
+def test_a_recipe_can_ask_for_the_texts_at_the_prompt(project, turns):
+    turns.config = {"recipes": ["guard"]}
+    project.write({"a.py": "mine\n"})
+    for fields in ({}, {"prompt_id": "the same turn"}, {"prompt_id": "the same turn"}):
+        project.write({"a.py": project.read("a.py") + "more\n"})
+        _turn.run(event := turns.event("UserPromptSubmit", **fields), {})
+        _turn.watch_texts(event)
+    assert _turn.added_lines(turns.event("Stop"), str(project.root / "a.py")) == ["more"]

@@ -1,0 +1,23 @@
+"""Names of what a build or a tool makes, for where git's ignore rules cannot say."""
+
+from __future__ import annotations
+
+_FOLDERS = frozenset({
+    "node_modules", "__pycache__", "build", "_build", "dist", "out", "target", "obj", "coverage",
+    "htmlcov", "tmp", ".tmp", "temp", "cache", "caches", "venv", ".venv", ".tox", ".nox", ".next",
+    ".nuxt", ".turbo", ".vite", ".svelte-kit", ".gradle", ".terraform", ".dart_tool", ".build",
+    ".hypothesis", ".nyc_output", ".ipynb_checkpoints", "deriveddata", "pods", "cmakefiles", "_npx",
+    "test-results", "playwright-report", ".ds_store", "thumbs.db", ".coverage", "nohup.out",
+})  # fmt: skip
+_ENDINGS = (
+    ".cache", "_cache", "-cache", "_cacache", ".egg-info", ".pyc", ".pyo", ".o", ".class", ".tmp",
+    ".swp", ".orig", ".rej", ".bak", ".tsbuildinfo", "~",
+)  # fmt: skip
+_SYSTEM_CACHES = ("/var/lib/apt/lists", "/.m2/repository/", "/.cargo/registry", "/go/pkg/mod")
+
+
+def is_generated(path: str) -> bool:
+    """Pass only the part of a path below the project or the home folder."""
+    path = path.replace("\\", "/").lower()
+    in_folder = any(part in _FOLDERS or part.endswith(_ENDINGS) for part in path.split("/"))
+    return in_folder or any(cache in "/" + path for cache in _SYSTEM_CACHES)

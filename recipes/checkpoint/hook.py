@@ -1,0 +1,111 @@
+"""What the recipe does at a prompt, before a call, and at a stop."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from recipes import _turn
+from recipes._runtime import Decision, Event, Json, Options, state, worktree
+from recipes._turn import listing
+from recipes.checkpoint import links, turns
+from recipes.checkpoint.capture import MEGABYTE, Capture
+from recipes.checkpoint.store import Store
+from recipes.checkpoint.wording import named
+
+DAY = 24 * 3600
+MAX_LABEL = 200
+MAX_TOLD = 200
+_KINDS = {"UserPromptSubmit": "prompt", "PreToolUse": "command", "Stop": "stop"}
+
+
+def run(event: Event, options: Options) -> Decision:
+    top = _turn.top(event)
+    above_home = worktree.parents(os.path.realpath(os.path.expanduser("~")))
+    if os.path.realpath(event.project) in above_home:
+        return _once(event, "home", "no checkpoints are taken of your whole home folder.")
+    # A repository of dotfiles is around the project, but is not its repository.
+    in_dotfiles = os.path.realpath(top) in above_home
+    store = Store(event.project if in_dotfiles else top)
+    found = listing.take(store.top, store.top) if in_dotfiles else _turn.current(event)
+    try:
+        with store:
+            return _take(event, options, store, found)
+    except OSError as error:
+        cause = f"{error.strerror or error}, in {store.folder}"
+        return _once(event, "failed", f"no checkpoint was taken ({cause}). Until that is mended, "
+                     "an undo cannot bring back what changes.")  # fmt: skip
+
+
+def _take(event: Event, options: Options, store: Store, found: listing.Listing) -> Decision:
+    kind, began = _KINDS[event.name], _turn.began(event)
+    turn = turns.current(store, event.session, began, at_prompt=kind == "prompt")
+    prompt = turn["prompt"] if turn else _redacted(event, event.prompt)
+    command = _redacted(event, event.command or event.subject) if kind == "command" else ""
+    capture = Capture(store, found, options, copy=True)
+    number = capture.save({"kind": kind, "prompt": prompt, "command": command})
+    turn = turn or turns.begin(store, event.session, began, prompt, number)
+    turn.update(seen=time.time(), end=number if kind == "stop" else None)
+    news = _left_out(store, capture)
+    if not links.keep(store, capture.heads) and _is_news(store, "links"):
+        news.append(
+            f"hookgen: checkpoints cannot link to git's objects from {store.folder}, which may be "
+            "on another disk. They keep uncommitted work, but committed files depend on .git. "
+            "To mend that, set XDG_STATE_HOME to a folder on the project's disk."
+        )
+    gone = ""
+    if kind == "stop" and options["report_vanished"] and turn["start"] != number:
+        from recipes.checkpoint import vanished
+
+        gone = vanished.notice(event, store, turn, capture.state)
+    _prune_when_due(store, options)
+    rule = "vanished" if gone else "left-out" if news else ""
+    message = "\n".join(filter(None, [gone, *news]))
+    return Decision(message=message, rule=rule, details={"checkpoint": str(number)})
+
+
+def _redacted(event: Event, text: str) -> str:
+    if not text:
+        return ""
+    from recipes._credentials import redaction
+
+    return redaction.text(text, event.config.get("secrets", {}).get("patterns"), MAX_LABEL)
+
+
+def _left_out(store: Store, capture: Capture) -> list[str]:
+    by_reason: Json = {}
+    for path, reason in capture.left_out.items():
+        # Which files a limit on the whole leaves out changes as the tree does.
+        topic = reason if reason.startswith(("past", "not reached")) else f"{reason} {path}"
+        if reason:
+            by_reason.setdefault(reason, {}).setdefault(topic, []).append(path or "./")
+    news = []
+    for reason, topics in by_reason.items():
+        paths = [path for topic in topics if _is_news(store, topic) for path in topics[topic]]
+        if paths:
+            news.append(f"hookgen: checkpoints leave out {named(paths)} ({reason}).")
+    return news
+
+
+def _is_news(store: Store, topic: str) -> bool:
+    """True once for each worktree, and no more after many topics."""
+    told, key = store.about["told"], state.key(topic)
+    if key in told or len(told) >= MAX_TOLD:
+        return False
+    told.append(key)
+    return True
+
+
+def _prune_when_due(store: Store, options: Options) -> None:
+    keep_for, about = options["keep_days"] * DAY, store.about
+    about.update(options=options, expires=time.time() + max(keep_for, turns.LIVE_SECONDS))
+    is_old = about["pruned"] < time.time() - min(keep_for, DAY)
+    if is_old or about["bytes"] > options["max_total_mb"] * MEGABYTE:
+        from recipes.checkpoint import prune
+
+        prune.run(store, options["max_total_mb"] * MEGABYTE, time.time() - keep_for)
+
+
+def _once(event: Event, rule: str, text: str) -> Decision:
+    is_news = state.first_time(event.session, f"checkpoint {rule}")
+    return Decision(message=f"hookgen: {text}" if is_news else "", rule=rule)

@@ -1,0 +1,55 @@
+"""Keeps committed files by hard links to git's objects. A link takes no space of its own, and
+outlives `git gc` and the deletion of `.git`.
+"""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import state, worktree
+from recipes.checkpoint.store import Store
+
+
+def folder_for(store: Store, repository: str) -> str:
+    """Laid out as git's `objects` folder is. `repository` is a key of a checkpoint's `heads`."""
+    return store.path("git", state.key(repository))
+
+
+def keep(store: Store, heads: dict[str, str]) -> bool:
+    """Link the objects of each repository whose commit is new. False if links cannot be made."""
+    linked = store.about.get("linked", {})
+    store.about["linked"] = {
+        repository: commit
+        for repository, commit in heads.items()
+        if not commit or linked.get(repository) == commit or refresh(store, repository)
+    }
+    return bool(store.about["linked"] == heads)
+
+
+def refresh(store: Store, repository: str) -> bool:
+    source = os.path.join(worktree.common_dir(os.path.join(store.top, repository)), "objects")
+    try:
+        for name in os.listdir(source):
+            if name == "pack" or len(name) == 2:
+                _link(os.path.join(source, name), os.path.join(folder_for(store, repository), name))
+    except OSError:
+        return False
+    return True
+
+
+def orphans(store: Store) -> dict[str, int]:
+    """The size of each link that git has let go of. Only these take space."""
+    found = {}
+    for folder, _, names in os.walk(store.path("git")):
+        for file in (os.path.join(folder, name) for name in names):
+            if (status := os.lstat(file)).st_nlink == 1:
+                found[file] = status.st_size
+    return found
+
+
+def _link(source: str, target: str) -> None:
+    """Raises FileNotFoundError when `git gc` is at work, and then the next event tries again."""
+    os.makedirs(target, 0o700, exist_ok=True)
+    for name in set(os.listdir(source)).difference(os.listdir(target)):
+        if not name.startswith(("tmp_", ".tmp", "multi-pack-index")):
+            os.link(f"{source}{os.sep}{name}", f"{target}{os.sep}{name}")

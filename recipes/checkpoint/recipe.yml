@@ -1,0 +1,62 @@
+name: checkpoint
+summary: Keep a copy of uncommitted work, so that `hookgen undo` can bring it back
+default: true
+# After the guard, which may refuse the call, and after all that rewrites files at Stop.
+order: 65
+requires: [_credentials, _paths, _shell, _turn]
+files:
+  - __init__.py
+  - capture.py
+  - cli.py
+  - commits.py
+  - compare.py
+  - hook.py
+  - links.py
+  - prune.py
+  - report.py
+  - restore.py
+  - store.py
+  - survey.py
+  - turns.py
+  - undo.py
+  - vanished.py
+  - wording.py
+events:
+  - {event: UserPromptSubmit, timeout: 30}
+  - {event: PreToolUse, matcher: Bash|Monitor|PowerShell|mcp__.*, timeout: 30}
+  - {event: Stop, timeout: 60}
+options:
+  exclude:
+    description: Patterns of files that are never copied, and that an undo leaves alone.
+    type: array
+    items: {type: string}
+    default: []
+  max_file_mb:
+    description: The largest modified or untracked file to copy, in megabytes.
+    type: number
+    minimum: 0
+    default: 25
+  max_ignored_mb:
+    description: The largest file to copy among those that git ignores, in megabytes.
+    type: number
+    minimum: 0
+    default: 10
+  max_files:
+    description: The most files that one checkpoint copies. Those that equal HEAD do not count.
+    type: integer
+    minimum: 1
+    default: 10000
+  max_total_mb:
+    description: The size of a worktree's store, in megabytes. One checkpoint may take half of it.
+    type: number
+    minimum: 0.1
+    default: 1000
+  keep_days:
+    description: How long a checkpoint is kept.
+    type: number
+    minimum: 0
+    default: 14
+  report_vanished:
+    description: At the end of a turn, name the uncommitted work that vanished during it.
+    type: boolean
+    default: true

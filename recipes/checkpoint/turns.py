@@ -1,0 +1,53 @@
+"""The turns that ran in a worktree, oldest first, each with the checkpoints at its two ends.
+
+A turn has `session`, `began`, `seen` (its last event), `prompt`, `start`, and `end`, which is None
+until it stops.
+"""
+
+from __future__ import annotations
+
+import time
+
+from recipes._runtime import Json
+from recipes.checkpoint.store import Store
+
+MAX_TURNS = 100
+# How long after its last event a conversation counts as live.
+LIVE_SECONDS = 24 * 3600
+# Each of two installations records when a turn began, a moment apart.
+_SAME_TURN_SECONDS = 5
+
+
+def current(store: Store, session: str, began: float | None, *, at_prompt: bool) -> Json | None:
+    """The conversation's turn that began then. None if this worktree has not seen it yet."""
+    turn = _last(store, session)
+    if turn and at_prompt:
+        return turn if turn["began"] == began else None
+    return turn if turn and (began or 0) < turn["began"] + _SAME_TURN_SECONDS else None
+
+
+def begin(store: Store, session: str, began: float | None, prompt: str, start: int) -> Json:
+    # A turn that was interrupted has had no stop.
+    if (last := _last(store, session)) and last["end"] is None:
+        last["end"] = start
+    turn = {"session": session, "began": began or time.time(), "prompt": prompt, "start": start}
+    others = [
+        one
+        for one in store.about["turns"]
+        if one["session"] != session or one["start"] != one["end"]
+    ]
+    store.about["turns"] = [*others[1 - MAX_TURNS :], turn]
+    return turn
+
+
+def in_use(store: Store) -> set[int]:
+    """The checkpoints of each live conversation's last turn, and of its last one with changes."""
+    last: Json = {}
+    for turn in store.about["turns"]:
+        if turn["seen"] > time.time() - LIVE_SECONDS:
+            last[f"{turn['session']} {turn['end'] in (None, turn['start'])}"] = turn
+    return {turn[end] for turn in last.values() for end in ("start", "end")} - {None}
+
+
+def _last(store: Store, session: str) -> Json | None:
+    return next((one for one in reversed(store.about["turns"]) if one["session"] == session), None)
