@@ -16,6 +16,7 @@ from hookgen.install import installation
 ROOT = Path(__file__).parents[1]
 PLUGIN_FILES = (
     ".claude-plugin/plugin.json",
+    "__main__.py",
     "config.schema.json",
     "defaults.json",
     "hooks/hooks.json",
