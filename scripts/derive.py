@@ -20,6 +20,7 @@ PLUGIN_FILES = (
     "config.schema.json",
     "defaults.json",
     "hooks/hooks.json",
+    "hooks/launch.sh",
 )
 # What a recipe's folder holds for the command line alone, and users' repositories do not get.
 NOT_SHIPPED = ("*.yml", "*.pyc", ".*")

@@ -3,5 +3,7 @@ order: 0
 every_copy: true
 files:
   - __init__.py
+  - manifests.py
+  - wiring.py
 events:
   - {event: SessionStart, matcher: startup|resume, timeout: 10}

@@ -9,18 +9,17 @@ from recipes._runtime import worktree
 from recipes._runtime.agents import claude
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput as BadInput
-from recipes._runtime.facts import Facts
+from recipes._runtime.facts import Facts, File
+from recipes._runtime.facts import Json as Json
 
 SHELL_TOOLS = claude.SHELL_TOOLS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    # A recipe's options, and any other JSON object.
-    Options = dict[str, Any]
-    Json = dict[str, Any]
-else:
-    Options = Json = dict
+
+# A recipe's options.
+Options = Json
 
 
 class Event(Facts):
@@ -46,6 +45,23 @@ class Event(Facts):
         self.tool_input = tool_input
         self.config: Json = {}
         self.so_far = Decision()
+        self._is_compound = False
+
+    def touch(self, files: list[File]) -> None:
+        """Make this a call on all these files, such as a patch, which no payload can express."""
+        self.files, self._is_compound = files, True
+
+    def in_claudes_terms(self) -> list[Event]:
+        """The event itself or, for a call on several files, one event for each change."""
+        if not self._is_compound:
+            return [self]
+        parts = []
+        for tool, given in (call for file in self.files for call in claude.calls(file)):
+            part = Event(self.name, {**self.payload, "tool_name": tool, "tool_input": given})
+            for name in ("agent", "agent_title", "folder", "config", "so_far", "started"):
+                setattr(part, name, getattr(self, name))
+            parts.append(part)
+        return parts
 
     @property
     def tool_input(self) -> Json:

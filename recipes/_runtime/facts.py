@@ -2,6 +2,25 @@
 
 from __future__ import annotations
 
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Json = dict[str, Any]
+else:
+    Json = dict
+
+
+def native(path: str) -> str:
+    """On Windows, a path as Git Bash, Cygwin or WSL spells it becomes one with a drive."""
+    if os.name != "nt":
+        return path
+    import re
+
+    return re.sub(r"^(?:/cygdrive|/mnt)?/([A-Za-z])(?:/|$)", lambda m: f"{m[1].upper()}:/", path)
+
 
 class File:
     """A file that a tool call touches, by its absolute path.
@@ -43,6 +62,7 @@ class Facts:
     """Each value is empty where the event has none."""
 
     agent = "claude"
+    agent_title = "Claude Code"
     session = ""
     cwd = ""
     # The id that all events of one turn share.
@@ -59,6 +79,10 @@ class Facts:
     command = ""
     shell = ""
     files: list[File] = []
+    # An MCP call: its server, the tool's name there, and its input.
+    server = ""
+    action = ""
+    arguments: Json = {}
     # The call asks to run outside the agent's sandbox.
     unsandboxed = False
 
@@ -70,6 +94,7 @@ class Facts:
     # still runs, "agent" for one that can edit.
     sent_back = False
     background: list[str] = []
+    background_commands: list[str] = []
 
     # A notification, and whether it only says that the agent is idle.
     message = ""

@@ -8,10 +8,13 @@ import os
 import sys
 
 from recipes._runtime import config, dispatch, log, state
-from recipes._runtime.agents import claude
+from recipes._runtime.agents import claude, known
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Event, Json
+
+# Enough for a 10 MB file, which the payload after a write holds twice.
+MAX_BYTES = 32_000_000
 
 
 def main() -> None:
@@ -23,8 +26,7 @@ def main() -> None:
     os.dup2(2, 1)
     if not os.access(folder, os.W_OK):
         sys.pycache_prefix = os.path.join(state.root(), "bytecode")
-    decision = answer(os.path.normpath(folder), name, arguments, sys.stdin.buffer.read())
-    status, output, errors = claude.encode(name, decision, rewake="--only" in arguments)
+    status, output, errors = respond(os.path.abspath(folder), name, arguments)
     with open(stdout, "wb") as stream:
         stream.write(output.encode())
     sys.stdout.flush()
@@ -34,35 +36,81 @@ def main() -> None:
     os._exit(status)
 
 
-def answer(folder: str, name: str, arguments: list[str], raw: bytes) -> Decision:
-    """Run the recipes for one event, and log it."""
+def respond(folder: str, name: str, arguments: list[str]) -> tuple[int, str, str]:
+    """Run the recipes for the event on stdin, and log it. Returns the exit status and output."""
     run = log.Run(name)
     problems: list[str] = []
     defaults = config.defaults(folder, problems)
-    steps = dispatch.steps(defaults, name, arguments)
+    first = next((i for i, word in enumerate(arguments) if word in ("--only", "--own")), None)
+    steps = dispatch.steps(defaults, name, [] if first is None else arguments[first:])
+    agent = dict(zip(arguments, arguments[1:first])).get("--agent", "")
+    payload: Json = {}
     try:
-        event = Event(name, json.loads(raw), folder)
-    except (BadInput, ValueError, RecursionError, OSError) as error:
-        cause = str(error) if isinstance(error, BadInput) else "the input is not JSON"
-        decision = _unreadable(name, steps, cause)
-        run.start(project=os.environ.get("CLAUDE_PROJECT_DIR", ""), source=folder)
+        payload = _read()
+        agent = agent or known.identify(payload)
+        event = _event(agent, name, payload, folder)
+    except (BadInput, OSError) as error:
+        agent = agent or known.identify(payload)
+        decision = _unreadable(name, steps, str(error))
         outcome = decision.verdict or "error"
-        run.end(outcome, [{"recipe": "_runtime", "decision": outcome, "ms": 0, "error": cause}])
-        return decision
-    run.start(
-        project=event.project,
-        source=folder,
-        session=event.session,
-        tool=event.tool,
-        file=event.file,
-    )
+        run.start(project=claude.started_in(), source=folder, agent=agent)
+        record = {"recipe": "_runtime", "decision": outcome, "ms": 0, "error": str(error)}
+        run.end(outcome, [record])
+        return _encoded(agent, name, decision, payload)
+    if event is None:
+        run.start(project=claude.started_in(), source=folder, agent=agent)
+        run.end("pass", [])
+        return 0, "", ""
+    about = {"session": event.session, "tool": event.tool, "file": event.file, "agent": agent}
+    run.start(project=event.project, source=folder, **about)
+    is_alone = "--only" in arguments
+    if is_alone and agent != "claude":
+        problems += [f"{step['recipe']} works only in {claude.TITLE}." for step in steps]
+        steps = []
     event.config = config.layered(defaults, folder, event.project, problems)
     news = [f"hookgen: {text}" for text in problems[:10] if state.first_time(event.session, text)]
     event.so_far = Decision(message="\n".join(news))
     records = dispatch.run(event, steps)
     failed = any("error" in record for record in records)
     run.end(event.so_far.verdict or ("error" if failed else "pass"), records)
-    return event.so_far
+    if is_alone and event.so_far.verdict in claude.REFUSALS:
+        return claude.by_exit_status(event.so_far)
+    return _encoded(agent, name, event.so_far, payload)
+
+
+def _read() -> Json:
+    try:
+        raw = sys.stdin.buffer.read(MAX_BYTES + 1)
+        if len(raw) > MAX_BYTES:
+            raise MemoryError
+        payload = json.loads(raw)
+    except MemoryError:
+        # An agent that cannot finish writing would take that for the hook's failure.
+        while sys.stdin.buffer.read(65536):
+            pass
+        raise BadInput(f"the input is too large (the limit is {MAX_BYTES // 10**6} MB)") from None
+    except (ValueError, RecursionError):
+        raise BadInput("the input is not JSON") from None
+    if not isinstance(payload, dict):
+        raise BadInput("the input is not a JSON object")
+    return payload
+
+
+def _event(agent: str, name: str, payload: Json, folder: str) -> Event | None:
+    """None where the recipes have nothing to do, as under an agent whose answers are unknown."""
+    translated = known.module(agent).translate(name, payload) if agent in known.NAMES else None
+    if translated is None:
+        return None
+    event = Event(name, translated[0], folder)
+    event.agent, event.agent_title = agent, known.module(agent).TITLE
+    if translated[1]:
+        event.touch(translated[1])
+    return event
+
+
+def _encoded(agent: str, name: str, decision: Decision, payload: Json) -> tuple[int, str, str]:
+    answer: tuple[int, str, str] = known.module(agent).encode(name, decision, payload)
+    return answer
 
 
 def _unreadable(name: str, steps: list[Json], cause: str) -> Decision:

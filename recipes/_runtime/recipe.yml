@@ -4,6 +4,12 @@ files:
   - __init__.py
   - agents/__init__.py
   - agents/claude.py
+  - agents/codex.py
+  - agents/copilot.py
+  - agents/gemini.py
+  - agents/known.py
+  - agents/patch.py
+  - agents/shared.py
   - config.py
   - copies.py
   - decision.py

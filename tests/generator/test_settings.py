@@ -9,7 +9,7 @@ THEIRS = {"type": "command", "command": "echo 🎉"}
 
 
 def ours(timeout=10):
-    launcher = f"from {wiring.ENTRY_MODULE} import main; main()"
+    launcher = "from recipes._runtime.main import main; main()"
     return {"type": "command", "command": "python3", "args": ["-c", launcher], "timeout": timeout}
 
 
@@ -76,8 +76,8 @@ def test_a_hook_that_the_user_put_in_our_group_survives():
         (b'{\n  "a": 1,\n\n}', "line 2: the file has a trailing comma"),
         (b'{\n  "a": [1,\n]}', "line 2: the file has a trailing comma"),
         (b'{\n  "a": NaN\n}', "line 2: the file has a number"),
-        (b'{\n  "a": "caf\xe9"\n}', "line 2: not UTF-8"),
-        (b"[]", "one JSON object"),
+        ('{"a": 1}'.encode("utf-16-be"), "not saved as UTF-8"),
+        (b"[]", "a JSON object"),
         (b'{"hooks": []}', "hooks"),
         (b'{"hooks": {"Stop": {}}}', "hooks.Stop"),
         (b"[" * 100_000, "nested too deeply"),

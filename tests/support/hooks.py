@@ -3,12 +3,13 @@
 import json
 import re
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from hookgen.agents import launcher
+from recipes._runtime.agents import claude
 from tests.support.template import ROOT
 
 PAYLOADS = ROOT / "tests" / "data" / "payloads"
-MATCHED_FIELDS = ("tool_name", "source", "notification_type", "trigger", "agent_type")
 
 
 @dataclass
@@ -56,17 +57,27 @@ def captured(name):
 
 
 def handlers_for(settings, event, payload):
-    subject = next((payload[field] for field in MATCHED_FIELDS if field in payload), None)
+    subject = payload.get(claude.MATCHED_FIELD.get(event, "tool_name"))
     for group in settings.get("hooks", {}).get(event, []):
         matcher = group.get("matcher")
-        if not matcher or not isinstance(subject, str) or re.fullmatch(matcher, subject):
+        if not matcher or not isinstance(subject, str) or claude.matches(matcher, subject):
             yield from (handler for handler in group["hooks"] if handler["type"] == "command")
 
 
-def start(handler, stdin, cwd, env):
-    def expand(word):
-        return re.sub(r"\$\{(CLAUDE_\w+)\}", lambda name: env[name[1]], word)
+def argv(handler, env):
+    """What the client starts for a command handler."""
+    if "args" not in handler:
+        return ["/bin/sh", "-c", handler["command"]]
+    words = [handler["command"], *handler["args"]]
+    return [re.sub(r"\$\{(CLAUDE_\w+)\}", lambda name: env[name[1]], word) for word in words]
 
-    argv = [expand(word) for word in (handler["command"], *handler["args"])]
-    done = subprocess.run(argv, input=stdin, cwd=cwd, env=env, capture_output=True, timeout=120)
+
+def changed(handler, **fields):
+    """A handler of ours with other fields of its `Launch`, such as `event` or `own`."""
+    return {**handler, **replace(launcher.parse(handler), **fields).fields()}
+
+
+def start(handler, stdin, cwd, env, wrapper=()):
+    words = [*wrapper, *argv(handler, env)]
+    done = subprocess.run(words, input=stdin, cwd=cwd, env=env, capture_output=True, timeout=120)
     return Answer(done.returncode, done.stdout.decode(), done.stderr.decode())

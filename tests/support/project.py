@@ -9,6 +9,7 @@ import sys
 import uuid
 from pathlib import Path
 
+from hookgen.agents import wiring
 from hookgen.live.client import Client
 from tests.support import hooks
 from tests.support.template import BIN
@@ -91,9 +92,11 @@ class Project:
         if recipes:
             answers["recipes"] = list(recipes)
         shutil.copytree(self.renders.of(answers), self.root, dirs_exist_ok=True)
-        wiring = self.read(".claude/hookgen/hooks/hooks.json")
-        wiring = wiring.replace("${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PROJECT_DIR}/.claude/hookgen")
-        return self.write({".claude/settings.json": wiring})
+        site = wiring.Site("project", self.root, self.root / ".claude" / "hookgen", answers)
+        hooks_file = self.json(".claude/hookgen/hooks/hooks.json")
+        for target in wiring.targets(site):
+            self.write({target.name: {"hooks": target.wanted(hooks_file)}})
+        return self
 
     def configure(self, file="hookgen.json", **config):
         return self.write({f".claude/{file}": config})
@@ -112,7 +115,7 @@ class Project:
         payload = self.payload(event, **fields)
         settings = self.json(".claude/settings.json")
         found = hooks.handlers_for(settings, event, payload)
-        handler = next((one for one in found if ("--only" in one["args"]) == alone), None)
+        handler = next((one for one in found if ("--only" in str(one)) == alone), None)
         if handler is None:
             return hooks.Answer()
         stdin = json.dumps(payload).encode() if raw is None else raw

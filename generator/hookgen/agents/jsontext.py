@@ -9,6 +9,13 @@ from typing import Any
 Key = str | int
 _DECODER = json.JSONDecoder()
 _GAP = re.compile(r"[\ufeff \t\r\n,:]*")
+# The closing marks are optional so that an unclosed string or comment is scanned only once.
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
+
+
+def without_comments(text: str) -> str:
+    """The text with spaces for its comments, so that everything else keeps its place."""
+    return _STRING_OR_COMMENT.sub(lambda m: re.sub(r"[^\r\n]", " ", m[1]) if m[1] else m[0], text)
 
 
 @dataclass(frozen=True)
@@ -20,18 +27,19 @@ class _Member:
 
 
 class JsonText:
-    """A valid JSON document. Removing what was appended gives back the same text."""
+    """Valid JSON, but for comments. Removing what was appended gives back the same text."""
 
     def __init__(self, text: str, indent: str = "  ") -> None:
         self.text = text
+        self._plain = without_comments(text)
         self._newline = "\r\n" if "\r\n" in text else "\n"
         first = next(self._members(()), None)
         self._one_line = first is not None and "\n" not in text.strip()
-        indented = re.search(r"\n([ \t]+)\S", text)
+        indented = re.search(r'\n([ \t]+)["{]', text)
         self._indent = indented[1] if indented and first else indent
 
     def get(self, path: Sequence[Key] = ()) -> Any:
-        return _DECODER.raw_decode(self.text, self._find(path).value_start)[0]
+        return _DECODER.raw_decode(self._plain, self._find(path).value_start)[0]
 
     def inside(self, path: Sequence[Key]) -> str:
         """The text between a container's brackets."""
@@ -45,10 +53,13 @@ class JsonText:
         on_own_line = members and self._starts_line(members[-1].start)
         margin = self._margin(members[-1].start) if on_own_line else outer + self._indent
         entry = self._break(margin) + self._dump(value, margin, key)
+        # Comments stay before the new entry, on the lines that they explain.
+        last = len(self.text[: container.end - 1].rstrip())
         if members:
-            self._splice(members[-1].end, members[-1].end, "," + entry)
+            self._splice(last, last, entry)
+            self._splice(members[-1].end, members[-1].end, ",")
         else:
-            self._splice(container.value_start + 1, container.end - 1, entry + self._break(outer))
+            self._splice(last, container.end - 1, entry + self._break(outer))
 
     def replace(self, path: Sequence[Key], value: object) -> None:
         member = self._find(path)
@@ -58,18 +69,24 @@ class JsonText:
         """Take out a member. `emptied` goes between the brackets if it was the only one."""
         members = list(self._members(path[:-1]))
         index = members.index(self._find(path))
+        member, container = members[index], self._find(path[:-1])
         if len(members) == 1:
-            container = self._find(path[:-1])
-            self._splice(container.value_start + 1, container.end - 1, emptied)
-        elif index == 0:
-            self._splice(members[0].start, members[1].start, "")
+            around = self.text[container.value_start + 1 : member.start].rstrip()
+            around += self.text[member.end : container.end - 1]
+            kept = around if around.strip() else emptied
+            self._splice(container.value_start + 1, container.end - 1, kept)
+        elif index < len(members) - 1:
+            after = self.text[self._plain.index(",", member.end) + 1 :].lstrip()
+            self._splice(member.start, len(self.text) - len(after), "")
         else:
-            self._splice(members[index - 1].end, members[index].end, "")
+            self._splice(len(self.text[: member.start].rstrip()), member.end, "")
+            comma = self._plain.index(",", members[index - 1].end)
+            self._splice(comma, comma + 1, "")
 
     def _find(self, path: Sequence[Key]) -> _Member:
         if not path:
             start = self._skip(0)
-            return _Member("", start, start, _DECODER.raw_decode(self.text, start)[1])
+            return _Member("", start, start, _DECODER.raw_decode(self._plain, start)[1])
         # Of two members with one key, the last counts, here as in the client.
         return [member for member in self._members(path[:-1]) if member.key == path[-1]][-1]
 
@@ -78,14 +95,14 @@ class JsonText:
         is_object = self.text[container.value_start] == "{"
         at, index = self._skip(container.value_start + 1), 0
         while at < container.end - 1:
-            key, after_key = _DECODER.raw_decode(self.text, at) if is_object else (index, at)
+            key, after_key = _DECODER.raw_decode(self._plain, at) if is_object else (index, at)
             value_start = self._skip(after_key)
-            end = _DECODER.raw_decode(self.text, value_start)[1]
+            end = _DECODER.raw_decode(self._plain, value_start)[1]
             yield _Member(key, at, value_start, end)
             at, index = self._skip(end), index + 1
 
     def _skip(self, at: int) -> int:
-        gap = _GAP.match(self.text, at)
+        gap = _GAP.match(self._plain, at)
         return gap.end() if gap else at
 
     def _line_before(self, at: int) -> str:
@@ -112,3 +129,4 @@ class JsonText:
 
     def _splice(self, start: int, end: int, text: str) -> None:
         self.text = self.text[:start] + text + self.text[end:]
+        self._plain = without_comments(self.text)

@@ -1,24 +1,32 @@
 """Puts hookgen's handlers into a settings file and takes them out, changing nothing else."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from hookgen import documents
-from hookgen.agents import wiring
-from hookgen.agents.jsontext import JsonText
-from hookgen.agents.wiring import Json, Wiring
+from hookgen.agents import claude, settings_file
+from hookgen.agents.agent import Agent, Json, Wiring, group
+from hookgen.agents.jsontext import JsonText, without_comments
+from hookgen.agents.launcher import is_ours
+from hookgen.agents.settings_file import SettingsFile
 from hookgen.errors import HookgenError
 
 
-def read(path: Path) -> str | None:
-    """The file's text, if the client would load it."""
-    text = documents.read_text(path)
+def load(path: Path, agent: Agent = claude.AGENT) -> SettingsFile:
+    """The file, if the agent would load it and handlers can be added to it."""
     try:
-        _check_shape(documents.parse_json(text or "", path), path)
+        file = settings_file.read(path, comments=agent.takes_comments)
+        if fault := _shape_fault(file.value) or agent.fault(file):
+            raise HookgenError(f"{path}: {fault}.")
     except HookgenError as error:
-        advice = "Claude Code ignores the whole file until that is mended. Nothing was written."
+        advice = f"{agent.title} ignores the whole file until that is mended. Nothing was written."
         raise HookgenError(f"{error} {advice}") from None
-    return text
+    return file
+
+
+def read(path: Path) -> str | None:
+    return load(path).exact
 
 
 def require_loadable(path: Path) -> None:
@@ -31,6 +39,17 @@ def require_loadable(path: Path) -> None:
         if finding.id == "file-dropped":
             place = f"{path}, line {finding.place.line or 1}"
             raise HookgenError(f"{place}: {finding.problem} {finding.fix} Nothing was written.")
+
+
+def wired(settings: Json) -> Wiring:
+    """Our handlers in a settings file, each in a group of its own."""
+    found: Wiring = {}
+    hooks = settings.get("hooks")
+    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
+        for one in groups if isinstance(groups, list) else ():
+            for handler in filter(is_ours, _handlers_of(one)):
+                found.setdefault(event, []).append(group(one.get("matcher"), handler))
+    return found
 
 
 def skeleton(text: str | None) -> dict[str, str]:
@@ -55,9 +74,10 @@ def skeleton(text: str | None) -> dict[str, str]:
 def rewired(text: str | None, wanted: Wiring, before: dict[str, str], indent: str) -> str | None:
     """The file with exactly these handlers of ours. None means that there should be no file."""
     blank = text is None or _is_blank(text)
-    mark = documents.BOM if (text or "").startswith(documents.BOM) else ""
-    document = JsonText(mark + "{}\n" if blank else text or "", indent)
-    present = wiring.wired(document.get())
+    # A file with no JSON in it may still have a byte-order mark, or comments.
+    start = re.sub(r"(?<=[^\ufeff])\Z", "\n", (text or "").rstrip())
+    document = JsonText(start + "{}\n" if blank else text or "", indent)
+    present = wired(document.get())
     if present == wanted:
         return text
     if "hooks" not in document.get():
@@ -67,7 +87,10 @@ def rewired(text: str | None, wanted: Wiring, before: dict[str, str], indent: st
             _rewire_event(document, event, wanted.get(event, []), before)
     if not document.get(["hooks"]) and "/hooks" not in before:
         document.remove(["hooks"], before.get("/", ""))
-    return document.text if document.get() or "/" in before else before.get("file")
+    if document.get() or "/" in before:
+        return document.text
+    has_comments = without_comments(document.text) != document.text
+    return before.get("file", document.text if has_comments else None)
 
 
 def _rewire_event(
@@ -77,34 +100,38 @@ def _rewire_event(
     if event not in document.get(["hooks"]):
         document.append(["hooks"], groups, key=event)
         return
-    existing = [wiring.handlers_of(group) for group in document.get(place)]
-    wholly_ours = [i for i, hs in enumerate(existing) if hs and all(map(wiring.is_ours, hs))]
-    for index, group in zip(wholly_ours, groups, strict=False):
-        document.replace((*place, index), group)
-    for group in groups[len(wholly_ours) :]:
-        document.append(place, group)
+    existing = [_handlers_of(one) for one in document.get(place)]
+    wholly_ours = [i for i, hs in enumerate(existing) if hs and all(map(is_ours, hs))]
+    for index, one in zip(wholly_ours, groups, strict=False):
+        document.replace((*place, index), one)
+    for one in groups[len(wholly_ours) :]:
+        document.append(place, one)
     for index, handlers in reversed(list(enumerate(existing))):
         if index in wholly_ours[len(groups) :]:
             document.remove((*place, index), before.get(_pointer(place), ""))
         elif index not in wholly_ours:
             for position in reversed(range(len(handlers))):
-                if wiring.is_ours(handlers[position]):
+                if is_ours(handlers[position]):
                     document.remove((*place, index, "hooks", position))
     if not document.get(place) and _pointer(place) not in before:
         document.remove(place, before.get("/hooks", ""))
 
 
-def _check_shape(settings: dict[str, Any], path: Path) -> None:
+def _handlers_of(one: object) -> list[Any]:
+    handlers = one.get("hooks") if isinstance(one, dict) else None
+    return handlers if isinstance(handlers, list) else []
+
+
+def _shape_fault(settings: Json) -> str:
     hooks = settings.get("hooks", {})
     if not isinstance(hooks, dict):
-        raise HookgenError(f"{path}: hooks must be an object, with a list for each event.")
-    for event, groups in hooks.items():
-        if event[:1].isupper() and not isinstance(groups, list):
-            raise HookgenError(f"{path}: hooks.{event} must be a list.")
+        return "hooks must be an object, with a list for each event"
+    wrong = [name for name in hooks if name[:1].isupper() and not isinstance(hooks[name], list)]
+    return f"hooks.{wrong[0]} must be a list" if wrong else ""
 
 
 def _is_blank(text: str) -> bool:
-    return not text.removeprefix(documents.BOM).strip()
+    return not without_comments(text).removeprefix(documents.BOM).strip()
 
 
 def _pointer(place: tuple[str, ...]) -> str:

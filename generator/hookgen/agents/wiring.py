@@ -1,93 +1,170 @@
-"""The handlers that an installation needs in the settings: hooks.json, plus its own recipes."""
+"""Wires an installation into the settings file of each chosen agent, and unwires it."""
 
-import copy
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hookgen import documents
-from hookgen.install import own
-from hookgen.install.installation import Installation, at
+from hookgen.agents import claude, copilot, handlers, known, settings
+from hookgen.agents.agent import Agent, Wiring
+from hookgen.agents.agent import Json as Json
+from hookgen.agents.launcher import is_ours as is_ours
+from hookgen.agents.settings import wired as wired
+from hookgen.bundle.catalogue import Answers, Recipe
+from hookgen.errors import HookgenError
 
-Json = dict[str, Any]
-Wiring = dict[str, list[Json]]
-ENTRY_MODULE = "recipes._runtime.main"
-_MARK = "hookgen: "
-
-
-def is_ours(handler: object) -> bool:
-    if not isinstance(handler, dict):
-        return False
-    arguments = handler.get("args")
-    if isinstance(arguments, list):
-        return any(f"from {ENTRY_MODULE} import" in str(word) for word in arguments)
-    return str(handler.get("statusMessage", "")).startswith(_MARK)
+# In the answer `settings_before`: the skeleton of each file but Claude Code's first, by its name.
+_OTHER_FILES = "files"
 
 
-def wanted(installation: Installation, hooks_file: Json | None = None) -> Wiring:
-    """Groups of handlers by event. `hooks_file` stands in for the hooks.json on disk."""
+@dataclass(frozen=True)
+class Site:
+    """An installation in project, local or user scope, with the own recipes that it starts."""
+
+    scope: str
+    root: Path
+    folder: Path
+    answers: Answers
+    own: Sequence[Recipe] = ()
+
+
+@dataclass(frozen=True)
+class Target:
+    """A settings file that starts an installation or, unless `is_chosen`, once did."""
+
+    site: Site
+    agent: Agent
+    # The folder that the agent starts in, relative to the root. Empty for the root itself.
+    package: str
+    is_chosen: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.package}/{self.agent.project_file}".lstrip("/")
+
+    @property
+    def path(self) -> Path:
+        if self.site.scope == "user":
+            return self.agent.user_file()
+        return self.site.root / (claude.LOCAL_FILE if self.site.scope == "local" else self.name)
+
+    @property
+    def is_first(self) -> bool:
+        return self.name == claude.AGENT.project_file
+
+    def wanted(self, hooks_file: Json | None) -> Wiring:
+        if hooks_file is None or not self.is_chosen:
+            return {}
+        site = self.site
+        return self.agent.translated(
+            handlers.wanted(hooks_file, site.folder, site.own, self._spelled)
+        )
+
+    def _spelled(self, path: Path) -> str:
+        """Only a committed file can rely on the project's folder: see docs/updating.md."""
+        if self.site.scope != "project":
+            return str(path)
+        relative = os.path.relpath(path, self.site.root / self.package)
+        return f"{self.agent.root}/{Path(relative).as_posix()}"
+
+
+def targets(site: Site) -> Iterator[Target]:
+    """Reads no file."""
+    chosen = site.answers.get("agents") or [known.DEFAULT]
+    if unknown := [name for name in chosen if name not in known.NAMES]:
+        raise HookgenError(f"{unknown[0]} is not one of the agents: {', '.join(known.NAMES)}.")
+    if site.scope == "local" and chosen != [known.DEFAULT]:
+        raise HookgenError(
+            "Only Claude Code has a personal settings file in a project. "
+            "For other agents, use --scope project or --scope user."
+        )
+    recorded = _recorded(site)
+    packages = [_package(name) for name in site.answers.get("packages") or ()]
+    for agent in known.AGENTS.values():
+        suffix = f"/{agent.project_file}"
+        earlier = [
+            _package(name.removesuffix(suffix)) for name in recorded if name.endswith(suffix)
+        ]
+        has_packages = site.scope == "project" and not agent.looks_upwards
+        for package in dict.fromkeys(["", *(packages + earlier) * has_packages]):
+            is_chosen = agent.name in chosen and package in ("", *packages)
+            target = Target(site, agent, package, is_chosen)
+            if is_chosen or target.is_first or target.name in recorded:
+                yield target
+
+
+def files(site: Site) -> list[Path]:
+    return [target.path for target in targets(site)]
+
+
+def before(site: Site) -> dict[str, Any]:
+    """The answer `settings_before`, with what is empty in each file that is not wired yet."""
+    first, others = _first_skeleton(site), dict(_recorded(site))
+    for target in (one for one in targets(site) if one.is_chosen):
+        file = settings.load(target.path, target.agent)
+        if target.is_first:
+            first = first if wired(file.value) else settings.skeleton(file.exact)
+        elif target.name not in others or not wired(file.value):
+            others[target.name] = {} if wired(file.value) else settings.skeleton(file.exact)
+    return {**first, _OTHER_FILES: others} if others else first
+
+
+def contents(site: Site, hooks_file: Json | None, indent: str) -> dict[Path, bytes | None]:
+    """What each file must hold to start this hooks.json or, for None, nothing of ours."""
+    result = {}
+    for target in targets(site):
+        if not target.is_chosen and not _mentions_us(target.path):
+            continue
+        file = settings.load(target.path, target.agent)
+        was = _first_skeleton(site) if target.is_first else _recorded(site).get(target.name, {})
+        text = settings.rewired(file.exact, target.wanted(hooks_file), was, indent)
+        result[target.path] = file.encoded(text)
+    return result
+
+
+def notes(site: Site, changed: Collection[Path]) -> list[str]:
+    """What the user must know once these files have been written."""
+    lines = []
+    for target in (one for one in targets(site) if one.is_chosen and one.path in changed):
+        present = wired(settings.load(target.path, target.agent).value)
+        lines += [target.agent.after_change] if present else []
+        if target.is_first and site.scope != "user":
+            lines += copilot.rejections(present)
+    return list(dict.fromkeys(filter(None, lines)))
+
+
+def _mentions_us(path: Path) -> bool:
+    """A file that is none of our business need not even parse."""
+    return b"hookgen" in (documents.read_bytes(path) or b"").replace(b"\0", b"")
+
+
+def _package(name: object) -> str:
+    path = Path(str(name))
+    if path.anchor or ".." in path.parts:
+        raise HookgenError(f"The package {name} must be a folder inside the project.")
+    return "/".join(path.parts)
+
+
+def _first_skeleton(site: Site) -> dict[str, str]:
+    recorded = site.answers.get("settings_before") or {}
+    return {key: text for key, text in recorded.items() if key != _OTHER_FILES}
+
+
+def _recorded(site: Site) -> dict[str, dict[str, str]]:
+    others = (site.answers.get("settings_before") or {}).get(_OTHER_FILES, {})
+    if not isinstance(others, dict) or not all(isinstance(one, dict) for one in others.values()):
+        raise HookgenError(f"The answer settings_before.{_OTHER_FILES} is damaged. Remove it.")
+    return others
+
+
+def wanted(installation: Any, hooks_file: Json | None = None) -> Wiring:
+    from hookgen.install import own
+    from hookgen.install.installation import at
+
     hooks_file = hooks_file or documents.read_json(installation.folder / "hooks" / "hooks.json")
-    wiring: Wiring = copy.deepcopy(hooks_file.get("hooks", {}))
-    # Where both are installed, the project's handlers start the project's recipes.
-    if installation.scope != "local" or not at("project", installation.root).exists():
-        for recipe in own.recipes(installation):
-            folder = _spelled(installation, recipe.folder)
-            for entry in recipe.manifest.get("events", []):
-                _add_own(wiring, entry, folder)
-            for entry in recipe.manifest.get("handlers", []):
-                handler = {**entry["handler"], "statusMessage": _MARK + recipe.name}
-                wiring.setdefault(entry["event"], []).append(_group(entry.get("matcher"), handler))
-    folder = _spelled(installation, installation.folder)
-    for handler in (h for groups in wiring.values() for g in groups for h in g["hooks"]):
-        if "args" in handler:
-            handler["args"] = [
-                folder if a == "${CLAUDE_PLUGIN_ROOT}" else a for a in handler["args"]
-            ]
-    return wiring
-
-
-def wired(settings: Json) -> Wiring:
-    """Our handlers in a settings file, each in a group of its own."""
-    found: Wiring = {}
-    hooks = settings.get("hooks")
-    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
-        for group in groups if isinstance(groups, list) else ():
-            for handler in filter(is_ours, handlers_of(group)):
-                found.setdefault(event, []).append(_group(group.get("matcher"), handler))
-    return found
-
-
-def handlers_of(group: object) -> list[Any]:
-    handlers = group.get("hooks") if isinstance(group, dict) else None
-    return handlers if isinstance(handlers, list) else []
-
-
-def _group(matcher: str | None, handler: Json) -> Json:
-    return {**({} if matcher in (None, "", "*") else {"matcher": matcher}), "hooks": [handler]}
-
-
-def _spelled(installation: Installation, path: Path) -> str:
-    """Only a committed file can rely on the project's folder: see docs/updating.md."""
-    if installation.scope == "project":
-        return "${CLAUDE_PROJECT_DIR}/" + path.relative_to(installation.root).as_posix()
-    return str(path)
-
-
-def _add_own(wiring: Wiring, entry: Json, folder: str) -> None:
-    """Put one of the project's recipes into the event's one process."""
-    event, matcher = entry["event"], entry.get("matcher") or "*"
-    groups = wiring.setdefault(event, [])
-    if not groups or not _is_shared(groups[0]["hooks"][0]):
-        # Every installation has a SessionStart handler, whose launcher serves any event.
-        model = wiring["SessionStart"][0]["hooks"][0]
-        launcher = model["args"][: model["args"].index("SessionStart")]
-        handler = {**model, "args": [*launcher, event], "timeout": 0}
-        groups.insert(0, _group(matcher, handler))
-    handler = groups[0]["hooks"][0]
-    handler["args"] += ["--own", folder, matcher]
-    handler["timeout"] = max(handler["timeout"], entry.get("timeout", 10))
-    names = [*groups[0].get("matcher", "*").split("|"), *own.alternatives(matcher)]
-    groups[0] = _group("*" if "*" in names else "|".join(dict.fromkeys(names)), handler)
-
-
-def _is_shared(handler: Json) -> bool:
-    return "args" in handler and "--only" not in handler["args"]
+    shadowed = installation.scope == "local" and at("project", installation.root).exists()
+    recipes = [] if shadowed else own.recipes(installation)
+    site = Site(str(installation.scope), installation.root, installation.folder, {}, recipes)
+    return next(targets(site)).wanted(hooks_file)

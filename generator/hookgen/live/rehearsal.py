@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from pathlib import Path
 
+from hookgen.agents import launcher
 from hookgen.live import receiver, stage
 from hookgen.live.client import Client, Transcript
 from hookgen.live.model import call
 from hookgen.live.probes import Failed, Json, Probes, filled
-from hookgen.live.selftest import staged_arguments
 from hookgen.live.stage import Stage
 
 TIMEOUT_SECONDS = 45
@@ -57,9 +57,11 @@ class Rehearsal:
         hooks: Json = {}
         for wired in self.wiring:
             handler = dict(wired.handler)
-            if handler["type"] == "command":
-                handler["command"] = self.python
-                handler["args"] = staged_arguments(handler.get("args", []), self.spelled, scratch)
+            if launch := launcher.parse(handler):
+                is_here = launch.folder == self.spelled
+                handler.update(
+                    (scratch.staged(launch) if is_here else replace(launch, own=())).fields()
+                )
             elif handler.get("statusMessage") != f"hookgen: {recipe}":
                 continue
             elif handler["type"] == "http":

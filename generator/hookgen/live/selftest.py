@@ -6,9 +6,11 @@ import uuid
 from pathlib import Path
 
 from hookgen import documents
+from hookgen.agents import launcher
 from hookgen.live import stage
 from hookgen.live.probes import Failed, Json, Probes, filled
 from hookgen.live.stage import Stage
+from recipes._runtime import process
 
 TIMEOUT_SECONDS = 30
 
@@ -39,18 +41,20 @@ def _take(step: Json, scratch: Stage, recipe: str, turn: Json) -> None:
 def _fire(scratch: Stage, recipe: str, event: str, payload: Json) -> str:
     """All that the event's handler prints."""
     wiring = documents.read_json(scratch.folder / "hooks" / "hooks.json").get("hooks", {})
-    listed = [one.get("args") for group in wiring.get(event, []) for one in group["hooks"]]
-    alone = [args for args in listed if args and args[-2:] == ["--only", recipe]]
-    shared = [args for args in listed if args and "--only" not in args]
-    if not alone and not shared:
+    listed = [one for group in wiring.get(event, []) for one in group["hooks"]]
+    by_recipe = {launch.only: launch for launch in map(launcher.parse, listed) if launch}
+    launch = by_recipe.get(recipe) or by_recipe.get("")
+    if launch is None:
         raise Failed(f"hooks.json has no {event} handler")
+    handler = scratch.staged(launch).fields()
+    argv = [handler["command"], *handler["args"]] if "args" in handler else None
     env = {
         **scratch.env,
         "CLAUDE_PROJECT_DIR": str(scratch.project),
         "CLAUDE_ENV_FILE": str(scratch.project / ".claude" / "env.sh"),
     }
     done = subprocess.run(
-        [scratch.python, *staged_arguments((alone or shared)[0], "${CLAUDE_PLUGIN_ROOT}", scratch)],
+        argv or [process.shell(), "-c", handler["command"]],
         input=json.dumps(payload),
         cwd=scratch.project,
         env=env,
@@ -61,12 +65,6 @@ def _fire(scratch: Stage, recipe: str, event: str, payload: Json) -> str:
         check=False,
     )
     return done.stdout + done.stderr
-
-
-def staged_arguments(arguments: list[str], folder: str, scratch: Stage) -> list[str]:
-    """A handler's arguments for the copy, without the project's own recipes: they may do harm."""
-    kept = arguments[: arguments.index("--own")] if "--own" in arguments else arguments
-    return [str(scratch.folder) if word == folder else word for word in kept]
 
 
 def _gist(answer: str) -> str:

@@ -6,11 +6,12 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hookgen import documents
+from hookgen.agents.launcher import Launch
 from hookgen.live.probes import Failed, Json, Probes, filled
 
 # The rest of defaults.json holds the project's own commands and addresses.
@@ -51,8 +52,14 @@ class Stage:
             "HOME": str(self.home),
             "USERPROFILE": str(self.home),
             "GIT_CONFIG_NOSYSTEM": "1",
+            "HOOKGEN_PYTHON": self.python,
             **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
         }
+
+    def staged(self, launch: Launch) -> Launch:
+        """For the copy, and without own recipes: they may do harm."""
+        exec_form = launch.exec_form and (self.python, *launch.exec_form[1:])
+        return replace(launch, folder=self.folder.as_posix(), own=(), exec_form=exec_form)
 
     def write(self, files: dict[str, str]) -> None:
         for name, text in files.items():

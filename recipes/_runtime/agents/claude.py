@@ -7,13 +7,17 @@ import os
 
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
-from recipes._runtime.facts import Facts, File
+from recipes._runtime.facts import Facts, File, native
 from recipes._runtime.text import cut
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+TITLE = "Claude Code"
+# How a handler of hookgen's begins, and what one that version 0.1.0 wrote has among its `args`.
+SHELL_FORM_MARK = ": hookgen; "
+EXEC_FORM_MARK = "from recipes._runtime.main import"
 # Each shell tool with its language, and each file tool with what it does.
 SHELL_TOOLS = {"Bash": "bash", "Monitor": "bash", "PowerShell": "powershell"}
 FILE_TOOLS = {"Read": "read", "Write": "write", "Edit": "edit", "NotebookEdit": "edit"}
@@ -59,7 +63,8 @@ _CHECKED = {
 PRIVATE_FIELDS = ("tool_input", "tool_response", "prompt", "last_assistant_message")
 _PATH_FIELDS = ("file_path", "notebook_path")
 _TASKS_THAT_EDIT = ("subagent", "workflow", "teammate")
-_STOPS = ("Stop", "SubagentStop")
+REFUSALS = ("deny", "block")
+STOPS = ("Stop", "SubagentStop")
 _BLOCKED_BY_EXIT_STATUS = ("TeammateIdle", "TaskCompleted")
 
 
@@ -67,18 +72,37 @@ def started_in() -> str:
     return os.environ.get("CLAUDE_PROJECT_DIR", "")
 
 
+def starts_hookgen(handlers: object) -> bool:
+    """Whether a handler, or any in a part of the settings, starts hookgen's recipes."""
+    text = json.dumps(handlers)
+    return f'"{SHELL_FORM_MARK}' in text or EXEC_FORM_MARK in text
+
+
+def translate(event: str, payload: Any) -> tuple[Any, list[File]] | None:
+    """Every agent's module has this. None means that the recipes have nothing to do.
+
+    Returns the payload in Claude Code's terms, and the files of a call that those cannot express.
+    """
+    return payload, []
+
+
 def decode(event: str, payload: Any, facts: Facts) -> tuple[str, dict[str, Any]]:
     """Fill in the facts, all but the tool call's, and return that tool's name and input."""
     _check(event, payload)
     for fact, field in _TEXTS.items():
         setattr(facts, fact, _text(payload, field))
+    facts.cwd = native(facts.cwd)
     facts.subject = _text(payload, MATCHED_FIELD.get(event, "tool_name"))
     facts.planning = payload.get("permission_mode") == "plan"
     facts.is_wake_up = facts.prompt.lstrip().startswith("<task-notification>")
     facts.is_idle = payload.get("notification_type") == "idle_prompt"
     facts.sent_back = bool(payload.get("stop_hook_active"))
     tasks = payload.get("background_tasks")
-    kinds = [_text(task, "type") for task in tasks] if isinstance(tasks, list) else []
+    tasks = tasks if isinstance(tasks, list) else []
+    kinds = [_text(task, "type") for task in tasks]
+    facts.background_commands = [
+        _text(task, "command") for task in tasks if _text(task, "type") == "shell"
+    ]
     facts.background = ["agent" if kind in _TASKS_THAT_EDIT else kind for kind in kinds]
     return _text(payload, "tool_name"), payload.get("tool_input") or {}
 
@@ -88,7 +112,7 @@ def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts
     facts.shell = SHELL_TOOLS.get(tool, "")
     facts.command = str(given.get("command") or "") if facts.shell else ""
     facts.unsandboxed = bool(given.get("dangerouslyDisableSandbox"))
-    facts.files = _searched(given, facts.cwd) if tool == "Grep" else []
+    facts.files = searched(given, facts.cwd) if tool == "Grep" else []
     if path := _text(given, *_PATH_FIELDS):
         file = File(_absolute(path, facts.cwd), FILE_TOOLS.get(tool, ""))
         if file.action == "write":
@@ -104,9 +128,26 @@ def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts
     if facts.shell:
         facts.kind = "shell"
     elif tool.startswith("mcp__"):
-        facts.kind = "mcp"
+        facts.kind, facts.arguments = "mcp", given
+        facts.server, _, facts.action = tool.removeprefix("mcp__").partition("__")
     else:
         facts.kind = "file" if facts.files or tool == "Grep" else tool and "other"
+
+
+def calls(file: File) -> list[tuple[str, dict[str, Any]]]:
+    """The tools, each with its input, by which Claude Code would do this to a file."""
+    if file.action == "write":
+        return [("Write", {"file_path": file.path, "content": file.content})]
+    if file.action == "search":
+        return [("Grep", {"path": file.path, "glob": file.glob})]
+    if file.action == "delete":
+        import shlex
+
+        return [("Bash", {"command": f"rm {shlex.quote(file.path)}"})]
+    return [
+        ("Edit", {"file_path": file.path, "old_string": old, "new_string": new})
+        for old, new, _ in file.edits
+    ]
 
 
 def with_command(given: dict[str, Any], line: str) -> dict[str, Any]:
@@ -139,10 +180,10 @@ def _text(fields: object, *names: str) -> str:
 
 
 def _absolute(path: str, cwd: str) -> str:
-    return os.path.join(cwd, os.path.expanduser(path))
+    return os.path.join(cwd, native(os.path.expanduser(path)))
 
 
-def _searched(given: dict[str, Any], cwd: str) -> list[File]:
+def searched(given: dict[str, Any], cwd: str) -> list[File]:
     if given.get("output_mode") in ("files_with_matches", "count"):
         return []
     file = File(_absolute(_text(given, "path") or ".", cwd), "search")
@@ -171,22 +212,21 @@ def _check(event: str, payload: Any) -> None:
         raise BadInput(f"the input has no {needed[0]} in its tool_input")
 
 
-def encode(event: str, decision: Decision, *, rewake: bool = False) -> tuple[int, str, str]:
-    """The exit status, stdout and stderr that carry a decision."""
-    refused = decision.verdict in ("deny", "block")
-    if refused and (rewake or event in _BLOCKED_BY_EXIT_STATUS):
-        # The client takes that phrase to mean that the hook's script is missing, and drops it all.
-        return 2, "", cut(decision.reason).replace("No such file", "No-such-file")
+def encode(event: str, decision: Decision, payload: object = None) -> tuple[int, str, str]:
+    """Every agent's module has this: the exit status, stdout and stderr that carry a decision."""
+    refused = decision.verdict in REFUSALS
+    if refused and event in _BLOCKED_BY_EXIT_STATUS:
+        return by_exit_status(decision)
     if event == "WorktreeCreate":
         return 0, str(decision.output.get("worktreePath", "")), decision.message
     answer: dict[str, object] = {}
     specific = dict(decision.output)
     context = decision.context
     if event == "PreToolUse":
-        specific.update(_tool_answer(decision, refused))
+        specific.update(tool_answer(decision))
     elif event == "PermissionRequest":
-        specific.update(_permission_answer(decision, refused))
-    elif refused and event in _STOPS:
+        specific.update(permission_answer(decision))
+    elif refused and event in STOPS:
         # Context sends Claude back just as a block does, but is not shown as a hook error.
         context = f"{decision.reason}\n\n{context}".strip() or "A hook asked for more work."
     elif refused:
@@ -202,7 +242,13 @@ def encode(event: str, decision: Decision, *, rewake: bool = False) -> tuple[int
     return 0, json.dumps(answer) if answer else "", ""
 
 
-def _tool_answer(decision: Decision, refused: bool) -> dict[str, object]:
+def by_exit_status(refusal: Decision) -> tuple[int, str, str]:
+    # The client takes that phrase to mean that the hook's script is missing, and drops it all.
+    return 2, "", cut(refusal.reason).replace("No such file", "No-such-file")
+
+
+def tool_answer(decision: Decision) -> dict[str, Any]:
+    refused = decision.verdict in REFUSALS
     fields: dict[str, object] = {}
     if decision.verdict:
         fields["permissionDecision"] = "deny" if refused else decision.verdict
@@ -212,8 +258,8 @@ def _tool_answer(decision: Decision, refused: bool) -> dict[str, object]:
     return fields
 
 
-def _permission_answer(decision: Decision, refused: bool) -> dict[str, object]:
-    if refused:
+def permission_answer(decision: Decision) -> dict[str, object]:
+    if decision.verdict in REFUSALS:
         return {"decision": {"behavior": "deny", "message": cut(decision.reason)}}
     if decision.verdict != "allow":
         return {}

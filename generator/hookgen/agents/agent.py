@@ -1,0 +1,38 @@
+"""What the command line needs to know of an agent, in order to wire it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hookgen.agents.settings_file import SettingsFile
+
+Json = dict[str, Any]
+# Groups of handlers, by event.
+Wiring = dict[str, list[Json]]
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    title: str
+    # Its settings file in a project, and for all of a user's projects.
+    project_file: str
+    user_file: Callable[[], Path]
+    # Files and folders that show that a repository is used with it.
+    signs: tuple[str, ...]
+    # The variable by which a handler finds the folder that holds `project_file`'s own folder.
+    root: str
+    # Claude Code's wiring in this agent's terms.
+    translated: Callable[[Wiring], Wiring]
+    # Whether it loads a project's hooks when it starts in a folder inside the project.
+    looks_upwards: bool = False
+    takes_comments: bool = False
+    # Why it would ignore the whole of a file that is valid JSON, or an empty string.
+    fault: Callable[[SettingsFile], str] = lambda file: ""
+    # What the user must do after its handlers have changed.
+    after_change: str = ""
+
+
+def group(matcher: str | None, handler: Json) -> Json:
+    return {**({} if matcher in (None, "", "*") else {"matcher": matcher}), "hooks": [handler]}

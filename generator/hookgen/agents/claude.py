@@ -1,0 +1,15 @@
+"""Claude Code, whose wiring the other agents' is made from. `events.py` lists its events."""
+
+from hookgen import paths
+from hookgen.agents.agent import Agent
+
+AGENT = Agent(
+    name="claude",
+    title="Claude Code",
+    project_file=".claude/settings.json",
+    user_file=lambda: paths.client_folder() / "settings.json",
+    signs=(".claude", "CLAUDE.md"),
+    root="${CLAUDE_PROJECT_DIR}",
+    translated=lambda wiring: wiring,
+)
+LOCAL_FILE = ".claude/settings.local.json"

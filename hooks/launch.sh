@@ -1,0 +1,58 @@
+# shellcheck shell=sh
+# Starts hookgen's hooks. Each handler reads this file into its shell, with this folder and the
+# event as arguments. If the file returns, the handler says that the hooks cannot start.
+
+state=$HOME/.local/state/hookgen
+case ${XDG_STATE_HOME-} in /* | ?:*) state=$XDG_STATE_HOME/hookgen ;; esac
+
+# The interpreter is looked for once and remembered, since a shim such as pyenv's is slow.
+memory=$state/python-c1cc69e6
+python=${HOOKGEN_PYTHON-}
+if [ -z "$python" ] && [ -r "$memory" ]; then
+	IFS= read -r python <"$memory"
+fi
+if ! [ -f "$python" ] || ! [ -x "$python" ]; then
+	# A virtual environment may be deleted, so this asks for the interpreter behind it.
+	probe='import os, sys; assert sys.version_info >= (3, 9)
+path = os.path.realpath(sys._base_executable) if os.name != "nt" else sys._base_executable
+sys.stdout.buffer.write(os.fsencode(path.replace(os.sep, "/")))'
+	for candidate in python3 python py; do
+		python=$("$candidate" -I -S -c "$probe" </dev/null 2>/dev/null) && [ -x "$python" ] && break
+		python=
+	done
+	if [ -z "$python" ]; then
+		problem='hookgen needs Python 3.9 or newer, and found none. No hook runs until you install it.'
+		echo "$problem" >&2
+		[ "$2" = PreToolUse ] && [ "${3-}" != --strict ] || return
+		echo "{\"systemMessage\":\"$problem\"}"
+		exit 0
+	fi
+	# An interpreter inside one project must not serve the others.
+	case $python in "${CLAUDE_PROJECT_DIR:-$PWD}"/*) ;; *)
+		(trap '' XFSZ && umask 077 && mkdir -p "$state" && printf '%s\n' "$python" >"$memory") 2>/dev/null
+	esac
+fi
+
+# Codex stops trusting a plugin whose files change, so a plugin's bytecode goes elsewhere there.
+exec "$python" -I -S ${PLUGIN_ROOT:+-X "pycache_prefix=$state/bytecode"} -c 'import sys
+from _frozen_importlib_external import SourceFileLoader, cache_from_source
+def get_code(loader, name, cached=SourceFileLoader.get_code):
+    try:
+        return cached(loader, name)
+    except (EOFError, ValueError, TypeError, ImportError):
+        # Python rewrites an empty bytecode file, but fails for good on a truncated one.
+        loader.set_data(cache_from_source(loader.path), b"")
+        return loader.source_to_code(loader.get_data(loader.path), loader.path)
+SourceFileLoader.get_code = get_code
+sys.path.append(sys.argv[1])
+try:
+    from recipes._runtime.main import main
+    main()
+except Exception as error:
+    import json
+    text = f"hookgen cannot start. Run: hookgen doctor --fix. {error}"
+    print(text, file=sys.stderr)
+    if "--strict" in sys.argv or sys.argv[2] != "PreToolUse":
+        sys.exit(1 + ("--strict" in sys.argv))
+    print(json.dumps({"systemMessage": text}))
+' "$@"
