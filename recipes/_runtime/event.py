@@ -12,7 +12,6 @@ from recipes._runtime.errors import BadInput as BadInput
 from recipes._runtime.facts import Facts, File
 from recipes._runtime.facts import Json as Json
 
-SHELL_TOOLS = claude.SHELL_TOOLS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
