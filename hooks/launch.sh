@@ -34,7 +34,7 @@ sys.stdout.buffer.write(os.fsencode(path.replace(os.sep, "/")))'
 fi
 
 # Codex stops trusting a plugin whose files change, so a plugin's bytecode goes elsewhere there.
-exec "$python" -I -S ${PLUGIN_ROOT:+-X "pycache_prefix=$state/bytecode"} -c 'import sys
+exec "$python" -I -S ${PLUGIN_ROOT:+-X "pycache_prefix=$state/bytecode"} -c 'import os, sys
 from _frozen_importlib_external import SourceFileLoader, cache_from_source
 def get_code(loader, name, cached=SourceFileLoader.get_code):
     try:
@@ -45,6 +45,7 @@ def get_code(loader, name, cached=SourceFileLoader.get_code):
         return loader.source_to_code(loader.get_data(loader.path), loader.path)
 SourceFileLoader.get_code = get_code
 sys.path.append(sys.argv[1])
+stdout = os.dup(1)
 try:
     from recipes._runtime.main import main
     main()
@@ -54,5 +55,5 @@ except Exception as error:
     print(text, file=sys.stderr)
     if "--strict" in sys.argv or sys.argv[2] != "PreToolUse":
         sys.exit(1 + ("--strict" in sys.argv))
-    print(json.dumps({"systemMessage": text}))
+    os.write(stdout, json.dumps({"systemMessage": text}).encode())
 ' "$@"
