@@ -65,8 +65,7 @@ class Repository:
     def hook(self, event: str, expect: str = "", **fields: object) -> Process:
         settings = json.loads((self.root / ".claude" / "settings.json").read_bytes())
         handler = settings["hooks"][event][0]["hooks"][0]
-        words = [handler["command"], *handler["args"]]
-        argv = [word.replace("${CLAUDE_PROJECT_DIR}", str(self.root)) for word in words]
+        argv = ["/bin/sh", "-c", handler["command"]]
         return self.process(*argv, stdin=lambda: self.payload(event, **fields), expect=expect)
 
     def tool_call(self, tool: str, expect: str = "", **tool_input: object) -> Process:

@@ -39,7 +39,7 @@ def steps(config: Json, event_name: str, arguments: list[str]) -> list[Json]:
 def run(event: Event, planned: list[Json]) -> list[Json]:
     """Merge each step's answer into `event.so_far`, and return what the log keeps of them."""
     disabled = event.config.get("disable", ())
-    due = [step for step in planned if step["recipe"] not in disabled and _matches(step, event)]
+    due = [step for step in planned if step["recipe"] not in disabled and _calls(step, event)]
     if event.config.get("untrusted") or event.config.get("weakened"):
         from recipes._runtime import trust
 
@@ -61,6 +61,12 @@ def run(event: Event, planned: list[Json]) -> list[Json]:
 
 def _guard_is_among(later: list[Json]) -> bool:
     return any("on_failure" in step for step in later)
+
+
+def _calls(step: Json, event: Event) -> list[Event]:
+    """What the step runs on. An own recipe gets another agent's patch one change at a time."""
+    seen = event.in_claudes_terms() if "folder" in step else [event]
+    return [one for one in seen if _matches(step, one)]
 
 
 def _matches(step: Json, event: Event) -> bool:
@@ -91,10 +97,10 @@ def _run_step(step: Json, event: Event, deadline: float | None) -> Json:
     record: Json = {"recipe": step["recipe"]}
     try:
         if deadline is None:
-            decision = _call(step, event)
+            decision = _call_each(step, event)
         else:
             with limit.seconds(deadline - began):
-                decision = _call(step, event)
+                decision = _call_each(step, event)
         merged = event.so_far.merged(decision)
         if decision.updated_input is not None:
             event.tool_input = decision.updated_input
@@ -113,6 +119,18 @@ def _run_step(step: Json, event: Event, deadline: float | None) -> Json:
     if decision.files:
         record["files"] = decision.files[:200]
     return record
+
+
+def _call_each(step: Json, event: Event) -> Decision:
+    calls = _calls(step, event)
+    if calls == [event]:
+        return _call(step, event)
+    decision = Decision()
+    for call in calls:
+        decision = decision.merged(_call(step, call))
+    # A new input for one change cannot be put back into the patch.
+    decision.updated_input = None
+    return decision
 
 
 def _call(step: Json, event: Event) -> Decision:

@@ -8,6 +8,7 @@ import pytest
 
 from hookgen.bundle.catalogue import Catalogue
 from tests.support import hooks
+from tests.support.project import HOOK_PYTHON
 from tests.support.template import ROOT
 
 EVERY_RECIPE = list(Catalogue.load(ROOT).recipes)
@@ -35,13 +36,8 @@ def run_every_hook(project, mangle=json.dumps, env=None, wrapper=()):
     for event, groups in project.json(".claude/settings.json")["hooks"].items():
         for handler in (h for group in groups for h in group["hooks"] if h["type"] == "command"):
             stdin = mangle(payload_for(project, event))
-            argv = [*wrapper, handler["command"], *handler["args"]]
-            answer = hooks.start(
-                {"command": argv[0], "args": argv[1:]},
-                stdin.encode() if isinstance(stdin, str) else stdin,
-                project.root,
-                env,
-            )
+            stdin = stdin.encode() if isinstance(stdin, str) else stdin
+            answer = hooks.start(handler, stdin, project.root, env, wrapper)
             assert answer.status in (0, 1), (event, answer)
             assert isinstance(answer.json, dict), (event, answer)
             assert answer.decision not in ("deny", "block"), (event, answer)
@@ -52,7 +48,9 @@ def run_every_hook(project, mangle=json.dumps, env=None, wrapper=()):
 
 def assert_no_crash(answers):
     for event, answer in answers.items():
-        assert (answer.status, answer.stderr) == (0, ""), event
+        # The shell itself remarks on a deleted working folder.
+        errors = [line for line in answer.stderr.splitlines() if "getcwd" not in line]
+        assert (answer.status, errors) == (0, []), event
         assert " failed (" not in answer.message, event
 
 
@@ -132,13 +130,19 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_no_damaged_file_lets_a_call_pass_unseen(installed, damage):
     folder = installed.root / ".claude" / "hookgen"
-    shared = ["*.json", "recipes/_runtime/*.py", "recipes/_paths/*.py", "recipes/*/__init__.py"]
+    shared = [
+        "*.json",
+        "hooks/*",
+        "recipes/_runtime/*.py",
+        "recipes/_paths/*.py",
+        "recipes/*/__init__.py",
+    ]
     for path in sorted({path for pattern in shared for path in folder.glob(pattern)}):
         intact = path.read_bytes()
         damage(path)
         answer = installed.fire("PreToolUse", **SECRET_WRITE)
-        told = answer.status == 1 and "doctor --fix" in answer.stderr.splitlines()[0]
-        assert told or (answer.status == 0 and answer.decision in ("deny", "ask")), path
+        assert answer.status == 0, path
+        assert "doctor --fix" in answer.message or answer.decision in ("deny", "ask"), path
         path.write_bytes(intact)
 
 
@@ -167,7 +171,9 @@ def test_fifty_hooks_at_once(installed):
 
 def test_an_ordinary_call_imports_nothing_slow(project):
     handler = project.install().json(".claude/settings.json")["hooks"]["PreToolUse"][0]["hooks"][0]
-    handler["args"][:0] = ["-X", "importtime"]
+    timed = project.write({"timed": f'#!/bin/sh\nexec "{HOOK_PYTHON}" -X importtime "$@"\n'})
+    (timed.root / "timed").chmod(0o755)
+    project.env["HOOKGEN_PYTHON"] = str(timed.root / "timed")
     stdin = json.dumps(project.payload("PreToolUse", **ORDINARY)).encode()
     env = {**project.env, "CLAUDE_PROJECT_DIR": str(project.root)}
     report = hooks.start(handler, stdin, project.root, env).stderr

@@ -7,17 +7,18 @@ import pytest
 
 from recipes._runtime import Decision, text
 from recipes._runtime.agents import claude
+from tests.support import hooks
 
 
 def own(project, event, **bodies):
     """Wire recipes of the project's own, each from the body of its `run`."""
     settings = project.json(".claude/settings.json")
-    handler = dict(settings["hooks"]["SessionStart"][0]["hooks"][0])
-    handler["args"] = [*handler["args"][:5], event]
     for name, body in bodies.items():
         head = "from recipes._runtime import *\ndef run(event, options):\n"
         project.write({f".claude/recipes/{name}/recipe.py": head + textwrap.indent(body, "  ")})
-        handler["args"] += ["--own", str(project.root / ".claude" / "recipes" / name), "*"]
+    folders = [(str(project.root / ".claude" / "recipes" / name), "*") for name in bodies]
+    model = settings["hooks"]["SessionStart"][0]["hooks"][0]
+    handler = hooks.changed(model, event=event, own=tuple(folders))
     settings["hooks"][event] = [{"hooks": [handler]}]
     return project.write({".claude/settings.json": settings})
 
