@@ -6,6 +6,8 @@ files:
   - content.py
   - diagnose.py
   - execute.py
+  - findings.py
   - no_tests.py
+  - noise.py
   - output.py
   - runner.py

@@ -2,6 +2,8 @@ name: background
 summary: Run slow checks in the background; wake Claude if one fails
 default: false
 order: 70
+runs_project_code: true
+needs: [changes, outcome, texts]
 requires: [_checks]
 files:
   - __init__.py
@@ -28,7 +30,13 @@ options:
       additionalProperties: false
       properties:
         run:
-          description: A command line for the system's shell, or a program and its arguments.
+          description: A command line for a POSIX shell, or a program and its arguments. `{files}` stands for the turn's changed files that match `paths`.
+          type: [string, array]
+          items: {type: string}
+          minItems: 1
+          x-command: true
+        whole:
+          description: The command for the whole project, where `run` has `{files}`. If absent, `run` with `.` for them.
           type: [string, array]
           items: {type: string}
           minItems: 1
@@ -37,6 +45,16 @@ options:
           description: Run it when one of these changed. Patterns from the project's top; all files if absent.
           type: array
           items: {type: string}
+        settings:
+          description: Patterns for the files that configure it. A change to one checks the whole project.
+          type: array
+          items: {type: string}
+        backs_up:
+          description: The name of another check. This one runs only when that one is dormant, cannot run, or has only old failures.
+          type: string
+        origin:
+          description: Where it comes from, for `hookgen check --list`.
+          type: string
         cwd:
           description: The folder to run it in, from the project's top.
           type: string
@@ -68,6 +86,9 @@ options:
               additionalProperties: {type: string}
             tool:
               description: A program that must be in the project or on PATH.
+              type: string
+            without:
+              description: A program that must not be there.
               type: string
   max_wakes:
     description: How often Claude may be woken before the user writes again.

@@ -2,6 +2,8 @@ name: gate
 summary: Run the project's checks before Claude finishes
 default: true
 order: 60
+runs_project_code: true
+needs: [changes, edits, texts]
 requires: [_checks, _languages, _shell]
 files:
   - __init__.py
@@ -33,7 +35,19 @@ options:
       additionalProperties: false
       properties:
         run:
-          description: A command line for the system's shell, or a program and its arguments.
+          description: A command line for a POSIX shell, or a program and its arguments. `{files}` stands for the turn's changed files that match `paths`.
+          type: [string, array]
+          items: {type: string}
+          minItems: 1
+          x-command: true
+        whole:
+          description: The command for the whole project, where `run` has `{files}`. If absent, `run` with `.` for them.
+          type: [string, array]
+          items: {type: string}
+          minItems: 1
+          x-command: true
+        fix:
+          description: A command to run at a stop, before the check. It can have `{files}` too.
           type: [string, array]
           items: {type: string}
           minItems: 1
@@ -42,6 +56,16 @@ options:
           description: Run it when one of these changed. Patterns from the project's top; all files if absent.
           type: array
           items: {type: string}
+        settings:
+          description: Patterns for the files that configure it. A change to one checks the whole project.
+          type: array
+          items: {type: string}
+        backs_up:
+          description: The name of another check. This one runs only when that one is dormant, cannot run, or has only old failures.
+          type: string
+        origin:
+          description: Where it comes from, for `hookgen check --list`.
+          type: string
         cwd:
           description: The folder to run it in, from the project's top.
           type: string
@@ -73,6 +97,9 @@ options:
               additionalProperties: {type: string}
             tool:
               description: A program that must be in the project or on PATH.
+              type: string
+            without:
+              description: A program that must not be there.
               type: string
   usual:
     description: Also run each language's usual checks, where the project shows that it has them. `init` turns this off for one project.

@@ -1,0 +1,164 @@
+"""Takes a tool's output apart into findings, each known by what is wrong and not by where or when.
+
+A finding is a failed test, known by its id, or a fault in a file, known by the file, the rule and
+the message.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from recipes._checks import noise
+
+_FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:(\[][^:]{0,300}?)"
+_LINE = r"(?P<line>\d+)"
+_TIME = r"(?: [(\[][<\d. ]+ ?m?s[)\]].*)?"
+_TESTS = (
+    # pytest, unittest, go and cargo
+    r"(?:FAILED|ERROR|SUBFAIL\w*\S*) (?P<id>(?P<file>[^\s:]+\.\w+)(?:::[^\s\[]+(?:\[.*?\])?)?)"
+    r"(?: - .*)?$",
+    r"(?:FAIL|ERROR): (?P<id>\w+ \([\w.]+\).*)",
+    r"\s*--- FAIL: (?P<id>\S+)",
+    r"test (?P<id>.+) \.\.\. FAILED$",
+    # vitest, jest, bun, node and TAP
+    r"\s*FAIL +(?P<id>(?:\|\S+\| +)?(?P<file>\S+) [>\[] .*)",
+    r"\s*● (?!Console$)(?P<id>.+)",
+    rf"\s*(?:\(fail\)|✖) (?!\d+ problem|failing tests:)(?P<id>.+?){_TIME}$",
+    r"\s*not ok\b[ \d-]*(?!.*# TODO)(?P<id>.*?)(?: in \d+ms)?$",
+    # RSpec, PHPUnit, ExUnit, .NET, Maven, Gradle and CTest
+    r"rspec '?(?P<file>[^\s:\[]+)\S* # (?P<id>.+)",
+    r"\s*\d+\) (?P<id>[\w\\]+::\w+.*|test .+ \([\w.]+\))$",
+    r"\s+Failed (?P<id>.+) \[[<\d. ]+m?s\]$",
+    r"\[ERROR\] (?!Tests run)(?P<id>\S+) .*<<< (?:FAILURE|ERROR)!",
+    r"(?P<id>\S.* > .+) FAILED$",
+    r"\s+\d+ - (?P<id>\S+) \((?:Failed|Timeout|SEGFAULT|Subprocess aborted)\)",
+)
+# A pattern with no `file` belongs to the last heading. One with no `message` takes it from the
+# line before, or after where it has a `rule`.
+_FAULTS = (
+    rf"::(?:error|warning) (?:title=(?P<rule>[^,]*),)?file={_FILE},line={_LINE}.*?::(?P<message>.*)",
+    rf"\s*(?:-->|[,╭]-?─?\[) ?{_FILE}:{_LINE}:\d+\]?$",
+    rf"{_FILE}(?::{_LINE}:\d+)? (?P<rule>[a-z][\w/]+)(?: +FIXABLE)? +━+$",
+    rf"\s*{_FILE}:{_LINE}:\d+ - (?P<message>(?:error|warning)\b.*)",
+    rf"\s*{_FILE}\({_LINE},\d+\): (?P<message>.+)",
+    rf"\[ERROR\] {_FILE}:\[{_LINE},\d+\] (?P<message>.+)",
+    rf"(?:e: |ERROR )?{_FILE}:{_LINE}(?::\d+(?:-\d+)?:?|:) (?P<message>\S.*)",
+    rf"\s+{_LINE}:\d+\s+(?P<message>(?:error|warning)\s.+)",
+    r"[\s^-]+ (?P<rule>SC\d+)(?: \(\w+\))?: (?P<message>.+)",
+    r"(?P<message>(?i:would reformat)):? (?P<file>.+)",
+    r"\[(?P<message>warn)\] (?P<file>\S+\.\w+)$",
+)
+_HEADING = r"(?:In (.+) line \d+:|\s*FAIL +(\S+\.\w+)(?: \(.*\))?|(\S+\.\w+))$"
+_RULE = (
+    r"^(?:(?:error|warning|[A-Z]):? ?)?\[?([A-Z]+\d+)\b|^(?:error|warning)\[([\w-]+)\]"
+    r"|\[(?:\w+/)?([\w/()@-]+)\]$|\s\s([\w/@-]+)$"
+)
+# pytest's tracebacks, captured output and warnings. Its summary names the tests.
+_DETAILS = r"(?ms)^=+ (?:FAILURES|ERRORS|warnings summary) =+$.*?(?=^=+ short test summary info)"
+# What turbo, and pnpm in a workspace, put before each line of a package's output.
+_TURBO_TASK = r"((?:@[\w.-]+/)?[\w./-]+:[A-Za-z][\w:-]*):(?: |$)"
+_PNPM_TASK = r"([\w./@-]+ [\w:-]+):(?: |$)"
+
+
+class Finding:
+    """`text` is what the tool printed. A test has its id as `message`, and "test" as `rule`."""
+
+    def __init__(self, file: str, line: int, rule: str, message: str, text: str) -> None:
+        self.file = re.sub(r"^\./", "", file.replace("\\", "/"))
+        self.line = line
+        self.rule = rule
+        self.message = message
+        self.text = text.strip()
+        self.task = ""
+
+    @property
+    def key(self) -> str:
+        """The same for the same fault, wherever in its file it has moved."""
+        what = self.message if self.rule == "test" else noise.removed(self.message)
+        return "\t".join([self.task, self.file, self.rule, what])
+
+
+def parse(text: str, *folders: str) -> list[Finding]:
+    """The findings in plain output. Paths inside `folders` become relative."""
+    return split(text, *folders)[0]
+
+
+def split(text: str, *folders: str) -> tuple[list[Finding], list[str]]:
+    """The findings, and the lines that are part of none."""
+    found: list[Finding] = []
+    rest: list[str] = []
+    for task, lines in _by_task(noise.without_folders(text, folders)).items():
+        tests = set()
+        for item in _read(re.sub(_DETAILS, "", "\n".join(lines)).split("\n")):
+            if isinstance(item, str):
+                rest.append(f"{task}: {item}" if task and item[:1].strip() else item)
+                continue
+            item.task = task
+            # Runners name a failed test again in their summary.
+            if item.key not in tests:
+                found.append(item)
+            if item.rule == "test":
+                tests.add(item.key)
+    return found, rest
+
+
+def new(now: list[Finding], before: Iterable[str]) -> list[Finding]:
+    """The findings that the keys `before` do not account for. A second of the same kind is new."""
+    left = Counter(before)
+    found = []
+    for finding in now:
+        left[finding.key] -= 1
+        if left[finding.key] < 0:
+            found.append(finding)
+    return found
+
+
+def _by_task(text: str) -> dict[str, list[str]]:
+    prefix = _PNPM_TASK if re.search(r"(?m)^Scope: .* workspace projects", text) else _TURBO_TASK
+    tasks: dict[str, list[str]] = {}
+    for line in text.split("\n"):
+        task = re.match(prefix, line)
+        tasks.setdefault(task[1] if task else "", []).append(line[task.end() if task else 0 :])
+    return tasks
+
+
+def _read(lines: list[str]) -> Iterator[Finding | str]:
+    tests, faults = ([re.compile(one) for one in table] for table in (_TESTS, _FAULTS))
+    heading, previous = "", ""
+    for at, line in enumerate(lines):
+        if test := _first_match(tests, line):
+            file = test.get("file") or (heading if "●" in line else "")
+            yield Finding(file, 0, "test", test["id"], line)
+        elif fault := _first_match(faults, line):
+            yield from _fault(fault, line, heading, previous, lines[at + 1 : at + 3])
+        else:
+            if named := re.match(_HEADING, line):
+                heading = named[named.lastindex or 0]
+            yield line
+        previous = line.strip() or previous
+
+
+def _fault(
+    parts: dict[str, str], line: str, heading: str, previous: str, following: list[str]
+) -> Iterator[Finding | str]:
+    file, number = parts.get("file") or heading, int(parts.get("line", "0")[:9])
+    message = parts.get("message") or ("".join(following).strip() if "rule" in parts else previous)
+    message = message.replace(" [*] ", " ")
+    named = re.search(_RULE, message)
+    rule = parts.get("rule") or (named[named.lastindex or 0] if named else "")
+    is_path = re.search(r"\.[A-Za-z]|/|^[\w-]+$", file) and not file.isdigit()
+    if not is_path or (message.startswith(("note:", "help:")) and not rule.startswith("SC")):
+        yield line
+        return
+    whole = "file" in parts and "message" in parts
+    place = f"{file}:{number}" if number else file
+    yield Finding(file, number, rule, message, line if whole else f"{place}: {message}")
+
+
+def _first_match(patterns: list[re.Pattern[str]], line: str) -> dict[str, str]:
+    for pattern in patterns:
+        if found := pattern.match(line):
+            return {name: text for name, text in found.groupdict().items() if text is not None}
+    return {}
