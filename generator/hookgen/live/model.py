@@ -1,4 +1,4 @@
-"""A Messages API on loopback that plays a script in place of a model."""
+"""A server on loopback that plays a script in place of a model."""
 
 import json
 import threading
@@ -11,9 +11,42 @@ Json = dict[str, Any]
 # A final text, a tool call made by `call`, or a function from the request to either.
 Turn = str | Json | Callable[[Json], "str | Json"]
 
+# A model's API: from a request's path and body, and a way to get the next reply, to the events to
+# stream, or to one whole answer. None is for a path that it does not serve.
+Api = Callable[[str, Json, Callable[[], "str | Json"]], "list[Json] | Json | None"]
+
 
 def call(tool: str, **arguments: object) -> Json:
     return {"name": tool, "input": arguments}
+
+
+def messages_api(
+    path: str, request: Json, next_reply: Callable[[], str | Json]
+) -> list[Json] | None:
+    """Anthropic's."""
+    if path != "/v1/messages":
+        return None
+    reply, model = next_reply(), request["model"]
+    serial = uuid.uuid4().hex[:24]
+    opening: Json
+    if isinstance(reply, str):
+        opening = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": reply}
+    else:
+        opening = {"type": "tool_use", "id": f"toolu_{serial}", "name": reply["name"], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply["input"])}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "model": model}
+    ending = {"stop_reason": "end_turn" if isinstance(reply, str) else "tool_use"}
+    events: dict[str, Json] = {
+        "message_start": {"message": {**message, "content": [], "usage": usage}},
+        "content_block_start": {"index": 0, "content_block": opening},
+        "content_block_delta": {"index": 0, "delta": delta},
+        "content_block_stop": {"index": 0},
+        "message_delta": {"delta": ending, "usage": usage},
+        "message_stop": {},
+    }
+    return [{"type": kind, **fields} for kind, fields in events.items()]
 
 
 class ScriptedModel:
@@ -22,7 +55,12 @@ class ScriptedModel:
     A request with no tools, such as a `prompt` hook's, goes to `aside`.
     """
 
-    def __init__(self, turns: Iterable[Turn], aside: Callable[[Json], str] | None = None) -> None:
+    def __init__(
+        self,
+        turns: Iterable[Turn],
+        aside: Callable[[Json], str] | None = None,
+        api: Api = messages_api,
+    ) -> None:
         self.requests: list[Json] = []
         self.asides: list[Json] = []
         self._turns = iter(turns)
@@ -32,14 +70,17 @@ class ScriptedModel:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self) -> None:
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                if self.path.split("?")[0] != "/v1/messages":
+                answer = api(self.path.split("?")[0], request, lambda: model._reply(request))
+                if answer is None:
                     self.send_error(404)
                     return
-                body = _stream(model._reply(request), request["model"])
+                is_stream = isinstance(answer, list)
                 self.send_response(200)
-                self.send_header("Content-Type", "text/event-stream")
+                kind = "text/event-stream" if is_stream else "application/json"
+                self.send_header("Content-Type", kind)
                 self.end_headers()
-                self.wfile.write(body)
+                text = "".join(map(_event, answer)) if is_stream else json.dumps(answer)
+                self.wfile.write(text.encode())
 
             def log_message(self, format: str, *args: object) -> None:
                 """The default prints each request to stderr."""
@@ -64,27 +105,6 @@ class ScriptedModel:
         return turn(request) if callable(turn) else turn
 
 
-def _stream(reply: str | Json, model: str) -> bytes:
-    serial = uuid.uuid4().hex[:24]
-    opening: Json
-    if isinstance(reply, str):
-        opening = {"type": "text", "text": ""}
-        delta = {"type": "text_delta", "text": reply}
-    else:
-        opening = {"type": "tool_use", "id": f"toolu_{serial}", "name": reply["name"], "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply["input"])}
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "model": model}
-    ending = {"stop_reason": "end_turn" if isinstance(reply, str) else "tool_use"}
-    events: dict[str, Json] = {
-        "message_start": {"message": {**message, "content": [], "usage": usage}},
-        "content_block_start": {"index": 0, "content_block": opening},
-        "content_block_delta": {"index": 0, "delta": delta},
-        "content_block_stop": {"index": 0},
-        "message_delta": {"delta": ending, "usage": usage},
-        "message_stop": {},
-    }
-    return b"".join(
-        f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode()
-        for kind, fields in events.items()
-    )
+def _event(fields: Json) -> str:
+    name = f"event: {fields['type']}\n" if "type" in fields else ""
+    return f"{name}data: {json.dumps(fields)}\n\n"

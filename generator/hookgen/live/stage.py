@@ -90,7 +90,7 @@ def built(folder: Path, python: str, probes: Probes) -> Iterator[Stage]:
         stage = Stage(Path(top).resolve(), python)
         stage.home.mkdir()
         (stage.home / ".gitconfig").write_text(_IDENTITY, encoding="utf-8")
-        stage.write({"README": "A scratch project.\n", ".gitignore": ".claude/\n"})
+        stage.write({"README": "A scratch project.\n", ".gitignore": ".claude/\n.codex/\n.gemini/\n"})
         stage.write(filled(probes.files, stage.names))
         _commit(stage)
         _install(stage, folder, probes)

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 TITLE = "Copilot CLI"
 # Claude Code's name for each field of a tool's input.
-_FILE_FIELDS = {
+FILE_FIELDS = {
     "path": "file_path",
     "file_text": "content",
     "old_str": "old_string",
     "new_str": "new_string",
 }
-_FIELDS = {**dict.fromkeys(("Read", "Write", "Edit"), _FILE_FIELDS), "Grep": {"paths": "path"}}
+_FIELDS = {**dict.fromkeys(("Read", "Write", "Edit"), FILE_FIELDS), "Grep": {"paths": "path"}}
 
 
 def translate(event: str, payload: Json) -> tuple[Json, list[File]] | None:

@@ -1,0 +1,56 @@
+"""Drives `copilot -p`, in its offline mode, against OpenAI's chat API."""
+
+import json
+import uuid
+from collections.abc import Callable
+
+from hookgen.live.driver import KEY, Driver
+from hookgen.live.model import Json
+from recipes._runtime.agents import shared
+from recipes._runtime.agents.copilot import FILE_FIELDS, TITLE
+
+_TOOLS = {"Bash": "bash", "Read": "view", "Write": "create", "Edit": "edit"}
+
+
+class Copilot(Driver):
+    name = "copilot"
+    title = TITLE
+
+    def prepare(self, model_url: str) -> dict[str, str]:
+        self._save(".copilot/config.json", json.dumps({"trustedFolders": [str(self.project)]}))
+        return {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_BASE_URL": f"{model_url}/v1",
+            "COPILOT_PROVIDER_API_KEY": KEY,
+            # The model's name decides which tools edit files.
+            "COPILOT_MODEL": self.env.get("COPILOT_MODEL", "claude-sonnet-4.5"),
+        }
+
+    def arguments(self, prompt: str, *, resume: bool) -> list[str]:
+        return ["--allow-all-tools", *["--continue"] * resume, "-p", prompt]
+
+    def translated(self, tool: str, given: Json) -> Json:
+        about = {"description": "A scripted call"} if tool == "Bash" else {}
+        return {"name": _TOOLS[tool], "input": shared.restored(given, FILE_FIELDS) | about}
+
+    def api(
+        self, path: str, request: Json, next_reply: Callable[[], str | Json]
+    ) -> list[Json] | Json | None:
+        if not path.endswith("/chat/completions"):
+            return None
+        reply, serial = next_reply(), uuid.uuid4().hex
+        message: Json = {"role": "assistant", "content": reply}
+        if not isinstance(reply, str):
+            given = reply["input"]
+            arguments = given if isinstance(given, str) else json.dumps(given)
+            function = {"name": reply["name"], "arguments": arguments}
+            call = {"index": 0, "id": f"call_{serial}", "type": "function", "function": function}
+            message |= {"content": None, "tool_calls": [call]}
+        choice = {"index": 0, "finish_reason": "stop" if isinstance(reply, str) else "tool_calls"}
+        usage = {"prompt_tokens": 10, "completion_tokens": 1, "total_tokens": 11}
+        head = {"id": f"chatcmpl-{serial}", "created": 0, "model": request["model"], "usage": usage}
+        if request.get("stream"):
+            chunk = {"object": "chat.completion.chunk", "choices": [choice | {"delta": message}]}
+            return [head | chunk]
+        return head | {"object": "chat.completion", "choices": [choice | {"message": message}]}
