@@ -1,24 +1,36 @@
 """Stops accidents before a tool runs. It never answers `allow`.
 
 A call goes one way: `_shell` parses it, `follow` and `commands` work out its `effects`, and
-`policy` judges those.
+`policy` judges those. `house` then applies the team's rules from `guard.rules`.
 """
 
 from __future__ import annotations
 
 from recipes._runtime import Decision, Event, Options
-from recipes.guard.effects.plan import Plan
-from recipes.guard.planning import plan_of
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    """The answer to a PreToolUse or PermissionRequest event."""
-    return judge(plan_of(event), event, options)
+    # Each stage is imported only by the events that need it, since this runs at every tool call.
+    if event.name in ("PreToolUse", "PermissionRequest"):
+        return _before_call(event, options)
+    answer = None
+    if "@" in event.prompt:
+        from recipes.guard import mentions
+
+        answer = mentions.judge(event, options)
+    if options["rules"] and not answer:
+        from recipes.guard.house import turn
+
+        answer = turn.follow(event, options)
+    return answer
 
 
-def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
-    if not plan.effects and not options["rules"]:
-        return None
-    from recipes.guard.policy import findings
+def _before_call(event: Event, options: Options) -> Decision | None:
+    from recipes.guard import judging, planning
 
-    return findings.judge(plan, event, options)
+    answer, warnings = judging.judge(planning.plan_of(event), event, options)
+    if warnings:
+        from recipes.guard.house import reminders
+
+        return (answer or Decision()).merged(reminders.new_among(warnings, event))
+    return answer

@@ -4,9 +4,10 @@ default: true
 order: 40
 every_copy: true
 on_failure: ask
-requires: [_paths, _shell]
+requires: [_paths, _shell, _turn]
 files:
   - __init__.py
+  - cli.py
   - commands/__init__.py
   - commands/builtins.py
   - commands/containers.py
@@ -36,8 +37,16 @@ files:
   - effects/selection.py
   - effects/shell.py
   - effects/words.py
-  - explain.py
   - follow.py
+  - house/__init__.py
+  - house/calls.py
+  - house/content.py
+  - house/reminders.py
+  - house/rule.py
+  - house/turn.py
+  - house/written.py
+  - judging.py
+  - mentions.py
   - planning.py
   - policy/__init__.py
   - policy/disposable.py
@@ -60,6 +69,11 @@ events:
     matcher: Bash
     fields: {onFailure: block}
     if: {guard_level: strict}
+  - {event: UserPromptSubmit, timeout: 30}
+  # The rest are for house rules.
+  - {event: PostToolUse, matcher: Edit|Write|NotebookEdit}
+  - {event: SessionStart, matcher: compact}
+  - {event: Stop, timeout: 30}
 answers:
   level: guard_level
   protect_existing: guard_protect
@@ -120,7 +134,7 @@ options:
     items: {type: string}
     default: []
   rules:
-    description: The team's own rules, each for a command or for changes to paths.
+    description: House rules, each for a command, a tool, or changes to paths or their content.
     x-protects: true
     type: array
     default: []
@@ -130,7 +144,9 @@ options:
       properties:
         command: {description: "A program and its first words, such as git push.", type: string}
         paths: {description: Patterns of paths that may not change., type: array, items: {type: string}}
+        content: {description: A regular expression for the lines that a change adds., type: string}
+        tool: {description: "A tool's name, with wildcards, such as mcp__github__merge_*.", type: string}
         branch: {description: The branch or pattern that the rule is limited to., type: string}
-        decision: {description: The answer., type: string, enum: [deny, ask], default: deny}
+        decision: {description: The answer., type: string, enum: [deny, ask, warn], default: deny}
         reason: {description: What to do instead., type: string}
         id: {description: A name for the log and for `off`., type: string, default: team-rule}

@@ -1,0 +1,138 @@
+"""`explain`: what the guard would answer to a call, and why. Nothing is run or remembered."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shlex
+
+from recipes._runtime import BadInput, Decision, Event, Json, Options
+from recipes.guard import judging, planning
+from recipes.guard.effects.plan import Effect
+from recipes.guard.house.content import text_of
+from recipes.guard.policy.places import targets
+from recipes.guard.policy.rules import readable
+
+_ANSWERS = {
+    "pass": "The guard has no objection.",
+    "warn": "The guard would let it through, and tell Claude.",
+    "ask": "The guard would ask you first.",
+    "deny": "The guard would refuse it.",
+}
+_ABOUT_PATHS = ("protected-path", "secret-read", "secret-write")
+
+
+def main(arguments: list[str], event: Event, options: Options) -> int:
+    parser = _parser()
+    given = parser.parse_args(arguments)
+    try:
+        call = Event("PreToolUse", {"cwd": event.cwd, **_call(given, event.cwd)}, event.folder)
+    except BadInput as error:
+        parser.error(str(error))
+    call.config = event.config
+    found = report(call, options)
+    lines = [json.dumps(found, indent=2)] if given.json else map(_printable, _screen(found, call))
+    print("\n".join(lines))
+    return 0
+
+
+def report(call: Event, options: Options) -> Json:
+    plan = planning.plan_of(call)
+    answer, warnings = judging.judge(plan, call, options)
+    first = next((one for one in (answer, *warnings) if one and one.rule), Decision())
+    return {
+        "decision": first.verdict or ("warn" if warnings else "pass"),
+        "rule": first.rule or None,
+        "reason": first.reason or first.context or None,
+        "level": options["level"],
+        "enabled": call.is_on("guard"),
+        "commands": [[readable(word) for word in (one.program, *one.args)] for one in plan.calls],
+        "effects": [_described(effect) for effect in plan.effects],
+        "warnings": [warning.context for warning in warnings],
+        "problems": answer.message.splitlines() if answer else [],
+    }
+
+
+def _parser() -> argparse.ArgumentParser:
+    about = "Show what the guard would answer to a command, an edit or a tool call. Runs nothing."
+    parser = argparse.ArgumentParser("hookgen explain", description=about, allow_abbrev=False)
+    add = parser.add_argument
+    add("command", nargs="?", metavar="COMMAND", help="a command line, in quotes")
+    add("--file", metavar="PATH", help="an edit of this file")
+    add("--content", metavar="TEXT", help="the lines that the edit adds")
+    add("--tool", metavar="NAME", help="a call of this tool, such as Read or mcp__db__query")
+    add("--input", metavar="JSON", default="{}", help="the tool's input")
+    add("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _call(given: argparse.Namespace, cwd: str) -> Json:
+    if given.command is None and not (given.file or given.tool):
+        raise BadInput("give a COMMAND, --file PATH or --tool NAME")
+    if (given.file and given.command is not None) or (given.content is not None and not given.file):
+        raise BadInput("give either a COMMAND, or --file PATH with any --content")
+    try:
+        fields = {**json.loads(given.input)}
+    except (ValueError, TypeError, RecursionError):
+        raise BadInput("--input must be a JSON object") from None
+    if given.command is not None:
+        fields["command"] = given.command
+    if given.file:
+        path = os.path.join(cwd, os.path.expanduser(given.file))
+        after = "\n".join([*text_of(path).splitlines(), given.content or ""])
+        fields = {"file_path": path, "content": after, **fields}
+    return {"tool_name": given.tool or ("Write" if given.file else "Bash"), "tool_input": fields}
+
+
+def _described(effect: Effect) -> Json:
+    if effect.kind == "risk":
+        return {"kind": "risk", "rule": effect.rule}
+    return {
+        "kind": effect.kind,
+        "paths": [readable(path, longest=4096) for path in targets(effect)],
+        "recursive": effect.recursive or bool(effect.selection),
+    }
+
+
+def _screen(found: Json, call: Event) -> list[str]:
+    answer = [f"{found['decision']}: {_ANSWERS[found['decision']]} The level is {found['level']}."]
+    answer += dict.fromkeys(filter(None, [found["reason"], *found["warnings"], *found["problems"]]))
+    if not found["rule"] and any(one["kind"] in ("risk", "delete") for one in found["effects"]):
+        answer.append("As things stand it would lose nothing that the rules in force protect.")
+    if "guard" in call.config.get("disable", ()):
+        answer.append("The guard is switched off here, so nothing is stopped.")
+    elif not found["enabled"]:
+        answer.append("The guard is not installed here, so nothing is stopped. Run: hookgen init")
+    sections = {
+        "Commands": [shlex.join(words) for words in found["commands"]],
+        "Effects": [_effect(one, call.cwd) for one in found["effects"]]
+        or ["none that it knows of"],
+        "Answer": answer,
+        "To change it, in .claude/hookgen.json": _changes(found["rule"], call),
+    }
+    blocks = [
+        ["", title, *(f"  {row}" for row in rows)] for title, rows in sections.items() if rows
+    ]
+    return [line for block in blocks for line in block][1:]
+
+
+def _effect(effect: Json, cwd: str) -> str:
+    if effect["kind"] == "risk":
+        return f"risk  {effect['rule']}"
+    paths = ", ".join(path.removeprefix(cwd + os.sep) for path in effect["paths"])
+    return f"{effect['kind']}  {paths}{' (recursive)' * effect['recursive']}"
+
+
+def _changes(rule: str | None, call: Event) -> list[str]:
+    if not rule:
+        example = {"shell": '"command": "..."', "file": '"paths": ["..."]'}
+        condition = example.get(call.kind, f'"tool": {json.dumps(call.tool)}')
+        return [f'stop it: "guard": {{"rules": [{{{condition}, "reason": "..."}}]}}']
+    changes = [f'drop the rule: "guard": {{"off": [{json.dumps(rule)}]}}']
+    return changes + ['free one path: "guard": {"except": ["PATTERN"]}'] * (rule in _ABOUT_PATHS)
+
+
+def _printable(line: str) -> str:
+    """A reason comes from the repository, and must not reach the terminal as an escape sequence."""
+    return "".join(character if character.isprintable() else " " for character in line)

@@ -1,0 +1,1 @@
+"""House rules: what a team lists under `guard.rules`."""

@@ -1,0 +1,50 @@
+import json
+
+from hookgen.live.model import call
+from tests.support.mentions import NOT_READ, READ
+
+LOGGER = {"paths": ["src/"], "content": r"console\.log\(", "reason": "Use the logger."}
+CENTS = {"paths": ["billing/"], "decision": "warn", "reason": "Prices are kept in cents."}
+NO_TASKS = {"tool": "Cron*", "reason": "Nothing is scheduled from here."}
+
+
+def test_house_rules_act_in_the_client(project):
+    project.install("guard").configure(guard={"rules": [LOGGER, CENTS, NO_TASKS]})
+    project.write({"src/old.js": "console.log(0)\n"}).commit()
+    turns = [
+        call("Write", file_path=str(project.root / "src/a.js"), content="console.log(1)\n"),
+        call("Write", file_path=str(project.root / "billing/a.py"), content="price = 1\n"),
+        call("CronList"),
+        call("Bash", command="echo 'console.log(2)' >> src/old.js"),
+        "done",
+        call("Bash", command="sed -i s/console.log.2./log\\(2\\)/ src/old.js"),
+        "mended",
+    ]
+
+    transcript = project.client.run(turns)
+
+    assert not (project.root / "src/a.js").exists()
+    assert LOGGER["reason"] in transcript.shown(1)
+    assert project.read("billing/a.py") == "price = 1\n"
+    assert CENTS["reason"] in transcript.shown(2)
+    assert NO_TASKS["reason"] in transcript.shown(3)
+    assert "src/old.js:2" in transcript.shown(5)
+    assert len(transcript.requests) == len(turns)
+
+
+def test_a_mentioned_secret_reaches_the_model_only_when_the_user_insists(project):
+    project.install("guard").write({".env": "TOKEN=hush-hush\n"})
+
+    held = project.client.run([], "look at @.env")
+    assert held.requests == []
+    assert "#send-anyway" in json.dumps(held.events)
+
+    assert "hush-hush" in json.dumps(project.client.run([], "look at @.env #send-anyway").requests)
+
+
+def test_the_client_reads_the_mentions_that_the_guard_looks_for(project):
+    forms = {f"file{number}.txt": form for number, form in enumerate([*READ, *NOT_READ])}
+    project.write({"src/a": "", **{name: f"inside-{name}\n" for name in forms}})
+    prompt = " and ".join(form.format(name) for name, form in forms.items())
+    sent = json.dumps(project.client.run([], prompt).requests)
+    assert [form for name, form in forms.items() if f"inside-{name}" in sent] == READ

@@ -1,0 +1,118 @@
+"""House rules and mentions over a conversation, through the installed hooks."""
+
+import pytest
+
+LOGGER = {"paths": ["src/"], "content": r"console\.log\(", "reason": "Use the logger."}
+OLD = "console.log('old', 1)\n"
+
+
+@pytest.fixture
+def project(project):
+    project.install("guard").configure(guard={"rules": [LOGGER]})
+    return project.write({"src/old.js": OLD, ".gitignore": "dist/\n.env\n"}).commit()
+
+
+def stop(project, again=False):
+    return project.fire("Stop", stop_hook_active=again)
+
+
+def test_what_a_script_wrote_sends_claude_back_until_it_is_mended(project):
+    project.write({"src/draft.js": "console.log('mine')\n"}).fire("UserPromptSubmit")
+    project.write({"src/old.js": OLD + "console.log(2)\n", "src/new.js": "\nconsole.log(3)\n"})
+    project.write({"src/draft.js": "console.log('mine')\nrun()\n", "a.js": "console.log(4)\n"})
+    project.commit()
+
+    told = stop(project).context
+
+    assert "src/new.js:2, src/old.js:2. Use the logger." in told
+    assert "draft" not in told
+    project.write({"src/old.js": OLD, "src/new.js": ""})
+    assert stop(project, again=True).silent
+
+
+def test_lines_that_stay_send_claude_back_once_and_the_user_is_told(project):
+    project.fire("UserPromptSubmit")
+    project.write({"src/new.js": "console.log(1)\n"})
+    first, from_another_copy, second = stop(project), stop(project), stop(project, again=True)
+    assert first.context
+    assert from_another_copy.silent
+    assert not second.context
+    assert "src/new.js:1" in second.message
+    project.fire("UserPromptSubmit")
+    assert stop(project).silent
+
+
+def test_ever_new_lines_do_not_keep_claude_for_ever(project):
+    project.fire("UserPromptSubmit")
+    sent = [
+        bool(stop(project.write({f"src/{n}.js": "console.log(1)\n"}), again=n > 0).context)
+        for n in range(4)
+    ]
+    assert sent == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"src/old.js": 'console.log("old", 1);\n'},
+        {"src/old.js": 'console.log(\n  "old",\n  1,\n);\n'},
+        {"src/old.js": None, "src/renamed.js": "run()\n" + OLD},
+        {"src/dist/a.js": "console.log(1)\n", "src/a.bin": "\0console.log(1)\n"},
+    ],
+    ids=["reformatted", "wrapped", "renamed", "ignored or binary"],
+)
+def test_old_code_does_not_send_claude_back(project, files):
+    project.fire("UserPromptSubmit")
+    for name, text in files.items():
+        project.write({name: text}) if text else (project.root / name).unlink()
+    assert stop(project).silent
+
+
+def test_what_a_merge_brought_is_not_claudes(project):
+    project.git("switch", "-c", "topic")
+    project.write({"src/theirs.js": "console.log(1)\n"}).commit().git("switch", "main")
+    project.fire("UserPromptSubmit")
+    project.git("merge", "--no-ff", "--no-commit", "topic")
+    assert stop(project).silent
+
+
+def test_only_a_line_that_the_user_agreed_to_passes_at_the_stop(project):
+    project.configure(guard={"rules": [{**LOGGER, "decision": "ask"}]}).fire("UserPromptSubmit")
+    agreed = {"file_path": "src/yes.js", "content": "console.log('a')\n"}
+    declined = {"file_path": "src/no.js", "content": "console.log('a')\n"}
+    assert [project.tool("Write", **one).decision for one in (agreed, declined)] == ["ask", "ask"]
+    project.write({"src/yes.js": 'console.log("a");\n', "src/no.js": declined["content"]})
+    project.tool("Write", "PostToolUse", **agreed)
+
+    assert ": src/no.js:1. " in stop(project).context
+
+
+def test_a_warning_comes_once_and_again_after_a_compaction(project):
+    project.configure(guard={"rules": [{**LOGGER, "decision": "warn"}]}).fire("UserPromptSubmit")
+    call = {"tool_name": "Write", "tool_input": {"file_path": "src/a.js", "content": OLD}}
+    first, second = project.fire("PreToolUse", **call), project.fire("PreToolUse", **call)
+    assert (first.decision, "Use the logger." in first.context) == ("", True)
+    assert second.silent
+    assert project.fire("PreToolUse", agent_id="a1", **call).context
+    assert stop(project.write({"src/a.js": OLD})).silent
+
+    project.fire("SessionStart", source="compact")
+    assert project.tool("Write", file_path="src/b.js", content=OLD).context == first.context
+
+
+def test_a_rule_for_any_tool_needs_no_rewiring(project):
+    assert project.tool("WebFetch", url="https://example.com").silent
+    project.configure(guard={"rules": [{"tool": "Web*"}]})
+    assert project.tool("WebFetch", url="https://example.com").decision == "deny"
+
+
+def test_without_a_content_rule_no_file_is_copied(project):
+    project.configure(guard={"rules": [{"paths": ["src/"]}]}).write({"draft.txt": "a draft"})
+    project.fire("UserPromptSubmit")
+    assert not any(b"a draft" in text for text in project.snapshot(project.state).values())
+
+
+def test_a_mention_of_a_secret_holds_the_prompt_back(project):
+    answer = project.write({".env": "A=1\n"}).fire("UserPromptSubmit", prompt="look at @.env")
+    assert answer.decision == "block"
+    assert "#send-anyway" in answer.reason
