@@ -4,7 +4,6 @@ files:
   - __init__.py
   - check.py
   - content.py
-  - diagnose.py
   - execute.py
   - findings.py
   - no_tests.py

@@ -18,7 +18,6 @@ files:
   - event.py
   - facts.py
   - failure.py
-  - inquiry.py
   - limit.py
   - lock.py
   - log.py

@@ -5,7 +5,6 @@ order: 85
 requires: [guard, _shell]
 files:
   - __init__.py
-  - diagnose.py
   - entries.py
   - lines.py
 events:

@@ -5,7 +5,6 @@ order: 90
 requires: [_credentials, _shell]
 files:
   - __init__.py
-  - diagnose.py
   - fields.py
   - outline.py
   - settings.py

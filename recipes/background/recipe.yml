@@ -7,7 +7,6 @@ needs: [changes, outcome, texts]
 requires: [_checks]
 files:
   - __init__.py
-  - diagnose.py
   - stop.py
 events:
   - {event: UserPromptSubmit, timeout: 10}

@@ -5,7 +5,6 @@ order: 15
 runs_project_code: true
 files:
   - __init__.py
-  - diagnose.py
   - environment.py
   - folders.py
   - managers.py

@@ -6,7 +6,6 @@ requires: [_languages, _tools, _turn]
 files:
   - __init__.py
   - choice.py
-  - diagnose.py
   - exclusions.py
   - folders.py
   - formatter.py

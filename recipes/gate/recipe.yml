@@ -9,7 +9,6 @@ files:
   - __init__.py
   - chosen.py
   - commit.py
-  - diagnose.py
   - judge.py
   - retries.py
   - stop.py

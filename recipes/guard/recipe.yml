@@ -27,7 +27,6 @@ files:
   - commands/readers.py
   - commands/shells.py
   - commands/snippets.py
-  - diagnose.py
   - effects/__init__.py
   - effects/braces.py
   - effects/flow.py

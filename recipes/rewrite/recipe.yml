@@ -7,7 +7,6 @@ every_copy: true
 requires: [_shell]
 files:
   - __init__.py
-  - diagnose.py
   - matching.py
   - rules.py
 events:

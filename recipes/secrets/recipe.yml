@@ -6,7 +6,6 @@ every_copy: true
 requires: [_credentials, _shell]
 files:
   - __init__.py
-  - diagnose.py
   - files.py
   - shell.py
 events:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher, wiring
 from hookgen.doctor.checks.http import origin
 from hookgen.doctor.client import dotted
 from hookgen.doctor.examination import Examination
@@ -126,16 +126,16 @@ def _summary(hook: Hook, result: Examination) -> str:
 
 
 def _our_summary(hook: Hook, result: Examination) -> str:
-    if hook.type != "command":
+    launch = launcher.parse(hook.handler)
+    if launch is None:
         return f"{hook.handler.get('statusMessage')} ({hook.type})"
-    arguments = hook.handler.get("args", [])
-    if "--only" in arguments:
-        return f"hookgen: {arguments[-1]}"
+    if launch.only:
+        return f"hookgen: {launch.only}"
     copies = [copy for copy in result.copies if hook in copy.hooks]
-    names = [name for copy in copies for name in copy.recipes_at(hook.event)]
-    names += [folder.rpartition("/")[2] for flag, folder in pairwise(arguments) if flag == "--own"]
-    alone = [one.handler.get("args", [])[-2:] for copy in copies for one in copy.hooks]
-    names = [name for name in names if ["--only", name] not in alone]
+    launches = (launcher.parse(one.handler) for copy in copies for one in copy.hooks)
+    alone = {one.only for one in launches if one and one.event == hook.event}
+    names = [name for copy in copies for name in copy.recipes_at(hook.event) if name not in alone]
+    names += [folder.rpartition("/")[2] for folder, _ in launch.own]
     return f"hookgen: {', '.join(names) or 'bookkeeping'}"
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher, wiring
 from hookgen.bundle import shapes
 from hookgen.doctor.document import lenient
 from hookgen.doctor.hook import Hook
@@ -101,9 +101,7 @@ class Copy:
     @cached_property
     def command(self) -> str:
         """The interpreter's name, from the generated wiring."""
-        groups = self.generated("hooks/hooks.json").get("hooks", {}).get("SessionStart", [])
-        handlers = [one for group in groups for one in group["hooks"]]
-        return next((str(one["command"]) for one in handlers if "command" in one), "python3")
+        return launcher.interpreters(self.folder)[0]
 
     @cached_property
     def python(self) -> Python | None:

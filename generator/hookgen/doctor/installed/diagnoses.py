@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from hookgen import BUNDLE
 from hookgen.bundle import inquiry
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.installed.copy import Copy
@@ -12,9 +13,7 @@ from hookgen.terminal import ui
 
 
 def check(copy: Copy) -> Iterator[Finding]:
-    able = [
-        name for name in copy.recipes if (copy.folder / "recipes" / name / "diagnose.py").exists()
-    ]
+    able = [name for name in copy.recipes if (BUNDLE / "recipes" / name / "diagnose.py").exists()]
     with ThreadPoolExecutor(4) as pool:
         on = [name for name in able if name not in copy.disabled]
         for findings in pool.map(partial(_diagnosed, copy), on):

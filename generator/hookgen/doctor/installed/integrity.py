@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher, wiring
 from hookgen.doctor.checks.files import is_ignored
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.installed.copy import Copy
@@ -45,7 +45,7 @@ def orphans(setup: Setup, copies: list[Copy]) -> Iterator[Finding]:
     """Handlers of ours whose folder is gone."""
     files = {one.installation.settings_file for one in copies if one.installation}
     for hook in setup.hooks:
-        is_launcher = "args" in hook.handler and wiring.is_ours(hook.handler)
+        is_launcher = launcher.parse(hook.handler)
         if is_launcher and hook.source.scope != "plugin" and hook.source.path not in files:
             problem = "These hooks start a hookgen installation that is not there."
             yield Finding(

@@ -91,7 +91,9 @@ def _check_wiring(copy: Copy, recipe: str) -> None:
             raise Failed(f"it is not wired to {event}")
         if reason := copy.setup.off_because(hooks[0]):
             raise Failed(f"its {event} hook does not load ({reason})")
-        if any(hook.handler["command"] != copy.command for hook in hooks):
+        if any(
+            "args" in hook.handler and hook.handler["command"] != copy.command for hook in hooks
+        ):
             raise Failed(f"its {event} hook does not start {copy.command}")
         for name in filter(None, matcher.split("|")):
             if not any(hook.matches(name) for hook in hooks):
