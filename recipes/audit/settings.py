@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from recipes._runtime import BadInput, Event, config
+from recipes._runtime.agents import claude
 
 
 def switches_hooks_off(event: Event) -> str:
@@ -14,7 +14,7 @@ def switches_hooks_off(event: Event) -> str:
     if source == "skills" or not path:
         return ""
     holds_our_hooks = source == f"{event.config.get('scope')}_settings"
-    holds_our_hooks = holds_our_hooks and not os.environ.get("CLAUDE_PLUGIN_ROOT")
+    holds_our_hooks = holds_our_hooks and not config.is_plugin()
     try:
         settings = config.read(os.path.join(event.cwd, path))
     except BadInput:
@@ -29,8 +29,4 @@ def switches_hooks_off(event: Event) -> str:
 
 def _unwired(event: Event, hooks: object) -> list[str]:
     wired = hooks if isinstance(hooks, dict) else {}
-    return [
-        name
-        for name in event.config["dispatch"]
-        if "recipes._runtime.main" not in json.dumps(wired.get(name))
-    ]
+    return [name for name in event.config["dispatch"] if not claude.starts_hookgen(wired.get(name))]

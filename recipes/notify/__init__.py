@@ -33,7 +33,7 @@ def run(event: Event, options: Options) -> Decision | None:
 
 
 def _waiting(event: Event) -> tuple[str, str]:
-    text = event.message or "The agent needs you"
+    text = event.message or f"{event.agent_title} needs you"
     if not event.is_idle:
         return "permission", text
     was_told = event.turn and _alerted(event, "turn") == event.turn

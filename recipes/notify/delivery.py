@@ -13,7 +13,6 @@ from recipes.notify import desktop, terminal
 MAX_CHARACTERS = 200
 TIMEOUT_SECONDS = 30
 CHANNELS = ("desktop", "sound", "command", "webhook")
-_AGENTS = {"codex": "Codex", "gemini": "Gemini CLI", "copilot": "Copilot CLI"}
 _START = (
     "import sys; sys.path.append(sys.argv[1]); from recipes.notify.delivery import main; main()"
 )
@@ -22,7 +21,7 @@ _START = (
 def plan(event: Event, options: Options, kind: str, text: str) -> Json:
     """The alert, its escape sequence, and for each of `CHANNELS` what to do, if anything."""
     project = _plain(os.path.basename(event.project))
-    title = f"{_AGENTS.get(event.agent, 'Claude Code')}: {project}"
+    title = f"{event.agent_title}: {project}"
     alert = {"kind": kind, "project": project, "title": title, "message": _plain(text)}
     # Only Claude Code prints a hook's escape sequence.
     choice = event.agent == "claude" and options["terminal"]
