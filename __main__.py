@@ -9,8 +9,14 @@
 """Runs `undo`, `check` and `explain` from this folder, with nothing installed."""
 
 import os
+import shutil
 import sys
+
+folder = os.path.dirname(os.path.abspath(__file__))
+# Codex stops trusting a plugin in which a file appears, and Python has just cached this one.
+sys.dont_write_bytecode = True
+shutil.rmtree(os.path.join(folder, "__pycache__"), ignore_errors=True)
 
 from recipes._runtime.verbs import main
 
-sys.exit(main(os.path.dirname(os.path.abspath(__file__))))
+sys.exit(main(folder))

@@ -21,20 +21,9 @@ def keep(store: Store, heads: dict[str, str]) -> bool:
     store.about["linked"] = {
         repository: commit
         for repository, commit in heads.items()
-        if not commit or linked.get(repository) == commit or refresh(store, repository)
+        if not commit or linked.get(repository) == commit or _refresh(store, repository)
     }
     return bool(store.about["linked"] == heads)
-
-
-def refresh(store: Store, repository: str) -> bool:
-    source = os.path.join(worktree.common_dir(os.path.join(store.top, repository)), "objects")
-    try:
-        for name in os.listdir(source):
-            if name == "pack" or len(name) == 2:
-                _link(os.path.join(source, name), os.path.join(folder_for(store, repository), name))
-    except OSError:
-        return False
-    return True
 
 
 def orphans(store: Store) -> dict[str, int]:
@@ -47,9 +36,36 @@ def orphans(store: Store) -> dict[str, int]:
     return found
 
 
+def release(store: Store, files: list[str]) -> None:
+    """Delete orphans, and link what git has repacked them into."""
+    heads = store.about.pop("linked", {})
+    store.write(store.path("about"), store.about)
+    for file in files:
+        # Windows does not delete a read-only file.
+        os.chmod(file, 0o600)
+        state.remove(file)
+    keep(store, heads)
+
+
+def _refresh(store: Store, repository: str) -> bool:
+    source = os.path.join(worktree.common_dir(os.path.join(store.top, repository)), "objects")
+    target = folder_for(store, repository)
+    try:
+        for folder in (os.path.dirname(target), target):
+            os.makedirs(folder, 0o700, exist_ok=True)
+        # Packs come last, so they hold whatever a `git gc` at work takes from the other folders.
+        for name in [*(name for name in os.listdir(source) if len(name) == 2), "pack"]:
+            _link(os.path.join(source, name, ""), os.path.join(target, name, ""))
+    except OSError:
+        return False
+    return True
+
+
 def _link(source: str, target: str) -> None:
-    """Raises FileNotFoundError when `git gc` is at work, and then the next event tries again."""
     os.makedirs(target, 0o700, exist_ok=True)
-    for name in set(os.listdir(source)).difference(os.listdir(target)):
-        if not name.startswith(("tmp_", ".tmp", "multi-pack-index")):
-            os.link(f"{source}{os.sep}{name}", f"{target}{os.sep}{name}")
+    try:
+        for name in set(os.listdir(source)).difference(os.listdir(target)):
+            if not name.startswith(("tmp_", ".tmp", "multi-pack-index")):
+                os.link(source + name, target + name)
+    except FileNotFoundError:
+        pass

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import stat
 import time
 
 from recipes._runtime import Json, process, state
@@ -38,12 +37,10 @@ def run(store: Store, max_bytes: float, oldest: float) -> None:
                 continue
             is_full = True
         state.remove(file)
-    # What `signatures` names is taken to be in the store.
-    state.remove(store.path("signatures"))
     for name in sizes.keys() - needed - {_ORPHANS}:
         state.remove(store.path("objects", name))
-    if _ORPHANS not in needed:
-        _release(store, list(orphans))
+    if orphans and _ORPHANS not in needed:
+        links.release(store, list(orphans))
     # What an undo that was killed left behind.
     for name in store.names("scratch"):
         if os.path.getmtime(store.path("scratch", name)) < time.time() - turns.LIVE_SECONDS:
@@ -68,17 +65,8 @@ def _lost_commits(store: Store, ids: list[int]) -> set[str]:
         folder = os.path.join(store.top, repository)
         query = ("--git-dir=.git", "rev-list", "--no-walk", "--ignore-missing", "--stdin")
         listed = process.git(folder, *query, stdin="\n".join(wanted - {""}).encode())
-        # What git has repacked must be linked anew before the old links go.
-        present = listed.split() if listed and links.refresh(store, repository) else []
-        lost |= wanted.difference(present)
+        lost |= wanted.difference((listed or "").split())
     return lost - {""}
-
-
-def _release(store: Store, orphans: list[str]) -> None:
-    for file in orphans:
-        # Windows does not delete a read-only file.
-        os.chmod(file, stat.S_IRUSR | stat.S_IWUSR)
-        state.remove(file)
 
 
 def _remove_expired_stores(store: Store) -> None:

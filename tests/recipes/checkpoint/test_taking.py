@@ -1,0 +1,173 @@
+"""When a checkpoint is taken, what it leaves out, and what a failure costs."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from recipes._turn import listing
+from recipes.checkpoint import capture, store, survey
+from tests.support.checkpoints import Conversation, tree
+
+
+def held(claude):
+    return sorted(path for path, entry in claude.store.last()["files"].items() if " " in entry)
+
+
+@pytest.mark.parametrize(
+    ("tool", "tool_input", "taken"),
+    [
+        ("Bash", {"command": "git status && cat a.py | head"}, False),
+        ("Read", {"file_path": "a.py"}, False),
+        ("Bash", {"command": "rm -rf .git"}, False),
+        ("Bash", {"command": "sh regen.sh"}, True),
+        ("Bash", {"command": "git reset --hard"}, True),
+        ("PowerShell", {"command": "./regen.ps1"}, True),
+        ("mcp__files__write", {"path": "a.py"}, True),
+    ],
+)
+def test_each_call_that_may_run_and_write_gets_one(project, claude, tool, tool_input, taken):
+    project.install("guard", "checkpoint")
+    project.tool(tool, **tool_input)
+    assert bool(claude.store.ids()) == taken
+
+
+def test_nothing_is_stored_when_nothing_differs(project, claude):
+    claude.turn("true")
+    objects = claude.store.names("objects")
+    claude.turn("touch a.py .env; mkdir build; echo x | tee build/x run.log; git add -A")
+    assert (claude.store.ids(), claude.store.names("objects")) == ([1], objects)
+
+
+def test_a_file_is_read_again_only_when_it_has_changed(project, claude, monkeypatch):
+    monkeypatch.setattr(capture, "_SETTLED_SECONDS", 0)
+    claude.prompt()
+    read, original = [], capture.entry_of
+    monkeypatch.setattr(
+        capture, "entry_of", lambda *given: read.append(given[0]) or original(*given)
+    )
+    times = (project.root / ".env").stat()
+    project.write({".env": "A=2\n"})
+    os.utime(project.root / ".env", ns=(times.st_atime_ns, times.st_mtime_ns))
+    claude.announce("make")
+    assert [Path(file).name for file in read if os.path.exists(file)] == [".env"]
+
+
+def test_work_is_copied_and_what_can_be_rebuilt_is_not(project, claude):
+    project.write({".gitignore": project.read(".gitignore") + "env/\nvendor/\n"})
+    work = ["dev.db", "data/uploads/a.png", "dist/notes.md"]
+    rebuilt = ["build/a.js", "node_modules/a/i.js", "run.log", "env/pyvenv.cfg", "vendor/a.php"]
+    project.write(dict.fromkeys([*work, *rebuilt, "data/cache/x", ".venv/bin/x"], "x"))
+    os.mkfifo(project.root / "notes" / "pipe")
+    assert claude.prompt() == ""
+    assert held(claude) == sorted([*work, ".env", ".gitignore", "a.py", "notes/draft.md"])
+
+
+@pytest.mark.parametrize(
+    ("options", "files", "told"),
+    [
+        ({"max_file_mb": 0.001}, {"big.bin": 1001}, "big.bin (larger than checkpoint.max_file_mb)"),
+        ({"max_ignored_mb": 0.001}, {"a.db": 1001}, "a.db (larger than checkpoint.max_ignored_mb)"),
+        ({"max_files": 3}, {"x/y/deep": 1}, "x/y/deep (past checkpoint.max_files)"),
+        (
+            {"max_total_mb": 0.1},
+            {"big.bin": 50_001},
+            "big.bin (past half of checkpoint.max_total_mb)",
+        ),
+        ({}, {f"data/{n}": 1 for n in range(9)}, "data/ (ignored, and more than 5 files)"),
+    ],
+)
+def test_what_a_limit_leaves_out_is_told_once(project, claude, monkeypatch, options, files, told):
+    monkeypatch.setattr(survey, "MAX_IN_IGNORED_FOLDER", 5)
+    claude.options = options
+    project.write({name: "x" * size for name, size in files.items()})
+
+    assert claude.prompt() == f"hookgen: checkpoints leave out {told}."
+    assert held(claude) == [".env", "a.py", "notes/draft.md"]
+    assert claude.send("Stop") == claude.prompt(session_id="another") == ""
+
+
+def test_after_a_listing_that_was_cut_short_nothing_is_deleted(new_project, monkeypatch):
+    project = new_project(git=False).write({f"d/{number}": "x" for number in range(9)})
+    claude, before = Conversation(project, monkeypatch), tree(project.root)
+    with monkeypatch.context() as patched:
+        patched.setattr(listing, "MAX_WALKED", 5)
+        assert "more than 5 files" in claude.prompt()
+    claude.shell("echo y | tee d/*")
+    claude.undo("--yes")
+    assert tree(project.root).keys() == before.keys()
+
+
+def test_the_store_is_private(project, claude):
+    claude.turn("echo x > new.py")
+    paths = [Path(store.root()), *Path(store.root()).rglob("*")]
+    # A link to one of git's objects has git's mode, behind the private folders.
+    modes = {
+        stat.S_IMODE(path.stat().st_mode)
+        for path in paths
+        if path.is_dir() or path.stat().st_nlink == 1
+    }
+    assert modes == {0o700, 0o600}
+
+
+def test_a_state_folder_inside_the_project_is_not_copied(project, claude):
+    os.environ["XDG_STATE_HOME"] = str(project.root / "state")
+    claude.turn("rm a.py")
+    assert held(claude) == [".env", "notes/draft.md"]
+    claude.undo("--yes")
+    assert claude.store.ids() == [2, 1]
+
+
+def test_the_home_folder_is_never_copied(project, new_project, monkeypatch):
+    project.git("init", cwd=project.home)
+    inside = new_project("inside", git=False).write({"a.py": "a\n"})
+    claude = Conversation(inside, monkeypatch)
+    claude.turn("rm a.py")
+    claude.undo("--yes")
+    assert inside.read("a.py") == "a\n" and len(os.listdir(store.root())) == 1
+
+    claude.cwd = os.environ["CLAUDE_PROJECT_DIR"] = str(project.home)
+    assert "home folder" in claude.prompt() and len(os.listdir(store.root())) == 1
+
+
+def test_a_full_disk_is_told_once_and_costs_no_earlier_checkpoint(project, claude, monkeypatch):
+    before = tree(project.root)
+    claude.prompt()
+    project.write({"a.py": "later\n"})
+    with monkeypatch.context() as patched:
+        patched.setattr(store.Store, "_draft", lambda _: Path("/dev/full").open("wb"))
+        assert "No space left on device" in claude.announce("make")
+        assert claude.send("Stop") == ""
+        with pytest.raises(OSError, match="No space"):
+            claude.undo("--yes")
+    assert project.read("a.py") == "later\n"
+
+    claude.undo("--yes")
+    assert tree(project.root) == before
+
+
+def test_on_another_disk_uncommitted_work_is_still_kept(project, claude, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EXDEV, "Invalid cross-device link")
+
+    monkeypatch.setattr(os, "link", refuse)
+    before = tree(project.root)
+    assert "committed files depend on .git" in claude.prompt()
+    assert ".git" not in claude.turn("rm -r a.py src")
+    assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
+
+    claude.turn("rm -rf .git a.py")
+    ran = claude.undo("--yes")
+    assert (ran.status, tree(project.root)) == (1, before) and "committed files" in ran.text
+
+
+@pytest.mark.parametrize("name", ["about", "signatures", "checkpoints/1"])
+def test_a_damaged_record_does_not_stop_the_next_checkpoint(project, claude, name):
+    claude.prompt()
+    Path(claude.store.path(name)).write_bytes(b"\0\0")
+    before = tree(project.root)
+    claude.turn("rm a.py")
+    claude.undo("--yes")
+    assert tree(project.root) == before
