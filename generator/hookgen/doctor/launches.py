@@ -12,7 +12,7 @@ from hookgen.doctor.setup import Setup
 from recipes import _shell
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.calls import Call
-from recipes._shell.nodes import Command, Compound, Pipeline, Text, Word
+from recipes._shell.nodes import Command, Compound, Node, Pipeline, Text, Word
 from recipes._shell.wrappers import SHELLS
 
 Excuse = Literal["", "if present", "on failure"]
@@ -97,7 +97,7 @@ def head(path: Path, size: int) -> bytes:
         return b""
 
 
-def _after_double_brackets(nodes: list[_shell.Node]) -> set[Command]:
+def _after_double_brackets(nodes: list[Node]) -> set[Command]:
     """`[[` is syntax, so it is not among a line's calls."""
     tests = (at for at, node in enumerate(nodes) if getattr(node, "kind", "") == "[[")
     return {node for node in nodes[next(tests, len(nodes)) :] if isinstance(node, Command)}
