@@ -3,6 +3,7 @@
 Run from the repository's root: python -m benchmarks.run [SECTION...]
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -12,11 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.repository import BIN, Repository
-from benchmarks.timing import medians
+from benchmarks.timing import Row, medians
+from benchmarks.whole_turn import typical_turn
 
 ROOT = Path(__file__).parents[1]
 ROUNDS = 60
-Row = tuple[str, float, str, float | None]
 
 
 def guards(small: Repository, large: Repository) -> Iterator[Row]:
@@ -51,6 +52,22 @@ def guards(small: Repository, large: Repository) -> Iterator[Row]:
     for name, process in others.items():
         note = f"{times[name] / floor:.2f} floors, {process.megabytes():.0f} MB"
         yield f"{name}, the ordinary command", times[name], note, None
+
+
+def shim(small: Repository, large: Repository) -> Iterator[Row]:
+    """With only pyenv's shim for `python3` on the PATH, and a HOME that has not met it yet."""
+    pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
+    if not (pyenv / "shims" / "python3").exists():
+        return
+    env = {**small.env, "PATH": f"{pyenv}/shims:/usr/bin:/bin", "PYENV_ROOT": str(pyenv)}
+    env["XDG_STATE_HOME"] = str(small.root.parent / "state-with-a-shim")
+    hook = replace(small.tool_call("Bash", command="git status"), env=env)
+    asking = ["python3", "-c", "import sys; print(sys.executable)"]
+    behind = subprocess.check_output(asking, env=env, text=True).strip()
+    floor = replace(small.floor, argv=[behind, *small.floor.argv[1:]])
+    times = medians({"floor": floor, "hook": hook}, ROUNDS)
+    note = f"{times['hook'] / times['floor']:.2f} floors of the Python behind it"
+    yield "PreToolUse, under pyenv's shim", times["hook"], note, 1.5 * times["floor"]
 
 
 def formatting(small: Repository, large: Repository) -> Iterator[Row]:
@@ -129,7 +146,15 @@ def _size(repository: Repository) -> str:
 
 
 def main() -> None:
-    sections: list[Callable[..., Iterator[Row]]] = [guards, formatting, turns, large_input, init]
+    sections: list[Callable[..., Iterator[Row]]] = [
+        guards,
+        shim,
+        formatting,
+        turns,
+        large_input,
+        typical_turn,
+        init,
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         small, large = (Repository(Path(scratch), files) for files in (5_000, 50_000))
         small.install()

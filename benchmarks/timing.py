@@ -7,6 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+# The work, its milliseconds, what that means, and the target.
+Row = tuple[str, float, str, float | None]
+
 
 @dataclass
 class Process:
