@@ -20,13 +20,12 @@ _KINDS = {"UserPromptSubmit": "prompt", "PreToolUse": "command", "Stop": "stop"}
 
 
 def run(event: Event, options: Options) -> Decision:
-    top = _turn.top(event)
     above_home = worktree.parents(os.path.realpath(os.path.expanduser("~")))
-    if os.path.realpath(event.project) in above_home:
+    # A repository of dotfiles lies around every project that has none of its own.
+    in_dotfiles = os.path.realpath(_turn.top(event)) in above_home
+    store = Store(event.cwd if in_dotfiles else _turn.top(event))
+    if store.top in above_home:
         return _once(event, "home", "no checkpoints are taken of your whole home folder.")
-    # A repository of dotfiles is around the project, but is not its repository.
-    in_dotfiles = os.path.realpath(top) in above_home
-    store = Store(event.project if in_dotfiles else top)
     found = listing.take(store.top, store.top) if in_dotfiles else _turn.current(event)
     try:
         with store:
