@@ -46,7 +46,9 @@ def _take(event: Event, options: Options, store: Store, found: listing.Listing) 
     turn = turn or turns.begin(store, event.session, began, prompt, number)
     turn.update(seen=time.time(), end=number if kind == "stop" else None)
     news = _left_out(store, capture)
-    if not links.keep(store, capture.heads) and _is_news(store, "links"):
+    # The user waits for a prompt, and the agent cannot delete .git before the next checkpoint.
+    can_wait = kind == "prompt" and links.would_be_slow(store)
+    if not (can_wait or links.keep(store, capture.heads)) and _is_news(store, "links"):
         news.append(
             f"hookgen: checkpoints cannot link to git's objects from {store.folder}, which may be "
             "on another disk. They keep uncommitted work, but committed files depend on .git. "

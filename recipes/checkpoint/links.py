@@ -26,6 +26,12 @@ def keep(store: Store, heads: dict[str, str]) -> bool:
     return bool(store.about["linked"] == heads)
 
 
+def would_be_slow(store: Store) -> bool:
+    """Whether git has thousands of unpacked objects, judged by one of their 256 folders."""
+    sample = os.path.join(worktree.common_dir(store.top), "objects", "17")
+    return os.path.isdir(sample) and len(os.listdir(sample)) > 4
+
+
 def orphans(store: Store) -> dict[str, int]:
     """The size of each link that git has let go of. Only these take space."""
     found = {}

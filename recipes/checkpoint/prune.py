@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import time
 
 from recipes._runtime import Json, process, state
@@ -44,7 +43,7 @@ def run(store: Store, max_bytes: float, oldest: float) -> None:
     # What an undo that was killed left behind.
     for name in store.names("scratch"):
         if os.path.getmtime(store.path("scratch", name)) < time.time() - turns.LIVE_SECONDS:
-            shutil.rmtree(store.path("scratch", name), ignore_errors=True)
+            _remove_folder(store.path("scratch", name))
     store.about.update(bytes=total, pruned=time.time())
     _remove_expired_stores(store)
 
@@ -75,4 +74,10 @@ def _remove_expired_stores(store: Store) -> None:
         about = state.read(os.path.join(folder, "about"))
         expires = about.get("expires") if isinstance(about, dict) else None
         if expires and expires < time.time() and folder != store.folder:
-            shutil.rmtree(folder, ignore_errors=True)
+            _remove_folder(folder)
+
+
+def _remove_folder(folder: str) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
