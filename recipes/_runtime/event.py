@@ -26,6 +26,7 @@ class Event(Facts):
 
     name, payload, tool, tool_input: the event and its input, in Claude Code's terms.
     folder: the installation that is running (`.claude/hookgen`, or a plugin's root).
+    started_in: the folder that the agent was started in.
     project: the project's top folder, in the worktree that Claude is working in.
     config: the merged configuration, for a recipe that needs another's options.
     so_far: the merged answer of the recipes that ran before this one.
@@ -40,7 +41,8 @@ class Event(Facts):
         self.tool, tool_input = claude.decode(name, payload, self)
         started_in = claude.started_in()
         self.cwd = self.cwd or started_in or os.getcwd()
-        self.project = worktree.project(self.cwd, started_in or self.cwd)
+        self.started_in = started_in or self.cwd
+        self.project = worktree.project(self.cwd, self.started_in)
         self.tool_input = tool_input
         self.config: Json = {}
         self.so_far = Decision()

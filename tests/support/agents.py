@@ -41,15 +41,17 @@ def captured(project, agent, name, **fields):
     return {**payload, "session_id": project.session, "cwd": str(project.root), **fields}
 
 
-def fire(project, agent, name, cwd=".", env=None, **fields):
+def fire(project, agent, name, started_in=".", env=None, **fields):
     """Send a captured payload to the first handler that the agent would start for it."""
     payload = captured(project, agent, name, **fields)
     file = known.AGENTS.get(agent, claude.AGENT).project_file
     groups = project.json(file)["hooks"].get(name.partition("-")[0], [])
-    handler = next((group["hooks"][0] for group in groups if launcher.is_ours(group["hooks"][0])), None)
+    handler = next(
+        (group["hooks"][0] for group in groups if launcher.is_ours(group["hooks"][0])), None
+    )
     if handler is None:
         return hooks.Answer()
     names = {"codex": (), "gemini": ("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR")}
     roots = dict.fromkeys(names.get(agent, ("CLAUDE_PROJECT_DIR",)), str(project.root))
     env = {**project.env, **roots, **(env or {})}
-    return hooks.start(handler, json.dumps(payload).encode(), project.root / cwd, env)
+    return hooks.start(handler, json.dumps(payload).encode(), project.root / started_in, env)

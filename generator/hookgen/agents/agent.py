@@ -1,6 +1,6 @@
 """What the command line needs to know of an agent, in order to wire it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,8 @@ from hookgen.agents.settings_file import SettingsFile
 Json = dict[str, Any]
 # Groups of handlers, by event.
 Wiring = dict[str, list[Json]]
+# What keeps an agent from running hooks that are wired rightly, and what to do about it.
+Obstacle = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,16 @@ class Agent:
     takes_comments: bool = False
     # Why it would ignore the whole of a file that is valid JSON, or an empty string.
     fault: Callable[[SettingsFile], str] = lambda file: ""
+    # For one of its settings files, by the user's own settings and trust.
+    obstacles: Callable[[Path, SettingsFile], Iterable[Obstacle]] = lambda path, file: ()
     # What the user must do after its handlers have changed.
     after_change: str = ""
 
 
 def group(matcher: str | None, handler: Json) -> Json:
     return {**({} if matcher in (None, "", "*") else {"matcher": matcher}), "hooks": [handler]}
+
+
+def handlers_of(one: object) -> list[Any]:
+    handlers = one.get("hooks") if isinstance(one, dict) else None
+    return handlers if isinstance(handlers, list) else []

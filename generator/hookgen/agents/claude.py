@@ -2,10 +2,11 @@
 
 from hookgen import paths
 from hookgen.agents.agent import Agent
+from recipes._runtime.agents.claude import TITLE
 
 AGENT = Agent(
     name="claude",
-    title="Claude Code",
+    title=TITLE,
     project_file=".claude/settings.json",
     user_file=lambda: paths.client_folder() / "settings.json",
     signs=(".claude", "CLAUDE.md"),

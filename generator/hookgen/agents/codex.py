@@ -1,13 +1,20 @@
 """Codex, which runs a hook only after the user has trusted that very handler."""
 
+import hashlib
+import json
 import os
+import re
+import tomllib
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from hookgen import documents, git
 from hookgen.agents import launcher
-from hookgen.agents.agent import Agent, Wiring, group
+from hookgen.agents.agent import Agent, Json, Obstacle, Wiring, group, handlers_of
 from hookgen.agents.settings_file import SettingsFile
-from recipes._runtime.agents.codex import EVENTS
+from hookgen.errors import HookgenError
+from recipes._runtime.agents.codex import EVENTS, TITLE
 
 _DEFAULT_SECONDS = 600
 # Codex starts hooks in the user's own shell, and zsh has no `command .` in its native mode.
@@ -17,6 +24,7 @@ _FIND_TOP = (
     'top=$PWD; until [ -z "$top" ] || [ -f "$top/.codex/hooks.json" ]; do top=${top%/*}; done; '
 )
 _ROOT = "${top}"
+_REVIEW = "Start codex here, and trust the hooks in /hooks."
 
 
 def _translated(wiring: Wiring) -> Wiring:
@@ -42,20 +50,68 @@ def _fault(file: SettingsFile) -> str:
     )
 
 
-def home() -> Path:
+def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
+    if not _home().is_dir():
+        return
+    users, project = _config(_home()), path.parents[1]
+    switches = [one.get("features", {}).get("hooks") for one in (_config(path.parent), users)]
+    if next((switch for switch in switches if switch is not None), True) is False:
+        yield "Codex's hooks are switched off.", "Remove features.hooks from its config.toml."
+    tree = git.top(project) or project
+    folders = (project, tree, git.main_tree(tree) if git.top(project) else tree)
+    levels = [users.get("projects", {}).get(str(one), {}).get("trust_level") for one in folders]
+    if path.parent != _home() and next(filter(None, levels), "") != "trusted":
+        yield "Codex does not trust this project, so it runs none of its hooks.", _REVIEW
+    elif skipped := list(_untrusted(path, file, users.get("hooks", {}).get("state", {}))):
+        names = ", ".join(dict.fromkeys(skipped))
+        yield f"Codex skips the hooks for {names}: they are new, changed or switched off.", _REVIEW
+
+
+def _untrusted(path: Path, file: SettingsFile, states: Json) -> Iterator[str]:
+    """Codex knows a handler by its file and its position there."""
+    for event, groups in file.value.get("hooks", {}).items():
+        name = re.sub(r"\B([A-Z])", r"_\1", event).lower()
+        for index, one in enumerate(groups):
+            for position, handler in enumerate(handlers_of(one)):
+                state = states.get(f"{path}:{name}:{index}:{position}", {})
+                if launcher.is_ours(handler) and (
+                    state.get("enabled") is False
+                    or state.get("trusted_hash") != _hash(name, one, handler)
+                ):
+                    yield event
+
+
+def _hash(event: str, one: Json, handler: Json) -> str:
+    """As Codex computes it. A test holds this to the real client."""
+    seconds = 1 if event == "session_end" else _DEFAULT_SECONDS
+    whole = {"async": False, "timeout": seconds, **handler}
+    identity = {**one, "event_name": event, "hooks": [whole]}
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
+
+
+def _config(folder: Path) -> Json:
+    path = folder / "config.toml"
+    try:
+        return tomllib.loads((documents.read_text(path) or "").removeprefix(documents.BOM))
+    except tomllib.TOMLDecodeError as error:
+        raise HookgenError(f"{path}: not TOML ({error}).") from None
+
+
+def _home() -> Path:
     return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
 
 
 AGENT = Agent(
     name="codex",
-    title="Codex",
+    title=TITLE,
     project_file=".codex/hooks.json",
-    user_file=lambda: home() / "hooks.json",
+    user_file=lambda: _home() / "hooks.json",
     signs=(".codex",),
     root=_ROOT,
     translated=_translated,
     looks_upwards=True,
     fault=_fault,
-    after_change="Codex skips a new or changed hook until each user trusts it. "
-    "Start codex here, and review the hooks in /hooks.",
+    obstacles=_obstacles,
+    after_change=f"Codex skips a new or changed hook until each user trusts it. {_REVIEW}",
 )

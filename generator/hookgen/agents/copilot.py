@@ -1,18 +1,44 @@
 """Copilot CLI, which needs no wiring of its own: it reads Claude Code's settings and plugins."""
 
-from hookgen.agents.agent import Json, Wiring
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from hookgen.agents import launcher, settings_file
+from hookgen.agents.agent import Json, Obstacle, Wiring
+from recipes._runtime.agents.copilot import TITLE
+
+NAME = "copilot"
 
 
-def rejections(wiring: Wiring) -> list[str]:
-    """A warning for each of these handlers over which Copilot ignores the file that holds them."""
-    found = (one["hooks"][0] for groups in wiring.values() for one in groups)
-    lines = [
-        f"Copilot CLI ignores all the hooks, the guard too, because of {cause} in "
-        f"{handler.get('statusMessage', '').removeprefix('hookgen: ')}."
-        for handler in found
+def is_used(root: Path) -> bool:
+    """By this user, or by the repository's team."""
+    signs = (_home(), root / ".github" / "copilot-instructions.md", root / ".github" / "hooks")
+    return any(sign.exists() for sign in signs)
+
+
+def obstacles(root: Path) -> Iterator[Obstacle]:
+    config = settings_file.read(_home() / "config.json", comments=True)
+    trusted = config.value.get("trustedFolders", ())
+    if config.exact and not any(root.is_relative_to(folder) for folder in trusted):
+        problem = f"{TITLE} does not trust this folder, so `copilot -p` runs none of its hooks."
+        yield problem, "Start copilot here, and trust the folder for later conversations too."
+
+
+def rejections(wiring: Wiring) -> list[Obstacle]:
+    """Each recipe with a handler over which Copilot ignores the whole file that holds it."""
+    causes = {
+        str(handler.get("statusMessage")).removeprefix(launcher.STATUS_MARK): cause
+        for handler in (one["hooks"][0] for groups in wiring.values() for one in groups)
         if (cause := _unsupported(handler))
+    }
+    return [
+        (
+            f"{TITLE} runs none of these hooks, not even the guard, since {recipe} has {cause}.",
+            f"If your team uses it, run: hookgen remove {recipe}",
+        )
+        for recipe, cause in causes.items()
     ]
-    return list(dict.fromkeys(lines))
 
 
 def _unsupported(handler: Json) -> str:
@@ -20,3 +46,7 @@ def _unsupported(handler: Json) -> str:
     if kind == "http":
         return "" if str(handler.get("url")).startswith("https://") else "an http:// address"
     return "" if kind == "command" else f"a handler of type {kind}"
+
+
+def _home() -> Path:
+    return Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot")

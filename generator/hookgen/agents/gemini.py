@@ -1,13 +1,17 @@
 """Gemini CLI, which has its own names for events and tools, and counts in milliseconds."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from hookgen.agents import events, launcher
-from hookgen.agents.agent import Agent, Wiring, group
+from hookgen.agents import events, launcher, settings_file
+from hookgen.agents.agent import Agent, Obstacle, Wiring, group
+from hookgen.agents.settings_file import SettingsFile
 from recipes._runtime.agents.claude import exact_names
-from recipes._runtime.agents.gemini import EVENTS, TOOLS
+from recipes._runtime.agents.gemini import EVENTS, TITLE, TOOLS
+
+_NAME = "hookgen"
 
 
 def _translated(wiring: Wiring) -> Wiring:
@@ -15,7 +19,7 @@ def _translated(wiring: Wiring) -> Wiring:
     for event, matcher, handler, launch in launcher.shared(wiring):
         if event in EVENTS:
             entry = {
-                "name": "hookgen",
+                "name": _NAME,
                 "type": "command",
                 **replace(launch, agent="gemini").fields(),
                 "timeout": round(handler["timeout"] * 1000),
@@ -30,17 +34,43 @@ def _matcher(event: str, matcher: str) -> str | None:
     return "|".join(theirs for theirs, ours in TOOLS.items() if ours in (names or ()))
 
 
-def home() -> Path:
+def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
+    users = settings_file.read(_home() / "settings.json", comments=True).value
+    switches = [one.get("hooksConfig", {}) for one in (file.value, users)]
+    is_on = next((one["enabled"] for one in switches if "enabled" in one), True)
+    if not is_on or any(_NAME in one.get("disabled", ()) for one in switches):
+        yield (
+            f"{TITLE}'s settings switch the hooks off.",
+            "Change hooksConfig in its settings.json.",
+        )
+    asks = users.get("security", {}).get("folderTrust", {}).get("enabled", True)
+    if _home().is_dir() and asks and path.parent != _home() and not _is_trusted(path.parents[1]):
+        problem = f"{TITLE} does not trust this folder, so it runs none of its hooks."
+        yield problem, "Start gemini here, and trust the folder."
+
+
+def _is_trusted(folder: Path) -> bool:
+    """The rule for the nearest folder decides."""
+    file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or _home() / "trustedFolders.json"
+    rules = {
+        Path(name).parent if level == "TRUST_PARENT" else Path(name): level != "DO_NOT_TRUST"
+        for name, level in settings_file.read(Path(file), comments=True).value.items()
+    }
+    return next((rules[one] for one in (folder, *folder.parents) if one in rules), False)
+
+
+def _home() -> Path:
     return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()).absolute() / ".gemini"
 
 
 AGENT = Agent(
     name="gemini",
-    title="Gemini CLI",
+    title=TITLE,
     project_file=".gemini/settings.json",
-    user_file=lambda: home() / "settings.json",
+    user_file=lambda: _home() / "settings.json",
     signs=(".gemini", "GEMINI.md"),
     root="${GEMINI_PROJECT_DIR}",
     translated=_translated,
     takes_comments=True,
+    obstacles=_obstacles,
 )

@@ -2,11 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from hookgen import documents
 from hookgen.agents import claude, settings_file
-from hookgen.agents.agent import Agent, Json, Wiring, group
+from hookgen.agents.agent import Agent, Json, Wiring, group, handlers_of
 from hookgen.agents.jsontext import JsonText, without_comments
 from hookgen.agents.launcher import is_ours
 from hookgen.agents.settings_file import SettingsFile
@@ -47,7 +46,7 @@ def wired(settings: Json) -> Wiring:
     hooks = settings.get("hooks")
     for event, groups in hooks.items() if isinstance(hooks, dict) else ():
         for one in groups if isinstance(groups, list) else ():
-            for handler in filter(is_ours, _handlers_of(one)):
+            for handler in filter(is_ours, handlers_of(one)):
                 found.setdefault(event, []).append(group(one.get("matcher"), handler))
     return found
 
@@ -100,7 +99,7 @@ def _rewire_event(
     if event not in document.get(["hooks"]):
         document.append(["hooks"], groups, key=event)
         return
-    existing = [_handlers_of(one) for one in document.get(place)]
+    existing = [handlers_of(one) for one in document.get(place)]
     wholly_ours = [i for i, hs in enumerate(existing) if hs and all(map(is_ours, hs))]
     for index, one in zip(wholly_ours, groups, strict=False):
         document.replace((*place, index), one)
@@ -115,11 +114,6 @@ def _rewire_event(
                     document.remove((*place, index, "hooks", position))
     if not document.get(place) and _pointer(place) not in before:
         document.remove(place, before.get("/hooks", ""))
-
-
-def _handlers_of(one: object) -> list[Any]:
-    handlers = one.get("hooks") if isinstance(one, dict) else None
-    return handlers if isinstance(handlers, list) else []
 
 
 def _shape_fault(settings: Json) -> str:

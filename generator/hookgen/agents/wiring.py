@@ -59,10 +59,10 @@ class Target:
             return {}
         site = self.site
         return self.agent.translated(
-            handlers.wanted(hooks_file, site.folder, site.own, self._spelled)
+            handlers.wanted(hooks_file, site.folder, site.own, self.spelled)
         )
 
-    def _spelled(self, path: Path) -> str:
+    def spelled(self, path: Path) -> str:
         """Only a committed file can rely on the project's folder: see docs/updating.md."""
         if self.site.scope != "project":
             return str(path)
@@ -131,7 +131,7 @@ def notes(site: Site, changed: Collection[Path]) -> list[str]:
         present = wired(settings.load(target.path, target.agent).value)
         lines += [target.agent.after_change] if present else []
         if target.is_first and site.scope != "user":
-            lines += copilot.rejections(present)
+            lines += map(" ".join, copilot.rejections(present))
     return list(dict.fromkeys(filter(None, lines)))
 
 

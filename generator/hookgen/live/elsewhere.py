@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from dataclasses import dataclass
 from pathlib import Path
 
 from hookgen.agents import claude, known, launcher
@@ -12,21 +13,34 @@ from hookgen.live.copilot import Copilot
 from hookgen.live.driver import Driver
 from hookgen.live.gemini import Gemini
 from hookgen.live.model import call
-from hookgen.live.probes import Failed, Probes, filled
+from hookgen.live.probes import Probes, filled
 from hookgen.live.stage import Stage
 
 DRIVERS: tuple[type[Driver], ...] = (Codex, Gemini, Copilot)
 TIMEOUT_SECONDS = 90
 
 
-def run(
-    driver: type[Driver], binary: Path, folder: Path, python: str, wiring: Wiring, probes: Probes
-) -> None:
-    """`wiring` holds our handlers as the agent's settings have them. Raises Failed."""
-    with stage.built(folder, python, probes) as scratch:
+class NotStarted(Exception):
+    """The program is broken, or is another one of the same name."""
+
+
+@dataclass(frozen=True)
+class Wired:
+    """An installation, and its handlers as the agent's settings have them."""
+
+    folder: Path
+    # How the handlers spell `folder`.
+    spelled: str
+    python: str
+    wiring: Wiring
+
+
+def run(driver: type[Driver], binary: Path, wired: Wired, probes: Probes) -> None:
+    """Raises Failed."""
+    with stage.built(wired.folder, wired.python, probes) as scratch:
         output = scratch.top / "output"
         file = known.AGENTS.get(driver.name, claude.AGENT).project_file
-        scratch.write({file: json.dumps({"hooks": _staged(wiring, scratch, output)})})
+        scratch.write({file: json.dumps({"hooks": _staged(wired, scratch, output)})})
         agent = driver(binary, scratch.project, scratch.home, scratch.env)
         for index, step in enumerate(filled(probes.live, scratch.names)):
             output.write_bytes(b"")
@@ -44,18 +58,20 @@ def run(
             }
             if done.status and not any(heard.values()):
                 cause = " ".join(done.output.split())[-200:]
-                raise Failed(f"{driver.title} did not start ({cause})")
+                raise NotStarted(f"{driver.title} did not start ({cause})")
             scratch.verify(step.get("expect", {}), heard)
 
 
-def _staged(wiring: Wiring, scratch: Stage, output: Path) -> Wiring:
+def _staged(wired: Wired, scratch: Stage, output: Path) -> Wiring:
     """These agents do not report what a hook printed, so each handler keeps a copy."""
     staged: Wiring = {}
-    for event, groups in wiring.items():
+    for event, groups in wired.wiring.items():
         for group in groups:
             if launch := launcher.parse(group["hooks"][0]):
-                fields = scratch.staged(launch).fields()
-                fields["command"] = f"({fields['command']}) | tee -a {shlex.quote(output.as_posix())}"
+                fields = scratch.staged(launch, wired.spelled).fields()
+                fields["command"] = (
+                    f"({fields['command']}) | tee -a {shlex.quote(output.as_posix())}"
+                )
                 handler = group["hooks"][0] | fields
                 staged.setdefault(event, []).append(group | {"hooks": [handler]})
     return staged

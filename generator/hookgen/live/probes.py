@@ -16,6 +16,7 @@ class Outcome:
     recipe: str
     status: Status
     detail: str
+    agent: str = "claude"
 
 
 class Failed(Exception):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
 
@@ -58,10 +58,7 @@ class Rehearsal:
         for wired in self.wiring:
             handler = dict(wired.handler)
             if launch := launcher.parse(handler):
-                is_here = launch.folder == self.spelled
-                handler.update(
-                    (scratch.staged(launch) if is_here else replace(launch, own=())).fields()
-                )
+                handler.update(scratch.staged(launch, self.spelled).fields())
             elif handler.get("statusMessage") != f"hookgen: {recipe}":
                 continue
             elif handler["type"] == "http":

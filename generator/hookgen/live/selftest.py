@@ -46,7 +46,7 @@ def _fire(scratch: Stage, recipe: str, event: str, payload: Json) -> str:
     launch = by_recipe.get(recipe) or by_recipe.get("")
     if launch is None:
         raise Failed(f"hooks.json has no {event} handler")
-    handler = scratch.staged(launch).fields()
+    handler = scratch.staged(launch, launcher.PLUGIN_ROOT).fields()
     argv = [handler["command"], *handler["args"]] if "args" in handler else None
     env = {
         **scratch.env,

@@ -56,10 +56,11 @@ class Stage:
             **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
         }
 
-    def staged(self, launch: Launch) -> Launch:
-        """For the copy, and without own recipes: they may do harm."""
+    def staged(self, launch: Launch, spelled: str) -> Launch:
+        """For the copy, if it names the `spelled` folder. Own recipes go: they may do harm."""
+        folder = self.folder.as_posix() if launch.folder == spelled else launch.folder
         exec_form = launch.exec_form and (self.python, *launch.exec_form[1:])
-        return replace(launch, folder=self.folder.as_posix(), own=(), exec_form=exec_form)
+        return replace(launch, folder=folder, own=(), exec_form=exec_form)
 
     def write(self, files: dict[str, str]) -> None:
         for name, text in files.items():
@@ -90,7 +91,9 @@ def built(folder: Path, python: str, probes: Probes) -> Iterator[Stage]:
         stage = Stage(Path(top).resolve(), python)
         stage.home.mkdir()
         (stage.home / ".gitconfig").write_text(_IDENTITY, encoding="utf-8")
-        stage.write({"README": "A scratch project.\n", ".gitignore": ".claude/\n.codex/\n.gemini/\n"})
+        stage.write(
+            {"README": "A scratch project.\n", ".gitignore": ".claude/\n.codex/\n.gemini/\n"}
+        )
         stage.write(filled(probes.files, stage.names))
         _commit(stage)
         _install(stage, folder, probes)

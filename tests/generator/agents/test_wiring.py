@@ -1,0 +1,173 @@
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hookgen.agents import launcher, settings, wiring
+from hookgen.agents.launcher import Launch
+from hookgen.doctor import other_agents
+from hookgen.errors import HookgenError
+from tests.support import agents
+
+CLAUDE, CODEX, GEMINI = ".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"
+THEIRS = {"hooks": [{"type": "command", "command": "echo theirs"}]}
+
+
+class Installed:
+    """A rendered folder, which `wire` wires as `init` does."""
+
+    def __init__(self, project, rendered):
+        self.project, self.answers = project, {}
+        self.hooks_file = json.loads((rendered / ".claude/hookgen/hooks/hooks.json").read_text())
+
+    def site(self, scope="project"):
+        root = self.project.root
+        return wiring.Site(scope, root, root / ".claude" / "hookgen", self.answers)
+
+    def wire(self, scope="project", **answers):
+        self.answers.update(answers)
+        self.answers["settings_before"] = wiring.before(self.site(scope))
+        return self._write(wiring.contents(self.site(scope), self.hooks_file, "  "))
+
+    def unwire(self, scope="project"):
+        return self._write(wiring.contents(self.site(scope), None, "  "))
+
+    def findings(self):
+        found = other_agents.check(self.site(), self.hooks_file)
+        return [f"{one.level} {one.id}" for one in found]
+
+    def _write(self, contents):
+        changed = [p for p, c in contents.items() if c != (p.read_bytes() if p.exists() else None)]
+        for path in changed:
+            self.project.write({path: contents[path]}) if contents[path] else path.unlink()
+        return changed
+
+
+@pytest.fixture
+def installed(project, renders, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.home))
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    return Installed(project, renders.of({}))
+
+
+SAVED = {
+    "nothing": {},
+    "their hooks": {
+        CLAUDE: {"hooks": {"Stop": [THEIRS]}},
+        CODEX: {"description": "Ours", "hooks": {"Stop": [THEIRS]}},
+        GEMINI: {"hooks": {"AfterAgent": [THEIRS]}, "ui": {}},
+        "api/.claude/settings.json": {"model": "x"},
+    },
+    "empty": {CLAUDE: "{}", CODEX: '{"hooks": {}}\n', GEMINI: " \n"},
+    "encodings": {
+        CLAUDE: '\ufeff{\r\n  "model": "é"\r\n}\r\n'.encode("utf-16-le"),
+        "api/.claude/settings.json": b'{"model": "caf\xe9"}',
+    },
+    "comments": {GEMINI: '// Ours\n{\n  /* a, } */\n  "ui": {"a": "http://b"} // Dark, "yes"\n}\n'},
+    "only comments": {GEMINI: "// Later", "api/.gemini/settings.json": "{\n  // Later\n}\n"},
+}
+
+
+@pytest.mark.parametrize("files", SAVED.values(), ids=SAVED)
+def test_every_file_is_wired_once_and_restored_to_the_byte(project, installed, files):
+    before = project.write(files).snapshot()
+    assert len(installed.wire(agents=agents.ALL, packages=["api"])) == 5
+    assert (installed.wire(), installed.findings()) == ([], [])
+    installed.unwire()
+    assert project.snapshot() == before
+
+    installed.wire()
+    installed.wire(agents=["claude"], packages=[])
+    assert {name for name, text in project.snapshot().items() if text != before.get(name)} == {
+        CLAUDE
+    }
+
+
+def test_gemini_gets_its_own_names_and_milliseconds(project, installed):
+    installed.wire(agents=["gemini"])
+    hooks = project.json(GEMINI)["hooks"]
+    assert hooks["AfterTool"][0]["matcher"] == "write_file|replace"
+    assert hooks["AfterAgent"][0]["hooks"][0]["timeout"] == 600_000
+    assert "matcher" not in hooks["SessionStart"][0]
+    assert not (project.root / CLAUDE).exists()
+
+
+def test_codex_keeps_its_trust_through_a_change_of_recipes_or_the_user_is_told(project, installed):
+    assert "/hooks" in "".join(wiring.notes(installed.site(), installed.wire(agents=agents.ALL)))
+    group = installed.hooks_file["hooks"]["PostToolUse"][0]
+    group["matcher"], group["hooks"][0]["timeout"] = "Write", 5
+    changed = installed.wire()
+    assert (len(changed), wiring.notes(installed.site(), changed)) == (2, [])
+
+
+def test_a_file_of_an_agent_that_is_not_chosen_may_hold_anything(project, installed):
+    project.write({CODEX: {"version": 1}, GEMINI: "{"})
+    assert installed.wire() == [project.root / CLAUDE]
+    with pytest.raises(HookgenError, match=r'hooks.json: "version".*Codex ignores'):
+        installed.wire(agents=["codex"])
+
+
+def test_user_scope_wires_each_agents_own_folder_and_local_scope_cannot(project, installed):
+    changed = installed.wire("user", agents=agents.ALL)
+    assert changed == [project.home / name for name in (CLAUDE, CODEX, GEMINI)]
+    with pytest.raises(HookgenError, match="--scope project"):
+        installed.wire("local")
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [{"packages": ["../other"]}, {"settings_before": {"files": {f"/etc/{CLAUDE}": {}}}}],
+)
+def test_answers_cannot_name_a_file_outside_the_project(installed, answers):
+    with pytest.raises(HookgenError, match="inside the project"):
+        installed.wire(**answers)
+
+
+def test_what_makes_copilot_reject_the_settings_is_told(project, installed):
+    review = {"type": "prompt", "prompt": "Done?", "statusMessage": "hookgen: review"}
+    installed.hooks_file["hooks"]["Stop"].append({"hooks": [review]})
+    [note] = wiring.notes(installed.site(), installed.wire())
+    assert "Copilot" in note and "hookgen remove review" in note
+    assert installed.findings() == ["note agent-rejects"]
+    (project.home / ".copilot").mkdir()
+    assert installed.findings() == ["warning agent-rejects"]
+
+
+def test_doctor_finds_stale_wiring_broken_files_and_missing_trust(project, installed):
+    installed.wire(agents=agents.ALL)
+    project.write({CODEX: {"hooks": {}}, GEMINI: "{"})
+    assert installed.findings() == ["error wiring-stale", "error file-dropped"]
+    project.write({GEMINI: "{}"})
+    installed.wire()
+    trust = project.home / ".gemini" / "trustedFolders.json"
+    project.write({trust: {}, project.home / ".codex" / "config.toml": ""})
+    assert installed.findings() == ["warning agent-untrusted"] * 2
+    project.write({trust: {str(project.root): "TRUST_PARENT"}})
+    assert installed.findings() == ["warning agent-untrusted"]
+
+
+@pytest.mark.parametrize("answers", [{}, {"recipes": ["guard"], "guard_level": "strict"}])
+def test_the_template_writes_each_line_as_the_command_line_would(project, renders, answers):
+    for groups in settings.wired(Installed(project, renders.of(answers)).hooks_file).values():
+        handler = groups[0]["hooks"][0]
+        assert launcher.parse(handler).fields() == {"command": handler["command"]}
+        assert handler["command"].startswith(": hookgen")
+
+
+words = st.text("a /'\"$;`\\|*é\n-", min_size=1, max_size=10)
+
+
+@given(words, st.lists(st.tuples(words, words), max_size=2), st.booleans())
+def test_a_handler_reads_back_as_what_it_starts(folder, own, strict):
+    launch = Launch(
+        f"${{CLAUDE_PROJECT_DIR}}/{folder}", "PreToolUse", own=tuple(own), strict=strict
+    )
+    old = replace(launch, strict=False, exec_form=("py", "from recipes._runtime.main import main"))
+    assert [launcher.parse(one.fields()) for one in (launch, old)] == [launch, old]
+
+
+def test_a_users_own_launch_script_is_not_ours():
+    assert not launcher.is_ours({"command": '. "$CLAUDE_PROJECT_DIR/.claude/hooks/launch.sh"'})
