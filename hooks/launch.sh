@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # Starts hookgen's hooks. Each handler reads this file into its shell, with this folder and the
-# event as arguments. If the file returns, the handler says that the hooks cannot start.
+# event as arguments. If they cannot start, that is told, and blocks only at the strict level.
+# Copilot CLI denies a call whose hook fails, and shows only a message of type progress.
 
 state=$HOME/.local/state/hookgen
 case ${XDG_STATE_HOME-} in /* | ?:*) state=$XDG_STATE_HOME/hookgen ;; esac
@@ -22,9 +23,10 @@ sys.stdout.buffer.write(os.fsencode(path.replace(os.sep, "/")))'
 	done
 	if [ -z "$python" ]; then
 		problem='hookgen needs Python 3.9 or newer, and found none. No hook runs until you install it.'
-		echo "$problem" >&2
-		[ "$2" = PreToolUse ] && [ "${3-}" != --strict ] || return
-		echo "{\"systemMessage\":\"$problem\"}"
+		[ "${3-}" != --strict ] || { echo "$problem" >&2 && exit 2; }
+		progress=
+		[ "$2" != SessionStart ] || progress="\"type\":\"progress\",\"message\":\"$problem\","
+		echo "{$progress\"systemMessage\":\"$problem\"}"
 		exit 0
 	fi
 	# An interpreter inside one project must not serve the others.
@@ -52,8 +54,9 @@ try:
 except Exception as error:
     import json
     text = f"hookgen cannot start. Run: hookgen doctor --fix. {error}"
-    print(text, file=sys.stderr)
-    if "--strict" in sys.argv or sys.argv[2] != "PreToolUse":
-        sys.exit(1 + ("--strict" in sys.argv))
-    os.write(stdout, json.dumps({"systemMessage": text}).encode())
+    if "--strict" in sys.argv:
+        print(text, file=sys.stderr)
+        sys.exit(2)
+    progress = {"type": "progress", "message": text} if sys.argv[2] == "SessionStart" else {}
+    os.write(stdout, json.dumps({**progress, "systemMessage": text}).encode() + b"\n")
 ' "$@"

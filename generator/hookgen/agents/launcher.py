@@ -67,10 +67,14 @@ class Launch:
 
     @property
     def _fallback(self) -> str:
-        """Runs only if launch.sh did not. Before a tool call, any failure makes Copilot deny it."""
-        if self.event == "PreToolUse" and not self.strict:
-            return f"""echo '{{"systemMessage":"{_CANNOT_START}"}}'"""
-        return f"echo '{_CANNOT_START}' >&2; exit {2 if self.strict else 1}"
+        """Runs only if launch.sh did not. It must succeed, or Copilot denies every call."""
+        if self.strict:
+            return f"echo '{_CANNOT_START}' >&2; exit 2"
+        # Copilot shows no `systemMessage`, and Codex voids an answer that has other fields.
+        progress = '"type":"progress","message":"hookgen cannot start",' * (
+            self.event == "SessionStart"
+        )
+        return f"""echo '{{{progress}"systemMessage":"{_CANNOT_START}"}}'"""
 
 
 def parse(handler: object) -> Launch | None:

@@ -74,12 +74,12 @@ class ScriptedModel:
                 if answer is None:
                     self.send_error(404)
                     return
-                is_stream = isinstance(answer, list)
+                kind, text = "application/json", json.dumps(answer)
+                if isinstance(answer, list):
+                    kind, text = "text/event-stream", "".join(map(_event, answer))
                 self.send_response(200)
-                kind = "text/event-stream" if is_stream else "application/json"
                 self.send_header("Content-Type", kind)
                 self.end_headers()
-                text = "".join(map(_event, answer)) if is_stream else json.dumps(answer)
                 self.wfile.write(text.encode())
 
             def log_message(self, format: str, *args: object) -> None:

@@ -126,7 +126,11 @@ def test_hooks_that_cannot_start_say_so_and_block_only_when_strict(new_project, 
     assert (answer.status, answer.decision, answer.message[:8]) == (0, "", "hookgen ")
     for one in (project, strict):
         answer = one.fire("SessionStart", source="startup")
-        assert (answer.status, "hookgen " in answer.stderr) == (1, True)
+        assert (answer.status, answer.message[:8], answer.json["type"]) == (
+            0,
+            "hookgen ",
+            "progress",
+        )
     answer = guarded(strict)
     assert (answer.status, "hookgen " in answer.stderr) == (2, True)
 
