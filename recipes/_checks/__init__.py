@@ -1,5 +1,7 @@
-"""Runs a project's checks, for `gate` and `background`.
+"""Runs a project's checks and judges what they say, for `gate` and `background`.
 
-`check` says which are due, `runner` runs those that have not been judged on this `content`, and
-`execute` and `output` turn one run into something to tell Claude or the user.
+`check` says which are due, and `steps` turns one into commands. `execute` runs those against the
+right files, with the help of `python` and `node`, and `outcome` reads their output. `runner`
+compares that with the repository's `memory`, to tell what the turn's `work` broke. `report` words
+the verdict.
 """

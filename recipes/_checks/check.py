@@ -8,39 +8,75 @@ import re
 import shlex
 
 from recipes import _tools
-from recipes._runtime import Options, patterns, state
+from recipes._runtime import Json, patterns, state
 
-_LINT, _TYPES, _TESTS = 1, 2, 3
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Command = str | list[str]
+
+FILES = "{files}"
+LINT, _TYPES, _TESTS = 1, 2, 3
+
+
+class CannotRun(Exception):
+    """A check would say nothing about this tree. The text says why, and what to do."""
 
 
 class Check:
-    def __init__(self, name: str, entry: Options, project: str, default_timeout: float) -> None:
+    """`entry` holds its settings, with the manifest's defaults filled in."""
+
+    def __init__(self, name: str, entry: Json, project: str) -> None:
         self.name = name
         self.project = project
-        self.run: str | list[str] = entry.get("run") or ""
-        self.shown = self.run if isinstance(self.run, str) else shlex.join(self.run)
-        self.folder: str = os.path.normpath(os.path.join(project, entry.get("cwd", ".")))
+        self.run: Command = entry.get("run") or ""
+        self.whole: Command = entry.get("whole") or ""
+        self.fix: Command = entry.get("fix") or ""
+        self.shown = shown(self.run)
+        self.folder: str = os.path.normpath(os.path.join(project, entry["cwd"]))
         self.paths: list[str] = entry.get("paths", [])
+        self.settings: list[str] = entry.get("settings", [])
         self.env: dict[str, str] = entry.get("env", {})
-        self.needs: Options = entry.get("needs", {})
-        self.timeout: float = entry.get("timeout", default_timeout)
+        self.needs: Json = entry.get("needs", {})
+        self.backs_up: str = entry.get("backs_up", "")
+        self.timeout: float = entry["timeout"]
         self.cost: float = entry.get("cost", _guessed_cost(name, self.shown))
         self.twins: list[Check] = []
-        # A check that is edited, or run in another worktree, has no history.
-        self.key = state.key(self.shown, self.folder, repr([self.paths, self.env, self.timeout]))
+        # A pass does not stand for a check that was edited, or that runs in another worktree.
+        self.key = state.key(self.folder, repr(sorted(entry.items())))
+
+    @property
+    def place(self) -> str:
+        """Its folder, from the project's top."""
+        return os.path.relpath(self.folder, self.project).replace(os.sep, "/")
+
+    @property
+    def whole_command(self) -> Command:
+        """The command for the whole project."""
+        if self.whole or isinstance(self.run, str):
+            return self.whole or str(self.run).replace(FILES, ".")
+        return [word.replace(FILES, ".") for word in self.run]
 
     @property
     def title(self) -> str:
-        place = os.path.relpath(self.folder, self.project)
-        return f"{self.name} (`{self.shown}`{'' if place == '.' else f' in {place}'})"
+        return f"{self.name} (`{self.shown}`{'' if self.place == '.' else f' in {self.place}'})"
 
     def covers(self, path: str) -> bool:
-        """Whether a path from the project's top is this check's, or a twin's."""
-        if any(twin.covers(path) for twin in self.twins):
-            return True
-        if all(pattern.startswith("!") for pattern in self.paths):
-            return not self.paths or patterns.matches(["*", *self.paths], path)
-        return patterns.matches(self.paths, path)
+        """Whether a change to a path from the project's top concerns it, or one of its twins."""
+        return self._selects(path) or self.is_set_by(path)
+
+    def is_set_by(self, path: str) -> bool:
+        return any(patterns.matches(one.settings, path) for one in (self, *self.twins))
+
+    def files(self, paths: list[str]) -> list[str]:
+        """What `{files}` stands for after a change to `paths`: existing files, from its folder."""
+        chosen = (path for path in paths if self._selects(path) and not self.is_set_by(path))
+        files = filter(os.path.isfile, (os.path.join(self.project, path) for path in chosen))
+        return sorted({os.path.relpath(file, self.folder).replace(os.sep, "/") for file in files})
+
+    def scope(self, paths: list[str]) -> list[str] | None:
+        """The files to check after a change to `paths`. None stands for the whole project."""
+        is_whole = FILES not in self.shown or any(map(self.is_set_by, paths))
+        return None if is_whole else self.files(paths)
 
     def lacks(self) -> str:
         """What the project must have before this check wakes, or an empty string."""
@@ -52,36 +88,60 @@ class Check:
             return " or ".join(
                 f"{text} in {name}" if text else name for name, text in texts.items()
             )
-        tool: str = self.needs.get("tool", "")
-        return tool if tool and not _tools.find(tool, self.folder, self.project) else ""
+        tool, rival = self.needs.get("tool", ""), self.needs.get("without", "")
+        if rival and self.find(rival):
+            return f"no {rival}"
+        return str(tool) if tool and not self.find(tool) else ""
+
+    def find(self, program: str) -> str:
+        return _tools.find(program, self.folder, self.project)
 
     def shows(self, signs: dict[str, str]) -> bool:
         """Whether a file in the check's folder matches one glob and its regular expression."""
-        return any(
-            _holds(file, expression)
-            for pattern, expression in signs.items()
-            for file in self._matching(pattern)
-        )
+        texts = ((text_of(file), sign) for at, sign in signs.items() for file in self._matching(at))
+        return any(text is not None and re.search(sign, text, re.MULTILINE) for text, sign in texts)
+
+    def _selects(self, path: str) -> bool:
+        if any(twin._selects(path) for twin in self.twins):
+            return True
+        only_exclusions = all(pattern.startswith("!") for pattern in self.paths)
+        return patterns.matches(["*", *self.paths] if only_exclusions else self.paths, path)
 
     def _matching(self, pattern: str) -> list[str]:
         return glob.glob(os.path.join(glob.escape(self.folder), pattern))
 
 
-def from_entries(entries: Options, project: str, default_timeout: float) -> list[Check]:
+def shown(command: Command) -> str:
+    if isinstance(command, str):
+        return command
+    return " ".join(word if word == FILES else shlex.quote(word) for word in command)
+
+
+def from_entries(entries: Json, project: str) -> list[Check]:
     """The checks that have a command."""
-    checks = (Check(name, entry, project, default_timeout) for name, entry in entries.items())
+    checks = (Check(name, entry, project) for name, entry in entries.items())
     return [check for check in checks if check.shown.strip()]
 
 
-def due(checks: list[Check], paths: list[str]) -> list[Check]:
-    """The checks that are awake and cover one of the paths. A repeated command is due once."""
+def awake(checks: list[Check]) -> list[Check]:
+    """The checks that lack nothing. One that repeats a command becomes a twin of the first."""
     found: dict[tuple[str, str, str], Check] = {}
     for check in checks:
         if not check.lacks():
             first = found.setdefault((check.shown, check.folder, repr(check.env)), check)
-            if first is not check:
+            if first is not check and check not in first.twins:
                 first.twins.append(check)
-    return [check for check in found.values() if any(map(check.covers, paths))]
+    return list(found.values())
+
+
+def due(checks: list[Check], paths: list[str]) -> list[Check]:
+    """The checks that a change to `paths` calls for."""
+    return [one for one in awake(checks) if any(map(one.covers, paths)) and one.scope(paths) != []]
+
+
+def watch(checks: list[Check], path: str) -> bool:
+    """Whether one of the checks asks for a path by a pattern, and not just for all files."""
+    return any(one.paths and one.covers(path) for one in checks)
 
 
 def _guessed_cost(name: str, command: str) -> int:
@@ -91,13 +151,13 @@ def _guessed_cost(name: str, command: str) -> int:
         if re.search(r"type|mypy|pyright|\btsc\b|build|compile", text):
             return _TYPES
         if re.search(r"lint|format|fmt|style|ruff|flake8|biome|rubocop|\bvet\b", text):
-            return _LINT
+            return LINT
     return _TYPES
 
 
-def _holds(file: str, expression: str) -> bool:
+def text_of(file: str) -> str | None:
     try:
         with open(file, encoding="utf-8-sig", errors="replace") as source:
-            return re.search(expression, source.read(), re.MULTILINE) is not None
+            return source.read()
     except OSError:
-        return False
+        return None

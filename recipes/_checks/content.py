@@ -1,4 +1,4 @@
-"""What the project's files hold, named so that staging or committing them changes nothing."""
+"""A fingerprint of the project's files, which staging or committing them does not change."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import os
 from collections.abc import Callable
 
 from recipes import _turn
-from recipes._runtime import Event, Options, process, state
-from recipes._turn import marks, snapshot
+from recipes._runtime import Event, Json, process, state
+from recipes._turn import listing, marks
 
 MAX_READ_BYTES = 100_000_000
 
@@ -16,22 +16,22 @@ MAX_READ_BYTES = 100_000_000
 class Content:
     """How the project differs from one commit, which stays the same for a conversation.
 
-    That names the content as well as a list of all files would, at a cost that follows the work
-    done and not the repository's size. `files` maps each differing path, from the project's top,
+    That identifies the content as a list of all files would, at a cost that depends on the work
+    done and not on the repository's size. `files` maps each differing path, from the project's top,
     to its mode and git's id for its content, or to `marks.MISSING`.
     """
 
-    def __init__(self, event: Event, tree: Options | None = None) -> None:
+    def __init__(self, event: Event, tree: Json | None = None) -> None:
         self._top = _turn.top(event)
         self._budget = MAX_READ_BYTES
-        tree = tree or snapshot.take(self._top, event.project)
+        self.tree = tree = tree or listing.take(self._top, event.project)
         self._base = "" if tree["head"] is None else self._base_for(event.session, tree["head"])
         original, files = self._staged() if self._base else ({}, {})
-        unstaged = {*snapshot.uncommitted(tree)} - {*tree["staged"]} | {*tree["untracked"]}
+        unstaged = {*listing.uncommitted(tree)} - {*tree["staged"]} | {*tree["untracked"]}
         files.update((path, self._read(path)) for path in sorted(unstaged))
         files.update((path, f"160000 {sub['head']}") for path, sub in tree["submodules"].items())
-        prefix = snapshot.prefix(self._top, event.project)
-        self.untracked = set(snapshot.within(self._top, event.project, tree["untracked"]))
+        self._prefix = prefix = listing.prefix(self._top, event.project)
+        self.untracked = set(listing.within(self._top, event.project, tree["untracked"]))
         self.files = {
             path[len(prefix) :]: name
             for path, name in sorted(files.items())
@@ -39,18 +39,34 @@ class Content:
         }
 
     def digest(self, selected: Callable[[str], bool] = bool) -> str:
-        listing = [f"{name} {path}" for path, name in self.files.items() if selected(path)]
-        return hashlib.sha256(os.fsencode("\0".join([self._base, *listing]))).hexdigest()[:24]
+        lines = [f"{name} {path}" for path, name in self.files.items() if selected(path)]
+        return hashlib.sha256(os.fsencode("\0".join([self._base, *lines]))).hexdigest()[:24]
 
-    def edits_since(self, earlier: Content, sources: list[str]) -> list[str]:
-        """What differs, but for untracked files outside `sources`: a check may write a report."""
-        differing = {path for path, _ in self.files.items() ^ earlier.files.items()}
-        return sorted(differing - ((self.untracked | earlier.untracked) - set(sources)))
+    def differences(self, other: Content) -> set[str]:
+        return {path for path, _ in self.files.items() ^ other.files.items()}
+
+    def set_aside_since(
+        self, before: Content, work: list[str], watched: Callable[[str], bool] | None
+    ) -> list[str]:
+        """Note that what checks wrote since `before` is no turn's work. Returns the other changes.
+
+        Where someone may have edited meanwhile, pass `watched`: then only untracked files that it
+        does not select are taken for a check's.
+        """
+        written = self.differences(before)
+        left = written - set(work)
+        if watched:
+            left = {
+                path for path in left & (self.untracked | before.untracked) if not watched(path)
+            }
+        if left:
+            _turn.set_aside(self._top, [self._prefix + path for path in left])
+        return sorted(written - left)
 
     def _base_for(self, session: str, head: str) -> str:
         file = state.path(session, f"base-{state.key(self._top)}")
         base = state.read(file)
-        if not (isinstance(base, str) and base.isalnum()):
+        if not (session and isinstance(base, str) and base.isalnum()):
             empty_tree = ("hash-object", "-t", "tree", "--stdin")
             base = head or (process.git(self._top, *empty_tree) or "").strip()
             state.write(file, base)

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
 
-from recipes import _tools
-from recipes._checks.check import Check
+from recipes._checks import steps
+from recipes._checks.check import CannotRun, Check
+from recipes._shell import ParseError, calls
 
-# Only a command that starts with a plain program name says, without a shell, what it needs.
-_PROGRAM = re.compile(r"\s*(?:\w+=[^\s'\"$`]*\s+)*([\w./+-]+)(?:\s|$)")
 _SHELL_WORDS = (
     *("cd", "echo", "exit", "export", "set", "test", "true", "false", "exec", "command", "eval"),
     *(".", "source", "if", "for", "while", "case", "time", "trap", "ulimit", "umask", "unset"),
@@ -30,8 +28,12 @@ def findings(check: Check, recipe: str, budget: float) -> list[dict[str, str]]:
         return [finding("note", problem, f"Add that, or {change}")]
     if not os.path.isdir(check.folder):
         return [finding("warning", f"{subject} has no folder to run in.", f"Make it, or {change}")]
+    try:
+        steps.of(check.run, [])
+    except CannotRun as error:
+        return [finding("warning", f"{subject} cannot run: {error}", f"Correct it: {change}")]
     program = _program(check)
-    if program and not _tools.find(program, check.folder, check.project):
+    if program and not check.find(program):
         problem = f"{subject} cannot run: {program} is not installed."
         return [finding("warning", problem, f"Install {program}, or {change}")]
     if check.timeout > budget:
@@ -41,9 +43,13 @@ def findings(check: Check, recipe: str, budget: float) -> list[dict[str, str]]:
 
 
 def _program(check: Check) -> str:
+    """The program that the check starts first, where that is known without running it."""
     if "PATH" in check.env or "PATH=" in check.shown:
         return ""
-    if not isinstance(check.run, str):
-        return check.run[0]
-    found = _PROGRAM.match(check.run)
-    return found[1] if found and found[1] not in _SHELL_WORDS else ""
+    try:
+        first = calls.of(check.shown)[:1]
+    except ParseError:
+        return ""
+    return "".join(
+        one.program for one in first if one.words[0].literal not in (None, *_SHELL_WORDS)
+    )

@@ -1,144 +1,116 @@
-"""Runs one check, and tells a failure of the code from a failure to run."""
+"""Runs one check's commands against the tree that was changed."""
 
 from __future__ import annotations
 
 import os
 import re
-import signal
-import subprocess
-import threading
+import time
 
 from recipes import _tools
-from recipes._checks import no_tests, output
-from recipes._checks.check import Check
-from recipes._runtime import process
+from recipes._checks import child, node, python, steps
+from recipes._checks.check import CannotRun, Check
+from recipes._checks.outcome import Failure
+from recipes._runtime import process, worktree
+from recipes._tools import output
 
-KEPT_BYTES = 1_000_000
-DRAIN_SECONDS = 1.0
-_ENDING_SIGNALS = [one for one in signal.Signals if one.name in ("SIGHUP", "SIGINT", "SIGTERM")]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._checks.check import Command
+
 _ENVIRONMENT = {
     # Test runners take this to mean: run once, and ask nothing.
     "CI": "true",
-    "NO_COLOR": "1",
     # Python would run stale bytecode for a repair of the same size made in the same second.
     "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONIOENCODING": "utf-8",
 }
-# What sh and cmd exit with when they cannot start a program.
-_NOT_STARTED = (126, 127, 9009)
-# What launchers print when they lack the program. `name` must then be a word of the command.
-_NOT_INSTALLED = (
-    r"^\S.*python[\w.]*: No module named (?P<name>[\w.]+)$",
-    r"(?i)^(?:npm (?:error|ERR!)|.*ERR_PNPM_NO_SCRIPT) +missing script: \"?(?P<name>[^\s\"]+)",
-    r"^error:? (?:Command|Script not found) \"(?P<name>[^\"]+)\"",
-    r"^error: no such (?:sub)?command: `(?P<name>[^`]+)`",
-    r"^error: 'cargo-(?P<name>\w+)(?:\.exe)?' is not installed for the toolchain",
-    r"^error: Failed to spawn: `?(?P<name>[^`]+)",
-    r"^Command not found: (?P<name>\S+)",
-    r"^g?make: \*\*\* No rule to make target [`'](?P<name>[^']+)'\.",
-    r"^g?make(?:\[\d+\])?: \*\*\* .* Error 127$",
-    r"^ERROR: file or directory not found: (?P<name>\S+)",
-    r"^'[^']+' is not recognized as an internal or external command",
-    r"Run `bundle install` to install missing gems",
+# A tool that stops at an old failure would hide a new one. pytest's summary names the tests.
+_KEEP_GOING = {
+    "MAKEFLAGS": "-k",
+    "PYTEST_ADDOPTS": "--maxfail=0 --continue-on-collection-errors -rfE",
+}
+# pre-commit and prek have no offline mode, so the programs that they download with are stopped.
+_HOOK_MANAGER = r"(?<![\w.-])(?:pre[-_]commit|prek)(?:\.exe)? run\b"
+_NO_DOWNLOADS = {
+    **_tools.OFFLINE,
+    "GIT_ALLOW_PROTOCOL": "file",
+    "PIP_NO_INDEX": "1",
+    "UV_OFFLINE": "1",
+    "CARGO_NET_OFFLINE": "true",
+    "npm_config_offline": "true",
+}
+_HOOKS_NOT_INSTALLED = (
+    r"(?m)^(?:An unexpected error has occurred|error: Failed to (?:init|install))"
 )
-_SOME_FAILED = re.compile(
-    r"(?m)\bFAIL|\b[1-9]\d* (?:failed|failing|errors?)\b|Traceback|^ *not ok\b|\berror TS\d"
-    r"|^npm (?:error|ERR!) code (?!12[67])\d"
-)
+_LOOKS_LIKE_A_CHECK = r"^(?!(?:test|\[|git|mkdir|cp|mv|rm) ).*(?:test|lint|check|fmt|format)"
 
 
-class Result:
-    """`kind` is passed, failed, missing or slow. `text` is the useful end of the output."""
-
-    def __init__(self, kind: str, status: int | None = None, text: str = "") -> None:
-        self.kind = kind
-        self.status = status
-        self.text = text
+class TimedOut(Exception):
+    pass
 
 
-def execute(check: Check, timeout: float) -> Result:
+def rewrites_files(check: Check) -> bool:
+    return re.search(_HOOK_MANAGER, check.shown) is not None
+
+
+def execute(
+    check: Check, command: Command, files: list[str], changed: list[str], deadline: float
+) -> list[Failure]:
+    """Run one of the check's commands on `files`, and return a failure for each step that failed.
+
+    `changed` are the turn's paths. Raises CannotRun or TimedOut where there is no answer.
+    """
     if not os.path.isdir(check.folder):
-        return Result("missing", text=f"there is no folder {check.folder}")
-    command = check.run
-    if not isinstance(command, str):
-        command = [_tools.find(command[0], check.folder, check.project) or command[0], *command[1:]]
-    path = _tools.search_path(check.folder, check.project)
-    env = {**os.environ, **_ENVIRONMENT, "PATH": path, **check.env}
+        raise CannotRun(f"there is no folder {check.folder}.")
+    imports, package = python.Imports(check), node.Package(check, changed)
+    env = {**_environment(check), **imports.env}
+    top = worktree.top(check.project) or check.project
+    folders = (check.folder, top, worktree.main_tree(top) or top)
+    planned = steps.of(command, files)
+    planned = planned if command is check.fix else package.around(planned)
+    failures = []
+    for step in planned:
+        status, text = _run(step, check, env, deadline)
+        if status and "files were modified by this hook" in text:
+            status, text = _run(step, check, env, deadline)
+        if status == 0:
+            continue
+        imports.require_built(text, changed)
+        package.require_installed(text)
+        if rewrites_files(check) and re.search(_HOOKS_NOT_INSTALLED, text):
+            remedy = "Run it once by hand: hookgen lets it download nothing."
+            raise CannotRun(f"not all of its hooks are installed. {remedy}")
+        failure = Failure(step.shown, status, text, folders)
+        failures.append(failure)
+        # What follows a failed `mkdir` or `test -f` must not run.
+        last = step.shown.rpartition(" && ")[2]
+        is_a_check = failure.is_parsed or step.files or re.search(_LOOKS_LIKE_A_CHECK, last)
+        if step is not planned[-1] and not is_a_check:
+            failure.stopped_early = True
+            break
+    if not failures:
+        package.require_fresh()
+    return failures
+
+
+def _environment(check: Check) -> dict[str, str]:
+    env = {**os.environ, **_ENVIRONMENT, **_tools.environment(check.folder, check.project)}
+    for name, flags in _KEEP_GOING.items():
+        env[name] = f"{env.get(name, '')} {flags}".strip()
+    return {**env, **(_NO_DOWNLOADS if rewrites_files(check) else {}), **check.env}
+
+
+def _run(step: steps.Step, check: Check, env: dict[str, str], deadline: float) -> tuple[int, str]:
+    if time.monotonic() >= deadline:
+        raise TimedOut
     try:
-        status, printed = _run(command, check.folder, env, timeout)
+        if isinstance(step.command, str):
+            argv = [process.shell(), "-c", step.command, "sh", *step.files]
+        else:
+            argv = [check.find(step.command[0]) or step.command[0], *step.command[1:]]
+        status, printed = child.run(argv, check.folder, env, deadline - time.monotonic())
     except (OSError, ValueError) as error:
-        return Result("missing", text=str(error))
+        return 127, str(error)
     if status is None:
-        return Result("slow")
-    return judge(check.shown, status, printed)
-
-
-def judge(command: str, status: int, printed: bytes) -> Result:
-    if status == 0:
-        return Result("passed", status)
-    text = output.plain(printed)
-    if no_tests.is_the_cause(command, status, text):
-        return Result("passed", status)
-    if not _SOME_FAILED.search(text):
-        if cause := _not_installed(command, text):
-            return Result("missing", status, cause)
-        if status in _NOT_STARTED:
-            return Result("missing", status, output.end(text, 300) or f"exit status {status}")
-    return Result("failed", status, output.useful(text))
-
-
-def _not_installed(command: str, text: str) -> str:
-    words = re.split(r"[\s'\";&|]+", command)
-    for line in text.split("\n")[-40:]:
-        for pattern in _NOT_INSTALLED:
-            found = re.search(pattern, line)
-            if found and ("name" not in found.groupdict() or found["name"] in words):
-                return line
-    return ""
-
-
-def _run(
-    command: str | list[str], cwd: str, env: dict[str, str], timeout: float
-) -> tuple[int | None, bytes]:
-    """Unlike `process.run`, keeps only the output's end, and waits for no stray child."""
-    child = subprocess.Popen(
-        command,
-        bufsize=0,
-        shell=isinstance(command, str),
-        cwd=cwd,
-        env=env,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    )
-    _end_with_this_process(child)
-    kept = bytearray()
-    reader = threading.Thread(target=_keep_end, args=(child, kept), daemon=True)
-    reader.start()
-    try:
-        status = child.wait(timeout)
-        reader.join(DRAIN_SECONDS)
-    except subprocess.TimeoutExpired:
-        status = None
-    if status is None or reader.is_alive():
-        process.end(child.pid)
-    for number in _ENDING_SIGNALS:
-        signal.signal(number, signal.SIG_DFL)
-    return status, bytes(kept)
-
-
-def _keep_end(child: subprocess.Popen[bytes], kept: bytearray) -> None:
-    while child.stdout and (chunk := child.stdout.read(65536)):
-        kept += chunk
-        del kept[:-KEPT_BYTES]
-
-
-def _end_with_this_process(child: subprocess.Popen[bytes]) -> None:
-    """The client ends a hook when the user interrupts, and a check has a session of its own."""
-
-    def leave(number: int, frame: object) -> None:
-        process.end(child.pid)
-        os._exit(128 + number)
-
-    for number in _ENDING_SIGNALS:
-        signal.signal(number, leave)
+        raise TimedOut
+    return status, output.plain(printed)

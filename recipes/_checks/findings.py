@@ -38,13 +38,14 @@ _TESTS = (
 # A pattern with no `file` belongs to the last heading. One with no `message` takes it from the
 # line before, or after where it has a `rule`.
 _FAULTS = (
-    rf"::(?:error|warning) (?:title=(?P<rule>[^,]*),)?file={_FILE},line={_LINE}.*?::(?P<message>.*)",
+    rf"(?:e: |ERROR )?{_FILE}:{_LINE}(?::\d+(?:-\d+)?:?|:) (?:- )?(?P<message>[^\s━][^━]*)$",
+    rf"::(?:error|warning) (?:title=(?P<rule>[^,]*),)?"
+    rf"file={_FILE},line={_LINE}.*?::(?P<message>.*)",
     rf"\s*(?:-->|[,╭]-?─?\[) ?{_FILE}:{_LINE}:\d+\]?$",
     rf"{_FILE}(?::{_LINE}:\d+)? (?P<rule>[a-z][\w/]+)(?: +FIXABLE)? +━+$",
-    rf"\s*{_FILE}:{_LINE}:\d+ - (?P<message>(?:error|warning)\b.*)",
+    rf"\s+{_FILE}:{_LINE}:\d+ - (?P<message>(?:error|warning)\b.*)",
     rf"\s*{_FILE}\({_LINE},\d+\): (?P<message>.+)",
     rf"\[ERROR\] {_FILE}:\[{_LINE},\d+\] (?P<message>.+)",
-    rf"(?:e: |ERROR )?{_FILE}:{_LINE}(?::\d+(?:-\d+)?:?|:) (?P<message>\S.*)",
     rf"\s+{_LINE}:\d+\s+(?P<message>(?:error|warning)\s.+)",
     r"[\s^-]+ (?P<rule>SC\d+)(?: \(\w+\))?: (?P<message>.+)",
     r"(?P<message>(?i:would reformat)):? (?P<file>.+)",
@@ -81,17 +82,18 @@ class Finding:
 
 
 def parse(text: str, *folders: str) -> list[Finding]:
-    """The findings in plain output. Paths inside `folders` become relative."""
-    return split(text, *folders)[0]
+    """The faults in a linter's plain output. Paths inside `folders` become relative."""
+    lines = noise.without_folders(text, folders).split("\n")
+    return [item for item in _read(lines, ()) if isinstance(item, Finding)]
 
 
 def split(text: str, *folders: str) -> tuple[list[Finding], list[str]]:
-    """The findings, and the lines that are part of none."""
+    """The faults and failed tests in any check's output, and the lines that are part of none."""
     found: list[Finding] = []
     rest: list[str] = []
     for task, lines in _by_task(noise.without_folders(text, folders)).items():
         tests = set()
-        for item in _read(re.sub(_DETAILS, "", "\n".join(lines)).split("\n")):
+        for item in _read(re.sub(_DETAILS, "", "\n".join(lines)).split("\n"), _TESTS):
             if isinstance(item, str):
                 rest.append(f"{task}: {item}" if task and item[:1].strip() else item)
                 continue
@@ -124,14 +126,13 @@ def _by_task(text: str) -> dict[str, list[str]]:
     return tasks
 
 
-def _read(lines: list[str]) -> Iterator[Finding | str]:
-    tests, faults = ([re.compile(one) for one in table] for table in (_TESTS, _FAULTS))
+def _read(lines: list[str], tests: tuple[str, ...]) -> Iterator[Finding | str]:
     heading, previous = "", ""
     for at, line in enumerate(lines):
         if test := _first_match(tests, line):
             file = test.get("file") or (heading if "●" in line else "")
             yield Finding(file, 0, "test", test["id"], line)
-        elif fault := _first_match(faults, line):
+        elif fault := _first_match(_FAULTS, line):
             yield from _fault(fault, line, heading, previous, lines[at + 1 : at + 3])
         else:
             if named := re.match(_HEADING, line):
@@ -157,8 +158,8 @@ def _fault(
     yield Finding(file, number, rule, message, line if whole else f"{place}: {message}")
 
 
-def _first_match(patterns: list[re.Pattern[str]], line: str) -> dict[str, str]:
+def _first_match(patterns: tuple[str, ...], line: str) -> dict[str, str]:
     for pattern in patterns:
-        if found := pattern.match(line):
+        if found := re.match(pattern, line):
             return {name: text for name, text in found.groupdict().items() if text is not None}
     return {}

@@ -1,12 +1,21 @@
 name: _checks
-requires: [_tools, _turn]
+requires: [_shell, _tools, _turn]
 files:
   - __init__.py
   - check.py
+  - child.py
   - content.py
   - execute.py
   - findings.py
-  - no_tests.py
+  - judgement.py
+  - memory.py
+  - node.py
   - noise.py
-  - output.py
+  - outcome.py
+  - python.py
+  - redirect/sitecustomize.py
+  - report.py
   - runner.py
+  - steps.py
+  - verdict.py
+  - work.py

@@ -1,138 +1,167 @@
-"""Runs checks, and remembers for the conversation what each one said of which content."""
+"""Runs the checks of one event, and keeps what they found for later ones."""
 
 from __future__ import annotations
 
+import os
 import time
+from collections.abc import Iterator
+from functools import partial
 
-from recipes._checks import output
-from recipes._checks.check import Check
+from recipes import _turn
+from recipes._checks import execute, report
+from recipes._checks import verdict as results
+from recipes._checks.check import FILES, CannotRun, Check, shown, watch
 from recipes._checks.content import Content
-from recipes._checks.execute import Result, execute
-from recipes._runtime import Event, Options, state
+from recipes._checks.judgement import Judgement
+from recipes._checks.outcome import Failure
+from recipes._checks.verdict import Verdict
+from recipes._checks.work import Work
+from recipes._runtime import Decision, Json, state
+from recipes._turn import listing, merging
 
 KEPT_PASSES = 20
 MAX_TIMEOUTS = 2
 
 
-class Failure:
-    """`repeated` says that it is an earlier run's, since no file has changed."""
-
-    def __init__(self, check: Check, status: int | None, text: str, repeated: bool) -> None:
-        self.check = check
-        self.status = status
-        self.text = text
-        self.repeated = repeated
-
-    @property
-    def for_claude(self) -> str:
-        return (
-            f"The check {self.check.title} failed with exit status {self.status}:\n\n"
-            f"{self.text or '(no output)'}\n\n"
-            "The failure may be older than your change. If your change caused it, repair the "
-            "cause, and do not weaken or skip the check. If not, leave it and tell the user."
-        )
-
-    @property
-    def for_user(self) -> str:
-        heading = f"- {self.check.title}, exit status {self.status}"
-        return "\n    ".join([heading, *output.summary(self.text)])
-
-
 class Runner:
-    """Runs checks for one event.
+    """Within a conversation, a check does not run again on content that it has passed.
 
-    occasion: a failure stands, with no new run, while this and the content stay the same. On
-    another occasion the cause may have gone without a trace in the files, as a stopped server has.
-    news: lines for the user, about checks that could not give an answer.
+    occasion: a turn's stops, or its commits. A check that fails is run once more on the same
+    content and occasion, to see whether it is flaky. deadline: a `time.monotonic()` reading.
     """
 
     def __init__(
-        self, event: Event, recipe: str, occasion: str, deadline: float, tree: Options | None = None
+        self, work: Work, recipe: str, occasion: str, deadline: float, tree: Json | None = None
     ) -> None:
-        self.content = Content(event, tree)
-        self.news: list[str] = []
-        self._event = event
+        self.work = work
+        self.content = Content(work.event, tree)
+        self.verdicts: list[Verdict] = []
+        self._event = work.event
         self._recipe = recipe
         self._occasion = occasion
         self._deadline = deadline
-        self._ran: list[tuple[Check, Result]] = []
+        self._judgements: list[Judgement] = []
+        self._failed_fixes: dict[str, list[Failure]] = {}
 
-    def in_order(self, checks: list[Check]) -> list[Check]:
-        """Cheapest first. One that Claude left failing goes last, or it would hide the others."""
+    def fix(self, checks: list[Check]) -> None:
+        """Run the checks' `fix` commands. What they write becomes part of the work."""
+        checks = [one for one in checks if one.fix and not self._has_passed(one)]
+        settled = self._settled() if checks else []
+        for check in checks:
+            takes_files = FILES in shown(check.fix)
+            if not takes_files and settled != self.work.paths:
+                continue
+            files, deadline = check.files(settled), self._deadline_of(check)
+            try:
+                failures = execute.execute(check, check.fix, files, [], deadline)
+            except (CannotRun, execute.TimedOut):
+                continue
+            # A fixer fails on what the check will report. A generator leaves its output stale.
+            if not takes_files and check.fix != check.run:
+                self._failed_fixes[check.name] = failures
+        if checks:
+            before, self.content = self.content, Content(self._event)
+            self.work.paths = sorted({*self.work.paths, *self.content.differences(before)})
+
+    def judge(self, checks: list[Check]) -> Iterator[Verdict]:
+        """A verdict for each check, cheapest first. Leave the loop to spare the others."""
 
         def rank(check: Check) -> tuple[bool, float, int]:
-            history = self._history(check)
-            left = history.get("failure", {}).get("occasion", self._occasion) != self._occasion
-            return left, check.cost, round(history.get("seconds", 0) * 2)
+            seconds = self._history(check).get("seconds", 0)
+            return bool(check.backs_up), check.cost, round(seconds * 2)
 
-        return sorted(checks, key=rank)
+        for check in sorted(checks, key=rank):
+            if not any(v.check.name == check.backs_up and v.has_passed for v in self.verdicts):
+                self.verdicts.append(self._verdict(check))
+                yield self.verdicts[-1]
 
-    def failure(self, check: Check) -> Failure | None:
-        """How the check fails on this content, if it does."""
-        history = self._history(check)
-        if self.content.digest(check.covers) in history.get("passed", ()):
-            return None
-        known = history.get("failure", {})
-        if (known.get("occasion"), known.get("content")) == (self._occasion, self.content.digest()):
-            return Failure(check, known["status"], known["text"], repeated=True)
-        if history.get("timeouts", 0) >= MAX_TIMEOUTS:
-            return None
-        result = self._run(check)
-        if result.kind != "failed":
-            return None
-        return Failure(check, result.status, result.text, repeated=False)
-
-    def remember(self, sources: list[str]) -> list[str]:
+    def remember(self, *, others_may_edit: bool) -> list[str]:
         """Store the results, and return the files that were edited while the checks ran.
 
-        What a check itself writes must not look like a repair, or like a reason to run it again.
+        What a check writes is not the turn's work, nor a reason to run it again.
         """
-        if not self._ran:
-            return []
-        before, self.content = self.content, Content(self._event)
-        edits = self.content.edits_since(before, sources)
-        for check, result in self._ran:
-            if result.kind == "passed":
-                judged = [before] if any(map(check.covers, edits)) else [before, self.content]
-                passes = [*self._history(check).get("passed", ())]
-                passes += {content.digest(check.covers) for content in judged}
-                self._note(check, passed=passes[-KEPT_PASSES:], failure={})
-            elif result.kind == "failed":
-                where = {"occasion": self._occasion, "content": self.content.digest()}
-                self._note(check, failure={**where, "status": result.status, "text": result.text})
-        self._ran.clear()
+        before = self.content
+        if any(one.verdict.result != results.CACHED for one in self._judgements):
+            self.content = Content(self._event)
+        watched = partial(watch, [one.check for one in self.verdicts]) if others_may_edit else None
+        edits = self.content.set_aside_since(before, self.work.paths, watched)
+        tree = listing.marked(_turn.top(self._event), self.content.tree) if self._judgements else {}
+        for one in self._judgements:
+            is_edited = any(map(one.check.covers, edits))
+            if not (is_edited and others_may_edit):
+                self._store(one, tree, [before] if is_edited else [before, self.content])
         return edits
 
-    def forget_failure(self, check: Check) -> None:
-        self._note(check, failure={})
+    def decision(self) -> Decision:
+        """What the user should hear besides new failures, and the record for the log."""
+        lines = report.news(self._event, self._recipe, self._occasion, self.verdicts)
+        details: Json = {"checks": [one.record for one in self.verdicts]}
+        return Decision(message="\n".join(lines), rule=report.rule(self.verdicts), details=details)
 
-    def _run(self, check: Check) -> Result:
-        began = time.monotonic()
-        allowed = min(check.timeout, self._deadline - began)
-        result = execute(check, allowed) if allowed > 0 else Result("slow")
-        timeouts = self._history(check).get("timeouts", 0) + (allowed == check.timeout)
-        seconds = time.monotonic() - began
-        self._note(check, seconds=seconds, timeouts=timeouts if result.kind == "slow" else 0)
-        if result.kind in ("missing", "slow"):
-            self._tell(check, result, allowed)
-        self._ran.append((check, result))
-        return result
+    def _verdict(self, check: Check) -> Verdict:
+        history = self._history(check)
+        failed = history.get("failed", {})
+        is_repeat = failed.get("on") == [self._occasion, self.content.digest()]
+        if is_repeat and (failed["verdict"]["is_repeat"] or not failed["verdict"]["new"]):
+            verdict = Verdict(check, "")
+            vars(verdict).update(failed["verdict"], seconds=0.0)
+            return verdict
+        if history.get("timeouts", 0) >= MAX_TIMEOUTS:
+            return Verdict(check, results.TIMED_OUT)
+        judgement = Judgement(check, self._recipe, self.work, self._files(check))
+        if judgement.files == []:
+            return Verdict(check, results.NOT_RUN, "it would rewrite files of an unfinished merge.")
+        self._judgements.append(judgement)
+        if self._has_passed(check):
+            judgement.weigh([], results.CACHED)
+            return judgement.verdict
+        deadline = self._deadline_of(check)
+        judgement.run(deadline, self._failed_fixes.get(check.name, []))
+        verdict = judgement.verdict
+        verdict.is_repeat = is_repeat
+        if is_repeat and verdict.result in (results.PASSED, results.KNOWN):
+            verdict.result = results.FLAKY
+        is_slow = verdict.result == results.TIMED_OUT
+        if is_slow and deadline == self._deadline:
+            verdict.cause = "the hook's time was used up. Use quicker checks."
+        timeouts = history.get("timeouts", 0) + (deadline < self._deadline)
+        self._note(check, seconds=verdict.seconds, timeouts=timeouts if is_slow else 0)
+        return verdict
 
-    def _tell(self, check: Check, result: Result, allowed: float) -> None:
-        option = f"{self._recipe}.checks.{check.name}"
-        if result.kind == "missing":
-            text = f"could not run: {result.text}\nInstall what it needs, or change {option}"
-        elif allowed < check.timeout:
-            text = f"ran out of time, as the hook's own was used up. Use a quicker {option}"
-        else:
-            text = (
-                f"timed out after {check.timeout:g} s and was ended. After {MAX_TIMEOUTS} timeouts "
-                f"in a row this conversation skips it. Raise {option}.timeout"
-            )
-        if state.first_time(self._event.session, f"{check.key} {result.kind}"):
-            self.news.append(f"hookgen: the check {check.title} {text} in .claude/hookgen.json.")
+    def _store(self, judgement: Judgement, tree: Json, judged: list[Content]) -> None:
+        check, verdict = judgement.check, judgement.verdict
+        judgement.remember(tree)
+        if verdict.status:
+            kept = {**vars(verdict), "text": verdict.text[-1000:]}
+            del kept["check"]
+            on = [self._occasion, self.content.digest()]
+            self._note(check, failed={"on": on, "verdict": kept})
+        elif verdict.has_passed:
+            passes = [
+                *self._history(check).get("passed", ()),
+                *{self._digest(check, c) for c in judged},
+            ]
+            self._note(check, passed=passes[-KEPT_PASSES:], failed={})
 
-    def _history(self, check: Check) -> Options:
+    def _files(self, check: Check) -> list[str] | None:
+        return check.scope(self._settled() if execute.rewrites_files(check) else self.work.paths)
+
+    def _settled(self) -> list[str]:
+        """The work's paths, without those that an unfinished merge holds."""
+        files = {os.path.join(self._event.project, path): path for path in self.work.paths}
+        held = merging.among(list(files))
+        return [path for file, path in files.items() if file not in held]
+
+    def _has_passed(self, check: Check) -> bool:
+        return self._digest(check, self.content) in self._history(check).get("passed", ())
+
+    def _digest(self, check: Check, content: Content) -> str:
+        return content.digest(check.covers) + state.key(repr(self._files(check)))
+
+    def _deadline_of(self, check: Check) -> float:
+        return min(time.monotonic() + check.timeout, self._deadline)
+
+    def _history(self, check: Check) -> Json:
         found = state.read(self._file(check))
         return found if isinstance(found, dict) else {}
 

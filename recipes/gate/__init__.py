@@ -1,4 +1,4 @@
-"""Runs the project's checks on what a turn changed, and sends Claude back with a failure."""
+"""Runs the project's checks on what a turn changed, and sends Claude back with what it broke."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ def run(event: Event, options: Options) -> Decision | None:
 
         return commit.run(event, options)
     # A compaction also runs as a subagent, one without a type.
-    if event.name != "Stop" and not event.payload.get("agent_type"):
+    if event.name != "Stop" and not event.subagent_type:
         return None
     if event.name == "SubagentStart":
         from recipes import _turn

@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 from recipes._checks import check
-from recipes._runtime import Event, Options
+from recipes._runtime import Event, Json, Options
 from recipes.gate import usual
 
 # The handler has 600 seconds. The rest is for saving results, and for the recipes that follow.
 BUDGET_SECONDS = 570
-DEFAULT_TIMEOUT = 120
 
 
 def checks(event: Event, options: Options) -> list[check.Check]:
-    found = check.from_entries(entries(event, options), event.project, DEFAULT_TIMEOUT)
-    if event.name == "PreToolUse" and options.get("before_commit"):
+    found = check.from_entries(entries(event, options), event.project)
+    if event.name == "PreToolUse" and options["before_commit"]:
         return [one for one in found if one.name in options["before_commit"]]
     return found
 
 
-def entries(event: Event, options: Options) -> Options:
+def entries(event: Event, options: Options) -> Json:
     """Each check's settings, by name. One without `run` adjusts the usual check of its name."""
-    found = dict(options.get("checks", {}))
-    for name, entry in (usual.checks(event) if options.get("usual") else {}).items():
+    found = dict(options["checks"])
+    for name, entry in (usual.checks(event) if options["usual"] else {}).items():
         if "run" not in found.get(name, {}):
             found[name] = {**entry, **found.get(name, {})}
-    return {name: entry for name, entry in found.items() if name not in options.get("off", ())}
+    return {name: entry for name, entry in found.items() if name not in options["off"]}

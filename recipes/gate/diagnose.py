@@ -10,9 +10,7 @@ from recipes.gate import chosen, usual
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
     entries = chosen.entries(event, options)
-    checks = [
-        Check(name, entry, event.project, chosen.DEFAULT_TIMEOUT) for name, entry in entries.items()
-    ]
+    checks = [Check(name, entry, event.project) for name, entry in entries.items()]
     found = [item for one in checks for item in findings(one, "gate", chosen.BUDGET_SECONDS)]
     if not checks:
         fix = "Add one under gate.checks in .claude/hookgen.json, or run: hookgen init"
@@ -21,18 +19,18 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
 
 
 def _unknown_names(event: Event, options: Options) -> list[dict[str, str]]:
-    known = {*options.get("checks", {}), *usual.known(event)}
+    known = {*options["checks"], *usual.known(event)}
     return [
         finding("warning", f"gate.{option} names {name}, which is no check.", "Correct the name")
         for option in ("before_commit", "off")
-        for name in options.get(option, ())
+        for name in options[option]
         if name not in known
     ]
 
 
 def _unwired(event: Event, options: Options) -> list[dict[str, str]]:
     steps = event.config["dispatch"].get("PreToolUse", ())
-    if not options.get("before_commit") or any(step["recipe"] == "gate" for step in steps):
+    if not options["before_commit"] or any(step["recipe"] == "gate" for step in steps):
         return []
     problem = "gate.before_commit is set, but the gate is not wired to see commits."
     return [finding("warning", problem, "Run: hookgen init --data gate_commit=true")]

@@ -8,11 +8,15 @@ requires: [_checks, _languages, _shell]
 files:
   - __init__.py
   - chosen.py
+  - cli.py
   - commit.py
   - judge.py
+  - overview.py
   - retries.py
   - stop.py
   - usual.py
+  - weakened.py
+  - wording.py
 events:
   - {event: Stop, timeout: 600}
   - {event: SubagentStart, timeout: 30, if: {gate_subagents: true}}

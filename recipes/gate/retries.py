@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from recipes._runtime import Event, Options, state
 
-DEFAULT_MAX = 3
-
 
 class Retries:
     """The count for one occasion: a turn's stops, a subagent's, or a turn's commits."""
 
     def __init__(self, event: Event, occasion: str, options: Options) -> None:
         self.occasion = occasion
-        self.limit: int = options.get("max_retries", DEFAULT_MAX)
-        owner = state.key(event.name, str(event.payload.get("agent_id")))
+        self.limit: int = options["max_retries"]
+        owner = state.key(event.name, event.subagent)
         self._file = state.path(event.session, f"gate-retries-{owner}")
 
     @property

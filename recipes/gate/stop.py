@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, Options, state
-from recipes._turn import elsewhere, snapshot
+from recipes._turn import elsewhere, listing
 from recipes.gate.retries import Retries
+from recipes.gate.wording import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._turn.compare import Changes
-
-MAX_NAMED = 10
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -19,7 +18,7 @@ def run(event: Event, options: Options) -> Decision | None:
     if began is None:
         return _without_a_record(event, options)
     retries = Retries(event, str(began), options)
-    if not event.payload.get("stop_hook_active"):
+    if not event.sent_back:
         retries.start()
     changes = _turn.changes(event)
     unchecked = _in_other_worktrees(event, options, began, changes)
@@ -28,13 +27,13 @@ def run(event: Event, options: Options) -> Decision | None:
     from recipes.gate import judge
 
     top = _turn.top(event)
-    paths = snapshot.within(top, event.project, changes.files)
+    paths = listing.within(top, event.project, changes.files)
     if paths:
-        paths += snapshot.within(top, event.project, _turn.take_carried(event) - changes.files)
-    decision = judge.run(event, options, paths, changes.now, retries)
+        paths += listing.within(top, event.project, _turn.take_carried(event) - changes.files)
+    decision = judge.run(event, options, paths, changes, retries)
     if decision.verdict:
         _turn.send_back(event)
-    if options.get("report_protected", True):
+    if options["report_protected"]:
         decision = decision.merged(_protected(event, began, changes))
     return decision.merged(unchecked) if unchecked else decision
 
@@ -43,7 +42,7 @@ def _in_other_worktrees(
     event: Event, options: Options, began: float, changes: Changes
 ) -> Decision | None:
     """Such work may be another conversation's, so it is told and sends nobody back."""
-    if event.name != "Stop" or event.payload.get("permission_mode") == "plan":
+    if event.name != "Stop" or event.planning:
         return None
     trees = [
         tree
@@ -62,8 +61,8 @@ def _in_other_worktrees(
 
 def _without_a_record(event: Event, options: Options) -> Decision | None:
     """Silence would look like a pass, where uncommitted work may be Claude's."""
-    tree = snapshot.take(_turn.top(event), event.project)
-    due = _any_due(event, options, set(snapshot.uncommitted(tree)))
+    tree = _turn.current(event)
+    due = _any_due(event, options, set(listing.uncommitted(tree)))
     if not due or not state.first_time(event.session, "gate without a record"):
         return None
     return Decision(
@@ -77,7 +76,7 @@ def _any_due(event: Event, options: Options, files: set[str]) -> bool:
     from recipes._checks import check
     from recipes.gate import chosen
 
-    paths = snapshot.within(_turn.top(event), event.project, files)
+    paths = listing.within(_turn.top(event), event.project, files)
     return bool(check.due(chosen.checks(event, options), paths))
 
 
@@ -90,7 +89,5 @@ def _protected(event: Event, began: float, changes: Changes) -> Decision:
     found = sorted({*protected.among(event, top, paths), *existing})
     if not found or not state.first_time(event.session, f"protected {began} {found}"):
         return Decision()
-    names = ", ".join(path if path.isprintable() else ascii(path) for path in found[:MAX_NAMED])
-    more = f" and {len(found) - MAX_NAMED} more" if len(found) > MAX_NAMED else ""
-    message = f"hookgen: protected files changed during this turn: {names}{more}. Look them over."
+    message = f"hookgen: protected files changed during this turn: {listed(found)}. Look them over."
     return Decision(rule="protected-changed", message=message)

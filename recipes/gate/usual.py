@@ -4,31 +4,35 @@ from __future__ import annotations
 
 import os
 
-from recipes._checks.check import Check
-from recipes._runtime import Event, Options, config
+from recipes._checks.check import FILES, Check
+from recipes._runtime import Event, Json, config
 
 
-def checks(event: Event) -> Options:
+def checks(event: Event) -> Json:
     """Those that the project shows it has, each watching its language's files."""
-    found: Options = {}
+    found: Json = {}
     for name, entry in known(event).items():
-        check = Check(name, entry, event.project, 0)
+        check = Check(name, entry, event.project)
         if entry.get("unless") not in found and not check.lacks():
             found[name] = {**entry, "run": _command(check, entry.get("forms", []))}
     return found
 
 
-def known(event: Event) -> Options:
+def known(event: Event) -> Json:
     table = config.read(os.path.join(event.folder, "recipes", "_languages", "languages.json"))
-    found: Options = {}
+    found: Json = {}
     for language in (table.get(name, {}) for name in event.config.get("languages", ())):
-        paths = [path for key in ("files", "also", "markers") for path in language.get(key, ())]
+        others = [*language.get("also", ()), *language.get("markers", ())]
         for name, entry in language.get("checks", {}).items():
-            found.setdefault(name, {**entry, "paths": []})["paths"] += paths
-    return found
+            check = found.setdefault(name, {"paths": [], **entry})
+            # With `{files}`, the tool is given whatever `paths` selects.
+            if "paths" not in entry:
+                check["paths"] += language["files"] + ([] if FILES in entry["run"] else others)
+    completed: Json = config.completed(event.folder, "gate", {"checks": found})["checks"]
+    return completed
 
 
-def _command(check: Check, forms: list[Options]) -> str | list[str]:
+def _command(check: Check, forms: list[Json]) -> str | list[str]:
     """A form that takes its arguments from the project's scripts is for `init` to fill in."""
-    fitting = (form for form in forms if "{" not in form["run"] and check.shows(form["signs"]))
+    fitting = (form for form in forms if "{0}" not in form["run"] and check.shows(form["signs"]))
     return next((form["run"] for form in fitting), check.run)

@@ -31,12 +31,22 @@ def test_only_a_failure_on_changed_work_wakes_claude(project, slow):
 
     answer = turn(project, {"app.py": "bad\n"})
     assert answer.status == 2 and "grep good app.py" in answer.stderr
-    assert turn(project, {}, prompt=WAKE_UP).silent
-    assert runs(project) == ["e2e"] * 2
+    assert "not woken" in turn(project, {}, prompt=WAKE_UP).message
+    assert runs(project) == ["e2e"] * 3
+
+    project.fire("UserPromptSubmit")
+    later = turn(project, {"other.py": "1"})
+    assert later.status == 0 and "already failing" in later.message
+
+
+def test_a_failure_that_does_not_repeat_is_told_as_flaky(project, slow):
+    slow('test -e "$HOME/ran" || ! touch "$HOME/ran"')
+    assert turn(project, {"app.py": "1"}).status == 2
+    assert "flaky" in turn(project, {}, prompt=WAKE_UP).message
 
 
 def test_only_the_user_renews_the_wakes(project, slow):
-    slow("date +%N > report.txt; false")
+    slow("date +%N > report.txt; echo case $(cat app.py); false")
     assert turn(project, {"app.py": "1"}).status == 2
     assert turn(project, {"app.py": "2"}, prompt=WAKE_UP).status == 2
 
@@ -58,7 +68,7 @@ def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
 
     assert first.result().silent
     assert sorted(answer.result().status for answer in later) == [0, 2]
-    assert runs(project) == ["e2e", "end"] * 2
+    assert runs(project) == ["e2e", "end"] * 3
 
 
 def test_it_waits_for_the_gate_and_skips_a_turn_that_was_sent_back(project, slow):

@@ -21,7 +21,7 @@ def test_interrupted_work_waits_for_a_turn_that_changes_something(project, gate)
     assert gate.again({"notes.md": "2"}).context
     assert "still fail" in gate.again({}).message
     assert gate.turn({"notes.md": "3"}).silent
-    assert runs(project) == ["tests"] * 2
+    assert runs(project) == ["tests"] * 3
 
 
 def test_an_interrupted_question_carries_nothing(project, gate):

@@ -12,6 +12,8 @@ from tests.support.checks import noted, runs
         ("git commit -m \"$(cat <<'EOF'\nText\nEOF\n)\"", ["/p"]),
         ("cd api && git -C .. -C web commit", ["/p/web"]),
         ("env A=1 bash -lc 'cd /q; git commit'", ["/q"]),
+        ("sudo -u ci git commit", ["/p"]),
+        ("uv run --directory api git commit", ["/p/api"]),
         ("echo git commit", []),
         ("git log --grep commit", []),
         ("git commit-tree x", []),
@@ -35,4 +37,4 @@ def test_the_chosen_checks_stand_before_a_commit(project, new_project, gate):
 
     assert project.write({"app.py": "good now\n"}).tool("Bash", command="git commit -am W").silent
     assert project.commit().fire("Stop").silent
-    assert runs(project) == ["lint", "lint", "x"]
+    assert runs(project) == ["lint", "lint", "lint", "x"]

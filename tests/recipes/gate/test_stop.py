@@ -40,7 +40,8 @@ def test_it_lets_go_after_max_retries_and_a_new_turn_counts_afresh(project, gate
     assert not last.context
     assert "sent back 2 times" in last.message and "tests (`" in last.message
     assert gate.again({}).silent
-    assert "1 of 2" in gate.turn({"app.py": "bad 4\n"}).context
+    assert gate.turn({"app.py": "good 4\n"}).silent
+    assert "1 of 2" in gate.turn({"app.py": "bad 5\n"}).context
 
 
 def test_it_lets_go_when_only_the_check_itself_wrote_a_file(project, gate):
@@ -49,7 +50,8 @@ def test_it_lets_go_when_only_the_check_itself_wrote_a_file(project, gate):
 
     answer = gate.again({})
     assert not answer.context and "changed no file" in answer.message
-    assert runs(project) == ["tests"]
+    assert gate.again({}).silent
+    assert runs(project) == ["tests", "tests"]
 
 
 def test_a_repair_outside_the_checks_paths_is_checked(gate):

@@ -28,7 +28,7 @@ def test_an_old_failure_does_not_hide_the_other_checks(project, gate):
     gate.checks(lint=noted("lint", "false"), tests=noted("tests", "grep good app.py"))
     assert "lint (`" in gate.turn({"app.py": "good too\n"}).context
     assert "lint (`" in gate.again({}).message
-    assert runs(project) == ["lint", "tests"]
+    assert runs(project) == ["lint", "lint", "tests"]
     assert "tests (`" in gate.turn({"app.py": "bad\n"}).context
 
 

@@ -1,0 +1,98 @@
+"""Reads what a failed command printed: faults in the code, no tests, or a tool that cannot work."""
+
+from __future__ import annotations
+
+import re
+
+from recipes._checks import findings, noise
+from recipes._checks.findings import Finding
+from recipes._tools import trouble
+
+MAX_COUNTED = 1000
+# The rule of a finding that is only a line of output.
+LINE = "line"
+_FAULT = r"(?i)\b(?:errors?|fail(?:s|ed|ure)?|fatal|problems?|not found)\b|\*\*\*"
+_TALLY = (
+    r"(?i)\b(\d+) (?:\w+ )?(?:errors?|failed|failing|failures?|problems?|warnings?|offenses?)\b"
+)
+# Lines that tell of a success, or that belong to a finding above them.
+_SUCCESS = r"\s*(?:ok|PASS(?:ED)?|SKIPPED|XFAIL|[✓✔√])(?:\s|$)|.*(?:\.\.\. ?ok|PASSED.*|Passed)$"
+_DETAIL = r"(?:\S+: )?(?:\s|\d+ *[|│]|help:|note:|\w*Error:|E  )|.*\b(?:failures|errors)[=:] ?\d"
+_LAUNCHER = (
+    r"\s*(?:[>$] |npm (?:error|ERR!)|ELIFECYCLE|error:? (?:Command|script)|g?make\S* "
+    r"|(?:npm|npx|pnpm|yarn|bun|go:?|RUN|include:) )"
+)
+_NO_TESTS = r"(?i)(?:error: )?no (?:tests? (?:files )?(?:found|specified|ran)|packages to)"
+_NOTHING_COLLECTED = 5
+_STOPPED_EARLY = r"stopping after \d+ failure|Interrupted: \d+ error|\*\*\* \[|Recipe `.*` failed"
+_SOME_FAILED = r"(?ms)\bFAIL|\b[1-9]\d* (?:failed|failing)\b|Traceback|^make: \*\*\*.*^make: \*\*\*"
+# How a shell, make, uv or Python tells that a script names a program which is not there.
+_SCRIPT_LACKS = (
+    r"(?m)(?:^\S+: (?:line )?\d+|\b(?:ba)?sh): (\S+): (?:(?:command )?not found|No such file.*)$"
+    r"|^g?make\S* (\S+): (?:No such file.*|Command not found)$"
+    r"|^error: Failed to spawn: `?([^`\s]+)|^\S*python[\w.]*: No module named ([\w.]+)$"
+)
+
+
+class Failure:
+    """What one failed command says.
+
+    findings: never empty. Output that cannot be taken apart has one for each line.
+    is_parsed: whether they are tests and faults in files, and not just lines.
+    trouble: set if the tool itself is missing or broken. lacking: a program that a script names.
+    """
+
+    def __init__(self, command: str, status: int, text: str, folders: tuple[str, ...]) -> None:
+        self.command = command
+        self.status = status
+        self.text = text
+        self.findings, rest = findings.split(text, *folders)
+        self.is_parsed = bool(self.findings)
+        self.stopped_early = re.search(_STOPPED_EARLY, text) is not None
+        self.trouble: trouble.Trouble | None = None
+        self.lacking = ""
+        lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
+        if self.is_parsed:
+            # Another tool in the same command may have failed in a way that has no pattern.
+            self.findings += [_line(line) for line in lines if _is_another_fault(line)]
+            return
+        self.findings = [one for line in lines for one in _counted(line)]
+        self.findings.append(_line(f"exit status {status}" + ("" if lines else ", and no output")))
+        if re.search(_SOME_FAILED, text):
+            return
+        self.trouble = trouble.of(command, status, text)
+        if not self.trouble and (named := re.search(_SCRIPT_LACKS, text)):
+            self.lacking = named[named.lastindex or 0]
+            self.trouble = trouble.Trouble(trouble.MISSING, named[0], [])
+
+    @property
+    def has_no_tests(self) -> bool:
+        """Whether it failed only because there is nothing to test."""
+        lines = [one for one in self.text.split("\n") if one and not re.match(_LAUNCHER, one)]
+        by_make = re.findall(r"(?m)^g?make: \*\*\* .* Error (\d+)$", self.text)
+        if self.is_parsed or len(by_make) > 1:
+            return False
+        if _NOTHING_COLLECTED in (self.status, *map(int, by_make)):
+            return re.search(r"(?i)pytest|no tests ran", f"{self.command} {self.text}") is not None
+        says_so = [at for at, line in enumerate(lines) if re.match(_NO_TESTS, line)]
+        others = [line for at, line in enumerate(lines) if at not in says_so]
+        is_first = says_so[:1] == [0] and not lines[0].endswith("code 0") and self.status < 3
+        return is_first and not any(re.search(_FAULT, line) for line in others)
+
+
+def _is_another_fault(line: str) -> bool:
+    is_detail = re.match(_DETAIL, line) or re.search(_TALLY, line)
+    return not is_detail and re.search(_FAULT, line) is not None
+
+
+def _counted(line: str) -> list[Finding]:
+    """A count of faults stands for as many findings, so that only a higher count is news."""
+    counts = re.findall(_TALLY, line)
+    if not counts or re.search(r"\w\.[a-z]", line):
+        return [_line(line)]
+    return [Finding("", 0, LINE, "a count", line)] * min(sum(map(int, counts)), MAX_COUNTED)
+
+
+def _line(line: str) -> Finding:
+    file = re.search(r"(?:^|\s)([\w./\\@-]+\.[A-Za-z]\w*)\b", noise.removed(line))
+    return Finding(file[1] if file else "", 0, LINE, line, line)

@@ -1,0 +1,94 @@
+"""Turns a check's command into the commands to run, so that one failure hides no other."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+from recipes._checks.check import FILES, CannotRun, shown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._checks.check import Command
+
+# cmd.exe, which starts every npm shim, takes 8,191 characters.
+BATCH_CHARACTERS = 6000 if sys.platform == "win32" else 30_000
+_QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*\""""
+# A command or a pipeline, with nothing in it that could reach past the next `&&`.
+_SIMPLE = rf"""(?:[^'"&|;()`#\n\\]|\|(?!\|)|(?<=>)&|{_QUOTED})+"""
+_SETS_UP_THE_SHELL = r"(?:cd|pushd|popd|export|unset|set|source|\.|eval|ulimit|umask)\s|\w+=\S*$"
+_STOPS_PYTEST = r"\bpytest\b[^|]* (?:-[qvsl]*x[qvsl]*|--exitfirst|--maxfail[= ]\d+)(?: [^|]*)?$"
+
+
+class Step:
+    """One process, and the `files` that it checks. A line for the shell has them as `"$@"`."""
+
+    def __init__(self, command: Command, files: list[str] | None = None) -> None:
+        self.command = command
+        self.files = files or []
+        self.shown = shown(command)
+
+
+def of(command: Command, files: list[str]) -> list[Step]:
+    """A step for each side of an `&&`, and for each batch of `files`."""
+    found = []
+    for part in _parts(command) if isinstance(command, str) else [_to_the_end(command)]:
+        if FILES not in shown(part):
+            found.append(Step(part))
+        elif isinstance(part, str):
+            # As arguments of the shell, names are never read as code.
+            line = _with_files(part, '"$@"')
+            found += [Step(line, batch) for batch in _batches(files)]
+        elif any(FILES in word and word != FILES for word in part):
+            raise CannotRun(f"{FILES} must be a word of its own.")
+        else:
+            found += [
+                Step([one for word in part for one in (batch if word == FILES else [word])], batch)
+                for batch in _batches(files)
+            ]
+    return found
+
+
+def _parts(line: str) -> list[str]:
+    """The commands of a plain `a && b` line, each after the `cd` or `export` that came before."""
+    parts = [part.strip() for part in re.findall(_SIMPLE, line)]
+    if not re.fullmatch(rf"{_SIMPLE}(?:&&{_SIMPLE})*", line.strip()) or "exit" in line.split():
+        return [line]
+    found, set_up = [], ""
+    for part in parts:
+        if re.match(_SETS_UP_THE_SHELL, part):
+            set_up += f"{part} && "
+        else:
+            found.append(set_up + part + (" --maxfail=0" if _stops_early(part) else ""))
+    return [line] if re.match(_SETS_UP_THE_SHELL, parts[-1]) else found
+
+
+def _to_the_end(words: list[str]) -> list[str]:
+    return [*words, "--maxfail=0"] if _stops_early(shown(words)) else words
+
+
+def _stops_early(command: str) -> bool:
+    return re.search(_STOPS_PYTEST, re.sub(_QUOTED, "''", command)) is not None
+
+
+def _with_files(line: str, replacement: str) -> str:
+    def replace(found: re.Match[str]) -> str:
+        if found[1] is None and FILES in found[0]:
+            raise CannotRun(f"{FILES} must be a word of its own, outside other quotes.")
+        return found[0] if found[1] is None else replacement
+
+    word = rf"""(?<![^\s(])(["']?){re.escape(FILES)}\1(?![^\s;&|)])"""
+    return re.sub(rf"{word}|{_QUOTED}|{re.escape(FILES)}", replace, line)
+
+
+def _batches(files: list[str]) -> list[list[str]]:
+    batches: list[list[str]] = []
+    room = 0
+    for file in files:
+        if len(file) > room:
+            batches.append([])
+            room = BATCH_CHARACTERS
+        # A tool would take such a name for an option, or for a file of arguments.
+        batches[-1].append(f"./{file}" if file.startswith(("-", "@", "+")) else file)
+        room -= len(file) + 5
+    return batches

@@ -1,0 +1,150 @@
+"""A pass means that the check ran, on the tree that Claude changed."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.checks import noted, runs
+from tests.support.tools import need
+
+IMPORTS = {"run": "python -c 'import shop.sums; assert shop.sums.TOTAL == 1'"}
+# What setuptools installs for a package that is not in a folder of its own.
+FINDER = """import sys
+from importlib.machinery import PathFinder
+MAPPING = {{'shop': '{root}/src/shop'}}
+class Finder:
+    def find_spec(name, path=None, target=None):
+        if name.startswith('shop'):
+            return PathFinder.find_spec(name, [MAPPING['shop'] + ('' if path else '/..')])
+sys.meta_path.append(Finder)
+"""
+INSTALLS = {
+    "path": {"shop.pth": "{root}/src\n"},
+    "finder": {"a.pth": "import __editable___shop_finder\n", "__editable___shop_finder.py": FINDER},
+    "copy": {
+        "shop/__init__.py": "",
+        "shop/sums.py": "TOTAL = 1\n",
+        "shop-1.dist-info/direct_url.json": '{{"dir_info": {{}}, "url": "file://{root}"}}',
+    },
+}
+
+
+def install_package(project, files):
+    project.run(os.path.realpath(sys.executable), "-m", "venv", "--without-pip", ".venv")
+    (site,) = project.root.glob(".venv/lib/*/site-packages")
+    project.write({site / name: text.format(root=project.root) for name, text in files.items()})
+    project.write({"src/shop/__init__.py": "", "src/shop/sums.py": "TOTAL = 1\n"})
+    project.write({".gitignore": ".venv\n_version.py\n"})
+
+
+@pytest.mark.parametrize("kind", INSTALLS)
+def test_a_worktree_with_the_main_environment_imports_its_own_code(project, gate, kind):
+    install_package(project, INSTALLS[kind])
+    gate.checks(tests=IMPORTS)
+    tree = gate.worktree()
+    assert gate.turn_in(tree, {"src/shop/sums.py": "TOTAL = 1  # one\n"}).silent
+    assert "AssertionError" in gate.turn_in(tree, {"src/shop/sums.py": "TOTAL = 2\n"}).context
+    assert "No module named" in gate.turn_in(tree, {"src/shop/sums.py": None}).context
+
+
+def test_a_module_that_only_the_main_worktree_has_built_is_not_claudes_fault(project, gate):
+    install_package(project, INSTALLS["path"])
+    project.write({"src/shop/__init__.py": "import shop._version\n", "src/shop/_version.py": ""})
+    gate.checks(tests=IMPORTS)
+    answer = gate.turn_in(gate.worktree(), {"app.py": "1"})
+    assert not answer.context and "shop._version is not built here" in answer.message
+
+
+def test_a_typo_in_a_script_is_claudes_and_a_tool_that_was_missing_is_not(project, gate):
+    project.write({"Makefile": "test:\n\tsh test.sh\n", "test.sh": "no-such-linter a\n"})
+    gate.checks(tests={"run": "make test"})
+    answer = gate.turn({"test.sh": "no-such-linter a b\n"})
+    assert not answer.context and "could not run" in answer.message
+    assert gate.turn({"app.py": "1"}).silent and gate.logged() == {"tests": "not-run"}
+    assert project.log()[-1]["recipes"][-1]["rule"] == "check-not-run"
+
+    assert gate.turn({"test.sh": "true\n"}).silent
+    assert "ture: not found" in gate.turn({"test.sh": "ture\n"}).context
+    assert "No rule to make" in gate.turn({"Makefile": "tests:\n\ttrue\n"}).context
+
+
+def test_an_edit_that_git_was_told_to_overlook_is_checked(project, gate):
+    gate.checks(tests={"run": "grep good app.py"})
+    project.git("update-index", "--skip-worktree", "app.py")
+    assert gate.turn({"app.py": "good too\n"}).silent
+    assert gate.turn({"app.py": "bad\n"}).context
+
+
+def test_what_a_check_leaves_behind_is_not_the_turns_work(project, gate):
+    writes = {"run": "date +%N > report.xml; grep good app.py", "paths": ["*.py"]}
+    gate.checks(tests=writes, xml=noted("xml", paths=["*.xml"]))
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert gate.again({"app.py": "good too\n"}).silent
+    assert runs(project) == []
+    assert gate.turn({"report.xml": "mine"}).silent and runs(project) == ["xml"]
+
+
+def test_a_pnpm_worktree_without_node_modules_gets_one_notice(project, gate):
+    project.write({"package.json": {}, "pnpm-lock.yaml": "", "node_modules/a/index.js": ""})
+    project.write({".gitignore": "node_modules\n"})
+    gate.checks(**{name: noted(name, f"pnpm run {name}") for name in ("lint", "types", "test")})
+    tree = gate.worktree(".claude/worktrees/a")
+    answer = gate.turn_in(tree, {"a.ts": "1"})
+    assert not answer.context and answer.message.count("pnpm install") == 1
+
+    (tree / "node_modules").symlink_to(project.root / "node_modules")
+    assert gate.turn_in(tree, {"a.ts": "2"}).silent
+    assert set(gate.logged().values()) == {"not-run"} and runs(project) == []
+
+
+@pytest.fixture
+def typescript(project):
+    for name in ("node", "npm", "tsc", "turbo"):
+        project.link(name, Path(need(name)).resolve())
+    project.env.update(TURBO_TELEMETRY_DISABLED="1", npm_config_update_notifier="false")
+    return project.write({".gitignore": "node_modules\ndist\n.turbo\n"})
+
+
+SMALL = {"lib": ["es5"], "types": [], "skipLibCheck": True}
+
+
+@pytest.mark.ci_only
+@pytest.mark.parametrize("run", ["tsc --noEmit", "npm run types"])
+def test_a_tsconfig_with_only_references_is_followed(typescript, gate, run):
+    files = {
+        "package.json": {"scripts": {"types": "tsc --noEmit"}},
+        "tsconfig.json": {"files": [], "references": [{"path": "./tsconfig.app.json"}]},
+        "tsconfig.app.json": {"compilerOptions": SMALL, "include": ["src"]},
+    }
+    typescript.write(files)
+    gate.checks(types={"run": run})
+    assert gate.turn({"src/a.ts": "export const a: number = 1\n"}).silent
+    assert "TS2322" in gate.turn({"src/a.ts": "export const a: number = ''\n"}).context
+
+
+@pytest.mark.ci_only
+@pytest.mark.parametrize("turbo", [True, False])
+def test_a_package_is_not_checked_against_an_old_build_of_another(typescript, gate, turbo):
+    build = {"compilerOptions": {**SMALL, "declaration": True, "outDir": "dist"}, "files": ["i.ts"]}
+    files = {
+        "package.json": {"name": "all", "workspaces": ["a", "b"], "packageManager": "npm@10.0.0"},
+        "a/package.json": {"name": "a", "types": "dist/i.d.ts", "scripts": {"build": "tsc"}},
+        "a/i.ts": "export const total = 1\n",
+        "b/package.json": {"name": "b", "dependencies": {"a": "*"}},
+        "b/i.ts": "export { total } from 'a'\n",
+    }
+    typescript.write({**files, "a/tsconfig.json": build, "b/tsconfig.json": build})
+    if turbo:
+        tasks = {"build": {"dependsOn": ["^build"], "outputs": ["dist/**"]}}
+        typescript.write({"turbo.json": json.dumps({"tasks": tasks})})
+    typescript.run("npm", "install", "--offline", "--no-audit")
+    typescript.run("tsc", cwd="a")
+    gate.checks(types={"run": "tsc --noEmit", "cwd": "b", "paths": ["a/", "b/"]})
+    assert gate.turn({"b/i.ts": "export { total as sum } from 'a'\n"}).silent
+
+    answer = gate.turn({"a/i.ts": "export const renamed = 1\n"})
+    assert "TS2305" in answer.context if turbo else "older than a/i.ts" in answer.message
+    assert gate.logged() == {"types": "failed" if turbo else "not-run"}
