@@ -14,7 +14,7 @@ def main() -> None:
         from hookgen.cli import application
 
         try:
-            application()(prog_name="hookgen")
+            application(*sys.argv[1:2])(prog_name="hookgen")
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
@@ -63,7 +63,7 @@ def _log_traceback() -> str:
 
     file = paths.state_folder() / "crash.log"
     try:
-        with open(state.open_private(str(file), os.O_TRUNC), "wb") as log:
+        with os.fdopen(state.open_private(str(file), os.O_TRUNC), "wb") as log:
             log.write(f"Python {sys.version}\n{traceback.format_exc()}".encode(errors="replace"))
     except OSError:
         return f"{file} cannot be written, so here is the traceback:\n{traceback.format_exc()}"

@@ -8,7 +8,7 @@ import typer
 
 from hookgen import commands
 
-_HELP_ORDER = ["init", "list", "add", "remove", "update", "uninstall", "new", "plugin"]
+_HELP_ORDER = ["init", "list", "add", "remove", "update", "uninstall", "undo", "check", "new"]
 
 
 def _print_version(wanted: bool) -> None:
@@ -31,7 +31,8 @@ def _root(
         store.refresh()
 
 
-def application() -> typer.Typer:
+def application(first_argument: str = "") -> typer.Typer:
+    """With only the verb that was typed, if it is one: the others would take time to import."""
     app = typer.Typer(
         callback=_root,
         no_args_is_help=True,
@@ -41,6 +42,7 @@ def application() -> typer.Typer:
     )
     modules = pkgutil.iter_modules(commands.__path__)
     verbs = [module.name for module in modules if not module.name.startswith("_")]
+    verbs = [first_argument] if first_argument in verbs else verbs
     for verb in sorted(verbs, key=lambda verb: [*_HELP_ORDER, verb].index(verb)):
         app.command(verb)(import_module(f"hookgen.commands.{verb}").command)
     return app

@@ -2,6 +2,7 @@
 
 import json
 import re
+import stat
 from pathlib import Path
 from typing import Any
 
@@ -20,20 +21,26 @@ _SLIPS = {
 
 
 def read_bytes(path: Path) -> bytes | None:
+    """None if there is no such file."""
     try:
-        return path.read_bytes()
+        about = path.stat()
     except FileNotFoundError:
         return None
+    if not stat.S_ISREG(about.st_mode):
+        raise HookgenError(f"{path} is not a regular file.")
+    if about.st_size > MAX_BYTES:
+        raise HookgenError(f"{path} is larger than {MAX_BYTES:,} bytes.")
+    return path.read_bytes()
 
 
 def read_text(path: Path) -> str | None:
     """The exact text, with its byte-order mark and line ends. None if there is no such file."""
-    if not path.exists():
-        return None
-    if path.stat().st_size > MAX_BYTES:
-        raise HookgenError(f"{path} is larger than {MAX_BYTES:,} bytes.")
+    return decode(read_bytes(path), path) if path.exists() else None
+
+
+def decode(content: bytes | None, path: Path) -> str:
     try:
-        return path.read_bytes().decode()
+        return (content or b"").decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise HookgenError(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
@@ -60,12 +67,16 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
+    return parse_yaml(read_text(path) or "", path)
+
+
+def parse_yaml(text: str, path: Path) -> dict[str, Any]:
     try:
-        value = yaml.safe_load(read_text(path) or "") or {}
+        value = yaml.safe_load(text) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise HookgenError(f"{path}, line {line}: not YAML ({error.problem}).") from None
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise HookgenError(f"{path}: not YAML ({error}).") from None
     if not isinstance(value, dict):
         raise HookgenError(f"{path} must hold a YAML mapping.")

@@ -8,7 +8,7 @@ def test_a_failure_undoes_everything(tmp_path, failure):
     for name in ("changed", "deleted"):
         (tmp_path / name).write_text("old")
         (tmp_path / name).chmod(0o750)
-    changes = Changes()
+    changes = Changes(lambda path: None)
     changes.put(tmp_path / "a" / "b" / "created", "new")
     changes.put(tmp_path / "changed", "new")
     changes.put(tmp_path / "deleted", None)

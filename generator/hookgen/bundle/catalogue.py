@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hookgen import documents
+import yaml
+
+from hookgen import documents, schemas
+from hookgen.bundle import shapes
 from hookgen.errors import HookgenError, UsageError
 
 Answers = dict[str, Any]
@@ -19,16 +22,12 @@ class Recipe:
     manifest: dict[str, Any]
 
     @classmethod
-    def load(cls, folder: Path) -> "Recipe":
+    def load(cls, folder: Path, shape: shapes.Schema = shapes.MANIFEST) -> "Recipe":
         path = folder / "recipe.yml"
         manifest = documents.read_yaml(path)
         if manifest.get("name") != folder.name:
             raise HookgenError(f"{path}: name must be {folder.name}, as the folder is called.")
-        for key in ("events", "handlers"):
-            entries = manifest.get(key, [])
-            if not isinstance(entries, list) or not all(_is_entry(e, key) for e in entries):
-                needs = "an event" if key == "events" else "an event and a handler with a type"
-                raise HookgenError(f"{path}: {key} must be a list, and each item needs {needs}.")
+        schemas.require(shape, manifest, path)
         return cls(folder, manifest)
 
     @property
@@ -60,6 +59,8 @@ class Recipe:
 @dataclass(frozen=True)
 class Catalogue:
     version: str
+    # The default of each question in copier.yml itself. An older template has fewer.
+    core: Answers
     recipes: dict[str, Recipe]
     retired: frozenset[str]
     questions: dict[str, dict[str, Any]]
@@ -67,9 +68,8 @@ class Catalogue:
 
     @classmethod
     def load(cls, root: Path) -> "Catalogue":
-        settings = documents.read_text(root / "copier.yml") or ""
-        version = re.search(r'(?m)^hookgen_version: .*default: "([^"]+)"', settings)
-        if not version:
+        core = _core_defaults(root / "copier.yml")
+        if "hookgen_version" not in core:
             raise HookgenError("The template is not hookgen's: its copier.yml has no version.")
         every = [Recipe.load(path.parent) for path in root.glob("recipes/*/recipe.yml")]
         every.sort(key=lambda recipe: (recipe.manifest.get("order", 0), recipe.name))
@@ -80,7 +80,8 @@ class Catalogue:
         retired = frozenset(recipe.name for recipe in every if recipe.manifest.get("retired"))
         offered = [recipe for recipe in every if recipe.summary and recipe.name not in retired]
         return cls(
-            version[1],
+            str(core["hookgen_version"]),
+            core,
             {recipe.name: recipe for recipe in sorted(offered, key=lambda r: not r.default)},
             retired,
             {
@@ -92,6 +93,19 @@ class Catalogue:
         )
 
     @property
+    def defaults(self) -> list[str]:
+        return sorted(name for name, recipe in self.recipes.items() if recipe.default)
+
+    @property
+    def options_by_answer(self) -> dict[str, tuple[str, str]]:
+        """For each answer that sets an option, the recipe and the option."""
+        return {
+            answer: (name, option)
+            for name, recipe in self.recipes.items()
+            for option, answer in recipe.manifest.get("answers", {}).items()
+        }
+
+    @property
     def presets(self) -> Answers:
         """Answers that differ from their defaults once `init` has looked at the project."""
         listed = (recipe.manifest.get("presets", {}) for recipe in self.recipes.values())
@@ -101,9 +115,8 @@ class Catalogue:
     def answer_schemas(self) -> dict[str, dict[str, Any]]:
         """For each answer that sets an option, that option's schema."""
         return {
-            answer: recipe.manifest.get("options", {}).get(option, {})
-            for recipe in self.recipes.values()
-            for option, answer in recipe.manifest.get("answers", {}).items()
+            answer: self.recipes[name].manifest.get("options", {}).get(option, {})
+            for answer, (name, option) in self.options_by_answer.items()
         }
 
     def recipe_names(self, typed: Iterable[str]) -> list[str]:
@@ -133,18 +146,25 @@ def known(name: str, names: Collection[str], kind: str) -> str:
     raise UsageError(f"There is no {kind} named {name!r}. {hint}")
 
 
+def _core_defaults(path: Path) -> Answers:
+    class Loader(yaml.SafeLoader):
+        """Leaves out what copier would include."""
+
+    Loader.add_constructor("!include", lambda loader, node: None)
+    try:
+        parts = list(yaml.load_all(documents.read_text(path) or "", Loader))
+    except yaml.YAMLError as error:
+        raise HookgenError(f"The template's copier.yml is not YAML ({error}).") from None
+    return {
+        name: question.get("default")
+        for part in parts
+        for name, question in (part.items() if isinstance(part, dict) else ())
+        if isinstance(question, dict)
+    }
+
+
 def _holds(condition: Mapping[str, object], answers: Answers) -> bool:
     return all(
         answers.get(name) if value is True else answers.get(name) == value
         for name, value in condition.items()
     )
-
-
-def _is_entry(entry: object, key: str) -> bool:
-    if not isinstance(entry, dict) or not isinstance(entry.get("event"), str):
-        return False
-    if not isinstance(entry.get("matcher", ""), str):
-        return False
-    if key == "events":
-        return isinstance(entry.get("timeout", 0), int | float)
-    return isinstance(entry.get("handler"), dict) and "type" in entry["handler"]

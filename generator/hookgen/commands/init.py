@@ -5,8 +5,23 @@ from typing import Annotated
 
 import typer
 
+from hookgen import detection, git
+from hookgen.bundle import source
+from hookgen.bundle.catalogue import Answers
+from hookgen.doctor import shape
+from hookgen.errors import UsageError
+from hookgen.install import ignores, installation, style, thin
 from hookgen.install.installation import Scope
-from hookgen.terminal import options, prompts
+from hookgen.install.plan import Plan, carry_out
+from hookgen.install.scopes import Installation, Local, Project
+from hookgen.interview import consent, flags, place
+from hookgen.interview.questions import Interview
+from hookgen.interview.ways import ByPlugin, Folder
+from hookgen.terminal import options, report, ui, welcome
+from hookgen.terminal.prompts import Prompts, need_terminal
+
+_SCOPES = "project: the team (the default). local: you, here. user: you, everywhere."
+_MARKETPLACE = "Enable a plugin, and commit no hooks. A path, a git URL or OWNER/REPOSITORY."
 
 
 def command(
@@ -17,14 +32,20 @@ def command(
     yes: options.Yes = False,
     recipes: options.Recipes = None,
     language: options.Languages = None,
-    data: options.Data = None,
-    scope: Annotated[
-        Scope | None,
-        typer.Option(
-            help="project: the team (the default). local: you, here. user: you, everywhere."
-        ),
+    agents: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Of claude, codex and gemini.")
     ] = None,
+    data: options.Data = None,
+    scope: Annotated[Scope | None, typer.Option(help=_SCOPES)] = None,
+    marketplace: Annotated[str | None, typer.Option(metavar="SOURCE", help=_MARKETPLACE)] = None,
+    plugin: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which plugin. The default is hookgen.")
+    ] = None,
+    vendor: Annotated[
+        bool, typer.Option("--vendor", help="Commit the hooks, in place of the plugin.")
+    ] = False,
     template: options.TemplateUrl = None,
+    trust_template: options.TrustTemplate = False,
     git_init: Annotated[
         bool | None, typer.Option(help="Outside git, whether to run `git init`.")
     ] = None,
@@ -34,12 +55,95 @@ def command(
     dry_run: options.DryRun = False,
 ) -> None:
     """Look at the project, ask what you need, and install the hooks."""
+    if plugin and not marketplace:
+        raise UsageError("--plugin needs --marketplace.")
+    if marketplace and (vendor or template or scope not in (None, Scope.project)):
+        raise UsageError("--marketplace does not go with --vendor, --template or another scope.")
     if not yes:
-        prompts.need_terminal()
-    from hookgen.commands._onboarding import Request, set_up
+        need_terminal()
+    prompts = Prompts(silent=yes)
+    target = place.existing_or_new(folder, Scope.project if marketplace else scope)
+    where = place.in_git(target, prompts, unignore=unignore, git_init=git_init)
+    target = where.target
+    if target.settings_file:
+        target.check(target.settings_file)
+        shape.require_loadable(target.settings_file)
 
-    asker = prompts.Prompts(silent=yes)
-    set_up(
-        Request(folder, scope, template, recipes, language, data, git_init, unignore, dry_run),
-        asker,
-    )
+    way: Folder | ByPlugin
+    if isinstance(target, Project) and (
+        marketplace or (isinstance(target, thin.Thin) and not (vendor or template))
+    ):
+        way = ByPlugin(target, marketplace, plugin)
+    else:
+        way = _folder(target, template, prompts, trusted=trust_template, dry_run=dry_run)
+        is_open = isinstance(target, Project) and not (target.exists() or vendor or agents)
+        if is_open and (offered := place.offered_marketplace(way.template, prompts)):
+            way = ByPlugin(target, offered, None)
+    given = flags.given(way.template.catalogue, data, recipes, language, agents)
+    found = _detect(way) if target.in_one_repository else None
+    answers = way.ask(Interview(way.catalogue, prompts, found, given, way.start()))
+    if found:
+        answers["json_style"] = style.detect(target.root)
+
+    def make() -> Plan:
+        plan = way.plan(answers)
+        if where.unignore:
+            ignores.unignore(way.target, plan.changes)
+        return plan
+
+    if dry_run:
+        ui.heading("Files")
+        report.preview(make())
+        return
+    plan = carry_out(make)
+    if where.git_init:
+        git.run(target.root, "init")
+    if plan.changes.items:
+        _report(plan, way, found, given, prompts)
+        return
+    ui.say(f"\nNothing is new in {target.scope} scope, so nothing changed.")
+    if isinstance(target, Local) and not scope:
+        ui.say("To install for the team as well, run: hookgen init --scope project")
+
+
+def _folder(
+    target: Installation, url: str | None, prompts: Prompts, *, trusted: bool, dry_run: bool
+) -> Folder:
+    leaving = thin.at(target.root) if isinstance(target, Project) else None
+    if leaving:
+        target = installation.at("project", target.root)
+    if url:
+        template = consent.requested(url, dry_run=dry_run)
+    elif target.answers():
+        template = consent.installed(target, prompts, trusted=trusted, dry_run=dry_run)
+    else:
+        template = source.bundled(dry_run=dry_run)
+    return Folder(target, template, leaving if leaving and leaving.exists() else None)
+
+
+def _detect(way: Folder | ByPlugin) -> detection.Detection:
+    found = detection.detect(way.target.root, way.template.folder)
+    for problem in found.problems:
+        ui.note(problem)
+    welcome.findings([(finding.kind, finding.value, finding.file) for finding in found.findings])
+    return found
+
+
+def _report(
+    plan: Plan,
+    way: Folder | ByPlugin,
+    found: detection.Detection | None,
+    given: Answers,
+    prompts: Prompts,
+) -> None:
+    answers = plan.answers
+    ui.heading(f"Installed {', '.join(answers['recipes']) or 'no recipes'}")
+    report.summary(plan)
+    ui.say()
+    report.aftermath(plan)
+    report.notes(way.catalogue, answers["recipes"], answers)
+    welcome.interpreter(answers, given)
+    packages = found.packages if found else []
+    for note in welcome.for_the_team(plan, packages, is_personal=way.template.is_personal):
+        ui.note(note)
+    welcome.next_step(way.target, answers)

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from hookgen import BUNDLE
+from hookgen.bundle import source
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.install import installation
+from hookgen.install import installation, lifecycle, own
 from hookgen.terminal import options, ui
 
 
@@ -24,21 +25,17 @@ def command(as_json: options.Json = False, scope: options.WhichScope = None) -> 
 
 
 def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
-    from hookgen.bundle import source
-    from hookgen.install import own
-
     recipes = dict(Catalogue.load(BUNDLE).recipes)
     scopes: dict[str, list[str]] = {}
     own_names: set[str] = set()
-    for one in installation.discover(cwd):
-        if scope not in (None, one.scope):
-            continue
+    for one in installation.every(cwd, scope):
         answers = one.answers()
         names = answers.get("recipes", [])
         # A team's template can have recipes that this hookgen lacks.
-        if set(names) - recipes.keys() and (template := source.recorded(answers)):
-            recipes |= template.catalogue.recipes
-        made_here = {recipe.name: recipe for recipe in own.recipes(one)}
+        if set(names) - recipes.keys() and lifecycle.trusts(one, answers):
+            template = source.recorded(answers)
+            recipes |= template.catalogue.recipes if template else {}
+        made_here = {recipe.name: recipe for recipe in own.recipes(one.own_folder)}
         recipes |= made_here
         own_names |= made_here.keys()
         for name in (*names, *made_here):

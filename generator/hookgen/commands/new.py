@@ -6,8 +6,14 @@ from typing import Annotated
 
 import typer
 
-from hookgen.install import installation
-from hookgen.terminal import options
+from hookgen import scaffold
+from hookgen.errors import HookgenError
+from hookgen.install import installation, lifecycle
+from hookgen.install.changes import Changes
+from hookgen.install.plan import locked
+from hookgen.install.scopes import Plugin
+from hookgen.install.thin import Thin
+from hookgen.terminal import options, report, ui
 
 
 class HandlerType(StrEnum):
@@ -29,6 +35,26 @@ def command(
     scope: options.WhichScope = None,
 ) -> None:
     """Start a recipe of your own, which updates never touch."""
-    from hookgen.scaffold import create
-
-    create(installation.one(Path.cwd(), scope), name, event, handler_type.value, matcher, url)
+    target = installation.one(Path.cwd(), scope)
+    if isinstance(target, Plugin):
+        raise HookgenError("Make the recipe in a project, then ship it with: hookgen plugin")
+    if isinstance(target, Thin):
+        raise HookgenError(
+            f"The hooks here are the plugin {target.plugin_id}, which starts no recipe from the "
+            "project. To keep the hooks in the project, first run: hookgen init --vendor"
+        )
+    with locked():
+        files = scaffold.first_files(target, name, event, handler_type.value, matcher, url)
+        created = Changes(target.check)
+        for path, text in files.items():
+            created.put(path, text)
+        # The wiring is derived from the manifests on disk, so the new one has to be there first.
+        with created.applied(), (wiring := lifecycle.rewiring(target)).applied():
+            pass
+    ui.say(f"Created {name}, and wired it to {event}", "bold")
+    ui.table((one.verb, ui.shown(one.path)) for one in created.items + wiring.changes.items)
+    report.aftermath(wiring)
+    if test := next((path for path in files if path.name.startswith("test_")), None):
+        ui.say(f"Next: edit recipe.py, and test it with: python3 {ui.shown(test)}")
+    else:
+        ui.say("Next: fill in the handler in recipe.yml, then run: hookgen doctor --fix")

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from hookgen.errors import HookgenError
-from hookgen.install import installation
-from hookgen.terminal import options, prompts, ui
+from hookgen.install import installation, removal
+from hookgen.install.plan import carry_out
+from hookgen.terminal import options, prompts, report, ui
 
 
 def command(
@@ -13,9 +14,6 @@ def command(
     scope: options.WhichScope = None,
 ) -> None:
     """Take out all that init put in. Files that you edited stay."""
-    from hookgen.install import removal
-    from hookgen.terminal import report
-
     try:
         target = installation.one(Path.cwd(), scope)
     except installation.NotInstalled:
@@ -31,8 +29,8 @@ def command(
     report.summary(plan)
     if not yes and not prompts.Prompts(silent=False).confirm("Go ahead?", default=False):
         raise HookgenError("Nothing was written.")
-    removal.apply(plan)
-    report.edits(plan)
+    # Planned again: the client may have saved a permission while the question was open.
+    report.aftermath(carry_out(lambda: removal.plan(target)))
     if target.own_folder.is_dir():
         ui.note(f"Your own recipes stay in {ui.shown(target.own_folder)}, and no longer run.")
     ui.say("Uninstalled.")

@@ -1,14 +1,41 @@
 """hookgen update: brings the newest recipes, and rewires."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from hookgen import detection
+from hookgen.bundle import source
+from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.source import Template, address, trust
 from hookgen.errors import HookgenError
-from hookgen.install import installation
-from hookgen.install.installation import Installation
-from hookgen.terminal import options, prompts, ui
+from hookgen.install import installation, lifecycle
+from hookgen.install.plan import Plan, carry_out
+from hookgen.install.scopes import Installation
+from hookgen.install.thin import Thin
+from hookgen.interview import consent
+from hookgen.interview.questions import Interview
+from hookgen.terminal import options, report, ui
+from hookgen.terminal.prompts import Prompts, has_terminal, need_terminal
+
+
+@dataclass(frozen=True)
+class Request:
+    confirm: bool
+    dry_run: bool
+    check: bool
+    force: bool
+    trusted: bool
+
+    @property
+    def writes(self) -> bool:
+        return not (self.dry_run or self.check)
+
+    @property
+    def prompts(self) -> Prompts:
+        return Prompts(silent=not (self.confirm and self.writes and has_terminal()))
 
 
 def command(
@@ -21,46 +48,87 @@ def command(
         bool, typer.Option("--force", help="Replace edited files, and save the old copies.")
     ] = False,
     scope: options.WhichScope = None,
+    trust_template: options.TrustTemplate = False,
 ) -> None:
-    """Bring the newest recipes, and rewire the settings."""
+    """Bring the newest recipes from the recorded template, and rewire the settings."""
     for target in installation.nearest(Path.cwd(), scope):
-        _update(target, confirm=not (yes or force), dry_run=dry_run, check=check, force=force)
+        if isinstance(target, Thin):
+            ui.say(f"The hooks are the plugin {target.plugin_id}, which Claude Code updates. Run:")
+            ui.command(f"claude plugin marketplace update {target.plugin_id.partition('@')[2]}")
+            ui.command(f"claude plugin update {target.plugin_id}")
+        else:
+            _update(target, Request(not (yes or force), dry_run, check, force, trust_template))
 
 
-def _update(
-    target: Installation, *, confirm: bool, dry_run: bool, check: bool, force: bool
-) -> None:
-    from hookgen.bundle import source
-    from hookgen.install import lifecycle
-    from hookgen.terminal import report
+def _update(target: Installation, request: Request) -> None:
+    previous = lifecycle.recorded_answers(target)
+    template = _newest(target, previous, request)
+    answers, not_offered = _with_new_recipes(target, template, previous, request.prompts)
+    name, version = ui.shown(target.folder), target.record().version or "unknown"
 
-    answers = lifecycle.recorded_answers(target)
-    template = source.newest(answers, dry_run=dry_run or check)
+    def make() -> Plan:
+        joined = lifecycle.caught_up(target, previous, answers)
+        return lifecycle.plan(target, template, joined, target.damage() if request.force else ())
+
+    plan = make()
+    if all(change.path == target.answers_file for change in plan.changes.items):
+        if template.note:
+            # Recording a commit that only this machine has would be churn for the rest of the team.
+            template = lifecycle.as_recorded(template, previous)
+        ui.say(f"{name} is up to date ({version}).")
+        report.aftermath(carry_out(make) if request.writes else plan)
+    else:
+        if request.dry_run:
+            report.preview(plan, generated_too=True)
+        else:
+            ui.say(f"{name}: {version} to {template.catalogue.version} ({template.commit})", "bold")
+            report.summary(plan)
+        if request.check:
+            raise HookgenError("The hooks or their wiring are out of date. Run: hookgen update")
+        if request.writes:
+            _confirm(request)
+            report.aftermath(carry_out(make))
+            ui.say("Updated.")
+    if not_offered and not request.check:
+        ui.heading("New recipes, not added")
+        ui.table((one, template.catalogue.recipes[one].summary) for one in not_offered)
+        ui.say(f"To add them, run: hookgen add {' '.join(not_offered)}")
+        ui.say(f"To decline them, run: hookgen remove {' '.join(not_offered)}")
+
+
+def _newest(target: Installation, answers: Answers, request: Request) -> Template:
+    """To run `update` is to ask for the recorded template, unless that is part of the clone."""
+    url = answers.get("_src_path", "")
+    if not lifecycle.trusts(target, answers):
+        if not request.trusted and (address.local_path(url) or not request.prompts.silent):
+            consent.confirm(trust.Untrusted(url, target.answers_file), request.prompts)
+        ui.say(f"Fetching the template that the answers name: {address.public(url)}")
+        if request.writes and (request.trusted or not request.prompts.silent):
+            trust.remember(url)
+    template = source.newest(answers, dry_run=not request.writes)
     if template.note:
         ui.note(template.note)
-    before = target.record().get("version", "unknown")
-    plan = lifecycle.plan(target, template, answers, overwrite=target.damage() if force else ())
-    name = ui.shown(target.folder)
-    if all(change.path == target.answers_file for change in plan.changes.items):
-        # Recording a commit that only this machine has would be churn for the rest of the team.
-        if not (dry_run or check or template.note):
-            plan.apply()
-        ui.say(f"{name} is up to date ({before}).")
-        report.edits(plan)
-        return
-    if dry_run:
-        report.preview(plan)
-    else:
-        ui.say(f"{name}: {before} to {template.catalogue.version} ({template.commit})", "bold")
-        report.summary(plan)
-    if check:
-        raise HookgenError("The hooks or their wiring are out of date. Run: hookgen update")
-    if dry_run:
-        return
-    if confirm:
-        prompts.need_terminal()
-        if not prompts.Prompts(silent=False).confirm("Apply these changes?"):
+    return template
+
+
+def _with_new_recipes(
+    target: Installation, template: Template, previous: Answers, prompts: Prompts
+) -> tuple[Answers, list[str]]:
+    """Offer the new default recipes. Returns the answers, and the recipes if nobody was asked."""
+    interview = Interview(template.catalogue, prompts, None, {}, previous)
+    names = interview.new_recipes()
+    if not names or prompts.silent:
+        return previous, names
+    interview.offer(names)
+    if interview.answers["recipes"] == previous.get("recipes"):
+        return interview.answers, []
+    if target.in_one_repository:
+        interview.found = detection.detect(target.root, template.folder)
+    return interview.follow_ups(again=False), []
+
+
+def _confirm(request: Request) -> None:
+    if request.confirm:
+        need_terminal()
+        if not request.prompts.confirm("Apply these changes?"):
             raise HookgenError("Nothing was written.")
-    plan.apply()
-    report.edits(plan)
-    ui.say("Updated.")

@@ -2,14 +2,19 @@
 
 import difflib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from hookgen import documents
+from hookgen import documents, paths
+from hookgen.errors import HookgenError
 
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+class Outdated(HookgenError):
+    """A file changed between planning and writing."""
 
 
 @dataclass(frozen=True)
@@ -27,18 +32,32 @@ class Change:
         return "\n".join(difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm=""))
 
 
-@dataclass
 class Changes:
-    """Applied in the order they were added, which callers choose so that a kill does no harm."""
+    """Applied in the order they were added, which callers choose so that a kill does no harm.
 
-    items: list[Change] = field(default_factory=list)
+    A file is replaced only while it holds what was first read. `check` may refuse a path.
+    """
+
+    def __init__(self, check: Callable[[Path], None]) -> None:
+        self._check = check
+        self._old: dict[Path, bytes | None] = {}
+        self._new: dict[Path, bytes | None] = {}
+
+    @property
+    def items(self) -> list[Change]:
+        return [Change(p, self._old[p], new) for p, new in self._new.items() if new != self._old[p]]
+
+    def read(self, path: Path) -> bytes | None:
+        """What the file will hold after the changes so far."""
+        if path not in self._old:
+            self._check(path)
+            self._old[path] = documents.read_bytes(path)
+        return self._new.get(path, self._old[path])
 
     def put(self, path: Path, content: bytes | str | None) -> None:
         """Make the file hold this content or, for None, not exist."""
-        new = content.encode() if isinstance(content, str) else content
-        old = documents.read_bytes(path)
-        if new != old:
-            self.items.append(Change(path, old, new))
+        self.read(path)
+        self._new[path] = content.encode() if isinstance(content, str) else content
 
     def apply(self) -> None:
         with self.applied():
@@ -50,6 +69,12 @@ class Changes:
         started: list[tuple[Change, list[Path], int | None]] = []
         try:
             for change in self.items:
+                present = documents.read_bytes(change.path)
+                if present == change.new:
+                    continue
+                if present != change.old:
+                    name = paths.shown(change.path)
+                    raise Outdated(f"{name} changed meanwhile, so nothing was written. Try again.")
                 new_folders = [folder for folder in change.path.parents if not folder.exists()]
                 mode = change.path.stat().st_mode if change.old is not None else None
                 started.append((change, new_folders, mode))
@@ -57,8 +82,10 @@ class Changes:
             yield
         except BaseException:
             for change, new_folders, mode in reversed(started):
-                with suppress(OSError):
-                    _write(change.path, change.old, mode)
+                with suppress(OSError, HookgenError):
+                    # What someone else has written since is theirs.
+                    if documents.read_bytes(change.path) == change.new:
+                        _write(change.path, change.old, mode)
                     for folder in new_folders:
                         folder.rmdir()
             raise

@@ -1,44 +1,27 @@
-"""The one path that `init`, `update`, `add`, `remove`, `plugin` and `doctor --fix` share.
+"""Plans the one path that `init`, `update`, `add`, `remove`, `plugin` and `doctor --fix` share.
 
 Copier renders into a scratch folder; the result is compared with installed.json and the disk.
 """
 
 import json
-import time
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from packaging.version import Version
+from packaging.version import InvalidVersion, Version
 
-from hookgen import documents, paths
-from hookgen.agents import settings, wiring
+from hookgen import paths
 from hookgen.bundle import source
 from hookgen.bundle.catalogue import Answers
 from hookgen.bundle.render import render
-from hookgen.bundle.source import Template
+from hookgen.bundle.source import Template, trust
 from hookgen.errors import HookgenError
-from hookgen.install import ignores, style
-from hookgen.install.changes import Changes
-from hookgen.install.installation import ANSWERS, Installation, digest
-from hookgen.terminal import ui
-
-
-@dataclass
-class Plan:
-    installation: Installation
-    changes: Changes = field(default_factory=Changes)
-    # Edited generated files: those left as they are, and those saved and then replaced.
-    kept: list[Path] = field(default_factory=list)
-    saved: dict[Path, Path] = field(default_factory=dict)
-
-    def apply(self) -> None:
-        for path, copy in self.saved.items():
-            paths.state_folder().mkdir(0o700, parents=True, exist_ok=True)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(path.read_bytes())
-        self.changes.apply()
-        prune(self.installation.folder)
+from hookgen.install import ignores, merging
+from hookgen.install.changes import Outdated
+from hookgen.install.installation import ANSWERS
+from hookgen.install.plan import Plan
+from hookgen.install.record import digest
+from hookgen.install.scopes import HOOKS_FILE, Installation
 
 
 def plan(
@@ -53,64 +36,48 @@ def plan(
     the next; new files come before the wiring that starts them, and deletions after it.
     """
     _refuse_downgrade(installation, template)
-    folder, result = installation.folder, Plan(installation)
+    folder, result = installation.folder, Plan(installation, answers)
+    result.changes.read(installation.answers_file)
+    for path in installation.wired_files(answers):
+        result.changes.read(path)
+    in_order = {name: sorted(answers[name]) for name in ("recipes", "offered") if name in answers}
+    answers = answers | in_order | {"settings_before": installation.settings_before(answers)}
+    result.answers = answers
     files = render(installation, template, answers)
-    new_answers, record = files.pop(installation.answers_file), files.pop(installation.record_file)
-    _put_unless_same(result.changes, installation.answers_file, new_answers)
+    _put_unless_same(result, installation.answers_file, files.pop(installation.answers_file))
+    record = files.pop(installation.record_file)
     generated = {
         p.relative_to(folder).as_posix(): c for p, c in files.items() if folder in p.parents
     }
     _plan_generated(result, generated, overwrite)
     for path, content in files.items():
-        if folder not in path.parents and not path.exists():
+        if folder not in path.parents and not path.exists() and not path.is_symlink():
             result.changes.put(path, content)
-    rewire(installation, result.changes, answers, json.loads(generated["hooks/hooks.json"]))
-    plan_deletions(result, installation.hashes().keys() - generated.keys())
-    _put_unless_same(result.changes, installation.record_file, record)
+    ignores.keep_private(installation, result.changes)
+    result.wire(installation, answers, generated)
+    hashes = installation.record().files
+    result.delete(folder, hashes, hashes.keys() - generated.keys())
+    _put_unless_same(result, installation.record_file, record)
     return result
 
 
-def rewire(
-    installation: Installation,
-    changes: Changes,
-    answers: Answers,
-    hooks_file: wiring.Json | None = None,
-) -> None:
-    ignores.keep_private(installation, changes)
-    if file := installation.settings_file:
-        wanted = wiring.wanted(installation, hooks_file)
-        before, indent = answers.get("settings_before", {}), style.indent(answers)
-        changes.put(file, settings.rewired(settings.read(file), wanted, before, indent))
+def rewiring(installation: Installation) -> Plan:
+    """What it takes to wire the files that are there, with no template."""
+    result = Plan(installation, recorded_answers(installation))
+    ignores.keep_private(installation, result.changes)
+    hooks_file = result.changes.read(installation.folder / HOOKS_FILE)
+    if not hooks_file:
+        raise HookgenError(f"{installation.folder} has no {HOOKS_FILE}. Run: hookgen doctor --fix")
+    result.wire(installation, result.answers, {HOOKS_FILE: hooks_file})
+    return result
 
 
-def plan_deletions(result: Plan, names: Collection[str]) -> None:
-    """Delete generated files, but never one that was edited."""
-    hashes = result.installation.hashes()
-    for name in sorted(names):
-        path = result.installation.folder / name
-        content = documents.read_bytes(path)
-        if content is None or digest(content) == hashes[name]:
-            result.changes.put(path, None)
-        else:
-            result.kept.append(path)
-
-
-def pinned(installation: Installation, *, dry_run: bool = False) -> Template:
-    """The template that is installed, for a change that must not update everything else."""
-    answers = recorded_answers(installation)
-    if template := source.recorded(answers):
-        return template
-    template = source.own(dry_run=dry_run)
-    hashes = installation.hashes()
-    record = render(installation, template, answers)[installation.record_file]
-    if hashes and json.loads(record)["files"] != hashes:
-        raise HookgenError(
-            "The installed hooks come from a template that cannot be reached, and this hookgen's "
-            "own differs from it. First run: hookgen update"
-        )
-    if "_commit" not in answers:
-        return template
-    return replace(template, url=answers["_src_path"], commit=str(answers["_commit"]))
+def caught_up(installation: Installation, previous: Answers, answers: Answers) -> Answers:
+    """The answers, with what another command has changed since `previous` was read."""
+    present = installation.answers()
+    if previous and (not present or present.get("_commit") != previous.get("_commit")):
+        raise Outdated("Another command changed the hooks meanwhile. Try again.")
+    return dict(merging.merged(previous, answers, present))
 
 
 def recorded_answers(installation: Installation) -> Answers:
@@ -120,45 +87,65 @@ def recorded_answers(installation: Installation) -> Answers:
     return answers
 
 
-def repair(installation: Installation) -> list[str]:
-    """Restore generated files that cannot work, and rewire. Returns a line for each thing done."""
+def trusts(installation: Installation, answers: Answers) -> bool:
+    """Whether the template that the answers name may be fetched without asking."""
+    url = answers.get("_src_path", "")
+    return not installation.is_shared or trust.is_trusted(url, installation.root)
+
+
+def pinned(
+    installation: Installation,
+    *,
+    dry_run: bool = False,
+    trusted: bool = False,
+    unsettled: Collection[str] = (),
+) -> Template:
+    """The template that is installed, for a change that must not update everything else.
+
+    Hookgen's own stands in if it renders the same files, apart from the `unsettled` ones.
+    """
     answers = recorded_answers(installation)
-    damage = installation.damage()
-    broken = [n for n, fault in damage.items() if fault != "edited" or not loads(installation, n)]
-    if broken:
-        result = plan(installation, pinned(installation), answers, overwrite=broken)
-    else:
-        result = Plan(installation)
-        rewire(installation, result.changes, answers)
-    result.apply()
-    return [
-        *(f"Wrote {ui.shown(change.path)}" for change in result.changes.items),
-        *(f"Saved the old {path.name} as {ui.shown(copy)}" for path, copy in result.saved.items()),
-    ]
+    trusted = trusted or trusts(installation, answers)
+    if trusted and (template := source.recorded(answers)):
+        return template
+    template, hashes = source.bundled(dry_run=dry_run), installation.record().files
+    if not trusted and not installation.folder.exists():
+        return template
+    if (hashes or not trusted) and not _renders(installation, template, unsettled):
+        if not trusted:
+            raise trust.Untrusted(answers["_src_path"], installation.answers_file)
+        raise HookgenError(
+            "The installed hooks come from a template that cannot be reached, and this hookgen's "
+            "own differs from it. First run: hookgen update"
+        )
+    return as_recorded(template, answers)
 
 
-def prune(folder: Path) -> None:
-    """Remove the bytecode of deleted modules, and the folders that are then empty."""
-    for cached in folder.rglob("__pycache__/*.pyc"):
-        if not (cached.parents[1] / f"{cached.name.partition('.')[0]}.py").exists():
-            cached.unlink()
-    for path in sorted([folder, *folder.rglob("*")], reverse=True):
-        if path.is_dir() and not path.is_symlink() and not any(path.iterdir()):
-            path.rmdir()
+def as_recorded(template: Template, answers: Answers) -> Template:
+    """The same files under the recorded address, so that the team's answers do not change."""
+    if not {"_src_path", "_commit"} <= answers.keys():
+        return template
+    return replace(template, url=answers["_src_path"], commit=str(answers["_commit"]))
+
+
+def _renders(installation: Installation, template: Template, unsettled: Collection[str]) -> bool:
+    answers, hashes = installation.answers(), installation.record().files
+    if not set(answers.get("recipes", ())) <= {*template.catalogue.recipes}:
+        return False
+    rendered = json.loads(render(installation, template, answers)[installation.record_file])
+    return all(name in unsettled for name, _ in rendered["files"].items() ^ hashes.items())
 
 
 def _plan_generated(result: Plan, generated: dict[str, bytes], overwrite: Collection[str]) -> None:
     installation, clashes = result.installation, []
-    hashes = installation.hashes()
-    backups = paths.state_folder() / "saved" / time.strftime("%Y%m%d-%H%M%S")
+    hashes = installation.record().files
     for name, content in generated.items():
         path = installation.folder / name
-        on_disk = documents.read_bytes(path)
+        on_disk = result.changes.read(path)
         if on_disk is None or digest(on_disk) in (hashes.get(name), digest(content)):
-            _put_unless_same(result.changes, path, content)
+            _put_unless_same(result, path, content)
         elif name in overwrite or (overwrite and not hashes):
-            result.saved[path] = backups / name
-            result.changes.put(path, content)
+            result.overwrite(path, content)
         elif digest(content) == hashes.get(name):
             result.kept.append(path)
         else:
@@ -169,11 +156,11 @@ def _plan_generated(result: Plan, generated: dict[str, bytes], overwrite: Collec
 
 def _clash_message(installation: Installation, clashes: list[Path]) -> str:
     lines = ["These files are not as hookgen wrote them, and would be overwritten:"]
-    lines += [f"  {ui.shown(path)}" for path in clashes]
+    lines += [f"  {paths.shown(path)}" for path in clashes]
     if not installation.answers_file.exists():
         return "\n".join([*lines, "Nothing was written. Move them away, and try again."])
     lines.append("Nothing was written.")
-    if installation.scope in ("project", "plugin"):
+    if installation.is_shared:
         name = installation.answers_file.name
         option = "" if name == ANSWERS else f" -a {name}"
         lines.append(f"To merge your edits, commit them and run: copier update --defaults{option}")
@@ -181,32 +168,32 @@ def _clash_message(installation: Installation, clashes: list[Path]) -> str:
     return "\n".join(lines)
 
 
-def _put_unless_same(changes: Changes, path: Path, content: bytes) -> None:
-    on_disk = documents.read_bytes(path)
+def _put_unless_same(result: Plan, path: Path, content: bytes) -> None:
+    on_disk = result.changes.read(path)
     if on_disk is None or digest(on_disk) != digest(content):
-        changes.put(path, content)
+        result.changes.put(path, content)
 
 
 def _refuse_downgrade(installation: Installation, template: Template) -> None:
-    installed, offered = installation.record().get("version"), template.catalogue.version
-    if installed and Version(offered) < Version(installed):
+    installed, offered = installation.record().version, template.catalogue.version
+    try:
+        is_older = Version(offered) < Version(installed)
+    except InvalidVersion:
+        return
+    if is_older:
         raise HookgenError(
-            f"{ui.shown(installation.record_file)} has version {installed}, and the template at "
+            f"{paths.shown(installation.record_file)} has version {installed}, and the template at "
             f"{template.url} is older ({offered}). Upgrade hookgen, then try again."
         )
 
 
-def loads(installation: Installation, name: str) -> bool:
-    """Whether an edited file still works as far as its syntax and shape go."""
-    content = (installation.folder / name).read_bytes()
-    try:
-        if name.endswith(".py"):
-            compile(content, name, "exec")
-        elif name.endswith(".json"):
-            from hookgen.bundle import shapes
+def repair(installation: Installation) -> list[str]:
+    from hookgen.install import repair
 
-            if not shapes.fits(name, json.loads(content)):
-                return False
-    except (SyntaxError, ValueError):
-        return False
-    return bool(content.strip()) and name != "installed.json"
+    return repair.repair(installation)
+
+
+def loads(installation: Installation, name: str) -> bool:
+    from hookgen.install import repair
+
+    return repair.loads(installation, name)

@@ -1,17 +1,21 @@
 """The recipes that a project wrote itself, which updates never touch."""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from hookgen import documents
 from hookgen.agents import events
+from hookgen.bundle import shapes
 from hookgen.bundle.catalogue import Recipe
 from hookgen.errors import HookgenError
-from hookgen.install.installation import Installation
 
 
-def recipes(installation: Installation) -> list[Recipe]:
-    found = [Recipe.load(f.parent) for f in sorted(installation.own_folder.glob("*/recipe.yml"))]
+def recipes(folder: Any) -> list[Recipe]:
+    folder = getattr(folder, "own_folder", folder)
+    manifests = sorted(folder.glob("*/recipe.yml"))
+    found = [Recipe.load(path.parent, shapes.OWN_MANIFEST) for path in manifests]
     for recipe in found:
         uses = [(entry["event"], "command") for entry in recipe.manifest.get("events", [])]
         uses += [(e["event"], e["handler"]["type"]) for e in recipe.manifest.get("handlers", [])]
@@ -32,13 +36,14 @@ def alternatives(matcher: str) -> list[str]:
     return re.split(r" *[|,] *", matcher) if re.fullmatch(r"[\w\- ,|]+", matcher) else [matcher]
 
 
-def packed(recipe: Recipe) -> dict[str, Any]:
+def packed(recipe: Recipe, check: Callable[[Path], None]) -> dict[str, Any]:
     """A recipe as one answer, so that plain `copier update` can render it into a plugin."""
     sources = {}
     for path in sorted(recipe.folder.rglob("*")):
         name = path.relative_to(recipe.folder)
         hidden = any(part.startswith((".", "__pycache__", "test_")) for part in name.parts)
         if path.is_file() and not hidden:
+            check(path)
             sources[name.as_posix()] = (documents.read_text(path) or "").replace("\r\n", "\n")
     return {
         "name": recipe.name,

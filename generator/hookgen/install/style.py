@@ -1,13 +1,17 @@
 """How the project's formatter lays out JSON, so that it finds nothing to change in ours."""
 
-import configparser
+import json
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import editorconfig
+
+from hookgen import BUNDLE
+from hookgen.agents.jsontext import JsonText
 from hookgen.bundle.catalogue import Answers
 
+_DEFAULT: dict[str, Any] = {"indent": 2, "tabs": False, "width": 80}
 # Each tool's configuration files, and its defaults where they are not two spaces and 80 columns.
 _TOOLS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
     (("biome.json", "biome.jsonc"), {"tabs": True}),
@@ -25,14 +29,14 @@ _EDITORCONFIG = {"tabs": "indent_style", "indent": "indent_size", "width": "max_
 
 
 def detect(root: Path) -> dict[str, Any]:
-    found: dict[str, Any] = {"indent": 2, "tabs": False, "width": 80}
+    found = dict(_DEFAULT)
     text = ""
     for patterns, defaults in _TOOLS:
         if files := [file for pattern in patterns for file in root.glob(pattern) if file.is_file()]:
             found |= defaults
             text = files[0].read_text(encoding="utf-8", errors="replace")
             break
-    values = _editorconfig(root / ".editorconfig")
+    values = _editorconfig(root)
     # A section for JSON, where the tool has one, outranks the general settings.
     for part in (text, *re.findall(r'"json"\s*:\s*\{[^}]*', text)):
         for key, names in _SETTINGS.items():
@@ -48,14 +52,53 @@ def indent(answers: Answers) -> str:
     return "\t" if chosen.get("tabs") else " " * int(chosen.get("indent", 2))
 
 
-def _editorconfig(path: Path) -> dict[str, str]:
-    parser = configparser.ConfigParser(strict=False, interpolation=None, allow_no_value=True)
-    with suppress(OSError, ValueError, configparser.Error):
-        parser.read_string("[top]\n" + path.read_text(encoding="utf-8-sig"))
-    return {
-        key: parser[section][name]
-        for section in parser.sections()
-        if section in ("*", "**") or re.search(r"\*\.(json|\{.*\bjson\b.*\})$", section)
-        for key, name in _EDITORCONFIG.items()
-        if parser[section].get(name)
-    }
+def layout(value: object, answers: Answers) -> str:
+    """JSON text, laid out by the macro that lays out the generated files."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        "{%%", "%%}", "{{=", "}}", "{##", "##}", loader=jinja2.FileSystemLoader(BUNDLE)
+    )
+    environment.filters["to_json"] = json.dumps
+    macros: Any = environment.get_template("templates/parts/json.jinja").module
+    return f"{macros.layout(value, _DEFAULT | answers.get('json_style', {}))}\n"
+
+
+def compact(value: object, answers: Answers, depth: int = 0) -> str:
+    """JSON text in which all that lies three levels down, such as a check, takes one line."""
+    if not isinstance(value, dict) or not value or depth == 3:
+        return json.dumps(value)
+    margin = "\n" + indent(answers) * depth
+    members = (
+        f"{margin}{indent(answers)}{json.dumps(key)}: {compact(item, answers, depth + 1)}"
+        for key, item in value.items()
+    )
+    return "{" + ",".join(members) + margin + ("}" if depth else "}\n")
+
+
+def rewritten(text: str, value: dict[str, Any]) -> str:
+    """A JSON text made to hold `value`, with every member that is the same left as it is."""
+    document = JsonText(text)
+
+    def rewrite(place: tuple[str, ...], wanted: dict[str, Any]) -> None:
+        present = document.get(place)
+        for key, item in wanted.items():
+            if key not in present:
+                document.append(place, item, key=key)
+            elif isinstance(item, dict) and isinstance(present[key], dict):
+                rewrite((*place, key), item)
+            elif item != present[key]:
+                document.replace((*place, key), item)
+        for key in present.keys() - wanted.keys():
+            document.remove((*place, key))
+
+    rewrite((), value)
+    return document.text
+
+
+def _editorconfig(root: Path) -> dict[str, str]:
+    try:
+        found = editorconfig.get_properties(str(root / ".claude" / "hookgen.json"))
+    except (editorconfig.EditorConfigError, ValueError):
+        return {}
+    return {key: found[name] for key, name in _EDITORCONFIG.items() if name in found}

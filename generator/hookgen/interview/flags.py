@@ -1,13 +1,20 @@
-"""Turns `--recipes`, `--language` and `--data` into answers."""
+"""Turns `--recipes`, `--language`, `--agents` and `--data` into answers."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
 
-from hookgen.bundle.catalogue import Answers, Catalogue, known
+from hookgen.agents.known import NAMES
+from hookgen.bundle.catalogue import Answers, Catalogue, known, split
 from hookgen.errors import UsageError
+from hookgen.install.answers import SCHEMA
+from hookgen.schemas import violations
 
-_CORE: dict[str, dict[str, Any]] = {"python": {}, "recipes": {}, "languages": {}}
+_CORE: dict[str, dict[str, Any]] = {
+    **{name: {} for name in ("python", "recipes", "languages", "agents")},
+    "packages": {"default": []},
+}
 
 
 def given(
@@ -15,23 +22,28 @@ def given(
     data: list[str] | None,
     recipes: list[str] | None = None,
     languages: list[str] | None = None,
+    agents: list[str] | None = None,
 ) -> Answers:
     questions = {**_CORE, **catalogue.questions}
+    schemas = {"packages": SCHEMA["properties"]["packages"], **catalogue.answer_schemas}
     answers: Answers = {}
     for pair in data or ():
         name, equals, text = pair.partition("=")
         if not equals:
             raise UsageError(f"--data takes KEY=VALUE, not {pair!r}.")
         answers[name] = _parse(name, text, questions[known(name, questions, "question")])
-        _check(name, answers[name], catalogue.answer_schemas.get(name, {}))
+        _check(name, answers[name], schemas.get(name, {}))
     for name, typed, resolve in (
         ("recipes", recipes, catalogue.recipe_names),
         ("languages", languages, catalogue.language_names),
+        ("agents", agents, _agent_names),
     ):
         if name in answers:
             typed = [*(typed or ()), answers[name].translate(str.maketrans("[]\"'", "    "))]
         if typed is not None:
             answers[name] = list(dict.fromkeys(resolve(typed)))
+    if unknown := sorted(answers.keys() & {"agents", "packages"} - catalogue.core.keys()):
+        raise UsageError(f"The installed hooks are too old for {unknown[0]}. Run: hookgen update")
     return answers
 
 
@@ -43,9 +55,14 @@ def choices(question: dict[str, Any]) -> dict[Any, str]:
     return {value: str(value) for value in listed}
 
 
-def _check(name: str, value: object, schema: dict[str, Any]) -> None:
-    from hookgen.doctor.schemas import violations
+def _agent_names(typed: Iterable[str]) -> list[str]:
+    names = {known(name.lower(), NAMES, "agent") for name in split(typed)}
+    if not names:
+        raise UsageError(f"Name at least one agent: {', '.join(NAMES)}.")
+    return [name for name in NAMES if name in names]
 
+
+def _check(name: str, value: object, schema: dict[str, Any]) -> None:
     if fault := next(violations(schema, value), None):
         raise UsageError(f"--data {name}: {fault.problem}. {fault.fix}")
 

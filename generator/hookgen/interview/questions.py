@@ -1,12 +1,14 @@
 """Asks for languages, then needs, then only what the chosen recipes need."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from hookgen import detection
+from hookgen.agents import known
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.errors import UsageError
-from hookgen.interview import flags, interpreter, offers
+from hookgen.interview import flags, offers
 from hookgen.terminal.prompts import Prompts
 
 
@@ -28,9 +30,41 @@ class Interview:
     def everything(self) -> Answers:
         self._languages()
         self._recipes()
-        if "python" not in self.answers:
-            self.answers["python"] = interpreter.find()
         return self.follow_ups(again=True)
+
+    def agents(self, shown: list[str]) -> None:
+        """Which agents to wire. The ones `shown` in the repository are ticked the first time."""
+        if "agents" in self.catalogue.core and "agents" not in self.given:
+            titles = {name: agent.title for name, agent in known.AGENTS.items()}
+            ticked = self.previous.get("agents", shown)
+            chosen = self.prompts.several("Which agents should run the hooks?", titles, ticked)
+            self.answers["agents"] = chosen or [known.DEFAULT]
+
+    def packages(self) -> None:
+        """Which packages' folders to wire to the same installation."""
+        if self.found and "packages" in self.catalogue.core and "packages" not in self.given:
+            ticked = self.previous.get("packages", [])
+            titles = {name: name for name in (*ticked, *self.found.packages)}
+            question = "In which folders is Claude started too? It loads no hooks from above."
+            self.answers["packages"] = self.prompts.several(question, titles, ticked)
+
+    def new_recipes(self) -> list[str]:
+        """The default recipes of which the user has not had the choice."""
+        offered = self.previous.get("offered", self.catalogue.core.get("offered"))
+        if offered is None:
+            return []
+        had = {*offered, *self.previous.get("recipes", ())}
+        return [name for name in self.catalogue.defaults if name not in had]
+
+    def offer(self, names: list[str]) -> None:
+        chosen = self.prompts.several("Add these new recipes?", self._titles(names), names)
+        self.answers["recipes"] = [*self.answers.get("recipes", ()), *chosen]
+        self.note_choice(names)
+
+    def note_choice(self, names: Iterable[str]) -> None:
+        """Remember that the user has decided on these recipes, so that `update` leaves it so."""
+        had = self.answers.get("offered", self.catalogue.core.get("offered")) or ()
+        self.answers["offered"] = sorted({*had, *set(names) & set(self.catalogue.defaults)})
 
     def follow_ups(self, *, again: bool) -> Answers:
         """The chosen recipes' questions: all of them, or only those never answered."""
@@ -59,12 +93,18 @@ class Interview:
 
     def _recipes(self) -> None:
         recipes = self.catalogue.recipes
-        ticked = self.answers.get("recipes", [name for name in recipes if recipes[name].default])
+        ticked = self.answers.get("recipes", self.catalogue.defaults)
         if "recipes" not in self.given:
-            width = max(map(len, recipes))
-            titles = {name: f"{name:{width}} {recipes[name].summary}" for name in recipes}
-            ticked = self.prompts.several("What should the hooks do?", titles, ticked)
+            ticked = self.prompts.several(
+                "What should the hooks do?", self._titles(recipes), ticked
+            )
+        if "recipes" in self.given or "recipes" not in self.previous or not self.prompts.silent:
+            self.note_choice(recipes)
         self.answers["recipes"] = sorted(ticked)
+
+    def _titles(self, names: Collection[str]) -> dict[str, str]:
+        width = max(map(len, names), default=0)
+        return {name: f"{name:{width}} {self.catalogue.recipes[name].summary}" for name in names}
 
     def _ask(self, name: str, question: dict[str, Any]) -> None:
         if isinstance(question.get("default"), list | dict):

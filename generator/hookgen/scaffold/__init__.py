@@ -1,4 +1,4 @@
-"""Writes the first files of a project's own recipe."""
+"""The first files of a project's own recipe."""
 
 import os
 import re
@@ -6,21 +6,19 @@ from pathlib import Path
 
 import jinja2
 
-from hookgen import BUNDLE
+from hookgen import BUNDLE, paths
 from hookgen.agents import events
 from hookgen.bundle.catalogue import Catalogue, known
 from hookgen.errors import HookgenError, UsageError
-from hookgen.install import lifecycle, own
-from hookgen.install.changes import Changes
-from hookgen.install.installation import Installation
-from hookgen.terminal import ui
+from hookgen.install import own
+from hookgen.install.scopes import Installation
 
 _TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest")
 
 
-def create(
+def first_files(
     installation: Installation, name: str, event: str, kind: str, matcher: str, url: str
-) -> None:
+) -> dict[Path, str]:
     _check(installation, name, event, kind, matcher)
     folder = installation.own_folder / name
     test = f"test_{name.replace('-', '_')}.py"
@@ -43,19 +41,10 @@ def create(
         keep_trailing_newline=True,
         trim_blocks=True,
     )
-    scaffold, wiring = Changes(), Changes()
-    for file, template in files.items():
-        scaffold.put(folder / file, templates.get_template(f"{template}.jinja").render(values))
-    # The wiring is derived from the manifests on disk, so the new one has to be there first.
-    with scaffold.applied():
-        lifecycle.rewire(installation, wiring, lifecycle.recorded_answers(installation))
-        wiring.apply()
-    ui.say(f"Created {name}, and wired it to {event}", "bold")
-    ui.table((change.verb, ui.shown(change.path)) for change in scaffold.items + wiring.items)
-    if kind == "command":
-        ui.say(f"Next: edit recipe.py, and test it with: python3 {ui.shown(folder / test)}")
-    else:
-        ui.say("Next: fill in the handler in recipe.yml, then run: hookgen doctor --fix")
+    return {
+        folder / file: templates.get_template(f"{template}.jinja").render(values)
+        for file, template in files.items()
+    }
 
 
 def _check(installation: Installation, name: str, event: str, kind: str, matcher: str) -> None:
@@ -68,7 +57,5 @@ def _check(installation: Installation, name: str, event: str, kind: str, matcher
         raise UsageError(fault)
     if matcher and not events.EVENTS[event].takes_matcher:
         raise UsageError(f"{event} takes no matcher.")
-    if installation.scope == "plugin":
-        raise HookgenError("Make the recipe in a project, then ship it with: hookgen plugin")
     if (installation.own_folder / name).exists():
-        raise HookgenError(f"{ui.shown(installation.own_folder / name)} exists already.")
+        raise HookgenError(f"{paths.shown(installation.own_folder / name)} exists already.")

@@ -36,6 +36,10 @@ Data = Annotated[
     list[str] | None,
     typer.Option("--data", "-d", metavar="KEY=VALUE", help="Answer a question. Repeatable."),
 ]
+TrustTemplate = Annotated[
+    bool,
+    typer.Option("--trust-template", help="Fetch the template that the answers file names."),
+]
 TemplateUrl = Annotated[
     str | None, typer.Option("--template", metavar="URL", help="Use another copy of the template.")
 ]

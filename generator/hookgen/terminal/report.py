@@ -4,32 +4,38 @@ from collections.abc import Iterable
 
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.install.changes import Change
-from hookgen.install.lifecycle import Plan
+from hookgen.install.plan import Plan
 from hookgen.terminal import ui
 
 
-def preview(plan: Plan) -> None:
-    """Every file, then the diff of the settings and of each file that is there already."""
+def preview(plan: Plan, *, generated_too: bool = False) -> None:
+    """The files, with the generated folder in one row, then the diffs of the others."""
+    installation = plan.installation
     if not plan.changes.items:
         ui.say("Nothing would change.")
-    ui.table((change.verb, ui.shown(change.path)) for change in plan.changes.items)
+    summary(plan, by_part=False)
     for change in plan.changes.items:
-        worth_showing = change.verb == "change" and change.path != plan.installation.record_file
-        if worth_showing or change.path == plan.installation.settings_file:
+        if installation.folder in change.path.parents:
+            shown = generated_too and change.verb == "change"
+            shown = shown and change.path != installation.record_file
+        else:
+            shown = change.verb == "change" or change.path.suffix == ".json"
+        if shown:
             ui.say()
             ui.diff(change.diff(ui.shown(change.path)))
     ui.say("\nThis was a dry run: nothing was written.")
 
 
-def summary(plan: Plan) -> None:
+def summary(plan: Plan, *, by_part: bool = True) -> None:
     """One row for each file outside the generated folder, and for each part of that folder."""
-    folder = plan.installation.folder
+    folder, items = plan.installation.folder, plan.changes.items
+    comes_or_goes = any(
+        c.path == plan.installation.record_file and c.verb != "change" for c in items
+    )
     rows: dict[str, list[Change]] = {}
-    is_new = any(c.path == plan.installation.record_file and not c.old for c in plan.changes.items)
-    is_gone = any(c.path == plan.installation.record_file and not c.new for c in plan.changes.items)
-    for change in plan.changes.items:
+    for change in items:
         name = ui.shown(change.path)
-        if folder in change.path.parents and (is_new or is_gone):
+        if folder in change.path.parents and (comes_or_goes or not by_part):
             name = f"{ui.shown(folder)}/"
         elif change.path.parent.is_relative_to(folder / "recipes"):
             part = change.path.relative_to(folder / "recipes").parts[0]
@@ -38,11 +44,18 @@ def summary(plan: Plan) -> None:
     ui.table((_verb(changes), _named(name, changes)) for name, changes in sorted(rows.items()))
 
 
-def edits(plan: Plan) -> None:
+def aftermath(plan: Plan) -> None:
+    """What the user must know once a plan has been applied."""
     for path in plan.kept:
         ui.note(f"{ui.shown(path)} has your edits, and was left as it is.")
     for path, copy in plan.saved.items():
         ui.note(f"Your version of {ui.shown(path)} is saved as {ui.shown(copy)}")
+    changed = [change.path for change in plan.changes.items if change.new is not None]
+    for text in (
+        *plan.notes,
+        *(plan.installation.notes(plan.answers, changed) if plan.answers else ()),
+    ):
+        ui.note(text)
 
 
 def notes(catalogue: Catalogue, names: Iterable[str], answers: Answers) -> None:
@@ -57,6 +70,9 @@ def _verb(changes: list[Change]) -> str:
 
 
 def _named(name: str, changes: list[Change]) -> str:
-    if len(changes) == 1:
-        return ui.shown(changes[0].path)
-    return f"{name} ({len(changes)} files)"
+    """With the real place, where a link leads elsewhere."""
+    path = changes[0].path
+    name = ui.shown(path) if len(changes) == 1 else f"{name} ({len(changes)} files)"
+    real = path.resolve() if len(changes) == 1 else path.parent.resolve()
+    is_linked = real != (path if len(changes) == 1 else path.parent)
+    return f"{name} -> {ui.shown(real)}" if is_linked else name

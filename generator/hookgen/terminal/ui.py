@@ -1,8 +1,11 @@
 """What the command line prints. Text is never read as markup, and never controls the terminal."""
 
 import json
+import os
 import re
+import shlex
 import shutil
+import subprocess
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -39,6 +42,11 @@ def say(text: str = "", style: str | None = None, *, stderr: bool = False) -> No
 def command(line: str) -> None:
     """A line to copy, which is never wrapped."""
     print(f"  {safe(line)}")
+
+
+def quoted(word: object) -> str:
+    """A word as this system's shell takes it."""
+    return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))
 
 
 def heading(text: str) -> None:

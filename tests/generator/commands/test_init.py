@@ -97,7 +97,8 @@ def test_a_refusal_says_why_and_writes_nothing(project, files, arguments, status
 def test_a_dry_run_shows_the_files_and_the_settings_diff(project):
     before = project.write({SETTINGS: {"model": "x"}}).snapshot(project.home)
     output = project.hookgen("init", "--yes", "--dry-run", *SMALL).stdout
-    assert ".claude/hookgen/hooks/hooks.json" in output
+    rows = [line for line in output.splitlines() if line.startswith("  create  .claude/hookgen/")]
+    assert len(rows) == 1 and rows[0].endswith(" files)")
     assert '+  "hooks": {' in output
     assert project.snapshot(project.home) == before
 
@@ -136,12 +137,12 @@ def test_outside_git_it_works_and_can_start_a_repository(new_project):
     assert (project.root / "fresh" / SETTINGS).is_file()
 
 
-def test_the_interpreter_is_found_by_running_the_candidates(project):
+def test_the_authors_interpreter_is_not_committed(project):
     (project.bin / "python3").rename(project.bin / "python")
     (project.bin / "python3").write_text("#!/bin/sh\nexit 9\n")
     (project.bin / "python3").chmod(0o755)
     project.hookgen("init", "--yes", *SMALL)
-    assert answers(project)["python"] == "python"
+    assert answers(project)["python"] == "python3"
     assert "Branch" in after_compaction(project).context
 
 

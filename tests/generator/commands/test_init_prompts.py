@@ -26,10 +26,12 @@ def test_answers_count_and_only_the_chosen_recipes_ask(new_project):
     project = new_project(git=False)
     terminal = Terminal(project, "init", "--recipes", "guard")
     terminal.answer("Run git init?").answer("Terraform", DOWN * 2 + " ").answer("strict", DOWN)
+    terminal.answer("Gemini", DOWN + " ")
     assert terminal.finish() == 0
     answers = yaml.safe_load(project.read(".copier-answers.yml"))
     assert (answers["languages"], answers["guard_level"]) == (["go"], "strict")
     assert "checks" not in answers
+    assert answers["agents"] == ["claude", "codex"] and project.json(".codex/hooks.json")["hooks"]
     assert "hookgen doctor --fix" in " ".join(terminal.text.split())
     assert (project.root / ".git").is_dir()
 

@@ -1,5 +1,6 @@
 import json
 
+from hookgen.agents import launcher
 from tests.support.lifecycle import INSTALLED_REINJECT, REINJECT
 
 
@@ -12,7 +13,7 @@ def every_verb(project, upstream, scope, folder, settings, env=None):
     project.write({"web/a.txt": "", "pyproject.toml": "[tool.ruff]\n"}).commit()
     hookgen("init", "--yes", "--scope", scope, "--template", upstream.root, "--recipes", "reinject")
     handler = json.loads(settings.read_text())["hooks"]["SessionStart"][0]["hooks"][0]
-    assert str(folder) in handler["args"]
+    assert launcher.parse(handler).folder == str(folder)
     hookgen("add", "notify")
     hookgen("new", "mine", "--event", "Stop")
     assert {"Notification", "Stop"} < json.loads(settings.read_text())["hooks"].keys()

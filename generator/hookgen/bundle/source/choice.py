@@ -28,7 +28,7 @@ class Unreachable(HookgenError):
     pass
 
 
-def own(*, dry_run: bool = False) -> Template:
+def bundled(*, dry_run: bool = False) -> Template:
     """The template inside this hookgen, recorded under the best address that has the same files."""
     files = read_files(BUNDLE)
     if origin := _installed_from(files):
@@ -68,13 +68,13 @@ def newest(answers: Answers, *, dry_run: bool = False) -> Template:
         if path and path.parts[-2:] == store.location().parts[-2:]:
             if git.ask(path, "cat-file", "-t", commit) is None:
                 raise Unreachable
-            return own(dry_run=dry_run)
+            return bundled(dry_run=dry_run)
         if path and (origin := store.origin_of(path) or (None if commit else path)):
             return requested(str(origin), dry_run=dry_run)
         clone = _clone(url)
     except Unreachable:
         note = f"The recorded template ({url}) cannot be reached, so this hookgen's own is used."
-        return replace(own(dry_run=dry_run), note=note)
+        return replace(bundled(dry_run=dry_run), note=note)
     tag = _latest_tag(clone)
     # A tag from before the recorded commit would be a downgrade.
     ahead = tag and git.ask(clone, "merge-base", "--is-ancestor", commit, tag) is not None

@@ -69,7 +69,7 @@ def refresh() -> None:
 
 
 def _swap(draft: Path, store: Path, aside: Path, files: Files) -> None:
-    shutil.rmtree(aside, ignore_errors=True)
+    _discard(aside)
     try:
         if store.exists():
             if is_committed(files, store):
@@ -80,4 +80,12 @@ def _swap(draft: Path, store: Path, aside: Path, files: Files) -> None:
         # Another hookgen may have stored the same files at the same moment.
         if not is_committed(files, store):
             raise
-    shutil.rmtree(aside, ignore_errors=True)
+    _discard(aside)
+
+
+def _discard(folder: Path) -> None:
+    with (
+        tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch,
+        suppress(FileNotFoundError),
+    ):
+        folder.rename(Path(scratch, "old"))

@@ -2,13 +2,12 @@
 
 import atexit
 import hashlib
-import shutil
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from hookgen import git
+from hookgen import BUNDLE, git
 from hookgen.bundle.catalogue import Catalogue
 
 Files = dict[str, bytes]
@@ -36,9 +35,10 @@ class Template:
 
 def scratch_folder() -> Path:
     """A folder that lasts until the command ends."""
-    folder = tempfile.mkdtemp(prefix="hookgen-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    # Unlike rmtree, this also deletes git's read-only files on Windows.
+    folder = tempfile.TemporaryDirectory(prefix="hookgen-", ignore_cleanup_errors=True)
+    atexit.register(folder.cleanup)
+    return Path(folder.name)
 
 
 def read_files(root: Path) -> Files:
@@ -47,6 +47,8 @@ def read_files(root: Path) -> Files:
         path.relative_to(root).as_posix(): path.read_bytes()
         for path in found
         if path.is_file() and "__pycache__" not in path.parts and path.name != ".DS_Store"
+        # A link could bring any of the user's files into what is rendered.
+        if root == BUNDLE or path.resolve().is_relative_to(root.resolve())
     }
 
 

@@ -1,0 +1,44 @@
+"""Keeps a command inside its repository, whatever a clone's files and links say."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from hookgen import git, paths
+from hookgen.errors import HookgenError
+
+_MAX_LINKS = 40
+
+
+def require_inside(root: Path, path: Path) -> None:
+    """Refuse a path that leads out of `root` or into `.git`, unless by a link of the user's own."""
+    real = Path(os.path.realpath(path))
+    if _is_inside(Path(os.path.realpath(root)), real):
+        return
+    route = path
+    for _ in range(_MAX_LINKS):
+        steps = [step for step in (*reversed(route.parents), route) if root in step.parents]
+        link = next(filter(Path.is_symlink, steps), None)
+        if link is None:
+            break
+        if not _is_the_users(link):
+            advice = "git rm --cached it" if git.top(root) else "run git init"
+            raise HookgenError(
+                f"{paths.shown(link)} is a symbolic link that may have come with the repository, "
+                f"and leads to {real}. Nothing was written. Delete the link or, if you made it "
+                f"yourself, {advice}."
+            )
+        route = Path(os.path.normpath(link.parent / link.readlink() / route.relative_to(link)))
+        if not _is_inside(root, route):
+            return
+    raise HookgenError(f"{path} is outside the files of {root}. Nothing was written.")
+
+
+def _is_inside(root: Path, path: Path) -> bool:
+    return path.is_relative_to(root) and ".git" not in map(str.lower, path.relative_to(root).parts)
+
+
+@cache
+def _is_the_users(link: Path) -> bool:
+    """Outside git, an archive's link cannot be told from the user's."""
+    return git.top(link.parent) is not None and not git.tracks(link)

@@ -1,0 +1,104 @@
+"""What a command is going to change, and carrying that out."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from hookgen import paths
+from hookgen.bundle.catalogue import Answers
+from hookgen.install.changes import Changes, Outdated
+from hookgen.install.record import digest
+from hookgen.install.scopes import Generated, Installation
+from recipes._runtime import lock, state
+
+_WAIT_SECONDS = 120
+
+
+class Plan:
+    def __init__(self, installation: Installation, answers: Answers) -> None:
+        installation.check(installation.folder)
+        self.installation = installation
+        self.answers = answers
+        self.changes = Changes(installation.check)
+        # Edited files: those left as they are, and the copies of those that are replaced.
+        self.kept: list[Path] = []
+        self.saved: dict[Path, Path] = {}
+        self.notes: list[str] = []
+
+    def wire(self, installation: Installation, answers: Answers, generated: Generated) -> None:
+        # Read first, so that a change made while the wiring is worked out is noticed.
+        for path in installation.wired_files(answers):
+            self.changes.read(path)
+        for path, content in installation.wiring(answers, generated).items():
+            self.changes.put(path, content)
+
+    def delete(self, folder: Path, hashes: dict[str, str], names: Collection[str]) -> None:
+        """Delete files, but never one that was edited, nor one behind a link."""
+        for name in sorted(names):
+            path = folder / name
+            content = b"" if path.is_symlink() else self.changes.read(path)
+            if content is None or (digest(content) == hashes[name] and not path.is_symlink()):
+                self.changes.put(path, None)
+            else:
+                self.kept.append(path)
+
+    def overwrite(self, path: Path, content: bytes | str) -> None:
+        """Replace a file that was edited, and keep a copy of it."""
+        batch = f"{time.strftime('%Y%m%d-%H%M%S')}-{state.key(str(self.installation.folder))[:4]}"
+        folder = self.installation.folder
+        name = path.relative_to(folder if folder in path.parents else self.installation.root)
+        self.saved[path] = paths.state_folder() / "saved" / batch / name
+        self.changes.put(path, content)
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        """Make the changes, and undo them if the block fails."""
+        for change in self.changes.items:
+            if copy := self.saved.get(change.path):
+                with os.fdopen(state.open_private(str(copy), os.O_TRUNC), "wb") as file:
+                    file.write(change.old or b"")
+        with self.changes.applied():
+            yield
+        self._tidy()
+
+    def _tidy(self) -> None:
+        """Delete the bytecode, which may be damaged or of deleted modules, and emptied folders."""
+        installation = self.installation
+        for top in (installation.folder, installation.own_folder):
+            for cache in list(top.rglob("__pycache__")) if not top.is_symlink() else ():
+                shutil.rmtree(cache, ignore_errors=True)
+        folders = {installation.folder, *installation.folder.rglob("*")}
+        for change in self.changes.items:
+            if change.new is None:
+                folders |= {one for one in change.path.parents if installation.root in one.parents}
+        for folder in sorted(folders, reverse=True):
+            with suppress(OSError):
+                if not folder.is_symlink():
+                    folder.rmdir()
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """One command at a time plans and writes. No question may be asked meanwhile."""
+    # Without the lock, a clash is still noticed: each file is compared before it is replaced.
+    file = paths.state_folder() / "install.lock"
+    descriptor = lock.acquire(str(file), time.monotonic() + _WAIT_SECONDS)
+    try:
+        yield
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
+
+
+def carry_out(make: Callable[[], Plan]) -> Plan:
+    """Plan from the files as they are at this moment, and apply that."""
+    with locked():
+        try:
+            with (plan := make()).applied():
+                return plan
+        except Outdated:
+            with (plan := make()).applied():
+                return plan

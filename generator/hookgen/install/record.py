@@ -1,0 +1,46 @@
+"""installed.json: the hash of each file as it was generated."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from hookgen import documents
+from hookgen.errors import HookgenError
+
+
+@dataclass(frozen=True)
+class Record:
+    """`written_once` has the first hashes of the user's own files, from the folder above."""
+
+    version: str = ""
+    files: dict[str, str] = field(default_factory=dict)
+    written_once: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, value: dict[str, Any]) -> "Record":
+        version = str(value.get("version") or "")
+        return cls(version, _hashes(value.get("files")), _hashes(value.get("written_once")))
+
+    @classmethod
+    def read(cls, file: Path) -> "Record":
+        """Empty if the file is missing or damaged, so that no file counts as ours."""
+        try:
+            return cls.of(documents.read_json(file))
+        except HookgenError:
+            return cls()
+
+
+def digest(content: bytes) -> str:
+    """Line ends do not count: a checkout on Windows may have changed them."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _hashes(value: object) -> dict[str, str]:
+    """Less the names that lead out of the folder on any system: a clone may have written them."""
+    return {
+        name: str(hashed)
+        for name, hashed in (value.items() if isinstance(value, dict) else ())
+        if (path := PureWindowsPath(str(name))).parts
+        and not (path.anchor or ".." in path.parts or not str(name).isprintable())
+    }

@@ -1,0 +1,111 @@
+"""What `doctor --fix` does to an installation."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from hookgen import documents, git, paths
+from hookgen.agents.jsontext import without_comments
+from hookgen.bundle import shapes
+from hookgen.errors import HookgenError
+from hookgen.install import lifecycle, merging, style, thin_plans
+from hookgen.install.plan import Plan, locked
+from hookgen.install.record import Record
+from hookgen.install.scopes import Installation
+from hookgen.install.thin import Thin
+
+
+def repair(installation: Installation) -> list[str]:
+    """Settle a merge, restore generated files that cannot work, and rewire.
+
+    Returns a line for each thing done.
+    """
+    with locked():
+        joined, unsettled = _joined(installation)
+        with joined.applied(), (restored := _restored(installation, joined, unsettled)).applied():
+            pass
+    merged = {change.path for change in joined.changes.items}
+    return [
+        *(f"Joined both branches in {paths.shown(path)}; git add it" for path in sorted(merged)),
+        *(f"Wrote {paths.shown(c.path)}" for c in restored.changes.items if c.path not in merged),
+        *(
+            f"Saved the old {path.name} as {paths.shown(copy)}"
+            for path, copy in (joined.saved | restored.saved).items()
+        ),
+    ]
+
+
+def loads(installation: Installation, name: str) -> bool:
+    """Whether an edited file still works as far as its syntax and shape go."""
+    content = (installation.folder / name).read_bytes()
+    try:
+        if name.endswith(".py"):
+            compile(content, name, "exec")
+        elif name.endswith(".json") and not shapes.fits(name, json.loads(content)):
+            return False
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    return bool(content.strip()) and name != installation.record_file.name
+
+
+def _restored(installation: Installation, joined: Plan, unsettled: set[str]) -> Plan:
+    answers = lifecycle.recorded_answers(installation)
+    if isinstance(installation, Thin):
+        return thin_plans.plan(installation, answers)
+    damage = installation.damage()
+    broken = {n for n, fault in damage.items() if fault != "edited" or not loads(installation, n)}
+    if not broken and not joined.changes.items:
+        return lifecycle.rewiring(installation)
+    template = lifecycle.pinned(installation, unsettled=unsettled)
+    return lifecycle.plan(installation, template, answers, overwrite=broken | unsettled)
+
+
+def _joined(installation: Installation) -> tuple[Plan, set[str]]:
+    """Resolve git's conflicts in what the rest is rendered from, by taking both sides' changes.
+
+    Also returns the generated files on whose content the two sides disagree.
+    """
+    result, unsettled = Plan(installation, {}), set()
+    answers_file, record_file = installation.answers_file, installation.record_file
+    if texts := _versions(result, answers_file):
+        answers = _union(answers_file, [documents.parse_yaml(t, answers_file) for t in texts])
+        result.overwrite(answers_file, yaml.safe_dump(answers))
+    else:
+        answers = installation.stored()
+    if texts := _versions(result, record_file):
+        base, ours, theirs = (_parsed(text, record_file) for text in texts)
+        unsettled = {n for n, _ in Record.of(ours).files.items() ^ Record.of(theirs).files.items()}
+        result.changes.put(record_file, json.dumps(merging.merged(base, ours, theirs)))
+    for path in (*installation.wired_files(answers), installation.config_file):
+        if path.suffix == ".json" and (texts := _versions(result, path)):
+            value = _union(path, [_parsed(text, path) for text in texts])
+            result.overwrite(path, style.rewritten(texts[1], value))
+    return result, unsettled
+
+
+def _versions(result: Plan, path: Path) -> list[str]:
+    """The common ancestor, ours and theirs, if the file has conflict markers."""
+    content = result.changes.read(path)
+    if not content or not merging.has_conflict(content):
+        return []
+    tree = git.top(path.parent)
+    base = tree and git.ask(tree, "cat-file", "blob", f":1:{path.relative_to(tree).as_posix()}")
+    return [base or "", *merging.sides(documents.decode(content, path))]
+
+
+def _parsed(text: str, path: Path) -> dict[str, Any]:
+    return documents.parse_json(without_comments(text), path)
+
+
+def _union(path: Path, versions: list[dict[str, Any]]) -> dict[str, Any]:
+    def refuse(place: str) -> None:
+        # For what hookgen notes down for itself, either side will do.
+        if not place.startswith(("_commit", "detected.", "settings_before.", "written_once.")):
+            raise HookgenError(
+                f"The two branches disagree on {place} in {paths.shown(path)}. Choose one there."
+            )
+
+    base, ours, theirs = versions
+    return dict(merging.merged(base, ours, theirs, refuse))

@@ -1,0 +1,184 @@
+"""Plans for a thin installation, and for the moves between it and a generated folder."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import yaml
+
+from hookgen import BUNDLE, documents, paths
+from hookgen.agents import enabling, settings
+from hookgen.agents.published import Published
+from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.source import Template
+from hookgen.errors import HookgenError
+from hookgen.install import ignores, lifecycle, removal, style
+from hookgen.install.answers import FORMAT
+from hookgen.install.plan import Plan
+from hookgen.install.record import digest
+from hookgen.install.scopes import Installation
+from hookgen.install.thin import Thin, catalogue
+
+# Longer than this, the configuration gets one line for each check.
+MAX_CONFIG_LINES = 100
+_HEADER = "# What hookgen remembers of `hookgen init --marketplace`. Options are in hookgen.json.\n"
+_STORED = ("marketplace", "languages", "detected", "json_style")
+_WAYS_OUT = "Ship it with `hookgen plugin`, or keep the hooks here with: hookgen init --vendor"
+
+
+def about(published: Published, plugin: str) -> Answers:
+    """The answer `marketplace`, with the plugin's answers where they are not the usual ones."""
+    differing = {}
+    for answer, (recipe, option) in catalogue().options_by_answer.items():
+        for layer in (published.defaults, published.defaults.get("shipped", {})):
+            value = layer.get(recipe, {}).get(option)
+            if isinstance(value, str | bool) and value != _default(answer, {}):
+                differing[answer] = value
+    return {
+        "name": published.name,
+        "plugin": plugin,
+        "source": published.source,
+        "recipes": sorted({*published.defaults["recipes"], *published.own}),
+        "answers": differing,
+        "before": {},
+    }
+
+
+def plan(thin: Thin, answers: Answers, leaving: Installation | None = None) -> Plan:
+    """What it takes to reach these answers, in place of the generated folder of `leaving`."""
+    answers = copy.deepcopy(answers)
+    _require_possible(answers, leaving)
+    result, first = Plan(thin, answers), (leaving or thin).record().written_once
+    changes, stored, reminders = (
+        result.changes,
+        thin.stored(),
+        thin.folder.with_name("reminders.md"),
+    )
+    # Filled in last but written first, so that the next run can finish a killed one.
+    changes.put(thin.answers_file, None)
+    written_once = dict(first)
+    old = changes.read(thin.config_file)
+    is_ours = old is None or digest(old) == first.get(thin.config_file.name)
+    _put_config(result, thin, _config(thin, answers), whole=is_ours)
+    if is_ours:
+        written_once[thin.config_file.name] = digest(changes.read(thin.config_file) or b"")
+    if not stored and not reminders.exists() and not reminders.is_symlink():
+        starter = (BUNDLE / "templates" / "starters" / "reminders.md.jinja").read_bytes()
+        changes.put(reminders, starter)
+        written_once[reminders.name] = digest(starter)
+    ignores.keep_private(thin, changes)
+    if leaving:
+        result.wire(leaving, leaving.answers(), None)
+        removal.delete_generated(result, leaving)
+    _edit_settings(result, thin, lambda text: _enabled(text, answers, stored))
+    stored = {"hookgen_format": FORMAT} | {name: answers[name] for name in _STORED}
+    lines = (
+        f"{name}: {yaml.safe_dump([value], default_flow_style=True, width=10_000)[1:-2]}\n"
+        for name, value in (stored | {"written_once": written_once}).items()
+    )
+    changes.put(thin.answers_file, _HEADER + "".join(lines))
+    return result
+
+
+def vendoring(thin: Thin, project: Installation, template: Template, answers: Answers) -> Plan:
+    """What it takes to put a generated folder in the plugin's place."""
+    before = thin.answers()
+    result = lifecycle.plan(project, template, answers)
+    _edit_settings(result, thin, lambda text: enabling.disabled(text, before["marketplace"]))
+    config = documents.read_json(thin.config_file)
+    for answer, (recipe, option) in catalogue().options_by_answer.items():
+        if answer in answers and isinstance(config.get(recipe), dict):
+            _set(config, recipe, option, None)
+    off = config.pop("disable", None) or ()
+    if off := [name for name in off if name not in before["marketplace"]["recipes"]]:
+        config["disable"] = off
+    config = {"$schema": "./hookgen/config.schema.json", **config}
+    _put_config(result, thin, config, whole=config.keys() <= {"$schema", "version"})
+    result.changes.put(thin.answers_file, None)
+    return result
+
+
+def _require_possible(answers: Answers, leaving: Installation | None) -> None:
+    plugin = answers["marketplace"]
+    wanted = [
+        *answers["recipes"],
+        *(one.name for one in (leaving.own_recipes() if leaving else ())),
+    ]
+    if lacking := [name for name in wanted if name not in plugin["recipes"]]:
+        raise HookgenError(
+            f"The plugin {enabling.plugin_id(plugin)} does not have {', '.join(lacking)}. "
+            f"Nothing was written. {_WAYS_OUT}"
+        )
+    for name in catalogue().questions.keys() - catalogue().options_by_answer.keys():
+        if answers.get(name, _default(name, {})) != _default(name, {}):
+            raise HookgenError(
+                f"The answer {name} changes the wiring, which is the plugin's. "
+                f"Nothing was written. {_WAYS_OUT}"
+            )
+
+
+def _config(thin: Thin, answers: Answers) -> dict[str, Any]:
+    """The configuration that is there, changed where it does not give these answers."""
+    plugin = answers["marketplace"]
+    config = documents.read_json(thin.config_file) or {"version": 1}
+    if config.get("$schema") == "./hookgen/config.schema.json":
+        del config["$schema"]
+    off = [name for name in config.get("disable") or () if name not in answers["recipes"]]
+    off += [name for name in plugin["recipes"] if name not in (*answers["recipes"], *off)]
+    config = config | {"disable": off} if off else _without(config, "disable")
+    present = thin.configured({"recipes": []})
+    for answer, (recipe, option) in catalogue().options_by_answer.items():
+        default = _default(answer, plugin["answers"])
+        if answer in answers and answers[answer] != present.get(answer, default):
+            _set(config, recipe, option, None if answers[answer] == default else answers[answer])
+    return config
+
+
+def _default(answer: str, of_plugin: Answers) -> Any:
+    return of_plugin.get(answer, catalogue().questions[answer].get("default"))
+
+
+def _set(config: dict[str, Any], recipe: str, option: str, value: object) -> None:
+    section = config[recipe] if isinstance(config.get(recipe), dict) else {}
+    config[recipe] = _without(section, option) if value is None else {**section, option: value}
+    if not config[recipe]:
+        del config[recipe]
+
+
+def _without(value: dict[str, Any], key: str) -> dict[str, Any]:
+    return {name: item for name, item in value.items() if name != key}
+
+
+def _put_config(result: Plan, thin: Thin, config: dict[str, Any], *, whole: bool) -> None:
+    """Lay the file out anew or, if a person has worked on it, change only what differs."""
+    old = documents.decode(result.changes.read(thin.config_file), thin.config_file)
+    present = documents.parse_json(old, thin.config_file)
+    if present == config:
+        return
+    if present and not whole:
+        text = style.rewritten(old, config)
+    elif (text := style.layout(config, result.answers)).count("\n") > MAX_CONFIG_LINES:
+        text = style.compact(config, result.answers)
+        name = paths.shown(thin.config_file)
+        result.notes.append(
+            f"{name} has one line for each check. A JSON formatter would undo that."
+        )
+    result.changes.put(thin.config_file, text)
+
+
+def _enabled(text: str | None, answers: Answers, stored: Answers) -> str:
+    """Also completes the answer `marketplace` with what the settings held before."""
+    new, old = answers["marketplace"], stored.get("marketplace")
+    if old and all(old[key] == new[key] for key in ("name", "plugin", "source")):
+        new["before"] = old["before"]
+    else:
+        text = enabling.disabled(text, old) if old else text
+        new["before"] = enabling.before(text, new)
+    return enabling.enabled(text, new, style.indent(answers))
+
+
+def _edit_settings(result: Plan, thin: Thin, edit: Callable[[str | None], str | None]) -> None:
+    """Edit the settings as the plan has them so far, in the encoding that they have."""
+    content, file = result.changes.read(thin.settings_file), settings.load(thin.settings_file)
+    text = None if content is None else content.decode(file.encoding, "surrogateescape")
+    result.changes.put(thin.settings_file, file.encoded(edit(text)))

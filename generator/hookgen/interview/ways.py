@@ -1,0 +1,107 @@
+"""The two ways in which `init` installs: a generated folder, or a plugin that it enables."""
+
+from dataclasses import dataclass, replace
+
+from hookgen import BUNDLE
+from hookgen.agents import known, published
+from hookgen.bundle.catalogue import Answers, Catalogue
+from hookgen.bundle.source import Template
+from hookgen.errors import UsageError
+from hookgen.install import installation, lifecycle, thin, thin_plans
+from hookgen.install.plan import Plan
+from hookgen.install.scopes import Installation, Local, Project
+from hookgen.install.thin import Thin
+from hookgen.interview.questions import Interview
+from hookgen.terminal import ui
+
+
+@dataclass
+class Folder:
+    """`leaving` is the thin installation whose place it takes."""
+
+    target: Installation
+    template: Template
+    leaving: Thin | None = None
+
+    def __post_init__(self) -> None:
+        self.previous = self.target.answers()
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.template.catalogue
+
+    def start(self) -> Answers:
+        if self.previous or not self.leaving:
+            return self.previous
+        answers = self.leaving.answers()
+        return {name: answers[name] for name in answers.keys() - {"marketplace", "written_once"}}
+
+    def ask(self, interview: Interview) -> Answers:
+        is_project = isinstance(self.target, Project)
+        if "packages" in interview.given and not is_project:
+            raise UsageError("Only project scope needs packages: the others load in every folder.")
+        interview.everything()
+        if not isinstance(self.target, Local):
+            interview.agents(known.shown_in(self.target.root) if is_project else [known.DEFAULT])
+        if is_project:
+            interview.packages()
+        return interview.answers
+
+    def plan(self, answers: Answers) -> Plan:
+        answers = lifecycle.caught_up(self.target, self.previous, answers)
+        if self.leaving:
+            return thin_plans.vendoring(self.leaving, self.target, self.template, answers)
+        return lifecycle.plan(self.target, self.template, answers)
+
+
+class ByPlugin:
+    """With no `source`, the plugin that is in use stays."""
+
+    template = Template(BUNDLE, "", "")
+
+    def __init__(self, project: Installation, source: str | None, plugin: str | None) -> None:
+        self.target = thin.at(project.root)
+        self.previous = self.target.answers()
+        folder = installation.at("project", project.root)
+        self.leaving = folder if folder.exists() else None
+        self.about: Answers = self.previous.get("marketplace", {})
+        if source:
+            plugin = plugin or "hookgen"
+            found = published.look_up(source, plugin, project.root)
+            self.about = thin_plans.about(found, plugin)
+            if found.note:
+                ui.note(found.note)
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """Only the recipes that the plugin has."""
+        recipes = thin.catalogue().recipes.items()
+        offered = {name: recipe for name, recipe in recipes if name in self.about["recipes"]}
+        return replace(thin.catalogue(), recipes=offered)
+
+    def start(self) -> Answers:
+        if self.leaving:
+            answers = self.leaving.answers()
+            own = [recipe.name for recipe in self.leaving.own_recipes()]
+            answers["recipes"] = [*answers.get("recipes", ()), *own]
+        else:
+            answers = {**self.previous, "recipes": self.about["recipes"]}
+        return self.target.configured({**self.about["answers"], **answers})
+
+    def ask(self, interview: Interview) -> Answers:
+        if wiring := sorted(interview.given.keys() & {"agents", "packages", "python"}):
+            raise UsageError(f"A plugin brings its own wiring, so {wiring[0]} cannot be set here.")
+        before = interview.previous
+        if before.get("packages") or before.get("agents", [known.DEFAULT]) != [known.DEFAULT]:
+            ui.note("The wiring of other agents and of packages' folders goes with the folder.")
+        answers = interview.everything()
+        if "recipes" in interview.given:
+            wanted = {*answers["recipes"], *{*before["recipes"]} - thin.catalogue().recipes.keys()}
+        else:
+            # What the prompt could not offer was not declined.
+            wanted = {*answers["recipes"], *{*before["recipes"]} - self.catalogue.recipes.keys()}
+        return answers | {"recipes": sorted(wanted), "marketplace": self.about}
+
+    def plan(self, answers: Answers) -> Plan:
+        answers = lifecycle.caught_up(self.target, self.previous, answers)
+        return thin_plans.plan(self.target, answers, self.leaving)

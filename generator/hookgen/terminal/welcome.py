@@ -1,0 +1,97 @@
+"""What `init` prints: what it found, and afterwards what to mind and to do next."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hookgen import git
+from hookgen.agents import published
+from hookgen.bundle.catalogue import Answers
+from hookgen.install import neighbours
+from hookgen.install.plan import Plan
+from hookgen.install.scopes import Installation, Project
+from hookgen.install.thin import Thin
+from hookgen.terminal import ui
+
+_MAX_FINDINGS = 24
+_PYTHONS = ("python3", "python", "py")
+
+
+def findings(rows: Sequence[Sequence[str]]) -> None:
+    if not rows:
+        ui.say("Found no project files yet. Each language you choose gets its usual tools.")
+        return
+    ui.say("Found", "bold")
+    ui.table(rows[:_MAX_FINDINGS])
+    if len(rows) > _MAX_FINDINGS:
+        ui.say(f"  and {len(rows) - _MAX_FINDINGS} more")
+
+
+def interpreter(answers: Answers, given: Answers) -> None:
+    """Only a command that the user has just typed is tried: the answers may be a stranger's."""
+    named = answers.get("python") or _PYTHONS[0]
+    if "python" not in given and named not in _PYTHONS:
+        ui.note(f"The answers say to start the hooks with {named}, which was not tried.")
+    elif not any(map(_starts_python, _PYTHONS if named == _PYTHONS[0] else [named])):
+        ui.note(f"{named} does not start Python 3.9 or newer here: no hook will run.")
+
+
+def for_the_team(plan: Plan, packages: list[str], *, is_personal: bool) -> Iterator[str]:
+    """What could keep a project's hooks from teammates, or get in their way."""
+    target, answers = plan.installation, plan.answers
+    if not isinstance(target, Project):
+        return
+    if isinstance(target, Thin):
+        path = answers["marketplace"]["source"].get("path", "./")
+        if not path.startswith("./"):
+            yield f"Teammates need the marketplace at {path} too. A git URL would serve them all."
+    else:
+        if packages and not answers.get("packages"):
+            answer = ui.quoted(f"packages={packages[0]}")
+            yield (
+                f"Claude Code started in a subfolder, such as {packages[0]}, loads no project "
+                f"hooks. To wire one, run: hookgen init --data {answer}"
+            )
+        yield from neighbours.exclusions(target.root)
+        if is_personal:
+            yield "The template is on this machine only, so teammates update with: hookgen update"
+    if not git.top(target.root):
+        yield "This is not a git repository, and copier update needs one. Run: git init"
+        return
+    for file in filter(Path.exists, target.wired_files(answers)):
+        name = file.relative_to(target.root).as_posix()
+        if rule := git.ignoring_rule(target.root, name):
+            yield f"Git ignores {name} ({rule}), so teammates must run: hookgen doctor --fix"
+
+
+def next_step(target: Installation, answers: Answers) -> None:
+    ui.say(f"Options go in {ui.shown(target.config_file)}")
+    # After the README's first command, hookgen is not on PATH and the project is elsewhere.
+    program = "hookgen" if shutil.which("hookgen") else Path(sys.argv[0]).absolute()
+    elsewhere = target.in_one_repository and not Path.cwd().is_relative_to(target.root)
+    move = f"cd {ui.quoted(target.root)} && " if elsewhere else ""
+    commit = "commit these files, then " if target.is_shared else ""
+    if isinstance(target, Thin):
+        source = published.spelled(answers["marketplace"]["source"])
+        source = str((target.root / source).resolve()) if source.startswith(".") else source
+        ui.say("Claude Code offers the plugin to each teammate who trusts the folder.")
+        ui.say(f"Next: {commit}install it, and see the hooks work with:", "bold")
+        ui.command(f"claude plugin marketplace add {ui.quoted(source)}")
+        ui.command(f"{move}claude plugin install {target.plugin_id} --scope project")
+    else:
+        ui.say(f"Next: {commit}see the hooks work with:", "bold")
+    ui.command(f"{move}{ui.quoted(program)} doctor --live")
+
+
+def _starts_python(command: str) -> bool:
+    """Windows has a `python3` that only opens its store, so being on PATH is not enough."""
+    check = [command, "-I", "-S", "-c", "import sys; print(sys.version_info >= (3, 9))"]
+    try:
+        done = subprocess.run(
+            check, stdin=subprocess.DEVNULL, capture_output=True, timeout=10, check=False
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.stdout.strip() == b"True"
