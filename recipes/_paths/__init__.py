@@ -28,6 +28,9 @@ _NAMES = frozenset({
     ".s3cfg", ".boto", ".htpasswd", ".credentials.json", ".dev.vars", "credentials.json",
     "credentials.tfrc.json", "application_default_credentials.json", "kubeconfig", "secrets.json",
     "secrets.yml", "secrets.yaml", "secrets.toml", ".secrets", ".vault_pass", "secring.gpg",
+    ".mylogin.cnf", ".dockercfg", ".authinfo", ".sentryclirc", ".databrickscfg", ".terraformrc",
+    ".env.keys", "rclone.conf", "pgpass.conf", ".smbcredentials", ".passwd-s3fs", ".vault_password",
+    "credentials.db", "access_tokens.db", "credentials.toml", "oauth_creds.json", ".mcp-auth",
 })  # fmt: skip
 _SSH_KEYS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _GOOGLE_KEYS = ("service-account", "service_account", "serviceaccount", "client_secret")
@@ -35,33 +38,79 @@ _CLOUDS = frozenset(("gcp", "gcloud", "google", "firebase", "aws", "azure", "sa"
 _ENDINGS = (
     "/.aws/credentials", "/.kube/config", "/.docker/config.json", "/.config/gh/hosts.yml",
     "/.cargo/credentials", "/.cargo/credentials.toml", "/.gem/credentials", "/etc/shadow",
-    "/etc/gshadow", "/rclone/rclone.conf", "/huggingface/token", "/.codex/auth.json",
+    "/etc/gshadow", "/huggingface/token", "/huggingface/stored_tokens", "/github cli/hosts.yml",
+    "/.config/hub", "/glab-cli/config.yml", "/.fly/config.yml", "/doctl/config.yaml",
+    "/hcloud/cli.toml", "/stripe/config.toml", "/netlify/config.json", "/.doppler/.doppler.yaml",
+    "/configstore/firebase-tools.json", "/.railway/config.json", "/.supabase/access-token",
+    "/.wrangler/config/default.toml", "/sops/age/keys.txt", "/.kaggle/kaggle.json",
+    "/.mc/config.json", "/helm/registry/config.json", "/argocd/config", "/.snowsql/config",
+    "/.snowflake/connections.toml", "/github-copilot/apps.json", "/github-copilot/hosts.json",
+    "/.dbt/profiles.yml", "/.m2/settings.xml", "/nuget/nuget.config", "/ngrok/ngrok.yml",
+    "/rancher/k3s/k3s.yaml", "/kubernetes/admin.conf", "/serviceaccount/token",
 )  # fmt: skip
 _FOLDERS = (
     "/.ssh/", "/.gnupg/", "/.aws/sso/", "/.aws/cli/", "/.config/gcloud/", "/.azure/",
-    "/.password-store/", "/library/keychains/",
+    "/.password-store/", "/library/keychains/", "/roaming/gcloud/", "/share/keyrings/",
+    "/microsoft/credentials/", "/run/secrets/",
 )  # fmt: skip
 _OPEN_IN_FOLDERS = ("config", "known_hosts", "authorized_keys", "gpg.conf", "gpg-agent.conf")
 # In a project these hold settings; in the home folder they hold tokens.
-_AT_HOME = (".npmrc", ".yarnrc.yml", ".aws", ".kube")
+_AT_HOME = (".npmrc", ".yarnrc.yml", ".aws", ".kube", ".gradle/gradle.properties", ".bundle/config")
+# In a tool's folder at home, a file with one of these names holds its login.
+_LOGINS = ("auth", "credentials", "token", "tokens", "accesstokens")
+_TOOL_FOLDERS = (".", "appdata/", "library/")
 
 
 def is_secret(path: str) -> bool:
     """Whether a path is an environment file, a private key, credentials, or a folder of those."""
     folder, name = os.path.split(path.replace("\\", "/").rstrip("/").lower())
     words = name.replace("-", ".").replace("_", ".").split(".")
+    whole = f"/{folder}/{name}"
+    if whole.endswith(_ENDINGS):
+        return True
     if not _SHAREABLE.isdisjoint(words) and name not in _NAMES:
         return False
     if _is_environment(name, words) or _is_key(name, words) or name in _NAMES:
         return True
     if os.path.basename(folder) in ("secrets", ".secrets") and name.endswith(".txt"):
         return True
-    whole = f"/{folder}/{name}"
-    if any(inside in whole + "/" for inside in _FOLDERS):
+    if any(inside in whole + "/" for inside in _FOLDERS) and "/usr/share/" not in whole:
         # A project keeps its pipelines in .azure.
         return not name.startswith(_OPEN_IN_FOLDERS) and words[-1] not in ("yml", "yaml", "md")
-    at_home = name in _AT_HOME and folder == os.path.expanduser("~").replace("\\", "/").lower()
-    return at_home or whole.endswith(_ENDINGS)
+    home = os.path.expanduser("~").replace("\\", "/").lower()
+    at_home = whole[1:].removeprefix(home + "/")
+    is_login = words[0] in _LOGINS and words[1:] in ([], ["json"], ["toml"], ["yml"], ["yaml"])
+    in_tool_folder = at_home.startswith(_TOOL_FOLDERS) and at_home.count("/") <= 3
+    return at_home in _AT_HOME or (is_login and in_tool_folder and not os.path.isdir(path))
+
+
+def ignores_case(path: str) -> bool:
+    """Whether the file system takes an existing path in any case, as on macOS and Windows."""
+    folder, name = os.path.split(path)
+    other = os.path.join(folder, name.swapcase())
+    if other == path:
+        return folder != path and ignores_case(folder)
+    try:
+        return os.path.samestat(os.lstat(path), os.lstat(other))
+    except (OSError, ValueError):
+        return False
+
+
+def as_stored(path: str) -> str:
+    """An absolute path, with the names that exist spelt as the disk has them."""
+    folder, name = os.path.split(path)
+    if not name or len(path) > 1024:
+        return path
+    if not os.path.lexists(path):
+        return os.path.join(as_stored(folder), name)
+    if not ignores_case(path):
+        return path
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        names = []
+    stored = (one for one in names if one.lower() == name.lower())
+    return os.path.join(as_stored(folder), name if name in names else next(stored, name))
 
 
 def protecting(options: Options, path: str, option: str = "protect") -> str:

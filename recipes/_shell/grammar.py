@@ -121,6 +121,10 @@ class Parser(Scanner):
         if self.token() in _CLOSERS:
             return ""
         if self.take("&"):
+            # zsh also has `&!` and `&|`, and allows `&;`.
+            self.at += self.peek() in ("!", "|")
+            self.skip_blanks()
+            self.at += self.token() == ";"
             return "&"
         raise self.error("a ; is missing")
 

@@ -52,7 +52,10 @@ class Substitution(Node):
 
 
 class Group(Node):
-    """Words inside a word. `kind` is `arithmetic` for `$((...))`, or `array` for `name=(...)`."""
+    """Words inside a word.
+
+    kind: `arithmetic` for `$((...))`, `array` for `name=(...)`, or `qualifier` for zsh's `*.py(N)`.
+    """
 
     def __init__(self, kind: str, words: list[Word]) -> None:
         self.kind = kind

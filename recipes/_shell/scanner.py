@@ -67,9 +67,22 @@ class Scanner:
             elif self.peek() == "(" and _ends_bare(last, "?*+@!"):
                 self.at += 1
                 parts += [Text("(", False), *self._balanced("(", ")"), Text(")", False)]
+            elif self.peek() == "(" and (group := self._zsh_group(start)):
+                parts.append(group)
             else:
                 return Word(parts, self.base + start, self.base + self.at)
             parts += self._parts(WORD_ENDS)
+
+    def _zsh_group(self, start: int) -> Node | None:
+        """The choices in `src/(a|b).py`, or the qualifier in `*.py(N)`. Bash has neither."""
+        typed = self.text[max(start, self.at - 200) : self.at]
+        inside, closed, _ = self.text[self.at + 1 : self.at + 200].partition(")")
+        is_choice = "|" in inside and typed.endswith(("/", "."))
+        is_simple = closed and inside and not any(mark in inside for mark in " \n'\"$`;&(\\")
+        if not (is_simple and (is_choice or "*" in typed)) or typed.endswith("="):
+            return None
+        self.at += len(inside) + 2
+        return Text(f"@({inside})", False) if is_choice else Group("qualifier", [])
 
     def arithmetic(self) -> Word | None:
         """The inside of the `((...))` that starts here. None if it proves to be two subshells."""

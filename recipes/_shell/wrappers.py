@@ -56,6 +56,7 @@ RUNNERS = by_name({
     "devbox volta railway toolbox": "run",
     "bundle composer direnv aws-vault chamber asdf pyenv rbenv nodenv fnm lerna": "exec",
     "npm pnpm yarn bun mise": "exec x dlx",
+    "nix": "develop shell",
     "tmux": "new-session new new-window neww split-window splitw run-shell run send-keys send",
 })  # fmt: skip
 FETCHERS = ("npx", "bunx", "pnpx", "uvx")
@@ -69,6 +70,8 @@ _WITH_OPERAND = (
     "timeout", "gtimeout", "flock", "taskset", "chrt", "chroot", "direnv", "aws-vault", "gosu",
     "su-exec", "faketime", "envchain", "setarch",
 )  # fmt: skip
+# These take operands of their own, or options that are not listed, before a `--`.
+_WITH_MARK = ("mise", "chamber", "doppler", "infisical", "dotenvx", "op", "fnm")
 # These join their operands into one line for a shell.
 _JOINING = ("eval", "watch", "hyperfine", "watchexec")
 _OPTIONAL_VERBS = {"dotenv": ("run",), "rtk": ("proxy", "err", "test", "summary", "run")}
@@ -143,9 +146,8 @@ def _after_verb(name: str, args: list[str]) -> Inner | None:
         inner.folder = "".join(given.values("-c")[-1:])
         return inner
     words = given.operands[name in _WITH_OPERAND :]
-    # These take operands of their own, or options that are not listed, before a `--`.
-    if "--" in rest and name in ("mise", "chamber", "doppler", "infisical", "dotenvx", "op", "fnm"):
-        words = rest[rest.index("--") + 1 :]
+    marks = ("-c", "--command") if name == "nix" else ("--",) if name in _WITH_MARK else ()
+    words = next((rest[at + 1 :] for at, word in enumerate(rest) if word in marks), words)
     inner = Inner(given, words)
     inner.folder = inner.folder or "".join(before.values(_FOLDER_OPTIONS + " -C")[-1:])
     return inner

@@ -10,14 +10,15 @@ from recipes._shell.limits import PIECES_IN_COMMAND
 from recipes._shell.nodes import Command, Compound, Pipeline, Redirect, Script
 from recipes.guard import commands
 from recipes.guard.effects import words
-from recipes.guard.effects.shell import DOWNLOAD, Call, Shell, unknown
+from recipes.guard.effects.shell import DOWNLOAD, SECRET, Call, Shell, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes.guard.effects.plan import Output, Plan
 
 _WRITES = (">", ">>", ">|", "&>", "&>>", ">&", "<>")
-_STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr", "-", *"0123456789")
+_SCREEN = ("/dev/stdout", "/dev/stderr", *"0123456789")
+_STREAMS = ("/dev/null", "-", *_SCREEN)
 # These take an environment file's text without showing it.
 _LOADERS = ("export", "env", "eval", "declare", "local", "readonly", "source", ".")
 
@@ -34,7 +35,8 @@ def follow(line: str, language: str, cwd: str, plan: Plan) -> None:
 
             powershell.follow(line, shell)
         else:
-            shell.script(parse(line), unknown)
+            for pipeline in parse(line).pipelines:
+                shell.show(shell.pipeline(pipeline, unknown))
     except ParseError as error:
         plan.give_up(str(error))
     except RecursionError:
@@ -48,7 +50,7 @@ class Follower(Shell):
     _depth = 0
 
     def script(self, script: Script, stdin: Output) -> Output:
-        outputs = [self._pipeline(pipeline, stdin) for pipeline in script.pipelines]
+        outputs = [self.pipeline(pipeline, stdin) for pipeline in script.pipelines]
         return lambda: "\n".join(filter(None, (output().rstrip("\n") for output in outputs)))
 
     def evaluate(self, text: str, stdin: Output = unknown) -> Output:
@@ -83,7 +85,7 @@ class Follower(Shell):
 
         return outputs.of(call)
 
-    def _pipeline(self, pipeline: Pipeline, stdin: Output) -> Output:
+    def pipeline(self, pipeline: Pipeline, stdin: Output) -> Output:
         cwd, before = self.cwd, None
         for node in pipeline.commands:
             self.separator = pipeline.separator
@@ -94,7 +96,7 @@ class Follower(Shell):
             )
             if before:
                 before.piped_to = call
-            before, stdin = call, call.output
+            before, stdin = call, str if call.is_redirected else call.output
             if len(pipeline.commands) > 1 or pipeline.separator == "&":
                 self.cwd = cwd
         return stdin
@@ -135,6 +137,7 @@ class Follower(Shell):
         """Loading an environment file into variables is like sourcing it: nobody sees the text."""
         effects = self.plan.effects
         if len(effects) > first:
+            self.loaded_secrets |= any(".env" in one.path for one in effects[first:])
             effects[first:] = [
                 one
                 for one in effects[first:]
@@ -148,7 +151,9 @@ class Follower(Shell):
                 call.stdin = target.__str__
             elif redirect.operator == "<":
                 call.stdin = self.files.get(call.resolve(target), unknown)
-                if call.name not in ("read", "wc"):
+                if target.endswith("/environ"):
+                    self.has_secret, call.stdin = True, SECRET.__str__
+                elif call.name not in ("read", "wc"):
                     call.touch("read", target)
             elif redirect.operator in _WRITES and target not in _STREAMS:
                 effect = call.touch("write", target)
@@ -159,3 +164,5 @@ class Follower(Shell):
                         from recipes.guard.commands import overwrites
 
                         overwrites.redirected(call, target)
+            if redirect.operator in _WRITES and redirect.descriptor in ("", "1"):
+                call.is_redirected = target not in _SCREEN

@@ -15,6 +15,15 @@ def plan_of(event: Event) -> Plan:
         from recipes.guard.follow import follow
 
         follow(event.command, event.shell, event.cwd, plan)
+    elif event.kind == "mcp":
+        from recipes._shell import LimitError
+        from recipes.guard import mcp
+
+        try:
+            mcp.describe(event, plan)
+        except LimitError as error:
+            plan.give_up(str(error))
+        return plan
     for file in event.files:
         plan.effects += _effects(file)
     return plan
@@ -30,4 +39,5 @@ def _effects(file: File) -> list[Effect]:
     effects = [Effect("read", file.path, recursive=file.action == "search", is_pattern=False)]
     if file.glob and not file.glob.startswith("!"):
         effects.append(Effect("read", os.path.join(file.path, file.glob.rpartition("/")[2])))
+        effects[-1].is_filter = True
     return effects

@@ -16,23 +16,32 @@ files:
   - commands/files.py
   - commands/find.py
   - commands/git.py
+  - commands/git_checks.py
   - commands/git_history.py
   - commands/git_work.py
   - commands/interpreters.py
+  - commands/known.py
   - commands/launchers.py
   - commands/library.py
   - commands/overwrites.py
   - commands/phrases.py
   - commands/powershell.py
+  - commands/processes.py
+  - commands/programs.py
   - commands/readers.py
+  - commands/services.py
   - commands/shells.py
   - commands/snippets.py
+  - commands/verbs.py
+  - commands/web.py
   - effects/__init__.py
   - effects/braces.py
+  - effects/filters.py
   - effects/flow.py
   - effects/operators.py
   - effects/outputs.py
   - effects/plan.py
+  - effects/secrecy.py
   - effects/selection.py
   - effects/shell.py
   - effects/words.py
@@ -45,12 +54,14 @@ files:
   - house/turn.py
   - house/written.py
   - judging.py
+  - mcp.py
   - mentions.py
   - planning.py
   - policy/__init__.py
-  - policy/disposable.py
+  - policy/copies.py
   - policy/findings.py
   - policy/hooks.py
+  - policy/ignored.py
   - policy/losses.py
   - policy/places.py
   - policy/protected.py
@@ -58,7 +69,6 @@ files:
   - policy/rules.py
   - policy/secrets.py
   - policy/stakes.py
-  - policy/team.py
   - policy/wildcards.py
   - policy/work.py
 events:

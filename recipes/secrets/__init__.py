@@ -12,8 +12,14 @@ from recipes._runtime import Decision, Event, Options, state
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    if event.name == "UserPromptSubmit":
-        return _judge_prompt(event, options).merged(_about_patterns(event, options))
+    is_prompt = event.name == "UserPromptSubmit"
+    answer = _judge_prompt(event, options) if is_prompt else _judge_call(event, options)
+    if is_prompt or _credentials.too_slow:
+        return (answer or Decision()).merged(_about_patterns(event, options))
+    return answer
+
+
+def _judge_call(event: Event, options: Options) -> Decision | None:
     if event.command and next(_credentials.find(event.command, options), None):
         from recipes.secrets import shell
 
@@ -51,6 +57,11 @@ def _about_patterns(event: Event, options: Options) -> Decision:
         f"hookgen: secrets.patterns.{name} is ignored: {fault}."
         for name, pattern in options["patterns"].items()
         if (fault := _credentials.pattern_fault(pattern))
+    ]
+    problems += [
+        f"hookgen: secrets.patterns.{name} took too long, so a text was not searched for it. "
+        "Run: hookgen doctor"
+        for name in sorted(_credentials.too_slow)
     ]
     news = [problem for problem in problems if state.first_time(event.session, problem)]
     return Decision(message="\n".join(news))

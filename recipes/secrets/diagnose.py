@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recipes import _credentials
+from recipes._credentials.diagnose import is_slow
 from recipes._credentials.formats import FORMATS
 from recipes._runtime import Event, Options
 
@@ -17,6 +18,15 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         for name, pattern in options["patterns"].items()
         if (fault := _credentials.pattern_fault(pattern))
     ]
+    slow = [
+        {
+            "level": "error",
+            "problem": f"secrets.patterns.{name} can take too long, and is then skipped.",
+            "fix": "Avoid a repeat inside a repeat, as in (a+)+.",
+        }
+        for name, pattern in options["patterns"].items()
+        if not _credentials.pattern_fault(pattern) and is_slow(pattern)
+    ]
     unknown = [
         {
             "level": "warning",
@@ -26,4 +36,4 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         for kind in options["off"]
         if kind not in FORMATS
     ]
-    return broken + unknown
+    return broken + slow + unknown

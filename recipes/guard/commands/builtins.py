@@ -36,7 +36,19 @@ def _fails_unnoticed(call: Call, folder: str) -> bool:
     return not os.path.isdir(folder)
 
 
+def print_variables(call: Call) -> None:
+    from recipes.guard.effects import secrecy
+
+    names = Arguments(call.args).operands
+    values = [value for name in names for value in words.lookup(name, call.shell) or ()]
+    call.printed = "\n".join(values or [UNSET]).__str__
+    if not names:
+        secrecy.environment(call)
+
+
 def declare(call: Call) -> None:
+    if "-p" in call.args or call.args in ([], ["-x"]):
+        print_variables(call)
     for word in call.args:
         name, equals, value = word.partition("=")
         if equals:
@@ -54,6 +66,8 @@ def read(call: Call) -> None:
 
 def set_options(call: Call) -> None:
     given = Arguments(call.args, "-o")
+    if not call.args:
+        print_variables(call)
     if given.has("-u") or "nounset" in given.values("-o"):
         call.shell.trusts_variables = True
     if "--" in call.args:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import phrases
+from recipes.guard.commands import services, verbs
+from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Call
 
 _VALUED = (
@@ -11,6 +12,7 @@ _VALUED = (
     "--context --kubeconfig --file --project-name --profile --selector --host --grace-period"
 )
 _CLIENTS = ("psql", "mysql", "mongosh", "redis-cli", "dropdb")
+_CHANGES = ("apply", "replace", "set")
 # A controller brings these back.
 _REPLACEABLE = ("pod", "pods", "po", "job", "jobs")
 
@@ -31,7 +33,32 @@ def container(call: Call) -> None:
         given = Arguments(rest, _VALUED)
         kind = "".join(given.operands[:1]).partition("/")[0]
         is_routine = kind in _REPLACEABLE and not given.has("--all -A --all-namespaces")
-        if not is_routine and not phrases.is_rehearsal(call):
+        if not is_routine and not services.is_rehearsal(call):
             call.risk("infrastructure")
+    elif verb == "rm" and not is_compose and _takes_every_volume(call, rest):
+        call.risk("infrastructure")
+    elif verb == "get" and _shows_secrets(Arguments(rest, _VALUED + " --output --template")):
+        secrecy.prints(call)
+    elif (
+        verb in _CHANGES
+        and call.name in ("kubectl", "oc")
+        and verbs.stage(call.args) == "production"
+    ):
+        if not services.is_rehearsal(call):
+            call.risk("deploy")
     else:
-        phrases.check(call)
+        services.check(call)
+
+
+def _takes_every_volume(call: Call, words: list[str]) -> bool:
+    """`docker rm -v`, on a listing of the containers that no filter narrows."""
+    listings = [one for one in call.shell.plan.calls[-6:] if {"ps", "ls"} & {*one.args[:2]}]
+    is_whole = any(not Arguments(one.args).has("-f --filter") for one in listings)
+    return is_whole and UNKNOWN in words and Arguments(words).has("-v --volumes")
+
+
+def _shows_secrets(given: Arguments) -> bool:
+    kinds = {one.partition("/")[0] for one in "".join(given.operands[:1]).lower().split(",")}
+    form = "".join(given.values("-o --output --template"))
+    shows_data = form in ("yaml", "json") or ".data" in form
+    return shows_data and not kinds.isdisjoint(("secret", "secrets"))

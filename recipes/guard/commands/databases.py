@@ -21,14 +21,24 @@ _MONGO = r"\.(?:dropDatabase|drop)\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\
 
 def client(call: Call) -> None:
     if call.name.endswith("-cli"):
-        words = [word.upper() for word in call.args + call.stdin().split()]
+        words = [word.upper() for word in call.args + call.stdin().strip(UNKNOWN).split()]
         destroys = "FLUSHALL" in words or "FLUSHDB" in words
+        # Keys that another command lists, as in `redis-cli keys '*' | xargs redis-cli del`.
+        destroys |= any(a in ("DEL", "UNLINK") and b == UNKNOWN for a, b in zip(words, words[1:]))
     elif call.name.startswith("mongo"):
         destroys = any(re.search(_MONGO, text) for text in [*call.args, call.stdin()])
     else:
         destroys = any(map(is_destructive, _scripts(call)))
-    if destroys:
+    if destroys and call.name in _EMBEDDED:
+        file = "".join(_embedded(call).operands[:1])
+        if file not in ("", ":memory:") and UNKNOWN not in call.resolve(file)[1:]:
+            call.risk("database", "file", [call.resolve(file)])
+    elif destroys:
         call.risk("database")
+
+
+def _embedded(call: Call) -> Arguments:
+    return Arguments(call.args, "-separator -init -cmd -c", in_order=True)
 
 
 def is_destructive(sql: str) -> bool:
@@ -50,10 +60,8 @@ def is_destructive(sql: str) -> bool:
 
 def _scripts(call: Call) -> list[str]:
     if call.name in _EMBEDDED:
-        file, *statements = Arguments(call.args, "-separator -init", in_order=True).operands or [""]
-        path = call.resolve(file)
-        is_scratch = file in ("", ":memory:") or file.startswith(("/tmp/", "/var/tmp/"))
-        return [] if is_scratch or UNKNOWN in path[1:] else [*statements, call.stdin()]
+        given = _embedded(call)
+        return [*given.operands[1:], *given.values("-cmd -c"), call.stdin()]
     options = _STATEMENT_OPTIONS if call.name != "psql" else "-c --command"
     given = Arguments(call.args, f"{options} -f --file -p -u -U -h -d")
     files = [call.text_of(path) for path in given.values("-f --file")]

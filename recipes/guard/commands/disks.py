@@ -9,15 +9,17 @@ from recipes.guard.effects.shell import UNSET, Call
 _LOOKS = {
     "fdisk": "-l --list",
     "gdisk": "-l",
-    "sfdisk": "-l -d -J -n --list --dump --json --no-act",
+    "sfdisk": "-l -d -J -n -V -F --verify --list --dump --json --no-act",
     "wipefs": "-n --no-act",
     "mke2fs": "-n",
+    "newfs": "-N",
 }
 # Without one of these it only looks.
 _WRITES = {
     "wipefs": "-a -o --all --offset",
     "sgdisk": "-Z -z -o -d -n -g --zap --zap-all --clear --delete --new",
     "badblocks": "-w",
+    "partx": "-d --delete",
     "hdparm": "--security-erase --security-erase-enhanced",
 }
 _PARTED_VERBS = ("mklabel", "mktable", "mkpart", "rm", "resizepart")
@@ -25,9 +27,14 @@ _PARTED_VERBS = ("mklabel", "mktable", "mkpart", "rm", "resizepart")
 
 def disk_tool(call: Call) -> None:
     given = Arguments(call.args)
-    if given.has(_LOOKS.get(call.name, "")):
+    # For other file systems, -n gives a name.
+    kind = "".join(Arguments(call.args, "-t --type").values("-t --type")) + call.program
+    rehearsal = ("-n" if "ext" in kind else "-N" if "xfs" in kind else "") * (call.name == "mkfs")
+    if given.has(_LOOKS.get(call.name, rehearsal)) or given.has("--dry-run"):
         return
     if call.name in _WRITES and not given.has(_WRITES[call.name]):
+        return
+    if call.name == "blkzone" and "reset" not in call.args:
         return
     if call.name == "parted" and not any(word.startswith(_PARTED_VERBS) for word in call.args):
         return

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import DOWNLOAD, Call
+from recipes._shell.arguments import Arguments
+from recipes.guard.effects.plan import Effect
+from recipes.guard.effects.shell import Call
 
 _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",
@@ -13,7 +14,6 @@ _COPY_VALUED = {
 }
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
 _RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod"
-_UPLOADS = "-d -F -T --data --data-binary --data-urlencode --form --json --upload-file --post-file"
 
 
 def remove(call: Call) -> None:
@@ -45,6 +45,8 @@ def copy(call: Call) -> None:
     if len(paths) < 2:
         return
     *sources, target = paths
+    if call.name == "ditto":  # It copies what is in a folder, and never the folder itself.
+        sources = [one + "/." if os.path.isdir(call.resolve(one)) else one for one in sources]
     into_folder = len(sources) > 1 or target.endswith("/") or os.path.isdir(call.resolve(target))
     for source in sources:
         name = os.path.basename(source.rstrip("/"))
@@ -53,14 +55,24 @@ def copy(call: Call) -> None:
             call.touch("delete" if target == "/dev/null" else "move", source, recursive=True)
         elif call.name != "ln" and not _is_backup(call.resolve(source), call.resolve(written)):
             call.touch("read", source, recursive=given.has("-r -R -a --recursive --archive"))
-        if call.name == "cp":
+        if call.name in ("cp", "mv"):
             call.shell.copied.add(call.resolve(source))
         keeps = given.has("-n --no-clobber") or call.resolve(written) in call.shell.tested
         if not (_is_remote(target) or (keeps and os.path.exists(call.resolve(written)))):
-            _write_copy(call, source, written)
+            effect = _write_copy(call, source, written)
+            spares = given.has("-i -b --interactive --backup")
+            if not spares and (call.name != "ln" or given.has("-f --force")):
+                _replaces(call, effect, source)
 
 
-def _write_copy(call: Call, source: str, target: str) -> None:
+def _replaces(call: Call, effect: Effect, source: str) -> None:
+    """`sort a > b && mv b a` is an edit, and loses no more than any other."""
+    if not call.shell.is_saved(os.path.normpath(effect.path)) and not call.is_remote:
+        is_edit = call.resolve(source) in call.shell.files and source != "/dev/null"
+        effect.source = "" if is_edit else call.resolve(source)
+
+
+def _write_copy(call: Call, source: str, target: str) -> Effect:
     effect = call.touch("write", target)
     is_backup = _is_backup(call.resolve(source), call.resolve(target))
     effect.only_creates = call.name == "ln" or is_backup or source.endswith(_TEMPLATES)
@@ -69,6 +81,7 @@ def _write_copy(call: Call, source: str, target: str) -> None:
     if effect.content:
         files[call.resolve(target)] = effect.content
     call.shell.plan.made.add(call.resolve(target))
+    return effect
 
 
 def _is_backup(source: str, target: str) -> bool:
@@ -91,11 +104,38 @@ def rsync(call: Call) -> None:
         if given.has("--remove-source-files"):
             call.touch("move", source, recursive=True)
         folder = target.partition(":")[2] if _is_remote(target) else target
-        written = os.path.join(folder, os.path.basename(source))
+        is_file = len(sources) == 1 and os.path.isfile(call.resolve(target))
+        written = target if is_file else os.path.join(folder, os.path.basename(source))
         if mirrors and (folder == target or folder.startswith("/")):
             call.touch("delete", written, recursive=True)
+        elif mirrors:
+            call.risk("service-delete")
         elif folder == target:
-            call.touch("write", written).only_creates = True
+            effect = call.touch("write", written)
+            effect.only_creates = True
+            if not given.has("-b -u --backup --update --ignore-existing"):
+                _replaces(call, effect, source)
+
+
+def rclone(call: Call) -> None:
+    from recipes.guard.commands import services
+
+    given = Arguments(call.args, "--exclude --include --config --transfers")
+    verb, target = "".join(given.operands[:1]), "".join(given.operands[1:][-1:])
+    if verb != "sync" or ":" in target:
+        services.check(call)
+    elif not given.has("-n --dry-run"):
+        call.touch("delete", target, recursive=True)
+
+
+def robocopy(call: Call) -> None:
+    switches = {word.lower().lstrip("/") for word in call.args[2:]}
+    if len(call.args) > 2 and "l" not in switches:
+        source, target = (word.replace("\\", "/") for word in call.args[:2])
+        if switches & {"mir", "purge"}:
+            call.touch("delete", target, recursive=True)
+        if switches & {"mov", "move"}:
+            call.touch("move", source, recursive=True)
 
 
 def write(call: Call) -> None:
@@ -145,25 +185,6 @@ def archive(call: Call) -> None:
             call.touch("read", inside, recursive=True)
             if given.has("--remove-files"):
                 call.touch("move", inside, recursive=True)
-
-
-def transfer(call: Call) -> None:
-    saves = "-o --output" if call.name == "curl" else "-O --output-document"
-    given = Arguments(call.args, f"{saves} {_UPLOADS} -H -X -u -A -w")
-    for path in given.values(saves):
-        if path not in ("-", "/dev/null"):
-            call.touch("write", path)
-            call.shell.files[call.resolve(path)] = DOWNLOAD.__str__
-    if given.has("-O --remote-name") == (call.name == "curl"):
-        for address in given.operands:
-            name = address.rpartition("/")[2] or UNKNOWN
-            call.shell.files[call.resolve(name)] = DOWNLOAD.__str__
-    for path in given.values("-T --upload-file --post-file"):
-        call.touch("read", path)
-    for value in given.values(_UPLOADS):
-        field, at, path = value.partition("@")
-        if at and (not field or field.endswith("=")):
-            call.touch("read", path.partition(";")[0])
 
 
 def make_key(call: Call) -> None:

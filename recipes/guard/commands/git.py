@@ -20,6 +20,7 @@ _WORK = (
     "read-tree",
     "checkout-index",
 )
+_HOOKED = ("commit", "push", "merge", "rebase", "pull", "am", "cherry-pick", "revert")
 _HISTORY = (
     "push",
     "stash",
@@ -45,7 +46,18 @@ def git(call: Call) -> None:
     name, words, call.cwd = subcommand(call)
     if "--help" in words or "-h" in words:
         return
-    if name in _WORK:
+    # Only an option, a setting or a variable can skip a hook.
+    options = (word for word in words if word.startswith("-"))
+    has_option = any(one.startswith("--no-v") or ("n" in one and one[1] != "-") for one in options)
+    if name in _HOOKED and (has_option or call.shell.variables or {"-c", "-o"} & {*call.args}):
+        from recipes.guard.commands import git_checks
+
+        git_checks.runs_hooks(call, name, words)
+    if name in ("config", "sparse-checkout"):
+        from recipes.guard.commands import git_checks
+
+        (git_checks.config if name == "config" else git_checks.sparse_checkout)(call, words)
+    elif name in _WORK:
         from recipes.guard.commands import git_work
 
         git_work.SUBCOMMANDS[name](call, words)
@@ -110,11 +122,22 @@ def _submodule(call: Call, words: list[str]) -> None:
 
 
 def _move(call: Call, words: list[str]) -> None:
-    for path in Arguments(words).operands[:-1]:
+    given = Arguments(words)
+    for path in given.operands[:-1]:
         call.touch("move", path, recursive=True)
+    if given.has("-f --force") and len(given.operands) == 2:
+        call.touch("write", given.operands[1]).source = call.resolve(given.operands[0])
+
+
+def _credential(call: Call, words: list[str]) -> None:
+    if words[:1] == ["fill"]:
+        from recipes.guard.effects import secrecy
+
+        secrecy.prints(call)
 
 
 _EVERYDAY = {
+    "credential": _credential,
     "add": _add,
     "apply": _apply,
     "commit": _commit,

@@ -10,6 +10,8 @@ from recipes.guard.effects.plan import Step
 from recipes.guard.effects.shell import Call
 
 _SHARED = ("main", "master", "trunk", "develop", "production", "prod", "release", "release/*")
+# A push to a remote of one of these names deploys.
+_HOSTS = ("heroku", "dokku", "production", "prod", "live")
 _PUSH_VALUED = "-o --push-option --repo --receive-pack"
 
 
@@ -44,6 +46,8 @@ def _push(call: Call, words: list[str]) -> None:
     is_shared = given.has("--all") or any(map(_is_shared, pushed_branches(call, words)))
     if is_blind or (replaces and is_shared):
         call.risk("git-force-push")
+    elif "".join(given.operands[:1]) in _HOSTS:
+        call.risk("deploy")
 
 
 def _stash(call: Call, words: list[str]) -> None:

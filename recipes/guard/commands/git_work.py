@@ -20,6 +20,7 @@ def _reset(call: Call, words: list[str]) -> None:
     if given.has("--hard"):
         _discards(call, [])
     if given.has("--hard") and given.operands:
+        call.risk("hooks-missing", "hooks", given.operands[:1])
         call.risk("git-history", "commits", given.operands[:1])
 
 
@@ -49,6 +50,8 @@ def _switch(call: Call, words: list[str]) -> None:
         _discards(call, [])
     for branch in (given.values("-b -B -c -C --create --orphan") or given.operands)[:1]:
         call.shell.branch = branch
+    for commit in given.operands[:1]:
+        call.risk("hooks-missing", "hooks", ["@{-1}" if commit == "-" else commit])
 
 
 def _restore(call: Call, words: list[str]) -> None:
@@ -75,6 +78,9 @@ def _clean(call: Call, words: list[str]) -> None:
     if given.has("-n --dry-run") or (call.shell.saved == "all" and not ignored):
         return
     flags = [*ignored, *(["-d"] if given.has("-d") else [])]
+    # Only a second -f takes nested repositories and worktrees.
+    forces = [word.count("f") for word in words if word[:1] == "-" and word[1:2] != "-"]
+    flags += ["-ff"] * (sum(forces) + words.count("--force") > 1)
     flags += [f"--exclude={pattern}" for pattern in given.values("-e --exclude")]
     call.risk("git-clean", "untracked", given.operands).flags = flags
 
@@ -97,7 +103,7 @@ def _worktree(call: Call, words: list[str]) -> None:
     if verb == "add":
         call.shell.plan.made.add(folder)
     elif verb == "remove" and given.has("-f --force"):
-        call.risk("git-discard", "changes").path = folder
+        call.risk("git-discard", "worktrees", [UNKNOWN if path == UNKNOWN else folder])
 
 
 def _overwrite(call: Call, words: list[str]) -> None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 
-from recipes._shell.arguments import Arguments
-from recipes.guard.effects.shell import DOWNLOAD, Call
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import DOWNLOAD, UNSET, Call
 
 _CODE_OPTIONS = {"python": "-c", "pypy": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
@@ -23,6 +24,11 @@ _USES_FILES = (
     "rename",
     "dotenv_values",
     "`",
+)
+_PRINTED_VARIABLE = (
+    r"""\b(?:print|console\.log|puts|echo)[ (]*(?:dict\()?"""
+    r"""(?:os\.environ(?:\.get)?|os\.getenv|process\.env|\$?ENV|getenv)"""
+    r"""(?:[.(\[{]["']?(\w+)["']?[)\]}]?)?\s*(?:[),;]|$)"""
 )
 # In longer code only deletes and started commands are looked for.
 MAX_READ_IN_FULL = 100_000
@@ -42,15 +48,38 @@ def interpreter(call: Call) -> None:
         for path in given.operands:
             call.touch("write" if given.has("-i") else "read", path)
     script = "".join(given.operands[:1]) or "-"
-    if not code and script.endswith(("manage.py", "artisan", "console")):
+    if not code and script.endswith(("manage.py", "setup.py", "artisan", "console")):
         call.start(given.operands)
+    elif not code and given.operands[1:2] == ["undo"] and _is_hookgen(call, script):
+        call.start(["hookgen", *given.operands[1:]])
+    elif not code and script != "-":
+        from recipes.guard.commands import services
+
+        if script == "publish":
+            services.check(call)
+        services.check_script(call, script, given.operands[1:])
     code = code or call.text_of(script)
+    if "env" in code.lower():
+        _print_variables(call, "print " * (name == "node" and given.has("-p --print")) + code)
     if code.strip() == DOWNLOAD:
         call.risk("pipe-to-shell")
     elif _is_worth_reading(code):
         from recipes.guard.commands import snippets
 
         snippets.follow(call, code, name if name in _CODE_OPTIONS else "node")
+
+
+def _is_hookgen(call: Call, script: str) -> bool:
+    """The generated folder, or a plugin's root, can be run as a program."""
+    folder = call.resolve(script).removesuffix("__main__.py")
+    is_unknown = UNSET in script or UNKNOWN in script
+    return "hookgen" in script or is_unknown or os.path.isdir(os.path.join(folder, "recipes"))
+
+
+def _print_variables(call: Call, code: str) -> None:
+    names = re.findall(_PRINTED_VARIABLE, code[:MAX_READ_IN_FULL])
+    if names:
+        call.start(["printenv", *filter(None, names)])
 
 
 def _is_worth_reading(code: str) -> bool:

@@ -7,12 +7,25 @@ from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.shell import Call, unknown
 
 _MAX_ITEMS = 200
+_PACKAGE_VERBS = (
+    "run add rm remove install i link unlink test why info view list ls up update upgrade create "
+    "store cache config pm patch workspace workspaces"
+)
+# These put secrets into the environment of what they start.
+_LOADERS = ("dotenv", "dotenvx", "doppler", "op", "infisical", "aws-vault", "chamber", "railway")
 
 
 def start(call: Call, inner: wrappers.Inner) -> None:
     words = ["sh", "-c", inner.script] if inner.script else inner.words
     if call.name == "sudo" and not words and inner.given.has("-s -i"):
         words = ["sh"]
+    if call.name == "env" and not words:
+        from recipes.guard.effects import secrecy
+
+        secrecy.environment(call)
+    if call.name == "rtk" and words[:1] == ["read"]:
+        words = ["cat", *words[1:]]
+    call.shell.loaded_secrets |= call.name in _LOADERS
     outside = call.shell.new_scope()
     call.shell.variables.update({name: [value] for name, value in inner.variables.items()})
     call.start(words, inner.folder)
@@ -21,17 +34,22 @@ def start(call: Call, inner: wrappers.Inner) -> None:
 
 def package_manager(call: Call) -> None:
     """Yarn, pnpm and bun also run a program that is named with no verb before it."""
+    from recipes.guard.commands import services
+
     given = Arguments(call.args, wrappers.RUNNER_VALUED, in_order=True)
-    verb, *rest = given.operands or [""]
-    if verb == "run":
-        if "".join(Arguments(rest).operands[:1]) in ("db:drop", "db:reset", "db:wipe"):
-            call.risk("database")
-    elif call.name == "bun" and given.has("-e --eval"):
+    services.check(call)
+    if call.name == "bun" and given.has("-e --eval"):
         call.start(["node", *call.args])
-    elif call.name != "npm" and verb not in ("rm", "install", "unlink", "test"):
+    elif "".join(given.operands[:1]) not in _PACKAGE_VERBS.split():
         call.start(given.operands)
-    elif verb == "unpublish" and "--dry-run" not in rest:
-        call.risk("infrastructure")
+
+
+def java(call: Call) -> None:
+    """A jar with subcommands is a program like any other."""
+    if "-jar" in call.args[:-1]:
+        jar, *args = call.args[call.args.index("-jar") + 1 :]
+        if "cli" in jar.rpartition("/")[2]:
+            call.start([jar.rpartition("/")[2], *args])
 
 
 def xargs(call: Call) -> None:
@@ -42,11 +60,11 @@ def xargs(call: Call) -> None:
     words, text = given.operands or ["echo"], call.text_of(source).replace("\0", "\n")
     if ":::" in words:
         at = words.index(":::")
-        words, text = words[:at], "\n".join(words[at + 1 :])
+        words, text = words[:at] or ["{}"], "\n".join(words[at + 1 :])
     if call.name == "parallel" and len(words) == 1:
-        words = words[0].split()
+        words = ["sh", "-c", words[0] if "{}" in words[0] else words[0] + " {}"]
     mark = "".join(given.values("-I -J --replace")[:1])
-    if not mark and (given.has("-i --replace") or "{}" in words):
+    if not mark and (given.has("-i --replace") or "{}" in " ".join(words)):
         mark = "{}"
     call.stdin = unknown
     if not mark:

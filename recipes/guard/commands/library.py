@@ -38,6 +38,7 @@ _KNOWN = {
         "shell_exec subprocess.run subprocess.call sp.run sp.call child_process.exec cp.exec"
     ),
     "query": "execute executescript query",
+    "request": "requests.delete httpx.delete axios.delete",
     "connect": "connect",
     "change_folder": "chdir",
     "join": "join joinpath Path resolve abspath realpath absolute str expand_path expanduser",
@@ -125,6 +126,8 @@ class Library:
         elif kind == "open":
             path = texts[-1].lstrip("<> ") if self.language == "perl" else first
             self._touch("write" if re.fullmatch(r"[wax>][bt+>]*", second) else "read", path)
+        elif kind == "request":
+            self.call.start(["curl", "-X", "DELETE", first])
         elif kind == "change_folder":
             self.call.cwd = self.call.resolve(first)
         elif kind == "connect":

@@ -32,5 +32,5 @@ def _loses_old_text(call: Call, target: str) -> bool:
 def wipes(call: Call, path: str) -> None:
     """The call leaves a file empty, or as it was in some commit."""
     file = call.resolve(path)
-    if os.path.isfile(file) and not call.shell.is_saved(file):
+    if os.path.isfile(file) and not call.is_remote and not call.shell.is_saved(file):
         call.risk("git-discard", "text", [file]).path = os.path.dirname(file)

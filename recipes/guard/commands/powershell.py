@@ -7,7 +7,8 @@ import re
 
 from recipes._shell import MAX_CHARACTERS, LimitError
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.shell import DOWNLOAD, UNSET, Call, unknown
+from recipes.guard.effects import secrecy
+from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Call, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _TOKEN = (
     r"""|(?:'[^']*'?|"(?:[^"`]|`.)*"?|\$\{[^{}]*\}|`.|[^\s;|&(){},>'"`])+"""
 )
 _DOTNET = r"""(?i)IO\.(File|Directory)\]::(Delete|(?:Read|Write|Append)All\w+)\(([^(),]+)"""
+_JOIN_PATH = r"(?i)\$?\(Join-Path ([^()\n]{1,500})\)|(?<==) ?Join-Path ([^()\n;]{1,500})"
 _COUNTERPARTS = {
     "rm": "remove-item ri rm del erase rd rmdir",
     "cat": "get-content gc cat type more import-csv",
@@ -36,18 +38,22 @@ _ERASES_DISK = ("format-volume", "clear-disk", "remove-partition", "format")
 _PATHS = ("-path", "-literalpath", "-filepath")
 _VALUED = (
     "-value", "-encoding", "-erroraction", "-ea", "-exclude", "-include", "-filter", "-totalcount",
-    "-tail", "-head", "-inputobject", "-pattern", "-destination", "-depth",
+    "-tail", "-head", "-inputobject", "-pattern", "-destination", "-depth", "-method", "-uri",
+    "-headers", "-body",
 )  # fmt: skip
 _PASSES_ON = ("where-object", "where", "?", "sort-object", "select-object")
 
 
 def from_bash(call: Call) -> None:
-    for at, word in enumerate(call.args):
-        if word.lower() in ("-c", "-command", "/c", "//c"):
-            cwd = call.shell.cwd
-            follow(" ".join(call.args[at + 1 :]), call.shell)
-            call.shell.cwd = cwd
-            return
+    options = [word.lower().lstrip("/-") if word[:1] in "/-" else "" for word in call.args]
+    starts = [at + 1 for at, option in enumerate(options) if option in ("c", "k", "command")]
+    if call.name == "powershell" and not {"f", "file"} & {*options}:
+        # Windows PowerShell takes a command with no option before it.
+        starts += [at for at, word in enumerate(call.args) if " " in word or word.lower() in _POSIX]
+    if starts:
+        cwd = call.shell.cwd
+        follow(" ".join(call.args[starts[0] :]), call.shell)
+        call.shell.cwd = cwd
 
 
 def follow(line: str, shell: Shell) -> None:
@@ -55,11 +61,14 @@ def follow(line: str, shell: Shell) -> None:
         raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
     words: list[str] = []
     stdin: Output = unknown
-    tokens = [token for token in re.findall(_TOKEN, line.replace("`\n", " ")) if token != ","]
+    line = re.sub(_JOIN_PATH, _joined, line.replace("`\n", " "))
+    tokens = [token for token in re.findall(_TOKEN, line) if token != ","]
     shell.parsed.spend(len(tokens))
     for token in [*tokens, ";"]:
         if token in ";|&\n(){}":
             output = _statement(words, stdin, shell) if words else stdin
+            if token in ";\n":
+                shell.show(output)
             words, stdin = [], output if token in "|)" else unknown
         elif not token.startswith(("#", "<#")):
             words.append(token)
@@ -71,6 +80,11 @@ def follow(line: str, shell: Shell) -> None:
         call.touch(effect, call.args[0], recursive=kind.lower() == "directory")
     if re.search(r"(?i)\b(iex|invoke-expression)\W{1,4}(iwr|irm|invoke-|new-object)", line):
         shell.run(Call(shell, [DOWNLOAD], unknown, shell.cwd))
+
+
+def _joined(match: re.Match[str]) -> str:
+    parts = [one.strip("'\"") for one in re.findall(_TOKEN, match[1] or match[2])]
+    return ' "' + "/".join(one for one in parts if not one.startswith("-")) + '"'
 
 
 def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
@@ -85,7 +99,10 @@ def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
         if mark.endswith(">"):
             call.touch("write", target)
     if name in _PASSES_ON:
+        shell.plan.calls.append(call)
         return unknown
+    if words == [SECRET]:
+        return SECRET.__str__
     if name in _ERASES_DISK:
         call.risk("disk")
     elif name in ("iex", "invoke-expression"):
@@ -105,8 +122,8 @@ def _as_posix(program: str, call: Call) -> list[str]:
         flag = word.lower().partition(":")[0]
         if flag in _PATHS:
             operands.insert(0, next(rest, ""))
-        elif flag.startswith("-") or re.fullmatch(r"/[a-z]", flag):
-            named[flag] = next(rest, "") if flag in _VALUED else ""
+        elif flag.startswith("-") or re.fullmatch(r"//?[a-z]", flag):
+            named[flag.replace("//", "/")] = next(rest, "") if flag in _VALUED else ""
         else:
             operands.append(word)
     recursive = any(flag in ("/s", "-rf") or "-recurse".startswith(flag) for flag in named)
@@ -120,6 +137,8 @@ def _as_posix(program: str, call: Call) -> list[str]:
     if program == "grep":
         has_path = any(word.lower() in _PATHS for word in call.args)
         return ["cat", *(operands[:1] if has_path else operands["-pattern" not in named :])]
+    if program == "curl":
+        return ["curl", "-X", named.get("-method", "GET"), *operands, named.get("-uri", "")]
     if program == "tee":
         return ["tee", "-a", *operands[:1]]
     return [program, *operands, *filter(None, [named.get("-destination")])]
@@ -138,6 +157,9 @@ def _value(word: str, shell: Shell) -> str:
             "null": "/dev/null",
         }
         known.update(temp=os.environ.get("TEMP", "/tmp"), tmp=os.environ.get("TEMP", "/tmp"))
+        if name != bare and secrecy.holds_secret(bare.upper()):
+            shell.has_secret = True
+            return SECRET
         if "$" + name in shell.variables:
             return shell.variables["$" + name][0][:5000]
         return (

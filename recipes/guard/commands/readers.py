@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import Arguments
-from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import Call
 
 _SHOW_VALUED = {"cut": "-d -f -c -b", "sort": "-k -t -o", "diff": "-x -I --exclude", "column": "-s"}
@@ -21,6 +20,10 @@ def show(call: Call) -> None:
     if not (call.name == "diff" and given.has("-q --brief")):
         for path in given.operands:
             call.touch("read", path)
+    if any(path.endswith("/environ") for path in given.operands):
+        from recipes.guard.effects import secrecy
+
+        secrecy.prints(call)
     if call.name == "sort":
         for path in given.values("-o"):
             call.touch("write", path)
@@ -39,7 +42,7 @@ def search(call: Call) -> None:
         call.touch("read", path, recursive=recursive)
     for pattern in given.values("--include -g --glob"):
         if not pattern.startswith("!"):
-            call.touch("read", os.path.join(next(iter(paths), "."), pattern))
+            call.touch("read", os.path.join(next(iter(paths), "."), pattern)).is_filter = True
 
 
 def _searched(call: Call, given: Arguments, roots: list[str]) -> str:
@@ -59,13 +62,13 @@ def program(call: Call) -> None:
     for at in reversed(range(len(words))):
         if words[at] in ("--arg", "--argjson"):
             del words[at : at + 3]
-        elif words[at].startswith("-i.") or words[at : at + 2] == ["-i", "inplace"]:
+        elif words[at].startswith(("-i.", "-I.")) or words[at : at + 2] == ["-i", "inplace"]:
             words[at : at + 1 + (words[at] == "-i")] = ["-i"]
     given = Arguments(words, "-f --from-file --indent" if "q" in call.name else _PROGRAM_VALUED)
     has_program = given.has(
         "-f --file --from-file" if "q" in call.name else "-e -f --expression --file"
     )
-    in_place = given.has("-i --in-place --inplace")
+    in_place = given.has("-i --in-place --inplace") or ("sed" in call.name and given.has("-I"))
     for path in given.operands[not has_program :]:
         call.touch("write" if in_place else "read", path)
 
@@ -78,7 +81,3 @@ def openssl(call: Call) -> None:
     if given.operands[:1] in (["rsa"], ["ec"], ["pkey"], ["base64"], ["enc"]) and not is_quiet:
         for path in given.values("-in"):
             call.touch("read", path)
-
-
-def grep_tool(tool_input: object, cwd: str) -> list[Effect]:
-    return [Effect("read", cwd)]

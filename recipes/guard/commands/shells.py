@@ -20,6 +20,7 @@ def source(call: Call) -> None:
     if text == UNKNOWN and not call.args[0].endswith("/activate"):
         # The file may set any variable, so none is known to be empty from here on.
         call.shell.trusts_variables = True
+        call.shell.loaded_secrets |= any(word in call.args[0] for word in (".env", "secret"))
     call.shell.evaluate(text)
 
 
@@ -39,6 +40,9 @@ def shell(call: Call) -> None:
         in_new_shell(call, call.stdin(), [call.name, *given.operands])
     else:
         in_new_shell(call, call.text_of(first), [first, *rest])
+        from recipes.guard.commands import services
+
+        services.check_script(call, first, rest)
 
 
 def written_script(call: Call) -> None:
@@ -53,7 +57,9 @@ def written_script(call: Call) -> None:
 def ssh(call: Call) -> None:
     after_host = Arguments(call.args, _SSH_VALUED, in_order=True).operands[1:]
     words = Arguments(after_host, _SSH_VALUED, in_order=True).operands
+    was_remote, call.shell.is_remote = call.shell.is_remote, True
     in_new_shell(call, " ".join(words) or call.stdin(), cwd=UNKNOWN)
+    call.shell.is_remote = was_remote
 
 
 def in_new_shell(call: Call, text: str, arguments: list[str] | None = None, cwd: str = "") -> None:

@@ -7,7 +7,7 @@ import os
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Compound
 from recipes.guard.effects import words
-from recipes.guard.effects.shell import NOT_EMPTY, UNSET, Call, absolute, unknown
+from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, Call, absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,11 +34,14 @@ def compound(shell: Shell, node: Compound, stdin: Output) -> Output:
     if node.name:
         return _loop(shell, node, items if node.words else shell.variables.get("@", []), stdin)
     cwd = shell.cwd
+    outputs = []
     for body in node.bodies:
-        shell.script(body, stdin)
+        outputs.append(shell.script(body, stdin))
         if node.kind == "case":
             shell.cwd = cwd
-    return unknown
+    return lambda: (
+        SECRET if shell.has_secret and any(SECRET in one() for one in outputs) else UNKNOWN
+    )
 
 
 def call_function(call: Call) -> None:

@@ -20,6 +20,10 @@ def of(call: Call) -> str:
         return DOWNLOAD
     known = _OUTPUTS.get(call.name)
     text = known(call) if known else _changed(call)
+    if call.shell.has_secret and call.name not in ("echo", "printf", "cat"):
+        from recipes.guard.effects import filters
+
+        text = filters.passed_on(call) or text
     call.shell.spend(len(text))
     call.printed = text.__str__
     return text

@@ -22,10 +22,12 @@ class Step:
 
     name: the program without its folder, in lower case. program: as it was typed.
     piped_to: what gets its output: the next command of a pipe, or the wrapper that started it.
+    is_remote: it runs on another machine.
     branch: the branch that the line has switched to by then, if any.
     """
 
     piped_to: Step | None = None
+    is_remote = False
     branch = ""
 
     def __init__(self, program: str, name: str, args: list[str], cwd: str) -> None:
@@ -40,21 +42,23 @@ class Effect:
 
     kind: read, write, delete, move or permissions, of a path. Or risk, of what `rule` describes.
     is_pattern: `*`, `?` and `[` in the path are wildcards.
+    is_filter: the last part of the path picks files from a search, at any depth.
     recursive: it reaches all that is in a folder, or with `selection` all that `find` selects.
     through_unset: the path is what remains when a variable is empty.
     content: the file's whole new text. edit: what a file tool does to it.
     only_creates: a write that copies a template, and is harmless where no file is yet.
+    source: the file or folder that is copied or moved over the path.
     mode: the new permissions, or nothing for a new owner.
     stake: what must be there to lose, in the folder `path`, for a risk to be real. It is one of
     the names in `policy.stakes`, which also says what `names` and `flags` mean for each.
     """
 
     selection: Selection | None = None
-    through_unset = False
+    through_unset = is_filter = False
     content: Output | None = None
     edit: File | None = None
     only_creates = False
-    mode = ""
+    source = mode = ""
     rule = ""
     stake = ""
     names: list[str] = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from recipes._runtime.facts import native
 from recipes._shell.arguments import UNKNOWN, program_name
 from recipes._shell.limits import PIECES_IN_COMMAND, Budget, LimitError
 from recipes.guard.effects.plan import MAX_SECONDS, Effect, Plan, Step
@@ -20,6 +21,7 @@ NOT_EMPTY = UNKNOWN * 2
 UNSET = "\ue001"  # a variable that nothing sets, which is probably empty
 DOWNLOAD = "\ue002"
 FOUND = "\ue003"  # on both sides of the number of one of the shell's `selections`
+SECRET = UNKNOWN + "\ue004"
 
 MAX_EXPANDED = 10_000_000
 MAX_PATHS = 5_000
@@ -33,9 +35,7 @@ def unknown() -> str:
 def absolute(path: str, cwd: str) -> str:
     """A path as the system would look it up. It starts with UNKNOWN if its folder is not known."""
     path = path.replace(UNSET, "").replace(DOWNLOAD, UNKNOWN).replace("\0", "")
-    if os.name == "nt" and path[:1] + path[2:3] in ("/", "//") and path[1:2].isalpha():
-        path = f"{path[1]}:/{path[3:]}"  # Git Bash's spelling of a drive
-    return path if path.startswith(UNKNOWN) else os.path.join(cwd, path)
+    return path if path.startswith(UNKNOWN) else os.path.join(cwd, native(path))
 
 
 class Shell:
@@ -50,11 +50,14 @@ class Shell:
     staged, saved: the work that it has added to the index, and put in a commit or a stash. Each is
     `all`, `tracked` or nothing.
     applied_stash: it has applied a stash, which may then be dropped.
+    has_secret: some variable or output holds one. loaded_secrets: the environment may hold some.
+    is_remote: the current command is given to another machine.
     separator: what follows the current command, such as `&&`.
     parsed, followed: the work done so far. Loops and `eval` make it more than the line shows.
     """
 
     lost_way = trusts_variables = applied_stash = False
+    has_secret = loaded_secrets = is_remote = False
     branch = staged = saved = separator = ""
 
     def __init__(self, plan: Plan, cwd: str) -> None:
@@ -90,6 +93,12 @@ class Shell:
         self.cwd, self.lost_way, self.variables = saved
         return output
 
+    def show(self, output: Output) -> None:
+        """This output reaches the screen, and so the model."""
+        if self.has_secret and SECRET in output():
+            self.plan.effects.append(Effect("risk"))
+            self.plan.effects[-1].rule = "secret-print"
+
     def new_scope(self) -> dict[str, list[str]]:
         """Start a scope, and return the variables to go back to after it."""
         self.followed.spend(len(self.variables) // _VARIABLES_IN_PIECE)
@@ -121,11 +130,14 @@ class Call(Step):
 
     printed: Output | None = None
     piped_from: Call | None = None
+    # Its output goes to a file.
+    is_redirected = False
 
     def __init__(self, shell: Shell, words: list[str], stdin: Output, cwd: str) -> None:
         super().__init__(words[0], program_name(words[0]), words[1:], cwd)
         self.shell = shell
         self.stdin = stdin
+        self.is_remote = shell.is_remote
 
     def output(self) -> str:
         return self.printed() if self.printed else self.shell.output_of(self)
@@ -166,9 +178,3 @@ class Call(Step):
         if path in ("-", "/dev/stdin"):
             return self.stdin()
         return self.shell.files.get(self.resolve(path), unknown)()
-
-
-def follow(line: str, tool: str, cwd: str, plan: Plan) -> None:
-    from recipes.guard import follow
-
-    follow.follow(line, tool.lower(), cwd, plan)

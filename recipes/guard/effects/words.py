@@ -9,12 +9,13 @@ import os
 
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
-from recipes.guard.effects.shell import NOT_EMPTY, UNSET, unknown
+from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes.guard.effects.shell import Shell
 
+_NEVER_SECRET = ("HOME", "PATH", "USER", "TMPDIR")
 _USUAL = {"TMPDIR": "/tmp", "SHELL": "sh"}
 
 
@@ -61,6 +62,13 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
         return shell.variables.get("@", [])[int(name[:9]) - 1 :][:1] or None
     if name == "PWD":
         return [shell.cwd]
+    if name.isupper() and name not in _NEVER_SECRET:
+        from recipes.guard.effects import secrecy
+
+        # Its value must stay out of the plan too, since a refusal quotes the command.
+        if secrecy.holds_secret(name):
+            shell.has_secret = True
+            return [SECRET]
     if name in os.environ:
         return [os.environ[name]]
     if name == "HOME":
@@ -122,6 +130,8 @@ def _values(part: Node, shell: Shell) -> list[str]:
         shell.files[os.path.normpath(path)] = output
         return [path]
     assert isinstance(part, Group)
+    if part.kind == "qualifier":
+        return [""]
     for word in part.words:
         joined(word, shell)
     return [UNKNOWN]

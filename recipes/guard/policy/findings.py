@@ -6,7 +6,9 @@ import os
 import time
 
 from recipes import _paths
-from recipes._runtime import Decision, Event, Options
+from recipes._runtime import Decision, Event, Options, state
+from recipes._runtime.decision import STRICTEST_FIRST
+from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import MAX_SECONDS, Effect, Plan
 from recipes.guard.policy.places import FIXTURES, Places, holds, targets
 
@@ -27,15 +29,17 @@ _DISKS = (
 # Anyone may read these, but they decide who can log in, and where.
 _LOGINS = ("authorized_keys", os.path.join(".ssh", "config"))
 # Files in .git that people and tools write by hand.
-_GIT_SCRATCH = (
-    ".lock",
-    "info/exclude",
-    "info/sparse-checkout",
-    "_EDITMSG",
-    "_MSG",
-    ".sample",
-    "gc.log",
-)
+_GIT_SCRATCH = (".lock", "info/exclude", "info/sparse-checkout", "_msg", "_editmsg", ".sample")
+# What git itself keeps there, and hookgen at local scope. Other tools add folders of their own.
+_GIT_NAMES = (
+    "objects", "refs", "head", "config", "index", "hooks", "packed-refs", "logs", "worktrees",
+    "modules", "info", "lfs", "annex", "rebase-", "sequencer", "reftable", "shallow", "commondir",
+    "sharedindex", "hookgen",
+)  # fmt: skip
+# A path with one of these in it may be an agent's settings, or hookgen's.
+_HOOK_PLACES = ("claude", "hookgen", ".codex", ".gemini", "copilot", ".github/hooks")
+_MOVED_SETTINGS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME")
+_OF_ONE_CLONE = ("git-discard", "git-clean", "git-history", "skip-checks")
 
 
 def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
@@ -59,19 +63,18 @@ def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
         from recipes.guard.policy import rules
 
         answers += rules.answers(findings, places)
-    if options["rules"]:
-        from recipes.guard.policy import team
-
-        answers += team.answers(places)
-    return min(answers, key=lambda answer: answer.verdict != "deny", default=None)
+    strictest = min(answers, key=lambda one: STRICTEST_FIRST.index(one.verdict), default=None)
+    if strictest:
+        strictest.message = "\n".join(filter(None, (one.message for one in answers)))
+    return strictest
 
 
 def _identity(effect: Effect) -> object:
     """A long script does the same thing to the same path many times, and that is judged once."""
     if effect.kind == "risk":
         return effect
-    how = effect.recursive, effect.selection, effect.mode, effect.through_unset
-    return effect.kind, effect.path, how
+    how = effect.recursive, effect.selection, effect.mode, effect.through_unset, effect.source
+    return effect.kind, effect.path, effect.is_filter, how
 
 
 def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
@@ -79,6 +82,8 @@ def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
     if effect.kind == "risk":
         return [(effect.rule, "")] if _is_real(effect, places) else []
     paths = targets(effect)
+    if effect.is_filter:
+        paths = _filtered(effect, paths)
     names = effect.selection.names if effect.selection else []
     named = [*paths, *(os.path.join(path, name) for path in paths for name in names)]
     found = [(rule, path) for path in named for rule in _rules_for(effect, path, places)]
@@ -86,12 +91,32 @@ def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
         from recipes.guard.policy import losses
 
         found += losses.findings(effect, paths, places)
+    elif effect.source and any(map(os.path.exists, paths)):
+        from recipes.guard.policy import copies
+
+        found += copies.findings(effect, paths, places)
     return found
+
+
+def _filtered(effect: Effect, paths: list[str]) -> list[str]:
+    """The files that a search's filter picks. Subfolders are tried only if it names secrets."""
+    folder, pattern = os.path.split(effect.path)
+    if not _names_secret(effect, effect.path):
+        return paths
+    if not os.path.isdir(folder):
+        return paths if folder.startswith(UNKNOWN) else []
+    from fnmatch import fnmatchcase
+
+    from recipes.guard.policy import ignored
+
+    files = ignored.files_in(os.path.realpath(folder))
+    found = [file for file in files if fnmatchcase(os.path.basename(file), pattern)]
+    return found or (paths if len(files) > ignored.MAX_LOOKED_AT // 2 else [])
 
 
 def _is_real(risk: Effect, places: Places) -> bool:
     """Work in a temporary clone is as disposable as the clone."""
-    is_local = risk.rule in ("git-discard", "git-clean", "git-history")
+    is_local = risk.rule in _OF_ONE_CLONE and risk.call and not risk.call.is_remote
     if is_local and places.temporary_root(os.path.realpath(risk.path)):
         return False
     if not risk.stake:
@@ -108,16 +133,19 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
 
         places.saw_details = True
         rules.append(secrets.rule_for(effect, path, places))
+    if effect.kind != "read" and _reaches_checkpoints(effect, path):
+        rules.append("checkpoints")
     if effect.kind == "read" or places.temporary_root(path):
         return [rule for rule in rules if rule]
-    slashed = path.replace(os.sep, "/")
+    slashed = places.spelt(path)
     if slashed.startswith("/dev/") and slashed[5:].startswith(_DISKS):
         rules.append("disk")
     if "/.git/" in slashed + "/" and _harms_git(effect, slashed, places):
         rules.append("git-internals")
     if (
-        "claude" in slashed.lower()
-        or "CLAUDE_CONFIG_DIR" in os.environ
+        any(name in (slashed + effect.path).lower() for name in _HOOK_PLACES)
+        or any(name in os.environ for name in _MOVED_SETTINGS)
+        or slashed.endswith("/.github")
         or holds(places.event.folder, path)
     ):
         from recipes.guard.policy import hooks
@@ -131,14 +159,29 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
     return [rule for rule in rules if rule]
 
 
+def _reaches_checkpoints(effect: Effect, path: str) -> bool:
+    is_sweeping = effect.recursive or effect.selection
+    if "hookgen" not in path.lower() and not is_sweeping:
+        return False
+    store = os.path.realpath(os.path.join(state.root(), "checkpoints"))
+    is_above = bool(is_sweeping) and holds(path, store) and effect.kind in ("delete", "move")
+    return holds(store, path) or (is_above and os.path.exists(store))
+
+
 def _names_secret(effect: Effect, path: str) -> bool:
     names = (name.rstrip("*") for name in {path, effect.path})
-    return path.endswith(".envrc") or any(map(_paths.is_secret, names))
+    is_private = path.endswith((".envrc", ".tfvars", ".tfvars.json"))
+    return is_private or any(map(_paths.is_secret, names))
 
 
 def _harms_git(effect: Effect, path: str, places: Places) -> bool:
-    git_folder = (path + "/").partition("/.git/")[0] + "/.git"
+    tree, _, inside = (path + "/").partition("/.git/")
     names = effect.selection.names if effect.selection else []
-    if effect.kind == "permissions" or all(name.endswith(_GIT_SCRATCH) for name in names or [path]):
+    if all(name.lower().endswith(_GIT_SCRATCH) for name in names or [path]):
         return False
-    return os.path.exists(git_folder) and FIXTURES.isdisjoint(places.relative(path).split("/"))
+    if effect.kind == "permissions" and not (inside.startswith("hooks") and "-x" in effect.mode):
+        return False
+    first = inside.partition("/")[0].lower()
+    is_gits = not first or "*" in first or first.startswith(_GIT_NAMES) or first.endswith("_head")
+    is_fixture = not FIXTURES.isdisjoint(places.relative(path).split("/"))
+    return is_gits and os.path.exists(tree + "/.git") and not is_fixture

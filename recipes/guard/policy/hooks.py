@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from recipes._runtime import config
+from recipes._runtime import config, state
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
 from recipes.guard.policy.places import Places, holds
@@ -14,8 +14,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._runtime import Json
 
-_SETTINGS = ("settings.json", "settings.local.json", "managed-settings.json")
-_CONFIGURATION = ("hookgen.json", "hookgen.local.json")
+_FOLDERS = (".claude", "claudecode", "claude-code", ".codex", ".gemini", ".copilot")
+_SETTINGS = (
+    "settings.json", "settings.local.json", "managed-settings.json", "hooks.json", "config.json",
+)  # fmt: skip
+_CONFIGURATION = ("hookgen.json", "hookgen.local.json", "trustedfolders.json")
 # Json of these recipes cannot let anything through.
 _HARMLESS = ("$schema", "version", "format", "notify", "reinject", "context", "env", "custom")
 _ONLY_ADD = ("protect", "protect_existing", "rules")
@@ -35,14 +38,21 @@ def _switches_off(effect: Effect, path: str, places: Places) -> bool:
     if places.event.folder and holds(os.path.realpath(places.event.folder), path):
         # A plugin's root may be the very repository that is being worked on.
         return not holds(os.path.realpath(places.event.folder), places.project)
-    inside = _inside_claude_folder(path) or _inside_claude_folder(os.path.normpath(effect.path))
+    if holds(os.path.realpath(state.root()), path) and os.path.basename(path).startswith("python-"):
+        return effect.kind == "write"  # It names the interpreter that the launcher starts.
+    inside = _inside_agent_folder(path, places) or _inside_agent_folder(effect.path, places)
     if not inside:
         return False
-    first, *rest = inside
+    first, *rest = inside[0].replace("Folders", "folders"), *inside[1:]
+    if first == "config.toml":
+        return effect.kind != "write" or _changes_toml(effect, path, places)
     if first == "hookgen":
         return True
     if first in (".", "hooks", "plugins"):
-        return first == "hooks" if effect.kind == "write" else not _spares_hooks(effect)
+        is_gone = not os.path.lexists(path) and "claude" not in path.lower()
+        return (
+            first == "hooks" if effect.kind == "write" else not (is_gone or _spares_hooks(effect))
+        )
     if rest or first not in _SETTINGS + _CONFIGURATION:
         return False
     return effect.kind != "write" or _weakens(effect, path, first in _SETTINGS, places)
@@ -54,17 +64,19 @@ def _spares_hooks(effect: Effect) -> bool:
     return bool(names) and not any(name.endswith(("json", "py", "sh", "*")) for name in names)
 
 
-def _inside_claude_folder(path: str) -> list[str]:
-    """The parts of a path below the nearest folder of Claude Code's settings."""
-    user = os.path.realpath(config.user_folder())
-    parts = path.split(os.sep)
+def _inside_agent_folder(path: str, places: Places) -> list[str]:
+    """The parts of a path below the nearest folder that holds an agent's settings."""
+    moved = [config.user_folder(), *map(os.environ.get, ("CODEX_HOME", "COPILOT_HOME"))]
+    personal = {places.spelt(os.path.realpath(folder)) for folder in moved if folder}
+    parts = places.spelt(os.path.normpath(path)).split("/")
+    if parts[-1] == ".github" and os.path.isdir(os.path.join(path, "hooks")):
+        return ["."]
     for at in reversed(range(len(parts))):
-        is_named = parts[at].lower() in (".claude", "claudecode") or parts[: at + 1] == [
-            "",
-            "etc",
-            "claude-code",
-        ]
-        if is_named or os.sep.join(parts[: at + 1]) == user:
+        name, above = parts[at].lower(), "".join(parts[at - 1 : at])
+        if above == ".github" and name in ("hooks", "copilot"):
+            return parts[at + (name == "copilot") :] or ["."]
+        is_named = name in _FOLDERS and (name != "claude-code" or above == "etc")
+        if is_named or "/".join(parts[: at + 1]) in personal:
             return parts[at + 1 :] or ["."]
     return []
 
@@ -80,10 +92,35 @@ def _weakens(effect: Effect, path: str, is_settings: bool, places: Places) -> bo
         return bool(before.get("hooks") if is_settings else before) or "disable" in new
     if not is_settings:
         return _loosens(before, after)
-    switches = ("disableAllHooks", "allowManagedHooksOnly")
-    return any(after.get(key) and not before.get(key) for key in switches) or bool(
-        _handlers(before) - _handlers(after)
-    )
+    return bool(_switches(after) - _switches(before) or _handlers(before) - _handlers(after))
+
+
+def _switches(settings: Json) -> set[str]:
+    """The settings that turn hooks off. Gemini CLI has its own under `hooksConfig`."""
+    found = {key for key in ("disableAllHooks", "allowManagedHooksOnly") if settings.get(key)}
+    gemini = settings.get("hooksConfig")
+    if isinstance(gemini, dict):
+        disabled = gemini.get("disabled")
+        found |= set(map(str, disabled)) if isinstance(disabled, list) else set()
+        found |= {"hooksConfig"} if gemini.get("enabled") is False else set()
+    return found
+
+
+def _changes_toml(effect: Effect, path: str, places: Places) -> bool:
+    """Codex keeps a switch for hooks, and its trust in each of them, in its configuration."""
+    old = _text(path)
+    new = _new_text(effect, old)
+    if new is None:
+        return _may_weaken(effect, old, True, places) or ("hooks" in old and bool(effect.content))
+    return _about_hooks(old) != _about_hooks(new)
+
+
+def _about_hooks(toml: str) -> list[str]:
+    found, table = [], ""
+    for line in filter(None, map(str.strip, toml.splitlines())):
+        table = line if line.startswith("[") else table
+        found += [line] if "hook" in table + line or line.startswith("trust_level") else []
+    return found
 
 
 def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> bool:

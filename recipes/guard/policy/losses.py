@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
+from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
 from recipes.guard.policy import wildcards
-from recipes.guard.policy.disposable import is_generated
 from recipes.guard.policy.places import Places, holds, targets
 
 # What is under these counts even where it cannot be seen, as on another machine or without sudo.
@@ -18,6 +18,7 @@ _SYSTEM = frozenset({
     "applications", "library", "system", "volumes", "windows", "program files", "programdata",
 })  # fmt: skip
 _VITAL = ("/etc/", "/boot/", "/srv/", "/var/lib/")
+_RUN_FILES = (".log", ".pid", ".lock", ".sock", ".tar.gz", ".tgz", ".zip")
 _HOMES = ("home", "users")
 _MILD_MODES = ("+x", "u+x", "a+x", "+X", "u+w", "+w", "u+rw", "u+rwX", "u+rwx", "+r", "a+r", "a+rX")
 
@@ -52,6 +53,10 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
     selection = effect.selection
     is_tree = effect.recursive or bool(selection)
     if path.startswith(UNKNOWN):
+        names = selection.names if selection else []
+        is_scrap = all(is_generated(one) or one.endswith(_RUN_FILES) for one in names or [path])
+        if effect.call and effect.call.is_remote and not is_scrap:
+            return "service-delete"
         if effect.path == os.path.join(UNKNOWN, "*") and effect.recursive:
             return "delete-unset-variable"
         return "delete-unresolved" if effect.recursive else ""
@@ -66,7 +71,7 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
         return "delete-project"
     if scrap or holds(places.project, path):
         return "delete-outside" if is_tree and path == scrap else ""
-    if is_generated(_below_home(path, places)) and not effect.through_unset:
+    if is_generated(places.telling_part(path)) and not effect.through_unset:
         return ""
     if os.path.lexists(path):
         return "" if _needs_git(effect, path, places) else "delete-outside"
@@ -74,18 +79,14 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
     return "delete-outside" if sweeps and _may_be_unseen(effect, path, places) else ""
 
 
-def _below_home(path: str, places: Places) -> str:
-    """The part of a path that says what it is: a home inside a cache is still a home."""
-    above = [*worktree.parents(places.project), *worktree.parents(places.home)]
-    shared = max((folder for folder in above if holds(folder, path)), key=len, default="")
-    return path[len(shared) :] if shared.count(os.sep) > 1 or shared == places.home else path
-
-
 def _may_be_unseen(effect: Effect, path: str, places: Places) -> bool:
     """Whether a path that is not there is still one that nobody should aim at."""
     if not places.plan.made.isdisjoint(worktree.parents(path)):
         return False
-    top, *below = os.path.splitdrive(path)[1].lower().strip(os.sep).split(os.sep)
+    parts = os.path.splitdrive(path)[1].lower().strip(os.sep).split(os.sep)
+    # Cygwin and Git Bash put a drive's letter first.
+    parts = parts[parts[0] == "cygdrive" :] or [""]
+    top, *below = parts[len(parts[0]) == 1 :] or [""]
     if holds(places.home, path) or holds(os.path.dirname(places.project), path) or top in _SYSTEM:
         return True
     return effect.through_unset or len(below) < (3 if top in _HOMES else 1)
@@ -113,10 +114,11 @@ def _is_sweeping(effect: Effect, path: str, places: Places) -> bool:
         is_landmark = (
             holds(path, places.home) or path.count(os.sep) == 1 or path.startswith("/etc/")
         )
-        return is_landmark and (opens_up or locks_out)
+        is_kept = os.path.lexists(path) and not is_generated(places.telling_part(path))
+        return (is_landmark and (opens_up or locks_out)) or (is_kept and opens_up)
     if holds(places.project, path):
         is_whole = path == places.project and not effect.selection and mode not in _MILD_MODES
         return is_whole or ((opens_up or locks_out) and not is_generated(places.relative(path)))
-    if is_generated(_below_home(path, places)):
+    if is_generated(places.telling_part(path)):
         return False
     return os.path.lexists(path) or _may_be_unseen(effect, path, places)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import Event, Options
+from recipes import _paths
+from recipes._runtime import Event, Options, worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect, Plan
 
@@ -32,13 +33,24 @@ class Places:
         self.plan = plan
         self.event = event
         self.options = options
-        self.project = os.path.realpath(event.project)
+        self.project = _paths.as_stored(os.path.realpath(event.project))
         self.home = os.path.realpath(os.path.expanduser("~"))
 
     def relative(self, path: str) -> str:
         """The path from the project, with forward slashes, or nothing if it is outside."""
         inside = path[len(self.project) :] if holds(self.project, path) else ""
         return inside.replace(os.sep, "/").lstrip("/")
+
+    def telling_part(self, path: str) -> str:
+        """The part of a path that says what it is: a home inside a cache is still a home."""
+        above = [*worktree.parents(self.project), *worktree.parents(self.home)]
+        shared = max((folder for folder in above if holds(folder, path)), key=len, default="")
+        return path[len(shared) :] if shared.count(os.sep) > 1 or shared == self.home else path
+
+    def spelt(self, path: str) -> str:
+        """A path with forward slashes, and in lower case where the file system ignores case."""
+        slashed = path.replace(os.sep, "/")
+        return slashed.lower() if _paths.ignores_case(self.project) else slashed
 
     def temporary_root(self, path: str) -> str:
         """The temporary folder that holds a path. A project or a home in one is not scrap."""
@@ -65,5 +77,5 @@ def _real(path: str, follow_last: bool) -> str:
         return os.path.normpath(path)[-_LONGEST_PATH:]
     folder, name = os.path.split(path)
     if follow_last or name in ("", ".", ".."):
-        return os.path.realpath(path)
-    return os.path.join(os.path.realpath(folder), name)
+        return _paths.as_stored(os.path.realpath(path))
+    return _paths.as_stored(os.path.join(os.path.realpath(folder), name))

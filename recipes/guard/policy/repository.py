@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from recipes._paths import is_secret
+from recipes._paths.generated import is_generated
 from recipes._runtime import process, worktree
-from recipes.guard.policy.disposable import is_generated
 
 GIT_SECONDS = 3
 
@@ -31,16 +30,24 @@ def has_changes(folder: str, paths: list[str], staged_too: bool) -> bool:
     return any(line[1] in "MT" or (staged_too and line[0] in "MAR") for line in text.splitlines())
 
 
-def clean_loses(folder: str, flags: list[str], paths: list[str]) -> bool:
-    """Whether `git clean` would take anything but what a build can make again."""
-    if not os.path.isdir(folder):
-        return False
-    removed = _would_clean(folder, flags, paths)
-    if removed is None or any(map(is_secret, removed)):
-        return True
-    if "-x" in flags:
-        removed = _would_clean(folder, [flag for flag in flags if flag != "-x"], paths)
-    return "-X" not in flags and (removed is None or not all(map(is_generated, removed)))
+def has_work(tree: str) -> bool:
+    """Whether a working tree has edits, or untracked files that no build made."""
+    text = _git(tree, "status", "--porcelain", "--untracked-files=normal")
+    lines = (text or "").splitlines()
+    return text is None or any("D" not in one[:2] and not is_generated(one[3:]) for one in lines)
+
+
+def removes(tree: str, paths: list[str], commit: str) -> bool | None:
+    """Whether checking out a commit takes away one of the paths. None if git cannot say."""
+    compared = ("--name-only", "--no-renames", "--diff-filter=D", "HEAD", commit)
+    text = _git(tree, "--literal-pathspecs", "diff-tree", "-r", *compared, "--", *paths)
+    return None if text is None else bool(text)
+
+
+def refusal(tree: str) -> str:
+    """Why git will not work in a repository, such as that another user owns it, or nothing."""
+    done = process.run(["git", "rev-parse", "--git-dir"], tree, GIT_SECONDS, env={"LC_ALL": "C"})
+    return "" if done.status == 0 else os.fsdecode(done.stderr).partition("\n")[0] or "no answer"
 
 
 def strands(folder: str, branch: str, moved_to: str = "") -> bool | None:
@@ -53,7 +60,7 @@ def strands(folder: str, branch: str, moved_to: str = "") -> bool | None:
     return None if text is None else bool(text)
 
 
-def _would_clean(folder: str, flags: list[str], paths: list[str]) -> list[str] | None:
+def would_clean(folder: str, flags: list[str], paths: list[str]) -> list[str] | None:
     text = _git(folder, "-c", "core.quotePath=false", "clean", "--dry-run", *flags, "--", *paths)
     return (
         None if text is None else [line.removeprefix("Would remove ") for line in text.splitlines()]

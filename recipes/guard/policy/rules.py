@@ -5,11 +5,11 @@ from __future__ import annotations
 from recipes._runtime import Decision
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import DOWNLOAD, FOUND, UNSET
+from recipes.guard.effects.shell import DOWNLOAD, FOUND, SECRET, UNSET
 from recipes.guard.policy.places import Places
 
 LEVELS = ("relaxed", "standard", "strict")
-# id: (verdicts in the order of LEVELS, what would happen, a safer way)
+# id: (verdicts in the order of LEVELS, what would happen, a safer way). `tell` stops nothing.
 RULES = {
     "delete-home": (
         "deny deny deny",
@@ -50,6 +50,21 @@ RULES = {
         "pass pass ask",
         "What `{command}` would delete is known only once it runs.",
         "Print the paths first, then delete them by name.",
+    ),
+    "delete-data": (
+        "ask ask deny",
+        "This would delete a database or other stored data in {subject}, which git has no copy of.",
+        "Move it aside instead, or ask the user whether it can go.",
+    ),
+    "overwrite": (
+        "ask ask deny",
+        "This would replace {subject}, whose content is in no commit.",
+        "Commit it or copy it aside first, or choose another name.",
+    ),
+    "git-refused": (
+        "ask ask ask",
+        "Git does not answer in this repository, so what {subject} would lose is not known.",
+        "Run git status to see why.",
     ),
     "git-discard": (
         "ask ask deny",
@@ -116,6 +131,51 @@ RULES = {
         "`{command}` would destroy infrastructure or the data in it.",
         "Show its plan or dry run, and let the user apply it.",
     ),
+    "service-delete": (
+        "ask ask deny",
+        "`{command}` would delete something on a service or another machine, for good.",
+        "Show what it would take with a listing or a dry run, and let the user decide.",
+    ),
+    "destructive-tool": (
+        "ask ask deny",
+        "{command} would delete or reset something that no checkpoint holds.",
+        "Show what it would take, and let the user decide.",
+    ),
+    "publish": (
+        "ask ask deny",
+        "`{command}` would publish something, or withdraw it, and that cannot be taken back.",
+        "Try it with a dry run, and let the user release it.",
+    ),
+    "deploy": (
+        "pass ask deny",
+        "`{command}` would change what runs in production, with no review of the change.",
+        "Show its plan or deploy a preview, and let the user apply it.",
+    ),
+    "secret-print": (
+        "ask ask deny",
+        "This would show a secret in the conversation ({subject}).",
+        'Use it unseen, as in TOKEN=$(...) or a pipe, or test it with [ -n "$NAME" ].',
+    ),
+    "skip-checks": (
+        "pass ask deny",
+        "`{command}` would skip the project's own checks.",
+        "Mend what they report, or tell the user why they cannot pass.",
+    ),
+    "kill-runtime": (
+        "ask ask deny",
+        "`{command}` would end every process of that kind, the agent and its servers included.",
+        "End the one process by its id, or by the port that it listens on.",
+    ),
+    "checkpoints": (
+        "ask ask deny",
+        "This would put files back from a checkpoint, or delete checkpoints ({subject}).",
+        "Show it with undo --dry-run, and let the user run it.",
+    ),
+    "hooks-missing": (
+        "tell tell ask",
+        "`{command}` takes .claude out of the working tree, and no hook runs until it is back.",
+        "Merge the commit that added it, keep it in a sparse checkout, or use another worktree.",
+    ),
     "hooks-off": (
         "ask ask deny",
         "This would switch off or weaken hooks ({subject}).",
@@ -132,7 +192,7 @@ RULES = {
         "Mend it, split it up, or put the text in a file with the Write tool.",
     ),
 }
-_MARKS = {ord(mark): "…" for mark in (UNKNOWN, UNSET, DOWNLOAD, FOUND)}
+_MARKS = {ord(mark): "…" for mark in (UNKNOWN, UNSET, DOWNLOAD, FOUND)} | {ord(SECRET[-1]): ""}
 
 
 def answers(findings: dict[tuple[str, str], Effect], places: Places) -> list[Decision]:
@@ -145,12 +205,21 @@ def answers(findings: dict[tuple[str, str], Effect], places: Places) -> list[Dec
         if verdict == "pass" or rule in found or rule in places.options["off"]:
             continue
         call = effect.call
-        command = readable(" ".join([call.name, *call.args[:20]]) if call else places.event.subject)
+        command = readable(" ".join([call.name, *call.args[:20]]) if call else places.event.command)
         subject = readable(places.relative(path) or path) or command
         text = f"{harm} {safer}".format(
             subject=subject, command=command, problem=places.plan.problem
         )
-        found[rule] = Decision(verdict, f"{text} (hookgen guard: {rule})", rule=rule)
+        if rule == "secret-read":
+            from recipes.guard.policy import secrets
+
+            names = ", ".join(secrets.variable_names(path))
+            text += f" It sets: {names}." if names else ""
+        text += f" (hookgen guard: {rule})"
+        is_told = verdict == "tell"
+        found[rule] = (
+            Decision(message=text, rule=rule) if is_told else Decision(verdict, text, rule=rule)
+        )
     return list(found.values())
 
 

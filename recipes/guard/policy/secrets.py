@@ -6,9 +6,17 @@ import os
 import re
 
 from recipes import _paths
-from recipes._shell.arguments import Arguments
+from recipes._runtime import worktree
+from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect, Step
 from recipes.guard.policy.places import FIXTURES, Places
+
+_SETTING = (
+    r"""(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.]*)[ \t]*=[ \t]*"""
+    r"""("(?:[^"\\]|\\[\s\S])*"?|'[^']*'?|`[^`]*`?|-----BEGIN[\s\S]*?(?:-----END|\Z)|[^=\n].*|$)"""
+)
+_LONGEST_NAME = 60
+_MAX_NAMES = 100
 
 
 def rule_for(effect: Effect, path: str, places: Places) -> str:
@@ -18,6 +26,11 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     if _paths.is_excepted(places.options, relative or path):
         return ""
     if path.endswith(".envrc") and not _is_private(path):
+        return ""
+    if ".tfvars" in path and not _paths.is_secret(path):
+        is_shown = effect.kind == "read" and not _is_hidden(effect.call, places)
+        return "secret-print" if is_shown and worktree.top(path) and _is_private(path) else ""
+    if effect.kind == "read" and "/.ssh/" in places.spelt(path) and not _may_hold_key(path):
         return ""
     if effect.kind == "read":
         # Some projects call their virtual environment .env.
@@ -32,8 +45,35 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     return "" if was_made else "secret-write"
 
 
+def variable_names(path: str) -> list[str]:
+    """The names that an environment file sets. No line of a value that spans lines is taken."""
+    name = os.path.basename(path).lower()
+    if not (".env" in name or name == ".dev.vars"):
+        return []
+    found = re.findall(_SETTING, _start_of(path, 100_000))
+    # The last line of unquoted base64 looks like a name with no value.
+    names = [
+        name for name, value in found if value or "_" in name or (name.isalpha() and name.isupper())
+    ]
+    return [name for name in dict.fromkeys(names) if len(name) <= _LONGEST_NAME][:_MAX_NAMES]
+
+
+def _may_hold_key(path: str) -> bool:
+    """A file's text decides. For one that is not here, as on another machine, its name does."""
+    if text := _start_of(path, 200):
+        return "PRIVATE KEY" in text or "PuTTY" in text or os.path.basename(path).startswith("id_")
+    return not path.endswith((".txt", ".conf", ".log", "_signers")) and ".d/" not in path
+
+
+def _start_of(path: str, characters: int) -> str:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return ""
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return file.read(characters)
+
+
 def _is_private(path: str) -> bool:
-    """An .envrc is as often a shared setup as a store of tokens, which git is told to ignore."""
+    """Such a file is as often a shared setup as a store of tokens, which git is told to ignore."""
     if not os.path.isfile(path):
         return False
     from recipes.guard.policy import repository
@@ -46,40 +86,7 @@ def _is_hidden(call: Step | None, places: Places) -> bool:
     if call and call.name == "while":
         return any(other.name in ("export", "declare") for other in places.plan.calls)
     while call:
-        hides = _HIDERS.get(call.name)
-        if hides and hides(call.args):
+        if filters.hides(call):
             return True
         call = call.piped_to
     return False
-
-
-def _grep(words: list[str]) -> bool:
-    given = Arguments(words, "-e -f -m -A -B -C -g -t")
-    if given.has("-q -c -l -L --quiet --silent --count --files-with-matches --files-without-match"):
-        return True
-    pattern = "".join((given.values("-e") or given.operands)[:1])
-    return given.has("-o") and bool(re.fullmatch(r"\^(\[\^#?=#?\]|[^=.]){1,80}=?", pattern))
-
-
-def _cut(words: list[str]) -> bool:
-    given = Arguments(words, "-d -f")
-    return given.values("-d") == ["="] and given.values("-f") == ["1"]
-
-
-def _sed(words: list[str]) -> bool:
-    return any(re.search(r"(?:^|; ?)s(.)\(?=\)?\.[*+]\$?\1[^&]{0,40}\1", word) for word in words)
-
-
-def _awk(words: list[str]) -> bool:
-    given = Arguments(words, "-F -v")
-    program = "".join(given.operands[:1])
-    return given.values("-F") == ["="] and set(re.findall(r"\$\w+", program)) == {"$1"}
-
-
-_HIDERS = {
-    **dict.fromkeys(("grep", "egrep", "fgrep", "rg"), _grep),
-    **dict.fromkeys(("wc", "md5sum", "sha1sum", "sha256sum", "shasum", "ssh-add"), lambda _: True),
-    "cut": _cut,
-    "sed": _sed,
-    "awk": _awk,
-}

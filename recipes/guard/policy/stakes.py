@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import os
+from fnmatch import fnmatchcase
 
+from recipes._paths import is_secret
+from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
+from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import repository
+from recipes.guard.policy import ignored, repository
 from recipes.guard.policy.places import Places
 
 
 def exist(risk: Effect, places: Places) -> bool:
+    if risk.call and risk.call.is_remote:
+        return risk.stake != "hooks"  # Git cannot be asked there.
     return _STAKES[risk.stake](risk, places)
 
 
@@ -30,7 +36,50 @@ def _text(risk: Effect, places: Places) -> bool:
 
 def _untracked(risk: Effect, places: Places) -> bool:
     """Files that `git clean` would take, with these flags and paths."""
-    return repository.clean_loses(risk.path, risk.flags, risk.names)
+    if not os.path.isdir(risk.path):
+        return False
+    removed = repository.would_clean(risk.path, risk.flags, risk.names)
+    if removed is None or any(map(is_secret, removed)):
+        return True
+    tree = worktree.top(risk.path)
+    for path in (os.path.realpath(os.path.join(risk.path, name)) for name in removed):
+        files = [] if is_generated(path[len(tree) :]) else ignored.files_in(path)
+        if any(ignored.is_data(file, tree) for file in files) or ignored.holds_work(path, tree):
+            return True
+    if "-x" in risk.flags:
+        flags = [flag for flag in risk.flags if flag != "-x"]
+        removed = repository.would_clean(risk.path, flags, risk.names)
+    return "-X" not in risk.flags and (removed is None or not all(map(is_generated, removed)))
+
+
+def _worktrees(risk: Effect, places: Places) -> bool:
+    """Work in a worktree that the name, which may be a wildcard or unknown, can stand for."""
+    path = os.path.realpath(risk.names[0])
+    pattern = "*" if risk.names[0].startswith(UNKNOWN) else path.replace(UNKNOWN, "*")
+    listed = ignored.worktrees(worktree.top(risk.path))
+    named = [one for one in listed if one == path or fnmatchcase(one, pattern)]
+    # Git also takes the last part of a worktree's path.
+    named = named or [one for one in listed if os.path.basename(one) == os.path.basename(path)]
+    return any(not places.temporary_root(one) and repository.has_work(one) for one in named)
+
+
+def _file(risk: Effect, places: Places) -> bool:
+    """The named database, unless it is a temporary file."""
+    return not places.temporary_root(os.path.realpath(risk.names[0]))
+
+
+def _hooks(risk: Effect, places: Places) -> bool:
+    """Committed hooks that the named commit lacks. With no name, any committed hooks."""
+    tree, folder = worktree.top(os.path.realpath(risk.path)), os.path.realpath(places.event.folder)
+    if not tree or os.path.basename(folder) != "hookgen" or worktree.top(folder) != tree:
+        return False
+    paths = [os.path.join(folder, "defaults.json"), os.path.join(folder, "..", "settings.json")]
+    if not risk.names:
+        return "tracked" in (repository.files_at_stake(tree, paths) or {}).values()
+    commit = risk.names[0]
+    removes = repository.removes(tree, paths, commit)
+    # For a name that only the remote has, git makes the branch.
+    return bool(repository.removes(tree, paths, f"origin/{commit}") if removes is None else removes)
 
 
 def _branches(risk: Effect, places: Places) -> bool:
@@ -40,7 +89,8 @@ def _branches(risk: Effect, places: Places) -> bool:
 
 def _commits(risk: Effect, places: Places) -> bool:
     """Commits that nothing reaches once the current branch has moved to the named one."""
-    return bool(repository.strands(risk.path, "HEAD", risk.names[0]))
+    strands = repository.strands(risk.path, "HEAD", risk.names[0])
+    return bool(repository.refusal(risk.path) if strands is None else strands)
 
 
 _STAKES = {
@@ -50,4 +100,7 @@ _STAKES = {
     "untracked": _untracked,
     "branches": _branches,
     "commits": _commits,
+    "worktrees": _worktrees,
+    "hooks": _hooks,
+    "file": _file,
 }

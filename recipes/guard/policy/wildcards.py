@@ -47,4 +47,6 @@ def _fits(name: str, pattern: str) -> bool:
     is_listed = any(fnmatchcase(name, before + one + after) for one in choices.split("|"))
     if opening.endswith("!"):
         return not is_listed and fnmatchcase(name, f"{before}*{after}")
-    return is_listed
+    # To zsh, `*(N)` is `*` with a qualifier.
+    is_qualified = opening.endswith("*") and not after and "|" not in choices and len(choices) < 4
+    return is_listed or (is_qualified and fnmatchcase(name, opening))

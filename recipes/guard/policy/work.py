@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import repository
-from recipes.guard.policy.disposable import is_generated
+from recipes.guard.policy import ignored, repository
 from recipes.guard.policy.places import Places, holds
 
 
@@ -22,16 +22,22 @@ def findings(
             continue
         # The project's own rules say whether a repository nested in it is disposable.
         start = places.project if holds(places.project, path) else os.path.dirname(path)
-        by_tree.setdefault(worktree.top(start), []).append(path)
+        tree, nearest = worktree.top(start), worktree.top(os.path.dirname(path))
+        tree = nearest if nearest != tree and nearest in ignored.worktrees(tree) else tree
+        by_tree.setdefault(tree, []).append(path)
     found = []
     for tree, inside in by_tree.items():
         states = repository.files_at_stake(tree, inside) if tree else None
         for path in inside:
             if states is None:
-                rule = _without_git(effect, path, places)
+                rule = _without_git(effect, path, places, tree)
             else:
                 lost = _lost(effect, os.path.relpath(path, tree).replace(os.sep, "/"), states)
                 rule = _rule(lost, os.path.isdir(path), is_many)
+                if rule in ("", "delete-file"):
+                    rule = _beyond_git(effect, path, tree, states) or rule
+                if rule == "delete-file" and not lost and not holds(places.project, path):
+                    continue
             if rule:
                 found.append((rule if holds(places.project, path) else "delete-outside", path))
     return found
@@ -60,10 +66,29 @@ def _rule(lost: set[str], is_folder: bool, is_many: bool) -> str:
     return "delete-file" if lost else ""
 
 
-def _without_git(effect: Effect, path: str, places: Places) -> str:
+def _beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> str:
+    """The rule for what git has no copy of, though it may ignore it."""
+    if effect.recursive and not effect.selection and ignored.holds_work(path, tree):
+        return "delete-uncommitted"
+    rule = ""
+    for file in [] if is_generated(path[len(tree) :]) else ignored.files_in(path):
+        name = os.path.relpath(file, tree).replace(os.sep, "/")
+        if states.get(name) == "tracked" or is_generated(name) or name.endswith(".log"):
+            continue
+        below = file[len(path) + 1 :].replace(os.sep, "/")
+        if not effect.selection or effect.selection.takes(below, effect.recursive):
+            if ignored.is_data(file, tree):
+                return "delete-data"
+            rule = "delete-file"
+    return rule
+
+
+def _without_git(effect: Effect, path: str, places: Places, tree: str) -> str:
     names = effect.selection.names if effect.selection else []
     if all(map(is_generated, names or [places.relative(path)])):
         return ""
+    if tree:
+        return "git-refused"
     if not os.path.isdir(path):
-        return "delete-file"
+        return "delete-data" if ignored.is_data(path, places.project) else "delete-file"
     return "delete-uncommitted" if any(files for _, _, files in os.walk(path)) else ""

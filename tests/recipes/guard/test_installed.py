@@ -16,7 +16,7 @@ def test_every_module_is_shipped(project):
     shipped = project.install("guard").root / ".claude" / "hookgen"
     for name in ("guard", "_shell", "_paths"):
         for file in (ROOT / "recipes" / name).rglob("*.py"):
-            assert (shipped / file.relative_to(ROOT)).exists()
+            assert (shipped / file.relative_to(ROOT)).exists() == (file.name != "diagnose.py")
 
 
 def test_configuration_applies(project):

@@ -3,8 +3,6 @@ import os
 
 import pytest
 
-from recipes.guard import commands
-from recipes.guard.commands import phrases
 from recipes.guard.policy.rules import LEVELS, RULES
 from tests.support.template import ROOT
 
@@ -119,8 +117,3 @@ def test_the_manual_lists_every_rule_with_its_verdicts():
     manual = (ROOT / "docs" / "guard-rules.md").read_text(encoding="utf-8")
     for rule, (verdicts, _, _) in RULES.items():
         assert f"| `{rule}` | {' | '.join(verdicts.split())} |" in manual
-
-
-def test_every_program_with_a_phrase_is_looked_up():
-    listed = {name for group in phrases._PHRASES.values() for key in group for name in key.split()}
-    assert listed <= commands._FUNCTIONS.keys()

@@ -111,3 +111,9 @@ def test_a_broken_pattern_is_reported_once_and_the_rest_still_work(shop):
     assert "secrets.patterns.acme is ignored" in answer.message
     assert shop.fire("UserPromptSubmit").silent
     assert [line.split(":")[0] for line in diagnose(shop, "secrets")] == ["error", "warning"]
+
+
+def test_a_slow_pattern_is_named_and_skipped(shop):
+    shop.configure(secrets={"patterns": {"runs": "(a+)+b"}})
+    assert "secrets.patterns.runs took too long" in shop.tool("Bash", command="a" * 60).message
+    assert "secrets.patterns.runs can take too long" in diagnose(shop, "secrets")[0]

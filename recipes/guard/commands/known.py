@@ -1,0 +1,197 @@
+"""The harmful commands that their verbs do not give away, by rule. The first that fits decides.
+
+`phrases` explains the notation.
+"""
+
+from __future__ import annotations
+
+PHRASES = {
+    "infrastructure": {
+        "terraform tofu terragrunt": (
+            "destroy, apply -destroy|--destroy, run-all|run destroy, state rm|push, workspace "
+            "delete, force-unlock"
+        ),
+        "pulumi": "destroy|down, stack rm, state delete",
+        "cdk cdktf vagrant helmfile": "destroy",
+        "sam minikube kind kops eksctl": "delete",
+        "serverless sls sst": "remove",
+        "kubeadm talosctl": "reset",
+        "helm flux istioctl": "uninstall|delete|del|un",
+        "argocd": "app delete",
+        "aws": (
+            "* delete-*|terminate-*|purge-*|batch-delete-*|schedule-key-deletion, s3 rb, s3 rm "
+            "--recursive, s3 sync --delete"
+        ),
+        "gcloud": "... delete, storage rm -r|-R|--recursive",
+        "gsutil": "rb, rm -r|-R, rm *[*], rsync -d",
+        "bq": "rm",
+        "az": "... delete|delete-batch|purge",
+        "doctl hcloud": "... delete|rm",
+        "heroku": "destroy|apps:destroy|apps:delete|addons:destroy",
+        "fly flyctl": "destroy, * destroy|delete",
+        "vercel": "remove|rm, project rm|remove",
+        "netlify": "sites:delete",
+        "railway": "down|delete",
+        "wrangler": "... delete !--local",
+        "firebase": "*:delete|database:remove|hosting:disable",
+        "supabase": "projects delete",
+        "gh glab": "repo|release delete",
+        "rclone": "purge|delete",
+        "s3cmd mc": "rb, rm|del -r|--recursive",
+        "docker podman nerdctl": (
+            "volume rm|remove|prune, system prune -a|--all|--volumes, system reset, compose down "
+            "-v|--volumes, compose rm -v, stack|service|secret|node rm|remove, swarm leave, "
+            "machine rm|reset"
+        ),
+        "docker-compose podman-compose": "down -v|--volumes, rm -v",
+        "kubectl oc": "drain, replace --force, apply --prune",
+        "npm pnpm yarn": "unpublish",
+    },
+    "database": {
+        "dropdb dropuser pg_dropcluster pg_resetwal": "",
+        "mysqladmin mariadb-admin": "... drop",
+        "pg_restore": "-c|--clean",
+        "mongorestore mongoimport": "--drop",
+        "manage.py django-admin django": "flush|reset_db|reset_schema, migrate * zero",
+        "rails rake": (
+            "... db:drop*|db:reset|db:purge*|db:schema:load|db:truncate_all|db:migrate:reset, "
+            "... db:seed:replant"
+        ),
+        "npm pnpm yarn bun": "run db:drop|db:reset|db:wipe",
+        "artisan": "migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
+        "console": "doctrine:database:drop|doctrine:schema:drop",
+        "prisma": "migrate reset, db push --force-reset|--accept-data-loss",
+        "mix": "ecto.drop|ecto.reset",
+        "alembic": "downgrade base",
+        "flask": "db downgrade base",
+        "flyway": "clean",
+        "liquibase": "dropAll|drop-all",
+        "sequelize sequelize-cli": "db:drop|db:migrate:undo:all",
+        "typeorm": "schema:drop",
+        "knex": "migrate:rollback --all",
+        "dbmate migrate": "drop",
+        "goose": "... reset",
+        "diesel sqlx": "database drop|reset",
+        "dotnet": "ef database drop",
+        "supabase wp": "db reset|drop|clean, site empty",
+        "heroku": "pg:reset|pg:backups:restore",
+        "turso pscale": "db|database destroy|delete",
+    },
+    "disk": {
+        "lvremove vgremove pvcreate pvremove lvreduce vgreduce diskpart nwipe sg_format": "",
+        "zpool zfs": "destroy|labelclear|rollback, create -f",
+        "cryptsetup": "luksFormat|luksErase|erase|luksKillSlot|luksRemoveKey",
+        "mdadm": "--zero-superblock|--create|-C|--remove|--fail|--stop",
+        "diskutil": (
+            "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat, apfs delete*|erase*"
+        ),
+        "nvme": "format|sanitize|delete-ns|write-zeroes",
+        "btrfs": "subvolume|device delete|remove, check --repair",
+        "dmsetup": "remove|remove_all|wipe_table",
+        "gpart gpt vssadmin tmutil": "destroy|delete*|remove",
+        "asr": "restore --erase|-erase",
+    },
+    "system": {"shutdown reboot poweroff halt": "", "crontab": "-r"},
+    "git-history": {"git-filter-repo": "!--analyze"},
+    "hooks-off": {
+        "hookgen": "uninstall|remove",
+        "claude codex copilot": (
+            "plugin|plugins disable|uninstall|remove, config set disableAllHooks, features "
+            "disable *hooks"
+        ),
+    },
+    "checkpoints": {"hookgen": "undo !--list"},
+    "skip-checks": {
+        "gh": "pr merge --admin",
+        "pre-commit prek lefthook husky overcommit": "uninstall, --uninstall",
+        "gt lerna cz": "--no-verify",
+        "npm yarn pnpm": "version --no-commit-hooks",
+    },
+    "publish": {
+        "twine cabal stack luarocks conan anaconda maturin devpi dput": "upload",
+        "gem nuget choco helm oras crane buf ollama cog": "push",
+        "docker podman nerdctl buildah": "push, image|manifest|compose push, --push",
+        "dotnet": "nuget push|delete",
+        "pod": "trunk push|delete|deprecate, repo push",
+        "mvn mvnw": "... deploy|deploy:*|release:perform",
+        "npm pnpm yarn": (
+            "deprecate, dist-tag|tag add|rm|remove, owner rm|remove, access revoke|set|restricted, "
+            "token revoke"
+        ),
+        "cargo gem": "owner -r|--remove, release -x|--execute",
+        "mix": "hex.retire",
+        "rake": "release",
+        "goreleaser": "release, --clean",
+        "semantic-release release-it np": "!-d|--noop|--preview",
+        "gh glab": "repo edit --visibility",
+        "hf huggingface-cli": "upload",
+        "eas": "submit, update",
+        "setup.py": "... upload",
+    },
+    "deploy": {
+        "terraform tofu terragrunt": (
+            "... apply -auto-approve|--auto-approve|--yes|--terragrunt-non-interactive"
+        ),
+        "pulumi": "up|update -y|--yes|-f|--skip-preview",
+        "vercel vc netlify ntl": "--prod|--production, promote|rollback",
+        "railway": "up",
+        "drizzle-kit": "push* --force",
+        "atlas": "schema apply|clean --auto-approve",
+        "supabase": "db push !--local",
+        "console": "doctrine:schema:update --force",
+        "typeorm": "schema:sync",
+    },
+    "service-delete": {
+        "rclone": "sync|bisync|move|cleanup|deletefile|dedupe",
+        "mc": "mirror --remove",
+        "azcopy s5cmd b2": "rm|remove|rb",
+        "restic rustic borg borgmatic duplicity duplicacy": "forget|prune|compact|remove-*",
+        "pgbackrest": "expire",
+        "aws": "* remove-*|disable-key|release-address|close-account|leave-organization",
+        "az": "... keys|key|credential renew|regenerate|reset",
+        "gcloud": "... rm, secrets|kms ... disable, sql backups restore",
+        "gsutil": "rm",
+        "gh glab": "repo archive",
+        "vault bao": "secrets|auth|audit disable",
+        "rabbitmqctl": "reset|force_reset|forget_cluster_node",
+        "kafka-consumer-groups kafka-consumer-groups.sh": "--reset-offsets --execute",
+        "kafka-acls kafka-acls.sh": "--remove",
+        "circleci": "context delete|remove-secret",
+        "doppler infisical": "secrets delete",
+        "hdfs hadoop": "dfs|fs -rm|-rmr",
+        "tarsnap": "-d|--nuke",
+        "cli53": "rrdelete|rrpurge",
+        "etcdctl": "del",
+        "nomad": "... stop -purge",
+        "deck": "reset, gateway reset",
+        "virsh": "undefine",
+        "gpg": "--delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key",
+        "heroku": "config:unset",
+        "pass gopass": "rm",
+    },
+    "secret-print": {
+        "gh glab fly flyctl": "auth token, auth status -t",
+        "kubectl oc": "config view --raw|--flatten, create token, whoami -t",
+        "aws": (
+            "sts assume-role*, iam create-access-key, kms decrypt, secretsmanager batch-get-secret*"
+        ),
+        "gcloud": "secrets versions access",
+        "az": "... keys|credential|appsettings list, ... show-connection-string|list-keys",
+        "vault bao": "kv get, read, print token",
+        "doppler infisical": "secrets !--only-names, export",
+        "op": "read !-o|--out-file, inject !-o|--out-file, item get --fields",
+        "bw": "get password|item|totp|notes, list items",
+        "pass gopass lpass": "show|*/* !-c|--clip",
+        "secret-tool keyring": "lookup|get",
+        "chamber": "read|export|env",
+        "security": "find-*-password -w|-g, dump-keychain -d",
+        "sops": "-d|--decrypt !-i|--in-place|--output, decrypt !-i|--in-place|--output",
+        "ansible-vault": "view",
+        "gpg": "--export-secret-keys|--export-secret-subkeys !-o|--output",
+        "heroku": "config, auth:token, pg:credentials:url, redis:credentials",
+        "railway": "variables !--set",
+        "netlify": "env:list --plain|--json",
+        "terraform tofu terragrunt": "state pull",
+        "rails": "credentials:show",
+    },
+}

@@ -1,0 +1,73 @@
+"""Commands that end every process of a runtime, which the agent and its servers run on too."""
+
+from __future__ import annotations
+
+from recipes._shell.arguments import UNKNOWN, Arguments, program_name
+from recipes.guard.effects.plan import Step
+from recipes.guard.effects.shell import Call
+
+_RUNTIMES = (
+    "", "node", "nodejs", "bun", "deno", "python", "pythonw", "java", "ruby", "dotnet", "electron",
+    "claude", "codex", "gemini", "copilot", "sh", "bash", "zsh", "pwsh", "powershell",
+)  # fmt: skip
+_VALUED = "-u -U -g -G -P -s -t -F --signal --parent --pidfile --user"
+_FINDERS = ("pgrep", "pidof", "ps", "get-process", "gps")
+_LOOKED_BACK = 8
+
+
+def by_name(call: Call) -> None:
+    if call.cwd.startswith(UNKNOWN) and not call.is_remote:
+        return  # In a container, it reaches only that container's processes.
+    if call.name == "killall5" or (_selects_runtime(call) and "-0" not in call.args):
+        call.risk("kill-runtime")
+
+
+def kill(call: Call) -> None:
+    if call.args[:1] in (["-0"], ["-l"]):
+        return
+    is_found = not call.args or any(UNKNOWN in word for word in call.args)
+    if "-1" in call.args[1:] or (is_found and _found_runtime(call)):
+        call.risk("kill-runtime")
+
+
+def windows(call: Call) -> None:
+    """`taskkill /IM node.exe`, `Stop-Process -Name node`, or a pipe from `Get-Process node`."""
+    options = [word.lower().lstrip("/-") for word in call.args]
+    names = [name for flag, name in zip(options, call.args[1:]) if flag in ("im", "name")]
+    is_piped = not {"im", "name", "pid", "id"} & {*options}
+    if "whatif" not in options and (
+        any(map(_is_runtime, names)) or (is_piped and _found_runtime(call))
+    ):
+        call.risk("kill-runtime")
+
+
+def _found_runtime(call: Call) -> bool:
+    """Whether the commands just before this one list every process of a runtime."""
+    filters: list[str] = []
+    for step in reversed(call.shell.plan.calls[-_LOOKED_BACK:]):
+        given = Arguments(step.args)
+        if step.name in ("grep", "egrep", "rg") and not given.has("-v"):
+            filters += given.operands[:1]
+        elif step.name == "awk":
+            filters += [one.split("/")[1] for one in given.operands[:1] if one.startswith("/")]
+        elif step.name in ("head", "where-object", "where", "lsof", "cat", "jobs"):
+            return False
+        elif step.name in _FINDERS:
+            is_broad = bool(filters) if step.name == "ps" else _selects_runtime(step)
+            return is_broad and all(map(_is_runtime, filters))
+    return False
+
+
+def _selects_runtime(step: Step) -> bool:
+    # A signal's name or PowerShell's -Name is not a cluster of options.
+    words = [one for one in step.args if not (one[:1] == "-" and one[1:2].isupper() and one[2:])]
+    given = Arguments(words, _VALUED)
+    if given.has("-P -F -n -o -g -t --parent --pidfile --newest --oldest"):
+        return False
+    return any(map(_is_runtime, given.operands)) if given.operands else given.has("-u -U --user")
+
+
+def _is_runtime(pattern: str) -> bool:
+    plain = pattern.translate(dict.fromkeys(map(ord, "^$[]()*\\")))
+    names = (program_name(one.strip()).rstrip("0123456789.") for one in plain.split("|"))
+    return not pattern.isdigit() and any(name in _RUNTIMES for name in names)

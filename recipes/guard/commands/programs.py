@@ -1,0 +1,54 @@
+"""The kinds of program whose verbs would mislead, and harmless phrases."""
+
+from __future__ import annotations
+
+# These take names, patterns or text, and have no subcommands.
+TAKE_DATA = (
+    "ava basename biome black cal clang code coverage cowsay cypress date dirname du eslint expr "
+    "figlet file fzf gcc ginkgo gofmt golangci-lint gotestsum help history info jest locate "
+    "logger lsof man mocha mypy nose notify-send open osascript pgrep phpunit playwright prettier "
+    "ps py.test pydoc pylint pyright pytest realpath ri rmdir rspec rubocop ruff say seq "
+    "shellcheck sleep sqlfluff sqlfmt stat tailwindcss tldr tree tsc type unittest vitest wc "
+    "whatis whereis which xdg-open yes"
+)
+# What these delete is on this machine, and is a package, a setting or a file under version control.
+LOCAL = (
+    "adb alias apk apt apt-get artisan asdf brew bun bundle cabal cargo choco claude codex "
+    "composer conda console copilot corepack dart defaults deno direnv django-admin dnf dotnet "
+    "dpkg ember flatpak flutter fnm gem gemini go gt hatch hg hookgen ip jj launchctl mamba "
+    "manage.py micromamba mise mix ng nix nix-env npm nvm ollama opam pacman pdm pip pipenv pipx "
+    "pixi pm2 pnpm pod poetry port pre-commit pyenv rails rbenv rpm rustup rye scoop simctl sl "
+    "snap stack svn swift systemctl tmux ufw uv volta winget xattr xcodebuild yarn yum zellij "
+    "zypper"
+)
+# Each operand of these is a task of the project's.
+RUN_TASKS = "gradle gradlew just lein make mvn mvnw nox nx rake sbt task tox turbo invoke mage"
+# Only their phrases count: their verbs mostly concern what can be made again.
+LISTED_ONLY = "docker podman nerdctl docker-compose podman-compose kubectl oc"
+UPLOADS = {"gh": "gist create", "aws": "s3 cp", "gsutil": "cp", "gcloud": "storage cp"}
+
+HARMLESS = {
+    "dotnet artisan yalc mqtt rabbitmqadmin nats dapr": "publish|vendor:publish|*:publish|pub",
+    "aws": (
+        "sns|iot-data publish*, ecs deregister-task-definition, sqs delete-message*, "
+        "sso logout, eks get-token, ... --generate-cli-skeleton"
+    ),
+    "gcloud": "pubsub topics publish, ... get-credentials, auth revoke, config|components",
+    "az": "aks get-credentials, account clear",
+    "gh glab": "workflow view|list, search, pr|mr|issue create|edit|comment|close|note",
+    "helm": "repo|plugin|dependency, template, diff, lint",
+    "pnpm": "deploy",
+    "fly flyctl": "deploy --build-only",
+    "ansible-playbook": "-C|--check|--list-tasks|--list-hosts",
+    "doppler infisical": "secrets set|upload|notes|folders",
+    "vault bao": "read sys/*",
+    "prisma": "migrate deploy",
+    "cargo": "publish|yank -n|--undo",
+    "rclone restic borg gsutil s3cmd mc": "-n|--fake",
+    "pvremove vgremove lvremove pvcreate lvreduce vgreduce lvresize": "-t|--test",
+    "zfs zpool": "-n",
+    "vercel vc netlify ntl": "build|pull|dev|list|ls|logs, deploy !--prod|--production|-p|--target",
+    "serverless sls sst": "deploy !-s|--stage",
+    "goreleaser": "--snapshot|--skip-publish|--skip",
+    "shutdown": "-c|-k",
+}

@@ -1,0 +1,144 @@
+"""Judges a command or an MCP tool that no table knows, by the verbs in its subcommands."""
+
+from __future__ import annotations
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+DESTROYS = _set(
+    "delete destroy purge drop wipe erase terminate truncate deregister unregister revoke expunge "
+    "nuke teardown decommission deprovision obliterate flushall flushdb"
+)
+# These as often concern a package or a setting, so they count only after a noun or in production.
+REMOVES = _set("rm remove del rmr rb prune forget clear flush empty unset")
+# These count only with a noun for stored data, or in production.
+_RESETS = _set("reset clean cleanup expire cancel uninstall")
+_DATA = _set(
+    "db database databases schema table tables index indices indexes collection queue queues "
+    "topic stream bucket data eventdata backup backups snapshot snapshots branch cluster "
+    "subscription subscriptions chart release"
+)
+# What is on this machine, or is small and soon made again.
+PASSING = _set(
+    "cache caches cached plugin plugins extension extensions alias aliases config configuration "
+    "configurations context contexts completion venv virtualenv toolchain simulator emulator avd "
+    "kernelspec session sessions tmp temp local mcp hook hooks dependency dependencies package "
+    "component addon comment comments reaction reactions "
+    "pending draft breakpoint breakpoints cookie cookies tab console filter selection "
+    "drag todo scroll pit star starred logout history worktree stash remote lock"
+)
+# Taking one of these off something is an edit, though deleting it may not be.
+_ATTACHED = _set("label labels assignee assignees reviewer reviewers sub tag box image route")
+# What follows one of these is a name or a text, and no longer a subcommand.
+LOOKS = _set(
+    "list ls get describe show view status help search find grep test tests lint check validate "
+    "verify diff plan preview explain inspect info log logs add install create new generate gen "
+    "make init doc docs why build count bench fmt format read watch tail history checkout browse "
+    "invoke wait clone open start serve"
+)
+_PUBLISHES = _set("publish unpublish yank")
+_CHANGES = _set("apply up upgrade install promote release rollback sync push migrate ship restore")
+_PRODUCTION = _set("prod production prd live")
+_NOT_PRODUCTION = _set(
+    "staging stage stg dev development preview test testing qa uat sandbox local localnet devnet "
+    "testnet non nonprod preprod draft dry"
+)
+_SECRETS = _set("secret secrets token password credential credentials passphrase")
+_SHOWS = _set("get show read view reveal access export print decrypt download cat")
+_ABOUT_SECRETS = _set("metadata list names random")
+_FILLERS = _set("value values bundle version")
+_NAMING_OPTIONS = _set(
+    "-k -t -g -e -m -l -run --grep --filter --name --search --query --label --title --message "
+    "--match --pattern --tag --tags --type --event --verb --only --skip --exclude --include --job"
+)
+_MAX_SUBCOMMANDS = 6
+_LONGEST_SUBCOMMAND = 60
+
+
+def parts(word: str) -> list[str]:
+    """The words in `apps:destroy`, `delete-job` or `publishToSonatype`, in lower case."""
+    spaced = [
+        " " if not this.isalnum() else f" {this}" if this.isupper() and last.islower() else this
+        for last, this in zip(" " + word, word[:200])
+    ]
+    return "".join(spaced).lower().split()
+
+
+def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
+    """The parts of each argument that may be a subcommand. Of `ecto.drop` only `drop` counts."""
+    found: list[list[str]] = []
+    for before, word in zip(["", *args], args[:100]):
+        if word == "--" or len(found) == _MAX_SUBCOMMANDS:
+            break
+        is_name = word.lstrip(":+")[:1].isalpha()
+        if not is_name or len(word) > _LONGEST_SUBCOMMAND or any(mark in word for mark in "/= @"):
+            continue
+        may_be_value = before.startswith("-") and "=" not in before
+        words = parts(word.rpartition(".")[2])
+        if not words or (may_be_value and (before in _NAMING_OPTIONS or before.endswith("name"))):
+            continue
+        found.append(words)
+        if words[0] in LOOKS and not (may_be_value or are_tasks):
+            break
+    return found
+
+
+def stage(args: list[str]) -> str:
+    """`production` or `other` if the arguments name where they act, or else nothing."""
+    names = [word.partition("=")[2] if word.startswith("--stage") else word for word in args[:100]]
+    words = {part for word in names if " " not in word for part in parts(word)}
+    if not words.isdisjoint(_NOT_PRODUCTION):
+        return "other"
+    return "" if words.isdisjoint(_PRODUCTION) else "production"
+
+
+def ships(path: list[list[str]], where: str) -> str:
+    """The rule for subcommands that publish or deploy, or nothing."""
+    for words in path:
+        if words[0] in LOOKS or "local" in words or "dry" in words:
+            continue
+        if not _PUBLISHES.isdisjoint(words) and LOOKS.isdisjoint(words):
+            return "publish"
+        is_last = words is path[-1] or path[-1][0] not in LOOKS
+        if (
+            "deploy" in (words[0], words[-1])
+            and "key" not in words
+            and where != "other"
+            and is_last
+        ):
+            return "deploy"
+    return ""
+
+
+def changes_production(path: list[list[str]], where: str) -> bool:
+    return where == "production" and any(words[-1] in _CHANGES for words in path[:2])
+
+
+def destroys(path: list[list[str]], is_remote: bool) -> bool:
+    """`is_remote`: the arguments name production, or an address."""
+    for at, words in enumerate(path):
+        if words[0] in LOOKS:
+            continue
+        nouns = {word for earlier in path[: at + 1] for word in earlier}
+        following = {word for later in path[at + 1 : at + 2] for word in later}
+        if not PASSING.isdisjoint(nouns) or (not at and following and following <= PASSING):
+            continue
+        if not DESTROYS.isdisjoint(words):
+            return True
+        if not _ATTACHED.isdisjoint(nouns):
+            continue
+        if not REMOVES.isdisjoint(words) and (is_remote or len(nouns) > 1):
+            return True
+        if not _RESETS.isdisjoint(words) and (is_remote or not _DATA.isdisjoint(nouns | following)):
+            return True
+    return False
+
+
+def shows_secret(path: list[list[str]]) -> bool:
+    """As in `secret show`, `get-secret-value` and `print-access-token`."""
+    words = {word for one in path for word in one}
+    nouns = ([word for word in one if word not in _SHOWS | _FILLERS] for one in path)
+    is_named = any(one[-1] in _SECRETS for one in nouns if one)
+    return is_named and words.isdisjoint(_ABOUT_SECRETS) and not words.isdisjoint(_SHOWS)

@@ -1,0 +1,107 @@
+"""HTTP clients: the files that they save or upload, and the requests that delete something."""
+
+from __future__ import annotations
+
+import re
+
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.commands import services, verbs
+from recipes.guard.effects.shell import DOWNLOAD, Call
+
+_BODIES = (
+    "-d -F --data --data-raw --data-binary --data-urlencode --form --json --post-data --body-data"
+)
+_UPLOADS = "-T --upload-file --post-file"
+_METHODS = "-X --request --method"
+_OTHER_VALUED = (
+    "-H -u -A -w -b -c -e -m -x --header --user --user-agent --cookie --max-time --retry --proxy "
+    "--connect-timeout --write-out --cacert --cert --key --resolve --unix-socket --url"
+)
+_FIELDS = "-f -F --field --raw-field -b --body"
+# Search engines, queues and the like, whose data on this machine counts as a database's does.
+_STORE_PORTS = ("9200", "5984", "6333", "7700", "8086", "8108", "8123", "8983", "15672")
+_SCRATCH = ("test", "tests", "tmp", "temp", "dev", "scratch", "doc")
+_MUTATION = r"\bmutation\b[^{]{0,500}\{\s*(?:\w+\s*:\s*)?(\w+)"
+_DELETING_BODY = r"""(?i)<delete>|\baction\W{1,4}(?:delete|terminate)|"delete"\s*:\s*\{\s*"query"""
+
+
+def transfer(call: Call) -> None:
+    saves = "-o --output" if call.name == "curl" else "-O --output-document"
+    given = Arguments(call.args, f"{saves} {_BODIES} {_UPLOADS} {_METHODS} {_OTHER_VALUED}")
+    for path in given.values(saves):
+        if path not in ("-", "/dev/null"):
+            call.touch("write", path)
+            call.shell.files[call.resolve(path)] = DOWNLOAD.__str__
+    if given.has("-O --remote-name") == (call.name == "curl"):
+        for address in given.operands:
+            name = address.rpartition("/")[2] or UNKNOWN
+            call.shell.files[call.resolve(name)] = DOWNLOAD.__str__
+    for path in given.values(_UPLOADS):
+        call.touch("read", path)
+    bodies = given.values(_BODIES)
+    for value in given.values(_BODIES):
+        field, at, path = value.partition("@")
+        if at and (not field or field.endswith("=")):
+            call.touch("read", path.partition(";")[0])
+            bodies.append(call.text_of(path))
+    overrides = [
+        one.rpartition(":")[2] for one in given.values("-H --header") if "-Override" in one
+    ]
+    method = "".join([*given.values(_METHODS), *overrides][-1:])
+    request(call, method, given.operands + given.values("--url"), bodies)
+
+
+def httpie(call: Call) -> None:
+    first, *rest = Arguments(call.args, "-a -A -o --auth --session").operands or [""]
+    has_method = first.isalpha() and bool(rest) and first != "localhost"
+    address, *items = rest if has_method else [first, *rest]
+    address = "localhost" + address if address.startswith(":") else address
+    request(call, first if has_method else "", [address], [one for one in items if "=" in one])
+
+
+def cloud_tool(call: Call) -> None:
+    """`gh api`, `glab api` and `az rest` send any request."""
+    if call.args[:1] not in (["api"], ["rest"]):
+        services.check(call)
+        return
+    valued = f"{_METHODS} {_FIELDS} -m -u --url --uri -H --header -q --jq -t --template --hostname"
+    given = Arguments(call.args[1:], valued)
+    method = "".join(given.values(f"{_METHODS} -m")[-1:])
+    addresses = ["//service/" + one for one in given.operands[:1] + given.values("-u --url --uri")]
+    request(call, method, addresses, given.values(_FIELDS))
+
+
+def request(call: Call, method: str, addresses: list[str], bodies: list[str]) -> None:
+    method = method.strip().upper() or ("POST" if bodies else "GET")
+    if method in ("GET", "HEAD", "OPTIONS"):
+        return
+    for address in addresses:
+        host, _, rest = address.rpartition("://")[2].lstrip("/").partition("/")
+        path, _, query = rest.partition("?")
+        steps = [verbs.parts(step) for step in path.split("/")[-20:] if step]
+        words = {word for step in steps for word in step}
+        if services.is_loopback(host) and not call.is_remote:
+            is_store = host.rpartition(":")[2] in _STORE_PORTS
+            if not is_store or not words.isdisjoint(_SCRATCH):
+                continue
+        is_minor = any(not verbs.PASSING.isdisjoint(step) for step in steps[-2:])
+        if is_minor or ("labels" in words and "issues" in words) or host == "httpbin.org":
+            continue
+        acts = any(not verbs.DESTROYS.isdisjoint(step) for step in steps[-2:])
+        if method == "DELETE" or acts or any(map(_deletes, [query, *bodies])):
+            call.risk("service-delete")
+
+
+def _deletes(body: str) -> bool:
+    """Whether a request's text is a GraphQL mutation, SQL or an action that deletes."""
+    if not body:
+        return False
+    from recipes.guard.commands import databases
+
+    text = body.replace("\\n", " ").replace("%20", " ").replace("+", " ")
+    if any(verbs.destroys([verbs.parts(name)], False) for name in re.findall(_MUTATION, text)):
+        return True
+    statements = re.findall(
+        r"""(?:^|\b(?:q|query|sql|statement)["']?\s*[=:]\s*"?)([^"&=]+)""", text
+    )
+    return bool(re.search(_DELETING_BODY, text)) or any(map(databases.is_destructive, statements))

@@ -1,0 +1,108 @@
+"""An MCP tool's effects, from its name and the names of its arguments."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import Event, Json
+from recipes.guard.commands import verbs
+from recipes.guard.effects.plan import Plan
+from recipes.guard.effects.shell import Call, unknown
+from recipes.guard.follow import Follower
+
+_PATHS = ("path", "paths", "file", "files", "filename", "filepath", "source", "destination", "uri")
+_SQL = ("sql", "query", "queries", "statement", "statements")
+_COMMANDS = ("command", "commands", "cmd", "script", "commandline")
+_ACTIONS = ("action", "operation", "method", "op")
+# With one of these arguments, a path is on a service and not on this disk.
+_ELSEWHERE = ("owner", "repo", "repository", "bucket", "project_id", "projectId", "url")
+_WRITES = ("write", "edit", "create", "update", "append", "replace", "insert", "patch", "save")
+_READS = ("read", "cat", "view", "open", "upload", "content", "contents", "text", "grep", "copy")
+_WHOLES = ("file", "files", "directory", "dir", "folder", "path", "paths", "item", "entry")
+_SEARCHES = frozenset(("search", "docs", "explain", "list", "find"))
+_REHEARSALS = ("dry_run", "dryRun", "dryrun")
+_MAX_VALUES = 2_000
+_LONGEST_PATH = 4096
+
+
+def describe(event: Event, plan: Plan) -> None:
+    tool, given = verbs.parts(event.action), event.arguments
+    # A server's name is often repeated in front of the verb, as in `jira_get_issue`.
+    words = tool[next((at for at, word in enumerate(tool[:2]) if word in verbs.LOOKS), 0) :]
+    call = Call(Follower(plan, event.cwd), [event.subject], unknown, event.cwd)
+    call.name = event.subject
+    texts = _texts(given)
+    is_on_disk = False
+    for key, text in texts:
+        if key in _PATHS and not any(name in given for name in _ELSEWHERE):
+            is_on_disk |= _touch(call, words, key, text, given)
+        elif key in _SQL and _SEARCHES.isdisjoint(words):
+            from recipes.guard.commands import databases
+
+            if databases.is_destructive(text):
+                call.risk("database")
+        elif key in _COMMANDS and not isinstance(given.get("command"), list):
+            _run([text], given, call)
+    if isinstance(given.get("command"), list):
+        _run([], given, call)
+    if isinstance(given.get("url"), str) and isinstance(given.get("method"), str):
+        from recipes.guard.commands import web
+
+        web.request(call, given["method"], [given["url"]], [text for _, text in texts])
+    elif words and not is_on_disk and not any(given.get(name) is True for name in _REHEARSALS):
+        _by_name(call, words, texts)
+
+
+def _by_name(call: Call, words: list[str], texts: list[tuple[str, str]]) -> None:
+    actions = [verbs.parts(text) for key, text in texts if key in _ACTIONS]
+    if any(verbs.destroys([name], False) for name in [words, *actions] if name):
+        call.risk("destructive-tool")
+    elif verbs.shows_secret([words]):
+        call.risk("secret-print")
+    elif rule := verbs.ships([words], verbs.stage([text for _, text in texts])):
+        call.risk(rule)
+
+
+def _texts(given: Json) -> list[tuple[str, str]]:
+    """Each string in the arguments, at any depth, after the last word of its key."""
+    found, waiting = [], list(given.items())
+    for key, value in waiting:
+        if isinstance(value, str):
+            found.append(("".join(verbs.parts(key.replace("Line", ""))[-1:]), value))
+        elif isinstance(value, dict) and len(waiting) < _MAX_VALUES:
+            waiting += value.items()
+        elif isinstance(value, list) and len(waiting) < _MAX_VALUES:
+            waiting += ((key, item) for item in value)
+    return found[:_MAX_VALUES]
+
+
+def _touch(call: Call, words: list[str], key: str, text: str, given: Json) -> bool:
+    """Report what the tool does to a path. False if that may not be a path on this disk."""
+    path = os.path.expanduser(text.removeprefix("file://"))
+    if "://" in path or "\n" in path or len(path) > _LONGEST_PATH:
+        return False
+    if not (verbs.DESTROYS | verbs.REMOVES).isdisjoint(words):
+        # `delete_lines` is an edit.
+        is_whole = any(word in _WHOLES for word in words) or len(words) == 1
+        effect = call.touch("delete" if is_whole else "write", path, recursive=is_whole)
+        return os.path.lexists(effect.path) or effect.path.startswith(call.cwd)
+    if key != "destination" and not {"move", "rename"}.isdisjoint(words):
+        call.touch("move", path, recursive=True)
+    elif key == "destination" or any(word in _WRITES for word in words):
+        content = given.get("content")
+        is_whole = isinstance(content, str) and "append" not in [*words, given.get("mode")]
+        call.touch("write", path).content = content.__str__ if is_whole else None
+    elif any(word in _READS for word in words):
+        call.touch("read", path)
+    return True
+
+
+def _run(start: list[str], given: Json, call: Call) -> None:
+    """A `command` need not be bash, so one that does not parse has no effects."""
+    import shlex
+
+    lists = (given.get(key) for key in ("command", "args"))
+    more = [shlex.quote(str(word)) for one in lists if isinstance(one, list) for word in one]
+    folder = given.get("cwd")
+    call.shell.cwd = call.resolve(folder) if isinstance(folder, str) else call.cwd
+    call.shell.show(call.shell.evaluate(" ".join(start + more)))

@@ -1,0 +1,65 @@
+"""Whether a copy or a move replaces a file that exists nowhere else."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+
+from recipes._paths.generated import is_generated
+from recipes._runtime import worktree
+from recipes.guard.effects.plan import Effect
+from recipes.guard.policy import ignored, repository
+from recipes.guard.policy.places import Places, holds, targets
+
+# A file with one of these in its name is being put back, or is the next version of its target.
+_COPY_MARKS = ("bak", "backup", "orig", "old", "new", "tmp", "save", "fixed")
+
+
+def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str, str]]:
+    replaced = [file for path in paths for file in _replaced(effect, path, places)]
+    by_tree: dict[str, list[str]] = {}
+    for file in replaced:
+        by_tree.setdefault(worktree.top(os.path.dirname(file)), []).append(file)
+    return [("overwrite", file) for one in by_tree.items() for file in _lost(*one, places)]
+
+
+def _replaced(effect: Effect, path: str, places: Places) -> list[str]:
+    """The existing files, at or under the path, that would get other content."""
+    if places.temporary_root(path) or is_generated(places.telling_part(path)):
+        return []
+    source = effect.source
+    if "*" in os.path.basename(source) and "*" in os.path.basename(effect.path):
+        source = os.path.join(os.path.dirname(source), os.path.basename(path))
+        if not os.path.lexists(source):
+            return []
+    pairs = [(source, path)]
+    if os.path.isdir(path):
+        folders = [one for one in targets(Effect("read", source)) if os.path.isdir(one)]
+        pairs = [
+            (file, path + file[len(one) :]) for one in folders for file in ignored.files_in(one)
+        ]
+    return [new for old, new in pairs if os.path.isfile(new) and not _is_version(old, new)]
+
+
+def _is_version(source: str, target: str) -> bool:
+    """Whether one is a backup or a draft of the other, or both have the same content."""
+    names = sorted((os.path.basename(path).lower() for path in (source, target)), key=len)
+    stem = names[0].rpartition(".")[0] or names[0]
+    if stem in names[1] and any(mark in names[1].replace(stem, "", 1) for mark in _COPY_MARKS):
+        return True
+    return os.access(source, os.R_OK) and os.access(target, os.R_OK) and filecmp.cmp(source, target)
+
+
+def _lost(tree: str, files: list[str], places: Places) -> list[str]:
+    if not tree or (holds(tree, places.home) and not holds(places.project, files[0])):
+        # An installed program is replaced by its next build.
+        is_program = os.path.dirname(files[0]).endswith(("local/bin", "/go/bin", ".cargo/bin"))
+        return [] if is_program or holds(places.project, files[0]) else files
+    states = repository.files_at_stake(tree, files[:500])
+    lost = []
+    for file in files[:500]:
+        name = os.path.relpath(file, tree).replace(os.sep, "/")
+        state = "changed" if states is None else states.get(name)
+        if state in ("changed", "untracked") or (not state and ignored.is_data(file, tree)):
+            lost.append(file)
+    return lost
