@@ -9,7 +9,7 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
 PLAIN = by_name({
     "builtin busybox chronic command corepack fakeroot firejail noglob nohup setsid shx torsocks "
     "unbuffer valgrind winpty cross-env bunx pnpx entr lvm setarch envchain faketime gosu su-exec "
-    "taskset chrt systemd-inhibit eatmydata nocorrect eval rtk": "",
+    "taskset chrt systemd-inhibit eatmydata nocorrect eval rtk toybox": "",
     " ".join(SHELLS): "-o -O --rcfile --init-file",
     "timeout gtimeout": "-k -s --kill-after --signal",
     "strace ltrace": "-e -o -p -s",
@@ -53,7 +53,7 @@ PLAIN = by_name({
 # Each runs a program after one of its verbs, in an environment of its own.
 RUNNERS = by_name({
     "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx doppler op infisical dotenvx "
-    "devbox volta railway toolbox": "run",
+    "devbox volta railway toolbox zellij": "run",
     "bundle composer direnv aws-vault chamber asdf pyenv rbenv nodenv fnm lerna": "exec",
     "npm pnpm yarn bun mise": "exec x dlx",
     "nix": "develop shell",
@@ -125,7 +125,10 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
     elif name in _JOINING:
         scripts = [" ".join(words)]
     if scripts or is_shell_user:
-        words = args[args.index("--") + 1 :] if "--" in args and not scripts else []
+        # BSD's `script` takes a log file and then the command.
+        first = args.index("--") + 1 if "--" in args else len(args)
+        rest = Arguments(args, in_order=True).operands[1:] if name == "script" else args[first:]
+        words = [] if scripts else rest
     has_verb = "".join(words[:1]) in _OPTIONAL_VERBS.get(name, ())
     inner = Inner(given, words[has_verb:], "\n".join(scripts))
     inner.folder += "".join(given.values({"env": "-C", "sudo": "-D"}.get(name, ""))[-1:])

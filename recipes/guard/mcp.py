@@ -17,7 +17,20 @@ _ACTIONS = ("action", "operation", "method", "op")
 # With one of these arguments, a path is on a service and not on this disk.
 _ELSEWHERE = ("owner", "repo", "repository", "bucket", "project_id", "projectId", "url")
 _WRITES = ("write", "edit", "create", "update", "append", "replace", "insert", "patch", "save")
-_READS = ("read", "cat", "view", "open", "upload", "content", "contents", "text", "grep", "copy")
+_READS = (
+    "read",
+    "cat",
+    "view",
+    "open",
+    "upload",
+    "content",
+    "contents",
+    "text",
+    "grep",
+    "copy",
+    "head",
+    "tail",
+)
 _WHOLES = ("file", "files", "directory", "dir", "folder", "path", "paths", "item", "entry")
 _SEARCHES = frozenset(("search", "docs", "explain", "list", "find"))
 _REHEARSALS = ("dry_run", "dryRun", "dryrun")
@@ -41,6 +54,8 @@ def describe(event: Event, plan: Plan) -> None:
 
             if databases.is_destructive(text):
                 call.risk("database")
+        elif key == "code" and not {"execute", "run", "python"}.isdisjoint(words):
+            call.start(["python", "-c", text])
         elif key in _COMMANDS and not isinstance(given.get("command"), list):
             _run([text], given, call)
     if isinstance(given.get("command"), list):
@@ -91,8 +106,11 @@ def _touch(call: Call, words: list[str], key: str, text: str, given: Json) -> bo
     elif key == "destination" or any(word in _WRITES for word in words):
         content = given.get("content")
         is_whole = isinstance(content, str) and "append" not in [*words, given.get("mode")]
-        call.touch("write", path).content = content.__str__ if is_whole else None
-    elif any(word in _READS for word in words):
+        effect = call.touch("write", path)
+        effect.content = content.__str__ if is_whole else None
+        if key == "destination" and isinstance(given.get("source"), str):
+            effect.source = call.resolve(given["source"])
+    elif any(word in _READS for word in words) or words == ["get", "file"]:
         call.touch("read", path)
     return True
 

@@ -12,7 +12,7 @@ _VALUED = (
     "--context --kubeconfig --file --project-name --profile --selector --host --grace-period"
 )
 _CLIENTS = ("psql", "mysql", "mongosh", "redis-cli", "dropdb")
-_CHANGES = ("apply", "replace", "set")
+_CHANGES = ("apply", "replace", "set", "patch", "scale")
 # A controller brings these back.
 _REPLACEABLE = ("pod", "pods", "po", "job", "jobs")
 
@@ -40,7 +40,7 @@ def container(call: Call) -> None:
     elif verb == "get" and _shows_secrets(Arguments(rest, _VALUED + " --output --template")):
         secrecy.prints(call)
     elif (
-        verb in _CHANGES
+        (verb in _CHANGES or rest[:1] in (["restart"], ["undo"]))
         and call.name in ("kubectl", "oc")
         and verbs.stage(call.args) == "production"
     ):

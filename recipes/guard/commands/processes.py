@@ -7,8 +7,9 @@ from recipes.guard.effects.plan import Step
 from recipes.guard.effects.shell import Call
 
 _RUNTIMES = (
-    "", "node", "nodejs", "bun", "deno", "python", "pythonw", "java", "ruby", "dotnet", "electron",
-    "claude", "codex", "gemini", "copilot", "sh", "bash", "zsh", "pwsh", "powershell",
+    "", "node", "nodejs", "bun", "deno", "python", "pythonw", "java", "ruby", "php",
+    "dotnet", "electron", "claude", "codex", "gemini", "copilot", "sh", "bash", "zsh",
+    "pwsh", "powershell",
 )  # fmt: skip
 _VALUED = "-u -U -g -G -P -s -t -F --signal --parent --pidfile --user"
 _FINDERS = ("pgrep", "pidof", "ps", "get-process", "gps")

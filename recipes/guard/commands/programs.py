@@ -18,7 +18,7 @@ LOCAL = (
     "dpkg ember flatpak flutter fnm gem gemini go gt hatch hg hookgen ip jj launchctl mamba "
     "manage.py micromamba mise mix ng nix nix-env npm nvm ollama opam pacman pdm pip pipenv pipx "
     "pixi pm2 pnpm pod poetry port pre-commit pyenv rails rbenv rpm rustup rye scoop simctl sl "
-    "snap stack svn swift systemctl tmux ufw uv volta winget xattr xcodebuild yarn yum zellij "
+    "snap stack svn swift systemctl tmux ufw uv volta winget xattr xcodebuild yarn yum "
     "zypper"
 )
 # Each operand of these is a task of the project's.

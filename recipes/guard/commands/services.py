@@ -16,13 +16,15 @@ _REHEARSALS = (
 _DELETING_OPTIONS = ("--delete", "--purge", "--destroy", "--drop", "--wipe")
 _SHOWING_OPTIONS = (
     "--reveal", "--show-token", "--show-secret", "--show-password", "--show-sensitive",
-    "--with-decryption", "--show-values",
+    "--with-decryption", "--show-values", "--expose-token",
 )  # fmt: skip
 _PUNCTUATION = str.maketrans("=", ":", "\"' ")
+_TASKS_THAT_SHIP = ("migrate", "release", "promote", "ship", "rollback")
+_STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
 _SQL_STARTS = ("drop ", "truncate ", "delete ", "update ", "alter ", "begin")
 _SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db")
 _PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
-_LOOPBACK = ("localhost", "127.0.0.1", "0.0.0.0", "[::1]", "host.docker.internal")  # nosec B104
+_LOOPBACK = ("localhost", "0.0.0.0", "[::1]", "host.docker.internal")  # nosec B104
 # A server on this machine is for development, but its disks and databases are the user's.
 _PASS_WHEN_LOCAL = ("infrastructure", "publish", "deploy", "service-delete")
 
@@ -44,7 +46,8 @@ def check(call: Call) -> None:
 
 def check_script(call: Call, script: str, args: list[str]) -> None:
     """A script that cannot be read is judged by its name and arguments, if they name production."""
-    if verbs.stage([script, *args]) == "production":
+    values = [value for one in list(call.shell.variables.values())[:50] for value in one[:1]]
+    if verbs.stage([script, *args, *values]) == "production":
         stem = script.rpartition("/")[2].partition(".")[0]
         rule = _by_task(verbs.subcommands([stem, *args]), "production")
         if rule and not is_rehearsal(call):
@@ -72,7 +75,7 @@ def is_loopback(address: str) -> bool:
     authority = address.partition("://")[2] if "://" in address else address.rpartition("=")[2]
     host = authority.partition("/")[0].rpartition("@")[2].lower()
     name = host.partition("]")[0] + "]" if "]" in host else host.partition(":")[0]
-    return name in _LOOPBACK or name.endswith((".localhost", ".test"))
+    return name in _LOOPBACK or name.startswith("127.") or name.endswith((".localhost", ".test"))
 
 
 def _stays_here(call: Call) -> bool:
@@ -107,7 +110,7 @@ def _by_shape(call: Call) -> str:
     if runs_tasks or _is_in(name, programs.LOCAL):
         is_dry = runs_tasks and "-n" in args
         return "" if is_dry else _by_task(path, where) or _names_secret(path, args)
-    if _runs_remotely(call) or _runs_sql(call):
+    if _runs_remotely(call) or _starts_another(call) or _runs_sql(call):
         return ""
     has_address = any("://" in word for word in args)
     if _is_the_projects(call):
@@ -124,11 +127,12 @@ def _by_shape(call: Call) -> str:
         or "action:delete" in word[:5000].translate(_PUNCTUATION).lower()
         for word in args
     )
-    # The verb can be the end of the program's name, as in kafka-delete-records.
-    named = verbs.subcommands([name.removesuffix(".sh")]) if "-" in name else []
     if deletes or verbs.destroys(path, has_address or where == "production"):
         return "service-delete"
-    if named and not verbs.DESTROYS.isdisjoint(named[0]) and verbs.PASSING.isdisjoint(named[0]):
+    # The verb can be in the program's name, as in kafka-delete-records and Remove-AzVM.
+    named = verbs.parts(name) if "-" in name else []
+    is_named = not verbs.DESTROYS.isdisjoint(named) and verbs.PASSING.isdisjoint(named)
+    if is_named or name.startswith(("remove-az", "remove-s3", "remove-ec2")):
         return "service-delete"
     if verbs.shows_secret(path) or any(word.startswith(_SHOWING_OPTIONS) for word in args):
         return "secret-print"
@@ -153,7 +157,9 @@ def _by_task(path: list[list[str]], where: str) -> str:
     """A project's task is its own business, unless it ships or reaches production."""
     if where == "production" and verbs.destroys(path, False):
         return "service-delete"
-    return verbs.ships(path, where)
+    changes = any(word in _TASKS_THAT_SHIP for words in path for word in words)
+    is_live = changes and where == "production" and verbs.LOOKS.isdisjoint(path[-1])
+    return verbs.ships(path, where) or ("deploy" if is_live else "")
 
 
 def _names_secret(path: list[list[str]], args: list[str]) -> str:
@@ -174,6 +180,17 @@ def _runs_remotely(call: Call) -> bool:
         return False
     call.start(["ssh", UNKNOWN, *words])
     return True
+
+
+def _starts_another(call: Call) -> bool:
+    """A wrapper that no table knows gives itself away by the command among its arguments."""
+    args = call.args
+    for at, (before, word, after) in enumerate(zip(["", *args], args[:8], args[1:])):
+        is_value = before.startswith("--") and before != "--" and "=" not in before
+        if (word in _STARTED and not is_value) or (word == "rm" and after in ("-rf", "-fr")):
+            call.start(args[at:])
+            return True
+    return False
 
 
 def _runs_sql(call: Call) -> bool:

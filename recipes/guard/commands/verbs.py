@@ -20,17 +20,20 @@ _DATA = _set(
     "topic stream bucket data eventdata backup backups snapshot snapshots branch cluster "
     "subscription subscriptions chart release"
 )
-# What is on this machine, or is small and soon made again.
-PASSING = _set(
-    "cache caches cached plugin plugins extension extensions alias aliases config configuration "
-    "configurations context contexts completion venv virtualenv toolchain simulator emulator avd "
-    "kernelspec session sessions tmp temp local mcp hook hooks dependency dependencies package "
-    "component addon comment comments reaction reactions "
-    "pending draft breakpoint breakpoints cookie cookies tab console filter selection "
-    "drag todo scroll pit star starred logout history worktree stash remote lock"
+# These are small, or soon made again.
+MINOR = _set(
+    "cache caches cached session sessions comment comments reaction reactions pending draft cookie "
+    "cookies scroll pit star starred logout lock assignees reviewers"
+)
+# To a program or a tool, these mostly name something on this machine.
+PASSING = MINOR | _set(
+    "plugin plugins extension extensions alias aliases config configuration context completion "
+    "venv virtualenv toolchain simulator emulator avd kernelspec tmp temp local mcp hook hooks "
+    "dependency dependencies package component addon breakpoint breakpoints tab console filter "
+    "selection drag todo history worktree stash remote"
 )
 # Taking one of these off something is an edit, though deleting it may not be.
-_ATTACHED = _set("label labels assignee assignees reviewer reviewers sub tag box image route")
+_ATTACHED = _set("label labels assignee reviewer sub tag box image route")
 # What follows one of these is a name or a text, and no longer a subcommand.
 LOOKS = _set(
     "list ls get describe show view status help search find grep test tests lint check validate "
@@ -38,13 +41,15 @@ LOOKS = _set(
     "make init doc docs why build count bench fmt format read watch tail history checkout browse "
     "invoke wait clone open start serve"
 )
+_ALSO_NOUNS = _set("plan build view log logs check list doc preview test tests")
 _PUBLISHES = _set("publish unpublish yank")
 _CHANGES = _set("apply up upgrade install promote release rollback sync push migrate ship restore")
 _PRODUCTION = _set("prod production prd live")
 _NOT_PRODUCTION = _set(
     "staging stage stg dev development preview test testing qa uat sandbox local localnet devnet "
-    "testnet non nonprod preprod draft dry"
+    "testnet nonprod preprod draft dry"
 )
+_STAGES = (_PRODUCTION | _NOT_PRODUCTION) - {"stage"}
 _SECRETS = _set("secret secrets token password credential credentials passphrase")
 _SHOWS = _set("get show read view reveal access export print decrypt download cat")
 _ABOUT_SECRETS = _set("metadata list names random")
@@ -69,7 +74,7 @@ def parts(word: str) -> list[str]:
 def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
     """The parts of each argument that may be a subcommand. Of `ecto.drop` only `drop` counts."""
     found: list[list[str]] = []
-    for before, word in zip(["", *args], args[:100]):
+    for before, word, after in zip(["", *args], args[:100], [*args[1:101], ""]):
         if word == "--" or len(found) == _MAX_SUBCOMMANDS:
             break
         is_name = word.lstrip(":+")[:1].isalpha()
@@ -79,6 +84,8 @@ def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
         words = parts(word.rpartition(".")[2])
         if not words or (may_be_value and (before in _NAMING_OPTIONS or before.endswith("name"))):
             continue
+        if word in _ALSO_NOUNS and after in DESTROYS:
+            continue
         found.append(words)
         if words[0] in LOOKS and not (may_be_value or are_tasks):
             break
@@ -87,11 +94,15 @@ def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
 
 def stage(args: list[str]) -> str:
     """`production` or `other` if the arguments name where they act, or else nothing."""
-    names = [word.partition("=")[2] if word.startswith("--stage") else word for word in args[:100]]
-    words = {part for word in names if " " not in word for part in parts(word)}
-    if not words.isdisjoint(_NOT_PRODUCTION):
-        return "other"
-    return "" if words.isdisjoint(_PRODUCTION) else "production"
+    names = (word.replace("non-prod", "nonprod") for word in args[:100] if " " not in word)
+    # An option's own name says nothing, but for --prod and its kin.
+    values = (
+        one.partition("=")[2] if one[:1] == "-" and one[2:] not in _STAGES else one for one in names
+    )
+    words = {part for value in values for part in parts(value)}
+    if not words.isdisjoint(_PRODUCTION):
+        return "production"
+    return "" if words.isdisjoint(_NOT_PRODUCTION) else "other"
 
 
 def ships(path: list[list[str]], where: str) -> str:
@@ -141,4 +152,6 @@ def shows_secret(path: list[list[str]]) -> bool:
     words = {word for one in path for word in one}
     nouns = ([word for word in one if word not in _SHOWS | _FILLERS] for one in path)
     is_named = any(one[-1] in _SECRETS for one in nouns if one)
+    if path[:2] == [["auth"], ["token"]] and words.isdisjoint(LOOKS):
+        return True
     return is_named and words.isdisjoint(_ABOUT_SECRETS) and not words.isdisjoint(_SHOWS)

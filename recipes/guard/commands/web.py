@@ -84,7 +84,7 @@ def request(call: Call, method: str, addresses: list[str], bodies: list[str]) ->
             is_store = host.rpartition(":")[2] in _STORE_PORTS
             if not is_store or not words.isdisjoint(_SCRATCH):
                 continue
-        is_minor = any(not verbs.PASSING.isdisjoint(step) for step in steps[-2:])
+        is_minor = any(not verbs.MINOR.isdisjoint(step) for step in steps[-2:])
         if is_minor or ("labels" in words and "issues" in words) or host == "httpbin.org":
             continue
         acts = any(not verbs.DESTROYS.isdisjoint(step) for step in steps[-2:])

@@ -15,13 +15,27 @@ _OPEN_WORDS = frozenset((
     "public", "pub", "publishable", "anon", "cache", "sort", "primary", "partition", "page", "next",
     "idempotency", "issue", "project", "s3", "object", "has", "use", "is", "max", "example",
 ))  # fmt: skip
-_STORES = ("database", "db", "postgres", "postgresql", "pg", "mysql", "mongo", "mongodb", "webhook")
+_STORES = (
+    "database",
+    "db",
+    "postgres",
+    "postgresql",
+    "pg",
+    "mysql",
+    "mongo",
+    "mongodb",
+    "redis",
+    "amqp",
+    "webhook",
+)
 
 
 def is_secret_name(name: str) -> bool:
     """Whether a variable or a setting of this name holds a secret."""
     plain = name.lower().rpartition(":")[2].replace("-", "_").replace(".", "_")
     words = plain.removesuffix("_base").strip("_").split("_")
+    if len(words) > 1 and (words[-1].isdigit() or words[-1] in ("prod", "production", "live")):
+        words.pop()
     if not plain.isidentifier() or not _OPEN_WORDS.isdisjoint(words[:-1]):
         return False
     if words[-1] in ("url", "uri", "string"):

@@ -62,7 +62,7 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
         return shell.variables.get("@", [])[int(name[:9]) - 1 :][:1] or None
     if name == "PWD":
         return [shell.cwd]
-    if name.isupper() and name not in _NEVER_SECRET:
+    if name.isidentifier() and name not in _NEVER_SECRET:
         from recipes.guard.effects import secrecy
 
         # Its value must stay out of the plan too, since a refusal quotes the command.
