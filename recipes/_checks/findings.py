@@ -67,7 +67,7 @@ class Finding:
     """`text` is what the tool printed. A test has its id as `message`, and "test" as `rule`."""
 
     def __init__(self, file: str, line: int, rule: str, message: str, text: str) -> None:
-        self.file = re.sub(r"^\./", "", file.replace("\\", "/"))
+        self.file = file.replace("\\", "/").removeprefix("./")
         self.line = line
         self.rule = rule
         self.message = message

@@ -34,4 +34,4 @@ def without_folders(text: str, folders: tuple[str, ...]) -> str:
     for folder in sorted(spellings, key=len, reverse=True):
         start = "(?:file://)?" + r"[/\\]".join(map(re.escape, re.split(r"[/\\]", folder)))
         text = re.sub(rf"(?<![\w.]){start}(?:[/\\]|(?![\w.-]))", "", text)
-    return text
+    return re.sub(r"(?<!\S)\.[/\\](?=[\w-])", "", text)

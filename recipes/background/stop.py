@@ -78,11 +78,10 @@ def _check(
 
 def _wakes(event: Event) -> Json:
     """How often Claude was woken since the user last wrote, and for which changed `paths`."""
-    fresh = {"request": _turn.requested(event), "count": 0, "paths": []}
+    fresh: Json = {"request": _turn.requested(event), "count": 0, "paths": []}
     found = state.read(state.path(event.session, "background-wakes"))
-    return (
-        found if isinstance(found, dict) and found.get("request", 0) == fresh["request"] else fresh
-    )
+    is_current = isinstance(found, dict) and found.get("request", 0) == fresh["request"]
+    return {**fresh, **found} if is_current else fresh
 
 
 def _take_wake(event: Event, limit: int, paths: list[str]) -> bool:

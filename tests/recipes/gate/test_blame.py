@@ -122,7 +122,7 @@ def test_the_commit_check_lets_an_old_failure_through(project, gate):
 def test_broken_settings_are_the_users_news_unless_the_turn_broke_them(project, gate):
     project.link("ruff")
     project.write({"ruff.toml": "line-length = 'wide'\n"})
-    gate.checks(lint={"run": "ruff check --no-cache app.py"})
+    gate.checks({"usual": False}, lint={"run": "ruff check --no-cache app.py"})
     answer = gate.turn({"app.py": "a = 1\n"})
     assert not answer.context and "could not run" in answer.message
     assert gate.turn({"app.py": "a = 2\n"}).silent and gate.logged() == {"lint": "not-run"}

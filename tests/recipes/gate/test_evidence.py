@@ -59,15 +59,15 @@ def test_a_module_that_only_the_main_worktree_has_built_is_not_claudes_fault(pro
 
 
 def test_a_typo_in_a_script_is_claudes_and_a_tool_that_was_missing_is_not(project, gate):
-    project.write({"Makefile": "test:\n\tsh test.sh\n", "test.sh": "no-such-linter a\n"})
+    project.write({"Makefile": "test:\n\tsh run.sh\n", "run.sh": "no-such-linter a\n"})
     gate.checks(tests={"run": "make test"})
-    answer = gate.turn({"test.sh": "no-such-linter a b\n"})
+    answer = gate.turn({"run.sh": "no-such-linter a b\n"})
     assert not answer.context and "could not run" in answer.message
     assert gate.turn({"app.py": "1"}).silent and gate.logged() == {"tests": "not-run"}
     assert project.log()[-1]["recipes"][-1]["rule"] == "check-not-run"
 
-    assert gate.turn({"test.sh": "true\n"}).silent
-    assert "ture: not found" in gate.turn({"test.sh": "ture\n"}).context
+    assert gate.turn({"run.sh": "true\n"}).silent
+    assert "ture: not found" in gate.turn({"run.sh": "ture\n"}).context
     assert "No rule to make" in gate.turn({"Makefile": "tests:\n\ttrue\n"}).context
 
 
