@@ -2,4 +2,5 @@ name: _languages
 files:
   - formatters.json
   - languages.json
+  - linters.json
   - places.json

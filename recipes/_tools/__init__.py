@@ -1,4 +1,4 @@
-"""Finds and starts a program as the project would: its local copy first, then the one on PATH."""
+"""Finds a program as the project would: its local copy first, then the one on PATH."""
 
 from __future__ import annotations
 
@@ -21,25 +21,6 @@ OFFLINE = {
 }
 
 
-def environment(folder: str, project: str) -> dict[str, str]:
-    """The variables to add for a tool that works in `folder`."""
-    # Without the last, an npm shim on Windows would prefer a node.exe in its working folder.
-    path = search_path(folder, project)
-    return {"PATH": path, "NO_COLOR": "1", "NoDefaultCurrentDirectoryInExePath": "1"}
-
-
-def command(argv: list[str], folder: str, project: str) -> list[str] | str:
-    """`argv` with its program found, in the form that starts it with every argument intact.
-
-    That is a list, except for a batch file on Windows: cmd.exe reads its arguments, and would
-    split `r&d.js`. Run that string with `shell=True`.
-    """
-    words = [find(argv[0], folder, project) or argv[0], *argv[1:]]
-    if WINDOWS and words[0].lower().endswith((".cmd", ".bat")):
-        return " ".join(map(_quoted_for_cmd, words))
-    return words
-
-
 def find(program: str, folder: str, project: str) -> str:
     """The absolute path of the program that work in `folder` should use, or an empty string.
 
@@ -47,12 +28,12 @@ def find(program: str, folder: str, project: str) -> str:
     """
     if os.path.dirname(program):
         return _first_runnable(program, [folder])
-    return find_own(program, folder, project) or _first_runnable(program, _system_folders())
+    return _first_runnable(program, [*own_folders(folder, project), *_system_folders()])
 
 
-def find_own(program: str, folder: str, project: str) -> str:
-    """Like `find`, but only a copy that is installed inside the project."""
-    return _first_runnable(program, own_folders(folder, project))
+def environment(folder: str, project: str) -> dict[str, str]:
+    """The variables to add for a tool that works in `folder`."""
+    return {"PATH": search_path(folder, project), "NO_COLOR": "1"}
 
 
 def search_path(folder: str, project: str) -> str:
@@ -63,15 +44,14 @@ def search_path(folder: str, project: str) -> str:
 def own_folders(folder: str, project: str) -> list[str]:
     """The project's folders of programs, from `folder` up to the repository's top.
 
-    A linked worktree seldom has its own, so the main worktree's come next.
+    A linked worktree seldom has any, so the main worktree's come next.
     """
     top = worktree.top(project) or os.path.normpath(project)
     chain = worktree.parents(folder)
     if top not in chain:
         chain = [chain[0], *worktree.parents(project)]
     chain = chain[: chain.index(top) + 1]
-    main, git_name = os.path.split(worktree.common_dir(top))
-    if git_name == ".git" and os.path.isfile(os.path.join(top, ".git")):
+    if (main := worktree.main_tree(top)) != top:
         chain += [main + place[len(top) :] for place in chain if place.startswith(top)]
     scripts = "Scripts" if WINDOWS else "bin"
     kinds = [(".venv", scripts), ("venv", scripts), ("node_modules", ".bin"), ("vendor", "bin")]
@@ -97,11 +77,3 @@ def _first_runnable(program: str, folders: list[str]) -> str:
             if os.path.isfile(path) and os.access(path, os.X_OK):
                 return path
     return ""
-
-
-def _quoted_for_cmd(word: str) -> str:
-    """Quotes protect all but `%`, which has to step outside them to be escaped."""
-    import re
-
-    parts = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", part) for part in word.split("%"))
-    return "^%".join(f'"{part}"' for part in parts)

@@ -1,5 +1,12 @@
 name: _tools
+requires: [_languages]
 files:
   - __init__.py
+  - choice.py
+  - exclusions.py
   - output.py
+  - runner.py
+  - signs.py
+  - source.py
+  - tool.py
   - trouble.py

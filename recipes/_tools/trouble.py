@@ -39,7 +39,7 @@ _NOT_SET_UP = (
 # What they print when their settings, their plugins or the runtime under them are wrong.
 _BROKEN = (
     r"(?i)^(?:\W|error|cause|\w+ failed|Could not open file '.*')*(?:invalid configuration"
-    r"|(?:failed to|could not|can't|error) (?:load|read|parse)(?:ing)? (?:\w+ )?config)",
+    r"|(?:failed to|could not|can't|error) (?:load|read|parse)(?:ing)? (?:\S+ )?config)",
     r"^\[error\] (?:Invalid \w+ value|Cannot find (?:package|module) )",
     r"^ruff failed$|^Oops! Something went wrong! :\(|exited because the configuration resulted",
     r"^ERROR: \S+\.(?:toml|ini|cfg):|^\S*(?:pytest|__main__\.py): error: unrecognized arguments",
@@ -73,7 +73,7 @@ def of(command: str, status: int, text: str) -> Trouble | None:
     lines = [line for line in text.split("\n") if line.strip()]
     del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     words = {_base_name(word) for word in re.split(r"[\s'\";&|()]+", command)}
-    files = list(dict.fromkeys(re.findall(_SETTINGS_FILE, "\n".join(lines))))
+    files = settings("\n".join(lines))
     names_another = False
     for kind, expressions in ((MISSING, _ABSENT), (MISSING, _NOT_SET_UP), (BROKEN, _BROKEN)):
         for expression in expressions:
@@ -85,6 +85,11 @@ def of(command: str, status: int, text: str) -> Trouble | None:
     if status in _NOT_STARTED and not names_another:
         return Trouble(MISSING, cause(lines[-1:]) or f"exit status {status}", files)
     return None
+
+
+def settings(text: str) -> list[str]:
+    """The names of the settings files that a tool's output mentions."""
+    return list(dict.fromkeys(re.findall(_SETTINGS_FILE, text)))
 
 
 def cause(lines: list[str]) -> str:

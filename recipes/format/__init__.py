@@ -13,19 +13,15 @@ def run(event: Event, options: Options) -> Decision | None:
         return None
     if event.name == "Stop":
         return _at_stop(event, options)
-    if not event.file:
+    if not event.written:
         return None
-    from recipes._turn import elsewhere
     from recipes.format import work
 
-    # The gate has no hook of its own on edits.
-    if event.is_on("gate"):
-        elsewhere.note_edit(event)
     return work.after_edit(event, options)
 
 
 def _at_stop(event: Event, options: Options) -> Decision | None:
-    changed = _turn.changed(event) if options.get("at_stop", True) else []
+    changed = _turn.changed(event) if options["at_stop"] else []
     waiting = memory.take_waiting(event)
     if not changed and not waiting:
         return None

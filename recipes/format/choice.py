@@ -3,82 +3,65 @@
 from __future__ import annotations
 
 import os
-import re
 
 from recipes._runtime import Event, Options, patterns
-from recipes.format import exclusions, folders
-from recipes.format.formatter import CHOSEN, LIKELY, USUAL, Formatter
-from recipes.format.source import Source
+from recipes._tools import choice, exclusions, signs
+from recipes._tools.source import Source
+from recipes.format.formatter import CHOSEN, DISPUTED, LIKELY, USUAL, Formatter
 
 
 def choose(source: Source, event: Event, options: Options) -> Formatter | None:
-    """None where no formatter applies, or where its own settings exclude the file."""
-    commands = options.get("formatters", {})
-    if pattern := patterns.selecting(list(commands), source.name):
-        return configured(commands[pattern], source)
-    language = _language(source.path)
-    own = folders.knowledge("languages")[language]["formatters"] if language else []
-    shown = _shown(source, own)
-    if not shown and _gets_its_usual(language, source, event):
-        shown = own[0], USUAL, source.project
-    if not shown:
-        return None
-    formatter = known(*shown, source)
+    """None where no formatter applies, or where its settings exclude the file."""
+    if pattern := patterns.selecting(list(options["formatters"]), source.name):
+        return configured(options["formatters"][pattern], source)
+    language = choice.language(source.path)
+    candidates = signs.knowledge("languages")[language]["formatters"] if language else []
+    shown = _shown(source, candidates)
+    if not shown and choice.was_chosen(language, source, event):
+        shown = candidates[0], USUAL, source.project
+    formatter = known(*shown, source) if shown else None
     if formatter and not formatter.program and "or" in formatter.entry:
-        other = known(formatter.entry["or"], *shown[1:], source)
+        other = known(formatter.entry["or"], formatter.basis, formatter.folder, source)
         return other if other and other.program else formatter
     return formatter
 
 
 def known(name: str, basis: str, folder: str, source: Source) -> Formatter | None:
-    """An entry with no command is a tool that hookgen does not run, and must not fight."""
-    entry = folders.knowledge("formatters")[name]
-    if "command" not in entry or exclusions.excluded(entry, source.path, source.chain):
+    """None for an excluded file, and for a tool that hookgen cannot run as the project does.
+
+    Such a tool's entry has no command, or the project shows one of the signs under `unless`.
+    """
+    entry = signs.knowledge("formatters")[name]
+    if (
+        "command" not in entry
+        or signs.nearest(source.chain, entry.get("unless", {}))
+        or exclusions.excluded(entry, folder, source.path, source.chain)
+    ):
         return None
     return Formatter(name, entry, basis, folder, source)
 
 
 def configured(command: list[str], source: Source) -> Formatter:
-    if not any("{file}" in word for word in command[1:]):
-        command = [*command, "{file}"]
-    entry = {"command": command, "in_place": True, "configured": True}
+    entry = {**choice.configured(command), "in_place": True}
     return Formatter(command[0], entry, CHOSEN, source.project, source)
 
 
-def _language(path: str) -> str:
-    name = os.path.basename(path)
-    first_line = "" if "." in name else folders.text(path).partition("\n")[0]
-    for key, language in folders.knowledge("languages").items():
-        if patterns.matches(language["files"], name):
-            return key
-        if first_line[:2] == "#!" and re.search(language.get("shebang", "(?!)"), first_line):
-            return key
-    return ""
-
-
-def _shown(source: Source, own: list[str]) -> tuple[str, str, str] | None:
+def _shown(source: Source, candidates: list[str]) -> tuple[str, str, str] | None:
     """The name, basis and folder of the formatter that the repository shows for this file."""
     file_name = os.path.basename(source.path)
     entries = {
         name: entry
-        for name, entry in folders.knowledge("formatters").items()
-        if name in own or patterns.matches(entry.get("files", entry.get("also", [])), file_name)
+        for name, entry in signs.knowledge("formatters").items()
+        if name in candidates
+        or patterns.matches(entry.get("files", entry.get("also", [])), file_name)
     }
-    for depth, folder in enumerate(source.chain):
-        for strength in ("signs", "hints"):
-            for name, entry in entries.items():
-                if folders.nearest([folder], entry.get(strength, {})):
-                    sign = folders.nearest(source.chain[depth:], entry["signs"])
-                    # A project may have prettier for its code and never run it on its Markdown.
-                    is_firm = sign and (name in own or "files" in entry)
-                    return name, CHOSEN if is_firm else LIKELY, sign.folder if sign else folder
-    return None
-
-
-def _gets_its_usual(language: str, source: Source, event: Event) -> bool:
-    """The languages were chosen for one repository, so not for a submodule or a stranger's."""
-    return (
-        event.config.get("scope") in ("project", "local")
-        and language in event.config.get("languages", [])
-        and source.project in source.chain
-    )
+    shown = choice.shown(entries, source.chain)
+    if not shown:
+        return None
+    name, folder, has_sign = shown
+    rivals = (entries[rival] for rival in entries[name].get("rivals", ()) if rival in entries)
+    if any(signs.nearest([folder], rival["signs"]) for rival in rivals):
+        return name, DISPUTED, folder
+    # A project may have prettier for its code and never run it on its Markdown.
+    is_firm = has_sign and (name in candidates or "files" in entries[name])
+    return name, CHOSEN if is_firm else LIKELY, folder

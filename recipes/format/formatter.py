@@ -1,78 +1,66 @@
-"""One formatter, as one part of a project runs it."""
+"""A formatter, and the ways to run one."""
 
 from __future__ import annotations
 
 import os
 import re
 
-from recipes import _tools
-from recipes._runtime import Options
-from recipes.format import folders
-from recipes.format.source import Source
+from recipes._runtime import Json, process
+from recipes._tools import signs
+from recipes._tools.runner import Runner
+from recipes._tools.source import Source, read
+from recipes._tools.tool import Tool
 
-# How firmly the project has chosen a formatter for a kind of file.
-CHOSEN, LIKELY, USUAL = "chosen", "likely", "usual"
+# How firmly the project has chosen a formatter for a kind of file. A disputed one has a rival.
+CHOSEN, LIKELY, USUAL, DISPUTED = "chosen", "likely", "usual", "disputed"
+# How many times the timeout a formatter gets that waits for Stop.
+SLOW_START_FACTOR = 4
 
 
-class Formatter:
-    """`entry` is in the form of formatters.json. `program` is empty when it is not installed."""
+class Formatter(Tool):
+    """filter: the command that turns stdin into stdout. Empty if the tool only works in place."""
 
-    def __init__(self, name: str, entry: Options, basis: str, folder: str, source: Source) -> None:
-        self.name = name
-        self.entry = entry
+    recipe, role, deed = "format", "formatter", "formatted"
+
+    def __init__(self, name: str, entry: Json, basis: str, folder: str, source: Source) -> None:
+        super().__init__(name, entry, folder, source)
         self.basis = basis
-        self.folder = folder
-        self.cwd = source.chain[0] if entry.get("cwd") == "file" else folder
-        self.search_path = _tools.search_path(source.chain[0], source.project)
-        self.program = self._program(source)
-        self.flags = [
-            flag.format(*sign.captured)
-            for rule in entry.get("flags", [])
-            if (sign := folders.nearest(source.chain, rule["signs"]))
-            for flag in rule["add"]
-        ]
         waits = entry.get("at_stop", False)
         self.at_stop = bool(
-            folders.nearest(source.chain, waits) if isinstance(waits, dict) else waits
+            signs.nearest(source.chain, waits) if isinstance(waits, dict) else waits
         )
         self.in_place = bool(entry.get("in_place"))
-        # The command line that turns stdin into stdout, where the tool has one.
         self.filter: list[str] = entry.get("filter", []) if self.in_place else entry["command"]
         self.takes_many = self.in_place and not any("{file}" in word for word in entry["command"])
+        self._patience = SLOW_START_FACTOR if self.at_stop else 1
 
-    def argv(self, template: list[str], files: list[str]) -> list[str]:
-        """Paths are absolute or start with a dot, so that none can be taken for an option."""
-        words = list(self.program)
-        for word in template[1:]:
-            if word == "{files}":
-                words += files
-            elif word == "{relative}":
-                words += [os.path.join(".", os.path.relpath(file, self.cwd)) for file in files]
-            elif "{patterns}" in word:
-                regexes = (re.escape(file).replace(",", ".") for file in files)
-                words.append(word.replace("{patterns}", ",".join(regexes)))
-            else:
-                words.append(word.replace("{file}", files[0]))
-        return words + self.flags
+    def filtered(self, runner: Runner, path: str, content: bytes) -> process.Finished:
+        """What the formatter makes of a text, as if `path` held it. Nothing is written."""
+        done = runner.run(self, self.argv(self.filter, [path]), content, patience=self._patience)
+        # Some tools print nothing for a file that their settings exclude.
+        done.stdout = done.stdout or (content if done.status == 0 else b"")
+        return done
 
-    def _program(self, source: Source) -> list[str]:
-        wrapper = _wrapper(self.entry["wrapper"], source.chain) if "wrapper" in self.entry else ""
-        launchers = (
-            one["program"]
-            for one in self.entry.get("through", [])
-            if folders.nearest(source.chain, one["signs"])
-        )
-        name, *rest = [wrapper] if wrapper else next(launchers, self.entry["command"][:1])
-        start = self.cwd if os.path.dirname(name) else source.chain[0]
-        path = _tools.find(name, start, source.project)
-        return [path, *rest] if path else []
+    def run_in_place(self, runner: Runner, paths: list[str]) -> process.Finished:
+        done = runner.run(self, self.argv(self.entry["command"], paths), patience=self._patience)
+        # `remarks` matches the output of a run that did its work and still exits with 1.
+        remarks = self.entry.get("remarks")
+        if done.status == 1 and remarks and re.search(remarks, done.text):
+            done.status = 0
+        return done
 
+    def rehearse(self, runner: Runner, path: str, content: bytes) -> tuple[bool, bytes | None]:
+        """Run on a temporary file of the same name: whether that worked, and what it then held."""
+        import tempfile
 
-def _wrapper(wrapper: Options, chain: list[str]) -> str:
-    """A build tool's wrapper script, but only once it has no need to download the tool."""
-    sign = folders.nearest(chain, {wrapper["settings"]: r"^distributionUrl.*/(.+?)(?:-bin)?\.zip"})
-    if not sign:
-        return ""
-    cached = os.path.join(os.path.expanduser(wrapper["cache"]), sign.captured[0])
-    present = os.path.isdir(cached) or os.path.isdir(f"{cached}-bin")
-    return os.path.join(sign.folder, wrapper["program"]) if present else ""
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = os.path.join(scratch, os.path.basename(path))
+            with open(copy, "wb") as file:
+                file.write(content)
+            return self.run_in_place(runner, [copy]).status == 0, read(copy)
+
+    def fails_on_nothing(self, runner: Runner, path: str) -> bool:
+        """Whether it fails on an empty text too, and so is itself broken."""
+        if self.filter:
+            return self.filtered(runner, path, b"\n").status != 0
+        return not self.rehearse(runner, path, b"")[0]

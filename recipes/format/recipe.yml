@@ -2,19 +2,18 @@ name: format
 summary: Run the project's own formatter on what Claude changes
 default: true
 order: 30
-requires: [_languages, _tools, _turn]
+requires: [_tools, _turn]
+needs: [changes]
+runs_project_code: true
 files:
   - __init__.py
   - choice.py
-  - exclusions.py
-  - folders.py
   - formatter.py
   - memory.py
-  - outcome.py
-  - running.py
-  - source.py
+  - rewriter.py
   - style.py
   - work.py
+  - writing.py
 events:
   - {event: PostToolUse, matcher: Edit|Write|NotebookEdit, timeout: 60}
   - {event: UserPromptSubmit, timeout: 30}

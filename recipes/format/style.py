@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections import Counter
 
-from recipes._runtime import Event, process, state
-from recipes.format import folders
-from recipes.format import source as sources
-from recipes.format.formatter import CHOSEN, LIKELY, Formatter
-from recipes.format.running import Runner
-from recipes.format.source import Source
+from recipes._runtime import process, state
+from recipes._tools import signs
+from recipes._tools import source as sources
+from recipes._tools.runner import Runner
+from recipes._tools.source import Source
+from recipes.format.formatter import CHOSEN, DISPUTED, LIKELY, USUAL, Formatter
 
 CANDIDATES = 12
 MAJORITY = 3
@@ -18,19 +18,25 @@ MIN_LINES = 10
 MAX_BYTES = 100_000
 # A file is in another style when formatting would change more than this share of its lines.
 FOREIGN_SHARE = 0.1
+_LAYOUT = b" \t\r\n\"'(){},;\\"
 
 
-def project_differs(formatter: Formatter, source: Source, runner: Runner, event: Event) -> bool:
-    """Whether the committed files of this kind mostly keep another style. Judged once."""
-    if formatter.basis == CHOSEN or not formatter.filter or not source.top:
+def project_differs(formatter: Formatter, source: Source, runner: Runner) -> bool:
+    """Whether the committed files of this type speak against the formatter. Judged once."""
+    if formatter.basis == CHOSEN or not formatter.filter:
         return False
     suffix = os.path.splitext(source.path)[1]
     key = state.key(formatter.name, formatter.basis, formatter.folder, suffix)
-    record = state.path(event.session, f"format-style-{key}")
+    record = state.path(runner.event.session, f"format-style-{key}")
     differs = state.read(record)
     if differs is None:
         foreign, native = _votes(formatter, source.top, suffix or ".sh", runner)
-        differs = foreign >= MAJORITY if formatter.basis == LIKELY else foreign > native
+        verdicts = {
+            LIKELY: foreign >= MAJORITY,
+            USUAL: foreign > native,
+            DISPUTED: foreign >= native,
+        }
+        differs = verdicts[formatter.basis]
         state.write(record, differs)
     return bool(differs)
 
@@ -38,26 +44,32 @@ def project_differs(formatter: Formatter, source: Source, runner: Runner, event:
 def was_unformatted(
     formatter: Formatter, source: Source, before: bytes | None, runner: Runner
 ) -> bool:
-    """An old text that does not parse says nothing, so the committed one is asked next."""
+    """If the text before the edit does not parse, the committed one decides."""
     for text in (before, source.committed()):
         if text is None or not text.strip():
             continue
-        done = runner.filtered(formatter, source.path, text)
+        done = formatter.filtered(runner, source.path, text)
         if done.status == 0:
             return done.stdout.splitlines() != text.splitlines()
     return False
 
 
-def old_lines_changed(source: Source, before: bytes | None) -> bool:
+def old_lines_changed(source: Source, before: bytes | None, formatted: bytes) -> bool:
     """The same question, asked afterwards, for a formatter that only works in place."""
     old = source.committed() if before is None else before
     survivors = _lines(old or b"") & _lines(source.content)
-    return bool(survivors - _lines(sources.read(source.path)))
+    return bool(survivors - _lines(formatted))
+
+
+def differ_in_layout_only(one: bytes, other: bytes) -> bool:
+    """Order counts as layout, since formatters sort imports."""
+    return Counter(one.translate(None, _LAYOUT)) == Counter(other.translate(None, _LAYOUT))
 
 
 def _votes(formatter: Formatter, top: str, suffix: str, runner: Runner) -> tuple[int, int]:
+    """How many of a few committed files are in another style, and how many in the formatter's."""
     listed = process.git(formatter.folder, "ls-files", "-z", "--full-name", "--", f"*{suffix}")
-    not_ours = set(folders.knowledge("places")["foreign"])
+    not_ours = set(signs.knowledge("places")["foreign"])
     names = [one for one in (listed or "").split("\0")[:-1] if not_ours.isdisjoint(one.split("/"))]
     foreign = native = 0
     for name in names[:: len(names) // CANDIDATES + 1]:
@@ -66,7 +78,7 @@ def _votes(formatter: Formatter, top: str, suffix: str, runner: Runner) -> tuple
         total = sum(lines.values())
         if total < MIN_LINES or len(text) > MAX_BYTES or sources.is_generated(text):
             continue
-        done = runner.filtered(formatter, os.path.join(top, name), text)
+        done = formatter.filtered(runner, os.path.join(top, name), text)
         if done.status == 0:
             is_foreign = sum((lines - _lines(done.stdout)).values()) > FOREIGN_SHARE * total
             foreign, native = foreign + is_foreign, native + (not is_foreign)

@@ -32,7 +32,6 @@ def test_the_nearest_copy_wins_and_path_comes_last(project, find):
     assert find("lint", "web") == "node_modules/.bin/lint"
     assert find("pint", "web") == "web/vendor/bin/pint"
     assert find("other").endswith("bin/other")
-    assert not _tools.find_own("other", str(project.root), str(project.root))
 
 
 def test_nothing_above_the_repository_or_on_a_relative_path_is_used(project, find):
@@ -53,10 +52,3 @@ def test_windows_takes_scripts_and_shims(project, find, monkeypatch):
     install(project, "node_modules/.bin/tsc", "node_modules/.bin/tsc.cmd", ".venv/Scripts/ruff.exe")
     assert find("tsc") == "node_modules/.bin/tsc.cmd"
     assert find("ruff") == find("ruff.exe") == ".venv/Scripts/ruff.exe"
-
-
-def test_a_batch_file_gets_a_line_in_which_cmd_finds_nothing_to_run(project, find, monkeypatch):
-    monkeypatch.setattr(_tools, "WINDOWS", True)
-    install(project, "node_modules/.bin/tsc.cmd")
-    line = _tools.command(["tsc", "r&d.js", "%OS%", "a\\"], str(project.root), str(project.root))
-    assert line == f'"{project.root}/node_modules/.bin/tsc.cmd" "r&d.js" ""^%"OS"^%"" "a\\\\"'

@@ -8,13 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes._runtime import Event
-from recipes.format import choice, exclusions, folders
-from recipes.format.source import Source
+from recipes._tools import exclusions, signs
+from recipes._tools.source import Source
+from recipes.format import choice
 from tests.support.template import ROOT
 
 RUFF_LINT = "[tool.ruff]\nline-length = 100\n[tool.ruff.lint]\nselect = ['E']\n"
 PRETTIER = '{"devDependencies": {"prettier": "^3.0.0"}}'
 NO_FORMAT = '{\n  "formatter": {\n    "enabled": false\n  }\n}'
+GOLANGCI_1 = "linters:\n  enable:\n    - gofumpt\n"
+GOLANGCI_2 = 'version: "2"\nformatters:\n  # Ours\n  enable:\n    - gofumpt\n'
+MSBUILD = '<PackageReference Include="CSharpier.MsBuild" />'
 NOT_CSS = '{\n  "css": {\n    "formatter": {"enabled": false}\n  }\n}'
 
 
@@ -23,8 +27,8 @@ def chosen(root, files, name, **config):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(text.encode())
     event = Event("PostToolUse", {"cwd": str(root)})
-    event.config = {"languages": list(folders.knowledge("languages")), **config}
-    return choice.choose(Source(str(root / name), str(root)), event, {})
+    event.config = {"languages": list(signs.knowledge("languages")), **config}
+    return choice.choose(Source(str(root / name), str(root)), event, {"formatters": {}})
 
 
 @pytest.mark.parametrize(
@@ -59,6 +63,33 @@ def chosen(root, files, name, **config):
         ({".php-cs-fixer.dist.php": ""}, "a.php", "php-cs-fixer"),
         ({".swift-format": "{}"}, "a.swift", "swift-format"),
         ({"CMakeLists.txt": ""}, "a.c", None),
+        ({"package.json": PRETTIER, "oxfmt.config.ts": ""}, "a.ts", "oxfmt"),
+        ({"package.json": '{"devDependencies": {"oxfmt": "0"}}'}, "a.md", "oxfmt"),
+        ({"package.json": PRETTIER, ".biome.json": "{}"}, "a.ts", "biome"),
+        ({"package.json": '{"scripts": {"fmt": "vp fmt"}}', ".prettierignore": ""}, "a.ts", None),
+        ({"go.mod": "", "Makefile": "fmt:\n\tgofumpt -w .\n"}, "a.go", "gofumpt"),
+        ({"api/go.mod": "", ".golangci.yml": GOLANGCI_1}, "api/a.go", "gofumpt"),
+        ({"api/go.mod": "", ".golangci.yml": GOLANGCI_2}, "api/a.go", "golangci-lint"),
+        ({"go.mod": "", ".golangci.yml": "linters:\n  enable: [govet]\n"}, "a.go", "gofmt"),
+        ({"pom.xml": "spring-javaformat", "Makefile": "google-java-format"}, "A.java", None),
+        ({"build.gradle": "id 'io.spring.javaformat'"}, "A.java", None),
+        ({"build.gradle.kts": "ktfmt { kotlinLangStyle() }"}, "A.kt", "ktfmt"),
+        ({"build.gradle.kts": "ktfmt {\n  maxWidth.set(80)\n}"}, "A.kt", None),
+        ({"Directory.Build.props": MSBUILD, "t/.editorconfig": "dotnet_a"}, "t/A.cs", "csharpier"),
+        ({"A.csproj": MSBUILD}, "A.cs", "csharpier"),
+        ({".swift-format": "{}", "Old/.swift-format-ignore": "*\n"}, "Old/a.swift", None),
+        ({"pint.json": "{}"}, "app/A.php", "pint"),
+        ({"pint.json": "{}"}, "resources/views/a.blade.php", None),
+        ({"pint.json": "{}"}, "bootstrap/cache/a.php", None),
+        ({"pint.json": "{}"}, "_ide_helper_models.php", None),
+        ({".terraform-version": ""}, "tests/a.tftest.hcl", "terraform"),
+        ({".terraform-version": ""}, "terragrunt.hcl", None),
+        ({"buf.yaml": ""}, "a.proto", "buf"),
+        ({"flake.nix": "formatter = pkgs.nixfmt-tree;"}, "a.nix", "nixfmt"),
+        ({"flake.nix": "formatter = pkgs.alejandra;"}, "a.nix", None),
+        ({"build.zig": ""}, "src/a.zig", "zig"),
+        ({".scalafmt.conf": ""}, "src/A.scala", "scalafmt"),
+        ({"build.sbt": ""}, "src/A.scala", None),
     ],
 )
 def test_a_plugin_goes_by_the_repositorys_signs_alone(tmp_path, files, name, expected):
@@ -78,6 +109,19 @@ def test_a_plugin_goes_by_the_repositorys_signs_alone(tmp_path, files, name, exp
 def test_the_usual_formatter_is_for_a_language_chosen_in_this_project(tmp_path, config, expected):
     formatter = chosen(tmp_path, {}, "a.py", **config)
     assert (formatter and formatter.name) == expected
+
+
+def test_swift_itself_stands_in_for_swift_format(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (tmp_path / "swift").touch(0o755)
+    formatter = chosen(tmp_path, {".swift-format": "{}"}, "a.swift")
+    argv = formatter.argv(formatter.filter, ["a.swift"])
+    assert argv == [str(tmp_path / "swift"), "format", "--assume-filename", "a.swift"]
+
+
+def test_standardrb_mends_all_that_its_check_would_reject(tmp_path):
+    command = chosen(tmp_path, {".standard.yml": ""}, "a.rb").entry["command"]
+    assert "--fix" in command and "--only" not in command
 
 
 def test_a_prettier_plugin_that_removes_imports_waits_for_stop(tmp_path):
@@ -106,4 +150,4 @@ def test_settings_are_read_as_toml_writes_them(values, separator):
 
 def test_the_manual_lists_every_formatter():
     manual = (ROOT / "docs/format.md").read_text()
-    assert set(folders.knowledge("formatters")) <= set(re.findall(r"`([\w-]+)`", manual))
+    assert set(signs.knowledge("formatters")) <= set(re.findall(r"`([\w-]+)`", manual))

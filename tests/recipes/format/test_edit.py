@@ -1,12 +1,13 @@
 """Which files an edit formats, and what happens when a formatter misbehaves."""
 
+import re
 import time
 from pathlib import Path
 
 import pytest
 
 from hookgen.bundle.inquiry import ask
-from tests.support.formatting import MESSY, RUFF, TIDY, edit, long_module, provide, script
+from tests.support.formatting import MESSY, RUFF, TIDY, edit, long_module, provide, script, turn
 
 
 def test_files_that_are_not_the_projects_own_are_left_alone(ruffed):
@@ -126,10 +127,62 @@ def test_a_formatter_cannot_lose_the_file(bare, damage):
     assert bare.read("a.txt") == "whole\n"
 
 
-def test_a_save_while_the_formatter_runs_is_kept(bare):
-    script(bare.bin / "ruff", f'echo saved > "{bare.root}/a.py"; echo stale')
+def test_a_save_while_a_filter_runs_is_kept_and_a_deleted_file_stays_deleted(bare):
+    script(
+        bare.bin / "ruff", f'echo saved > "{bare.root}/a.py"; rm -f "{bare.root}/b.py"; echo old'
+    )
     edit(bare, "a.py", MESSY)
     assert bare.read("a.py") == "saved\n"
+    edit(bare, "b.py", MESSY)
+    assert not (bare.root / "b.py").exists()
+
+
+@pytest.mark.parametrize("ending", ["exit 0", "exit 1", "sleep 300"])
+@pytest.mark.parametrize(
+    ("user", "left"), [("echo saved > a.txt", "saved\n"), (": > a.txt", ""), ("rm a.txt", None)]
+)
+def test_what_the_user_does_during_a_run_in_place_stands(bare, user, left, ending):
+    script(bare.bin / "slow", f'[ -e "$HOME/done" ] || {{ touch "$HOME/done"; {user}; }}; {ending}')
+    options = {"formatters": {"*.txt": ["slow"]}, "skip_unformatted": True, "timeout": 0.5}
+    bare.configure(format=options).write({"a.txt": "old\n"})
+
+    answer = edit(bare, "a.txt", "old\nnew\n")
+
+    assert (bare.read("a.txt") if (bare.root / "a.txt").exists() else None) == left
+    if not left or ending != "exit 0":
+        copy = re.search("its earlier text is in (.*)", answer.message)[1]
+        assert Path(copy).read_text() == "old\nnew\n"
+
+
+@pytest.mark.parametrize(
+    ("program", "settings", "name"),
+    [
+        ("prettier", {".prettierrc": '{"semi": ['}, "a.js"),
+        ("prettier", {".prettierrc": '{"plugins": ["absent"]}'}, "a.js"),
+        ("biome", {"biome.json": '{"unknown": 1}'}, "a.js"),
+        ("ruff", {"ruff.toml": "[format]\nunknown = 1\n"}, "a.py"),
+        ("stylua", {"stylua.toml": "unknown = 1\n"}, "a.lua"),
+        ("deno", {"deno.json": '{"fmt": {"lineWidth": "wide"}}'}, "a.js"),
+    ],
+)
+def test_a_broken_formatter_is_told_to_the_user_once_and_never_to_claude(
+    bare, program, settings, name
+):
+    provide(bare, program, "node").write(settings)
+    answer = edit(bare, name, "a  = 1\n")
+    assert answer.message.startswith(f"hookgen: {program} fails (") and not answer.context
+    assert edit(bare, f"other-{name}", "a  = 1\n").silent
+
+
+def test_settings_that_claude_has_just_broken_are_told_to_claude(bare):
+    answer = edit(provide(bare, "prettier", "node"), ".prettierrc.json", '{"semi": [\n')
+    assert "prettier could not format .prettierrc.json" in answer.context
+
+
+def test_a_formatter_that_waits_for_stop_and_is_broken_sends_nobody_back(bare):
+    script(bare.bin / "pint", "echo 'The configuration file is not valid.'; exit 1")
+    answer = turn(bare.write({"pint.json": "{"}).commit(), {"a.php": MESSY, "b.php": MESSY})
+    assert answer.message.count("is not valid") == 1 and not answer.context
 
 
 @pytest.mark.parametrize("options", [{}, {"formatters": {"*.py": ["ruff", "format", "-n"]}}])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.formatting import MESSY, TIDY, edit, provide
+from tests.support.formatting import MESSY, TIDY, edit, long_module, provide
 from tests.support.tools import TOOLS, need
 
 JS = ("const  a = {b:'✔'}\n", 'const a = { b: "✔" };\n')
@@ -28,12 +28,47 @@ AFTER_AN_EDIT = {
     "taplo": ({"taplo.toml": ""}, "toml", "a=1\n", "a = 1\n", "a = = 1\n"),
     "stylua": ({"stylua.toml": ""}, "lua", "local  a=1\n", "local a = 1\n", "local (\n"),
     "tofu": ({}, "tf", "a=1\n", "a = 1\n", "a = {\n"),
+    "terraform": ({}, "tftest.hcl", "a=1\n", "a = 1\n", "a = {\n"),
+    "oxfmt": ({".oxfmtrc.json": "{}"}, "ts", *JS, "const (\n"),
+    "gofumpt": (
+        {**GO, "Makefile": "f:\n\tgofumpt -w .\n"},
+        "go",
+        "package a\nfunc a() {\n\n\tb()\n}\n",
+        "package a\n\nfunc a() {\n\tb()\n}\n",
+        "func (\n",
+    ),
+    "buf": ({"buf.yaml": "version: v2\n"}, "proto", "message  A{}\n", "message A {}\n", "enum (\n"),
+    "zig": ({"build.zig": ""}, "zig", "const  a=1;\n", "const a = 1;\n", "const (\n"),
     "dart": ({"pubspec.yaml": "name: a\n"}, "dart", "void a( ){}\n", "void a() {}\n", "void (\n"),
 }
 AT_STOP = {
     "rubocop": ({".rubocop.yml": ""}, "rb", "unused  = [1,2 ]\n", "unused = [1, 2]\n"),
     "mix": ({".formatter.exs": "[]\n"}, "exs", MESSY, TIDY),
     "ktlint": ({}, "kt", "val  a=1\n", "val a = 1\n"),
+    "golangci-lint": (
+        {**GO, ".golangci.yml": 'version: "2"\nformatters:\n  enable: [gofumpt]\n'},
+        "go",
+        "package a\n\nfunc a() {\n\n\tb()\n}\n",
+        "package a\n\nfunc a() {\n\tb()\n}\n",
+    ),
+    "ktfmt": (
+        {"build.gradle": "ktfmt { kotlinLangStyle() }\n"},
+        "kt",
+        "fun a() {\nb()\n}\n",
+        "fun a() {\n    b()\n}\n",
+    ),
+    "google-java-format": (
+        {"pom.xml": "fmt-maven-plugin <style>aosp</style>\n"},
+        "java",
+        "class A { int a; }\n",
+        "class A {\n    int a;\n}\n",
+    ),
+    "dotnet": (
+        {".editorconfig": "[*.cs]\ncsharp_space_after_cast = true\n"},
+        "cs",
+        "var a=(int)b;\n",
+        "var a = (int) b;\n",
+    ),
 }
 # Program: settings that exclude the folder `old`.
 EXCLUDING = {
@@ -50,16 +85,25 @@ EXCLUDING = {
     "shfmt": {".editorconfig": "[old/**]\nignore = true\n"},
     "taplo": {"taplo.toml": 'exclude = ["old/**"]\n'},
     "stylua": {".styluaignore": "old\n"},
+    "oxfmt": {".oxfmtrc.json": {"ignorePatterns": ["old"]}},
+    "buf": {"buf.yaml": "version: v2\nmodules:\n  - path: .\n    excludes: [old]\n"},
 }
+# Large toolchains, which are slow to start.
+LARGE = ("zig", "ktfmt", "google-java-format", "dotnet")
+
+
+def cases(table):
+    return [pytest.param(one, marks=[pytest.mark.ci_only] * (one in LARGE)) for one in table]
 
 
 def equip(project, program, settings):
-    provide(project, program, "node")
-    project.env.update(CONDA_PREFIX=f"{TOOLS}/conda", JAVA_HOME=f"{TOOLS}/conda/lib/jvm")
+    prefix = f"{TOOLS}/conda-large-formatters" if program in LARGE else f"{TOOLS}/conda"
+    project.env.update(CONDA_PREFIX=prefix, JAVA_HOME=f"{prefix}/lib/jvm")
+    provide(project, program, "node", "gofmt")
     return project.write(settings)
 
 
-@pytest.mark.parametrize("program", AFTER_AN_EDIT)
+@pytest.mark.parametrize("program", cases(AFTER_AN_EDIT))
 def test_formats_silently_reports_bad_syntax_and_honours_exclusions(bare, program):
     settings, suffix, messy, tidy, broken = AFTER_AN_EDIT[program]
     equip(bare, program, {**settings, **EXCLUDING.get(program, {})})
@@ -80,7 +124,7 @@ def test_formats_silently_reports_bad_syntax_and_honours_exclusions(bare, progra
         assert bare.read(f"old/a.{suffix}") == messy
 
 
-@pytest.mark.parametrize("program", AT_STOP)
+@pytest.mark.parametrize("program", cases(AT_STOP))
 def test_a_slow_formatter_waits_for_stop(bare, program):
     settings, suffix, messy, tidy = AT_STOP[program]
     equip(bare, program, settings).commit().fire("UserPromptSubmit")
@@ -103,6 +147,15 @@ def test_goimports_leaves_a_new_import_until_stop(bare):
     edit(bare, "a.go", 'package a\nimport (\n"a.io/b"\n"fmt"\n)\nvar _ = fmt.Sprint(b.C)\n')
     bare.fire("Stop")
     assert '\t"fmt"\n\n\t"a.io/b"\n' in bare.read("a.go")
+
+
+@pytest.mark.parametrize(("quote", "expected"), [("'", "a=1\n"), ('"', "a = 1;\n"), ("", "a=1\n")])
+def test_of_two_rival_formatters_one_runs_only_if_the_code_is_in_its_style(bare, quote, expected):
+    module = long_module(quote).replace("\n", ";\n")
+    equip(bare, "biome", {"biome.json": "{}", ".prettierrc": '{"singleQuote": true}'})
+    bare.write({"old.js": module} if quote else {}).commit()
+    assert edit(bare, "a.js", "a=1\n").silent
+    assert bare.read("a.js") == expected
 
 
 def test_ruff_set_to_fix_still_keeps_an_unused_import(ruffed):

@@ -1,4 +1,7 @@
-"""Searches folders for the signs that recipes/_languages lists. Each file is read once."""
+"""Searches folders for signs that a project uses a tool. Each file is read once.
+
+The tables in recipes/_languages give signs as `{file name or glob: regular expression}`.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ import os
 import re
 from functools import cache
 
-from recipes._runtime import Options, config, patterns
+from recipes._runtime import Json, config, patterns
 
 MAX_CHARACTERS = 1_000_000
 _KNOWLEDGE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "_languages")
@@ -21,12 +24,12 @@ class Sign:
 
 
 @cache
-def knowledge(name: str) -> Options:
+def knowledge(name: str) -> Json:
     return config.read(os.path.join(_KNOWLEDGE, f"{name}.json"))
 
 
 def nearest(chain: list[str], signs: dict[str, str]) -> Sign | None:
-    """The first folder that shows one of the signs, each a file's name and a pattern within it."""
+    """The first folder that shows one of the signs, nearest first."""
     for folder in chain:
         for name, regex in _expanded(signs):
             for file in _glob(folder, name):

@@ -1,4 +1,4 @@
-"""Applies the exclusions that a formatter skips when it is handed one file by name or on stdin."""
+"""Applies the exclusions that a tool skips when it is handed one file by name or on stdin."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ import json
 import os
 import re
 
-from recipes._runtime import Options, patterns
-from recipes.format import folders
+from recipes._runtime import Json, patterns
+from recipes._tools import signs
 
 # Python 3.9 has no TOML parser. These read a string, or a list of them, from TOML or JSON.
 _STRING = r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|'[^'\n]*'|"(?:\\.|[^"\\\n])*\""""
 _VALUE = rf"""{_STRING}|\[(?:{_STRING}|#.*\n|[\s,])*\]"""
 
 
-def excluded(entry: Options, file: str, chain: list[str]) -> bool:
-    """Whether the settings of the formatter that `entry` describes leave this file out."""
+def excluded(entry: Json, folder: str, file: str, chain: list[str]) -> bool:
+    """Whether the tool that `entry` describes, as `folder` sets it up, leaves this file out."""
+    if patterns.matches(entry.get("never", []), signs.relative(file, folder)):
+        return True
     if "ignore_file" in entry and listed_in(entry["ignore_file"], file, chain):
         return True
     return any(_by_settings(rule, file, chain) for rule in entry.get("exclusions", []))
@@ -23,9 +25,9 @@ def excluded(entry: Options, file: str, chain: list[str]) -> bool:
 
 def listed_in(ignore_file: str, file: str, chain: list[str]) -> bool:
     for folder in chain:
-        lines = folders.text(os.path.join(folder, ignore_file)).splitlines()
+        lines = signs.text(os.path.join(folder, ignore_file)).splitlines()
         listed = [line for line in lines if line.strip() and not line.startswith("#")]
-        if patterns.matches(listed, folders.relative(file, folder)):
+        if patterns.matches(listed, signs.relative(file, folder)):
             return True
     return False
 
@@ -33,11 +35,11 @@ def listed_in(ignore_file: str, file: str, chain: list[str]) -> bool:
 def marked_by_attributes(file: str, chain: list[str]) -> bool:
     """Whether .gitattributes calls the file generated or vendored."""
     for folder in chain:
-        for line in reversed(folders.text(os.path.join(folder, ".gitattributes")).splitlines()):
+        for line in reversed(signs.text(os.path.join(folder, ".gitattributes")).splitlines()):
             if "linguist-generated" not in line and "linguist-vendored" not in line:
                 continue
             pattern, *attributes = line.split()
-            if patterns.matches([pattern], folders.relative(file, folder)):
+            if patterns.matches([pattern], signs.relative(file, folder)):
                 named = (one.removesuffix("=true") for one in attributes)
                 return any(one in ("linguist-generated", "linguist-vendored") for one in named)
     return False
@@ -60,13 +62,13 @@ def setting(text: str, key: str, table: str = "") -> list[str]:
     return []
 
 
-def _by_settings(rule: Options, file: str, chain: list[str]) -> bool:
+def _by_settings(rule: Json, file: str, chain: list[str]) -> bool:
     table = rule.get("table", "")
-    sign = folders.nearest(chain, {rule["file"]: table and re.escape(f"[{table}]")})
+    sign = signs.nearest(chain, {rule["file"]: table and re.escape(f"[{table}]")})
     if not sign:
         return False
-    text = folders.text(os.path.join(sign.folder, rule["file"]))
-    name = folders.relative(file, sign.folder)
+    text = signs.text(os.path.join(sign.folder, rule["file"]))
+    name = signs.relative(file, sign.folder)
     values = {
         kind: [value for key in rule.get(kind, []) for value in setting(text, key, table)]
         for kind in ("regex", "patterns", "only")

@@ -1,0 +1,59 @@
+"""What git brings in, or leaves in conflict, is not Claude's to format."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.formatting import MESSY, TIDY, edit, provide
+from tests.support.tools import TOOLS
+
+THEIRS = "# Notes\n\n* theirs\n"
+
+
+@pytest.fixture(params=["files", "reftable"])
+def diverged(request, new_project):
+    """`other` changes notes.md against `main`, and adds a messy file."""
+    project = new_project(git=False)
+    if request.param == "reftable":
+        project.link("git", Path(TOOLS) / "git-newest/bin/git")
+    project.git("init", "-b", "main", *["--ref-format=reftable"] * (request.param == "reftable"))
+    provide(project.install("format"), "ruff", "prettier", "node")
+    project.write(
+        {"ruff.toml": "[format]\n", ".prettierrc": "{}", "notes.md": "# Notes\n"}
+    ).commit()
+    project.git("switch", "-c", "other")
+    project.write({"notes.md": THEIRS, "theirs.py": MESSY}).commit()
+    project.git("switch", "main")
+    project.write({"notes.md": "# Notes\n\n* ours\n"}).commit().fire("UserPromptSubmit")
+    return project
+
+
+@pytest.mark.parametrize("operation", ["merge other", "cherry-pick other", "rebase main other"])
+def test_an_unfinished_operation_is_left_as_git_made_it(diverged, operation):
+    diverged.git(*operation.split(), check=False)
+    conflict = diverged.read("notes.md")
+    assert "\n=======\n" in conflict
+    diverged.write({"new.py": MESSY})
+
+    assert diverged.fire("Stop").silent
+    assert [diverged.read(name) for name in ("notes.md", "theirs.py")] == [conflict, MESSY]
+    assert diverged.read("new.py") == TIDY
+
+    for name, text in {"notes.md": THEIRS, "theirs.py": MESSY * 2}.items():
+        assert edit(diverged, name, text).silent
+        assert diverged.read(name) == text
+
+
+def test_a_finished_merge_is_not_formatted(diverged):
+    diverged.git("merge", "-X", "theirs", "other")
+    assert diverged.fire("Stop").silent
+    assert [diverged.read(name) for name in ("notes.md", "theirs.py")] == [THEIRS, MESSY]
+
+
+@pytest.mark.parametrize(
+    "text", ["<<<<<<< a\nb\n=======\nc\n", "b\r\n=======\r\nc\r\n>>>>>>> d\r\n"]
+)
+def test_conflict_markers_are_enough_without_git(bare, text):
+    provide(bare, "prettier", "node").write({".prettierrc": "{}"})
+    assert edit(bare, "a.md", text).silent
+    assert (bare.root / "a.md").read_bytes() == text.encode()
