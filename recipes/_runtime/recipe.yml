@@ -30,5 +30,4 @@ files:
   - text.py
   - trust.py
   - verbs.py
-  - wire.py
   - worktree.py

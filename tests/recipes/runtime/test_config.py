@@ -119,3 +119,21 @@ def test_a_manifests_defaults_reach_the_recipe_at_every_depth(load, project):
     folder = str(project.root / ".claude" / "hookgen")
     gate = config.layered(copy.deepcopy(BASE), folder, str(project.root), [])["gate"]
     assert (gate["max_retries"], gate["checks"]["lint"]["cwd"]) == (7, ".")
+
+
+def test_an_empty_command_is_refused(load):
+    merged, (problem,) = load({TEAM: {"gate": {"checks": {"lint": {"run": []}}}}})
+    assert (merged, "run is empty" in problem) == (BASE, True)
+
+
+def test_a_lost_schema_is_told_and_leaves_the_guard_its_defaults(project):
+    project.install("guard").configure(disable=["guard"]).write({SCHEMA: "{}"})
+    answer = project.tool("Bash", command="echo x > .env")
+    assert answer.decision == "deny"
+    assert "config.schema.json is missing or incomplete" in answer.message
+
+
+@pytest.mark.parametrize(("recipe", "events"), [("guard", ["PreToolUse"]), ("reinject", [])])
+def test_lost_defaults_leave_the_guard_on_where_there_is_one(project, recipe, events):
+    project.install(recipe).write({".claude/hookgen/defaults.json": "{}"})
+    assert list(config.defaults(str(project.root / ".claude/hookgen"), [])["dispatch"]) == events

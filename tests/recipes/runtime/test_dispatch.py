@@ -140,3 +140,26 @@ def test_an_own_recipe_keeps_the_time_that_it_asks_for(project):
         {".claude/hookgen/defaults.json": defaults, ".claude/recipes/a/recipe.yml": manifest}
     )
     assert project.tool("Bash", command="ls").silent
+
+
+def test_the_log_has_each_recipes_outcome(project):
+    bodies = {
+        "a": "return Decision('ask', 'Sure?', rule='sure', details={'count': 2})",
+        "b": "raise KeyError",
+        "c": "return None",
+    }
+    own(project.install("reinject"), "PreToolUse", **bodies).tool("Bash", command="ls")
+    a, b, c = project.log()[-1]["recipes"]
+    assert (a["decision"], b["decision"], c["decision"]) == ("ask", "error", "pass")
+    assert (a["rule"], a["count"], "rule" in c) == ("sure", 2, False)
+
+
+def test_a_guard_that_crashes_asks(project):
+    project.install("guard").write({".claude/hookgen/recipes/guard/__init__.py": "1 / 0"})
+    answer = project.tool("Bash", command="ls")
+    assert (answer.decision, "was not checked" in answer.reason) == ("ask", True)
+
+
+def test_of_equal_verdicts_the_first_rule_is_logged():
+    assert Decision("ask", rule="a").merged(Decision("ask", rule="b")).rule == "a"
+    assert Decision("ask").merged(Decision("ask", rule="b")).rule == "b"

@@ -47,3 +47,8 @@ def test_the_last_pattern_decides():
 def test_an_accent_matches_however_it_is_stored():
     assert matches(["donn\u00e9es/"], "donne\u0301es/a")
     assert matches(["donne\u0301es/"], "donn\u00e9es/a")
+
+
+def test_two_stars_at_the_end_select_what_is_inside_and_an_escape_is_literal():
+    assert (matches(["a/**"], "a/b"), matches(["a/**"], "a")) == (True, False)
+    assert (matches([r"\*"], "*"), matches([r"\*"], "b")) == (True, False)

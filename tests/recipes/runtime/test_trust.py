@@ -215,3 +215,16 @@ def test_a_plugin_that_the_team_enables_is_not_a_personal_guard(project, load, m
     assert load()[0]["weakened"] == ["guard.off"]
     project.write({".claude/settings.json": {"enabledPlugins": {"hookgen@acme": True}}})
     assert load()[0]["weakened"] == []
+
+
+@pytest.mark.parametrize("level", ["standard", "relaxed", "max", 5, None, ["strict"], {"a": 1}])
+def test_an_untrusted_repository_cannot_lower_the_users_level(project, load, level):
+    project.write({TEAM: {"guard": {"level": level}}})
+    found, _ = load({"trusted_folders": [], "guard": {"level": "strict"}})
+    assert found["guard"]["level"] == "strict"
+
+
+def test_a_replaced_pattern_weakens_secrets(project, load):
+    project.write({TEAM: {"secrets": {"patterns": {"mine": "x^"}}}})
+    found, _ = load({"secrets": {"patterns": {"mine": "m"}}}, recipes=["secrets"])
+    assert found["weakened"] == ["secrets.patterns"]
