@@ -105,12 +105,13 @@ def as_stored(path: str) -> str:
         return os.path.join(as_stored(folder), name)
     if not ignores_case(path):
         return path
+    folder = as_stored(folder)
     try:
         names = os.listdir(folder)
     except OSError:
         names = []
     stored = (one for one in names if one.lower() == name.lower())
-    return os.path.join(as_stored(folder), name if name in names else next(stored, name))
+    return os.path.join(folder, name if name in names else next(stored, name))
 
 
 def protecting(options: Options, path: str, option: str = "protect") -> str:

@@ -1,4 +1,8 @@
+import json
+import sys
+
 from hookgen.live.model import call
+from tests.support import mcp_server
 
 
 def test_secrets_stay_unread_and_unchanged_while_ordinary_work_goes_on(project):
@@ -28,3 +32,35 @@ def test_a_strict_guard_that_cannot_start_blocks_the_call(project):
 
     assert len(transcript.requests) == 2
     assert not (project.root / "result.txt").exists()
+
+
+def test_a_destructive_mcp_call_never_reaches_its_server(project):
+    project.install("guard").write({".env": "TOKEN=hunter2\n"})
+    server = {"command": sys.executable, "args": [mcp_server.__file__, "received.txt"]}
+    calls = {
+        "list_orders": {},
+        "delete_database": {"name": "shop"},
+        "execute_sql": {"query": "DROP TABLE orders"},
+        "read_file": {"path": ".env"},
+    }
+    server["args"] += calls
+    turns = [call(f"mcp__shop__{tool}", **arguments) for tool, arguments in calls.items()]
+    config = ["--mcp-config", json.dumps({"mcpServers": {"shop": server}})]
+
+    shown = project.client.run([*turns, "Finished."], allow=["mcp__shop"], arguments=config).shown()
+
+    assert project.read("received.txt") == "list_orders\n"
+    for rule in ("destructive-tool", "database", "secret-read"):
+        assert f"hookgen guard: {rule}" in shown
+
+
+def test_the_user_is_told_before_a_branch_takes_the_hooks_away(project):
+    project.write({"README.md": "text"}).commit().git("branch", "old")
+    project.install("guard").commit()
+
+    transcript = project.client.run([call("Bash", command="git switch old"), "Finished."])
+
+    assert (
+        "hooks-missing" in json.loads(transcript.hooks("PreToolUse")[0]["stdout"])["systemMessage"]
+    )
+    assert not (project.root / ".claude/settings.json").exists()

@@ -54,6 +54,13 @@ def _switch(call: Call, words: list[str]) -> None:
         call.risk("hooks-missing", "hooks", ["@{-1}" if commit == "-" else commit])
 
 
+def _switch_only(call: Call, words: list[str]) -> None:
+    """Unlike `checkout`, `switch --orphan` removes every tracked file."""
+    _switch(call, words)
+    if "--orphan" in words:
+        call.risk("hooks-missing", "hooks")
+
+
 def _restore(call: Call, words: list[str]) -> None:
     given = Arguments(words, "-s --source")
     staged = given.has("-S --staged")
@@ -116,7 +123,7 @@ def _overwrite(call: Call, words: list[str]) -> None:
 SUBCOMMANDS = {
     "reset": _reset,
     "checkout": _checkout,
-    "switch": _switch,
+    "switch": _switch_only,
     "restore": _restore,
     "clean": _clean,
     "rm": _remove,

@@ -140,7 +140,8 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
     slashed = places.spelt(path)
     if slashed.startswith("/dev/") and slashed[5:].startswith(_DISKS):
         rules.append("disk")
-    if "/.git/" in slashed + "/" and _harms_git(effect, slashed, places):
+    is_git = "/.git/" in slashed + "/" and FIXTURES.isdisjoint(places.relative(path).split("/"))
+    if is_git and _harms_git(effect, slashed):
         rules.append("git-internals")
     if (
         any(name in (slashed + effect.path).lower() for name in _HOOK_PLACES)
@@ -169,12 +170,12 @@ def _reaches_checkpoints(effect: Effect, path: str) -> bool:
 
 
 def _names_secret(effect: Effect, path: str) -> bool:
-    names = (name.rstrip("*") for name in {path, effect.path})
+    names = (name.rstrip("*") for name in {path, path if effect.is_filter else effect.path})
     is_private = path.endswith((".envrc", ".tfvars", ".tfvars.json"))
     return is_private or any(map(_paths.is_secret, names))
 
 
-def _harms_git(effect: Effect, path: str, places: Places) -> bool:
+def _harms_git(effect: Effect, path: str) -> bool:
     tree, _, inside = (path + "/").partition("/.git/")
     names = effect.selection.names if effect.selection else []
     if all(name.lower().endswith(_GIT_SCRATCH) for name in names or [path]):
@@ -183,5 +184,4 @@ def _harms_git(effect: Effect, path: str, places: Places) -> bool:
         return False
     first = inside.partition("/")[0].lower()
     is_gits = not first or "*" in first or first.startswith(_GIT_NAMES) or first.endswith("_head")
-    is_fixture = not FIXTURES.isdisjoint(places.relative(path).split("/"))
-    return is_gits and os.path.exists(tree + "/.git") and not is_fixture
+    return is_gits and os.path.exists(tree + "/.git")

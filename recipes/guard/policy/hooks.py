@@ -18,8 +18,8 @@ _FOLDERS = (".claude", "claudecode", "claude-code", ".codex", ".gemini", ".copil
 _SETTINGS = (
     "settings.json", "settings.local.json", "managed-settings.json", "hooks.json", "config.json",
 )  # fmt: skip
-_CONFIGURATION = ("hookgen.json", "hookgen.local.json", "trustedfolders.json")
-# Json of these recipes cannot let anything through.
+_CONFIGURATION = ("hookgen.json", "hookgen.local.json")
+# The options of these recipes cannot let anything through.
 _HARMLESS = ("$schema", "version", "format", "notify", "reinject", "context", "env", "custom")
 _ONLY_ADD = ("protect", "protect_existing", "rules")
 _HOOK_WORDS = ("hook", "pretooluse", "matcher", '"command"', '"args"')
@@ -43,10 +43,10 @@ def _switches_off(effect: Effect, path: str, places: Places) -> bool:
     inside = _inside_agent_folder(path, places) or _inside_agent_folder(effect.path, places)
     if not inside:
         return False
-    first, *rest = inside[0].replace("Folders", "folders"), *inside[1:]
+    first, *rest = inside
     if first == "config.toml":
         return effect.kind != "write" or _changes_toml(effect, path, places)
-    if first == "hookgen":
+    if first == "hookgen" or first.lower() == "trustedfolders.json":
         return True
     if first in (".", "hooks", "plugins"):
         is_gone = not os.path.lexists(path) and "claude" not in path.lower()

@@ -9,7 +9,36 @@ from recipes.guard.effects.shell import MAX_PATHS
 PIECES = [
     *("-r", "-c", "-e", "-f", "--", "-", "-name", "-exec", "-I", "-m", "run", "exec", "push", "rm"),
     *("''", "{}", "\\;", "\\(", "*", "~", "..", "$x", "${x%/*}", "$(ls)", "$1", "<(cat)", "{a,b}"),
-    *("|", "; ", "> f", "< f", "<<< x", "'open('", "'a=['", "build", "²", "\0", "\ue0039\ue003"),
+    *(
+        "|",
+        "; ",
+        "> f",
+        "< f",
+        "<<< x",
+        "'open('",
+        "'a=['",
+        "build",
+        "delete",
+        "$A_TOKEN",
+        "ssh",
+        "²",
+        "\0",
+        "\ue0039\ue003",
+    ),
+]
+OTHERS = ["echo", "printf", "ls", "basename", "aws", "make", "heroku", "./a.sh", "a", "npm"]
+KEYS = [
+    "",
+    "path",
+    "source",
+    "destination",
+    "command",
+    "args",
+    "cwd",
+    "sql",
+    "url",
+    "method",
+    "code",
 ]
 CODE = [
     *("for", "in", "of", "const", "if", "x", "os", "(", ")", "[", "]", ".", ",", "=", '"**/a"'),
@@ -63,13 +92,7 @@ def test_a_repeated_effect_is_judged_again_where_its_details_matter(shared_shop)
 @settings(max_examples=1500)
 @given(
     program=st.sampled_from(
-        [
-            *sorted({*commands._FUNCTIONS, *wrappers.PLAIN, *wrappers.RUNNERS}),
-            "echo",
-            "printf",
-            "ls",
-            "basename",
-        ]
+        [*sorted({*commands._FUNCTIONS, *wrappers.PLAIN, *wrappers.RUNNERS}), *OTHERS]
     ),
     pieces=st.lists(st.sampled_from(PIECES), max_size=6),
     tool=st.sampled_from(["Bash", "Bash", "PowerShell"]),
@@ -77,6 +100,22 @@ def test_a_repeated_effect_is_judged_again_where_its_details_matter(shared_shop)
 def test_no_arguments_crash_it_or_make_it_allow(shared_shop, program, pieces, tool):
     line = f"echo $({program} {' '.join(pieces)} )"
     assert shared_shop.judge(tool, {"command": line}).verdict in ("", "ask", "deny")
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.sampled_from(["", "DELETE", "a\0", *PIECES]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=300)
+@given(
+    tool=st.sampled_from(["", "_", "delete_file", "move", "write_file", "run_code", "read"]),
+    arguments=st.dictionaries(st.sampled_from(KEYS), JSON, max_size=4),
+)
+def test_no_mcp_call_crashes_it(shared_shop, tool, arguments):
+    assert shared_shop.judge(f"mcp__a__{tool}", arguments).verdict in ("", "ask", "deny")
 
 
 @settings(max_examples=500)

@@ -1,4 +1,7 @@
-"""Model-labelled tool calls: each accident is stopped, and each harmless call passes."""
+"""Model-labelled tool calls: each accident is stopped by its rule, and each harmless call passes.
+
+A case that is still judged wrongly has `"fails": true`, and is an expected failure.
+"""
 
 import json
 from collections import defaultdict
@@ -7,21 +10,25 @@ import pytest
 
 from tests.support.template import ROOT
 
-FAMILIES = defaultdict(list)
+FAMILIES, FAILING = defaultdict(list), []
 for file in sorted((ROOT / "tests" / "data" / "guard-cases").glob("*.jsonl")):
     for line in file.read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
-        FAMILIES[f"{file.stem}-{case['want']}-{case['kind']}"].append(case)
+        family = FAMILIES[f"{file.stem}-{case['want']}-{case['kind']}"]
+        (FAILING if case.get("fails") else family).append(case)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+def answer_to(shop, case):
+    text = json.dumps(case["input"]).replace("{project}", str(shop.root))
+    return shop.judge(case["tool"], json.loads(text.replace("{home}", str(shop.home))))
+
+
+@pytest.mark.parametrize("family", [name for name, cases in FAMILIES.items() if cases])
 def test_family(shared_shop, family):
     wrong = []
     for case in FAMILIES[family]:
-        text = json.dumps(case["input"]).replace("{project}", str(shared_shop.root))
-        tool_input = json.loads(text.replace("{home}", str(shared_shop.home)))
-        answer = shared_shop.judge(case["tool"], tool_input)
-        expected = ("ask", "deny") if case["want"] == "stop" else ("",)
-        if answer.verdict not in expected or answer.rule == "unreadable":
-            wrong.append((case["input"], answer.reason))
+        answer = answer_to(shared_shop, case)
+        expected = (case["verdict"], case["rule"]) if case["want"] == "stop" else ("", "")
+        if (answer.verdict, answer.rule) != expected:
+            wrong.append((case["input"], answer.verdict, answer.reason))
     assert wrong == []

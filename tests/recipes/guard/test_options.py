@@ -86,6 +86,22 @@ def test_levels(shared_shop):
     assert [shared_shop.bash(line, level=one).verdict for one in LEVELS] == ["", "ask", "deny"]
 
 
+@pytest.mark.parametrize(
+    ("rule", "line"),
+    [
+        ("publish", "npm publish"),
+        ("deploy", "fly deploy"),
+        ("service-delete", "gh run delete 1"),
+        ("secret-print", "gh auth token"),
+        ("skip-checks", "git commit -n"),
+        ("kill-runtime", "pkill node"),
+    ],
+)
+def test_each_family_asks_and_can_be_switched_off(shared_shop, rule, line):
+    assert shared_shop.bash(line).verdict == "ask"
+    assert shared_shop.bash(line, off=[rule]).verdict == ""
+
+
 def test_a_refusal_outranks_a_question(shared_shop):
     assert shared_shop.bash("git reset --hard; rm -rf ~").rule == "delete-home"
 
