@@ -15,9 +15,18 @@ class Knowledge:
     languages: dict[str, Entry]
     formatters: dict[str, Entry]
     places: Entry
+    # The keys that its gate knows in a check, and in a check's `needs`.
+    check_keys: frozenset[str]
 
     @classmethod
     def load(cls, template: Path) -> "Knowledge":
         folder = template / "recipes" / "_languages"
         names = ("languages", "formatters", "places")
-        return cls(*(documents.read_json(folder / f"{name}.json") for name in names))
+        languages, formatters, places = (
+            documents.read_json(folder / f"{one}.json") for one in names
+        )
+        keys = documents.read_yaml(template / "recipes" / "gate" / "recipe.yml")
+        for step in ("options", "checks", "additionalProperties", "properties"):
+            keys = keys.get(step, {})
+        needs = keys.get("needs", {}).get("properties", ())
+        return cls(languages, formatters, places, frozenset([*keys, *needs]))

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from hookgen import BUNDLE
-from hookgen.detection import checks, formatters, packages
+from hookgen.detection import checks, formatters, packages, tools
 from hookgen.detection.knowledge import Knowledge
+from hookgen.detection.proposal import Proposal, as_options
 from hookgen.detection.tree import Tree
 
 
@@ -25,7 +26,7 @@ class Finding:
 class Detection:
     """Paths are relative, with forward slashes. `packages` are the subfolders that hold one.
 
-    `problems` are sentences for the user, about manifests that could not be read.
+    `problems` are sentences for the user, about what was not proposed and why.
     """
 
     known: Knowledge
@@ -33,22 +34,23 @@ class Detection:
     languages: list[str]
     findings: list[Finding]
     packages: list[str]
-    proposals: list[checks.Proposal]
+    proposals: list[Proposal]
     problems: list[str]
 
     def checks(self, languages: list[str]) -> dict[str, dict[str, Any]]:
         """`gate.checks` for these languages. One with no files yet gets its usual ones, dormant."""
         found = [one for one in self.proposals if one.language in languages]
         absent = [language for language in languages if language not in self.languages]
-        found += [one for name in absent for one in checks.usual(self.known, name)]
-        return checks.as_options(self.known, found)
+        found += [one for name in absent for one in tools.usual(self.known, name)]
+        return as_options(self.known, found)
 
 
 def detect(root: Path, template: Path = BUNDLE) -> Detection:
     """What a project shows, by the tables of the template that it will get its hooks from."""
     tree = Tree(root, Knowledge.load(template))
     found = packages.find(tree)
-    proposals = checks.propose(tree, found)
+    notes: list[str] = []
+    proposals = checks.propose(tree, found, notes)
     findings = [
         *(Finding("language", tree.known.languages[p.language]["title"], p.file) for p in found),
         *(Finding("package manager", p.manager, p.manager_file) for p in found if p.manager),
@@ -65,5 +67,5 @@ def detect(root: Path, template: Path = BUNDLE) -> Detection:
         findings=list(first.values()),
         packages=sorted({package.folder for package in found} - {""}),
         proposals=proposals,
-        problems=list(checks.unreadable_scripts(tree, found)),
+        problems=list(dict.fromkeys(notes)),
     )

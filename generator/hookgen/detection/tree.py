@@ -57,7 +57,7 @@ class Tree:
     def glob(self, folder: str, pattern: str) -> list[str]:
         """The files that match a pattern, which starts from `folder`."""
         below, _, name = pattern.rpartition("/")
-        if not below and "*" not in name:
+        if not below and not {"*", "["} & set(name):
             return [posixpath.join(folder, name)] if name in self.names.get(folder, ()) else []
         places = [posixpath.join(folder, below).rstrip("/")]
         if "*" in below:
@@ -75,6 +75,12 @@ class Tree:
         if key not in self._signs:
             self._signs[key] = self._search(folder, signs)
         return self._signs[key]
+
+    def every(self, folder: str, signs: Signs) -> Iterator[str]:
+        """Every text that the one group of any of these signs captures."""
+        for pattern, regex in _expanded(signs, self.known.places["groups"]):
+            for file in self.glob(folder, pattern):
+                yield from re.findall(regex, self.text(file), re.M)
 
     def _search(self, folder: str, signs: Signs) -> Sign | None:
         for pattern, regex in _expanded(signs, self.known.places["groups"]):

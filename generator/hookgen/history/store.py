@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from recipes._runtime import log
 
@@ -16,8 +17,8 @@ class Tail:
     def new_lines(self) -> list[bytes]:
         lines: list[bytes] = []
         # Newest first: a rotation in between then repeats a file, and cannot skip one.
-        for file in (log.path(), f"{log.path()}.1"):
-            with suppress(FileNotFoundError, NotADirectoryError), open(file, "rb") as source:
+        for file in (Path(log.path()), Path(f"{log.path()}.1")):
+            with suppress(FileNotFoundError, NotADirectoryError), file.open("rb") as source:
                 identity = (os.fstat(source.fileno()).st_ino, source.readline(200))
                 start = source.seek(self._read_up_to.get(identity, 0))
                 whole_lines, end, _ = source.read().rpartition(b"\n")

@@ -1,0 +1,80 @@
+"""What a project's own set-up installs, so that no other tool is proposed."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from hookgen.detection.tree import Tree, parents
+
+_NAME = r"@?[\w./-]+"
+# Each lists dependencies, and the expression finds the names or the lines that hold them.
+_LISTS = {
+    "package.json": r'[dD]ependencies"\s*:\s*\{([^}]*)',
+    "composer.json": r'"require(?:-dev)?"\s*:\s*\{([^}]*)',
+    "*requirements*.txt": r"^([\w.-]+)",
+    "requirements/*.txt": r"^([\w.-]+)",
+    "Pipfile": r"^\"?([\w.-]+)\"? *=",
+    "setup.py": r"[\"']([\w.-]+)",
+    "setup.cfg": r"^[ \t]+([\w.-]+)",
+    "environment.y*ml": r"- +([\w.-]+)",
+    "Gemfile": r"^\s*gem\W+([\w-]+)",
+    "*.gemspec": r"dependency\W+([\w-]+)",
+    "*mise.toml": r"^\"?(?:\w+:)?([\w-]+)\"? *=",
+    ".tool-versions": r"^([\w-]+)",
+    "@tasks": r"\b(?:pip3?|pipx|uv tool|gem|npm) +(?:install|i) (.*)",
+}
+_PROGRAM_FOLDERS = (".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts", "node_modules/.bin")
+
+
+def has(tree: Tree, folder: str, package: str) -> bool:
+    """Whether a folder, or one above it, depends on a package whose name matches."""
+    return any(re.fullmatch(package, one) for at in parents(folder) for one in _names(tree, at))
+
+
+def is_in_project(tree: Tree, folder: str, program: str) -> bool:
+    """Whether a program is installed in the project, as one is that another package brings."""
+    return any(
+        (tree.root / at / place / name).exists()
+        for at in parents(folder)
+        for place in _PROGRAM_FOLDERS
+        for name in (program, f"{program}.exe")
+    )
+
+
+@lru_cache(maxsize=256)
+def _names(tree: Tree, folder: str) -> frozenset[str]:
+    texts = list(tree.every(folder, _LISTS))
+    for file in tree.glob(folder, "pyproject.toml"):
+        try:
+            texts += _of_pyproject(tree, tomllib.loads(tree.text(file)))
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            continue
+    return frozenset(re.findall(_NAME, " ".join(texts).lower()))
+
+
+def _of_pyproject(tree: Tree, document: dict[str, Any]) -> Iterator[str]:
+    """A group counts if it is installed by default, or if a task or CI asks for it."""
+    project, tool = document.get("project", {}), document.get("tool", {})
+    uv, poetry = tool.get("uv", {}), tool.get("poetry", {})
+    groups = document.get("dependency-groups", {})
+    wanted = uv.get("default-groups", ["dev"] if "dev" in groups else "all")
+    asked = list(tree.every("", {"@tasks": r"--(?:group[= ]|(?=all-groups))([\w-]+)"}))
+    wanted = [*groups] if wanted == "all" or "all-groups" in asked else [*wanted, *asked]
+    for name in wanted:
+        included = [
+            one.get("include-group") for one in groups.get(name, ()) if isinstance(one, dict)
+        ]
+        wanted += set(included) - set(wanted)
+    lists = [
+        project.get("dependencies", ()),
+        *project.get("optional-dependencies", {}).values(),
+        *(groups.get(name, ()) for name in wanted),
+        uv.get("dev-dependencies", ()),
+        *tool.get("pdm", {}).get("dev-dependencies", {}).values(),
+        poetry.get("dependencies", ()),
+        poetry.get("dev-dependencies", ()),
+        *(group.get("dependencies", ()) for group in poetry.get("group", {}).values()),
+    ]
+    yield from (one for listed in lists for one in listed if isinstance(one, str))

@@ -1,0 +1,163 @@
+"""Reads the tasks in each runner's file. A reader raises an error for text that it cannot parse."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+
+@dataclass
+class Task:
+    """`first` are the tasks that it starts, by name or glob. `obstacle` is why it cannot be a check."""
+
+    commands: list[str] = field(default_factory=list)
+    first: list[str] = field(default_factory=list)
+    obstacle: str = ""
+
+
+Tasks = dict[str, Task]
+
+_ASKS = "asks for input"
+_BODY = r"((?:\n(?:{indent}.*|#.*|$))*)"
+_MAKE_RULE = re.compile(r"^([^\s:=#][^\n:=#]*)::?(?!=)(.*)" + _BODY.format(indent=r"\t"), re.M)
+_JUST_RECIPE = re.compile(
+    r"^((?:\[.*\n)*)@?([\w-]+)((?:'[^'\n]*'|\"[^\"\n]*\"|[^\n:'\"])*):(?!=)(.*)"
+    + _BODY.format(indent=r"[ \t]"),
+    re.M,
+)
+
+
+def make(text: str) -> Tasks:
+    text = text.replace("\\\n", " ")
+    variables = dict(re.findall(r"^(?:export +)?(\w+)[ \t]*[:?]?=[ \t]*(.*)", text, re.M))
+    variables["MAKE"] = "make"
+    # A conditional may stand between the lines of a rule, and either branch may run.
+    text = re.sub(r"(?m)^ *(?:ifn?eq|ifn?def|else|endif)\b.*", "", text)
+    tasks: Tasks = {}
+    for names, rest, body in _MAKE_RULE.findall(_expanded(text, r"\$[({](\w+)[)}]", variables)):
+        first, _, inline = rest.partition("#")[0].partition(";")
+        for name in names.split():
+            task = tasks.setdefault(name, Task())
+            task.commands += [inline, body]
+            task.first += [word for word in first.split() if "=" not in first]
+    # A prerequisite with no rule is a file.
+    for task in tasks.values():
+        task.first = [name for name in task.first if name in tasks]
+    return tasks
+
+
+def just(text: str) -> Tasks:
+    text = text.replace("\\\n", " ")
+    variables = dict(re.findall(r"^(?:export +)?([\w-]+) *:= *[\"']?(.*?)[\"']? *$", text, re.M))
+    tasks: Tasks = {}
+    for attributes, name, parameters, first, body in _JUST_RECIPE.findall(text):
+        words = re.sub(r"'[^']*'|\"[^\"]*\"|\(.*?\)", "", parameters).split()
+        needs_input = "confirm" in attributes or any(
+            "=" not in word and not word.startswith("*") for word in words
+        )
+        called = re.findall(r"\( *([\w:-]+).*?\)|([\w:-]+)", first.partition("#")[0])
+        # A name may have one recipe for each system.
+        task = tasks.setdefault(name, Task())
+        task.commands.append(_expanded(body, r"\{\{ *([\w-]+) *\}\}", variables))
+        task.first += [with_arguments or plain for with_arguments, plain in called]
+        task.obstacle = _ASKS if needs_input else ""
+    return tasks
+
+
+def taskfile(text: str) -> Tasks:
+    document = yaml.safe_load(text) or {}
+    tasks: Tasks = {}
+    for name, entry in (document.get("tasks") or {}).items():
+        entry = entry if isinstance(entry, dict) else {"cmds": entry}
+        variables = {**(document.get("vars") or {}), **(entry.get("vars") or {})}
+        steps = [*_listed(entry.get("cmds")), *_listed(entry.get("cmd"))]
+        commands = _texts(steps, "cmd", "defer")
+        task = Task([_expanded(one, r"\{\{ *\.(\w+) *\}\}", variables) for one in commands])
+        task.first = [*_texts(entry.get("deps"), "task"), *_fields(steps, "task")]
+        if entry.keys() & {"prompt", "interactive", "requires", "watch"} or document.get("watch"):
+            task.obstacle = _ASKS
+        elif entry.get("internal"):
+            task.obstacle = "is internal"
+        tasks |= dict.fromkeys([str(name), *_texts(entry.get("aliases"))], task)
+    return tasks
+
+
+def mise(text: str) -> Tasks:
+    tasks: Tasks = {}
+    for name, entry in tomllib.loads(text).get("tasks", {}).items():
+        entry = entry if isinstance(entry, dict) else {"run": entry}
+        steps = _listed(entry.get("run"))
+        first = [*_texts(entry.get("depends"), "task"), *_texts(entry.get("depends_post"), "task")]
+        task = Task([*_texts(steps), *_texts(entry.get("file"))])
+        task.first = [one.partition(" ")[0] for one in (*first, *_fields(steps, "task", "tasks"))]
+        task.obstacle = _ASKS if entry.get("confirm") else ""
+        tasks |= dict.fromkeys([name, *_texts(entry.get("alias"))], task)
+    return tasks
+
+
+def poe(text: str) -> Tasks:
+    tasks: Tasks = {}
+    for name, entry in tomllib.loads(text).get("tool", {}).get("poe", {}).get("tasks", {}).items():
+        if not isinstance(entry, dict):
+            entry = {"cmd" if isinstance(entry, str) else "sequence": entry}
+        steps = [
+            one for key in ("sequence", "parallel", "switch") for one in _listed(entry.get(key))
+        ]
+        task = Task([*_fields([entry, *steps], "cmd", "shell", "script")])
+        called = [*_texts(entry.get("deps")), *_fields([entry, *steps], "ref")]
+        is_ref = entry.get("default_item_type", "ref") == "ref"
+        (called if is_ref else task.commands).extend(_texts(steps))
+        task.first = [one.partition(" ")[0] for one in called]
+        # What follows a task's name is added to its command.
+        task.commands += [one for one in called if " " in one]
+        tasks[name] = task
+    return tasks
+
+
+def scripts(text: str) -> Tasks:
+    """Those of package.json or composer.json."""
+    found = json.loads(text).get("scripts") or {}
+    return {
+        name: Task([*_texts(body)], [one for one in (f"pre{name}", f"post{name}") if one in found])
+        for name, body in found.items()
+    }
+
+
+def workspace(text: str) -> Tasks:
+    """Those of turbo.json or nx.json, which name the members' scripts. `^` means dependencies."""
+    document = json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*|/\*[\s\S]*?\*/', r"\1", text))
+    entries = document.get("tasks") or document.get("pipeline") or document.get("targetDefaults")
+    # An nx plugin makes targets out of each member's tool settings.
+    tasks = {name: Task() for name in re.findall(r'[tT]argetName"\s*:\s*"([^"]+)', text)}
+    for name, entry in (entries or {}).items():
+        task = tasks.setdefault(name.rpartition("#")[2], Task())
+        task.first += [one.rpartition("#")[2] for one in _texts(entry.get("dependsOn"), "target")]
+        if entry.get("persistent") or entry.get("interactive") or entry.get("continuous"):
+            task.obstacle = "does not end"
+    return tasks
+
+
+def _expanded(text: str, reference: str, variables: dict[str, Any]) -> str:
+    """Variables within variables too, to a depth and a length that a circle cannot pass."""
+    for _ in range(3):
+        text = re.sub(reference, lambda used: str(variables.get(used[1], used[0]))[:200], text)
+    return text
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _texts(value: object, *keys: str) -> Iterator[str]:
+    """A text or a list's texts, and those that its tables have under these keys."""
+    for one in _listed(value):
+        yield from [one] if isinstance(one, str) else _fields([one], *keys)
+
+
+def _fields(items: list[Any], *keys: str) -> Iterator[str]:
+    for item in (one for one in items if isinstance(one, dict)):
+        yield from (text for key in keys for text in _texts(item.get(key)))

@@ -1,0 +1,102 @@
+"""Proposes the tools in the languages' table that a package shows it has."""
+
+import re
+from collections.abc import Iterator
+
+from hookgen.detection import dependencies
+from hookgen.detection.knowledge import Entry, Knowledge
+from hookgen.detection.packages import Package
+from hookgen.detection.proposal import TESTS, Proposal
+from hookgen.detection.tree import Tree, parents
+
+_COMMANDS = ("fix", "whole")
+
+
+def find(tree: Tree, package: Package, notes: list[str]) -> Iterator[Proposal]:
+    """A tool that the project does not install adds to `notes`."""
+    language = tree.known.languages[package.language]
+    folder, checks = package.folder, language["checks"]
+    prefix = language.get("managers", {}).get(package.manager, {}).get("exec", "")
+    installed = {
+        name
+        for name, check in checks.items()
+        if "package" in check and dependencies.has(tree, folder, check["package"])
+    }
+    # With no lock file and none of its tools listed, a project has them installed by hand.
+    locks = (file for above in parents(folder) for file in tree.glob(above, "*[.-]lock*"))
+    is_managed = installed or any(map(tree.text, locks))
+    seen = set()
+    for name, check in checks.items():
+        file = _evidence(tree, folder, check)
+        if not file or check.get("unless") in seen:
+            continue
+        tool = check["needs"].get("tool", name)
+        if (
+            check["cost"] == TESTS
+            and folder
+            and "links" in language
+            and not _has_tests(tree, folder)
+        ):
+            continue
+        is_unlisted = is_managed and "package" in check and name not in installed
+        if is_unlisted and not dependencies.is_in_project(tree, folder, tool):
+            notes.append(f"{tool} is not proposed as a check: the project does not install it.")
+            continue
+        seen.add(name)
+        needs = {"files": check["needs"]["files"]} if check.get("built") else {}
+        run = _form(tree, folder, check)
+        yield _proposal(package.language, name, check, run, needs, prefix, folder, file)
+
+
+def usual(known: Knowledge, language: str) -> Iterator[Proposal]:
+    """A language's usual checks, each dormant until the project has its tool."""
+    for name, check in known.languages[language]["checks"].items():
+        if wanted := check.get("usual"):
+            needs = check["needs"] if wanted is True else wanted
+            yield _proposal(language, name, check, check["run"], needs)
+
+
+def sign_in_commands(language: Entry, name: str) -> str:
+    """An expression for a command that runs this check's tool."""
+    lines = {key: check["run"].split() for key, check in language["checks"].items()}
+    program, *rest = lines.pop(name)
+    # Such as `go vet` and `go test`.
+    verb = rest[:1] if any(words[0] == program for words in lines.values()) else []
+    return (
+        rf"(?<![\w.-]){' +'.join(map(re.escape, [program.rpartition('/')[2], *verb]))}(?![\w./-])"
+    )
+
+
+def _proposal(
+    language: str, name: str, check: Entry, run: str, needs: Entry,
+    prefix: str = "", folder: str = "", file: str = "",
+) -> Proposal:  # fmt: skip
+    keys: Entry = {
+        key: value for key, value in (("needs", needs), ("env", check.get("env"))) if value
+    }
+    if "{files}" in run:
+        keys |= {key: f"{prefix} {check[key]}".strip() for key in _COMMANDS if key in check}
+    run, takes = f"{prefix} {run}".strip(), tuple(check.get("paths", ()))
+    return Proposal(language, folder, name, run, check["cost"], file, keys, takes)
+
+
+def _has_tests(tree: Tree, folder: str) -> bool:
+    """A workspace often keeps its members' tests at its top."""
+    inside = (file[len(folder) :] for file in tree.files if file.startswith(f"{folder}/"))
+    return any("test" in file or "spec" in file for file in inside)
+
+
+def _evidence(tree: Tree, folder: str, check: Entry) -> str:
+    """The file that shows that a package has a check: what the check needs, or a further sign."""
+    files = dict.fromkeys(check["needs"].get("files", []), "")
+    texts = {file: re.escape(text) for file, text in check["needs"].get("contains", {}).items()}
+    needed = [tree.sign(folder, signs) for signs in (files, texts) if signs]
+    sign = needed[-1] if all(needed) else tree.sign(folder, check.get("signs", {}))
+    return sign.file if sign else ""
+
+
+def _form(tree: Tree, folder: str, check: Entry) -> str:
+    for form in check.get("forms", []):
+        if sign := tree.sign(folder, form["signs"]):
+            return str(form["run"]).format(*sign.captured, files="{files}")
+    return str(check["run"])
