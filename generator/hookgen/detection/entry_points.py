@@ -44,7 +44,7 @@ def find(tree: Tree, files: TaskFiles, package: Package, notes: list[str]) -> li
             if name == "check" and not re.search(_TYPE_CHECKER, "\n".join(reach.commands)):
                 continue
             run = _start(tree, package, source, name)
-            if why := next(_faults(tree, package, reach), ""):
+            if why := next(_faults(tree, package, reach, _last_command(source, name)), ""):
                 notes.append(f"{run} ({source.file}) is not proposed as a check: {why}.")
                 continue
             if not reach.commands or not any(
@@ -64,11 +64,15 @@ def _named(
         if source.runner in WORKSPACES:
             is_ours = manifest == "package.json"
         if is_ours or source.runner not in (SCRIPTS, *WORKSPACES):
-            spelled = {re.sub("[_:]", "-", name): name for name in source.tasks}
+            spelled = {
+                re.sub("[_:]", "-", name): name
+                for name, task in source.tasks.items()
+                if not task.is_internal
+            }
             yield from ((source, spelled[one]) for one in _NAMES[cost].split() if one in spelled)
 
 
-def _faults(tree: Tree, package: Package, reach: Reach) -> Iterator[str]:
+def _faults(tree: Tree, package: Package, reach: Reach, last: str) -> Iterator[str]:
     yield from (f"it {obstacle}" for obstacle in reach.obstacles)
     checks = tree.known.languages[package.language]["checks"].values()
     traps = [check["trap"] for check in checks if "trap" in check]
@@ -76,9 +80,19 @@ def _faults(tree: Tree, package: Package, reach: Reach) -> Iterator[str]:
         shown = f"`{command.lstrip('@')[:80]}`"
         if why := fitness.fault(command):
             yield f"{shown} {why}"
+        # The others end by themselves where CI is set and there is no terminal.
+        if fitness.flag(command) == "--watch=false" and command != last:
+            yield f"{shown} does not end"
+    for folder, command in reach.located:
         for trap in traps:
-            if re.search(trap["command"], command) and tree.sign(package.folder, trap["signs"]):
-                yield f"{shown} {trap['why']}"
+            if re.search(trap["command"], command) and tree.sign(folder, trap["signs"]):
+                yield f"`{command}` {trap['why']}"
+
+
+def _last_command(source: TaskFile, name: str) -> str:
+    """The one that a flag after a script's name reaches."""
+    script = ";".join(source.tasks[name].commands) if source.runner is SCRIPTS else ""
+    return re.split(r"&&|\|\||;", script)[-1].strip()
 
 
 def _start(tree: Tree, package: Package, source: TaskFile, name: str) -> str:
@@ -90,8 +104,7 @@ def _start(tree: Tree, package: Package, source: TaskFile, name: str) -> str:
         prefix = manager.get("exec") if source.runner.name == "poe" else ""
         words = [prefix, source.runner.start.format(name), fitness.flag(source.runner.start)]
     else:
-        # A flag reaches only the last command of the script itself.
-        flag = fitness.flag(re.split(r"&&|\|\||;", source.tasks[name].commands[-1])[-1].strip())
+        flag = fitness.flag(_last_command(source, name))
         words = [manager["script"].format(script=name), flag and manager.get("before_flags"), flag]
     return " ".join(word for word in words if word)
 

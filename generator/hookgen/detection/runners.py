@@ -72,6 +72,8 @@ class Reach:
 
     commands: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
+    # The folder of each command whose folder is known.
+    located: list[tuple[str, str]] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
     visited: set[tuple[str, str]] = field(default_factory=set)
 
@@ -122,8 +124,7 @@ class TaskFiles:
             return
         found.visited.add((source.file, name))
         task = source.tasks.get(name.lstrip("^"), Task())
-        # An internal task cannot be started by name, but another may start it.
-        if task.obstacle and (task.obstacle != "is internal" or len(found.visited) == 1):
+        if task.obstacle:
             found.obstacles.append(task.obstacle)
         for first in task.first:
             names = [first] if first in source.tasks else matching(source.tasks, first)
@@ -142,6 +143,8 @@ class TaskFiles:
     def _follow(self, source: TaskFile, text: str, found: Reach) -> None:
         commands = _commands(text)
         below = self._members(source.folder) if any(map(_FAN_OUT.search, commands)) else []
+        if not any(command.startswith("cd ") for command in commands):
+            found.located += [(source.folder, command) for command in commands]
         for command in commands:
             words = re.findall(r"[\w:*./-]+", command.replace("npm:", ""))
             started = [

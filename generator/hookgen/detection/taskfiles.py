@@ -12,11 +12,15 @@ import yaml
 
 @dataclass
 class Task:
-    """`first` are the tasks that it starts, by name or glob. `obstacle` is why it cannot be a check."""
+    """`first` are the tasks that it starts, by name or glob. `obstacle` keeps it out of any check.
+
+    An internal one can only be started by another task.
+    """
 
     commands: list[str] = field(default_factory=list)
     first: list[str] = field(default_factory=list)
     obstacle: str = ""
+    is_internal: bool = False
 
 
 Tasks = dict[str, Task]
@@ -56,15 +60,13 @@ def just(text: str) -> Tasks:
     tasks: Tasks = {}
     for attributes, name, parameters, first, body in _JUST_RECIPE.findall(text):
         words = re.sub(r"'[^']*'|\"[^\"]*\"|\(.*?\)", "", parameters).split()
-        needs_input = "confirm" in attributes or any(
-            "=" not in word and not word.startswith("*") for word in words
-        )
         called = re.findall(r"\( *([\w:-]+).*?\)|([\w:-]+)", first.partition("#")[0])
         # A name may have one recipe for each system.
         task = tasks.setdefault(name, Task())
         task.commands.append(_expanded(body, r"\{\{ *([\w-]+) *\}\}", variables))
         task.first += [with_arguments or plain for with_arguments, plain in called]
-        task.obstacle = _ASKS if needs_input else ""
+        task.obstacle = _ASKS if "confirm" in attributes else ""
+        task.is_internal = any("=" not in word and not word.startswith("*") for word in words)
     return tasks
 
 
@@ -80,8 +82,7 @@ def taskfile(text: str) -> Tasks:
         task.first = [*_texts(entry.get("deps"), "task"), *_fields(steps, "task")]
         if entry.keys() & {"prompt", "interactive", "requires", "watch"} or document.get("watch"):
             task.obstacle = _ASKS
-        elif entry.get("internal"):
-            task.obstacle = "is internal"
+        task.is_internal = bool(entry.get("internal"))
         tasks |= dict.fromkeys([str(name), *_texts(entry.get("aliases"))], task)
     return tasks
 

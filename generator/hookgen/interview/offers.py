@@ -45,8 +45,15 @@ def ticked(offered: Items, chosen: Items, seen: dict[str, str]) -> Items:
 def title(name: str, value: object) -> str:
     if not isinstance(value, dict):
         return name
-    command = value.get("run", "")
-    return f"{name}: {command if isinstance(command, str) else shlex.join(command)}"
+    when = f"if {value['backs_up']} does not pass" if "backs_up" in value else ""
+    if program := value.get("needs", {}).get("without"):
+        when = f"where {program} is not installed"
+    return f"{name}: {command(value)}" + (when and f" ({when})")
+
+
+def command(check: Items) -> str:
+    run = check.get("run", "")
+    return run if isinstance(run, str) else shlex.join(run)
 
 
 def _selects_any(pattern: str, files: list[str]) -> bool:

@@ -12,14 +12,21 @@ from recipes._runtime import patterns
 from tests.support.template import ROOT
 
 KNOWN = Knowledge.load(ROOT)
-PYPROJECT = '[dependency-groups]\ndev = ["pytest>=8"]\n[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n'
+PYPROJECT = '[dependency-groups]\ndev = ["pytest>=8", "ruff", "mypy"]\n[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n'
 PACKAGE = {"scripts": {"lint": "eslint .", "test": "vitest"}, "devDependencies": {"prettier": "3"}}
 GRADLE = "./gradlew --offline --quiet test"
 # Files, then the languages, package managers, formatters and checks that they show.
 PROJECTS = [
     (
         {"pyproject.toml": PYPROJECT, "uv.lock": ""},
-        ["python", "uv", "ruff", "ruff check --no-fix .", "mypy", "pytest -q"],
+        [
+            "python",
+            "uv",
+            "ruff",
+            "ruff check --no-fix --force-exclude {files}",
+            "mypy",
+            "pytest -q",
+        ],
     ),
     (
         {"pyproject.toml": '[tool.poetry.group.dev.dependencies]\nblack = "*"\npytest = "^8"\n'},
@@ -27,7 +34,7 @@ PROJECTS = [
     ),
     (
         {"requirements.txt": "mypy==1.0\n", "Makefile": "types:\n\tmypy --strict app\n"},
-        ["python", "pip", "mypy --strict app"],
+        ["python", "pip", "make types"],
     ),
     ({"app.py": "", "tests/test_app.py": "def test_a(): ...\n"}, ["python", "pytest -q"]),
     (
@@ -37,12 +44,12 @@ PROJECTS = [
     (
         {"package.json": {"scripts": {"lint": "biome check --write"}}, "biome.json": "{}"}
         | {"bun.lock": ""},
-        ["javascript", "bun", "biome", "biome lint ."],
+        ["javascript", "bun", "biome", "biome lint --no-errors-on-unmatched {files}"],
     ),
     ({"go.mod": ""}, ["go", "go", "gofmt", "go vet ./...", "go test ./..."]),
     (
         {"Cargo.toml": "[workspace]", "crates/a/Cargo.toml": ""},
-        ["rust", "cargo", "rustfmt", "cargo test --offline --workspace"],
+        ["rust", "cargo", "rustfmt", "cargo test --offline --workspace --no-fail-fast"],
     ),
     (
         {"pom.xml": "spotless-maven-plugin"},
@@ -55,7 +62,13 @@ PROJECTS = [
     ),
     (
         {"Gemfile": "", ".rubocop.yml": "", ".rspec": ""},
-        ["ruby", "bundler", "rubocop", "bundle exec rubocop", "bundle exec rspec"],
+        [
+            "ruby",
+            "bundler",
+            "rubocop",
+            "bundle exec rubocop --force-exclusion {files}",
+            "bundle exec rspec",
+        ],
     ),
     (
         {"composer.json": {"require-dev": {"laravel/pint": "1"}}, "phpunit.xml": ""},
@@ -75,7 +88,7 @@ PROJECTS = [
             "dotnet test --no-restore",
         ],
     ),
-    ({"Package.swift": ".testTarget("}, ["swift", "swiftpm", "swift test --skip-update"]),
+    ({"Package.swift": ".testTarget("}, ["swift", "swiftpm", "swift test"]),
     (
         {"pubspec.yaml": "  flutter_test:\n", "test/a.dart": "", "android/build.gradle": ""},
         ["dart", "pub", "dart", "dart analyze", "flutter test --no-pub"],
@@ -110,6 +123,7 @@ def test_each_package_has_its_own_checks_and_the_root_covers_the_rest(project):
             "apps/[web]/package.json": PACKAGE,
             "apps/ui/package.json": {},
             "api/pyproject.toml": "[tool.pytest.ini_options]\n",
+            "api/test_api.py": "",
         }
     )
     found = detect(project.root)
@@ -117,7 +131,13 @@ def test_each_package_has_its_own_checks_and_the_root_covers_the_rest(project):
 
     assert found.packages == ["api", "apps/[web]", "apps/ui"]
     assert Finding("package manager", "pnpm", "pnpm-lock.yaml") in found.findings
-    assert checks["api-pytest"] == {"run": "pytest -q", "paths": ["/api/"], "cost": 3, "cwd": "api"}
+    assert checks["api-pytest"] == {
+        "run": "pytest -q",
+        "paths": ["/api/"],
+        "cost": 3,
+        "cwd": "api",
+        "origin": "api/pyproject.toml",
+    }
     assert checks["apps-[web]-test"]["run"] == "pnpm run test --run"
     assert triggered(checks, "apps/[web]/a.ts") == ["apps-[web]-lint", "apps-[web]-test"]
     assert triggered(checks, "apps/ui/a.ts") == ["test"]
@@ -167,7 +187,7 @@ def test_init_names_a_manifest_that_it_cannot_read(project):
 
 def test_a_language_that_a_fork_adds_is_detected(project, tmp_path):
     tables = tmp_path / "fork/recipes/_languages"
-    shutil.copytree(ROOT / "recipes/_languages", tables)
+    shutil.copytree(ROOT / "recipes", tables.parent)
     test = {"run": "gleam test", "cost": 3, "usual": True, "needs": {"files": ["gleam.toml"]}}
     gleam = {"title": "Gleam", "files": ["*.gleam"], "markers": {"gleam.toml": ""}}
     gleam |= {"formatters": [], "checks": {"gleam-test": test}}

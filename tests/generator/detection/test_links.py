@@ -12,12 +12,12 @@ def npm(name, *uses):
 
 def python(name, *uses):
     project = f'[project]\nname = "{name}"\ndependencies = {[f"{one}>=1" for one in uses]}\n'
-    return {"pyproject.toml": project + "[tool.pytest.ini_options]\n"}
+    return {"pyproject.toml": project + "[tool.pytest.ini_options]\n", "test_a.py": ""}
 
 
 def go(name, *uses):
     required = "".join(f"require {one} v0.0.0\n" for one in uses)
-    return {"go.mod": f"module {name}\n{required}", "main.go": "package main\n"}
+    return {"go.mod": f"module {name}\n{required}", "main_test.go": "package main\n"}
 
 
 @pytest.mark.parametrize("manifest", [npm, python, go])

@@ -1,0 +1,241 @@
+import json
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from hookgen.detection import detect, runners
+from recipes._runtime import patterns
+
+
+@pytest.fixture
+def folder(new_project):
+    return new_project(git=False)
+
+
+def checks(project, files):
+    found = detect(project.write(files).root)
+    return found.checks(found.languages)
+
+
+def runs(project, files):
+    return [check["run"] for check in checks(project, files).values()]
+
+
+def scripted(project, scripts, *members, **files):
+    files |= {f"m{n}/package.json": {"scripts": one} for n, one in enumerate(members)}
+    found = checks(project, {"package.json": {"scripts": scripts}, **files})
+    at_top = (check["run"] for check in found.values() if "cwd" not in check)
+    return [run.removeprefix("npm run ").replace(" -- ", " ") for run in at_top]
+
+
+# Each runner's file, with a `test` task that runs § through another task, and its command.
+RUNNERS = {
+    "just test": {"justfile": 'a := "§"\n@test *more: (step "x")\n  true\nstep b:\n  {{ a }}\n'},
+    "task test": {
+        "Taskfile.yml": "vars: {A: '§'}\ntasks:\n  test:\n    cmds: [task: step]\n"
+        "  step: {internal: true, cmd: '{{.A}}'}\n"
+    },
+    "mise run test": {"mise.toml": "[tasks]\n'do:it' = '§'\ntest.depends = ['do:*']\n"},
+    "poe test": {"pyproject.toml": "[tool.poe.tasks]\nstep.shell = '§'\ntest = ['step']\n"},
+    "make test": {
+        "Makefile": "include a.mk\ntest: $(B)/step\nifdef C\n\t$(MAKE) it\nendif\n",
+        "a.mk": "A = §\nB := b\n$(B)/step:\n\t@true\nit:\n\t$(A)\n",
+    },
+    "make tests": {"Makefile": "tests:\n\t./run.sh\n", "run.sh": "# curl\necho 'a deploy'\n§\n"},
+    "just tests": {"justfile": "tests:\n  make step\n", "Makefile": "step:\n\t§\n"},
+}
+
+
+@pytest.mark.parametrize("run", RUNNERS)
+@pytest.mark.parametrize("command", ["./suite -v", "black .", "uv sync", "fly deploy"])
+def test_a_task_is_proposed_unless_it_leads_to_an_unfit_command(folder, run, command):
+    files = {name: text.replace("§", command) for name, text in RUNNERS[run].items()}
+    found = detect(folder.write({"app.py": "", **files}).root)
+    is_fit = command == "./suite -v"
+    assert {one.run for one in found.proposals} == ({run} if is_fit else set())
+    assert is_fit or f"`{command}`" in found.problems[0]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"justfile": "test name:\n  ./suite\n"},
+        {"justfile": "[confirm]\ntest:\n  ./suite\n"},
+        {"justfile": "import 'more.just'\ntest: elsewhere\n  ./suite\n"},
+        {"Taskfile.yml": "tasks:\n  test: {prompt: Sure, cmd: ./suite}\n"},
+        {"Taskfile.yml": "tasks:\n  test: {internal: true, cmd: ./suite}\n"},
+        {"mise.toml": "[tasks.test]\nconfirm = 'Sure'\nrun = './suite'\n"},
+        {"Makefile": ".PHONY: test\ntest := 1\n"},
+        {"Makefile": "lint:\n\truff check\n", "ruff.toml": "fix = true\n"},
+    ],
+)
+def test_a_task_that_asks_or_cannot_be_followed_is_not_proposed(folder, files):
+    assert [run for run in runs(folder, {"app.py": "", **files}) if "{files}" not in run] == []
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "jest --watch",
+        "jest --watchAll",
+        "jest -u",
+        "jest --updateSnapshot",
+        "jest --onlyChanged",
+        "vitest watch",
+        "vitest --ui",
+        "tsc -w",
+        "nodemon --exec mocha",
+        "eslint . --fix",
+        "prettier --write .",
+        "cypress open",
+        "karma start",
+        "ng test && tsc",
+        "npx some-runner",
+        "npm ci && mocha",
+        "mocha && npm publish",
+        "mocha && git push",
+        "docker compose run test",
+        'echo "Error: no test specified" && exit 1',
+        " ",
+    ],
+)
+def test_a_script_that_watches_rewrites_or_installs_is_not_proposed(folder, script):
+    assert "test" not in scripted(folder, {"test": script})
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("vitest run", "test"),
+        ("vitest", "test --run"),
+        ("vitest && tsc", "test"),
+        ("cross-env A=1 vitest --coverage", "test --run"),
+        ("react-scripts test", "test --watchAll=false"),
+        ("ng test", "test --watch=false"),
+        ("jest --watchAll=false", "test"),
+        ("jest --watchman=false", "test"),
+        ("mocha -u tdd test/install.js test/deploy/", "test"),
+        ("node --test test/watch.js", "test"),
+        ("prettier --check . && mocha", "test"),
+    ],
+)
+def test_a_script_that_ends_is_proposed(folder, script, expected):
+    assert scripted(folder, {"test": script})[:1] == [expected]
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"lint": "npm run a", "a": "yarn b", "b": "eslint --fix"},
+        {"lint": "run-p lint:*", "lint:js": "eslint --fix"},
+        {"lint": "eslint", "prelint": "prettier --write ."},
+        {"lint": ["@a"], "a": "php-cs-fixer fix"},
+    ],
+)
+def test_what_a_script_starts_counts_too(folder, others):
+    assert scripted(folder, others) == []
+
+
+@pytest.mark.parametrize("script", ["lerna run lint", "pnpm -r lint", "cd m1 && npm run lint"])
+def test_so_do_the_scripts_of_a_workspaces_members(folder, script):
+    assert scripted(folder, {"lint": script}, {"lint": "eslint"}) == ["lint"]
+    assert scripted(folder, {"lint": script}, {"lint": "eslint"}, {"lint": "eslint --fix"}) == []
+
+
+def test_an_unfit_script_gives_way_to_its_sibling(folder):
+    scripts = {"test": "jest --watch", "test:ci": "jest", "check": "tsc"}
+    assert scripted(folder, scripts) == ["check", "test:ci"]
+
+
+def workspace(scripts, library_build="tsc"):
+    app = {"typecheck": "tsc", "build": "vercel deploy", "test": "node --test"}
+    tasks = {"typecheck": {"dependsOn": ["^build"]}, "build": {}}
+    return {
+        "package.json": {"scripts": scripts},
+        "tsconfig.json": {"files": [], "references": []},
+        "turbo.json": "// Tasks\n" + json.dumps({"tasks": tasks}),
+        "apps/web/package.json": {"scripts": app, "dependencies": {"lib": "*"}},
+        "apps/web/tsconfig.json": {},
+        "libs/lib/package.json": {"name": "lib", "scripts": {"build": library_build}},
+        "libs/lib/tsconfig.json": {},
+    }
+
+
+@pytest.mark.parametrize(
+    ("scripts", "run"),
+    [
+        ({"typecheck": "turbo run typecheck"}, "npm run typecheck -- --continue"),
+        ({}, "turbo run typecheck --continue"),
+    ],
+)
+def test_no_member_bypasses_a_task_that_turbo_runs(folder, scripts, run):
+    types, tests = checks(folder, workspace(scripts)).values()
+    assert (types["run"], tests["run"], tests["cwd"]) == (run, "npm run test", "apps/web")
+    assert patterns.matches(types["paths"], "libs/lib/data.json")
+
+
+def test_the_builds_that_turbo_runs_first_count_too(folder):
+    assert not any("turbo" in run for run in runs(folder, workspace({}, "npx tsc")))
+
+
+def test_nx_runs_every_project_as_affected_would_skip_committed_work(folder):
+    files = {"nx.json": {"targetDefaults": {"lint": {}}}}
+    found = scripted(folder, {"lint": "nx affected -t lint"}, {"lint": "eslint"}, **files)
+    assert found == ["nx run-many --targets=lint"]
+
+
+def test_tools_stand_in_where_the_runner_is_missing_or_stops_early(folder):
+    justfile = "lint:\n  uv run black --check .\n  uv run mypy app\ntest:\n  uv run pytest unit\n"
+    pyproject = '[dependency-groups]\ndev = ["mypy", "pytest", "other"]\n'
+    found = checks(folder, {"justfile": justfile, "pyproject.toml": pyproject})
+    assert list(found) == ["just-lint", "mypy", "just-test", "pytest"]
+    assert (found["just-test"]["needs"], found["just-test"]["env"]) == (
+        {"tool": "just"},
+        {"UV_NO_SYNC": "1"},
+    )
+    assert (found["mypy"]["run"], found["mypy"]["backs_up"]) == ("mypy app", "just-lint")
+    assert (found["pytest"]["run"], found["pytest"]["needs"]) == (
+        "pytest unit",
+        {"without": "just"},
+    )
+    found = checks(folder, {"pyproject.toml": pyproject.replace("other", "rust-just")})
+    assert list(found) == ["just-lint", "mypy", "just-test"]
+
+
+def test_a_task_for_one_language_does_not_replace_anothers_tool(folder):
+    files = {"Makefile": "lint:\n\tgo vet ./...\n", "go.mod": "", "a.py": "", "ruff.toml": "#"}
+    assert {"make lint", "ruff check --no-fix --force-exclude {files}"} < set(runs(folder, files))
+
+
+@pytest.mark.parametrize(
+    "file", ["package.json", "Taskfile.yml", "mise.toml", "turbo.json", "pyproject.toml"]
+)
+@pytest.mark.parametrize("text", ["{[", "tasks = 1\ntool = 1", '{"tasks": 1, "scripts": 1}'])
+def test_a_malformed_file_is_named(folder, file, text):
+    assert (
+        detect(folder.write({"a.py": "", file: text}).root).problems[0].startswith(f"{file} is not")
+    )
+
+
+WORDS = ["test", "lint", "pretest", "npm run", "just", "make", "pnpm -r", "*", "[", "&&", "vitest"]
+PIECES = st.sampled_from([*WORDS, *":=(){}$'\"#\\@^ ", "\n", "\n\t", "\n  ", "{{", "$(test)"])
+TEXTS = st.lists(PIECES, max_size=25).map("".join)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.dictionaries(st.sampled_from(WORDS), TEXTS | st.none() | st.lists(TEXTS)), TEXTS)
+def test_any_tasks_even_circular_ones_give_only_their_own_names(folder, scripts, text):
+    files = {
+        "package.json": {"scripts": scripts},
+        "justfile": f"test: {text}",
+        "Makefile": f"lint: {text}",
+    }
+    for run in runs(folder, files):
+        assert re.match(r"(npm run|just|make) (test|lint)\b|vitest ", run)
+
+
+def test_each_runner_reads_an_empty_file():
+    for runner in runners.RUNNERS:
+        assert runner.read("{}" if runner.files[0].endswith(".json") else "") == {}
