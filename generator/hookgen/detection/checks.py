@@ -88,7 +88,7 @@ def _beside(
 
 
 def _hides(entry: EntryPoint, sign: str) -> bool:
-    """A task stops at its first failure, so an old one there would hide a new one of this tool's."""
+    """A task stops at its first failure, so an old one would hide this tool's new one."""
     first = next(line for line in entry.commands if re.search(f"{sign}|{_CAN_FAIL}", line))
     return not re.search(sign, first) or bool(re.search(_FAILS_FAST, first))
 

@@ -102,7 +102,7 @@ def _start(tree: Tree, package: Package, source: TaskFile, name: str) -> str:
     )
     if source.runner is not SCRIPTS:
         prefix = manager.get("exec") if source.runner.name == "poe" else ""
-        words = [prefix, source.runner.start.format(name), fitness.flag(source.runner.start)]
+        words = [prefix, source.runner.start + name, fitness.flag(source.runner.start)]
     else:
         flag = fitness.flag(_last_command(source, name))
         words = [manager["script"].format(script=name), flag and manager.get("before_flags"), flag]

@@ -13,9 +13,9 @@ _UNFIT = {
             (?:Snapshot)?(?!\w|[= ]false|-dry-run)
         | (?<!npm)\s-w(?!\S) | \b(?:jest|vitest|ava)\b.*\s-u\b
         | \b(?:sed|perl|clang-format|yapf|autopep8)\b.*\s-p?i\b | \bcog\b.*\s-r\b
-        | (?<![\w/.-])(?:black|isort|ruff\s+format|(?:cargo(?:\s+\+\S+)?|deno|go|dprint|terraform|tofu
-            |golangci-lint|taplo)\s+fmt|(?:mix|dart|dotnet)\s+format|stylua|oxfmt|pyupgrade)(?![\w/.-])
-            (?!.*\s--?(?:check|diff|verify|output=none))
+        | (?<![\w/.-])(?:black|isort|ruff\s+format|(?:cargo(?:\s+\+\S+)?|deno|go|dprint|terraform
+            |tofu|golangci-lint|taplo)\s+fmt|(?:mix|dart|dotnet)\s+format|stylua|oxfmt|pyupgrade)
+            (?![\w/.-])(?!.*\s--?(?:check|diff|verify|output=none))
         | \b(?:pint|rector|phpcbf|php-cs-fixer\s+fix)\b(?!.*--(?:test|dry-run))
         | \brubocop\b.*\s(?:-[aAx]|--auto-?correct)\b | \b(?:go|buf|sqlc)\s+generate\b
         | \bgit\s+(?:add|checkout|clean|commit|reset|restore|stash)\b

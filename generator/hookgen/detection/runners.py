@@ -16,42 +16,43 @@ from hookgen.detection.tree import Tree, parents
 
 @dataclass(frozen=True)
 class Runner:
-    """`start` is its command line, and `caller` matches a command that starts it.
+    """`start` is what comes before a task's name, and `files` are separated by spaces.
 
     `package` is its name as a dependency, if a developer may well be without it.
     """
 
-    name: str
-    files: tuple[str, ...]
-    read: Callable[[str], Tasks]
     start: str
-    caller: str
+    read: Callable[[str], Tasks]
+    files: str
     package: str = ""
 
+    @property
+    def name(self) -> str:
+        return self.start.partition(" ")[0]
 
-SCRIPTS = Runner(
-    "",
-    ("package.json", "composer.json"),
-    taskfiles.scripts,
-    "",
-    r"^@|\b(?:p?npm|yarn|bun|run-[sp]|npm-run-all|composer|concurrently)\b",
-)
+    def is_started_by(self, command: str) -> bool:
+        return bool(
+            re.search(rf"\b{self.name}(?:_executable)?\b" if self.name else _MANAGERS, command)
+        )
+
+
+# Each package manager has its own way to start a script.
+SCRIPTS = Runner("", taskfiles.scripts, "package.json composer.json")
 WORKSPACES = (
-    Runner(
-        "turbo", ("turbo.json", "turbo.jsonc"), taskfiles.workspace, "turbo run {}", r"\bturbo\b"
-    ),
-    Runner("nx", ("nx.json",), taskfiles.workspace, "nx run-many --targets={}", r"\bnx\b"),
+    Runner("turbo run ", taskfiles.workspace, "turbo.json turbo.jsonc"),
+    Runner("nx run-many --targets=", taskfiles.workspace, "nx.json"),
 )
 # Where two have a task of one kind, the earlier is taken.
 RUNNERS = (
     SCRIPTS,
     *WORKSPACES,
-    Runner("just", ("[Jj]ustfile", ".justfile"), taskfiles.just, "just {}", r"\bjust(?:_executable)?\b", "(rust-)?just(-bin)?"),
-    Runner("task", ("[Tt]askfile.y*ml", "[Tt]askfile.dist.y*ml"), taskfiles.taskfile, "task {}", r"\btask\b", "go-task-bin|@go-task/cli"),
-    Runner("mise", ("mise.toml", ".mise.toml", ".config/mise.toml"), taskfiles.mise, "mise run {}", r"\bmise\b", "mise"),
-    Runner("poe", ("pyproject.toml",), taskfiles.poe, "poe {}", r"\bpoe\b", "poethepoet"),
-    Runner("make", ("GNUmakefile", "[Mm]akefile"), taskfiles.make, "make {}", r"\bg?make\b"),
-)  # fmt: skip
+    Runner("just ", taskfiles.just, "[Jj]ustfile .justfile", "(rust-)?just(-bin)?"),
+    Runner("task ", taskfiles.taskfile, "[Tt]askfile.y*ml [Tt]askfile.dist.y*ml", "@?go-task.*"),
+    Runner("mise run ", taskfiles.mise, "mise.toml .mise.toml .config/mise.toml", "mise"),
+    Runner("poe ", taskfiles.poe, "pyproject.toml", "poethepoet"),
+    Runner("make ", taskfiles.make, "GNUmakefile [Mm]akefile"),
+)
+_MANAGERS = r"^@|\b(?:p?npm|yarn|bun|run-[sp]|npm-run-all|composer|concurrently)\b"
 _FAN_OUT = re.compile(
     r"\b(?:turbo|lerna|nx|workspaces?|cd)\b|\s(?:-[rFC]|-ws|--(?:recursive|filter|prefix|cwd|dir))\b"
 )
@@ -102,7 +103,7 @@ class TaskFiles:
         return found
 
     def _load(self, runner: Runner, folder: str) -> Iterator[TaskFile]:
-        for file in (one for name in runner.files for one in self._tree.glob(folder, name)):
+        for file in (one for name in runner.files.split() for one in self._tree.glob(folder, name)):
             text = self._tree.text(file)
             if runner.name == "make":
                 included = " ".join(re.findall(r"(?m)^-?include +(.*)", text)).split()
@@ -150,7 +151,7 @@ class TaskFiles:
             started = [
                 (other, name)
                 for other in (*self.at(source.folder), *below)
-                if re.search(other.runner.caller, command)
+                if other.runner.is_started_by(command)
                 or (other.folder != source.folder and re.search(r"\b(?:lerna|turbo|nx)\b", command))
                 for word in words
                 for name in (

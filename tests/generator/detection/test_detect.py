@@ -12,7 +12,8 @@ from recipes._runtime import patterns
 from tests.support.template import ROOT
 
 KNOWN = Knowledge.load(ROOT)
-PYPROJECT = '[dependency-groups]\ndev = ["pytest>=8", "ruff", "mypy"]\n[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n'
+GROUPS = '[dependency-groups]\ndev = ["pytest>=8", "ruff", "mypy"]\n'
+PYPROJECT = GROUPS + '[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n'
 PACKAGE = {"scripts": {"lint": "eslint .", "test": "vitest"}, "devDependencies": {"prettier": "3"}}
 GRADLE = "./gradlew --offline --quiet test"
 # Files, then the languages, package managers, formatters and checks that they show.

@@ -238,4 +238,4 @@ def test_any_tasks_even_circular_ones_give_only_their_own_names(folder, scripts,
 
 def test_each_runner_reads_an_empty_file():
     for runner in runners.RUNNERS:
-        assert runner.read("{}" if runner.files[0].endswith(".json") else "") == {}
+        assert runner.read("{}" if ".json" in runner.files else "") == {}
