@@ -15,7 +15,6 @@ from hookgen.detection.tree import Tree, parents
 
 # More than this would bury the configuration file. The ones nearest the root are kept.
 MAX_PACKAGES = 30
-_CAN_FAIL = r"\b(?:check|\w*lint|clippy|flake8|mypy|prettier|tsc|vet)\b"
 _FAILS_FAST = r"\s(?:-failfast|--fail-fast|--bail)\b"
 
 
@@ -89,13 +88,13 @@ def _beside(
 
 def _hides(entry: EntryPoint, sign: str) -> bool:
     """A task stops at its first failure, so an old one would hide this tool's new one."""
-    first = next(line for line in entry.commands if re.search(f"{sign}|{_CAN_FAIL}", line))
+    first = next(line for line in entry.commands if re.search(f"{sign}|{fitness.CHECKER}", line))
     return not re.search(sign, first) or bool(re.search(_FAILS_FAST, first))
 
 
 def _as_run_there(entry: EntryPoint, tool: Proposal, sign: str) -> Proposal:
     """The tool with the task's arguments, where they do not depend on the runner."""
-    plain = rf"@?(?:uv run (?:--[\w-]+ )*)?({sign}[\w ./=:,'\"()-]*)"
+    plain = rf"(?:uv run (?:--[\w-]+ )*)?({sign}[\w ./=:,'\"()-]*)"
     lines = [found[1] for line in entry.commands if (found := re.fullmatch(plain, line))]
     moves = any(line.startswith("cd ") for line in entry.commands)
     if len(lines) != 1 or moves or re.search(_FAILS_FAST, lines[0]):

@@ -8,7 +8,8 @@ from hookgen.detection import dependencies, fitness
 from hookgen.detection.knowledge import Entry
 from hookgen.detection.packages import Package
 from hookgen.detection.proposal import LINT, TESTS, TYPES, Proposal
-from hookgen.detection.runners import SCRIPTS, WORKSPACES, Reach, TaskFile, TaskFiles
+from hookgen.detection.reach import Reach
+from hookgen.detection.runners import SCRIPTS, WORKSPACES, TaskFile, TaskFiles
 from hookgen.detection.tree import Tree
 
 # The usual names for each cost, the most fitting first. `-`, `_` and `:` count as the same.
@@ -18,6 +19,10 @@ _NAMES = {
     TESTS: "test-unit unit-test test-lib test test-run test-ci tests",
 }
 _TYPE_CHECKER = r"\b(?:tsc|tsgo|svelte-check|astro check|mypy|(?:based)?pyright|pyrefly|ty check)\b"
+_WHOLE_WORKSPACE = (
+    r"\b(?:turbo|lerna run|nx run-many)\b"
+    r"(?!.*\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?!))"
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ def find(tree: Tree, files: TaskFiles, package: Package, notes: list[str]) -> li
     found: list[EntryPoint] = []
     for cost in _NAMES:
         for source, name in _named(tree, files, package, cost):
-            reach = files.reach(source, name)
+            reach = Reach(files, source, name)
             if not (reach.commands or reach.calls or source.runner.name == "nx"):
                 continue
             if name == "check" and not re.search(_TYPE_CHECKER, "\n".join(reach.commands)):
@@ -47,9 +52,8 @@ def find(tree: Tree, files: TaskFiles, package: Package, notes: list[str]) -> li
             if why := next(_faults(tree, package, reach, _last_command(source, name)), ""):
                 notes.append(f"{run} ({source.file}) is not proposed as a check: {why}.")
                 continue
-            if not reach.commands or not any(
-                set(reach.commands) <= set(one.commands) for one in found
-            ):
+            is_done = any(set(reach.commands) <= set(one.commands) for one in found)
+            if not (reach.commands and is_done):
                 found.append(_entry_point(tree, package, source, name, cost, reach))
             break
     return found
@@ -77,7 +81,7 @@ def _faults(tree: Tree, package: Package, reach: Reach, last: str) -> Iterator[s
     checks = tree.known.languages[package.language]["checks"].values()
     traps = [check["trap"] for check in checks if "trap" in check]
     for command in (*reach.calls, *reach.commands):
-        shown = f"`{command.lstrip('@')[:80]}`"
+        shown = f"`{command[:80]}`"
         if why := fitness.fault(command):
             yield f"{shown} {why}"
         # The others end by themselves where CI is set and there is no terminal.
@@ -119,16 +123,10 @@ def _entry_point(
         keys["needs"] = {"tool": runner.name}
     if env := fitness.offline([run, *reach.calls, *reach.commands]):
         keys["env"] = env
-    watched = (f"/{source.file}",) if runner is not SCRIPTS else ()
-    proposal = Proposal(
-        package.language, package.folder, f"{runner.name}-{name}", run, cost, source.file, keys,
-        watches=watched,
-    )  # fmt: skip
+    name, file = f"{runner.name}-{name}", source.file
+    watches = (f"/{file}",) if runner is not SCRIPTS else ()
+    proposal = Proposal(package.language, package.folder, name, run, cost, file, keys, (), watches)
     covers_members = any(
-        re.search(r"\b(?:turbo|lerna run|nx run-many)\b", command)
-        and not re.search(
-            r"\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?(?:!|\./packages))", command
-        )
-        for command in (run, *reach.calls, *reach.commands)
+        re.search(_WHOLE_WORKSPACE, command) for command in (run, *reach.calls, *reach.commands)
     )
     return EntryPoint(proposal, reach.commands, runner.name if is_optional else "", covers_members)

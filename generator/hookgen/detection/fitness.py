@@ -2,6 +2,9 @@
 
 import re
 
+CHECKER = (
+    r"\b(?:check|\w*lint|clippy|flake8|mypy|prettier|pyright|tsc|vet|pytest|jest|vitest|go test)\b"
+)
 _UNFIT = {
     "does not end, or needs a person": r"""
           --(?:watch(?:All)?|ui|open|interactive|inspect|pdb|looponfail)(?!\w|[= ]false)
@@ -48,7 +51,7 @@ _WATCHERS = {
 # Programs that fetch what is missing before they start, unless told not to.
 _OFFLINE = {
     r"\buv run\b|^poe ": {"UV_NO_SYNC": "1"},
-    r"(?:^|[\s@])(?:go|golangci-lint|gotestsum) ": {"GOPROXY": "off"},
+    r"(?:^|\s)(?:go|golangci-lint|gotestsum) ": {"GOPROXY": "off"},
     r"\bcargo ": {"CARGO_NET_OFFLINE": "true"},
     r"\bmise ": {"MISE_TASK_RUN_AUTO_INSTALL": "false"},
     r"\bturbo ": {"TURBO_TELEMETRY_DISABLED": "1"},
@@ -59,6 +62,12 @@ _OFFLINE = {
 def fault(command: str) -> str:
     """Why a check must not run this command, or an empty string."""
     return next((why for why, sign in _UNFIT.items() if re.search(sign, command, re.VERBOSE)), "")
+
+
+def ignores_failure(script: str) -> bool:
+    """By make's `-` before a line, or by `|| true` after it."""
+    ignored = r"(?m)^(?:[ \t@]*-(?!-).*|.*\|\| *(?:true|:|exit 0) *$)"
+    return any(re.search(CHECKER, line) for line in re.findall(ignored, script))
 
 
 def flag(command: str) -> str:

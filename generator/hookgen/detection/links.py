@@ -23,8 +23,3 @@ def used_by(tree: Tree, user: Package, packages: list[Package]) -> tuple[str, ..
         names = dict.fromkeys(re.findall(links["uses"], tree.text(package.file)))
         reached += [named[name] for name in names if name in named and named[name] not in reached]
     return tuple(sorted(one.folder for one in reached[1:]))
-
-
-def used(tree: Tree, packages: list[Package]) -> set[str]:
-    """The folders of the packages that any other depends on."""
-    return {folder for package in packages for folder in used_by(tree, package, packages)}

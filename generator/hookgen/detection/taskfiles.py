@@ -122,10 +122,11 @@ def poe(text: str) -> Tasks:
 def scripts(text: str) -> Tasks:
     """Those of package.json or composer.json."""
     found = json.loads(text).get("scripts") or {}
-    return {
-        name: Task([*_texts(body)], [one for one in (f"pre{name}", f"post{name}") if one in found])
-        for name, body in found.items()
-    }
+    tasks: Tasks = {}
+    for name, body in found.items():
+        commands = [re.sub("^@", "composer ", one) for one in _texts(body)]
+        tasks[name] = Task(commands, [one for one in (f"pre{name}", f"post{name}") if one in found])
+    return tasks
 
 
 def workspace(text: str) -> Tasks:

@@ -67,6 +67,8 @@ def test_a_task_is_proposed_unless_it_leads_to_an_unfit_command(folder, run, com
         {"Taskfile.yml": "tasks:\n  test: {prompt: Sure, cmd: ./suite}\n"},
         {"Taskfile.yml": "tasks:\n  test: {internal: true, cmd: ./suite}\n"},
         {"mise.toml": "[tasks.test]\nconfirm = 'Sure'\nrun = './suite'\n"},
+        {"Makefile": "lint:\n\t-./lint all\n"},
+        {"justfile": "test:\n  ./suite --check || true\n"},
         {"Makefile": ".PHONY: test\ntest := 1\n"},
         {"Makefile": "lint:\n\truff check\n", "ruff.toml": "fix = true\n"},
     ],
