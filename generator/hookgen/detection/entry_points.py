@@ -19,6 +19,8 @@ _NAMES = {
     TESTS: "test-unit unit-test test-lib test test-run test-ci tests",
 }
 _TYPE_CHECKER = r"\b(?:tsc|tsgo|svelte-check|astro check|mypy|(?:based)?pyright|pyrefly|ty check)\b"
+# With nothing in its cache, a workspace needs longer than the usual limit.
+_WORKSPACE_SECONDS = 270
 _WHOLE_WORKSPACE = (
     r"\b(?:turbo|lerna run|nx run-many)\b"
     r"(?!.*\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?!))"
@@ -123,10 +125,12 @@ def _entry_point(
         keys["needs"] = {"tool": runner.name}
     if env := fitness.offline([run, *reach.calls, *reach.commands]):
         keys["env"] = env
-    name, file = f"{runner.name}-{name}", source.file
-    watches = (f"/{file}",) if runner is not SCRIPTS else ()
-    proposal = Proposal(package.language, package.folder, name, run, cost, file, keys, (), watches)
     covers_members = any(
         re.search(_WHOLE_WORKSPACE, command) for command in (run, *reach.calls, *reach.commands)
     )
+    if covers_members:
+        keys["timeout"] = _WORKSPACE_SECONDS
+    name, file = f"{runner.name}-{name}", source.file
+    watches = (f"/{file}",) if runner is not SCRIPTS else ()
+    proposal = Proposal(package.language, package.folder, name, run, cost, file, keys, (), watches)
     return EntryPoint(proposal, reach.commands, runner.name if is_optional else "", covers_members)

@@ -109,5 +109,5 @@ def test_an_unencrypted_address_and_a_missing_token_are_diagnosed(project):
 
 
 def test_an_address_with_a_password_is_refused(project):
-    with pytest.raises(AssertionError, match="no password in it"):
+    with pytest.raises(ValueError, match="no password in it"):
         project.install("audit", audit_url="https://ana:pw@audit.invalid/")
