@@ -130,7 +130,7 @@ def _entry_point(
     )
     if covers_members:
         keys["timeout"] = _WORKSPACE_SECONDS
-    name, file = f"{runner.name}-{name}", source.file
+    name, file = f"{runner.name}-{name}".lstrip("-"), source.file
     watches = (f"/{file}",) if runner is not SCRIPTS else ()
     proposal = Proposal(package.language, package.folder, name, run, cost, file, keys, (), watches)
     return EntryPoint(proposal, reach.commands, runner.name if is_optional else "", covers_members)

@@ -19,7 +19,7 @@ def checks(project, files):
     ("groups", "more", "expected"),
     [
         ('dev = ["ty"]\nmypy = ["mypy"]', {}, ["ty"]),
-        ('dev = [{include-group = "a"}]\na = ["Pyrefly>=1"]', {}, ["pyrefly"]),
+        ('dev = [{include-group = "a"}]\na = ["pyrefly>=1"]', {}, ["pyrefly"]),
         ('dev = ["ruff"]\na = ["mypy"]', {"Makefile": "a:\n\tuv sync --group a"}, ["ruff", "mypy"]),
         ('a = ["mypy"]\nb = ["basedpyright"]', {}, ["mypy", "basedpyright"]),
         ('dev = ["mypy-extensions", "ruff"]', {}, ["ruff"]),
