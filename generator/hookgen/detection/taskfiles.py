@@ -131,7 +131,10 @@ def scripts(text: str) -> Tasks:
 
 def workspace(text: str) -> Tasks:
     """Those of turbo.json or nx.json, which name the members' scripts. `^` means dependencies."""
-    document = json.loads(re.sub(r'("(?:\\.|[^"\\])*")|//.*|/\*[\s\S]*?\*/', r"\1", text))
+    for loose in (r"//.*|/\*[\s\S]*?\*/", r",(?=\s*[}\]])"):
+        # Both tools allow comments and trailing commas.
+        text = re.sub(rf'("(?:\\.|[^"\\])*")|{loose}', r"\1", text)
+    document = json.loads(text)
     entries = document.get("tasks") or document.get("pipeline") or document.get("targetDefaults")
     # An nx plugin makes targets out of each member's tool settings.
     tasks = {name: Task() for name in re.findall(r'[tT]argetName"\s*:\s*"([^"]+)', text)}

@@ -157,7 +157,7 @@ def workspace(scripts, library_build="tsc"):
     return {
         "package.json": {"scripts": scripts},
         "tsconfig.json": {"files": [], "references": []},
-        "turbo.json": "// Tasks\n" + json.dumps({"tasks": tasks}),
+        "turbo.json": "// Tasks\n" + json.dumps({"tasks": tasks})[:-1] + ", }",
         "apps/web/package.json": {"scripts": app, "dependencies": {"lib": "*"}},
         "apps/web/tsconfig.json": {},
         "libs/lib/package.json": {"name": "lib", "scripts": {"build": library_build}},
