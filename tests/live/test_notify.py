@@ -18,6 +18,10 @@ def test_an_api_error_raises_an_alert(shop):
     def hang_up(request):
         raise ConnectionAbortedError
 
+    # Under -p the client does not wait for this event's hooks, so another hook holds it.
+    wait = f"until grep -q notify {shop.state}/log.jsonl; do sleep 0.1; done"
+    hooks = {"SessionEnd": [{"hooks": [{"type": "command", "command": wait, "timeout": 30}]}]}
+    shop.write({".claude/settings.local.json": {"hooks": hooks}})
     shop.env["CLAUDE_CODE_MAX_RETRIES"] = "0"
     shop.client.run([hang_up] * 5)
     assert alerts(shop) == ["failed"]

@@ -20,8 +20,12 @@ def find(tree: Tree, packages: list[Package]) -> Iterator[tuple[str, str]]:
 
 
 def _shown(tree: Tree, folder: str, names: list[str]) -> Iterator[tuple[str, str]]:
+    table = tree.known.formatters
     for above in parents(folder):
         for strength in ("signs", "hints"):
-            for name, formatter in tree.known.formatters.items():
+            for name, formatter in table.items():
                 if name in names and (sign := tree.sign(above, formatter.get(strength, {}))):
+                    for other in formatter.get("yields_to", ()):
+                        shown = (tree.sign(one, table[other]["signs"]) for one in parents(above))
+                        yield from ((other, one.file) for one in shown if one)
                     yield name, sign.file

@@ -49,6 +49,10 @@ PROJECTS = [
     ),
     ({"go.mod": ""}, ["go", "go", "gofmt", "go vet ./...", "go test ./..."]),
     (
+        {"api/go.mod": "", "api/a_test.go": "", "Makefile": "fmt:\n\tgofumpt -w .\n"},
+        ["go", "go", "gofumpt", "go vet ./...", "go test ./..."],
+    ),
+    (
         {"Cargo.toml": "[workspace]", "crates/a/Cargo.toml": ""},
         ["rust", "cargo", "rustfmt", "cargo test --offline --workspace --no-fail-fast"],
     ),
