@@ -1,19 +1,50 @@
 """Kills each writing verb at many points. The same command must then finish the job."""
 
+import itertools
+import os
+import pickle
 import shutil
+import signal
 import sys
 
 import pytest
 
+from hookgen.bundle import render
+from recipes._runtime import state
+from tests.support.forked import hookgen
 from tests.support.lifecycle import SMALL
-from tests.support.template import ROOT
 
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 SETTINGS = ".claude/settings.json"
 
 
-def run(project, how, point, arguments):
-    script = ROOT / "tests" / "support" / "interrupted.py"
-    return project.run(sys.executable, "-P", script, how, point, *arguments, check=False)
+@pytest.fixture(autouse=True)
+def render_once(monkeypatch, tmp_path):
+    """The answers name the template's commit, so equal answers give equal files."""
+    copied = render._copied
+
+    def remembered(template, answers_file, data):
+        file = tmp_path / f"render-{state.key(data)}"
+        if not file.exists():
+            file.write_bytes(pickle.dumps(copied(template, answers_file, data)))
+        return pickle.loads(file.read_bytes())
+
+    monkeypatch.setattr(render, "_copied", remembered)
+
+
+def run(project, arguments, stop_with=None, point=0):
+    """Sends a signal just before the Nth change to a file under HOME, and lists the changes."""
+    numbers = itertools.count(1)
+
+    def watch(event, details):
+        if event in ("os.rename", "os.remove"):
+            path = os.fsdecode(details[0])
+            if path.startswith(str(project.home)) and os.path.lexists(path):
+                print(path, file=sys.stderr)
+                if next(numbers) == point:
+                    os.kill(os.getpid(), stop_with)
+
+    return hookgen(project, *arguments, check=False, prepare=lambda: sys.addaudithook(watch))
 
 
 def prepare(verb, project, upstream):
@@ -25,7 +56,7 @@ def prepare(verb, project, upstream):
     upstream.init("--recipes", "reinject,notify" if verb == "update" else "reinject")
     upstream.improve()
     upstream.edit("recipes/reinject/recipe.yml", "matcher: compact", "matcher: compact|clear")
-    upstream.edit("recipes/notify/recipe.yml", ", webhook.py", "")
+    upstream.edit("recipes/notify/recipe.yml", "  - webhook.py\n", "")
     return [verb, "--yes"]
 
 
@@ -34,7 +65,7 @@ def test_a_kill_leaves_whole_settings_and_the_next_run_finishes(project, upstrea
     arguments = prepare(verb, project, upstream)
     start = shutil.copytree(project.home, project.folder / "start")
     old = project.read(SETTINGS)
-    changes = run(project, "count", 0, arguments).stderr.splitlines()
+    changes = run(project, arguments).stderr.splitlines()
     finished, new = project.snapshot(), project.read(SETTINGS)
     assert old != new
     # Every change outside the recipes, and the first and last of those.
@@ -44,7 +75,7 @@ def test_a_kill_leaves_whole_settings_and_the_next_run_finishes(project, upstrea
     for point in sorted({*plain[:1], *plain[-1:], *others[:3], *others[-5:]}):
         shutil.rmtree(project.home)
         shutil.copytree(start, project.home)
-        assert run(project, "kill", point, arguments).returncode == -9
+        assert run(project, arguments, signal.SIGKILL, point).returncode == -9
         assert project.read(SETTINGS) in (old, new), changes[point - 1]
         project.hookgen(*arguments)
         assert project.snapshot() == finished, changes[point - 1]
@@ -54,5 +85,5 @@ def test_a_kill_leaves_whole_settings_and_the_next_run_finishes(project, upstrea
 def test_ctrl_c_while_writing_leaves_the_repository_as_it_was(project, upstream, verb):
     arguments = prepare(verb, project, upstream)
     before = project.snapshot()
-    assert run(project, "interrupt", 5, arguments).returncode == 130
+    assert run(project, arguments, signal.SIGINT, 5).returncode == 130
     assert project.snapshot() == before

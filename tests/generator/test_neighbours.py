@@ -8,6 +8,7 @@ from hookgen.bundle.catalogue import Catalogue
 from tests.support.template import ROOT
 from tests.support.tools import need
 
+pytestmark = pytest.mark.usefixtures("forked")
 EVERY_RECIPE = ",".join(Catalogue.load(ROOT).recipes)
 PYTHON = {
     "pyproject.toml": (
@@ -71,3 +72,14 @@ def test_prettier(project, files):
 def test_biome(project, config):
     project.link("node", need("node"))
     passes_before_and_after(project.write({"biome.json": config}), [["biome", "ci", "."]])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [["codespell"], ["bandit", "-ll", "-q", "-r"]], ids=str)
+def test_the_generated_folder_passes(project, command):
+    project.install(*EVERY_RECIPE.split(","))
+    # Codespell passes over a hidden folder unless, as under pre-commit, its files are named.
+    files = [
+        name for name in project.snapshot() if command == ["codespell"] or name.endswith(".py")
+    ]
+    project.run(need(command[0]), *command[1:], *files)

@@ -14,7 +14,7 @@ from hookgen.install import ignores, installation, style, thin
 from hookgen.install.installation import Scope
 from hookgen.install.plan import Plan, carry_out
 from hookgen.install.scopes import Installation, Local, Project
-from hookgen.interview import consent, flags, place
+from hookgen.interview import checks, consent, flags, place
 from hookgen.interview.questions import Interview
 from hookgen.interview.ways import ByPlugin, Folder
 from hookgen.terminal import options, report, ui, welcome
@@ -146,4 +146,6 @@ def _report(
     packages = found.packages if found else []
     for note in welcome.for_the_team(plan, packages, is_personal=way.template.is_personal):
         ui.note(note)
+    if found and "gate" in answers["recipes"]:
+        checks.offer_trial(prompts, way.target.root, answers.get("checks", {}))
     welcome.next_step(way.target, answers)

@@ -20,7 +20,7 @@ from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin, catalogue
 
 # Longer than this, the configuration gets one line for each check.
-MAX_CONFIG_LINES = 100
+MAX_CONFIG_LINES = 115
 _HEADER = "# What hookgen remembers of `hookgen init --marketplace`. Options are in hookgen.json.\n"
 _STORED = ("marketplace", "languages", "detected", "json_style")
 _WAYS_OUT = "Ship it with `hookgen plugin`, or keep the hooks here with: hookgen init --vendor"
@@ -161,7 +161,7 @@ def _put_config(result: Plan, thin: Thin, config: dict[str, Any], *, whole: bool
         text = style.compact(config, result.answers)
         name = paths.shown(thin.config_file)
         result.notes.append(
-            f"{name} has one line for each check. A JSON formatter would undo that."
+            f"{name} has one line for each check. Exclude it from a JSON formatter."
         )
     result.changes.put(thin.config_file, text)
 

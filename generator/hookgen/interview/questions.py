@@ -8,7 +8,7 @@ from hookgen import detection
 from hookgen.agents import known
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.errors import UsageError
-from hookgen.interview import flags, offers
+from hookgen.interview import checks, flags, offers
 from hookgen.terminal.prompts import Prompts
 
 
@@ -127,9 +127,12 @@ class Interview:
         ticked = self._ticked(name, offered)
         if name in self.given:
             return
-        items = offered | ticked
+        items, text = offered | ticked, question.get("help", name)
+        if name == "checks":
+            self.answers[name] = checks.choose(self.prompts, text, items, ticked)
+            return
         titles = {key: offers.title(key, value) for key, value in items.items()}
-        chosen = self.prompts.several(question.get("help", name), titles, ticked)
+        chosen = self.prompts.several(text, titles, ticked)
         is_list = isinstance(question["default"], list)
         self.answers[name] = chosen if is_list else {key: items[key] for key in sorted(chosen)}
 

@@ -34,7 +34,9 @@ class Folder:
         if self.previous or not self.leaving:
             return self.previous
         answers = self.leaving.answers()
-        return {name: answers[name] for name in answers.keys() - {"marketplace", "written_once"}}
+        answers.pop("written_once", None)
+        had = answers.pop("marketplace")["recipes"]
+        return answers | {"offered": [name for name in self.catalogue.defaults if name in had]}
 
     def ask(self, interview: Interview) -> Answers:
         is_project = isinstance(self.target, Project)

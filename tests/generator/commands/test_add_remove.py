@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from tests.support.lifecycle import SMALL, runs_version_two
+
+pytestmark = pytest.mark.usefixtures("forked")
 
 
 def test_add_works_straight_after_init_and_updates_nothing_else(project, upstream):

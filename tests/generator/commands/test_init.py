@@ -8,6 +8,7 @@ from hookgen.bundle.catalogue import Catalogue
 from tests.support.lifecycle import SMALL, after_compaction, copier
 from tests.support.template import BIN, ROOT, copy_template
 
+pytestmark = pytest.mark.usefixtures("forked")
 PYPROJECT = '[project]\nname = "shop"\n\n[tool.ruff]\n\n[tool.pytest.ini_options]\n'
 SETTINGS = ".claude/settings.json"
 GIT = shutil.which("git")
@@ -160,3 +161,18 @@ def test_it_starts_git_at_most_30_times(project):
     (project.bin / "git").chmod(0o755)
     project.write({"pyproject.toml": PYPROJECT}).hookgen("init", "--yes")
     assert 0 < len(count.read_text()) <= 30
+
+
+def test_agents_that_the_repository_shows_and_packages_are_wired_and_unwired(project):
+    before = project.write({".gemini/settings.json": "{}\n", "web/package.json": {}}).snapshot()
+    project.hookgen("init", "--yes", "--recipes", "guard", "--data", "packages=web")
+    assert answers(project)["agents"] == ["claude", "gemini"]
+    assert project.json(".gemini/settings.json")["hooks"]
+    assert "../.claude/hookgen" in project.read(f"web/{SETTINGS}")
+
+    project.hookgen("init", "--yes", "--agents", "Codex,claude", "--data", "packages=")
+    assert project.read(".gemini/settings.json") == "{}\n"
+    assert project.json(".codex/hooks.json")["hooks"]
+    assert not (project.root / "web" / ".claude").exists()
+    project.hookgen("uninstall", "--yes")
+    assert project.snapshot() == before and not (project.root / ".codex").exists()

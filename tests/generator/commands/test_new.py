@@ -6,6 +6,8 @@ import pytest
 from tests.support.lifecycle import SMALL
 from tests.support.template import BIN
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 
 def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, upstream):
     upstream.init("--recipes", "guard")

@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from hookgen.agents import launcher
 from tests.support.lifecycle import INSTALLED_REINJECT, REINJECT
+
+pytestmark = pytest.mark.usefixtures("forked")
 
 
 def every_verb(project, upstream, scope, folder, settings, env=None):

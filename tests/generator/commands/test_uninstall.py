@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.lifecycle import INSTALLED_REINJECT, SMALL, after_compaction
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 
 @pytest.mark.parametrize(
     "files",

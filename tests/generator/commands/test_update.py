@@ -11,7 +11,9 @@ from tests.support.lifecycle import (
     copier,
     runs_version_two,
 )
+from tests.support.terminal import Terminal
 
+pytestmark = pytest.mark.usefixtures("forked")
 THEIR_HOOK = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
 THEIR_FILES = {".claude/hookgen.json": '{"disable": []}\n', ".claude/reminders.md": "Cents.\n"}
 
@@ -217,3 +219,21 @@ def test_a_template_that_fails_to_render_changes_nothing(project, upstream):
     done = project.hookgen("update", "--yes", check=False)
     assert (done.returncode, "cannot be rendered" in done.stderr) == (1, True)
     assert project.snapshot() == before
+
+
+@pytest.mark.slow
+def test_a_new_default_recipe_is_offered_until_the_user_decides(project, upstream):
+    def recipes():
+        return project.json(".claude/hookgen/defaults.json")["recipes"]
+
+    upstream.init()
+    for name in ("env", "context", "rewrite"):
+        upstream.edit(f"recipes/{name}/recipe.yml", "default: false", "default: true")
+    assert "hookgen add context env rewrite" in project.hookgen("update", "--yes").stdout
+    assert recipes() == ["reinject"]
+    project.hookgen("remove", "rewrite")
+
+    terminal = Terminal(project, "update").answer("Add these new recipes?", " ")
+    assert terminal.finish(keep_pressing="\r") == 0
+    assert recipes() == ["env", "reinject"]
+    assert "New recipes" not in project.hookgen("update", "--yes").stdout

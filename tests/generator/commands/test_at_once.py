@@ -1,0 +1,78 @@
+"""Nothing is lost to a second command, to the client, or to another branch."""
+
+import pytest
+import yaml
+
+from tests.support.forked import Forked
+from tests.support.lifecycle import SMALL, after_compaction
+from tests.support.terminal import Terminal
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
+SETTINGS = ".claude/settings.json"
+
+
+def recipes(project):
+    answered = yaml.safe_load(project.read(".copier-answers.yml"))["recipes"]
+    assert project.json(".claude/hookgen/defaults.json")["recipes"] == answered
+    return answered
+
+
+def test_a_permission_saved_while_uninstall_waits_stays(project):
+    project.hookgen("init", "--yes", "--scope", "local", *SMALL)
+    terminal = Terminal(project, "uninstall").wait_for("Go ahead?")
+    file, permissions = ".claude/settings.local.json", {"permissions": {"allow": ["Bash(ls)"]}}
+    project.write({file: project.json(file) | permissions})
+    assert terminal.answer("Go ahead?", "y").finish() == 0
+    assert project.json(file) == permissions
+
+
+def test_commands_at_once_all_count(project):
+    commands = [Forked(project, "init", "--yes", *SMALL) for _ in range(2)]
+    assert [command.wait().returncode for command in commands] == [0, 0]
+    verbs = [("add", "notify"), ("add", "env"), ("remove", "reinject")]
+    commands = [Forked(project, *verb) for verb in verbs]
+    assert [command.wait().returncode for command in commands] == [0, 0, 0]
+    assert recipes(project) == ["env", "notify"]
+    project.hookgen("uninstall", "--yes")
+    assert project.snapshot() == {}
+
+
+@pytest.mark.parametrize("committed", [False, True], ids=["merging", "markers committed"])
+def test_doctor_gives_the_union_of_two_branches(project, committed):
+    project.hookgen("init", "--yes", *SMALL)
+    project.commit().git("switch", "-c", "other")
+    for branch, recipe, allowed in (("other", "guard", "Read"), ("main", "env", "Edit")):
+        project.git("switch", branch)
+        project.hookgen("add", recipe)
+        settings = project.json(SETTINGS) | {"permissions": {"allow": [allowed]}}
+        project.write({SETTINGS: settings}).commit()
+    assert "CONFLICT" in project.git("merge", "other", check=False)
+    assert "doctor --fix" in project.hookgen("add", "notify", check=False).stderr
+    if committed:
+        project.commit()
+
+    project.hookgen("doctor", "--fix")
+
+    assert recipes(project) == ["env", "guard", "reinject"]
+    assert project.json(SETTINGS)["permissions"] == {"allow": ["Edit", "Read"]}
+    assert project.tool("Write", file_path=".env", content="").decision == "deny"
+    assert "up to date" in project.hookgen("update", "--check").stdout
+
+
+def test_doctor_leaves_a_real_disagreement_to_the_user(project):
+    conflict = f'{{\n{"<" * 7} a\n"model": "x"\n{"=" * 7}\n"model": "y"\n{">" * 7} b\n}}\n'
+    before = project.install("reinject").write({SETTINGS: conflict}).snapshot()
+    assert "disagree on model" in project.hookgen("doctor", "--fix", check=False).stdout
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize("verb", [["doctor", "--fix"], ["update", "--force"]])
+def test_truncated_bytecode_is_mended(project, verb):
+    project.hookgen("init", "--yes", *SMALL)
+    after_compaction(project)
+    cached = list((project.root / ".claude").rglob("*.pyc"))
+    for file in cached:
+        file.write_bytes(file.read_bytes()[:40])
+    project.hookgen(*verb)
+    assert cached and not any(file.exists() and file.stat().st_size == 40 for file in cached)
+    assert "Branch" in after_compaction(project).context
