@@ -15,6 +15,11 @@ import time
 
 from recipes._runtime import Event, Json, Options, state
 from recipes._turn import record
+from recipes._turn.record import began as began
+from recipes._turn.record import really_stopped as really_stopped
+from recipes._turn.record import requested as requested
+from recipes._turn.record import seconds as seconds
+from recipes._turn.record import send_back as send_back
 from recipes._turn.record import top as top
 
 TYPE_CHECKING = False
@@ -22,8 +27,6 @@ if TYPE_CHECKING:
     from recipes._turn.compare import Changes
     from recipes._turn.listing import Listing
 
-# How long the client may take to start all of a Stop's handlers.
-START_SECONDS = 1.0
 _listings: dict[Event, Listing] = {}
 _changes: dict[Event, Changes] = {}
 # The events that began a turn, each with the tree that was recorded, if any.
@@ -36,8 +39,8 @@ def run(event: Event, options: Options) -> None:
 
         elsewhere.note_edit(event)
     elif event.name == "Stop":
-        _stop(event)
-    elif _continues(event):
+        record.stop(event)
+    elif record.continues(event):
         record.update(event, prompt=event.turn, phase="working")
     else:
         begin(event)
@@ -45,14 +48,14 @@ def run(event: Event, options: Options) -> None:
 
 def begin(event: Event) -> None:
     """Start the turn, or at SubagentStart the subagent's work, from the tree as it is now."""
-    start, last, watched = time.time(), record.read(event), bool(_needing(event, "changes"))
+    start, last, watched = time.time(), record.read(event), bool(record.needing(event, "changes"))
     asked = (event.is_wake_up and last.get("requested")) or start
     turn = {"began": start, "requested": asked, "prompt": event.turn, "watched": watched}
     state.write(record.file(event, "turn"), {**turn, "phase": "working"})
     if watched and event.name == "UserPromptSubmit" and last and last.get("phase") != "over":
         _carry(event, last["began"])
     _began[event] = _record_tree(event) if watched else None
-    if _needing(event, "texts"):
+    if record.needing(event, "texts"):
         watch_texts(event)
 
 
@@ -63,37 +66,6 @@ def watch_texts(event: Event) -> None:
 
         tree = _began.pop(event) or _record_tree(event)
         texts.keep(record.tree_file(event, "texts"), top(event), tree)
-
-
-def send_back(event: Event) -> None:
-    """Note that this Stop does not end the turn."""
-    record.update(event, phase="sent back")
-
-
-def really_stopped(event: Event, deadline: float) -> bool:
-    """For a handler with its own process: waits for the other recipes, and tells the outcome."""
-    if _needing(event, "changes") - _needing(event, "outcome"):
-        from recipes._runtime import lock
-
-        time.sleep(START_SECONDS)
-        lock.wait_until_free(record.file(event, "stopping"), deadline)
-    return record.read(event).get("phase") != "sent back"
-
-
-def began(event: Event) -> float | None:
-    """When the turn began, which also tells one turn from another. None without a record."""
-    return record.read(event).get("began")
-
-
-def requested(event: Event) -> float | None:
-    """When the last turn that the user started began. A background task's wake-up is not one."""
-    return record.read(event).get("requested")
-
-
-def seconds(event: Event) -> float | None:
-    """How long the turn has lasted. None without a record."""
-    start = began(event)
-    return None if start is None else max(time.time() - start, 0)
 
 
 def current(event: Event) -> Listing:
@@ -185,37 +157,12 @@ def take_carried(event: Event) -> set[str]:
     return carried.take(record.tree_file(event, "carried"), began(event) or 0)
 
 
-def _needing(event: Event, need: str) -> set[str]:
-    earlier = {"changes": ["format", "gate", "background"], "outcome": ["background"]}
-    listed = event.config.get("needs", {}).get(need, []) + earlier.get(need, [])
-    return set(filter(event.is_on, listed))
-
-
-def _continues(event: Event) -> bool:
-    """A prompt typed while Claude works keeps the turn's id; one after an interruption does not."""
-    turn = record.read(event)
-    if not turn or turn.get("phase") == "over":
-        return False
-    # Another installation, which does not need the tree, may just have begun this same turn.
-    if _needing(event, "changes") and not turn.get("watched"):
-        return False
-    return event.is_wake_up or bool(event.turn and event.turn == turn.get("prompt"))
-
-
 def _record_tree(event: Event) -> Json:
     from recipes._turn import listing
 
     tree = listing.marked(top(event), current(event))
     state.write(record.tree_file(event, "tree"), {"taken": time.time(), "tree": tree})
     return tree
-
-
-def _stop(event: Event) -> None:
-    if _needing(event, "outcome"):
-        from recipes._runtime import lock
-
-        lock.hold(record.file(event, "stopping"), time.monotonic())
-    record.update(event, phase="waiting" if "agent" in event.background else "over")
 
 
 def _carry(event: Event, start: float) -> None:

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import Json, process
+from recipes._runtime import Json, process, worktree
 from recipes._turn import index, marks, reflog
 
 Listing = Json
@@ -35,11 +35,13 @@ _STATUS = (
     # Each submodule gets a listing of its own.
     "--ignore-submodules=dirty",
 )  # fmt: skip
+_RISKY_SETTINGS = (b"fsmonitor", b"filter", b"include", b"promisor", b"partial", b"worktreeconfig")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10}
 
 
-def take(top: str, project: str) -> Listing:
-    in_git = os.path.exists(os.path.join(top, ".git"))
+def take(top: str, project: str, *, foreign: bool = False) -> Listing:
+    """A `foreign` repository was found inside the user's, and may have come from anywhere."""
+    in_git = os.path.exists(os.path.join(top, ".git")) and not (foreign and _may_run_programs(top))
     status = process.git(top, *_STATUS, timeout=20) if in_git else None
     found: Listing = {"head": None, "branch": "", "reflog": 0, "partial": False, "submodules": {}}
     found.update(tracked=[], untracked=[], ignored=[], staged=[], nested=[])
@@ -52,7 +54,7 @@ def take(top: str, project: str) -> Listing:
     for path in submodules:
         folder = os.path.join(top, path)
         if os.path.exists(os.path.join(folder, ".git")) and not os.path.islink(folder):
-            found["submodules"][path] = take(folder, folder)
+            found["submodules"][path] = take(folder, folder, foreign=foreign)
     tracked = dict.fromkeys(found["tracked"] + hidden)
     found["tracked"] = [path for path in tracked if path not in found["submodules"]]
     found["staged"] = [path for path in found["staged"] if path not in hidden]
@@ -107,14 +109,13 @@ def walk(
 ) -> tuple[list[str], bool]:
     """The files under `start`, shallow ones first, and whether there were too many to list.
 
-    Another repository at or below a `start` is not entered, and is added to `nested`.
+    With `nested`, another repository is not entered, and is added to that list.
     """
     folders = [start]
     files: list[str] = []
     for folder in folders:
-        if start and os.path.lexists(os.path.join(top, folder, ".git")):
-            if nested is not None:
-                nested.append(folder)
+        if nested is not None and folder and os.path.lexists(os.path.join(top, folder, ".git")):
+            nested.append(folder)
             continue
         try:
             with os.scandir(os.path.join(top, folder)) as entries:
@@ -128,6 +129,12 @@ def walk(
         except OSError:
             continue
     return files, False
+
+
+def _may_run_programs(top: str) -> bool:
+    """Whether the repository's own settings could make `git status` start one."""
+    settings = marks.content(os.path.join(worktree.common_dir(top), "config"))
+    return settings is None or any(word in settings.lower() for word in _RISKY_SETTINGS)
 
 
 def _read_status(top: str, found: Listing, status: str) -> None:

@@ -49,7 +49,7 @@ def among_ignored(event: Event, top: str, entries: list[str]) -> list[str]:
             opened.add(folder)
     files = [entry for entry in entries if not entry.endswith("/")]
     for folder in opened:
-        files += listing.walk(top, folder)[0]
+        files += listing.walk(top, folder, nested=[])[0]
     return among(event, top, files)
 
 

@@ -10,14 +10,12 @@ files:
   - elsewhere.py
   - index.py
   - listing.py
-  - lock.py
   - marks.py
   - merging.py
   - moved.py
   - protected.py
   - record.py
   - reflog.py
-  - snapshot.py
   - texts.py
 events:
   - {event: UserPromptSubmit, timeout: 30}

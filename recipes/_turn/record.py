@@ -7,7 +7,12 @@ subagents still work) or over.
 
 from __future__ import annotations
 
+import time
+
 from recipes._runtime import Event, Json, state, worktree
+
+# How long the client may take to start all of a Stop's handlers.
+START_SECONDS = 1.0
 
 
 def read(event: Event) -> Json:
@@ -20,10 +25,67 @@ def update(event: Event, **fields: object) -> None:
         state.write(file(event, "turn"), {**turn, **fields})
 
 
-def tree(event: Event, began: float) -> Json | None:
+def send_back(event: Event) -> None:
+    """Note that this Stop does not end the turn."""
+    update(event, phase="sent back")
+
+
+def really_stopped(event: Event, deadline: float) -> bool:
+    """For a handler with its own process: waits for the other recipes, and tells the outcome."""
+    if needing(event, "changes") - needing(event, "outcome"):
+        from recipes._runtime import lock
+
+        time.sleep(START_SECONDS)
+        lock.wait_until_free(file(event, "stopping"), deadline)
+    return read(event).get("phase") != "sent back"
+
+
+def began(event: Event) -> float | None:
+    """When the turn began, which also tells one turn from another. None without a record."""
+    return read(event).get("began")
+
+
+def requested(event: Event) -> float | None:
+    """When the last turn that the user started began. A background task's wake-up is not one."""
+    return read(event).get("requested")
+
+
+def seconds(event: Event) -> float | None:
+    """How long the turn has lasted. None without a record."""
+    start = began(event)
+    return None if start is None else max(time.time() - start, 0)
+
+
+def needing(event: Event, need: str) -> set[str]:
+    """The recipes that are on, and whose manifests list the need."""
+    earlier = {"changes": ["format"]}
+    listed = event.config.get("needs", {}).get(need, []) + earlier.get(need, [])
+    return set(filter(event.is_on, listed))
+
+
+def continues(event: Event) -> bool:
+    """A prompt typed while Claude works keeps the turn's id; one after an interruption does not."""
+    turn = read(event)
+    if not turn or turn.get("phase") == "over":
+        return False
+    # Another installation, which does not need the tree, may just have begun this same turn.
+    if needing(event, "changes") and not turn.get("watched"):
+        return False
+    return event.is_wake_up or bool(event.turn and event.turn == turn.get("prompt"))
+
+
+def stop(event: Event) -> None:
+    if needing(event, "outcome"):
+        from recipes._runtime import lock
+
+        lock.hold(file(event, "stopping"), time.monotonic())
+    update(event, phase="waiting" if "agent" in event.background else "over")
+
+
+def tree(event: Event, start: float) -> Json | None:
     """The marked listing from the start of the turn, if the turn began in this worktree."""
     found = state.read(tree_file(event, "tree"))
-    return found["tree"] if isinstance(found, dict) and found.get("taken", 0) >= began else None
+    return found["tree"] if isinstance(found, dict) and found.get("taken", 0) >= start else None
 
 
 def top(event: Event) -> str:

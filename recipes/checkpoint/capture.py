@@ -14,6 +14,7 @@ from recipes.checkpoint.survey import Survey
 
 MEGABYTE = 1_000_000
 MAX_SECONDS = 10
+TOO_LARGE = "larger than"
 # A second write within a file system's unit of time would leave the signature as it is.
 _SETTLED_SECONDS = 2
 
@@ -75,7 +76,7 @@ class Capture:
         if not is_ordinary or is_excluded(self._options, path):
             return self._leave_out(path, "")
         if status.st_size > self._options[limit] * MEGABYTE:
-            return self._leave_out(path, f"larger than checkpoint.{limit}")
+            return self._leave_out(path, f"{TOO_LARGE} checkpoint.{limit}")
         if status.st_size > self._bytes_left:
             return self._leave_out(path, "past half of checkpoint.max_total_mb")
         if self._files_left <= 0:

@@ -37,10 +37,7 @@ def main(arguments: list[str], event: Event, options: Options) -> int:
         command += f" --project {shlex.quote(store.top)}"
     # The limits that the checkpoints were taken with. Their configuration may be among the lost.
     options = {**options, **store.about.get("options", {})}
-    # With --project, a path is from that folder, unless we are inside it.
-    here = os.path.realpath(event.cwd)
-    base = here if start in worktree.parents(here) else start
-    paths = [_from_top(store.top, base, path) for path in given.paths]
+    paths = [_from_top(store.top, start, path) for path in given.paths]
     os.makedirs(store.path("scratch"), 0o700, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=store.path("scratch")) as scratch:
         undo = Undo(store, options, scratch, command)

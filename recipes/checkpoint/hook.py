@@ -23,7 +23,7 @@ def run(event: Event, options: Options) -> Decision:
     above_home = worktree.parents(os.path.realpath(os.path.expanduser("~")))
     # A repository of dotfiles lies around every project that has none of its own.
     in_dotfiles = os.path.realpath(_turn.top(event)) in above_home
-    store = Store(event.cwd if in_dotfiles else _turn.top(event))
+    store = Store(event.started_in if in_dotfiles else _turn.top(event))
     if store.top in above_home:
         return _once(event, "home", "no checkpoints are taken of your whole home folder.")
     found = listing.take(store.top, store.top) if in_dotfiles else _turn.current(event)
@@ -41,8 +41,14 @@ def _take(event: Event, options: Options, store: Store, found: listing.Listing) 
     turn = turns.current(store, event.session, began, at_prompt=kind == "prompt")
     prompt = turn["prompt"] if turn else _redacted(event, event.prompt)
     command = _redacted(event, event.command or event.subject) if kind == "command" else ""
-    capture = Capture(store, found, options, copy=True)
-    number = capture.save({"kind": kind, "prompt": prompt, "command": command})
+    try:
+        capture = Capture(store, found, options, copy=True)
+        number = capture.save({"kind": kind, "prompt": prompt, "command": command})
+    except OSError:
+        # The copies of half a checkpoint must not keep the disk full.
+        state.remove(store.path("signatures"))
+        _prune(store, options)
+        raise
     turn = turn or turns.begin(store, event.session, began, prompt, number)
     turn.update(seen=time.time(), end=number if kind == "stop" else None)
     news = _left_out(store, capture)
@@ -59,7 +65,11 @@ def _take(event: Event, options: Options, store: Store, found: listing.Listing) 
         from recipes.checkpoint import vanished
 
         gone = vanished.notice(event, store, turn, capture.state)
-    _prune_when_due(store, options)
+    keep_for = options["keep_days"] * DAY
+    store.about.update(options=options, expires=time.time() + max(keep_for, turns.LIVE_SECONDS))
+    is_full = store.about["bytes"] > options["max_total_mb"] * MEGABYTE
+    if is_full or store.about["pruned"] < time.time() - min(keep_for, DAY):
+        _prune(store, options)
     rule = "vanished" if gone else "left-out" if news else ""
     message = "\n".join(filter(None, [gone, *news]))
     return Decision(message=message, rule=rule, details={"checkpoint": str(number)})
@@ -97,14 +107,10 @@ def _is_news(store: Store, topic: str) -> bool:
     return True
 
 
-def _prune_when_due(store: Store, options: Options) -> None:
-    keep_for, about = options["keep_days"] * DAY, store.about
-    about.update(options=options, expires=time.time() + max(keep_for, turns.LIVE_SECONDS))
-    is_old = about["pruned"] < time.time() - min(keep_for, DAY)
-    if is_old or about["bytes"] > options["max_total_mb"] * MEGABYTE:
-        from recipes.checkpoint import prune
+def _prune(store: Store, options: Options) -> None:
+    from recipes.checkpoint import prune
 
-        prune.run(store, options["max_total_mb"] * MEGABYTE, time.time() - keep_for)
+    prune.run(store, options["max_total_mb"] * MEGABYTE, time.time() - options["keep_days"] * DAY)
 
 
 def _once(event: Event, rule: str, text: str) -> Decision:

@@ -79,6 +79,8 @@ def diff(top: str, change: Change) -> list[str]:
         return [*lines, "(binary or large)"]
     before, after = (one.decode("utf-8", "replace").splitlines() for one in (old, new))
     hunks = list(difflib.unified_diff(before, after, lineterm=""))[2:]
+    if old != new and not hunks:
+        lines.append("(only line ends differ)")
     return lines + ["\t".join(map(shown, line.split("\t"))) for line in hunks]
 
 

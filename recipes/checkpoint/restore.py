@@ -33,16 +33,14 @@ class Change:
 class Plan:
     """`changes` has deletions first. `refused` says why each other path stays as it is."""
 
-    def __init__(
-        self, store: Store, commits: Commits, target: Json, wanted: Json, now: Json
-    ) -> None:
+    def __init__(self, store: Store, commits: Commits, target: Json, wanted: Json) -> None:
         self._store = store
         self.refused: dict[str, str] = {}
         sources = self._check_out(commits, target, wanted)
         changes = [
             change
             for path, entry in wanted.items()
-            if (change := self._change(path, entry, sources.get(path, ""), now))
+            if (change := self._change(path, entry, sources.get(path, "")))
         ]
         deleted = [change for change in changes if change.wanted == DELETED != change.now]
         # Where names ignore case, deleting `A` also removes the `a` that seems to be right.
@@ -81,18 +79,18 @@ class Plan:
             sources.update({path: os.path.join(folder, path) for path in paths})
         return sources
 
-    def _change(self, path: str, wanted: str, source: str, now: Json) -> Change | None:
+    def _change(self, path: str, wanted: str, source: str) -> Change | None:
         if not _is_plain(path):
             self.refused[path] = "it is not a path inside the project"
             return None
-        present = LEFT_OUT if now["files"].get(path) == LEFT_OUT else self._present(path)
+        present = self._present(path)
         if source:
             wanted = _with_present_permissions(entry_of(source), present)
             if not digest_of(wanted):
                 self.refused[path] = "git cannot give its committed content"
                 return None
         if present == LEFT_OUT:
-            self.refused[path] = "no copy of it can be kept. Move it away, and undo again"
+            self.refused[path] = "it cannot be read. Move it away, and undo again"
             return None
         return Change(
             path, present, wanted, source or self._store.path("objects", digest_of(wanted))

@@ -45,14 +45,17 @@ class Survey:
         return [path for path in paths if not path.startswith(inner)]
 
     def _add(self, folder: str, found: Listing) -> None:
+        if found["head"] is None and not folder and self._holds_repositories(found["untracked"]):
+            found = {**found, "nested": []}
+            found["untracked"], found["partial"] = listing.walk(self.top, nested=found["nested"])
         if found["partial"]:
             self.left_out[folder] = f"more than {listing.MAX_WALKED:,} files in one folder"
         untracked = [folder + path for path in found["untracked"]]
         if found["head"] is None:
             # Outside git, only names tell build output from work.
-            self.untracked += self._without_generated(untracked, len(folder))
-            return
-        self.heads[folder] = found["head"]
+            untracked = self._without_generated(untracked, len(folder))
+        else:
+            self.heads[folder] = found["head"]
         self.tracked += [folder + path for path in found["tracked"]]
         self.untracked += untracked
         nested = [folder + path for path in found["nested"]]
@@ -62,6 +65,11 @@ class Survey:
             self._add(f"{folder}{path}/", inner)
         for path in nested:
             self._add_repository(path)
+
+    def _holds_repositories(self, files: list[str]) -> bool:
+        """A folder of several clones is a common place to start an agent."""
+        folders = {os.path.dirname(path) for path in files if 0 < path.count("/") <= 2}
+        return any(os.path.exists(os.path.join(self.top, one, ".git")) for one in folders)
 
     def _add_ignored(self, path: str, nested: list[str]) -> None:
         files = [path]
@@ -90,7 +98,7 @@ class Survey:
         elif len(self.heads) >= MAX_REPOSITORIES:
             self.left_out[path] = f"more than {MAX_REPOSITORIES} repositories"
         else:
-            self._add(path, listing.take(folder, folder))
+            self._add(path, listing.take(folder, folder, foreign=True))
 
     def _without_generated(self, paths: list[str], start: int) -> list[str]:
         """Leaves out build output, judged by the names from position `start` of each path."""

@@ -30,23 +30,26 @@ def begin(store: Store, session: str, began: float | None, prompt: str, start: i
     # A turn that was interrupted has had no stop.
     if (last := _last(store, session)) and last["end"] is None:
         last["end"] = start
-    turn = {"session": session, "began": began or time.time(), "prompt": prompt, "start": start}
-    others = [
-        one
-        for one in store.about["turns"]
-        if one["session"] != session or one["start"] != one["end"]
-    ]
-    store.about["turns"] = [*others[1 - MAX_TURNS :], turn]
+    turn: Json = {"session": session, "began": began or time.time(), "seen": time.time()}
+    turn.update(prompt=prompt, start=start, end=None)
+    changing = [one for one in store.about["turns"] if one["start"] != one["end"]]
+    kept = {id(one) for one in changing[-MAX_TURNS:] + _live(store)}
+    store.about["turns"] = [*(one for one in store.about["turns"] if id(one) in kept), turn]
     return turn
 
 
 def in_use(store: Store) -> set[int]:
-    """The checkpoints of each live conversation's last turn, and of its last one with changes."""
+    """The checkpoints that must not be pruned."""
+    return {turn[end] for turn in _live(store) for end in ("start", "end")} - {None}
+
+
+def _live(store: Store) -> list[Json]:
+    """Each live conversation's last turn, and its last one with changes."""
     last: Json = {}
     for turn in store.about["turns"]:
         if turn["seen"] > time.time() - LIVE_SECONDS:
             last[f"{turn['session']} {turn['end'] in (None, turn['start'])}"] = turn
-    return {turn[end] for turn in last.values() for end in ("start", "end")} - {None}
+    return list(last.values())
 
 
 def _last(store: Store, session: str) -> Json | None:

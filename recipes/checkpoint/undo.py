@@ -9,7 +9,7 @@ import sys
 from recipes._runtime import BadInput, Json, Options
 from recipes._turn import listing
 from recipes.checkpoint import links, report
-from recipes.checkpoint.capture import Capture, is_excluded
+from recipes.checkpoint.capture import TOO_LARGE, Capture, is_excluded
 from recipes.checkpoint.commits import Commits
 from recipes.checkpoint.compare import Comparison
 from recipes.checkpoint.restore import Plan
@@ -25,7 +25,8 @@ class Undo:
         self._commits = Commits(store, scratch)
         comparison = Comparison(store, self._commits)
         self._differences, self._entry = comparison.differences, comparison.entry
-        self._now = self._capture(copy=False).state
+        capture = self._capture(copy=False)
+        self._now, self._left_out = capture.state, capture.left_out
 
     def show_list(self, *, as_json: bool) -> int:
         checkpoints = filter(None, map(self._store.read, self._store.ids()))
@@ -77,7 +78,7 @@ class Undo:
 
     def _last_turn_with_changes(self) -> tuple[Json | None, Json]:
         """The turn, and the files at its end. One that never stopped ends now."""
-        for turn in reversed(self._store.about["turns"]):
+        for turn in sorted(self._store.about["turns"], key=lambda turn: -turn["seen"]):
             start = self._store.read(turn["start"])
             end = self._store.read(turn["end"]) or self._now
             if start and self._differences(start, end):
@@ -91,7 +92,12 @@ class Undo:
             for path, entry in self._differences(target, self._now).items()
             if f"{path}/".startswith(folders) and not is_excluded(self._options, path)
         }
-        plan = Plan(self._store, self._commits, target, wanted, self._now)
+        # Copying these first, as an undo must, could fill the disk.
+        too_large = [path for path in wanted if self._left_out.get(path, "").startswith(TOO_LARGE)]
+        wanted = {path: entry for path, entry in wanted.items() if path not in too_large}
+        plan = Plan(self._store, self._commits, target, wanted)
+        for path in too_large:
+            plan.refused[path] = "it is too large to copy. Move it away, and undo again"
         known = [f"{path}/" for path in (*target["files"], *self._commits.files(target["heads"]))]
         for path, folder in zip(paths, folders):
             if LEFT_OUT in (self._entry(target, path), target["files"].get(folder)):

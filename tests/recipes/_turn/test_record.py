@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from recipes import _turn
@@ -64,3 +66,20 @@ def test_a_file_saved_while_claude_plans_is_not_its_work(project, turns):
     turns.prompt()
     project.write({"a.py": "edited\n"})
     assert turns.changed(permission_mode="plan") == []
+
+
+@pytest.mark.parametrize(("recipe", "wired"), [("gate", True), ("notify", False)])
+def test_edits_are_heard_only_for_a_recipe_that_needs_them(project, recipe, wired):
+    assert (
+        "PostToolUse" in project.install(recipe).json(".claude/settings.json")["hooks"]
+    ) == wired
+
+
+def test_with_the_gate_alone_an_edit_in_another_worktree_is_reported(project):
+    project.install("gate").configure(gate={"checks": {"tests": {"run": "true"}}}).commit()
+    project.git("worktree", "add", "-q", tree := project.root.parent / "w")
+    time.sleep(0.03)
+    project.fire("UserPromptSubmit")
+    (tree / "a.py").write_text("x\n")
+    project.tool("Write", "PostToolUse", file_path=str(tree / "a.py"), content="x\n")
+    assert f"files changed in {tree}" in project.fire("Stop").message

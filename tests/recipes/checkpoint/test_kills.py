@@ -15,6 +15,11 @@ WRITES = ("os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.symli
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
 
 
+@pytest.fixture(params=[3, pytest.param(1, marks=pytest.mark.ci_only)])
+def stride(request):
+    return request.param
+
+
 def is_killed_at(point, action):
     """Runs the action in a child process that is killed just before its Nth change to the disk."""
     if (child := os.fork()) == 0:
@@ -36,10 +41,10 @@ def is_killed_at(point, action):
     return status != 0
 
 
-def each_kill(project, action):
+def each_kill(project, stride, action):
     """Yields after each kill, and puts everything back before the next."""
     shutil.copytree(project.home, saved := project.folder / "saved", symlinks=True)
-    for point in itertools.count(1):
+    for point in itertools.count(1, stride):
         if not is_killed_at(point, action):
             assert point > 20
             return
@@ -48,7 +53,7 @@ def each_kill(project, action):
         shutil.copytree(saved, project.home, symlinks=True)
 
 
-def test_a_checkpoint_that_is_killed_while_it_stores_and_prunes(project, claude):
+def test_a_checkpoint_that_is_killed_while_it_stores_and_prunes(project, claude, stride):
     project.git("gc", "-q")
     first = tree(project.root)
     claude.prompt()
@@ -58,7 +63,7 @@ def test_a_checkpoint_that_is_killed_while_it_stores_and_prunes(project, claude)
     claude.options = {"keep_days": 0}
     second = tree(project.root)
 
-    for _ in each_kill(project, lambda: claude.announce("make")):
+    for _ in each_kill(project, stride, lambda: claude.announce("make")):
         claude.announce("make")
         number = claude.store.ids()[0]
         project.run("rm", "-rf", ".git", "a.py", "new.py", "src", ".env")
@@ -66,7 +71,7 @@ def test_a_checkpoint_that_is_killed_while_it_stores_and_prunes(project, claude)
             assert (claude.undo("--to", target, "--yes").status, tree(project.root)) == (0, wanted)
 
 
-def test_an_undo_that_is_killed(project, claude):
+def test_an_undo_that_is_killed(project, claude, stride):
     (project.root / "link").symlink_to("a.py")
     project.git("gc", "-q")
     before = tree(project.root)
@@ -74,7 +79,7 @@ def test_an_undo_that_is_killed(project, claude):
     project.write({"notes/draft.md": "typed after the turn\n"})
     after = tree(project.root)
 
-    for _ in each_kill(project, lambda: claude.undo("--yes")):
+    for _ in each_kill(project, stride, lambda: claude.undo("--yes")):
         kept = claude.store.ids()[0] if tree(project.root) != after else None
         assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
         claude.undo("--to", kept or claude.store.ids()[0], "--yes")

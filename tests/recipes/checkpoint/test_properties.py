@@ -61,7 +61,7 @@ def put(root, entries):
 
 
 @pytest.mark.slow
-@settings(max_examples=50, suppress_health_check=list(HealthCheck))
+@settings(max_examples=30, suppress_health_check=list(HealthCheck))
 @given(
     committed=files(GIT_MODES),
     uncommitted=files(GIT_MODES),

@@ -1,11 +1,10 @@
-import os
 import random
 import time
 from pathlib import Path
 
 import pytest
 
-from recipes.checkpoint import links, store
+from recipes.checkpoint import links, store, turns
 from tests.support.checkpoints import Conversation, tree
 
 DAY = 24 * 3600
@@ -62,7 +61,7 @@ def test_the_store_of_a_deleted_project_expires(claude, new_project, monkeypatch
     for days, stores in ((13, 2), (2, 1)):
         wait(days)
         other.prompt()
-        assert len(os.listdir(store.root())) == stores
+        assert len(list(Path(store.root()).iterdir())) == stores
 
 
 def test_what_git_has_dropped_is_kept_while_a_checkpoint_needs_it(project, claude, wait):
@@ -91,3 +90,13 @@ def test_checkpoints_share_their_list_of_files(project, claude):
         claude.announce("make")
     assert claude.stored_bytes() - first < 10 * 500 < first
     assert Path(claude.store.path("checkpoints", "11")).exists()
+
+
+def test_many_newer_conversations_do_not_push_out_a_live_turn(project, claude, monkeypatch):
+    monkeypatch.setattr(turns, "MAX_TURNS", 2)
+    claude.prompt()
+    for number in range(5):
+        project.write({"a.py": str(number)})
+        claude.prompt(session_id=f"other-{number}")
+    claude.shell("rm .env")
+    assert "undo --to 1 .env" in claude.send("Stop")

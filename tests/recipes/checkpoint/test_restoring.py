@@ -177,3 +177,20 @@ def test_the_repository_is_never_written(project, claude):
     claude.turn("rm -r a.py src")
     assert claude.undo("--yes").status == 0
     assert tree(project.root / ".git") == before
+
+
+def test_a_folder_of_clones_is_kept_by_their_commits(new_project, monkeypatch):
+    folder = new_project("work", git=False).write({"todo.md": "x\n"})
+    new_project("work/api").write({"a.py": "a\n", "b.py": "b\n"}).commit().write({"b.py": "c\n"})
+    claude, before = Conversation(folder, monkeypatch), tree(folder.root)
+    claude.turn("rm -rf api todo.md")
+    assert claude.store.read(1)["files"].keys() == {"todo.md", "api/b.py"}
+    claude.undo("--yes")
+    assert tree(folder.root) == before
+
+
+def test_a_file_whose_name_is_left_out_by_now_still_comes_back(project, claude):
+    project.write({"plan.bak": "1", "same.bak": "1"})
+    before = tree(project.root)
+    claude.turn("echo '*.bak' >> .gitignore; echo 2 > plan.bak")
+    assert (claude.undo("--yes").status, tree(project.root)) == (0, before)

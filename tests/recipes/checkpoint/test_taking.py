@@ -12,6 +12,10 @@ from recipes.checkpoint import capture, store, survey
 from tests.support.checkpoints import Conversation, tree
 
 
+def stores():
+    return list(Path(store.root()).iterdir())
+
+
 def held(claude):
     return sorted(path for path, entry in claude.store.last()["files"].items() if " " in entry)
 
@@ -52,7 +56,7 @@ def test_a_file_is_read_again_only_when_it_has_changed(project, claude, monkeypa
     project.write({".env": "A=2\n"})
     os.utime(project.root / ".env", ns=(times.st_atime_ns, times.st_mtime_ns))
     claude.announce("make")
-    assert [Path(file).name for file in read if os.path.exists(file)] == [".env"]
+    assert [Path(file).name for file in read if Path(file).exists()] == [".env"]
 
 
 def test_work_is_copied_and_what_can_be_rebuilt_is_not(project, claude):
@@ -126,10 +130,10 @@ def test_the_home_folder_is_never_copied(project, new_project, monkeypatch):
     claude = Conversation(inside, monkeypatch)
     claude.turn("rm a.py")
     claude.undo("--yes")
-    assert inside.read("a.py") == "a\n" and len(os.listdir(store.root())) == 1
+    assert inside.read("a.py") == "a\n" and len(stores()) == 1
 
     claude.cwd = os.environ["CLAUDE_PROJECT_DIR"] = str(project.home)
-    assert "home folder" in claude.prompt() and len(os.listdir(store.root())) == 1
+    assert "home folder" in claude.prompt() and len(stores()) == 1
 
 
 def test_a_full_disk_is_told_once_and_costs_no_earlier_checkpoint(project, claude, monkeypatch):
@@ -137,7 +141,7 @@ def test_a_full_disk_is_told_once_and_costs_no_earlier_checkpoint(project, claud
     claude.prompt()
     project.write({"a.py": "later\n"})
     with monkeypatch.context() as patched:
-        patched.setattr(store.Store, "_draft", lambda _: Path("/dev/full").open("wb"))
+        patched.setattr(store.Store, "_draft", lambda _: Path("/dev/full").open("wb"))  # noqa: SIM115
         assert "No space left on device" in claude.announce("make")
         assert claude.send("Stop") == ""
         with pytest.raises(OSError, match="No space"):
@@ -171,3 +175,33 @@ def test_a_damaged_record_does_not_stop_the_next_checkpoint(project, claude, nam
     claude.turn("rm a.py")
     claude.undo("--yes")
     assert tree(project.root) == before
+
+
+def test_an_unpacked_repository_cannot_have_git_start_a_program(project, claude):
+    project.git("init", "unpacked")
+    project.write({"unpacked/a.py": "a\n"}).git("add", "-A", cwd="unpacked")
+    project.git("config", "core.fsmonitor", "touch $HOME/ran; false", cwd="unpacked")
+    claude.prompt()
+    assert "unpacked/a.py" in held(claude) and not (project.home / "ran").exists()
+
+
+def test_half_a_checkpoint_does_not_stay_on_a_full_disk(project, claude, monkeypatch):
+    claude.prompt()
+    objects = sorted(claude.store.names("objects"))
+    project.write({"new.bin": "x" * 1000})
+
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(store.Store, "save", fail)
+    assert "No space" in claude.announce("make")
+    assert sorted(claude.store.names("objects")) == objects
+
+
+def test_thousands_of_unpacked_objects_are_linked_before_the_first_command(project, claude):
+    project.write({f".git/objects/17/{number:038}": "" for number in range(5)})
+    claude.prompt()
+    assert not claude.store.names("git")
+    claude.shell("rm -rf .git src")
+    claude.undo("--yes")
+    assert project.read("src/b.py") == "b\n"
