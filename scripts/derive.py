@@ -23,7 +23,7 @@ PLUGIN_FILES = (
     "hooks/launch.sh",
 )
 # What a recipe's folder holds for the command line alone, and users' repositories do not get.
-NOT_SHIPPED = ("*.yml", "*.pyc", ".*", "diagnose.py", "inquiry.py")
+NOT_SHIPPED = ("*.yml", "*.pyc", ".*", "diagnose.py")
 
 
 def manifests() -> dict[Path, str]:

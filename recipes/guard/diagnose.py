@@ -21,6 +21,8 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         for name in options["off"]
         if name not in known
     ]
+    if set(options["off"]) >= RULES.keys():
+        found.append(("warning", "guard.off names every rule of the guard's.", "Remove some."))
     found += filter(None, (_never_applies(rule) or _bad_content(rule) for rule in rules))
     return [dict(zip(("level", "problem", "fix"), fault)) for fault in found]
 

@@ -18,7 +18,9 @@ def judge(plan: Plan, event: Event, options: Options) -> tuple[Decision | None, 
     from recipes.guard.house import calls
 
     found, message = calls.answers(plan, event, options)
-    stops = [one for one in (answer, *found) if one and one.verdict]
-    answer = min(stops, key=lambda one: one.verdict != "deny", default=Decision())
+    told = answer or Decision()
+    stops = [one for one in (told, *found) if one.verdict]
+    answer = min(stops, key=lambda one: one.verdict != "deny", default=told)
+    answer.message = told.message
     warnings = [one for one in found if not one.verdict and answer.verdict != "deny"]
     return answer.merged(Decision(message=message)), warnings

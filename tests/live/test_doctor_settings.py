@@ -5,8 +5,8 @@ import re
 import pytest
 
 from hookgen.agents.events import EVENTS, UNDOCUMENTED_EVENTS
-from hookgen.doctor.schemas import violations
-from hookgen.doctor.shape import settings_schema
+from hookgen.doctor.known import settings_schema
+from hookgen.schemas import violations
 from tests.support.doctor import DROPPED, LOADED, SETTINGS, on
 
 

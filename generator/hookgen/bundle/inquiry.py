@@ -11,32 +11,38 @@ from hookgen import BUNDLE
 from hookgen.errors import HookgenError
 
 TIMEOUT_SECONDS = 60
-# Forks answer this too, so the arguments that `main` sees must stay as they are.
-_START = (
-    "import sys; sys.path.append(sys.argv.pop(1)); "
-    "from recipes._runtime.inquiry import main; main()"
-)
 
 
-def ask(folder: Path, module: str, cwd: Path, code: Path = BUNDLE) -> Any:
+class Refused(HookgenError):
+    """The module was about to start a file of the repository's. The text names it."""
+
+
+def ask(
+    folder: Path, module: str, cwd: Path, code: Path = BUNDLE, distrusted: Path | None = None
+) -> Any:
     """What `report` returns in a module such as `guard.diagnose`, for a project in `cwd`.
 
-    The module comes from the recipes in `code`. Only JSON is read from the installation's `folder`.
+    The module comes from the recipes in `code`, and may start no file under `distrusted`. Only JSON
+    is read from the installation's `folder`.
     """
+    arguments = [Path(__file__).with_name("inquirer.py"), code, folder, module, cwd]
     try:
         done = subprocess.run(
-            [sys.executable, "-I", "-S", "-B", "-c", _START, str(code), str(folder), module],
-            input=json.dumps({"cwd": str(cwd)}),
+            [sys.executable, "-I", "-S", "-B", *map(str, [*arguments, distrusted or "trusted"])],
             env={**os.environ, "CLAUDE_PROJECT_DIR": str(cwd)},
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
             timeout=TIMEOUT_SECONDS,
             check=False,
         )
-        return json.loads(done.stdout)
+        answer = json.loads(done.stdout)
     except subprocess.TimeoutExpired:
-        cause = f"no answer in {TIMEOUT_SECONDS} seconds"
+        raise HookgenError(f"{module} gave no answer in {TIMEOUT_SECONDS} seconds.") from None
     except ValueError:
         cause = done.stderr.strip().rpartition("\n")[2]
-    raise HookgenError(f"{module} for {folder} failed ({cause}). Run: hookgen doctor --fix")
+        raise HookgenError(f"{module} failed ({cause}).") from None
+    if isinstance(answer, dict) and "refused" in answer:
+        raise Refused(answer["refused"])
+    return answer

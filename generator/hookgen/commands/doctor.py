@@ -8,16 +8,20 @@ import typer
 
 def command(
     fix: Annotated[
-        bool, typer.Option("--fix", help="Restore and rewire hookgen's own files first.")
+        bool, typer.Option("--fix", help="First restore and rewire hookgen's files.")
     ] = False,
     live: Annotated[
         bool,
-        typer.Option("--live", help="Try each recipe in the real Claude Code. Spends no tokens."),
+        typer.Option(
+            "--live",
+            help="Try each recipe in the real agents. Runs the project's code; spends no tokens.",
+        ),
     ] = False,
     run_hooks: Annotated[
         bool,
         typer.Option(
-            "--run-hooks", help="Also run other people's hooks, here and as you, on sample events."
+            "--run-hooks",
+            help="Run the project's code: its hooks, here and as you, on sample events.",
         ),
     ] = False,
     claude: Annotated[
@@ -26,10 +30,13 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Find why a hook would not work, whoever wrote it."""
+    """Find why a hook would not work, whoever wrote it. Unasked, runs none of a project's code."""
     from hookgen.doctor import examination, report
     from hookgen.terminal import ui
 
+    if live or run_hooks:
+        flag = "--run-hooks" if run_hooks else "--live"
+        ui.say(f"{flag} runs this project's code, as you.", "yellow", stderr=True)
     result = examination.examine(Path.cwd(), claude, fix=fix, live=live, run_hooks=run_hooks)
     if as_json:
         for copy in result.copies:

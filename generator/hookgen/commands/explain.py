@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hookgen import BUNDLE
+from hookgen.doctor import caution
 from hookgen.errors import HookgenError
 from hookgen.install import installation
 from hookgen.terminal import options
@@ -35,6 +36,7 @@ def command(
     arguments = [f"{name}={value}" for name, value in values.items() if value is not None]
     arguments += ["--json"] * as_json + ([] if line is None else ["--", line])
     cwd = Path.cwd()
+    caution.apply(cwd)
     folders = [one.folder for one in installation.discover(cwd)]
     folder = str(next((one for one in folders if (one / "recipes" / "guard").is_dir()), BUNDLE))
     try:

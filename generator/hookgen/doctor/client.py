@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hookgen.agents import wiring
+from hookgen.doctor import caution
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup
@@ -27,11 +28,15 @@ class Installed:
     version: Version | None
 
 
-def find(given: Path | None) -> Installed | None:
+def find(given: Path | None, cwd: Path, *, by_request: bool) -> Installed | None:
     found = shutil.which(given.absolute() if given and given.exists() else given or "claude")
     if given and not found:
         raise HookgenError(f"{given} is not a program. Give --claude the path of Claude Code.")
-    return Installed(Path(found).absolute(), _version(found)) if found else None
+    if not found:
+        return None
+    may_start = given or by_request or not caution.is_foreign(Path(found), cwd)
+    path = Path(found).absolute()
+    return Installed(path, _version(str(path)) if may_start else None)
 
 
 def dotted(version: Version) -> str:
@@ -41,7 +46,11 @@ def dotted(version: Version) -> str:
 def check(client: Installed | None, setup: Setup) -> Iterator[Finding]:
     if client is None or client.version is None:
         problem = "Claude Code's version is not checked: "
-        problem += "it did not say." if client else "there is no claude on this PATH."
+        problem += (
+            "it did not say, or is the project's own program."
+            if client
+            else "there is no claude on this PATH."
+        )
         fix = "Run: hookgen doctor --claude PATH"
         yield Finding(
             "note", "client-unknown", Place(client.path if client else None), problem, fix

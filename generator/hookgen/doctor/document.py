@@ -1,6 +1,5 @@
 """A JSON file, read as the client reads it, that knows the line of each value."""
 
-import codecs
 import json
 import re
 from bisect import bisect
@@ -9,22 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from hookgen.agents import settings_file
+from hookgen.agents.settings_file import Unreadable
 from hookgen.doctor.findings import Place
-from hookgen.documents import json_fault
+from hookgen.schemas import Key
 
-Key = tuple[str | int, ...]
-MAX_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 100
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(_STRING + r"|[{}\[\],:]|[^\s{}\[\],:]+")
-
-
-class Unreadable(Exception):
-    """Its text ends the sentence "The file ..."."""
-
-    def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(cause)
-        self.line = line
 
 
 @dataclass
@@ -43,20 +34,10 @@ class Document:
 
 
 def read(path: Path) -> Document:
-    """A missing or blank file is an empty object."""
-    text = _text(path)
-    if not text.strip():
-        return Document(path, {})
-    try:
-        value = json.loads(text, parse_constant=int)
-    except RecursionError:
-        raise Unreadable(f"is nested more than {MAX_DEPTH} levels deep") from None
-    except ValueError as error:
-        raise _explained(text, error) from None
-    if not isinstance(value, dict):
-        raise Unreadable("does not hold a JSON object", 1)
-    document = Document(path, value)
-    _index(document, text)
+    """Raises Unreadable. A missing or blank file is an empty object."""
+    file = settings_file.read(path)
+    document = Document(path, file.value)
+    _index(document, file.text)
     return document
 
 
@@ -66,26 +47,6 @@ def lenient(path: Path) -> dict[str, Any]:
         return read(path).value
     except Unreadable:
         return {}
-
-
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
-    except OSError as error:
-        raise Unreadable(f"cannot be read ({error.strerror})") from None
-    if len(raw) > MAX_BYTES:
-        raise Unreadable("is larger than 2 MiB")
-    # These two are the encodings that the client takes.
-    return raw.decode("utf-16" if raw.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig", "replace")
-
-
-def _explained(text: str, error: ValueError) -> Unreadable:
-    if "\0" in text:
-        return Unreadable("is not saved as UTF-8", 1)
-    return Unreadable(*json_fault(text, error))
 
 
 def _index(document: Document, text: str) -> None:
@@ -109,5 +70,5 @@ def _index(document: Document, text: str) -> None:
             key.append("" if token == "{" else -1)
             siblings.append(set())
         if len(key) > MAX_DEPTH:
-            raise Unreadable(f"is nested more than {MAX_DEPTH} levels deep")
+            raise Unreadable(document.path, f"is nested more than {MAX_DEPTH} levels deep")
         previous = token

@@ -4,15 +4,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hookgen.doctor import checks, client, installed, setup, trial
+from hookgen.doctor import caution, checks, client, setup, trial
 from hookgen.doctor.client import Installed
 from hookgen.doctor.findings import LEVELS, Finding, Place
-from hookgen.doctor.installed import integrity, proofs
+from hookgen.doctor.installed import (
+    bytecode,
+    code,
+    configuration,
+    diagnoses,
+    integrity,
+    interpreter,
+    proofs,
+    protection,
+)
 from hookgen.doctor.installed.copy import Copy, find
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.install import installation, lifecycle
+from hookgen.install import installation, repair
 from hookgen.live.probes import Outcome
+from recipes._runtime.agents import known
 
 
 @dataclass
@@ -36,17 +46,17 @@ class Examination:
 
     def prove(self, copy: Copy) -> Iterator[Outcome]:
         """Put the copy's recipes through their probes, yielding each outcome as it is known."""
-        claude = self.client.path if self.live and self.client else None
+        claude = self.client.path if self.client else None
         # One broken file fails every recipe, and is already reported.
-        explained = not claude and any(map(_stops_all_recipes, self.findings))
-        for outcome in proofs.live(copy, claude) if claude else proofs.self_tests(copy):
+        explained = not self.live and any(map(_stops_all_recipes, self.findings))
+        for outcome in proofs.live(copy, claude) if self.live else proofs.self_tests(copy):
             self.outcomes.append((copy, outcome))
             if outcome.status == "failed" and not explained:
                 self.add([self._failure(copy, outcome)])
             yield outcome
 
     def _failure(self, copy: Copy, outcome: Outcome) -> Finding:
-        how = "had no effect in Claude Code" if self.live else "failed its self-test"
+        how = f"had no effect in {title(outcome.agent)}" if self.live else "failed its self-test"
         problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
         fix = "Mend the other findings first. If there are none, run: hookgen update --force"
         place = Place(copy.folder / "recipes" / outcome.recipe)
@@ -64,33 +74,49 @@ def examine(
     run_hooks: bool = False,
 ) -> Examination:
     """Everything but the probes, which take long enough to be shown one by one: see `prove`."""
-    claude_code = client.find(claude)
-    if live and claude_code is None:
-        raise HookgenError(
-            "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
-        )
+    by_request = live or run_hooks
+    if not by_request:
+        caution.apply(cwd)
+    claude_code = client.find(claude, cwd, by_request=by_request)
     fixed, unfixed = _repair(cwd) if fix else ([], [])
     result = Examination(setup.read(cwd), claude_code, live, fixed=fixed)
     if live:
         proofs.refuse_if_managed_account(result.setup)
-    result.copies = find(result.setup)
+    result.copies = find(result.setup, by_request=by_request)
+    if live and not claude_code and not any(proofs.provers(one, None) for one in result.copies):
+        raise HookgenError(
+            "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
+        )
     result.add([*unfixed, *checks.run(result.setup), *client.check(claude_code, result.setup)])
     result.add(integrity.orphans(result.setup, result.copies))
+    if thin := list(integrity.thin_installation(result.setup, result.copies)):
+        # It says more than the general note about a missing plugin.
+        result.findings = [one for one in result.findings if one.id != thin[0].id]
+        result.add(thin)
     for copy in result.copies:
-        result.add(installed.run(copy))
+        for module in (integrity, protection, interpreter, bytecode, configuration, diagnoses):
+            result.add(module.check(copy))
+        # One damaged file explains why nothing is tried.
+        if not any(map(_stops_all_recipes, result.findings)):
+            result.add(code.check(copy))
     if run_hooks:
         result.add(trial.check(result.setup))
     if live and not result.copies:
         problem = "--live tries hookgen's recipes, and none is installed here."
-        result.add([Finding("error", "not-installed", Place(), problem, "Run: hookgen init")])
+        fix_it = thin[0].fix if thin else "Run: hookgen init"
+        result.add([Finding("error", "not-installed", Place(), problem, fix_it)])
     return result
+
+
+def title(agent: str) -> str:
+    return str(known.module(agent).TITLE)
 
 
 def _repair(cwd: Path) -> tuple[list[str], list[Finding]]:
     done, failures = [], []
-    for one in installation.discover(cwd):
+    for one in installation.every(cwd):
         try:
-            done += lifecycle.repair(one)
+            done += repair.repair(one)
         except HookgenError as error:
             fix = "Mend that, then run: hookgen doctor --fix"
             failures.append(Finding("error", "fix-failed", Place(one.folder), str(error), fix))
@@ -98,4 +124,4 @@ def _repair(cwd: Path) -> tuple[list[str], list[Finding]]:
 
 
 def _stops_all_recipes(finding: Finding) -> bool:
-    return finding.id in ("file-damaged", "interpreter-unusable")
+    return finding.level == "error" and finding.id in ("file-damaged", "interpreter-unusable")

@@ -1,8 +1,6 @@
 """What a check reports. Ids are a promise to scripts: docs/doctor.md lists them all."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
@@ -55,6 +53,13 @@ Id = Literal[
     "recipe-problem",
     "recipe-failed",
     "live-failed",
+    "not-tried",
+    "guard-off",
+    "guard-weakened",
+    "repository-untrusted",
+    "git-refuses",
+    "agent-untrusted",
+    "agent-rejects",
     "text-around-json",
     "decision-misplaced",
     "exit-1-does-not-block",
@@ -77,16 +82,3 @@ class Finding:
     place: Place
     problem: str
     fix: str
-
-
-def likely_meant(word: str, names: Iterable[str]) -> str | None:
-    """The name that `word` is a slip for, whatever its case and separators."""
-    by_letters = {_letters(name): name for name in names}
-    close = get_close_matches(_letters(word), by_letters, n=1, cutoff=0.84)
-    # Two swapped letters are too large a share of a short name to count as close.
-    close += [name for name in by_letters if sorted(name) == sorted(_letters(word))]
-    return by_letters[close[0]] if close else None
-
-
-def _letters(word: str) -> str:
-    return "".join(filter(str.isalnum, word.lower()))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from hookgen.doctor.document import Document, Key
+from hookgen.doctor.document import Document
 from hookgen.doctor.findings import Finding, Id, Level, Place
+from hookgen.schemas import Key
 from recipes._runtime.agents import claude
 
 Scope = Literal["user", "project", "local", "managed", "plugin"]

@@ -8,7 +8,7 @@ from itertools import groupby
 from hookgen.agents import launcher, wiring
 from hookgen.doctor.checks.http import origin
 from hookgen.doctor.client import dotted
-from hookgen.doctor.examination import Examination
+from hookgen.doctor.examination import Examination, title
 from hookgen.doctor.findings import LEVELS, Finding
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.installed.copy import Copy
@@ -17,6 +17,7 @@ from hookgen.terminal import ui
 
 FORMAT = 1
 MAX_SUMMARY = 100
+_ALONE = "on a case to pass and one to act on"
 _STYLES = {"error": "red", "warning": "yellow", "failed": "red", "ok": "green"}
 
 
@@ -76,16 +77,13 @@ def show_hooks(result: Examination) -> None:
 
 
 def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> None:
-    how = (
-        "in Claude Code, against a scripted model"
-        if live
-        else "on a case to pass and one to act on"
-    )
-    ui.heading(f"Trying each recipe {how} ({copy.scope})")
     width = max(map(len, copy.recipes + copy.own_recipes), default=0)
-    for outcome in outcomes:
-        line = f"  {outcome.recipe:{width}}  {outcome.status:7}  {outcome.detail}"
-        ui.say(line, _STYLES.get(outcome.status))
+    for agent, in_agent in groupby(outcomes, lambda outcome: outcome.agent):
+        how = f"in {title(agent)}, against a scripted model"
+        ui.heading(f"Trying each recipe {how if live else _ALONE} ({copy.scope})")
+        for outcome in in_agent:
+            line = f"  {outcome.recipe:{width}}  {outcome.status:7}  {outcome.detail}"
+            ui.say(line, _STYLES.get(outcome.status))
 
 
 def show_findings(result: Examination) -> None:

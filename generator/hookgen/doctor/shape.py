@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from hookgen.agents.events import EVENTS, HANDLER_TYPES, UNDOCUMENTED_EVENTS
+from hookgen.agents.settings_file import Unreadable
 from hookgen.doctor import document
-from hookgen.doctor.document import Document, Key
-from hookgen.doctor.findings import Finding, Id, Level, Place, likely_meant
+from hookgen.doctor.document import Document
+from hookgen.doctor.findings import Finding, Id, Level, Place
 from hookgen.doctor.hook import Hook, Plugin, Scope, Source
-from hookgen.doctor.schemas import client_schemas, violations
+from hookgen.doctor.known import client_schemas, settings_schema
 from hookgen.errors import HookgenError
+from hookgen.schemas import Key, likely_meant, violations
 
 _EVENT_NAMES = (*EVENTS, *UNDOCUMENTED_EVENTS)
 # Rather than run without one of these hooks, the client drops the file that holds it.
@@ -28,8 +29,10 @@ def load(path: Path, scope: Scope, plugin: Plugin | None = None) -> tuple[Source
     """The file, and its well-formed hooks, even if the client drops it for another reason."""
     try:
         source = Source(scope, document.read(path), plugin)
-    except document.Unreadable as error:
-        problem = f"The file {error}, so Claude Code ignores the whole file and all its hooks."
+    except Unreadable as error:
+        problem = (
+            f"The file {error.cause}, so Claude Code ignores the whole file and all its hooks."
+        )
         fix = "Make it plain JSON, in UTF-8."
         finding = Finding("error", "file-dropped", Place(path, error.line), problem, fix)
         return Source(scope, Document(path, {}), plugin, True, [finding]), []
@@ -42,13 +45,6 @@ def require_loadable(path: Path) -> None:
         if finding.id == "file-dropped":
             place = f"{path}, line {finding.place.line or 1}"
             raise HookgenError(f"{place}: {finding.problem} {finding.fix} Nothing was written.")
-
-
-@cache
-def settings_schema() -> dict[str, Any]:
-    schemas = client_schemas()
-    plain = {key: kind["schema"] for kind in schemas["plain_settings"] for key in kind["keys"]}
-    return {"properties": {**plain, **schemas["settings"]}}
 
 
 class _Loader:

@@ -6,7 +6,7 @@ import pytest
 from hookgen import BUNDLE
 from hookgen.bundle.catalogue import Catalogue
 from hookgen.live import probes
-from tests.support.doctor import SETTINGS, examine, faults, findings, write_script
+from tests.support.doctor import SETTINGS, command, examine, faults, findings, on, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
 RECIPES = list(Catalogue.load(BUNDLE).recipes)
@@ -26,8 +26,8 @@ def project(project, initialised):
     return project
 
 
-def outcomes(project):
-    return {one.recipe: one.status for _, one in examine(project, prove=True).outcomes}
+def outcomes(project, **options):
+    return {one.recipe: one.status for _, one in examine(project, prove=True, **options).outcomes}
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
@@ -51,7 +51,7 @@ def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
 
 def test_a_recipe_that_does_nothing_fails_its_self_test(project):
     project.write({f"{HOOKS}/recipes/reinject/__init__.py": "def run(event, options): pass\n"})
-    failed, edited = findings(project, prove=True)
+    failed, edited = findings(project, prove=True, run_hooks=True)
     assert (failed.level, failed.id, edited.id) == ("error", "recipe-failed", "file-edited")
     assert "reinject" in failed.problem
     assert "should act on" in failed.problem
@@ -60,7 +60,7 @@ def test_a_recipe_that_does_nothing_fails_its_self_test(project):
 def test_a_recipe_that_objects_to_everything_fails_its_self_test(project):
     code = "from recipes._runtime import Decision\nrun = lambda *_: Decision(message='no')\n"
     project.write({f"{HOOKS}/recipes/notify/__init__.py": code})
-    assert "should pass" in findings(project, prove=True)[0].problem
+    assert "should pass" in findings(project, prove=True, run_hooks=True)[0].problem
 
 
 def test_a_disabled_recipe_and_one_of_the_projects_own_are_not_failures(project):
@@ -156,15 +156,49 @@ def test_null_and_personal_values_are_good_configuration(project):
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        (f'sleep 0.15; exec {HOOK_PYTHON} "$@"', "warning interpreter-slow"),
-        ("exit 127", "error interpreter-unusable"),
-        ("echo 3 8; echo /usr/bin/python3.8", "error interpreter-unusable"),
+        (f'sleep 0.15; exec {HOOK_PYTHON} "$@"', []),
+        ("exit 127", ["error interpreter-unusable"]),
+        (
+            f'exec {HOOK_PYTHON} -c "import sys; sys.version_info = (3, 8); $4"',
+            ["error interpreter-unusable"],
+        ),
     ],
 )
 def test_the_interpreter(project, script, expected):
     (project.bin / "python3").unlink()
-    write_script(project, project.bin / "python3", f"#!/bin/sh\n{script}\n")
-    assert faults(project) == [expected]
+    for name in ("python3", "python", "py"):
+        write_script(project, project.bin / name, f"#!/bin/sh\n{script}\n")
+    assert faults(project) == expected
+
+
+def test_a_shim_is_slow_for_a_handler_that_starts_it_each_time(project):
+    (project.bin / "python3").unlink()
+    shim = f'#!/bin/sh\nsleep 0.15; exec {HOOK_PYTHON} "$@"\n'
+    write_script(project, project.bin / "python3", shim)
+    arguments = ["-c", "from recipes._runtime.main import main; main()", HOOKS, "Stop"]
+    found = faults(project, on("Stop", command("python3", args=arguments)))
+    assert "warning interpreter-slow" in found
+
+
+def test_truncated_bytecode_is_named_and_fixed(project):
+    project.fire("SessionStart", source="startup")
+    [cached] = (project.root / HOOKS).glob("recipes/_runtime/__pycache__/config.*.pyc")
+    assert faults(project) == []
+    cached.write_bytes(cached.read_bytes()[:200])
+
+    [finding] = findings(project)
+
+    assert (finding.id, finding.place.file) == ("file-damaged", cached)
+    assert faults(project, fix=True) == []
+
+
+def test_a_personal_value_in_a_file_that_git_tracks(project):
+    project.configure("hookgen.local.json", reinject={"file": "../notes.md"})
+    assert faults(project) == []
+    project.git("add", "--force", ".claude/hookgen.local.json")
+    (project.root / ".claude/hookgen.local.json").touch()
+    [finding] = findings(project)
+    assert (finding.id, finding.place.key) == ("bad-config", "reinject.file")
 
 
 @pytest.mark.parametrize(
@@ -195,4 +229,4 @@ def test_no_probe_passes_a_recipe_that_does_nothing(new_project):
     project = new_project("all").install(*RECIPES)
     for module in (project.root / HOOKS).glob("recipes/[a-z]*/__init__.py"):
         module.write_text(module.read_text() + "\nrun = lambda event, options: None\n")
-    assert "ok" not in outcomes(project).values()
+    assert set(outcomes(project, run_hooks=True).values()) == {"failed", "skipped"}

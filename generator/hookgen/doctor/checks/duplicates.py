@@ -10,7 +10,7 @@ from hookgen.agents.events import EVENTS
 from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.schemas import client_schemas
+from hookgen.doctor.known import client_schemas
 from hookgen.doctor.setup import Setup
 from hookgen.terminal import ui
 from recipes._shell.arguments import UNKNOWN

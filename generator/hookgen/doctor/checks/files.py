@@ -20,7 +20,6 @@ from recipes._shell.wrappers import SHELLS
 # What a package manager makes is ignored by design, and absent until someone installs.
 _INSTALLED = {"node_modules", ".venv", "venv", "vendor"}
 _FOLDER_VARIABLES = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")
-_BEFORE_ANY_CD = ("SessionStart", "Setup")
 
 
 def check(setup: Setup) -> Iterator[Finding]:
@@ -76,7 +75,7 @@ def _script(hook: Hook, launch: Launch, setup: Setup) -> Iterator[Finding]:
     if not _exists(path):
         yield _missing(hook, launch, path, setup.project)
         return
-    if not (launch.folder or Path(launch.target).is_absolute() or hook.event in _BEFORE_ANY_CD):
+    if not (launch.folder or Path(launch.target).is_absolute() or _is_before_any_cd(hook)):
         problem = f"The relative path {launch.target} breaks as soon as Claude changes folder."
         fix = f"Start it from the project: ${{CLAUDE_PROJECT_DIR}}/{Path(launch.target)}"
         yield hook.finding("warning", "relative-path", "command", problem, fix)
@@ -87,6 +86,11 @@ def _script(hook: Hook, launch: Launch, setup: Setup) -> Iterator[Finding]:
         yield hook.finding(level, "script-not-executable", "command", problem, fix)
     yield from _first_line(hook, launch, path, setup)
     yield from _ignored(hook, launch, path, setup)
+
+
+def _is_before_any_cd(hook: Hook) -> bool:
+    """A compaction also fires SessionStart, in whatever folder Claude is in by then."""
+    return hook.event in ("SessionStart", "Setup") and "compact" not in hook.matcher
 
 
 def _missing(hook: Hook, launch: Launch, path: Path, project: Path) -> Finding:
@@ -135,9 +139,7 @@ def _ignored(hook: Hook, launch: Launch, path: Path, setup: Setup) -> Iterator[F
 
 
 def is_ignored(path: Path, project: Path) -> bool:
-    # A repository's own configuration can name a program for fsmonitor.
-    question = ("-c", "core.fsmonitor=false", "check-ignore", "--", str(path))
-    return git.ask(project, *question) is not None
+    return git.ask(project, "check-ignore", "--", str(path)) is not None
 
 
 def _typed(path: Path) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from hookgen.agents import launcher
 from hookgen.doctor import shape
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.setup import Setup, projects_around
@@ -51,9 +52,13 @@ def _managed_only(setup: Setup) -> Iterator[Finding]:
 
 
 def _subfolder(setup: Setup) -> Iterator[Finding]:
+    here = setup.cwd / ".claude" / "settings.json"
+    is_wired = any(one.source.path == here and launcher.is_ours(one.handler) for one in setup.hooks)
     for folder in projects_around(setup.cwd):
         file = folder / ".claude" / "settings.json"
-        if folder != setup.cwd and shape.load(file, "project")[1]:
+        hooks = shape.load(file, "project")[1] if folder != setup.cwd else []
+        # `init` can wire a package's folder to the hookgen of the project around it.
+        if any(not (is_wired and launcher.is_ours(hook.handler)) for hook in hooks):
             # A package with settings of its own is a place where people mean to start.
             level: Level = "warning" if folder == setup.project else "note"
             problem = "Started in this subfolder, Claude Code does not load the project's hooks."

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hookgen.agents.events import EVENTS, EventKind
-from hookgen.doctor.findings import Finding, Level, likely_meant
+from hookgen.doctor.findings import Finding, Level
 from hookgen.doctor.hook import Hook, expression
-from hookgen.doctor.schemas import client_schemas
+from hookgen.doctor.known import client_schemas
 from hookgen.doctor.setup import Setup
+from hookgen.schemas import likely_meant
 
 _ARGUMENTS = 'A matcher sees only the name. Match the tool, and filter with "if": "Bash(git *)".'
 

@@ -1,39 +1,46 @@
 """Keys and values in hookgen.json that the hooks ignore."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from hookgen import BUNDLE
+from hookgen.agents.settings_file import Unreadable
 from hookgen.doctor import document
-from hookgen.doctor.document import Document, Key
-from hookgen.doctor.findings import Finding, Level, Place, likely_meant
+from hookgen.doctor.document import Document
+from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.installed.copy import Copy
-from hookgen.doctor.schemas import violations
+from hookgen.schemas import likely_meant, violations
+from recipes._runtime import trust
+from recipes._runtime.merge import Merger
 
 
 def check(copy: Copy) -> Iterator[Finding]:
     schema = copy.generated("config.schema.json")
-    for path, personal in copy.layers.items():
+    for path, may_be_personal in copy.layers.items():
         try:
             layer = document.read(path)
-        except document.Unreadable as error:
-            problem = f"The file {error}, so the hooks ignore all of it."
+        except Unreadable as error:
+            problem = f"The file {error.cause}, so the hooks ignore all of it."
             yield Finding(
                 "error", "bad-config", Place(path, error.line), problem, "Make it plain JSON."
             )
             continue
-        # The user's own file also serves installations of other versions.
-        is_users = not path.is_relative_to(copy.setup.project)
+        # The user's file also serves installations of other versions.
+        is_users = path == next(iter(copy.layers))
         for fault in violations(schema, layer.value):
             lenient = is_users and fault.rule == "additionalProperties"
             level: Level = "warning" if lenient else "error"
             problem = f"{fault.problem}, so it is ignored."
             yield Finding(level, "bad-config", layer.place(fault.key), problem, fault.fix)
         yield from _unknown_recipes(layer, copy, is_users)
-        for key in () if personal else _personal_keys(schema, layer.value, ()):
-            problem = f'"{key[-1]}" is private, so it is ignored in a file that the team shares.'
-            fix = "Move it to .claude/hookgen.local.json."
-            yield Finding("error", "bad-config", layer.place(key), problem, fix)
+        if "trusted_folders" in layer.value and not is_users:
+            problem = "trusted_folders is ignored in a project's file."
+            place = layer.place(["trusted_folders"])
+            yield Finding(
+                "error", "bad-config", place, problem, "Move it to ~/.claude/hookgen.json."
+            )
+        yield from _personal_values(schema, layer, is_users, may_be_personal)
 
 
 def _unknown_recipes(layer: Document, copy: Copy, is_users: bool) -> Iterator[Finding]:
@@ -43,15 +50,26 @@ def _unknown_recipes(layer: Document, copy: Copy, is_users: bool) -> Iterator[Fi
     for index, name in enumerate(listed if isinstance(listed, list) else []):
         if isinstance(name, str) and name not in known:
             meant = likely_meant(name, known)
-            # It may be a recipe of another installation's own.
+            # It may be an own recipe of another installation.
             level: Level = "error" if meant else "note" if is_users else "warning"
             problem = f'"{name}" is not a recipe here, so nothing is switched off.'
             fix = f'Write "{meant}".' if meant else "To see the names, run: hookgen list"
             yield Finding(level, "bad-config", layer.place(("disable", index)), problem, fix)
 
 
-def _personal_keys(schema: dict[str, Any], value: object, key: Key) -> Iterator[Key]:
-    if schema.get("x-personal") and value is not None:
-        yield key
-    for name, inner in value.items() if isinstance(value, dict) else ():
-        yield from _personal_keys(schema.get("properties", {}).get(name, {}), inner, (*key, name))
+def _personal_values(
+    schema: dict[str, Any], layer: Document, is_users: bool, may_be_personal: bool
+) -> Iterator[Finding]:
+    """What the hooks would take from a personal file, and leave out of this one."""
+    faults = []
+    for answer in (True, False):
+        merger = Merger(partial(bool, answer), set())
+        merger.merge({}, layer.value, schema, "")
+        faults.append({fault.partition(" ")[0] for fault in merger.faults})
+    for name in sorted(faults[1] - faults[0]):
+        if not may_be_personal or not (is_users or trust.is_personal(str(layer.path))):
+            problem = f"{name} is personal, so it is ignored in a file that could be committed."
+            fix = (
+                "Move it to ~/.claude/hookgen.json, or to an untracked .claude/hookgen.local.json."
+            )
+            yield Finding("error", "bad-config", layer.place(name.split(".")), problem, fix)

@@ -1,36 +1,44 @@
-"""What each recipe's own diagnose.py has to say, such as a formatter that is missing."""
+"""What each recipe's diagnose.py has to say, such as that a formatter is missing."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
-from hookgen import BUNDLE
 from hookgen.bundle import inquiry
+from hookgen.doctor import caution
 from hookgen.doctor.findings import Finding, Place
+from hookgen.doctor.installed import code
 from hookgen.doctor.installed.copy import Copy
 from hookgen.errors import HookgenError
 from hookgen.terminal import ui
 
 
 def check(copy: Copy) -> Iterator[Finding]:
-    able = [name for name in copy.recipes if (BUNDLE / "recipes" / name / "diagnose.py").exists()]
+    if not copy.config:
+        return
+    root = code.for_diagnoses(copy)
+    able = {file.parent.name for file in root.glob("recipes/*/diagnose.py")}
+    on = [name for name in copy.recipes if name in able and name not in copy.disabled]
     with ThreadPoolExecutor(4) as pool:
-        on = [name for name in able if name not in copy.disabled]
-        for findings in pool.map(partial(_diagnosed, copy), on):
+        for findings in pool.map(partial(_diagnosed, copy, root), on):
             yield from findings
 
 
-def _diagnosed(copy: Copy, recipe: str) -> list[Finding]:
-    place = Place(copy.setup.project / ".claude" / "hookgen.json", key=recipe)
+def _diagnosed(copy: Copy, root: Path, recipe: str) -> list[Finding]:
+    project = copy.setup.project
+    place = Place(project / ".claude" / "hookgen.json", key=recipe)
+    distrusted = None if copy.by_request else caution.repository(project)
     try:
-        reports = inquiry.ask(copy.folder, f"{recipe}.diagnose", copy.setup.project)
+        reports = inquiry.ask(copy.folder, f"{recipe}.diagnose", project, root, distrusted)
+    except inquiry.Refused as program:
+        problem = f"The diagnosis of {recipe} was left out, as it starts the project's {program}."
+        return [Finding("note", "not-tried", place, problem, code.BY_REQUEST)]
     except HookgenError as error:
-        problem, _, fix = str(error).rpartition(". ")
-        return [
-            Finding("error", "recipe-failed", Place(copy.folder / "recipes" / recipe), problem, fix)
-        ]
-    is_portable = copy.installation is None or copy.installation.scope in ("user", "plugin")
-    whose = f" (the copy in {ui.shown(copy.folder)})" if is_portable else ""
+        fix = "Mend the other findings first. If there are none, run: hookgen update"
+        place = Place(copy.folder / "recipes" / recipe)
+        return [Finding("error", "recipe-failed", place, str(error), fix)]
+    whose = f" (the copy in {ui.shown(copy.folder)})" if copy.is_portable else ""
     return [
         Finding(one["level"], "recipe-problem", place, one["problem"] + whose, one["fix"])
         for one in reports

@@ -1,15 +1,17 @@
 """Whether the generated files are whole, and the settings start them."""
 
+import shlex
 from collections.abc import Iterator
 
-from hookgen.agents import launcher, wiring
+from hookgen.agents import launcher, settings, wiring
+from hookgen.doctor import other_agents
 from hookgen.doctor.checks.files import is_ignored
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.install import lifecycle
-from hookgen.install.installation import Installation
+from hookgen.install import lifecycle, repair, thin
+from hookgen.install.scopes import HOOKS_FILE, Installation
 from hookgen.terminal import ui
 
 FIX = "Run: hookgen doctor --fix"
@@ -24,7 +26,7 @@ _PROBLEMS = {
 def check(copy: Copy) -> Iterator[Finding]:
     if copy.installation is None:
         return
-    yield from _damage(copy.installation)
+    yield from _damage(copy, copy.installation)
     try:
         lifecycle.recorded_answers(copy.installation)
     except HookgenError as error:
@@ -33,7 +35,9 @@ def check(copy: Copy) -> Iterator[Finding]:
             "error", "file-damaged", Place(copy.installation.answers_file), str(error), fix
         )
     yield from _wiring(copy, copy.installation)
-    if copy.scope == "project" and is_ignored(copy.folder / "defaults.json", copy.setup.project):
+    if copy.installation.is_shared and is_ignored(
+        copy.folder / "defaults.json", copy.setup.project
+    ):
         settings_too = is_ignored(copy.folder.parent / "settings.json", copy.setup.project)
         problem = "The hooks are git-ignored, so clones and worktrees do not have them."
         fix = f"Run: git add --force {ui.shown(copy.folder)}"
@@ -43,21 +47,48 @@ def check(copy: Copy) -> Iterator[Finding]:
 
 def orphans(setup: Setup, copies: list[Copy]) -> Iterator[Finding]:
     """Handlers of ours whose folder is gone."""
-    files = {one.installation.settings_file for one in copies if one.installation}
+    served = {hook.source for copy in copies for hook in copy.hooks}
     for hook in setup.hooks:
-        is_launcher = launcher.parse(hook.handler)
-        if is_launcher and hook.source.scope != "plugin" and hook.source.path not in files:
+        if launcher.parse(hook.handler) and not hook.source.plugin and hook.source not in served:
             problem = "These hooks start a hookgen installation that is not there."
             yield Finding(
                 "error", "not-installed", Place(hook.source.path), problem, "Run: hookgen init"
             )
 
 
-def _damage(installation: Installation) -> Iterator[Finding]:
+def thin_installation(setup: Setup, copies: list[Copy]) -> Iterator[Finding]:
+    """A project that has only the configuration needs its plugin to be enabled and installed."""
+    found = thin.find(setup.cwd)
+    if found is None or found.root != setup.project:
+        return
+    try:
+        id, source = found.plugin_id, found.source
+    except HookgenError as error:
+        yield Finding("error", "file-damaged", Place(found.answers_file), str(error), FIX)
+        return
+    plugins = {
+        hook.source.plugin.id for copy in copies for hook in copy.hooks if hook.source.plugin
+    }
+    if id in plugins:
+        return
+    place, enabled = Place(found.settings_file), setup.merged_object("enabledPlugins").get(id)
+    if enabled is None:
+        problem = f"No settings in force enable {id}, the plugin that has this project's hooks."
+        yield Finding("error", "wiring-stale", place, problem, FIX)
+        return
+    state = "is not installed" if enabled else "is switched off"
+    problem = f"{id} {state}, so none of this project's hooks runs for you."
+    add = f"claude plugin marketplace add {shlex.quote(source)}"
+    fix = f"Run: {add} && claude plugin install {shlex.quote(id)}"
+    fix = fix if enabled else "Remove its `false` from enabledPlugins."
+    yield Finding("warning", "plugin-missing", place, problem, fix)
+
+
+def _damage(copy: Copy, installation: Installation) -> Iterator[Finding]:
     broken = []
-    for name, fault in installation.damage().items():
+    for name, fault in copy.damage.items():
         place = Place(installation.folder / name)
-        if fault == "edited" and lifecycle.loads(installation, name):
+        if fault == "edited" and repair.loads(installation, name):
             fix = "Nothing, if you meant it. To undo it, run: hookgen update --force"
             yield Finding("note", "file-edited", place, "This generated file was edited.", fix)
         else:
@@ -69,18 +100,22 @@ def _damage(installation: Installation) -> Iterator[Finding]:
 
 
 def _wiring(copy: Copy, installation: Installation) -> Iterator[Finding]:
-    file = installation.settings_file
-    source = next((one for one in copy.setup.sources if one.path == file), None)
-    hooks_file = copy.generated("hooks/hooks.json")
-    if source is None or source.dropped or not hooks_file:
+    hooks_file = copy.generated(HOOKS_FILE)
+    if not hooks_file:
         return
     try:
-        wanted = wiring.wanted(installation, hooks_file)
+        site = installation.site(copy.answers)
+        wanted = next(wiring.targets(site)).wanted(hooks_file)
+        yield from other_agents.check(site, hooks_file)
     except HookgenError as error:
         place = Place(installation.own_folder)
-        yield Finding("error", "recipe-problem", place, str(error), "Mend that recipe.yml.")
+        yield Finding("error", "recipe-problem", place, str(error), "Mend that file.")
         return
-    wired = wiring.wired(source.document.value)
+    file = installation.settings_file
+    source = next((one for one in copy.setup.sources if one.path == file), None)
+    if source is None or source.dropped:
+        return
+    wired = settings.wired(source.document.value)
     for event in sorted({*wanted, *wired}):
         if wanted.get(event) != wired.get(event):
             state = "out of date" if event in wired else "missing"

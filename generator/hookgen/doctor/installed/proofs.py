@@ -1,12 +1,18 @@
-"""Puts each recipe of a copy through its probes: alone, or under the real client."""
+"""Puts each recipe of a copy through its probes: alone, or in the real agents."""
 
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from hookgen.agents import known
+from hookgen.doctor import other_agents
+from hookgen.doctor.installed import code, interpreter
 from hookgen.doctor.installed.copy import Copy
+from hookgen.doctor.other_agents import Prover
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.live import probes, selftest
@@ -18,11 +24,25 @@ _ROUTING = ("ANTHROPIC_", "CLAUDE_CODE_USE_")
 
 
 def self_tests(copy: Copy) -> Iterator[Outcome]:
-    return _outcomes(copy, partial(_self_test, copy))
+    return _outcomes(copy, partial(_self_test, copy, code.runnable(copy)))
 
 
-def live(copy: Copy, claude: Path) -> Iterator[Outcome]:
-    return _outcomes(copy, partial(_live, copy, claude))
+def provers(copy: Copy, claude: Path | None) -> dict[str, Prover]:
+    """What plays a probe in each agent that is installed and wired, by the agent's name."""
+    found: dict[str, Prover] = {}
+    if claude and known.DEFAULT in (copy.answers.get("agents") or [known.DEFAULT]):
+        found[known.DEFAULT] = partial(_live, copy, claude)
+    if copy.installation:
+        # What is wrong with the answers or an own recipe has been reported.
+        with suppress(HookgenError):
+            site = copy.installation.site(copy.answers)
+            found |= other_agents.provers(site, partial(_executable, copy))
+    return found
+
+
+def live(copy: Copy, claude: Path | None) -> Iterator[Outcome]:
+    for agent, prove in provers(copy, claude).items():
+        yield from (replace(outcome, agent=agent) for outcome in _outcomes(copy, prove))
 
 
 def refuse_if_managed_account(setup: Setup) -> None:
@@ -34,7 +54,7 @@ def refuse_if_managed_account(setup: Setup) -> None:
             raise HookgenError(f"{source.path} chooses the model's address, so --live cannot run.")
 
 
-def _outcomes(copy: Copy, prove: Callable[[Probes], Outcome]) -> Iterator[Outcome]:
+def _outcomes(copy: Copy, prove: Prover) -> Iterator[Outcome]:
     pool = ThreadPoolExecutor(AT_ONCE)
     try:
         yield from pool.map(partial(_outcome, copy, prove), copy.recipes + copy.own_recipes)
@@ -42,7 +62,7 @@ def _outcomes(copy: Copy, prove: Callable[[Probes], Outcome]) -> Iterator[Outcom
         pool.shutdown(cancel_futures=True)
 
 
-def _outcome(copy: Copy, prove: Callable[[Probes], Outcome], recipe: str) -> Outcome:
+def _outcome(copy: Copy, prove: Prover, recipe: str) -> Outcome:
     if recipe in copy.disabled:
         return Outcome(recipe, "off", "switched off in the configuration")
     found = probes.load(recipe) if recipe in copy.recipes else None
@@ -61,15 +81,17 @@ def _outcome(copy: Copy, prove: Callable[[Probes], Outcome], recipe: str) -> Out
 def _executable(copy: Copy) -> str:
     if not copy.generated("hooks/hooks.json"):
         raise Failed("hooks.json is damaged")
-    if copy.python is None:
-        raise Failed(f"{copy.command} does not start")
-    return copy.python.executable
+    if python := interpreter.find(copy):
+        return python.executable
+    raise Failed("its Python does not start")
 
 
-def _self_test(copy: Copy, found: Probes) -> Outcome:
+def _self_test(copy: Copy, folder: Path | None, found: Probes) -> Outcome:
+    if folder is None:
+        return Outcome(found.recipe, "skipped", "it is the project's code: use --run-hooks")
     if not found.acts:
         return Outcome(found.recipe, "skipped", "only the client can run it: use --live")
-    selftest.run(copy.folder, _executable(copy), found)
+    selftest.run(folder, _executable(copy), found)
     return Outcome(found.recipe, "ok", found.shows)
 
 
@@ -91,10 +113,9 @@ def _check_wiring(copy: Copy, recipe: str) -> None:
             raise Failed(f"it is not wired to {event}")
         if reason := copy.setup.off_because(hooks[0]):
             raise Failed(f"its {event} hook does not load ({reason})")
-        if any(
-            "args" in hook.handler and hook.handler["command"] != copy.command for hook in hooks
-        ):
-            raise Failed(f"its {event} hook does not start {copy.command}")
+        named = {hook.handler["command"] for hook in hooks if "args" in hook.handler}
+        if wrong := named.difference(interpreter.commands(copy)):
+            raise Failed(f"its {event} hook starts {wrong.pop()}")
         for name in filter(None, matcher.split("|")):
             if not any(hook.matches(name) for hook in hooks):
                 raise Failed(f"its {event} hook does not match {name}")

@@ -1,0 +1,35 @@
+"""Keeps a stranger's repository from choosing the programs that hookgen starts in it."""
+
+import os
+from pathlib import Path
+
+from recipes._runtime import worktree
+
+# A folder in a clone can pose as a bare repository, whose configuration names programs to run.
+_GIT_CONFIG = {"safe.bareRepository": "explicit", "core.fsmonitor": ""}
+
+
+def apply(cwd: Path) -> None:
+    """Change this process's environment. The PATH loses nothing, so look-ups still succeed."""
+    folders = sorted(os.get_exec_path(), key=lambda folder: is_foreign(Path(folder), cwd))
+    os.environ["PATH"] = os.pathsep.join(folders)
+    # Windows would look in the working folder first.
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    given = os.environ.get("GIT_CONFIG_COUNT", "")
+    for index, (key, value) in enumerate(_GIT_CONFIG.items(), int(given) if given.isdigit() else 0):
+        os.environ[f"GIT_CONFIG_KEY_{index}"] = key
+        os.environ[f"GIT_CONFIG_VALUE_{index}"] = value
+        os.environ["GIT_CONFIG_COUNT"] = str(index + 1)
+
+
+def repository(cwd: Path) -> Path | None:
+    """The folder whose files may be a stranger's. The user's home is not one, even under git."""
+    top = Path(worktree.top(str(cwd)) or cwd).resolve()
+    return None if Path.home().resolve().is_relative_to(top) else top
+
+
+def is_foreign(path: Path, cwd: Path) -> bool:
+    """Whether the repository decides what is at this path."""
+    top = repository(cwd)
+    places = (path, Path(os.path.realpath(path)))
+    return not path.is_absolute() or any(top and one.is_relative_to(top) for one in places)

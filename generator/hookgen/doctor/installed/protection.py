@@ -1,0 +1,72 @@
+"""What leaves a user with less protection than they would think."""
+
+import shlex
+from collections.abc import Iterator
+
+from hookgen import git
+from hookgen.doctor import document
+from hookgen.doctor.findings import Finding, Place
+from hookgen.doctor.installed.copy import Copy
+from hookgen.terminal import ui
+
+
+def check(copy: Copy) -> Iterator[Finding]:
+    yield from _guard_off(copy)
+    yield from _trust(copy)
+    yield from _ownership(copy)
+
+
+def _guard_off(copy: Copy) -> Iterator[Finding]:
+    if "guard" not in copy.recipes:
+        return
+    if "guard" in copy.disabled:
+        problem = "The guard is switched off, so no destructive command is stopped."
+        fix = 'Remove "guard" from "disable". To drop one rule only, name it in guard.off.'
+        yield Finding("warning", "guard-off", _disabling(copy), problem, fix)
+    elif "PreToolUse" not in copy.events_of("guard"):
+        problem = "The guard is installed, but this file does not run it before tool calls."
+        place = Place(copy.folder / "defaults.json", key="dispatch.PreToolUse")
+        yield Finding("error", "guard-off", place, problem, "Run: hookgen update --force")
+
+
+def _disabling(copy: Copy) -> Place:
+    for path in reversed(copy.layers):
+        listed = document.lenient(path).get("disable")
+        if isinstance(listed, list) and "guard" in listed:
+            return document.read(path).place(("disable", listed.index("guard")))
+    return Place(copy.folder / "defaults.json", key="shipped.disable")
+
+
+def _trust(copy: Copy) -> Iterator[Finding]:
+    users_file, shared_file, *_ = [*copy.layers, None]
+    if reason := copy.config.get("untrusted"):
+        problem = (
+            f"The hooks in {ui.shown(copy.folder)} do not trust this repository, because {reason}. "
+            "Its configuration can only add protection, and its formatters and checks do not run."
+        )
+        fix = "Nothing, if you meant it. To trust it, add its folder to trusted_folders."
+        yield Finding("note", "repository-untrusted", Place(users_file), problem, fix)
+    if options := copy.config.get("weakened"):
+        problem = f"This repository's configuration weakens your guard: {', '.join(options)}."
+        fix = (
+            "Set those back in .claude/hookgen.local.json or, to follow only the repositories "
+            "that you list, set trusted_folders in ~/.claude/hookgen.json."
+        )
+        yield Finding("warning", "guard-weakened", Place(shared_file), problem, fix)
+
+
+def _ownership(copy: Copy) -> Iterator[Finding]:
+    tree = git.top(copy.setup.project)
+    try:
+        if tree:
+            git.run(tree, "rev-parse")
+    except git.GitFailed as error:
+        # The key's name is the one part of git's message that is not translated.
+        if "safe.directory" in str(error):
+            problem = (
+                "Git refuses this repository, because another user owns it. So the guard asks "
+                "wherever work could be lost, and the other recipes cannot see what changed."
+            )
+            typed = shlex.quote(str(tree))
+            fix = f"If you trust it, run: git config --global --add safe.directory {typed}"
+            yield Finding("error", "git-refuses", Place(tree), problem, fix)
