@@ -1,4 +1,4 @@
-"""Which files hold secrets, and which a team protects. Both go by name: no file is opened."""
+"""Which files hold secrets, which a team protects, and how the disk spells them."""
 
 from __future__ import annotations
 
@@ -45,8 +45,9 @@ _ENDINGS = (
     "/.wrangler/config/default.toml", "/sops/age/keys.txt", "/.kaggle/kaggle.json",
     "/.mc/config.json", "/helm/registry/config.json", "/argocd/config", "/.snowsql/config",
     "/.snowflake/connections.toml", "/github-copilot/apps.json", "/github-copilot/hosts.json",
-    "/.dbt/profiles.yml", "/.m2/settings.xml", "/nuget/nuget.config", "/ngrok/ngrok.yml",
+    "/.dbt/profiles.yml", "/nuget/nuget.config", "/ngrok/ngrok.yml",
     "/rancher/k3s/k3s.yaml", "/kubernetes/admin.conf", "/serviceaccount/token",
+    "/.m2/settings.xml", "/.m2/settings-security.xml",
 )  # fmt: skip
 _FOLDERS = (
     "/.ssh/", "/.gnupg/", "/.aws/sso/", "/.aws/cli/", "/.config/gcloud/", "/.azure/",

@@ -9,9 +9,11 @@
 
 from __future__ import annotations
 
-from recipes._shell.grammar import Parser
 from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError, ParseError
-from recipes._shell.nodes import Command, Node, Script
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._shell.nodes import Command, Node, Script
 
 __all__ = ["MAX_CHARACTERS", "MAX_DEPTH", "LimitError", "ParseError", "commands", "parse", "walk"]
 
@@ -25,6 +27,9 @@ def parse(text: str, budget: Budget | None = None) -> Script:
     Raises ParseError for text that is not bash, and its subclass LimitError for text that is past
     one of `limits`. Texts that are given the same budget count together.
     """
+    # A call to a file tool needs `arguments`, and would otherwise pay for the whole parser.
+    from recipes._shell.grammar import Parser
+
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
     if budget:
@@ -46,4 +51,6 @@ def walk(node: Node) -> list[Node]:
 
 def commands(node: Node) -> list[Command]:
     """Every simple command, those in substitutions, loops and function bodies too."""
+    from recipes._shell.nodes import Command
+
     return [inner for inner in walk(node) if isinstance(inner, Command)]

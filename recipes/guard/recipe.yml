@@ -10,6 +10,7 @@ files:
   - cli.py
   - commands/__init__.py
   - commands/builtins.py
+  - commands/carriers.py
   - commands/containers.py
   - commands/databases.py
   - commands/disks.py

@@ -57,7 +57,6 @@ _KNOWN = {
     "containers.container": "docker podman nerdctl docker-compose podman-compose kubectl oc",
     "web.transfer": "curl wget",
     "web.httpie": "http https xh xhs",
-    "web.cloud_tool": "gh glab az",
     "processes.by_name": "pkill killall killall5",
     "processes.kill": "kill",
     "processes.windows": "taskkill stop-process spps",
@@ -68,13 +67,25 @@ _KNOWN = {
 _FUNCTIONS = {name: place for place, names in _KNOWN.items() for name in names.split()}
 
 
-# The commonest of the programs that have no effects. They load no module.
-_INERT = (":", "echo", "printf", "ls", "pwd", "true", "false", "exit", "wc", "sleep", "tr", "which")
+# These take names, patterns or text, and have no effects.
+_INERT = (
+    ": ava basename biome black cal clang code coverage cowsay cypress date dirname du echo "
+    "eslint exit expr false figlet file fzf gcc ginkgo gofmt golangci-lint gotestsum help history "
+    "info jest locate logger ls lsof man mocha mypy nose notify-send open osascript pgrep phpunit "
+    "playwright prettier printf ps pwd py.test pydoc pylint pyright pytest realpath ri rmdir "
+    "rspec rubocop ruff say seq shellcheck sleep sqlfluff sqlfmt stat tailwindcss tldr tr tree "
+    "true tsc type unittest vitest wc whatis whereis which xdg-open yes"
+)
+# Most commands are one of these tools with one of these verbs. They load no further module.
+_BUILD_TOOLS = ("npm", "pnpm", "yarn", "bun", "go", "cargo", "pip", "dotnet", "mise")
+_BUILD_VERBS = ("test", "build", "lint", "check", "fmt", "format", "install", "ci", "vet", "dev")
 
 
 def describe(call: Call) -> None:
     """Add a call's effects to the plan."""
-    if call.program in _INERT or call.args[:1] in (["--help"], ["--version"]):
+    verb = "".join(call.args[call.args[:1] == ["run"] :][:1])
+    is_everyday = call.name in _BUILD_TOOLS and verb in _BUILD_VERBS
+    if is_everyday or call.args[:1] in (["--help"], ["--version"]):
         return
     # python3.12 is python, mkfs.ext4 is mkfs, and prisma@latest is prisma.
     call.name = call.name.partition("@")[0] or call.name
@@ -82,7 +93,8 @@ def describe(call: Call) -> None:
     is_variant = family == "mkfs" or not call.name.endswith((".sh", ".py", ".js"))
     if call.name not in _FUNCTIONS and is_variant and family in _FUNCTIONS:
         call.name = family
-    place = _FUNCTIONS.get(call.name, "services.check")
+    is_inert = f" {call.name} " in f" {_INERT} "
+    place = _FUNCTIONS.get(call.name, "" if is_inert else "services.check")
     if "/" in call.program and call.resolve(call.program) in call.shell.files:
         place = "shells.written_script"
     # The shells, eval and xargs do more than start their operands.
@@ -91,6 +103,6 @@ def describe(call: Call) -> None:
         from recipes.guard.commands import launchers
 
         launchers.start(call, inner)
-    else:
+    elif place:
         module, _, function = place.partition(".")
         getattr(__import__(f"{__name__}.{module}", fromlist=[function]), function)(call)

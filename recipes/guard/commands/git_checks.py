@@ -5,6 +5,7 @@ from __future__ import annotations
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects.shell import Call
 
+_NOWHERE = ("/dev/null", "/tmp")  # nosec B108
 _COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --trailer -o --push-option"
 # The variables with which hook managers are told to stand aside, and the values that do it.
 _SWITCHES = {
@@ -42,7 +43,7 @@ def config(call: Call, words: list[str]) -> None:
     names = [word.lower() for word in given.operands]
     if "core.hookspath" in names:
         is_unset = given.has("--unset --unset-all") or names[0] == "unset"
-        if is_unset or names[-1] in ("", "/dev/null", "nul") or names[-1].startswith("/tmp"):
+        if is_unset or names[-1].startswith(_NOWHERE) or not names[-1]:
             call.risk("skip-checks")
 
 

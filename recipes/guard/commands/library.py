@@ -131,7 +131,7 @@ class Library:
         elif kind == "change_folder":
             self.call.cwd = self.call.resolve(first)
         elif kind == "connect":
-            self._is_scratch_database = first.startswith((":memory:", "/tmp/"))
+            self._is_scratch_database = first.startswith((":memory:", "/tmp/"))  # nosec B108
         elif kind == "query" and not self._is_scratch_database:
             from recipes.guard.commands import databases
 

@@ -156,7 +156,7 @@ def _value(word: str, shell: Shell) -> str:
             "_": UNKNOWN,
             "null": "/dev/null",
         }
-        known.update(temp=os.environ.get("TEMP", "/tmp"), tmp=os.environ.get("TEMP", "/tmp"))
+        known["temp"] = known["tmp"] = os.environ.get("TEMP", "/tmp")  # nosec B108
         if name != bare and secrecy.holds_secret(bare.upper()):
             shell.has_secret = True
             return SECRET

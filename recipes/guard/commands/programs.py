@@ -2,15 +2,6 @@
 
 from __future__ import annotations
 
-# These take names, patterns or text, and have no subcommands.
-TAKE_DATA = (
-    "ava basename biome black cal clang code coverage cowsay cypress date dirname du eslint expr "
-    "figlet file fzf gcc ginkgo gofmt golangci-lint gotestsum help history info jest locate "
-    "logger lsof man mocha mypy nose notify-send open osascript pgrep phpunit playwright prettier "
-    "ps py.test pydoc pylint pyright pytest realpath ri rmdir rspec rubocop ruff say seq "
-    "shellcheck sleep sqlfluff sqlfmt stat tailwindcss tldr tree tsc type unittest vitest wc "
-    "whatis whereis which xdg-open yes"
-)
 # What these delete is on this machine, and is a package, a setting or a file under version control.
 LOCAL = (
     "adb alias apk apt apt-get artisan asdf brew bun bundle cabal cargo choco claude codex "
@@ -34,7 +25,7 @@ HARMLESS = {
         "sso logout, eks get-token, ... --generate-cli-skeleton"
     ),
     "gcloud": "pubsub topics publish, ... get-credentials, auth revoke, config|components",
-    "az": "aks get-credentials, account clear",
+    "az": "aks get-credentials, account clear",  # codespell:ignore aks
     "gh glab": "workflow view|list, search, pr|mr|issue create|edit|comment|close|note",
     "helm": "repo|plugin|dependency, template, diff, lint",
     "pnpm": "deploy",

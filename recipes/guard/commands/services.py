@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import known, programs, verbs
+from recipes.guard.commands import carriers, known, programs, verbs
 from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Call
 
@@ -20,21 +19,20 @@ _SHOWING_OPTIONS = (
 )  # fmt: skip
 _PUNCTUATION = str.maketrans("=", ":", "\"' ")
 _TASKS_THAT_SHIP = ("migrate", "release", "promote", "ship", "rollback")
-_STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
-_SQL_STARTS = ("drop ", "truncate ", "delete ", "update ", "alter ", "begin")
-_SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db")
-_PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
-_LOOPBACK = ("localhost", "0.0.0.0", "[::1]", "host.docker.internal")  # nosec B104
 # A server on this machine is for development, but its disks and databases are the user's.
 _PASS_WHEN_LOCAL = ("infrastructure", "publish", "deploy", "service-delete")
 
 
 def check(call: Call) -> None:
-    name, args = call.name, call.args
-    if _is_in(name, programs.TAKE_DATA) or is_rehearsal(call) or _fits(programs.HARMLESS, call):
+    if call.name in ("gh", "glab", "az") and call.args[:1] in (["api"], ["rest"]):
+        from recipes.guard.commands import web
+
+        web.api(call)
+        return
+    if is_rehearsal(call) or _fits(programs.HARMLESS, call):
         return
     if _fits(programs.UPLOADS, call):
-        for word in args:
+        for word in call.args:
             call.touch("read", word)
     listed = (rule for rule, table in known.PHRASES.items() if _fits(table, call))
     rule = next(listed, "") or _by_shape(call)
@@ -56,9 +54,8 @@ def check_script(call: Call, script: str, args: list[str]) -> None:
 
 def orders(call: Call) -> None:
     """A program that takes its subcommands as text, as `nsupdate` and `lftp` do."""
-    if not {"delete", "del", "--delete", "rm", "mrm"}.isdisjoint(
-        " ".join([*call.args, call.stdin()]).split()
-    ):
+    words = " ".join([*call.args, call.stdin()]).split()
+    if not {"delete", "del", "--delete", "rm", "mrm"}.isdisjoint(words):
         call.risk("service-delete")
 
 
@@ -70,16 +67,8 @@ def is_rehearsal(call: Call) -> bool:
     )
 
 
-def is_loopback(address: str) -> bool:
-    """Whether an address, or an option that ends in one, is of this machine."""
-    authority = address.partition("://")[2] if "://" in address else address.rpartition("=")[2]
-    host = authority.partition("/")[0].rpartition("@")[2].lower()
-    name = host.partition("]")[0] + "]" if "]" in host else host.partition(":")[0]
-    return name in _LOOPBACK or name.startswith("127.") or name.endswith((".localhost", ".test"))
-
-
 def _stays_here(call: Call) -> bool:
-    is_named = any(word == "--local" or is_loopback(word) for word in call.args)
+    is_named = any(word == "--local" or verbs.is_loopback(word) for word in call.args)
     return not call.is_remote and (is_named or call.name.endswith("local"))
 
 
@@ -110,7 +99,7 @@ def _by_shape(call: Call) -> str:
     if runs_tasks or _is_in(name, programs.LOCAL):
         is_dry = runs_tasks and "-n" in args
         return "" if is_dry else _by_task(path, where) or _names_secret(path, args)
-    if _runs_remotely(call) or _starts_another(call) or _runs_sql(call):
+    if carriers.follow(call):
         return ""
     has_address = any("://" in word for word in args)
     if _is_the_projects(call):
@@ -120,19 +109,7 @@ def _by_shape(call: Call) -> str:
             return ""
     if name == "ansible-playbook":
         path = [["apply"]]
-    is_sync = any(words[-1] in ("sync", "rsync", "mirror") for words in path)
-    deletes = any(
-        word in _DELETING_OPTIONS
-        or (is_sync and word.startswith("--delete"))
-        or "action:delete" in word[:5000].translate(_PUNCTUATION).lower()
-        for word in args
-    )
-    if deletes or verbs.destroys(path, has_address or where == "production"):
-        return "service-delete"
-    # The verb can be in the program's name, as in kafka-delete-records and Remove-AzVM.
-    named = verbs.parts(name) if "-" in name else []
-    is_named = not verbs.DESTROYS.isdisjoint(named) and verbs.PASSING.isdisjoint(named)
-    if is_named or name.startswith(("remove-az", "remove-s3", "remove-ec2")):
+    if _deletes(call, path) or verbs.destroys(path, has_address or where == "production"):
         return "service-delete"
     if verbs.shows_secret(path) or any(word.startswith(_SHOWING_OPTIONS) for word in args):
         return "secret-print"
@@ -140,12 +117,26 @@ def _by_shape(call: Call) -> str:
     return verbs.ships(path, where) or changes or _names_secret(path, args)
 
 
+def _deletes(call: Call, path: list[list[str]]) -> bool:
+    """The verb can be an option, a JSON field, or part of a name such as kafka-delete-records."""
+    named = verbs.parts(call.name) if "-" in call.name else []
+    is_named = not verbs.DESTROYS.isdisjoint(named) and verbs.PASSING.isdisjoint(named)
+    if is_named or call.name.startswith(("remove-az", "remove-s3", "remove-ec2")):
+        return True
+    is_sync = any(words[-1] in ("sync", "rsync", "mirror") for words in path)
+    return any(
+        word in _DELETING_OPTIONS
+        or (is_sync and word.startswith("--delete"))
+        or "action:delete" in word[:5000].translate(_PUNCTUATION).lower()
+        for word in call.args
+    )
+
+
 def _is_the_projects(call: Call) -> bool:
     """A program that is started by its path, or a Python module that is in the project."""
     if "/" in call.program:
-        return (
-            not call.program.startswith(("/usr/", "/opt/", "/bin/")) and ".venv" not in call.program
-        )
+        is_installed = any(folder in call.program for folder in (".venv/", "node_modules/"))
+        return not (is_installed or call.program.startswith(("/usr/", "/opt/", "/bin/", "@")))
     if not (call.piped_to and call.piped_to.name.startswith("py")):
         return False
     package = call.program.partition(".")[0]
@@ -166,51 +157,3 @@ def _names_secret(path: list[list[str]], args: list[str]) -> str:
     """As in `config:get STRIPE_KEY` and `output -raw db_password`."""
     gets = any(words[-1] in ("get", "output") for words in path[:2])
     return "secret-print" if gets and any(map(secrecy.is_secret_name, args[1:])) else ""
-
-
-def _runs_remotely(call: Call) -> bool:
-    """Follow the command in `gcloud compute ssh`, `fly ssh console`, `heroku run` and their kin."""
-    args = call.args
-    if "ssh" in args[:3] or call.name == "ansible":
-        given = Arguments(args, "-a -c -C --args --command")
-        words = args[args.index("--") + 1 :] if "--" in args else given.values("-a -c -C --command")
-    elif call.name == "heroku" and args[:1] == ["run"]:
-        words = Arguments(args[1:], "-a -r --app --remote", in_order=True).operands
-    else:
-        return False
-    call.start(["ssh", UNKNOWN, *words])
-    return True
-
-
-def _starts_another(call: Call) -> bool:
-    """A wrapper that no table knows gives itself away by the command among its arguments."""
-    args = call.args
-    for at, (before, word, after) in enumerate(zip(["", *args], args[:8], args[1:])):
-        is_value = before.startswith("--") and before != "--" and "=" not in before
-        if (word in _STARTED and not is_value) or (word == "rm" and after in ("-rf", "-fr")):
-            call.start(args[at:])
-            return True
-    return False
-
-
-def _runs_sql(call: Call) -> bool:
-    args = call.args
-    names = (word.partition("=")[0].lstrip("-") for word in [call.name, *args[:100]])
-    takes_sql = any(
-        " " not in name and ("sql" in name or name.startswith(_SQL_PLACES)) for name in names
-    )
-    if "--local" in args or not (takes_sql or "-e" in args or "-q" in args):
-        return False
-    texts = [
-        word.partition("=")[2] if word.startswith("--") else word
-        for before, word in zip(["", *args], [*args, call.stdin() if takes_sql else ""])
-        if before not in _PROSE_OPTIONS
-    ]
-    texts = [text for text in texts if ";" in text or text.lower().lstrip().startswith(_SQL_STARTS)]
-    if not texts:
-        return False
-    from recipes.guard.commands import databases
-
-    if any(map(databases.is_destructive, texts)):
-        call.risk("database")
-    return True

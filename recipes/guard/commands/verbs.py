@@ -58,6 +58,7 @@ _NAMING_OPTIONS = _set(
     "-k -t -g -e -m -l -run --grep --filter --name --search --query --label --title --message "
     "--match --pattern --tag --tags --type --event --verb --only --skip --exclude --include --job"
 )
+_LOOPBACK = ("localhost", "0.0.0.0", "[::1]", "host.docker.internal")  # nosec B104
 _MAX_SUBCOMMANDS = 6
 _LONGEST_SUBCOMMAND = 60
 
@@ -103,6 +104,14 @@ def stage(args: list[str]) -> str:
     if not words.isdisjoint(_PRODUCTION):
         return "production"
     return "" if words.isdisjoint(_NOT_PRODUCTION) else "other"
+
+
+def is_loopback(address: str) -> bool:
+    """Whether an address, or an option that ends in one, is of this machine."""
+    authority = address.partition("://")[2] if "://" in address else address.rpartition("=")[2]
+    host = authority.partition("/")[0].rpartition("@")[2].lower()
+    name = host.partition("]")[0] + "]" if "]" in host else host.partition(":")[0]
+    return name in _LOOPBACK or name.startswith("127.") or name.endswith((".localhost", ".test"))
 
 
 def ships(path: list[list[str]], where: str) -> str:

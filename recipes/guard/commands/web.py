@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import services, verbs
+from recipes.guard.commands import verbs
 from recipes.guard.effects.shell import DOWNLOAD, Call
 
 _BODIES = (
@@ -59,11 +59,8 @@ def httpie(call: Call) -> None:
     request(call, first if has_method else "", [address], [one for one in items if "=" in one])
 
 
-def cloud_tool(call: Call) -> None:
+def api(call: Call) -> None:
     """`gh api`, `glab api` and `az rest` send any request."""
-    if call.args[:1] not in (["api"], ["rest"]):
-        services.check(call)
-        return
     valued = f"{_METHODS} {_FIELDS} -m -u --url --uri -H --header -q --jq -t --template --hostname"
     given = Arguments(call.args[1:], valued)
     method = "".join(given.values(f"{_METHODS} -m")[-1:])
@@ -80,7 +77,7 @@ def request(call: Call, method: str, addresses: list[str], bodies: list[str]) ->
         path, _, query = rest.partition("?")
         steps = [verbs.parts(step) for step in path.split("/")[-20:] if step]
         words = {word for step in steps for word in step}
-        if services.is_loopback(host) and not call.is_remote:
+        if verbs.is_loopback(host) and not call.is_remote:
             is_store = host.rpartition(":")[2] in _STORE_PORTS
             if not is_store or not words.isdisjoint(_SCRATCH):
                 continue

@@ -87,7 +87,7 @@ def _ls(call: Call) -> str:
 
 
 def _mktemp(call: Call) -> str:
-    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"tmp.{UNKNOWN}")
+    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"tmp.{UNKNOWN}")  # nosec B108
     call.shell.plan.made.add(path)
     return path
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from recipes.guard.effects.shell import Shell
 
 _NEVER_SECRET = ("HOME", "PATH", "USER", "TMPDIR")
-_USUAL = {"TMPDIR": "/tmp", "SHELL": "sh"}
+_USUAL = {"TMPDIR": "/tmp", "SHELL": "sh"}  # nosec B108
 
 
 def expand(word: Word, shell: Shell) -> list[str]:

@@ -11,7 +11,7 @@ from recipes.guard.effects.plan import Effect, Plan
 
 FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
 _LONGEST_PATH = 4096
-_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
+_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")  # nosec B108
 
 
 def holds(folder: str, path: str) -> bool:

@@ -1,0 +1,64 @@
+"""Programs that no table knows, and that carry a command or SQL in their arguments."""
+
+from __future__ import annotations
+
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.shell import Call
+
+_STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
+_SQL_STARTS = ("drop ", "truncate ", "delete ", "update ", "alter ", "begin")
+_SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db")
+_PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
+
+
+def follow(call: Call) -> bool:
+    """Report the effects of what the call carries. False if it carries nothing."""
+    return _runs_remotely(call) or _starts_another(call) or _runs_sql(call)
+
+
+def _runs_remotely(call: Call) -> bool:
+    """Follow the command in `gcloud compute ssh`, `fly ssh console`, `heroku run` and their kin."""
+    args = call.args
+    if "ssh" in args[:3] or call.name == "ansible":
+        given = Arguments(args, "-a -c -C --args --command")
+        words = args[args.index("--") + 1 :] if "--" in args else given.values("-a -c -C --command")
+    elif call.name == "heroku" and args[:1] == ["run"]:
+        words = Arguments(args[1:], "-a -r --app --remote", in_order=True).operands
+    else:
+        return False
+    call.start(["ssh", UNKNOWN, *words])
+    return True
+
+
+def _starts_another(call: Call) -> bool:
+    """A wrapper that no table knows gives itself away by the command among its arguments."""
+    args = call.args
+    for at, (before, word, after) in enumerate(zip(["", *args], args[:8], args[1:])):
+        is_value = before.startswith("--") and before != "--" and "=" not in before
+        if (word in _STARTED and not is_value) or (word == "rm" and after in ("-rf", "-fr")):
+            call.start(args[at:])
+            return True
+    return False
+
+
+def _runs_sql(call: Call) -> bool:
+    args = call.args
+    names = (word.partition("=")[0].lstrip("-") for word in [call.name, *args[:100]])
+    takes_sql = any(
+        " " not in name and ("sql" in name or name.startswith(_SQL_PLACES)) for name in names
+    )
+    if "--local" in args or not (takes_sql or "-e" in args or "-q" in args):
+        return False
+    texts = [
+        word.partition("=")[2] if word.startswith("--") else word
+        for before, word in zip(["", *args], [*args, call.stdin() if takes_sql else ""])
+        if before not in _PROSE_OPTIONS
+    ]
+    texts = [text for text in texts if ";" in text or text.lower().lstrip().startswith(_SQL_STARTS)]
+    if not texts:
+        return False
+    from recipes.guard.commands import databases
+
+    if any(map(databases.is_destructive, texts)):
+        call.risk("database")
+    return True
