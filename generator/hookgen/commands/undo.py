@@ -12,9 +12,7 @@ from recipes._runtime import BadInput, verbs
 def command(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[PATH]...", help="Only these files or folders.", show_default=False
-        ),
+        typer.Argument(metavar="PATH", help="Only these files or folders.", show_default=False),
     ] = None,
     listing: Annotated[
         bool, typer.Option("--list", help="Show the checkpoints, newest first.")
