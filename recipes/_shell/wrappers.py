@@ -9,7 +9,7 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
 PLAIN = by_name({
     "builtin busybox chronic command corepack fakeroot firejail noglob nohup setsid shx torsocks "
     "unbuffer valgrind winpty cross-env bunx pnpx entr lvm setarch envchain faketime gosu su-exec "
-    "taskset chrt systemd-inhibit eatmydata nocorrect eval rtk toybox": "",
+    "taskset chrt eatmydata nocorrect eval rtk toybox": "",
     " ".join(SHELLS): "-o -O --rcfile --init-file",
     "timeout gtimeout": "-k -s --kill-after --signal",
     "strace ltrace": "-e -o -p -s",
@@ -40,6 +40,7 @@ PLAIN = by_name({
         "-u -p -E -M -H --unit --property --setenv --uid --gid --slice --description --on-active "
         "--on-calendar --working-directory"
     ),
+    "systemd-inhibit": "--what --who --why --mode",
     "time": "-f -o --format --output",
     "unshare": "-S -G -w",
     "uvx": "-p -w --from --with --python",

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from recipes._shell.arguments import Arguments
+from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import Call
 
-_NOWHERE = ("/dev/null", "/tmp")  # nosec B108
+_NOWHERE = ("/dev/null", TMP)
 _COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --trailer -o --push-option"
 # The variables with which hook managers are told to stand aside, and the values that do it.
 _SWITCHES = {

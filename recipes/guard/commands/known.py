@@ -110,7 +110,7 @@ PHRASES = {
     },
     "publish": {
         "twine cabal stack luarocks conan anaconda maturin devpi dput": "upload",
-        "gem nuget choco helm oras crane buf ollama cog": "push",
+        "gem nuget choco helm oras crane buf ollama cog apptainer": "push",
         "docker podman nerdctl buildah": "push, image|manifest|compose push, --push",
         "dotnet": "nuget push|delete",
         "pod": "trunk push|delete|deprecate, repo push",
@@ -139,7 +139,7 @@ PHRASES = {
         "pulumi": "up|update -y|--yes|-f|--skip-preview",
         "vercel vc netlify ntl": "--prod|--production, promote|rollback",
         "railway": "up",
-        "amplify dnscontrol": "push",
+        "amplify cf dnscontrol": "push",
         "az": "webapp|containerapp up",
         "aws": "lambda update-function-code, ecs update-service",
         "heroku": "container:release|rollback|pipelines:promote",

@@ -6,6 +6,7 @@ import os
 import re
 
 from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import Call
 
 # A value is a list of texts: one for a string, several for an array.
@@ -131,7 +132,7 @@ class Library:
         elif kind == "change_folder":
             self.call.cwd = self.call.resolve(first)
         elif kind == "connect":
-            self._is_scratch_database = first.startswith((":memory:", "/tmp/"))  # nosec B108
+            self._is_scratch_database = first.startswith((":memory:", TMP + "/"))
         elif kind == "query" and not self._is_scratch_database:
             from recipes.guard.commands import databases
 

@@ -8,6 +8,7 @@ import re
 from recipes._shell import MAX_CHARACTERS, LimitError
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import secrecy
+from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Call, unknown
 
 TYPE_CHECKING = False
@@ -156,7 +157,7 @@ def _value(word: str, shell: Shell) -> str:
             "_": UNKNOWN,
             "null": "/dev/null",
         }
-        known["temp"] = known["tmp"] = os.environ.get("TEMP", "/tmp")  # nosec B108
+        known["temp"] = known["tmp"] = os.environ.get("TEMP", TMP)
         if name != bare and secrecy.holds_secret(bare.upper()):
             shell.has_secret = True
             return SECRET

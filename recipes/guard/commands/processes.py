@@ -19,7 +19,9 @@ _LOOKED_BACK = 8
 def by_name(call: Call) -> None:
     if call.cwd.startswith(UNKNOWN) and not call.is_remote:
         return  # In a container, it reaches only that container's processes.
-    if call.name == "killall5" or (_selects_runtime(call) and "-0" not in call.args):
+    if call.name == "killall5" or (
+        _selects_runtime(call) and {"-0", "-CONT"}.isdisjoint(call.args)
+    ):
         call.risk("kill-runtime")
 
 

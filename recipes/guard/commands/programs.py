@@ -5,12 +5,13 @@ from __future__ import annotations
 # What these delete is on this machine, and is a package, a setting or a file under version control.
 LOCAL = (
     "adb alias apk apt apt-get artisan asdf brew bun bundle cabal cargo choco claude codex "
-    "composer conda console copilot corepack dart defaults deno direnv django-admin dnf dotnet "
-    "dpkg ember flatpak flutter fnm gem gemini go gt hatch hg hookgen ip jj launchctl mamba "
-    "manage.py micromamba mise mix ng nix nix-env npm nvm ollama opam pacman pdm pip pipenv pipx "
-    "pixi pm2 pnpm pod poetry port pre-commit pyenv rails rbenv rpm rustup rye scoop simctl sl "
-    "snap stack svn swift systemctl tmux ufw uv volta winget xattr xcodebuild yarn yum "
-    "zypper"
+    "composer conda console copilot cordova corepack dart defaults deno direnv django-admin dnf "
+    "dolt dotnet dpkg ember exiv2 flatpak flutter fnm fossil fvm gem gemini gifsicle go gsettings "
+    "gt hatch hg hookgen ionic ip iptables jj launchctl mamba manage.py micromamba mise mix nft "
+    "ng nix nix-env nix-store npm nvm ollama opam pacman pdm pip pipenv pipx pixi pm2 pnpm pod "
+    "poetry port pre-commit pyenv rails rbenv route rpm rustup rye scoop simctl sl snap stack "
+    "stow svn swift systemctl tc tlmgr tmux ufw uv volta watchman winget xattr xcodebuild "
+    "xmlstarlet yarn yum zypper"
 )
 # Each operand of these is a task of the project's.
 RUN_TASKS = "gradle gradlew just lein make mvn mvnw nox nx rake sbt task tox turbo invoke mage"
@@ -19,7 +20,7 @@ LISTED_ONLY = "docker podman nerdctl docker-compose podman-compose kubectl oc"
 UPLOADS = {"gh": "gist create", "aws": "s3 cp", "gsutil": "cp", "gcloud": "storage cp"}
 
 HARMLESS = {
-    "dotnet artisan yalc mqtt rabbitmqadmin nats dapr": "publish|vendor:publish|*:publish|pub",
+    "dotnet artisan yalc ntfy mqtt rabbitmqadmin nats dapr": "publish|vendor:publish|*:publish|pub",
     "aws": (
         "sns|iot-data publish*, ecs deregister-task-definition, sqs delete-message*, "
         "sso logout, eks get-token, ... --generate-cli-skeleton"

@@ -58,7 +58,8 @@ _NAMING_OPTIONS = _set(
     "-k -t -g -e -m -l -run --grep --filter --name --search --query --label --title --message "
     "--match --pattern --tag --tags --type --event --verb --only --skip --exclude --include --job"
 )
-_LOOPBACK = ("localhost", "0.0.0.0", "[::1]", "host.docker.internal")  # nosec B104
+_NAMING_ENDINGS = ("name", "token", "password", "key", "id")
+_LOOPBACK = ("localhost", "[::1]", "host.docker.internal")
 _MAX_SUBCOMMANDS = 6
 _LONGEST_SUBCOMMAND = 60
 
@@ -83,7 +84,9 @@ def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
             continue
         may_be_value = before.startswith("-") and "=" not in before
         words = parts(word.rpartition(".")[2])
-        if not words or (may_be_value and (before in _NAMING_OPTIONS or before.endswith("name"))):
+        if not words or (
+            may_be_value and (before in _NAMING_OPTIONS or before.endswith(_NAMING_ENDINGS))
+        ):
             continue
         if word in _ALSO_NOUNS and after in DESTROYS:
             continue
@@ -111,7 +114,11 @@ def is_loopback(address: str) -> bool:
     authority = address.partition("://")[2] if "://" in address else address.rpartition("=")[2]
     host = authority.partition("/")[0].rpartition("@")[2].lower()
     name = host.partition("]")[0] + "]" if "]" in host else host.partition(":")[0]
-    return name in _LOOPBACK or name.startswith("127.") or name.endswith((".localhost", ".test"))
+    return (
+        name in _LOOPBACK
+        or name.startswith(("127.", "0."))
+        or name.endswith((".localhost", ".test"))
+    )
 
 
 def ships(path: list[list[str]], where: str) -> str:
@@ -163,4 +170,6 @@ def shows_secret(path: list[list[str]]) -> bool:
     is_named = any(one[-1] in _SECRETS for one in nouns if one)
     if path[:2] == [["auth"], ["token"]] and words.isdisjoint(LOOKS):
         return True
-    return is_named and words.isdisjoint(_ABOUT_SECRETS) and not words.isdisjoint(_SHOWS)
+    # In `access-token` and `access_point`, access is no verb.
+    verbs = words if ["access"] in (one[-1:] for one in path) else words - {"access"}
+    return is_named and words.isdisjoint(_ABOUT_SECRETS) and not verbs.isdisjoint(_SHOWS)

@@ -8,6 +8,7 @@ import re
 from recipes._runtime import worktree
 from recipes._shell import escapes
 from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import DOWNLOAD, Call
 
 _DOWNLOADERS = ("curl", "wget", "fetch", "http", "https", "xh", "iwr", "irm")
@@ -87,7 +88,7 @@ def _ls(call: Call) -> str:
 
 
 def _mktemp(call: Call) -> str:
-    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"tmp.{UNKNOWN}")  # nosec B108
+    path = os.path.join(os.environ.get("TMPDIR") or TMP, f"tmp.{UNKNOWN}")
     call.shell.plan.made.add(path)
     return path
 

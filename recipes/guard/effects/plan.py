@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     Output = Callable[[], str]
 
 MAX_SECONDS = 5
+TMP = "/tmp"  # nosec B108
 
 
 class Step:

@@ -9,6 +9,7 @@ import os
 
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
+from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, unknown
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from recipes.guard.effects.shell import Shell
 
 _NEVER_SECRET = ("HOME", "PATH", "USER", "TMPDIR")
-_USUAL = {"TMPDIR": "/tmp", "SHELL": "sh"}  # nosec B108
+_USUAL = {"TMPDIR": TMP, "SHELL": "sh"}
 
 
 def expand(word: Word, shell: Shell) -> list[str]:

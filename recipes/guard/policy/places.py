@@ -7,11 +7,14 @@ import os
 from recipes import _paths
 from recipes._runtime import Event, Options, worktree
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import Effect, Plan
+from recipes.guard.effects.plan import TMP, Effect, Plan
 
 FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
 _LONGEST_PATH = 4096
-_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")  # nosec B108
+_TEMPORARY = (
+    *(above + TMP for above in ("", "/var", "/private", "/private/var")),
+    "/dev/shm",  # nosec B108
+)
 
 
 def holds(folder: str, path: str) -> bool:
