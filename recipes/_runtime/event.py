@@ -8,7 +8,6 @@ import time
 from recipes._runtime import worktree
 from recipes._runtime.agents import claude
 from recipes._runtime.decision import Decision
-from recipes._runtime.errors import BadInput as BadInput
 from recipes._runtime.facts import Facts, File
 from recipes._runtime.facts import Json as Json
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import os
 import sys
@@ -18,8 +17,6 @@ MAX_BYTES = 32_000_000
 
 
 def main() -> None:
-    # The process is too short-lived to gain from collecting cycles.
-    gc.disable()
     folder, name, *arguments = sys.argv[1:]
     # One stray print would void the answer, so only this function keeps the real stdout.
     stdout = os.dup(1)

@@ -33,7 +33,7 @@ def _translated(wiring: Wiring) -> Wiring:
     for event, _, handler, launch in launcher.shared(wiring):
         if event in EVENTS:
             prelude = _ANY_SHELL + _FIND_TOP * launch.folder.startswith(_ROOT)
-            launch = replace(launch, agent="codex", prelude=prelude)
+            launch = replace(launch, agent="codex", prelude=prelude, manifests="")
             entry = {"type": "command", **launch.fields()}
             if handler["timeout"] > _DEFAULT_SECONDS:
                 entry["timeout"] = handler["timeout"]

@@ -24,22 +24,6 @@ def load(path: Path, agent: Agent = claude.AGENT) -> SettingsFile:
     return file
 
 
-def read(path: Path) -> str | None:
-    return load(path).exact
-
-
-def require_loadable(path: Path) -> None:
-    """Refuse valid JSON that the client would still drop: hooks put there would never run."""
-    if not path.exists():
-        return
-    from hookgen.doctor import shape
-
-    for finding in shape.load(path, "project")[0].findings:
-        if finding.id == "file-dropped":
-            place = f"{path}, line {finding.place.line or 1}"
-            raise HookgenError(f"{place}: {finding.problem} {finding.fix} Nothing was written.")
-
-
 def wired(settings: Json) -> Wiring:
     """Our handlers in a settings file, each in a group of its own."""
     found: Wiring = {}

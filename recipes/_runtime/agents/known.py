@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 NAMES = ("claude", "codex", "copilot", "gemini")
-_NOT_CLAUDES = {"timestamp", "hookEventName", "sessionId", "toolName", "conversation_id"}
+_NOT_CLAUDES = {"hookEventName", "sessionId", "toolName", "conversation_id"}
 _GEMINIS_EVENTS = ("BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent")
 
 
@@ -21,15 +21,17 @@ def identify(payload: object) -> str:
     event = str(fields.get("hook_event_name"))
     if "cursor_version" in fields:
         return "cursor"
-    if "prompt_id" in fields:
-        return "claude"
-    if "timestamp" in fields and "permission_mode" not in fields:
-        return "gemini" if event in _GEMINIS_EVENTS else _copilot_or_unknown(fields)
-    plugin = os.environ.get("PLUGIN_ROOT")
-    if {"turn_id", "model"} <= fields.keys() or plugin == os.environ.get("CLAUDE_PLUGIN_ROOT", 0):
+    if {"turn_id", "model"} <= fields.keys() and "prompt_id" not in fields:
         return "codex"
-    is_foreign = event[:1].islower() or _NOT_CLAUDES & fields.keys()
-    return "unknown" if is_foreign and "permission_mode" not in fields else "claude"
+    # So that a field that Claude Code may add one day cannot switch the guard off.
+    if not {"prompt_id", "permission_mode"} & fields.keys():
+        if "timestamp" in fields:
+            return "gemini" if event in _GEMINIS_EVENTS else _copilot_or_unknown(fields)
+        if event[:1].islower() or _NOT_CLAUDES & fields.keys():
+            return "unknown"
+    # Outside a turn, only this variable sets Codex apart, and only for a plugin.
+    plugin = os.environ.get("PLUGIN_ROOT")
+    return "codex" if plugin and plugin == os.environ.get("CLAUDE_PLUGIN_ROOT") else "claude"
 
 
 def module(name: str) -> ModuleType:
@@ -40,7 +42,11 @@ def module(name: str) -> ModuleType:
 
 
 def _copilot_or_unknown(fields: dict[str, object]) -> str:
-    """VS Code's payloads look like Copilot CLI's, but have a call's id and always a transcript."""
-    has_transcript = "transcript_path" in fields and not {"stop_reason", "trigger"} & fields.keys()
-    is_other = has_transcript or {"tool_use_id", "hookEventName"} & fields.keys()
-    return "unknown" if is_other and "COPILOT_PROJECT_DIR" not in os.environ else "copilot"
+    """VS Code's payloads look like Copilot CLI's, but for a few fields."""
+    if (
+        "COPILOT_PROJECT_DIR" in os.environ
+        or {"stop_reason", "custom_instructions"} & fields.keys()
+    ):
+        return "copilot"
+    vs_codes = {"tool_use_id", "transcript_path", "hookEventName", "stop_hook_active"}
+    return "unknown" if vs_codes & fields.keys() else "copilot"

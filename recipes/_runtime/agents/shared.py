@@ -59,15 +59,14 @@ def context(decision: Decision) -> str:
 
 def denial(decision: Decision, title: str) -> str:
     """The reason to deny a call, for an agent in which a hook cannot ask. Empty to let it run."""
-    if decision.verdict in ("ask", "defer"):
-        setting = f'switch off the rule "{decision.rule}"' if decision.rule else "change the hooks"
-        return (
-            f"{cut(decision.reason, 9000)}\nThis needs the user's approval, which a hook cannot "
-            f"ask for in {title}. Do not work around it. Tell the user, who can do it themselves, "
-            f"or {setting} in .claude/hookgen.local.json."
-        )
+    if decision.verdict in REFUSALS:
+        return cut(decision.reason) or "A hook refused the call."
+    if decision.verdict not in ("ask", "defer"):
+        return ""
     return (
-        (cut(decision.reason) or "A hook refused the call.") if decision.verdict in REFUSALS else ""
+        f"{cut(decision.reason, 9000)}\nThis needs the user's approval, which a hook cannot ask "
+        f"for in {title}. Do not work around it. Tell the user, who can do it themselves, or "
+        "switch the rule off in .claude/hookgen.local.json."
     )
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hookgen.agents import settings, wiring
+from hookgen.agents import settings
 from hookgen.errors import HookgenError
 
 THEIRS = {"type": "command", "command": "echo 🎉"}
@@ -39,7 +39,7 @@ def wire(text, wanted=WANTED, before=None):
 def test_wiring_is_idempotent_and_can_be_undone_to_the_byte(text):
     before = settings.skeleton(text)
     wired = wire(text, before=before)
-    assert wiring.wired(json.loads(wired.removeprefix("\ufeff"))) == WANTED
+    assert settings.wired(json.loads(wired.removeprefix("\ufeff"))) == WANTED
     assert wire(wired, before=before) == wired
     assert wire(wired, {}, before) == text
 
@@ -87,4 +87,4 @@ def test_a_hook_that_the_user_put_in_our_group_survives():
 def test_a_file_that_the_client_would_drop_is_refused(tmp_path, content, message):
     (tmp_path / "settings.json").write_bytes(content)
     with pytest.raises(HookgenError, match=f"settings.json.*{message}"):
-        settings.read(tmp_path / "settings.json")
+        settings.load(tmp_path / "settings.json")
