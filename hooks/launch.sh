@@ -36,7 +36,10 @@ sys.stdout.buffer.write(os.fsencode(path.replace(os.sep, "/")))'
 fi
 
 # Codex stops trusting a plugin whose files change, so a plugin's bytecode goes elsewhere there.
-exec "$python" -I -S ${PLUGIN_ROOT:+-X "pycache_prefix=$state/bytecode"} -c 'import os, sys
+exec "$python" -I -S ${PLUGIN_ROOT:+-X "pycache_prefix=$state/bytecode"} -c 'import gc
+# The process is too short-lived to gain from collecting cycles.
+gc.disable()
+import os, sys
 from _frozen_importlib_external import SourceFileLoader, cache_from_source
 def get_code(loader, name, cached=SourceFileLoader.get_code):
     try:

@@ -8,10 +8,9 @@ from typing import Any
 
 from hookgen import documents
 from hookgen.agents import claude, copilot, handlers, known, settings
-from hookgen.agents.agent import Agent, Wiring
-from hookgen.agents.agent import Json as Json
+from hookgen.agents.agent import Agent, Json, Wiring
 from hookgen.agents.launcher import is_ours as is_ours
-from hookgen.agents.settings import wired as wired
+from hookgen.agents.settings import wired
 from hookgen.bundle.catalogue import Answers, Recipe
 from hookgen.errors import HookgenError
 
@@ -157,14 +156,3 @@ def _recorded(site: Site) -> dict[str, dict[str, str]]:
     if not isinstance(others, dict) or not all(isinstance(one, dict) for one in others.values()):
         raise HookgenError(f"The answer settings_before.{_OTHER_FILES} is damaged. Remove it.")
     return others
-
-
-def wanted(installation: Any, hooks_file: Json | None = None) -> Wiring:
-    from hookgen.install import own
-    from hookgen.install.installation import at
-
-    hooks_file = hooks_file or documents.read_json(installation.folder / "hooks" / "hooks.json")
-    shadowed = installation.scope == "local" and at("project", installation.root).exists()
-    recipes = [] if shadowed else own.recipes(installation)
-    site = Site(str(installation.scope), installation.root, installation.folder, {}, recipes)
-    return next(targets(site)).wanted(hooks_file)
