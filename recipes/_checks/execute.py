@@ -23,6 +23,8 @@ _ENVIRONMENT = {
     # Python would run stale bytecode for a repair of the same size made in the same second.
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONIOENCODING": "utf-8",
+    # mypy would wrap a message at a place that depends on its line number.
+    "MYPY_FORCE_TERMINAL_WIDTH": "1000",
 }
 # A tool that stops at an old failure would hide a new one. pytest's summary names the tests.
 _KEEP_GOING = {

@@ -16,12 +16,12 @@ _FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:(\[][^:]{0,300}?)"
 _LINE = r"(?P<line>\d+)"
 _TIME = r"(?: [(\[][<\d. ]+ ?m?s[)\]].*)?"
 _TESTS = (
-    # pytest, unittest, go and cargo
+    # pytest, unittest, go, cargo and deno
     r"(?:FAILED|ERROR|SUBFAIL\w*\S*) (?P<id>(?P<file>[^\s:]+\.\w+)(?:::[^\s\[]+(?:\[.*?\])?)?)"
     r"(?: - .*)?$",
     r"(?:FAIL|ERROR): (?P<id>\w+ \([\w.]+\).*)",
     r"\s*--- FAIL: (?P<id>\S+)",
-    r"test (?P<id>.+) \.\.\. FAILED$",
+    rf"(?:test )?(?P<id>.+) \.\.\. FAILED{_TIME}$",
     # vitest, jest, bun, node and TAP
     r"\s*FAIL +(?P<id>(?:\|\S+\| +)?(?P<file>\S+) [>\[] .*)",
     r"\s*● (?!Console$)(?P<id>.+)",

@@ -14,7 +14,7 @@ _VARYING = (
     # Durations, sizes and progress
     rf"(?<![\w.])(?:\d+m)?\d+(?:\.\d+)? ?{_UNIT}(?![\w.]\w|\w)|\[ *\d+/\d+\]|\b\d+\.\d{{3,}}\b",
     # Places in a file
-    r"(?<=[A-Za-z_>])(?::\d+)+\b|(?<=\w)\(\d+,\d+\)|^\s*>?\s*\d+\s*[|│]|^@@ .* @@",
+    r"(?<=[A-Za-z_>])(?::\d+)+\b|(?<=\w)\(\d+,\d+\)|^\s*>?\s*\d+(?:\s*[|│]|\))|^@@ .* @@",
     r"(?i:\b(?:lines?|ln|col(?:umn)?|pid|port|seed|worker|gw|time|elapsed)[ =:#]*\d[\d.]*)",
     # Addresses, ids and temporary files
     r"\b0x[\da-fA-F]+|\b(?=[\da-f-]*\d)[\da-f][\da-f-]{7,}\b",

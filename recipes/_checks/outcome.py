@@ -11,12 +11,15 @@ from recipes._tools import trouble
 MAX_COUNTED = 1000
 # The rule of a finding that is only a line of output.
 LINE = "line"
-_FAULT = r"(?i)\b(?:errors?|fail(?:s|ed|ure)?|fatal|problems?|not found)\b|\*\*\*"
+_FAULT = (
+    r"(?i)(?:(?<![^\s\[])|\.\.\.)(?:errors?|fails?|failed|failure|fatal|problems?|not found|broken"
+    r"|invalid|missing|wrong|mismatch|out of date|stale)\b|\*\*\*"
+)
 _TALLY = (
     r"(?i)\b(\d+) (?:\w+ )?(?:errors?|failed|failing|failures?|problems?|warnings?|offenses?)\b"
 )
 # Lines that tell of a success, or that belong to a finding above them.
-_SUCCESS = r"\s*(?:ok|PASS(?:ED)?|SKIPPED|XFAIL|[✓✔√])(?:\s|$)|.*(?:\.\.\. ?ok|PASSED.*|Passed)$"
+_SUCCESS = r"\s*(?:ok|PASS(?:ED)?|SKIPPED|XFAIL|[✓✔√])(?:\s|$)|.*(?:\.\.\. ?ok\b.*|PASSED.*|Passed)$"
 _DETAIL = r"(?:\S+: )?(?:\s|\d+ *[|│]|help:|note:|\w*Error:|E  )|.*\b(?:failures|errors)[=:] ?\d"
 _LAUNCHER = (
     r"\s*(?:[>$] |npm (?:error|ERR!)|ELIFECYCLE|error:? (?:Command|script)|g?make\S* "
@@ -54,10 +57,13 @@ class Failure:
         lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
         if self.is_parsed:
             # Another tool in the same command may have failed in a way that has no pattern.
-            self.findings += [_line(line) for line in lines if _is_another_fault(line)]
+            others = {re.sub(r"\d+", "", line): line for line in lines if _is_another_fault(line)}
+            self.findings += [_line(what, line) for what, line in others.items()]
             return
         self.findings = [one for line in lines for one in _counted(line)]
-        self.findings.append(_line(f"exit status {status}" + ("" if lines else ", and no output")))
+        # Some runners exit with their count of failures, so only a higher status is news.
+        ending = _line("exit status" if lines else "no output", f"exit status {status}")
+        self.findings += [ending] * min(abs(status), MAX_COUNTED)
         if re.search(_SOME_FAILED, text):
             return
         self.trouble = trouble.of(command, status, text)
@@ -89,10 +95,10 @@ def _counted(line: str) -> list[Finding]:
     """A count of faults stands for as many findings, so that only a higher count is news."""
     counts = re.findall(_TALLY, line)
     if not counts or re.search(r"\w\.[a-z]", line):
-        return [_line(line)]
-    return [Finding("", 0, LINE, "a count", line)] * min(sum(map(int, counts)), MAX_COUNTED)
+        return [_line(line, line)]
+    return [_line("a count", line)] * min(sum(map(int, counts)), MAX_COUNTED)
 
 
-def _line(line: str) -> Finding:
-    file = re.search(r"(?:^|\s)([\w./\\@-]+\.[A-Za-z]\w*)\b", noise.removed(line))
-    return Finding(file[1] if file else "", 0, LINE, line, line)
+def _line(what: str, line: str) -> Finding:
+    file = re.search(r"(?:^|\s)([\w./\\@-]+\.[A-Za-z]\w*)\b", noise.removed(what))
+    return Finding(file[1] if file else "", 0, LINE, what, line)
