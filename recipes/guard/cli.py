@@ -50,7 +50,7 @@ def report(call: Event, options: Options) -> Json:
         "commands": [[readable(word) for word in (one.program, *one.args)] for one in plan.calls],
         "effects": [_described(effect) for effect in plan.effects],
         "warnings": [warning.context for warning in warnings],
-        "problems": answer.message.splitlines() if answer else [],
+        "messages": answer.message.splitlines() if answer else [],
     }
 
 
@@ -97,7 +97,7 @@ def _described(effect: Effect) -> Json:
 
 def _screen(found: Json, call: Event) -> list[str]:
     answer = [f"{found['decision']}: {_ANSWERS[found['decision']]} The level is {found['level']}."]
-    answer += dict.fromkeys(filter(None, [found["reason"], *found["warnings"], *found["problems"]]))
+    answer += dict.fromkeys(filter(None, [found["reason"], *found["warnings"], *found["messages"]]))
     if not found["rule"] and any(one["kind"] in ("risk", "delete") for one in found["effects"]):
         answer.append("As things stand it would lose nothing that the rules in force protect.")
     if "guard" in call.config.get("disable", ()):

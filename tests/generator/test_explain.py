@@ -1,5 +1,10 @@
 import json
 
+import pytest
+
+from recipes._runtime import Event
+from recipes.guard import cli
+
 
 def test_it_shows_each_stage_and_runs_nothing(project):
     screen = project.install("guard").hookgen("explain", "sudo touch made; cat .env").stdout
@@ -20,3 +25,40 @@ def test_it_works_before_anything_is_installed(project):
     screen = project.hookgen("explain", "ls").stdout
     assert "no objection" in screen
     assert "not installed" in screen
+
+
+def test_the_generated_folder_gives_the_same_answer_to_an_edit(project):
+    rule = {"content": "TODO", "reason": "Finish it.\x1b[2J"}
+    project.install("guard").configure(guard={"rules": [{"content": "("}, rule]})
+    arguments = ["explain", "--file", "a.py", "--content", "- TODO"]
+
+    screen = project.hookgen(*arguments).stdout
+
+    assert screen == project.run("python3", ".claude/hookgen", *arguments).stdout
+    for expected in ("deny", "Finish it.", "guard.rules[0].content is not a regular expression"):
+        assert expected in screen
+    assert "\x1b" not in screen
+    assert not (project.root / "a.py").exists()
+
+
+def test_it_says_when_the_installed_guard_is_another(project):
+    project.install("guard").write({".claude/hookgen/recipes/guard/planning.py": "# Edited.\n"})
+    done = project.hookgen("explain", "--json", "--tool", "Read", "--file", ".env")
+    assert json.loads(done.stdout)["rule"] == "secret-read"
+    assert "may answer otherwise" in " ".join(done.stderr.split())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["ls", "--file", "a"],
+        ["ls", "--content", "a"],
+        ["--tool", "Read"],
+        ["--tool=a", "--input=[]"],
+    ],
+)
+def test_a_call_that_is_not_whole_is_a_usage_error(arguments, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(arguments, Event("", {"cwd": "/"}), {})
+    assert "error: " in capsys.readouterr().err

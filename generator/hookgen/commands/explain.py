@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from hookgen import BUNDLE
-from hookgen.doctor import caution
+from hookgen.doctor import caution, setup
+from hookgen.doctor.installed import code, copy
 from hookgen.errors import HookgenError
-from hookgen.install import installation
-from hookgen.terminal import options
+from hookgen.install import installation, thin
+from hookgen.terminal import options, ui
 from recipes._runtime import BadInput, Event, config
 from recipes.guard import cli
 
@@ -37,14 +38,33 @@ def command(
     arguments += ["--json"] * as_json + ([] if line is None else ["--", line])
     cwd = Path.cwd()
     caution.apply(cwd)
-    folders = [one.folder for one in installation.discover(cwd)]
-    folder = str(next((one for one in folders if (one / "recipes" / "guard").is_dir()), BUNDLE))
+    installed = _installed_guard(cwd)
+    folder = str(installed or BUNDLE)
+    problems: list[str] = []
     try:
         event = Event("", {"cwd": str(cwd)}, folder)
-        event.config = config.layered(config.defaults(folder, []), folder, event.project, [])
-        if folder == str(BUNDLE):
-            event.config["recipes"] = []
+        defaults = config.defaults(folder, problems)
+        event.config = config.layered(defaults, folder, event.project, problems)
+        event.config["recipes"] = ["guard"] if installed else []
+        # An older installation lacks the newer options.
         guard = config.completed(str(BUNDLE), "guard", event.config.get("guard", {}))
-        raise typer.Exit(cli.main(arguments, event, guard))
+        status = cli.main(arguments, event, guard)
     except BadInput as error:
         raise HookgenError(str(error)) from None
+    if installed and not code.looks_bundled(installed):
+        problems.append(
+            f"This is hookgen's guard. The one in {ui.shown(installed)} is edited, or from another "
+            "version or a fork, and may answer otherwise."
+        )
+    for problem in problems:
+        ui.say(f"Note: {problem}", "yellow", stderr=True)
+    raise typer.Exit(status)
+
+
+def _installed_guard(cwd: Path) -> Path | None:
+    """The folder of the nearest installation or enabled plugin that has the guard."""
+    folders = [one.folder for one in installation.discover(cwd)]
+    folders += [one.folder for one in copy.find(setup.read(cwd), by_request=False)]
+    # A teammate may have yet to install the plugin of a thin installation.
+    folders += [BUNDLE] if thin.find(cwd) else []
+    return next((one for one in folders if (one / "recipes" / "guard").is_dir()), None)

@@ -42,7 +42,10 @@ class Search:
             f"hookgen: {title}.content {fault}, so the rule was not applied. Run: hookgen doctor"
             for title, fault in self._faults.items()
         )
-        return "\n".join(text for text in texts if state.first_time(self._session, text))
+        # `explain` has no conversation.
+        return "\n".join(
+            t for t in texts if not self._session or state.first_time(self._session, t)
+        )
 
 
 def added_by(file: File) -> list[str]:

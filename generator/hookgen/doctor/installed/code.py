@@ -14,7 +14,6 @@ from hookgen.doctor.installed.copy import Copy
 from hookgen.documents import read_bytes
 from hookgen.errors import HookgenError
 from hookgen.install import installation
-from hookgen.install.record import digest
 
 BY_REQUEST = "If you trust this project, run: hookgen doctor --run-hooks"
 _DIAGNOSES = "recipes/*/diagnose.py"
@@ -61,7 +60,7 @@ def runnable(copy: Copy) -> Path | None:
         return None
     for file in folder.glob("recipes/**/*.py"):
         installed = read_bytes(copy.folder / file.relative_to(folder))
-        if digest(installed or b"") != digest(file.read_bytes()):
+        if _with_lf(installed) != _with_lf(file.read_bytes()):
             return None
     return folder
 
@@ -70,18 +69,22 @@ def runnable(copy: Copy) -> Path | None:
 def _recorded(copy: Copy) -> Template | None:
     """The template that the copy was made from, if the user chose it or asked for it."""
     url = str(copy.answers.get("_src_path", ""))
-    is_wanted = trust.is_chosen(url) or (copy.by_request and not _is_bundled(copy))
+    is_wanted = trust.is_chosen(url) or (copy.by_request and not looks_bundled(copy.folder))
     return source.recorded(copy.answers) if is_wanted else None
 
 
-def _is_bundled(copy: Copy) -> bool:
-    """Told without a render, and only to save fetching hookgen's own template."""
-    return all(
-        (read_bytes(file) or b"").endswith(
-            read_bytes(BUNDLE / file.relative_to(copy.folder)) or b"\0"
-        )
-        for file in copy.folder.glob("recipes/**/*.py")
-    )
+def looks_bundled(folder: Path) -> bool:
+    """Whether a folder's modules are this hookgen's. Quick, and no ground for running them."""
+    for file in folder.glob("recipes/**/*.py"):
+        bundled = read_bytes(BUNDLE / file.relative_to(folder))
+        # A generated module has a header above its source.
+        if bundled is None or not _with_lf(read_bytes(file)).endswith(_with_lf(bundled)):
+            return False
+    return True
+
+
+def _with_lf(content: bytes | None) -> bytes:
+    return (content or b"").replace(b"\r\n", b"\n")
 
 
 @cache
