@@ -1,4 +1,7 @@
-"""For each fault: doctor reports it and the real client shows it; once mended, neither does."""
+"""For each fault: doctor reports it and the real client shows it; once mended, neither does.
+
+Starting the client is slow, so faults that cannot affect each other share one run.
+"""
 
 import json
 import shlex
@@ -19,7 +22,7 @@ from tests.support.doctor import (
     write_script,
 )
 
-MARK = 'touch "$CLAUDE_PROJECT_DIR"/ran'
+MARK = 'touch "$CLAUDE_PROJECT_DIR"/ran"$1"'
 TOUCH = call("Bash", command="touch done")
 DENY = {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
 
@@ -47,32 +50,47 @@ def project(new_project):
     return project.write({"plain.sh": f"#!/bin/sh\n{MARK}\n", "api/a.py": ""})
 
 
-def test_the_healthy_hook_runs(project):
-    assert ids(project, before_bash(command(SCRIPT))) == []
-    assert hook_ran(project)
+def together(*settings):
+    events = {}
+    for event, groups in (item for one in settings for item in one["hooks"].items()):
+        events[event] = events.get(event, []) + groups
+    return {"hooks": events}
 
 
-@pytest.mark.parametrize(
-    ("id", "settings"),
-    [
-        ("hooks-disabled", {**before_bash(command(SCRIPT)), "disableAllHooks": True}),
-        ("mistyped-event", on("preToolUse", command(SCRIPT))),
-        ("wrong-nesting", {"hooks": {"Stop": [command(SCRIPT)]}}),
-        ("bad-handler", on("Stop", command(SCRIPT, timeout="5"))),
-        ("if-never-holds", on("Stop", command(SCRIPT, **{"if": "Bash(*)"}))),
-        ("script-missing", before_bash(command(SCRIPT + "x"))),
-        ("script-not-executable", before_bash(command(SCRIPT.replace("hook", "plain")))),
-        ("script-crlf", before_bash(command(SCRIPT.replace("hook", "crlf")))),
-        ("unquoted-path", before_bash(command("${CLAUDE_PROJECT_DIR}/hook.sh"))),
-        ("program-missing", before_bash(command("sh hook.sh", args=[]))),
-        ("variable-not-expanded", before_bash(command("$CLAUDE_PROJECT_DIR/hook.sh", args=[]))),
-        ("variable-never-set", before_bash(command(f'[ -n "$CLAUDE_TOOL_NAME" ] && {MARK}'))),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_hook_that_never_runs(project, id, settings):
-    assert ids(project, settings) == [id]
+NEVER_RUN = {
+    "mistyped-event": on("preToolUse", command(SCRIPT)),
+    "wrong-nesting": {"hooks": {"Stop": [command(SCRIPT)]}},
+    "bad-handler": on("Stop", command(SCRIPT, timeout="5")),
+    "if-never-holds": on("Stop", command(SCRIPT, **{"if": "Bash(*)"})),
+    "script-missing": before_bash(command(SCRIPT + "x")),
+    "script-not-executable": before_bash(command(SCRIPT.replace("hook", "plain"))),
+    "script-crlf": before_bash(command(SCRIPT.replace("hook", "crlf"))),
+    "unquoted-path": before_bash(command("${CLAUDE_PROJECT_DIR}/hook.sh")),
+    "program-missing": before_bash(command("sh hook.sh", args=[])),
+    "variable-not-expanded": before_bash(command("$CLAUDE_PROJECT_DIR/hook.sh", args=[])),
+    "variable-never-set": before_bash(command(f'[ -n "$CLAUDE_TOOL_NAME" ] && {MARK}')),
+}
+
+
+def test_hooks_that_never_run_beside_one_that_does(project):
+    healthy = before_bash(command(f"{SCRIPT} -healthy"))
+    assert ids(project, healthy) == []
+    for id, settings in NEVER_RUN.items():
+        assert ids(project, settings) == [id]
+
+    assert not hook_ran(project.write({SETTINGS: together(healthy, *NEVER_RUN.values())}))
+    assert (project.root / "ran-healthy").exists()
+
+
+def test_hooks_that_are_disabled(project):
+    settings = {**before_bash(command(SCRIPT)), "disableAllHooks": True}
+    assert ids(project, settings) == ["hooks-disabled"]
     assert not hook_ran(project)
+
+
+def test_a_line_in_bash_runs_only_where_sh_is_bash(project):
+    [fault] = faults(project, on("Stop", command(f"[[ -n a ]] && {MARK}", shell="bash")))
+    assert fault == ("warning needs-bash" if hook_ran(project, []) else "error needs-bash")
 
 
 def test_matchers(project):
@@ -101,17 +119,27 @@ for request in map(json.loads, sys.stdin):
 """
 
 
-@pytest.mark.parametrize(("matcher", "works"), [("mcp__memory", False), ("mcp__memory__.*", True)])
-def test_the_name_of_an_mcp_server_alone(project, matcher, works):
+def test_the_name_of_an_mcp_server_alone(project):
+    alone = on("PreToolUse", command(SCRIPT), matcher="mcp__memory")
+    whole = on("PreToolUse", command(f"{SCRIPT} -whole"), matcher="mcp__memory__.*")
+    assert (ids(project, alone), ids(project, whole)) == (["matcher-never-matches"], [])
+
     servers = {"mcpServers": {"memory": {"command": "python3", "args": ["-c", MCP_SERVER]}}}
-    assert (ids(project, on("PreToolUse", command(SCRIPT), matcher=matcher)) == []) == works
     options = {"arguments": ["--mcp-config", json.dumps(servers)], "allow": ["mcp__memory__save"]}
-    assert hook_ran(project, [call("mcp__memory__save")], **options) == works
+    project.write({SETTINGS: together(alone, whole)})
+    assert not hook_ran(project, [call("mcp__memory__save")], **options)
+    assert (project.root / "ran-whole").exists()
 
 
-def test_an_ignored_matcher(project):
-    assert ids(project, on("Stop", command(SCRIPT), matcher="Edit")) == ["matcher-ignored"]
+def test_hooks_that_run_but_not_as_written(project):
+    ignored = on("Stop", command(f"{SCRIPT} -matcher"), matcher="Edit")
+    in_seconds = on("Stop", command(f"sleep 1.2; {MARK}", timeout=1000))
+    assert ids(project, together(ignored, in_seconds)) == [
+        "matcher-ignored",
+        "timeout-in-milliseconds",
+    ]
     assert hook_ran(project, [])
+    assert (project.root / "ran-matcher").exists()
 
 
 def test_managed_hooks_only(project):
@@ -133,9 +161,23 @@ def test_a_start_in_a_subfolder(project):
 
 
 def test_a_relative_path_breaks_after_cd(project):
-    assert ids(project, on("Stop", command("./hook.sh"))) == ["relative-path"]
-    assert hook_ran(project, [])
-    assert not hook_ran(project, [call("Bash", command="cd api")])
+    starting = on("SessionStart", command("./hook.sh -start"))
+    assert ids(project, starting) == []
+    stopping = on("Stop", command("./hook.sh"))
+    compacting = on("SessionStart", command("./hook.sh"), matcher="compact")
+    assert ids(project, together(starting, stopping, compacting)) == ["relative-path"] * 2
+
+    prompts = [
+        {"type": "user", "message": {"role": "user", "content": t}} for t in ("go", "/compact")
+    ]
+    transcript = project.client.run(
+        [call("Bash", command="cd api"), "done", "<summary>Moved.</summary>"],
+        "".join(f"{json.dumps(prompt)}\n" for prompt in prompts),
+        arguments=["--input-format", "stream-json"],
+    )
+
+    assert [hook["exit_code"] for hook in transcript.hooks("SessionStart")] == [0, 127, 127]
+    assert [hook["exit_code"] for hook in transcript.hooks("Stop")] == [127]
 
 
 def test_an_ignored_script_is_not_in_a_worktree(project):
@@ -145,12 +187,6 @@ def test_an_ignored_script_is_not_in_a_worktree(project):
     assert [hook["exit_code"] for hook in transcript.hooks("SessionStart")] == [127]
 
 
-def test_a_timeout_counts_seconds(project):
-    hooks = on("Stop", command(f"sleep 1.2; {MARK}", timeout=1000))
-    assert ids(project, hooks) == ["timeout-in-milliseconds"]
-    assert hook_ran(project, [])
-
-
 def test_a_handler_type_that_the_event_does_not_take(project):
     with receiver.listening() as (url, posts):
         hooks = on("SessionStart", http(url), {"type": "prompt", "prompt": "Ready?"})
@@ -158,34 +194,38 @@ def test_a_handler_type_that_the_event_does_not_take(project):
         assert project.client.run([]).asides == posts == []
 
 
-@pytest.mark.parametrize(
-    "pattern",
-    [
-        "{url}",
-        "*",
-        "http://127.0.0.1:*",
-        "http://127.0.0.1*",
-        "{origin}/*",
-        "http://*/hook",
-        "{origin}",
-        "http://127.0.0.1/*",
-        "https://127.0.0.1:*",
-        "127.0.0.1:*",
-        "{origin}/other",
-        "{origin}/",
-        "http://127.*.1/hook",
-        "*/hook",
-        "*127.0.0.1*",
-        "*://127.0.0.1:*",
-        "http://*:1",
-    ],
-)
-def test_allowed_urls(project, pattern):
+ALLOWING = [
+    "{url}",
+    "*",
+    "http://127.0.0.1:*",
+    "{origin}/*",
+    "{origin}",
+    "http://127.0.0.1*",
+    "http://*/hook",
+    "*://127.0.0.1:*",
+]
+NOT_ALLOWING = [
+    "http://127.0.0.1/*",
+    "https://127.0.0.1:*",
+    "127.0.0.1:*",
+    "{origin}/other",
+    "{origin}/",
+    "http://127.*.1/hook",
+    "*/hook",
+    "*127.0.0.1*",
+    "http://*:1",
+]
+
+
+@pytest.mark.parametrize("patterns", [*([one] for one in ALLOWING), NOT_ALLOWING], ids=str)
+def test_allowed_urls(project, patterns):
     with receiver.listening() as (url, posts):
-        allowed = [pattern.format(url=url, origin=url.removesuffix("/hook"))]
+        allowed = [one.format(url=url, origin=url.removesuffix("/hook")) for one in patterns]
         found = ids(project, {**on("Stop", http(url)), "allowedHttpHookUrls": allowed})
         project.client.run([])
-    assert found == ([] if posts else ["url-not-allowed"])
+    assert (found, len(posts)) == (
+        (["url-not-allowed"], 0) if patterns is NOT_ALLOWING else ([], 1)
+    )
 
 
 def test_header_variables(project):
@@ -200,21 +240,27 @@ def test_header_variables(project):
     assert "Probe: listed\n" in posts[0]
 
 
-@pytest.mark.parametrize(("second", "times"), [(SCRIPT, 1), ('"${CLAUDE_PROJECT_DIR}/hook.sh"', 2)])
-def test_duplicates(project, second, times):
-    assert ids(project, on("Stop", command(SCRIPT), command(second))) == ["duplicate-hook"]
-    assert len(project.client.run([]).hooks("Stop")) == times
+def test_duplicates(project):
+    same = on("SessionStart", command(SCRIPT), command(SCRIPT))
+    respelled = on("Stop", command(SCRIPT), command('"${CLAUDE_PROJECT_DIR}/hook.sh"'))
+    assert ids(project, together(same, respelled)) == ["duplicate-hook"] * 2
+    transcript = project.client.run([])
+    assert [len(transcript.hooks(event)) for event in ("SessionStart", "Stop")] == [1, 2]
 
 
 def prints(value):
     return f"echo {shlex.quote(json.dumps(value))}"
 
 
-@pytest.mark.parametrize(
-    ("id", "handler"),
-    [
-        (None, command(prints({"hookSpecificOutput": DENY}))),
-        (None, command("echo Blocked >&2; exit 2")),
+@pytest.mark.parametrize("line", [prints({"hookSpecificOutput": DENY}), "echo Blocked >&2; exit 2"])
+def test_a_refusal_that_blocks(project, line):
+    assert ids(project, before_bash(command(line)), run_hooks=True) == []
+    project.client.run([TOUCH])
+    assert not (project.root / "done").exists()
+
+
+def test_refusals_that_do_not_block(project):
+    handlers = [
         ("async-cannot-block", command("echo Blocked >&2; exit 2", **{"async": True})),
         ("exit-1-does-not-block", command("echo Blocked >&2; exit 1")),
         ("text-around-json", command(f"echo Hello; {prints({'hookSpecificOutput': DENY})}")),
@@ -224,12 +270,12 @@ def prints(value):
             "decision-misplaced",
             command(prints({"hookSpecificOutput": {"permissionDecision": "deny"}})),
         ),
-    ],
-)
-def test_a_refusal_that_does_not_block(project, id, handler):
-    assert ids(project, before_bash(handler), run_hooks=True) == ([id] if id else [])
+    ]
+    for id, handler in handlers:
+        assert ids(project, before_bash(handler), run_hooks=True) == [id]
+    project.write({SETTINGS: together(*(before_bash(handler) for _, handler in handlers))})
     project.client.run([TOUCH])
-    assert (project.root / "done").exists() == bool(id)
+    assert (project.root / "done").exists()
 
 
 def test_an_installed_plugin_is_found_where_the_client_runs_it(project):

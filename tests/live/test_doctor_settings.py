@@ -10,10 +10,26 @@ from hookgen.schemas import violations
 from tests.support.doctor import DROPPED, LOADED, SETTINGS, on
 
 
-@pytest.mark.parametrize("name", [*DROPPED, *LOADED])
-def test_whole_files(project, name):
-    project.write({SETTINGS: {**DROPPED, **LOADED}[name]}).client.command("--init-only")
-    assert (project.root / "loaded").exists() == (name in LOADED)
+FILES = {**DROPPED, **LOADED}
+
+
+@pytest.mark.parametrize(
+    "names", [[*FILES][at : at + 3] for at in range(0, len(FILES), 3)], ids=str
+)
+def test_whole_files(project, names):
+    """The client reads three files at one start. Each gets a marker of its own."""
+    files = [SETTINGS, ".claude/settings.local.json", project.home / SETTINGS]
+    for number, (file, name) in enumerate(zip(files, names, strict=False)):
+        content = (project.write({file: FILES[name]}).root / file).read_bytes()
+        for encoding in ("utf-8", "utf-16-le"):
+            content = content.replace("loaded".encode(encoding), f"file-{number}".encode(encoding))
+        project.write({file: content})
+
+    project.client.command("--init-only")
+
+    loaded = [name for at, name in enumerate(names) if (project.root / f"file-{at}").exists()]
+    assert loaded == [name for name in names if name in LOADED]
+    assert not (project.root / "loaded").exists()
 
 
 @pytest.mark.parametrize("value", [1, "text", True, None, ["text"], {}], ids=str)

@@ -10,9 +10,14 @@ from tests.support.project import CLAUDE
 from tests.support.template import ROOT
 
 
-@pytest.mark.parametrize("scope", ["project", "local", "user"])
+# Trying a recipe is slow, and the same in every scope.
+FEWER = {"project": [], "local": ["--recipes", "guard"], "user": ["--recipes", "guard"]}
+
+
+@pytest.mark.parametrize("scope", FEWER)
+@pytest.mark.slow
 def test_a_fresh_init_is_healthy(project, scope):
-    project.hookgen("init", "--yes", "--scope", scope)
+    project.hookgen("init", "--yes", "--scope", scope, *FEWER[scope])
 
     result = json.loads(project.hookgen("doctor", "--json", "--claude", CLAUDE).stdout)
 

@@ -37,6 +37,7 @@ def test_every_recipe_has_probes(recipe):
     assert bool(found.passes) == bool(found.acts)
 
 
+@pytest.mark.slow
 def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
     project = new_project("all").install(*RECIPES)
     project.configure(gate={"checks": {"own": {"run": f"touch {project.root}/checked"}}})
@@ -225,6 +226,7 @@ def test_fix_wires_a_plain_copier_copy(new_project):
     assert "SessionStart" in json.loads(project.read(SETTINGS))["hooks"]
 
 
+@pytest.mark.slow
 def test_no_probe_passes_a_recipe_that_does_nothing(new_project):
     project = new_project("all").install(*RECIPES)
     for module in (project.root / HOOKS).glob("recipes/[a-z]*/__init__.py"):

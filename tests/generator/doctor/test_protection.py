@@ -2,8 +2,9 @@
 
 import pytest
 
+from hookgen.doctor import report
 from recipes.guard.policy.rules import RULES
-from tests.support.doctor import faults, findings
+from tests.support.doctor import examine, faults, findings
 
 HOOKS = ".claude/hookgen"
 
@@ -12,7 +13,7 @@ def warnings(project, **options):
     return [fault for fault in faults(project, **options) if not fault.startswith("note")]
 
 
-def test_a_guard_that_is_switched_off(project):
+def test_a_guard_that_is_switched_off(project, capsys):
     assert warnings(project.install("guard")) == []
     project.configure("hookgen.local.json", disable=["notify", "guard"])
 
@@ -20,7 +21,8 @@ def test_a_guard_that_is_switched_off(project):
 
     assert (found.level, found.place.file.name) == ("warning", "hookgen.local.json")
     assert found.place.key == "disable[1]"
-    assert "No problems found" not in project.hookgen("doctor").stdout
+    report.show_findings(examine(project))
+    assert capsys.readouterr().out.endswith("\n1 warning.\n")
 
 
 def test_a_guard_that_was_edited_out(project):

@@ -19,7 +19,7 @@ RECIPES = ("guard", "format", "gate", "env")
 
 class Clone:
     def __init__(self, project):
-        self.project = project.install(*RECIPES)
+        self.project = project.install("guard")
         self.markers = project.folder / "markers"
         self.markers.mkdir()
 
@@ -62,8 +62,9 @@ def left_out(result):
     return [one.problem for one in result.findings if one.id == "not-tried"]
 
 
+@pytest.mark.slow
 def test_the_command_line_runs_nothing_that_was_planted(clone):
-    project = clone.project
+    project = clone.project.install(*RECIPES)
     for module in ("recipes/_runtime/config.py", "recipes/guard/diagnose.py", "__main__.py"):
         clone.module(module)
     clone.bytecode("recipes/guard/__init__.py")
@@ -99,6 +100,7 @@ def test_whole_hooks_are_tried_from_a_render_and_not_from_the_clone(clone):
     assert "file-damaged" in [one.id for one in result.findings]
 
 
+@pytest.mark.slow
 def test_changed_hooks_are_left_out_until_the_user_asks(clone):
     clone.module("recipes/guard/planning.py")
     # The clone's own record of hashes vouches for nothing.
