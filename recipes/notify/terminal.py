@@ -22,11 +22,11 @@ _SIGNS = (
     ("TERM", "wezterm", "osc9"),
     ("TERM_PROGRAM", "ghostty", "osc777"),
     ("TERM_PROGRAM", "warp", "osc777"),
-    ("TERM_PROGRAM", "iterm", "osc9"),
+    ("TERM_PROGRAM", "iterm", "osc9"),  # codespell:ignore iterm
     ("TERM_PROGRAM", "wezterm", "osc9"),
     ("TERM_PROGRAM", "apple_terminal", "bell"),
     ("TERM_PROGRAM", "vscode", "bell"),
-    ("LC_TERMINAL", "iterm", "osc9"),
+    ("LC_TERMINAL", "iterm", "osc9"),  # codespell:ignore iterm
     # Inside tmux, only these still tell which terminal is outside.
     ("KITTY_WINDOW_ID", "", "osc99"),
     ("GHOSTTY_RESOURCES_DIR", "", "osc777"),
@@ -61,7 +61,7 @@ def client_alerts(event: Event) -> bool:
     ]
     channel = next(filter(None, map(_preferred_channel, files)), "auto")
     terminal = os.environ.get("TERM", "") + os.environ.get("TERM_PROGRAM", "")
-    is_known = any(name in terminal.lower() for name in ("ghostty", "kitty", "iterm"))
+    is_known = any(name in terminal.lower() for name in ("ghostty", "kitty", "iterm"))  # codespell:ignore iterm
     return is_known and channel not in ("notifications_disabled", "terminal_bell")
 
 

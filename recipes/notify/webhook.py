@@ -35,7 +35,7 @@ def post(url: str, shape: str, token: str, alert: dict[str, str]) -> str:
         request = Request(url, body, {"User-Agent": "hookgen", **headers})
         if token:
             request.add_unredirected_header("Authorization", f"Bearer {token}")
-        urlopen(request, timeout=TIMEOUT_SECONDS).close()  # nosec B310 - the scheme is checked
+        urlopen(request, timeout=TIMEOUT_SECONDS).close()  # nosec B310
     except HTTPError as error:
         return f"the server answered {error.code}"
     except OSError as error:
