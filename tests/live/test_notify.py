@@ -1,6 +1,10 @@
+import json
+import subprocess
+
 import pytest
 
-from hookgen.live.model import call
+from hookgen.live.model import ScriptedModel, call
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -18,13 +22,22 @@ def test_an_api_error_raises_an_alert(shop):
     def hang_up(request):
         raise ConnectionAbortedError
 
-    # Under -p the client does not wait for this event's hooks, so another hook holds it.
-    wait = f"until grep -q notify {shop.state}/log.jsonl; do sleep 0.1; done"
-    hooks = {"SessionEnd": [{"hooks": [{"type": "command", "command": wait, "timeout": 30}]}]}
-    shop.write({".claude/settings.local.json": {"hooks": hooks}})
-    shop.env["CLAUDE_CODE_MAX_RETRIES"] = "0"
-    shop.client.run([hang_up] * 5)
-    assert alerts(shop) == ["failed"]
+    streams = ["-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"]
+    with (
+        ScriptedModel([hang_up] * 5) as model,
+        # With its input held open the client stays, as it does for a person.
+        subprocess.Popen(
+            [shop.client.binary, *streams],
+            cwd=shop.root,
+            env={**shop.client.environment(model.url), "CLAUDE_CODE_MAX_RETRIES": "0"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            text=True,
+        ) as client,
+    ):
+        prompt = {"type": "user", "message": {"role": "user", "content": "go"}}
+        print(json.dumps(prompt), file=client.stdin, flush=True)
+        assert until(lambda: (shop.state / "log.jsonl").exists() and alerts(shop)) == ["failed"]
 
 
 @pytest.mark.parametrize(("command", "at_once"), [("serve", True), ("test", False)])
