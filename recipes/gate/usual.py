@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._checks.check import FILES, Check
+from recipes._checks.check import Check
 from recipes._runtime import Event, Json, config
 
 
@@ -25,9 +25,9 @@ def known(event: Event) -> Json:
         others = [*language.get("also", ()), *language.get("markers", ())]
         for name, entry in language.get("checks", {}).items():
             check = found.setdefault(name, {"paths": [], **entry})
-            # With `{files}`, the tool is given whatever `paths` selects.
             if "paths" not in entry:
-                check["paths"] += language["files"] + ([] if FILES in entry["run"] else others)
+                check["paths"] += language["files"]
+            check["settings"] = check.get("settings", []) + others
     completed: Json = config.completed(event.folder, "gate", {"checks": found})["checks"]
     return completed
 

@@ -70,7 +70,7 @@ def test_a_usual_check_runs_only_where_the_repository_shows_it(project, gate):
 
     project.write({"ruff.toml": ""})
     assert gate.turn({"README.md": "text\n"}).silent
-    assert "F401" in gate.turn({"app.py": "import re\n"}).context
+    assert "F821" in gate.turn({"app.py": "print(re)\n"}).context
 
     for number, options in enumerate(
         [{"off": ["ruff"]}, {"usual": False}, {"checks": {"ruff": {"run": "true"}}}]
