@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from recipes._runtime import worktree
+from recipes._runtime import quickjson, worktree
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Json
 
@@ -27,14 +26,14 @@ def read(path: str) -> Json:
             raw = file.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
             raise BadInput(f"{path} is larger than {MAX_BYTES:,} bytes")
-        value = json.loads(raw) if raw.strip(_BLANK) else {}
+        value = quickjson.loads(raw) if raw.strip(_BLANK) else {}
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except json.JSONDecodeError as error:
-        cause = f"not JSON ({error.msg}; comments and trailing commas are not allowed)"
-        raise BadInput(f"{path}, line {error.lineno}: {cause}") from None
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text") from None
+    except ValueError as error:
+        cause = f"{getattr(error, 'msg', error)}; comments and trailing commas are not allowed"
+        raise BadInput(f"{path}, line {getattr(error, 'lineno', 1)}: not JSON ({cause})") from None
     except (OSError, RecursionError) as error:
         raise BadInput(f"{path} cannot be read ({error})") from None
     if not isinstance(value, dict):

@@ -1,15 +1,14 @@
-"""Starts other programs, and ends them with their children. Import it only when one is needed."""
+"""Starts other programs, and ends them with their children."""
 
 from __future__ import annotations
 
 import os
-import signal
-import subprocess
 import sys
-import threading
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import subprocess
     from typing import BinaryIO
 
 if sys.platform == "win32":
@@ -40,6 +39,9 @@ def run(
     join_stderr: bool = False,
 ) -> Finished:
     """Run a list directly, or a string in a POSIX shell. `env` adds to the environment."""
+    import subprocess
+    import threading
+
     try:
         process = subprocess.Popen(
             startable(command),
@@ -124,23 +126,64 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 def end(pid: int) -> None:
     """Kill a process that `run` or `detach` started, and all that it started."""
     if sys.platform == "win32":
+        import subprocess
+
         null = subprocess.DEVNULL
         subprocess.call(["taskkill", "/F", "/T", "/PID", str(pid)], stdout=null, stderr=null)
     else:
         try:  # noqa: SIM105 - contextlib is slow to import
-            os.killpg(pid, signal.SIGKILL)
+            os.killpg(pid, 9)
         except OSError:
             pass
 
 
 def git(cwd: str, *arguments: str, timeout: float = 10, stdin: bytes = b"") -> str | None:
     """What git prints, or None if it fails. It takes no lock and leaves the index as it is."""
-    done = run(["git", "--no-optional-locks", *arguments], cwd, timeout, stdin=stdin)
+    words = ["--no-optional-locks", *arguments]
+    if stdin or sys.platform == "win32":
+        done = run(["git", *words], cwd, timeout, stdin=stdin)
+    else:
+        done = _spawn(["git", "-C", cwd, *words], time.monotonic() + timeout)
     return os.fsdecode(done.stdout) if done.status == 0 else None
+
+
+def _spawn(command: list[str], deadline: float) -> Finished:
+    """`run` for output alone. Most hooks ask git, and subprocess is slow to import."""
+    import select
+
+    reading, writing = os.pipe()
+    streams = [
+        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_DUP2, writing, 1),
+        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+    ]
+    with open(reading, "rb", buffering=0) as pipe:
+        try:
+            pid = os.posix_spawnp(
+                command[0], command, os.environ, file_actions=streams, setpgroup=0
+            )
+        except (OSError, ValueError):
+            return Finished(127)
+        finally:
+            os.close(writing)
+        output, ended = bytearray(), False
+        try:
+            while not ended and time.monotonic() < deadline:
+                if select.select([pipe], [], [], 0.1)[0]:
+                    chunk = pipe.read(1 << 16)
+                    output += chunk
+                    ended = not chunk
+        finally:
+            if not ended:
+                end(pid)
+            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    return Finished(status if ended else None, bytes(output))
 
 
 def detach(command: list[str], stdin: bytes) -> None:
     """Start a program that outlives the hook and delays nothing. `stdin` must fit in a pipe."""
+    import subprocess
+
     process = subprocess.Popen(
         command,
         cwd=os.path.abspath(os.sep),

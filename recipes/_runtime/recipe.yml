@@ -26,6 +26,7 @@ files:
   - patterns.py
   - process.py
   - protection.py
+  - quickjson.py
   - state.py
   - text.py
   - trust.py

@@ -5,9 +5,10 @@ A full or read-only disk loses the memory and never raises.
 
 from __future__ import annotations
 
-import json
 import os
 import time
+
+from recipes._runtime import quickjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def read(file: str) -> Any:
     """The JSON value in a state file, or None."""
     try:
         with open(file, "rb") as source:
-            return json.load(source)
+            return quickjson.loads(source.read())
     except (OSError, ValueError):
         return None
 
@@ -60,7 +61,7 @@ def write(file: str, value: object, *, replace: bool = True) -> bool:
     draft = f"{file}.{os.getpid()}.tmp"
     try:
         with open(open_private(draft, os.O_TRUNC), "wb") as target:
-            target.write(json.dumps(value).encode())
+            target.write(quickjson.dumps(value).encode())
         (put_in_place if replace else os.link)(draft, file)
     except OSError:
         return False
