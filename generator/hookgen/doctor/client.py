@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher
 from hookgen.doctor import caution
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.hook import Hook
@@ -68,7 +68,7 @@ def check(client: Installed | None, setup: Setup) -> Iterator[Finding]:
 
 
 def _needs(hook: Hook) -> Iterator[tuple[Version, str]]:
-    if wiring.is_ours(hook.handler):
+    if launcher.is_ours(hook.handler):
         yield OLDEST, "hookgen's hooks need"
     if "args" in hook.handler:
         yield (2, 1, 139), 'a handler with "args" needs'

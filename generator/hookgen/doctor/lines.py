@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup
 from recipes._shell import ParseError
@@ -23,7 +23,7 @@ _MAX_CHARACTERS = 20_000
 def parsed(hook: Hook, setup: Setup) -> Line:
     """Empty for hookgen's handlers, which have checks of their own, and for what is not bash."""
     handler = hook.handler
-    if hook.type != "command" or wiring.is_ours(handler):
+    if hook.type != "command" or launcher.is_ours(handler):
         return Line("")
     if "args" in handler:
         text = " ".join(map(_quoted, [handler["command"], *handler["args"]]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby
 
-from hookgen.agents import launcher, wiring
+from hookgen.agents import launcher
 from hookgen.doctor.checks.http import origin
 from hookgen.doctor.client import dotted
 from hookgen.doctor.examination import Examination, title
@@ -43,7 +43,7 @@ def _hook_json(hook: Hook, result: Examination) -> dict[str, object]:
         "matcher": hook.matcher,
         "type": hook.type,
         "runs": _summary(hook, result),
-        "ours": wiring.is_ours(hook.handler),
+        "ours": launcher.is_ours(hook.handler),
         "scope": hook.source.scope,
         "plugin": hook.source.plugin and hook.source.plugin.id,
         "file": str(hook.source.path),
@@ -111,7 +111,7 @@ def _where(finding: Finding) -> str:
 
 def _summary(hook: Hook, result: Examination) -> str:
     handler = hook.handler
-    if wiring.is_ours(handler):
+    if launcher.is_ours(handler):
         return _our_summary(hook, result)
     match hook.type:
         case "command":

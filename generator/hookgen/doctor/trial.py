@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import Any
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher
 from hookgen.agents.events import EVENTS
 from hookgen.doctor import samples
 from hookgen.doctor.findings import Finding, Id, Level
@@ -39,7 +39,7 @@ class _Result:
 
 def check(setup: Setup) -> Iterator[Finding]:
     for hook in setup.hooks:
-        foreign = hook.type == "command" and not wiring.is_ours(hook.handler)
+        foreign = hook.type == "command" and not launcher.is_ours(hook.handler)
         if foreign and not setup.off_because(hook):
             yield from {finding.id: finding for finding in _tried(hook, setup)}.values()
 

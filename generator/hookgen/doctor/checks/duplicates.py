@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher
 from hookgen.agents.events import EVENTS
 from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding
@@ -28,7 +28,7 @@ def check(setup: Setup) -> Iterator[Finding]:
         pairs = [pair for pair in combinations(hooks[:MAX_COMPARED], 2) if _overlap(*pair)]
         for later, earlier in {later: earlier for earlier, later in reversed(pairs)}.items():
             # Copies of hookgen's own handlers share the work out among themselves.
-            if earlier.source is later.source or not wiring.is_ours(later.handler):
+            if earlier.source is later.source or not launcher.is_ours(later.handler):
                 yield _reported(earlier, later)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hookgen.agents import wiring
+from hookgen.agents import launcher
 from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.hook import Hook
@@ -27,7 +27,7 @@ _FROM_STDIN = "Read the event from stdin, as in: jq -r '.tool_input.file_path'"
 
 def check(setup: Setup) -> Iterator[Finding]:
     for hook in setup.hooks:
-        if hook.type != "command" or wiring.is_ours(hook.handler):
+        if hook.type != "command" or launcher.is_ours(hook.handler):
             continue
         yield from _never_set(hook, setup)
         yield from _not_expanded(hook, setup)

@@ -116,6 +116,8 @@ def _check_wiring(copy: Copy, recipe: str) -> None:
         named = {hook.handler["command"] for hook in hooks if "args" in hook.handler}
         if wrong := named.difference(interpreter.commands(copy)):
             raise Failed(f"its {event} hook starts {wrong.pop()}")
+        if not matcher and not any(hook.matches_all for hook in hooks):
+            raise Failed(f"its {event} hook has a matcher, and must have none")
         for name in filter(None, matcher.split("|")):
             if not any(hook.matches(name) for hook in hooks):
                 raise Failed(f"its {event} hook does not match {name}")
