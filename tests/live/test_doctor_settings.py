@@ -9,7 +9,6 @@ from hookgen.doctor.known import settings_schema
 from hookgen.schemas import violations
 from tests.support.doctor import DROPPED, LOADED, SETTINGS, on
 
-
 FILES = {**DROPPED, **LOADED}
 
 

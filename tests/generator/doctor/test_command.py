@@ -9,7 +9,6 @@ from tests.support.doctor import SETTINGS, command, http, on
 from tests.support.project import CLAUDE
 from tests.support.template import ROOT
 
-
 # Trying a recipe is slow, and the same in every scope.
 FEWER = {"project": [], "local": ["--recipes", "guard"], "user": ["--recipes", "guard"]}
 
