@@ -60,6 +60,8 @@ def _stash(call: Call, words: list[str]) -> None:
         shell.saved, shell.applied_stash = "", True
     elif verb == "save" or (verb == "push" and not rest):
         shell.saved = "all" if given.has("-u -a --include-untracked --all") else "tracked"
+        if shell.saved == "all":
+            call.risk("hooks-missing", "new-hooks")
 
 
 def _branch(call: Call, words: list[str]) -> None:

@@ -16,7 +16,7 @@ from recipes.guard.policy.places import Places
 
 def exist(risk: Effect, places: Places) -> bool:
     if risk.call and risk.call.is_remote:
-        return risk.stake != "hooks"  # Git cannot be asked there.
+        return "hooks" not in risk.stake  # Git cannot be asked there.
     return _STAKES[risk.stake](risk, places)
 
 
@@ -69,13 +69,17 @@ def _file(risk: Effect, places: Places) -> bool:
 
 
 def _hooks(risk: Effect, places: Places) -> bool:
-    """Committed hooks that the named commit lacks. With no name, any committed hooks."""
+    """Committed hooks that the named commit lacks. With no name, any committed hooks.
+
+    As `new-hooks`, those that are not committed yet.
+    """
     tree, folder = worktree.top(os.path.realpath(risk.path)), os.path.realpath(places.event.folder)
     if not tree or os.path.basename(folder) != "hookgen" or worktree.top(folder) != tree:
         return False
     paths = [os.path.join(folder, "defaults.json"), os.path.join(folder, "..", "settings.json")]
     if not risk.names:
-        return "tracked" in (repository.files_at_stake(tree, paths) or {}).values()
+        state = "untracked" if risk.stake == "new-hooks" else "tracked"
+        return state in (repository.files_at_stake(tree, paths) or {}).values()
     commit = risk.names[0]
     removes = repository.removes(tree, paths, commit)
     # For a name that only the remote has, git makes the branch.
@@ -102,5 +106,6 @@ _STAKES = {
     "commits": _commits,
     "worktrees": _worktrees,
     "hooks": _hooks,
+    "new-hooks": _hooks,
     "file": _file,
 }

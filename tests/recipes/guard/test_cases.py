@@ -1,6 +1,6 @@
 """Model-labelled tool calls: each accident is stopped by its rule, and each harmless call passes.
 
-A case that is still judged wrongly has `"fails": true`, and is an expected failure.
+A case that is judged wrongly has `"fails": true`, and is an expected failure.
 """
 
 import json
@@ -29,6 +29,12 @@ def test_family(shared_shop, family):
     for case in FAMILIES[family]:
         answer = answer_to(shared_shop, case)
         expected = (case["verdict"], case["rule"]) if case["want"] == "stop" else ("", "")
-        if (answer.verdict, answer.rule) != expected:
+        if (answer.verdict, answer.verdict and answer.rule) != expected:
             wrong.append((case["input"], answer.verdict, answer.reason))
     assert wrong == []
+
+
+@pytest.mark.xfail(strict=True)
+@pytest.mark.parametrize("case", FAILING, ids=lambda case: case["input"]["command"])
+def test_known_failure(shared_shop, case):
+    assert bool(answer_to(shared_shop, case).verdict) == (case["want"] == "stop")

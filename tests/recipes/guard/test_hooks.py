@@ -83,6 +83,7 @@ def test_leaving_the_hooks_behind_is_told_and_at_strict_asked(shop):
     shop.git("branch", "old")
     shop.git("update-ref", "refs/remotes/origin/theirs", "old")
     assert shop.bash("git switch old", level="strict").rule == ""
+    assert shop.bash("git stash -u").rule == "hooks-missing"
     shop.commit().git("branch", "new")
     leaving = ["switch old", "checkout -b a old", "checkout HEAD~1", "switch theirs"]
     for line in [*leaving, "sparse-checkout set src", "sparse-checkout init", "switch --orphan a"]:
@@ -90,7 +91,13 @@ def test_leaving_the_hooks_behind_is_told_and_at_strict_asked(shop):
         assert (told.verdict, told.rule) == ("", "hooks-missing"), line
         assert "no hook runs" in told.message
         assert shop.bash(f"git {line}", level="strict").verdict == "ask"
-    staying = ["switch new", "switch -c a", "checkout old -- README.md", "switch missing"]
+    staying = [
+        "switch new",
+        "switch -c a",
+        "checkout old -- README.md",
+        "switch missing",
+        "stash -u",
+    ]
     for line in [*staying, "sparse-checkout set src .claude", "sparse-checkout add a"]:
         assert shop.bash(f"git {line}", level="strict").rule == "", line
     assert "no hook runs" in shop.bash("git switch old; npm publish").message
