@@ -19,6 +19,11 @@ _DEPTHS = {
     **dict.fromkeys(("aws", "docker", "gh", "helm", "kubectl", "npm", "pnpm", "uv", "yarn"), 2),
     **dict.fromkeys(("az", "gcloud"), 3),
 }
+# These are kept wherever they stand, as after `git -C api` or `python -m`.
+_COMMON_WORDS = (
+    "add|apply|build|checkout|clean|commit|create|delete|deploy|diff|exec|get|install|list|log|pip"
+    "|pull|push|pytest|remove|reset|run|set|show|status|update|venv"
+)
 # Their operands name files and branches, which may be gone by the time of the record.
 _NAMES_ONLY = (
     "cd|cp|ln|make|mkdir|mv|rm|rmdir|tee|touch"
@@ -41,7 +46,11 @@ class _Outline:
         parsed = calls.Line(line, cwd)
         self._folders = parsed.folders
         # A wrapper's call comes first, so each word ends up with the innermost program.
-        self._calls = {word: call for call in parsed.calls for word in call.words}
+        self._places = {
+            word: (call, place) for call in parsed.calls for place, word in enumerate(call.words)
+        }
+        wrapped = (wrappers.unwrap(call.name, call.args) for call in parsed.calls)
+        self._inner_scripts = {inner.script for inner in wrapped if inner and inner.script}
         self.text = self._script(parsed.scripts[0])
 
     def _script(self, script: Script) -> str:
@@ -72,15 +81,14 @@ class _Outline:
         return f"{redirect.descriptor}{redirect.operator}{target}"
 
     def _word(self, word: Word, cwd: str) -> str:
-        text, call = word.literal, self._calls.get(word)
+        text = word.literal
         if text is None:
             return self._expansions(word)
-        if not call:
+        if word not in self._places:
             return _value(text, cwd)
-        inner = wrappers.unwrap(call.name, call.args) if call.is_wrapper else None
-        if inner and inner.script == text:
+        call, place = self._places[word]
+        if call.is_wrapper and text in self._inner_scripts:
             return shlex.quote(of(text, cwd))
-        place = call.words.index(word)
         return text if _is_structure(call, place, text) else _argument(text, cwd)
 
     def _expansions(self, word: Word) -> str:
@@ -102,11 +110,12 @@ def _is_structure(call: calls.Call, place: int, text: str) -> bool:
         return False
     if place == 0 or re.match(f"(?:{_NAMES_ONLY}) ", " ".join([call.name, *call.args[:1], ""])):
         return True
+    if re.fullmatch(_COMMON_WORDS, text):
+        return True
     if call.name in _LONG_OPTIONS_WITH_ONE_DASH and re.fullmatch(r"-[a-z-]+", text):
         return True
     return place <= _DEPTHS.get(call.name, 1) and all(
-        re.fullmatch(r"[a-z][a-z-]{0,23}\d?" if len(one) < 4 else r"[a-z][a-z-]{0,23}", one)
-        for one in call.args[:place]
+        re.fullmatch(r"[a-z][a-z-]{0,23}|s3|ec2", one) for one in call.args[:place]
     )
 
 

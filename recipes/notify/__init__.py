@@ -6,12 +6,7 @@ import time
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, Options, state
-
-# A background command counts as pending work only if it is known to end. Any other may be a server.
-_ENDING = (
-    r"test|spec\b|build|lint|check|bench|install|\b(?:make|tsc|mypy|tox|nox|jest|sleep|wait)\b"
-)
-_ENDLESS = r"\b(?:dev|serve|server|runserver|start|watch|watchAll|preview|while|infinity)\b"
+from recipes.notify import pending
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -49,19 +44,10 @@ def _finished(event: Event, options: Options) -> tuple[str, str]:
     seconds = max(time.time() - request, 0)
     if seconds < options["min_seconds"] or _alerted(event, "request") == request:
         return "", ""
-    if event.background and _has_pending_work(event):
+    if event.background and pending.has_work(event, request):
         return "", ""
     minutes, rest = divmod(round(seconds), 60)
     return "finished", f"Finished after {f'{minutes} min ' if minutes else ''}{rest} s"
-
-
-def _has_pending_work(event: Event) -> bool:
-    import re
-
-    return any(kind not in ("shell", "monitor") for kind in event.background) or any(
-        re.search(_ENDING, command) and not re.search(_ENDLESS, command)
-        for command in event.background_commands
-    )
 
 
 def _alerted(event: Event, field: str) -> object:

@@ -7,6 +7,7 @@ files:
   - __init__.py
   - delivery.py
   - desktop.py
+  - pending.py
   - terminal.py
   - webhook.py
 events:

@@ -32,6 +32,7 @@ _SIGNS = (
     ("GHOSTTY_RESOURCES_DIR", "", "osc777"),
     ("WEZTERM_PANE", "", "osc9"),
 )
+_ALERTED_BY_CLIENT = ("ghostty", "kitty", "iterm")  # codespell:ignore iterm
 
 
 def sequence(choice: str | bool, alert: dict[str, str]) -> str:
@@ -61,7 +62,7 @@ def client_alerts(event: Event) -> bool:
     ]
     channel = next(filter(None, map(_preferred_channel, files)), "auto")
     terminal = os.environ.get("TERM", "") + os.environ.get("TERM_PROGRAM", "")
-    is_known = any(name in terminal.lower() for name in ("ghostty", "kitty", "iterm"))  # codespell:ignore iterm
+    is_known = any(name in terminal.lower() for name in _ALERTED_BY_CLIENT)
     return is_known and channel not in ("notifications_disabled", "terminal_bell")
 
 

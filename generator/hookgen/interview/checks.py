@@ -24,7 +24,8 @@ def choose(prompts: Prompts, question: str, items: Items, ticked: Collection[str
         if name == _DONE:
             break
         _edit(prompts, checks, _new_name(prompts) if name == _ADD else name)
-    return dict(sorted(checks.items()))
+    runners = {check.get("needs", {}).get("tool") for check in checks.values()}
+    return {name: _awake(checks[name], runners) for name in sorted(checks)}
 
 
 def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
@@ -35,6 +36,14 @@ def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
         subprocess.run([sys.executable, "-P", "-m", "hookgen", "check"], cwd=root, check=False)
     else:
         ui.say("To try them later, and record what fails already, run: hookgen check")
+
+
+def _awake(check: Items, runners: Collection[str]) -> Items:
+    """A stand-in for a runner's task becomes an ordinary check once no such task is chosen."""
+    needs = dict(check.get("needs", {}))
+    if "without" not in needs or needs.pop("without") in runners:
+        return check
+    return {**check, "needs": needs}
 
 
 def _titles(checks: Items) -> dict[str, str]:

@@ -1,5 +1,7 @@
 import pytest
 
+from hookgen.interview.checks import choose
+from hookgen.terminal.prompts import Prompts
 from tests.support.terminal import DOWN, Terminal
 
 UP, CLEAR = "\x1b[A", "\x15"
@@ -30,3 +32,10 @@ def test_a_check_can_be_edited_added_and_tried(project):
     project.hookgen("init", "--yes")
     assert project.json(".claude/hookgen/defaults.json")["gate"]["checks"] == checks
     assert not (project.root / "tested").exists()
+
+
+def test_a_stand_in_always_runs_once_its_task_is_declined():
+    task = {"run": "just test", "needs": {"tool": "just"}}
+    items = {"task": task, "tool": {"run": "pytest", "needs": {"without": "just"}}}
+    assert choose(Prompts(silent=True), "", items, items) == items
+    assert choose(Prompts(silent=True), "", items, ["tool"])["tool"]["needs"] == {}

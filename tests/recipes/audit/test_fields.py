@@ -55,6 +55,7 @@ def test_no_value_of_a_command_is_kept(redacted, line, secret):
         "mkdir -p build && git push -u origin main",
         "rm -rf dist; ls -la 'my notes.txt' | head -n 20 >out.txt 2>&1",
         "pytest -q src/test_gone.py::test_a",
+        "git -C src push --force; python -m pytest",
         "sudo docker compose up --detach",
         "find . -name *.pyc -delete",
         "bash -c 'npm run build'",

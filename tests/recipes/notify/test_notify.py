@@ -97,7 +97,7 @@ def test_an_api_error_is_announced_in_place_of_the_idle_alert(installed):
         ({"type": "subagent"}, True),
         ({"type": "shell", "command": "cargo test --workspace"}, True),
         ({"type": "shell", "command": "npm run build && npm run dev"}, False),
-        ({"type": "shell", "command": "python app.py"}, False),
+        ({"type": "shell", "command": "make build && ./build/app"}, False),
     ],
 )
 def test_finished_comes_once_at_the_real_end(installed, task, is_pending):
@@ -106,6 +106,16 @@ def test_finished_comes_once_at_the_real_end(installed, task, is_pending):
     installed.fire("UserPromptSubmit", prompt="<task-notification>done")
     last = installed.fire("Stop", background_tasks=[])
     assert (bool(sequence(first)), bool(sequence(last))) == (not is_pending, is_pending)
+
+
+def test_a_command_that_outlasts_its_prompt_silences_no_later_one(installed):
+    installed.configure(notify={"min_seconds": 0})
+    alerts = []
+    for _ in range(2):
+        installed.fire("UserPromptSubmit")
+        stop = installed.fire("Stop", background_tasks=[{"type": "shell", "command": "pytest -f"}])
+        alerts.append(bool(sequence(stop)))
+    assert alerts == [False, True]
 
 
 def test_text_cannot_leave_the_sequence(installed):
