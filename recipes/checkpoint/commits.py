@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, partial
 
 from recipes._runtime import process, state
 from recipes.checkpoint import links
 from recipes.checkpoint.store import Store
 
 TIMEOUT = 3600
+_NO_FILTER = ("unspecified", "unset")
 # Git works on an index of ours, and must neither write beside the real one nor start a hook.
 _SETTINGS = (
     *("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "index.sparse=false"),
@@ -38,9 +39,19 @@ class Commits:
         """
         top = os.path.join(self._scratch, state.key(repository, commit))
         os.makedirs(tree := os.path.join(top, repository), exist_ok=True)
-        names = b"".join(os.fsencode(path[len(repository) :]) + b"\0" for path in paths)
-        if self._git(repository, commit, tree, "read-tree", commit) is not None:
-            self._git(repository, commit, tree, "checkout-index", "-fz", "--stdin", stdin=names)
+        git = partial(self._git, repository, commit, tree)
+        names = [path[len(repository) :] for path in paths]
+        if git("read-tree", commit) is None:
+            return top
+        words = (git("check-attr", "--cached", "-z", "--stdin", "filter", stdin=names) or "").split(
+            "\0"
+        )
+        filtered = {name for name, value in zip(words[::3], words[2::3]) if value not in _NO_FILTER}
+        checkout = ("checkout-index", "-f", "-z", "--stdin")
+        git(*checkout, stdin=[name for name in names if name not in filtered])
+        # A filter such as LFS needs the repository itself, and git stops where one fails.
+        if filtered:
+            git(*checkout, stdin=filtered, stand_in=False)
         return top
 
     def _list(self, heads: tuple[tuple[str, str], ...]) -> dict[str, str]:
@@ -58,24 +69,35 @@ class Commits:
         return found
 
     def _git(
-        self, repository: str, commit: str, tree: str, *arguments: str, stdin: bytes = b""
+        self,
+        repository: str,
+        commit: str,
+        tree: str,
+        *arguments: str,
+        stdin: Iterable[str] = (),
+        stand_in: bool = True,
     ) -> str | None:
         """Asks the repository first, for the sake of its settings, and then an empty stand-in."""
+        command = ["git", *_SETTINGS, *arguments]
+        names = b"".join(os.fsencode(name) + b"\0" for name in stdin)
         env = {
             "GIT_ALTERNATE_OBJECT_DIRECTORIES": _quoted(links.folder_for(self._store, repository)),
+            "GIT_DIR": os.path.join(self._store.top, repository, ".git"),
             "GIT_INDEX_FILE": os.path.join(self._scratch, "index"),
             "GIT_WORK_TREE": tree,
         }
-        stand_in = os.path.join(self._scratch, f"empty-{len(commit)}.git")
-        for git_dir in (os.path.join(self._store.top, repository, ".git"), stand_in):
-            if git_dir == stand_in and not os.path.isdir(stand_in):
-                algorithm = ["--object-format=sha256"] * (len(commit) > 40)
-                process.git(self._scratch, "init", "--bare", "--template=", *algorithm, stand_in)
-            command = ["git", *_SETTINGS, *arguments]
-            done = process.run(command, tree, TIMEOUT, stdin=stdin, env={**env, "GIT_DIR": git_dir})
-            if done.status == 0:
-                return os.fsdecode(done.stdout)
-        return None
+        done = process.run(command, tree, TIMEOUT, stdin=names, env=env)
+        if done.status != 0 and stand_in:
+            env["GIT_DIR"] = os.path.join(self._scratch, f"empty-{len(commit)}.git")
+            if not os.path.isdir(env["GIT_DIR"]):
+                process.git(tree, *init_like(commit), "--bare", "--template=", env["GIT_DIR"])
+            done = process.run(command, tree, TIMEOUT, stdin=names, env=env)
+        return os.fsdecode(done.stdout) if done.status == 0 else None
+
+
+def init_like(commit: str) -> list[str]:
+    """The arguments for a new repository that can hold the commit."""
+    return ["init", "-q", *["--object-format=sha256"] * (len(commit) > 40)]
 
 
 def _quoted(folder: str) -> str:

@@ -56,12 +56,15 @@ def release(store: Store, files: list[str]) -> None:
 def _refresh(store: Store, repository: str) -> bool:
     source = os.path.join(worktree.common_dir(os.path.join(store.top, repository)), "objects")
     target = folder_for(store, repository)
+    # `git clone --shared` and `--reference` borrow another repository's objects.
+    lender = worktree.first_line(os.path.join(source, "info", "alternates"))
     try:
         for folder in (os.path.dirname(target), target):
             os.makedirs(folder, 0o700, exist_ok=True)
         # Packs come last, so they hold whatever a `git gc` at work takes from the other folders.
-        for name in [*(name for name in os.listdir(source) if len(name) == 2), "pack"]:
-            _link(os.path.join(source, name, ""), os.path.join(target, name, ""))
+        for folder in [source, os.path.join(source, lender)] if lender else [source]:
+            for name in [*(name for name in os.listdir(folder) if len(name) == 2), "pack"]:
+                _link(os.path.join(folder, name, ""), os.path.join(target, name, ""))
     except OSError:
         return False
     return True

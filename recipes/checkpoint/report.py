@@ -11,6 +11,7 @@ from recipes import _paths
 from recipes._runtime import Json, process, worktree
 from recipes._turn import marks
 from recipes.checkpoint import links
+from recipes.checkpoint.commits import init_like
 from recipes.checkpoint.compare import content
 from recipes.checkpoint.restore import Change
 from recipes.checkpoint.store import DELETED, Store
@@ -97,8 +98,7 @@ def about_commits(store: Store, target: Json, now: Json) -> list[str]:
         steps, what = [], "HEAD has moved since"
         if not os.path.exists(os.path.join(folder, ".git")):
             what = "The repository is gone"
-            algorithm = ["--object-format=sha256"] * (len(commit) > 40)
-            steps.append([*git, "init", "-q", *algorithm])
+            steps.append([*git, *init_like(commit)])
         if steps or process.git(folder, "cat-file", "-e", commit) is None:
             if not os.path.isdir(kept := links.folder_for(store, repository)):
                 continue

@@ -28,7 +28,8 @@ FORMAT = 1
 DELETED = "deleted"
 LEFT_OUT = "left-out"
 LOCK_SECONDS = 10
-_BLOCK = 1 << 20
+_FOLDERS = ("objects", "checkpoints")
+_BLOCK = 1 << 16
 
 
 def root() -> str:
@@ -68,8 +69,9 @@ class Store:
 
     def __enter__(self) -> None:
         # `makedirs` would give the folder above the store the usual, open mode.
-        for folder in (state.root(), root(), self.folder):
-            os.makedirs(folder, 0o700, exist_ok=True)
+        for folder in (state.root(), root(), self.folder, *map(self.path, _FOLDERS)):
+            if not os.path.isdir(folder):
+                os.makedirs(folder, 0o700, exist_ok=True)
         os.close(state.open_private(self.path("lock"), 0))
         descriptor = lock.acquire(self.path("lock"), time.monotonic() + LOCK_SECONDS)
         if descriptor is None:
@@ -79,6 +81,7 @@ class Store:
 
     def __exit__(self, *error: object) -> None:
         try:
+            # This also takes the place of a draft that a failure left behind.
             self.write(self.path("about"), self.about)
         finally:
             os.close(self._lock)
@@ -125,13 +128,10 @@ class Store:
         if os.path.exists(file) and os.path.getsize(file) == source.tell():
             return digest
         source.seek(0)
-        try:
-            with self._draft() as draft:
-                # The file may have changed since it was first read.
-                digest = sha256(source, draft)
-            self._publish(self.path("objects", digest))
-        finally:
-            state.remove(self.path("draft"))
+        with self._draft() as draft:
+            # The file may have changed since it was first read.
+            digest = sha256(source, draft)
+        state.put_in_place(self.path("draft"), self.path("objects", digest))
         self.about["bytes"] += source.tell()
         return digest
 
@@ -139,15 +139,11 @@ class Store:
         """Unlike `state.write`, this raises when the disk is full. Returns the size."""
         with self._draft() as draft:
             size = draft.write(json.dumps(value).encode())
-        self._publish(file)
+        state.put_in_place(self.path("draft"), file)
         return size
 
     def _draft(self) -> BinaryIO:
         return open(state.open_private(self.path("draft"), os.O_TRUNC), "wb")
-
-    def _publish(self, file: str) -> None:
-        os.makedirs(os.path.dirname(file), 0o700, exist_ok=True)
-        state.put_in_place(self.path("draft"), file)
 
     def _list(self, name: str) -> Json | None:
         if name and name not in self._lists:

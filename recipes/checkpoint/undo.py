@@ -81,7 +81,7 @@ class Undo:
         for turn in sorted(self._store.about["turns"], key=lambda turn: -turn["seen"]):
             start = self._store.read(turn["start"])
             end = self._store.read(turn["end"]) or self._now
-            if start and self._differences(start, end):
+            if start and (self._differences(start, end) or self._commits.missing):
                 return turn, end
         return None, self._now
 

@@ -22,12 +22,20 @@ class Ran:
     text: str
 
 
+def enter(project, monkeypatch):
+    """Give this process, and the git that it starts, the project's environment and no other."""
+    for name in list(os.environ):
+        monkeypatch.delenv(name)
+    for name, value in {**project.env, "CLAUDE_PROJECT_DIR": str(project.root)}.items():
+        monkeypatch.setenv(name, value)
+
+
 class Conversation:
     def __init__(self, project, monkeypatch):
         self.project = project
         self.options = {}
         self.cwd = project.root
-        monkeypatch.setattr(os, "environ", {**project.env, "CLAUDE_PROJECT_DIR": str(project.root)})
+        enter(project, monkeypatch)
 
     def event(self, name, **fields):
         payload = self.project.payload(name, **{"cwd": str(self.cwd), **fields})

@@ -5,6 +5,7 @@ import pytest
 
 from recipes import _turn
 from recipes._runtime import Event
+from tests.support.checkpoints import enter
 
 
 class Turns:
@@ -35,11 +36,11 @@ class Turns:
 
 @pytest.fixture
 def turns_in(monkeypatch):
-    def enter(project):
-        monkeypatch.setattr(os, "environ", {**project.env, "CLAUDE_PROJECT_DIR": str(project.root)})
+    def start(project):
+        enter(project, monkeypatch)
         return Turns(project)
 
-    return enter
+    return start
 
 
 @pytest.fixture

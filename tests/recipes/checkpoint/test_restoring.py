@@ -194,3 +194,22 @@ def test_a_file_whose_name_is_left_out_by_now_still_comes_back(project, claude):
     before = tree(project.root)
     claude.turn("echo '*.bak' >> .gitignore; echo 2 > plan.bak")
     assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
+
+
+@pytest.mark.parametrize("how", ["--shared", "--depth=1 --no-local"])
+def test_a_clone_that_borrows_objects_or_lacks_history(project, claude, how):
+    project.run("sh", "-ec", f"mv .git ../o.git; git clone -q {how} ../o.git ../c; mv ../c/.git .")
+    before = tree(project.root)
+    claude.turn("rm -rf .git src")
+    assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
+
+
+@pytest.mark.parametrize("damage", ["rm -rf .git", "git config filter.caps.smudge false"])
+def test_a_filter_that_cannot_run_costs_only_its_own_files(project, claude, damage):
+    project.git("config", "filter.caps.clean", "tr A-Z a-z")
+    project.git("config", "filter.caps.required", "true")
+    project.write({".gitattributes": "*.up filter=caps\n", "a.up": "LOUD\n"}).commit()
+    claude.turn(f"{damage}; rm -r a.up src")
+    ran = claude.undo("--yes")
+    assert ran.status == 1 and "a.up is left as it is" in ran.text
+    assert project.read("src/b.py") == "b\n" and not (project.root / "a.up").exists()

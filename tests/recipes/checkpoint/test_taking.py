@@ -116,8 +116,8 @@ def test_the_store_is_private(project, claude):
     assert modes == {0o700, 0o600}
 
 
-def test_a_state_folder_inside_the_project_is_not_copied(project, claude):
-    os.environ["XDG_STATE_HOME"] = str(project.root / "state")
+def test_a_state_folder_inside_the_project_is_not_copied(project, claude, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(project.root / "state"))
     claude.turn("rm a.py")
     assert held(claude) == [".env", "notes/draft.md"]
     claude.undo("--yes")
@@ -132,7 +132,8 @@ def test_the_home_folder_is_never_copied(project, new_project, monkeypatch):
     claude.undo("--yes")
     assert inside.read("a.py") == "a\n" and len(stores()) == 1
 
-    claude.cwd = os.environ["CLAUDE_PROJECT_DIR"] = str(project.home)
+    claude.cwd = project.home
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.home))
     assert "home folder" in claude.prompt() and len(stores()) == 1
 
 
