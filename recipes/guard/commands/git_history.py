@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
-
 from recipes._runtime import worktree
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects.plan import Step
 from recipes.guard.effects.shell import Call
 
-_SHARED = ("main", "master", "trunk", "develop", "production", "prod", "release", "release/*")
+_SHARED = ("main", "master", "trunk", "develop", "production", "prod", "release")
 # A push to a remote of one of these names deploys.
 _HOSTS = ("heroku", "dokku", "production", "prod", "live")
 _PUSH_VALUED = "-o --push-option --repo --receive-pack"
@@ -33,7 +31,7 @@ def pushed_branches(call: Step, words: list[str]) -> list[str]:
 
 
 def _is_shared(branch: str) -> bool:
-    return any(fnmatchcase(branch, pattern) for pattern in _SHARED)
+    return branch in _SHARED or branch.startswith("release/")
 
 
 def _push(call: Call, words: list[str]) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.shell import DOWNLOAD, UNSET, Call
@@ -77,11 +76,17 @@ def _is_hookgen(call: Call, script: str) -> bool:
 
 
 def _print_variables(call: Call, code: str) -> None:
+    import re
+
     names = re.findall(_PRINTED_VARIABLE, code[:MAX_READ_IN_FULL])
     if names:
         call.start(["printenv", *filter(None, names)])
 
 
 def _is_worth_reading(code: str) -> bool:
+    if len(code) < 2:
+        return False
+    import re
+
     uses_files = len(code) <= MAX_READ_IN_FULL and any(word in code for word in _USES_FILES)
-    return uses_files or (len(code) > 1 and bool(re.search(_DESTROYS, code)))
+    return uses_files or bool(re.search(_DESTROYS, code))

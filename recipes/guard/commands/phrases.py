@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
-
 
 def fits(phrase: list[str], words: list[str]) -> bool:
     """Whether the arguments have the phrase's options anywhere, and start with its other words.
@@ -30,9 +28,11 @@ def fits(phrase: list[str], words: list[str]) -> bool:
 
 
 def _same(word: str, spellings: str) -> bool:
-    return any(
-        fnmatchcase(word, one) if "*" in one else word == one for one in spellings.split("|")
-    )
+    if "*" not in spellings:
+        return word in spellings.split("|")
+    from fnmatch import fnmatchcase
+
+    return any(fnmatchcase(word, one) for one in spellings.split("|"))
 
 
 def _has_option(spellings: str, words: list[str]) -> bool:

@@ -156,4 +156,5 @@ def _by_task(path: list[list[str]], where: str) -> str:
 def _names_secret(path: list[list[str]], args: list[str]) -> str:
     """As in `config:get STRIPE_KEY` and `output -raw db_password`."""
     gets = any(words[-1] in ("get", "output") for words in path[:2])
-    return "secret-print" if gets and any(map(secrecy.is_secret_name, args[1:])) else ""
+    names = (word for before, word in zip(args, args[1:]) if "--" not in (before[:2], word[:2]))
+    return "secret-print" if gets and any(map(secrecy.is_secret_name, names)) else ""

@@ -116,7 +116,7 @@ def is_loopback(address: str) -> bool:
     name = host.partition("]")[0] + "]" if "]" in host else host.partition(":")[0]
     return (
         name in _LOOPBACK
-        or name.startswith(("127.", "0."))
+        or name.startswith(("127.0.", "0.0.0."))
         or name.endswith((".localhost", ".test"))
     )
 

@@ -8,6 +8,9 @@ from recipes._paths.generated import is_generated
 from recipes._runtime import process, worktree
 
 GIT_SECONDS = 3
+# A repository's own file monitor is a program, and judging a call must start none.
+_NO_MONITOR = ("-c", "core.fsmonitor=false")
+_IN_ENGLISH = {"LC_ALL": "C"}
 
 
 def files_at_stake(tree: str, paths: list[str]) -> dict[str, str] | None:
@@ -46,7 +49,7 @@ def removes(tree: str, paths: list[str], commit: str) -> bool | None:
 
 def refusal(tree: str) -> str:
     """Why git will not work in a repository, such as that another user owns it, or nothing."""
-    done = process.run(["git", "rev-parse", "--git-dir"], tree, GIT_SECONDS, env={"LC_ALL": "C"})
+    done = process.run(["git", "rev-parse", "--git-dir"], tree, GIT_SECONDS, env=_IN_ENGLISH)
     return "" if done.status == 0 else os.fsdecode(done.stderr).partition("\n")[0] or "no answer"
 
 
@@ -61,14 +64,11 @@ def strands(folder: str, branch: str, moved_to: str = "") -> bool | None:
 
 
 def would_clean(folder: str, flags: list[str], paths: list[str]) -> list[str] | None:
-    text = _git(folder, "-c", "core.quotePath=false", "clean", "--dry-run", *flags, "--", *paths)
-    return (
-        None if text is None else [line.removeprefix("Would remove ") for line in text.splitlines()]
-    )
+    arguments = ["-c", "core.quotePath=false", "clean", "--dry-run", *flags, "--", *paths]
+    done = process.run(["git", *_NO_MONITOR, *arguments], folder, GIT_SECONDS, env=_IN_ENGLISH)
+    lines = os.fsdecode(done.stdout).splitlines()
+    return [line.removeprefix("Would remove ") for line in lines] if done.status == 0 else None
 
 
 def _git(folder: str, *arguments: str) -> str | None:
-    # A repository's own file monitor is a program, and judging a call must start none.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
-    done = process.run(command, folder, GIT_SECONDS, env={"LC_ALL": "C"})
-    return os.fsdecode(done.stdout) if done.status == 0 else None
+    return process.git(folder, *_NO_MONITOR, *arguments, timeout=GIT_SECONDS)
