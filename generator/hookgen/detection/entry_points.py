@@ -16,7 +16,7 @@ from hookgen.detection.tree import Tree
 _NAMES = {
     LINT: "lint-check lint-ci check-lint lint test-lint test-eslint",
     TYPES: "typecheck type-check check-types test-types types typing tsc mypy pyright check",
-    TESTS: "test-unit unit-test test-lib test test-run test-ci tests",
+    TESTS: "test-unit unit-test test-lib test-spec test test-run test-ci tests",
 }
 _TYPE_CHECKER = r"\b(?:tsc|tsgo|svelte-check|astro check|mypy|(?:based)?pyright|pyrefly|ty check)\b"
 # With nothing in its cache, a workspace needs longer than the usual limit.

@@ -28,7 +28,7 @@ _UNFIT = {
           (?<![\w/.-])(?:npx(?!\s+--no\b)|bunx|pnpx|dlx|uvx|pipx|curl|wget|sudo|tox|nox|hatch)(?![\w/.-])
         | (?<![\w/-])(?:install(?![./-])|p?npm\s+c?i|uv\s+(?:sync|lock|tool|add))\b
         | \bgo\s+(?:get|mod\s+download)\b | \bgo\s+run\s+\S+@ | \bcargo\s+(?:update|fetch)\b
-        | \buv\s+run\b.*\s--(?:with|isolated|python|script)\b
+        | \buv\s+run\b.*\s--(?:with|isolated|python|script)\b | \buv\s+run\s+-p\b
         | \bgit\s+(?:clone|fetch|pull|submodule)\b
     """,
     "needs a browser or a container": r"""

@@ -15,7 +15,9 @@ _FAN_OUT = re.compile(
     + r"|\b(?:workspaces?|cd)\b|\s(?:-[rFC]|-ws|--(?:recursive|filter|prefix|cwd|dir))\b"
 )
 _COMMENT = re.compile(r"(?m)(?:^|(?<=[\s@]))#.*")
-_PRINTED = re.compile(r"""\b(?:echo|printf)(?: -\w)? +(?:"(?!Error: no test)[^"`$]*"|'[^']*')""")
+_PRINTED = re.compile(
+    r"""\$\(info .*|\b(?:echo|printf)(?: -\w)? +(?:"(?!Error: no test)[^"`$]*"|'[^']*')"""
+)
 
 
 class Reach:
@@ -79,6 +81,8 @@ class Reach:
         below = self._files.below(folder) if any(map(_FAN_OUT.search, commands)) else []
         for command in commands:
             words = re.findall(r"[\w:*./-]+", command.replace("npm:", ""))
+            # pnpm selects scripts by an expression, of which the plain start is enough.
+            words += [f"*{one}*" for one in re.findall(r"pnpm .*\s\W?/\^?([\w:-]*)\S*/", command)]
             sources = [one for one in self._files.at(folder) if one.runner.is_started_by(command)]
             starts_all = re.search(_WORKSPACE_TOOLS, command)
             sources += [one for one in below if starts_all or one.runner.is_started_by(command)]

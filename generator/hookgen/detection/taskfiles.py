@@ -63,7 +63,8 @@ def just(text: str) -> Tasks:
         called = re.findall(r"\( *([\w:-]+).*?\)|([\w:-]+)", first.partition("#")[0])
         # A name may have one recipe for each system.
         task = tasks.setdefault(name, Task())
-        task.commands.append(_expanded(body, r"\{\{ *([\w-]+) *\}\}", variables))
+        defaults = dict(re.findall(r"([\w-]+)=[\"']([^\"']*)", parameters))
+        task.commands.append(_expanded(body, r"\{\{ *([\w-]+) *\}\}", variables | defaults))
         task.first += [with_arguments or plain for with_arguments, plain in called]
         task.obstacle = _ASKS if "confirm" in attributes else ""
         task.is_internal = any("=" not in word and not word.startswith("*") for word in words)

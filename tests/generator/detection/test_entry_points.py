@@ -62,6 +62,7 @@ def test_a_task_is_proposed_unless_it_leads_to_an_unfit_command(folder, run, com
     "files",
     [
         {"justfile": "test name:\n  ./suite\n"},
+        {"justfile": "test more='--fix':\n  ./suite {{more}}\n"},
         {"justfile": "[confirm]\ntest:\n  ./suite\n"},
         {"justfile": "import 'more.just'\ntest: elsewhere\n  ./suite\n"},
         {"Taskfile.yml": "tasks:\n  test: {prompt: Sure, cmd: ./suite}\n"},
@@ -132,6 +133,7 @@ def test_a_script_that_ends_is_proposed(folder, script, expected):
     [
         {"lint": "npm run a", "a": "yarn b", "b": "eslint --fix"},
         {"lint": "run-p lint:*", "lint:js": "eslint --fix"},
+        {"lint": 'pnpm run "/^lint:.*/"', "lint:js": "eslint --fix"},
         {"lint": "eslint", "prelint": "prettier --write ."},
         {"lint": ["@a"], "a": "php-cs-fixer fix"},
     ],
