@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
 
 from recipes._runtime import Decision, Event, Options, patterns, worktree
 from recipes._shell.arguments import Arguments
@@ -44,7 +43,7 @@ def covers(rule: Rule, relative: str) -> bool:
 
 def _fits(rule: Rule, places: Places) -> bool:
     """Whether all the rule's conditions but `content` hold."""
-    if rule.tool and not any(fnmatchcase(places.event.tool, one) for one in rule.tool.split("|")):
+    if rule.tool and not patterns.matches(rule.tool.split("|"), places.event.tool):
         return False
     branches = _of_commands(rule.command, places.plan) if rule.command else []
     if rule.paths and (branches or not rule.command):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 
 from recipes._runtime import Event, limit, state
@@ -27,6 +26,8 @@ class Search:
     def matching(self, rule: Rule, lines: list[str]) -> list[str]:
         if rule.title in self._faults:
             return []
+        import re
+
         try:
             with limit.seconds(min(RULE_SECONDS, max(self._end - time.monotonic(), _MOMENT))):
                 return list(filter(re.compile(rule.content).search, lines))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
-
 from recipes._runtime import Decision, Options
 
 
@@ -19,9 +17,13 @@ class Rule:
         self.command: str = entry.get("command", "").strip()
         self.paths: list[str] = entry.get("paths", [])
         self.content: str = entry.get("content", "")
-        self._branch: str = entry.get("branch") or "*"
+        self._branch: str = entry.get("branch") or ""
 
     def holds_on(self, branch: str) -> bool:
+        if not self._branch:
+            return True
+        from fnmatch import fnmatchcase
+
         return fnmatchcase(branch, self._branch)
 
     def answer(self, detail: str = "") -> Decision:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from hookgen.bundle.catalogue import Catalogue
 from tests.support.doctor import SETTINGS, examine, write_script
 from tests.support.project import HOOK_PYTHON
 from tests.support.template import ROOT
@@ -88,6 +89,20 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
     for arguments in (["doctor", "--fix"], ["explain", "cd sub && git reset --hard"]):
         done = project.hookgen(*arguments, env=env, check=False)
         assert (clone.ran, done.stderr) == ([], "")
+
+
+def test_no_diagnosis_starts_a_tool(clone):
+    """A tool of the user's would still load the project's plugins and settings."""
+    project = clone.project.install(*Catalogue.load(ROOT).recipes)
+    tools = ("prettier", "eslint", "node", "npm", "ruff", "uv", "cargo", "rustfmt", "go", "gofmt")
+    for name in tools:
+        clone.program(project.bin / name)
+    project.write(dict.fromkeys(["a.js", "a.py", "a.rs", "a.go", "Cargo.toml", "go.mod"], ""))
+    project.write(
+        {"ruff.toml": "", ".prettierrc": "{}", "eslint.config.js": "", "package.json": {}}
+    )
+    project.configure(gate={"checks": {name: {"run": f"{name} ."} for name in tools}})
+    assert (left_out(examine(project)), clone.ran) == ([], [])
 
 
 def test_whole_hooks_are_tried_from_a_render_and_not_from_the_clone(clone):
