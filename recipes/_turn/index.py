@@ -6,7 +6,6 @@ Both are remembered until the index changes, so most events start no second git.
 from __future__ import annotations
 
 import os
-import re
 
 from recipes._runtime import Json, process, state, worktree
 from recipes._turn import marks
@@ -25,12 +24,14 @@ def read(top: str) -> tuple[list[str], list[str]]:
 
 
 def _ask(top: str) -> Json:
-    listed = "\0" + (process.git(top, "ls-files", "-z", "-v", "--stage") or "")
+    listed = (process.git(top, "ls-files", "-z", "-v", "--stage") or "").split("\0")[:-1]
     # In a sparse checkout the flag means "not here", and git drops it from a file that is.
     is_sparse = os.path.exists(os.path.join(worktree.git_dir(top), "info", "sparse-checkout"))
     found: Json = {"submodules": [], "hidden": {}}
-    # `H` is an ordinary entry, `S` is skip-worktree, and lower case is assume-unchanged.
-    for tag, mode, blob, path in re.findall(r"\0(?!H 1[02])(.) (\d+) (\w+) 0\t([^\0]+)", listed):
+    # `H` is an ordinary entry, `M` unmerged, `S` skip-worktree, and lower case assume-unchanged.
+    for entry in [entry for entry in listed if not entry.startswith(("H 10", "H 12", "M 10"))]:
+        about, _, path = entry.partition("\t")
+        tag, mode, blob, _ = about.split()
         if mode == "160000":
             found["submodules"].append(path)
         elif tag == "h" or not is_sparse or os.path.lexists(os.path.join(top, path)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import worktree
+from recipes._runtime import process, worktree
 from recipes._turn import marks
 
 # Git keeps one of these while it waits for the user. A reftable hides CHERRY_PICK_HEAD.
@@ -43,8 +43,6 @@ def _incoming(top: str, files: list[str]) -> set[str]:
         queries = [["--diff-filter=U", "HEAD"]]
     else:
         return set()
-    from recipes._runtime import process
-
     diff = ("diff-index", "--cached", "--name-only", "-z")
     listed = "".join(process.git(top, *diff, *query, "--") or "" for query in queries)
     return set(listed.split("\0"))

@@ -58,9 +58,7 @@ def seconds(event: Event) -> float | None:
 
 def needing(event: Event, need: str) -> set[str]:
     """The recipes that are on, and whose manifests list the need."""
-    earlier = {"changes": ["format"]}
-    listed = event.config.get("needs", {}).get(need, []) + earlier.get(need, [])
-    return set(filter(event.is_on, listed))
+    return set(filter(event.is_on, event.config.get("needs", {}).get(need, ())))
 
 
 def continues(event: Event) -> bool:

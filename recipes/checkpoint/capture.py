@@ -7,7 +7,7 @@ import os
 import stat
 import time
 
-from recipes._runtime import Json, Options, state
+from recipes._runtime import Json, Options, state, worktree
 from recipes._turn.listing import Listing
 from recipes.checkpoint.store import DELETED, LEFT_OUT, Store, digest_of, sha256
 from recipes.checkpoint.survey import Survey
@@ -140,7 +140,9 @@ def is_excluded(options: Options, path: str) -> bool:
 def is_reached_without_links(top: str, path: str) -> bool:
     """Whether the path's folder is really where its name says, below the real path `top`."""
     folder = os.path.normpath(os.path.join(top, os.path.dirname(path)))
-    return os.path.normcase(os.path.realpath(folder)) == os.path.normcase(folder)
+    # `realpath` also sees a junction on Windows, but leaves a link to itself as it is.
+    is_real = os.path.normcase(os.path.realpath(folder)) == os.path.normcase(folder)
+    return is_real and not any(map(os.path.islink, worktree.parents(folder)))
 
 
 def _held(files: Json) -> Json:
