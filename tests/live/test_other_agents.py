@@ -18,7 +18,7 @@ each_agent = pytest.mark.parametrize("name", agents.OTHERS)
 FILES = {
     "pyproject.toml": '[project]\nname = "shop"\n\n[tool.ruff]\n\n[tool.pytest.ini_options]\n',
     "cart.py": "def total(prices):\n    return sum(prices)\n",
-    "test_cart.py": "from cart import total\n\n\ndef test_total():\n    assert total([1, 2]) == 3\n",
+    "test_cart.py": "import cart\n\n\ndef test_total():\n    assert cart.total([1, 2]) == 3\n",
     "regen.sh": "rm draft.txt\n",
     "api/README": "A package.\n",
     ".gitignore": ".env\n__pycache__/\n.*_cache/\n",

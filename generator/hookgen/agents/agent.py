@@ -30,6 +30,8 @@ class Agent:
     # Whether it loads a project's hooks when it starts in a folder inside the project.
     looks_upwards: bool = False
     takes_comments: bool = False
+    # Whether it reads a file that begins with a byte-order mark, as UTF-16 does.
+    takes_mark: bool = False
     # Why it would ignore the whole of a file that is valid JSON, or an empty string.
     fault: Callable[[SettingsFile], str] = lambda file: ""
     # For one of its settings files, by the user's own settings and trust.

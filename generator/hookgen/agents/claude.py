@@ -12,5 +12,6 @@ AGENT = Agent(
     signs=(".claude", "CLAUDE.md"),
     root="${CLAUDE_PROJECT_DIR}",
     translated=lambda wiring: wiring,
+    takes_mark=True,
 )
 LOCAL_FILE = ".claude/settings.local.json"

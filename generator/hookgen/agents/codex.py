@@ -44,6 +44,8 @@ def _translated(wiring: Wiring) -> Wiring:
 
 
 def _fault(file: SettingsFile) -> str:
+    if re.search("[\udc80-\udcff]", file.text):
+        return "the file is not saved as UTF-8"
     extra = sorted(file.value.keys() - {"hooks", "description"})
     return (
         f'"{extra[0]}" is not allowed at the top, only "hooks" and "description"' if extra else ""

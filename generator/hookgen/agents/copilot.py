@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hookgen.agents import launcher, settings_file
 from hookgen.agents.agent import Json, Obstacle, Wiring
+from hookgen.agents.settings_file import SettingsFile
 from recipes._runtime.agents.copilot import TITLE
 
 NAME = "copilot"
@@ -25,19 +26,18 @@ def obstacles(root: Path) -> Iterator[Obstacle]:
         yield problem, "Start copilot here, and trust the folder for later conversations too."
 
 
-def rejections(wiring: Wiring) -> list[Obstacle]:
-    """Each recipe with a handler over which Copilot ignores the whole file that holds it."""
-    causes = {
-        str(handler.get("statusMessage")).removeprefix(launcher.STATUS_MARK): cause
-        for handler in (one["hooks"][0] for groups in wiring.values() for one in groups)
-        if (cause := _unsupported(handler))
-    }
+def rejections(wiring: Wiring, file: SettingsFile | None = None) -> list[Obstacle]:
+    """Each reason why Copilot ignores the whole of the file that holds these handlers."""
+    causes = {}
+    for handler in (one["hooks"][0] for groups in wiring.values() for one in groups):
+        if cause := _unsupported(handler):
+            recipe = str(handler.get("statusMessage")).removeprefix(launcher.STATUS_MARK)
+            causes[f"{recipe} has {cause}"] = f"run: hookgen remove {recipe}"
+    if wiring and file and file.has_mark:
+        causes["the settings begin with a byte-order mark"] = "save them as UTF-8 without one."
+    problem = f"{TITLE} runs none of these hooks, not even the guard, since"
     return [
-        (
-            f"{TITLE} runs none of these hooks, not even the guard, since {recipe} has {cause}.",
-            f"If your team uses it, run: hookgen remove {recipe}",
-        )
-        for recipe, cause in causes.items()
+        (f"{problem} {cause}.", f"If your team uses it, {fix}") for cause, fix in causes.items()
     ]
 
 

@@ -69,19 +69,24 @@ class JsonText:
         """Take out a member. `emptied` goes between the brackets if it was the only one."""
         members = list(self._members(path[:-1]))
         index = members.index(self._find(path))
-        member, container = members[index], self._find(path[:-1])
-        if len(members) == 1:
-            around = self.text[container.value_start + 1 : member.start].rstrip()
-            around += self.text[member.end : container.end - 1]
-            kept = around if around.strip() else emptied
-            self._splice(container.value_start + 1, container.end - 1, kept)
-        elif index < len(members) - 1:
-            after = self.text[self._plain.index(",", member.end) + 1 :].lstrip()
-            self._splice(member.start, len(self.text) - len(after), "")
-        else:
-            self._splice(len(self.text[: member.start].rstrip()), member.end, "")
-            comma = self._plain.index(",", members[index - 1].end)
-            self._splice(comma, comma + 1, "")
+        start, end = members[index].start, members[index].end
+        if index < len(members) - 1:
+            self._remove_comma(end)
+            self._splice(start, len(self.text) - len(self.text[end:].lstrip()), "")
+            return
+        # The line end before it goes too, unless a comment needs that.
+        space = len(self.text[:start].rstrip())
+        is_needed = self._plain[space - 1] == " " and self.text[end] not in "\r\n"
+        self._splice(start if is_needed else space, end, "")
+        if index:
+            self._remove_comma(members[index - 1].end)
+        elif not self.inside(path[:-1]).strip():
+            container = self._find(path[:-1])
+            self._splice(container.value_start + 1, container.end - 1, emptied)
+
+    def _remove_comma(self, after: int) -> None:
+        comma = self._plain.index(",", after)
+        self._splice(comma, comma + 1, "")
 
     def _find(self, path: Sequence[Key]) -> _Member:
         if not path:

@@ -1,6 +1,7 @@
 """Puts hookgen's handlers into a settings file and takes them out, changing nothing else."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from hookgen import documents
@@ -35,6 +36,28 @@ def wired(settings: Json) -> Wiring:
     return found
 
 
+def before(file: SettingsFile, agent: Agent) -> dict[str, str]:
+    """What `content` needs in order to restore a file that is about to be wired."""
+    if file.has_mark and not agent.takes_mark:
+        return {**skeleton(file.text), "encoding": file.encoding}
+    return skeleton(file.exact)
+
+
+def content(
+    path: Path, agent: Agent, wanted: Wiring, before: dict[str, str], indent: str
+) -> bytes | None:
+    """The file with exactly these handlers of ours. None means that there should be no file."""
+    file = load(path, agent)
+    if agent.takes_mark or not (wanted or wired(file.value)):
+        return file.encoded(rewired(file.exact, wanted, before, indent))
+    # The agent would ignore a file with a mark, so that is gone for as long as the file is wired.
+    text = rewired(file.exact and file.text, wanted, before, indent)
+    encoding = None if wanted else before.get("encoding")
+    if text is not None and encoding in ("utf-8", "utf-16-le"):
+        return replace(file, encoding=encoding).encoded(documents.BOM + text)
+    return replace(file, encoding="utf-8").encoded(text)
+
+
 def skeleton(text: str | None) -> dict[str, str]:
     """What is empty in a file before `init`, which taking our handlers out cannot tell.
 
@@ -55,7 +78,6 @@ def skeleton(text: str | None) -> dict[str, str]:
 
 
 def rewired(text: str | None, wanted: Wiring, before: dict[str, str], indent: str) -> str | None:
-    """The file with exactly these handlers of ours. None means that there should be no file."""
     blank = text is None or _is_blank(text)
     # A file with no JSON in it may still have a byte-order mark, or comments.
     start = re.sub(r"(?<=[^\ufeff])\Z", "\n", (text or "").rstrip())

@@ -32,6 +32,10 @@ class SettingsFile:
     def text(self) -> str:
         return (self.exact or "").removeprefix(BOM)
 
+    @property
+    def has_mark(self) -> bool:
+        return (self.exact or "").startswith(BOM)
+
     def encoded(self, exact: str | None) -> bytes | None:
         """An edited text, saved as the file was."""
         return None if exact is None else exact.encode(self.encoding, "surrogateescape")

@@ -10,7 +10,6 @@ from hookgen import documents
 from hookgen.agents import claude, copilot, handlers, known, settings
 from hookgen.agents.agent import Agent, Json, Wiring
 from hookgen.agents.launcher import is_ours as is_ours
-from hookgen.agents.settings import wired
 from hookgen.bundle.catalogue import Answers, Recipe
 from hookgen.errors import HookgenError
 
@@ -90,6 +89,9 @@ def targets(site: Site) -> Iterator[Target]:
         for package in dict.fromkeys(["", *(packages + earlier) * has_packages]):
             is_chosen = agent.name in chosen and package in ("", *packages)
             target = Target(site, agent, package, is_chosen)
+            # A package may already link to the root's file.
+            if package and target.path.resolve() == (site.root / agent.project_file).resolve():
+                continue
             if is_chosen or target.is_first or target.name in recorded:
                 yield target
 
@@ -99,14 +101,16 @@ def files(site: Site) -> list[Path]:
 
 
 def before(site: Site) -> dict[str, Any]:
-    """The answer `settings_before`, with what is empty in each file that is not wired yet."""
+    """The answer `settings_before`, with how each file stands that is not wired yet."""
     first, others = _first_skeleton(site), dict(_recorded(site))
     for target in (one for one in targets(site) if one.is_chosen):
         file = settings.load(target.path, target.agent)
-        if target.is_first:
-            first = first if wired(file.value) else settings.skeleton(file.exact)
-        elif target.name not in others or not wired(file.value):
-            others[target.name] = {} if wired(file.value) else settings.skeleton(file.exact)
+        if settings.wired(file.value):
+            others |= {} if target.is_first else {target.name: others.get(target.name, {})}
+        elif target.is_first:
+            first = settings.before(file, target.agent)
+        else:
+            others[target.name] = settings.before(file, target.agent)
     return {**first, _OTHER_FILES: others} if others else first
 
 
@@ -114,12 +118,10 @@ def contents(site: Site, hooks_file: Json | None, indent: str) -> dict[Path, byt
     """What each file must hold to start this hooks.json or, for None, nothing of ours."""
     result = {}
     for target in targets(site):
-        if not target.is_chosen and not _mentions_us(target.path):
-            continue
-        file = settings.load(target.path, target.agent)
-        was = _first_skeleton(site) if target.is_first else _recorded(site).get(target.name, {})
-        text = settings.rewired(file.exact, target.wanted(hooks_file), was, indent)
-        result[target.path] = file.encoded(text)
+        if target.is_chosen or _mentions_us(target.path):
+            was = _first_skeleton(site) if target.is_first else _recorded(site).get(target.name, {})
+            wanted = target.wanted(hooks_file)
+            result[target.path] = settings.content(target.path, target.agent, wanted, was, indent)
     return result
 
 
@@ -127,10 +129,11 @@ def notes(site: Site, changed: Collection[Path]) -> list[str]:
     """What the user must know once these files have been written."""
     lines = []
     for target in (one for one in targets(site) if one.is_chosen and one.path in changed):
-        present = wired(settings.load(target.path, target.agent).value)
+        file = settings.load(target.path, target.agent)
+        present = settings.wired(file.value)
         lines += [target.agent.after_change] if present else []
         if target.is_first and site.scope != "user":
-            lines += map(" ".join, copilot.rejections(present))
+            lines += map(" ".join, copilot.rejections(present, file))
     return list(dict.fromkeys(filter(None, lines)))
 
 

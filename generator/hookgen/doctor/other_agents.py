@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from hookgen.agents import claude, copilot, settings
-from hookgen.agents.agent import Json, Wiring
+from hookgen.agents.agent import Json
 from hookgen.agents.wiring import Site, Target, targets
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.errors import HookgenError
@@ -49,6 +49,9 @@ def _target(target: Target, hooks_file: Json) -> Iterator[Finding]:
     if stale := [event for event in {**wanted, **wired} if wanted.get(event) != wired.get(event)]:
         problem = f"{target.agent.title}'s wiring is missing or out of date: {', '.join(stale)}."
         yield Finding("error", "wiring-stale", place, problem, "Run: hookgen doctor --fix")
+    elif wired and file.has_mark and not target.agent.takes_mark:
+        problem = f"{target.agent.title} ignores a file that begins with a byte-order mark."
+        yield Finding("error", "file-dropped", place, problem, "Run: hookgen doctor --fix")
     elif wired:
         # The user's settings are the agent's to judge: one of another shape shows no obstacle.
         with suppress(AttributeError, TypeError):
@@ -57,19 +60,16 @@ def _target(target: Target, hooks_file: Json) -> Iterator[Finding]:
 
 
 def _copilot(target: Target) -> Iterator[Finding]:
-    wired, place = _wired(target), Place(target.path)
+    file, place = settings.load(target.path), Place(target.path)
+    wired = settings.wired(file.value)
     if not wired or target.site.scope == "user":
         return
     level: Level = "warning" if copilot.is_used(target.site.root) else "note"
-    for problem, fix in copilot.rejections(wired):
+    for problem, fix in copilot.rejections(wired, file):
         yield Finding(level, "agent-rejects", place, problem, fix)
     with suppress(TypeError):
         for problem, fix in copilot.obstacles(target.site.root):
             yield Finding("note", "agent-untrusted", place, problem, fix)
-
-
-def _wired(target: Target) -> Wiring:
-    return settings.wired(settings.load(target.path, target.agent).value)
 
 
 def _prove(
@@ -77,8 +77,9 @@ def _prove(
 ) -> Outcome:
     if probes.recipe not in driver.recipes or not probes.live:
         return Outcome(probes.recipe, "skipped", f"it cannot be shown in {driver.title}")
-    wired = _wired(target)
-    if driver.name == copilot.NAME and (rejections := copilot.rejections(wired)):
+    file = settings.load(target.path, target.agent)
+    wired = settings.wired(file.value)
+    if driver.name == copilot.NAME and (rejections := copilot.rejections(wired, file)):
         return Outcome(probes.recipe, "failed", rejections[0][0])
     folder = target.site.folder
     try:

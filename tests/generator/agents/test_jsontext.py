@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookgen.agents.jsontext import JsonText
+from hookgen.agents.jsontext import JsonText, without_comments
 
 scalars = st.none() | st.booleans() | st.integers() | st.text(max_size=8)
 values = st.recursive(
@@ -56,3 +56,19 @@ def test_of_two_equal_keys_the_last_is_edited():
     document = JsonText('{"a": [1], "a": [2]}')
     document.append(["a"], 3)
     assert document.text == '{"a": [1], "a": [2,3]}'
+
+
+@given(st.data(), st.lists(values, min_size=1, max_size=4), values)
+def test_comments_survive_any_edit(data, items, value):
+    gaps = st.sampled_from(["", " ", ' // a, "b" ]\n', "/* }, */", "\n  // c\n"])
+    tokens = ["[", *(part for item in items for part in (json.dumps(item), ",")), "]"]
+    del tokens[-2]
+    text = "".join(token + data.draw(gaps) for token in tokens[:-1]) + "]"
+    document = JsonText(text)
+    document.append((), value)
+    index = data.draw(st.integers(0, len(items)))
+    document.remove([index])
+    kept = [one for place, one in enumerate([*items, value]) if place != index]
+    assert json.loads(without_comments(document.text)) == kept
+    for comment in ('// a, "b" ]', "// c"):
+        assert document.text.count(comment) == text.count(comment)

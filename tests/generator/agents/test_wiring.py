@@ -66,6 +66,7 @@ SAVED = {
         CLAUDE: '\ufeff{\r\n  "model": "é"\r\n}\r\n'.encode("utf-16-le"),
         "api/.claude/settings.json": b'{"model": "caf\xe9"}',
     },
+    "marks": {CODEX: "\ufeff{}", GEMINI: '\ufeff{"ui": {}}'.encode("utf-16-le")},
     "comments": {GEMINI: '// Ours\n{\n  /* a, } */\n  "ui": {"a": "http://b"} // Dark, "yes"\n}\n'},
     "only comments": {GEMINI: "// Later", "api/.gemini/settings.json": "{\n  // Later\n}\n"},
 }
@@ -75,7 +76,8 @@ SAVED = {
 def test_every_file_is_wired_once_and_restored_to_the_byte(project, installed, files):
     before = project.write(files).snapshot()
     assert len(installed.wire(agents=agents.ALL, packages=["api"])) == 5
-    assert (installed.wire(), installed.findings()) == ([], [])
+    assert (installed.wire(), set(installed.findings()) - {"note agent-rejects"}) == ([], set())
+    assert not project.read(CODEX).startswith("\ufeff")
     installed.unwire()
     assert project.snapshot() == before
 
@@ -84,6 +86,12 @@ def test_every_file_is_wired_once_and_restored_to_the_byte(project, installed, f
     assert {name for name, text in project.snapshot().items() if text != before.get(name)} == {
         CLAUDE
     }
+
+
+def test_a_package_that_links_to_the_roots_settings_is_left_alone(project, installed):
+    project.write({"api/README": "", CLAUDE: {}})
+    (project.root / "api" / ".claude").symlink_to("../.claude")
+    assert installed.wire(packages=["api"]) == [project.root / CLAUDE]
 
 
 def test_gemini_gets_its_own_names_and_milliseconds(project, installed):
