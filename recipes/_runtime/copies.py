@@ -6,11 +6,10 @@ recipes it has, which keeps `format`, `gate` and `notify` in order; the next tak
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
-from recipes._runtime import state, worktree
+from recipes._runtime import config, quickjson, state, worktree
 from recipes._runtime.event import Event
 
 HEAD_START_SECONDS = 1.0
@@ -19,8 +18,8 @@ MAX_COPIES = 8
 
 def run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
     """The recipes that another installation runs for this turn."""
-    me = [event.folder, bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))]
-    turn = state.key(event.project, event.turn or json.dumps(event.payload))
+    me = [event.folder, config.is_plugin()]
+    turn = state.key(event.project, event.turn or quickjson.dumps(event.payload))
     steps = [step for listed in event.config["dispatch"].values() for step in listed]
     claim = {"copy": me, "recipes": sorted({step["recipe"] for step in steps} | {*own_recipes})}
     taken: set[str] = set()
@@ -41,11 +40,10 @@ def run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
 
 def _nearer_copy_exists(event: Event) -> bool:
     """A repository's own installation knows its checks, so it should win the race."""
-    scope = "plugin" if os.environ.get("CLAUDE_PLUGIN_ROOT") else event.config.get("scope")
+    scope = "plugin" if config.is_plugin() else event.config.get("scope")
     if scope == "project":
         return False
-    started_in = os.environ.get("CLAUDE_PROJECT_DIR", event.project)
-    nearer = [os.path.join(started_in, ".claude", "hookgen")]
+    nearer = [os.path.join(event.started_in, ".claude", "hookgen")]
     if scope != "local" and (tree := worktree.top(event.project)):
         nearer.append(os.path.join(worktree.common_dir(tree), "hookgen"))
     return any(os.path.isdir(folder) and folder != event.folder for folder in nearer)

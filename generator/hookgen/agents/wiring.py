@@ -9,7 +9,6 @@ from typing import Any
 from hookgen import documents
 from hookgen.agents import claude, copilot, handlers, known, settings
 from hookgen.agents.agent import Agent, Json, Wiring
-from hookgen.agents.launcher import is_ours as is_ours
 from hookgen.bundle.catalogue import Answers, Recipe
 from hookgen.errors import HookgenError
 

@@ -16,6 +16,7 @@ from hookgen.live.probes import Failed, Json, Probes, filled
 
 # The rest of defaults.json holds the project's own commands and addresses.
 _NEUTRAL_DEFAULTS = ("version", "recipes", "languages", "dispatch")
+_HOOK_FOLDERS = ("recipes", "hooks", ".claude-plugin")
 _IDENTITY = "[user]\nname = hookgen\nemail = hookgen@example.invalid\n"
 
 
@@ -108,7 +109,11 @@ def _commit(stage: Stage) -> None:
 
 
 def _install(stage: Stage, folder: Path, probes: Probes) -> None:
-    shutil.copytree(folder, stage.folder, ignore=shutil.ignore_patterns(".git"))
+    # A plugin can be a whole repository, with tests, docs and dependencies.
+    unused = [
+        one.name for one in folder.iterdir() if one.is_dir() and one.name not in _HOOK_FOLDERS
+    ]
+    shutil.copytree(folder, stage.folder, ignore=lambda at, _: unused * (Path(at) == folder))
     defaults = documents.read_json(folder / "defaults.json")
     neutral = {key: defaults[key] for key in _NEUTRAL_DEFAULTS if key in defaults}
     others = [name for name in defaults.get("recipes", []) if name != probes.recipe]

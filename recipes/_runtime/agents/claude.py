@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from recipes._runtime import quickjson
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
 from recipes._runtime.facts import Facts, File, native
@@ -74,7 +74,7 @@ def started_in() -> str:
 
 def starts_hookgen(handlers: object) -> bool:
     """Whether a handler, or any in a part of the settings, starts hookgen's recipes."""
-    text = json.dumps(handlers)
+    text = quickjson.dumps(handlers)
     return f'"{SHELL_FORM_MARK}' in text or EXEC_FORM_MARK in text
 
 
@@ -168,6 +168,10 @@ def matches(matcher: str, subject: str) -> bool:
     names = exact_names(matcher)
     if names is not None:
         return subject in names
+    # Most patterns, such as `Bash|mcp__.*`, are this simple, and `re` is slow to import.
+    words = [word.removesuffix(".*") for word in matcher.split("|")]
+    if all(word.isidentifier() for word in words):
+        return any(word in subject for word in words)
     import re
 
     return re.search(matcher, subject) is not None
@@ -239,7 +243,7 @@ def encode(event: str, decision: Decision, payload: object = None) -> tuple[int,
         answer["systemMessage"] = cut(decision.message)
     if decision.terminal:
         answer["terminalSequence"] = decision.terminal
-    return 0, json.dumps(answer) if answer else "", ""
+    return 0, quickjson.dumps(answer) if answer else "", ""
 
 
 def by_exit_status(refusal: Decision) -> tuple[int, str, str]:
