@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from recipes._credentials.formats import FORMATS
 from recipes._runtime import limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import re
     from collections.abc import Iterator
 
     from recipes._runtime import Json
@@ -40,6 +39,8 @@ def find(text: str, options: Json) -> Iterator[Credential]:
     for name, pattern in options.get("patterns", {}).items():
         if name in too_slow or pattern_fault(pattern):
             continue
+        import re
+
         try:
             with limit.seconds(PATTERN_SECONDS):
                 matches = [match for match in re.finditer(pattern, text) if match[0]]
@@ -51,6 +52,8 @@ def find(text: str, options: Json) -> Iterator[Credential]:
 
 def pattern_fault(pattern: str) -> str:
     """Why one of the user's patterns cannot be used, or an empty string."""
+    import re
+
     try:
         return "it matches an empty text" if re.fullmatch(pattern, "") else ""
     except (re.error, OverflowError) as error:
@@ -58,6 +61,8 @@ def pattern_fault(pattern: str) -> str:
 
 
 def _real(text: str, start: str, rest: str) -> Iterator[re.Match[str]]:
+    import re
+
     from recipes._credentials.placeholders import is_placeholder
 
     # With the literal first, the search skips from one start to the next at full speed.

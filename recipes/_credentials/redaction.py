@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from recipes import _credentials
 
 MARK = "[redacted]"
@@ -62,5 +60,7 @@ def _secret_spans(part: str, patterns: dict[str, str]) -> list[tuple[int, int]]:
     lowered = part.lower()
     for word, expression in _CLUES:
         if word in lowered:
+            import re
+
             spans += [match.span(1) for match in re.finditer(expression, part)]
     return spans
