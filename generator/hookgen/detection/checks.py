@@ -15,7 +15,8 @@ from hookgen.detection.tree import Tree, parents
 
 # More than this would bury the configuration file. The ones nearest the root are kept.
 MAX_PACKAGES = 30
-_FAILS_FAST = r"\s(?:-failfast|--fail-fast|--bail)\b"
+# golangci-lint shows three of a kind, unless told otherwise.
+_STOPS_EARLY = r"\s(?:-failfast|--fail-fast|--bail)\b|golangci-lint run(?!.*--max-same-issues)"
 
 
 def propose(tree: Tree, packages: list[Package], notes: list[str]) -> list[Proposal]:
@@ -89,7 +90,7 @@ def _beside(
 def _hides(entry: EntryPoint, sign: str) -> bool:
     """A task stops at its first failure, so an old one would hide this tool's new one."""
     first = next(line for line in entry.commands if re.search(f"{sign}|{fitness.CHECKER}", line))
-    return not re.search(sign, first) or bool(re.search(_FAILS_FAST, first))
+    return not re.search(sign, first) or bool(re.search(_STOPS_EARLY, first))
 
 
 def _as_run_there(entry: EntryPoint, tool: Proposal, sign: str) -> Proposal:
@@ -97,7 +98,7 @@ def _as_run_there(entry: EntryPoint, tool: Proposal, sign: str) -> Proposal:
     plain = rf"(?:uv run (?:--[\w-]+ )*)?({sign}[\w ./=:,'\"()-]*)"
     lines = [found[1] for line in entry.commands if (found := re.fullmatch(plain, line))]
     moves = any(line.startswith("cd ") for line in entry.commands)
-    if len(lines) != 1 or moves or re.search(_FAILS_FAST, lines[0]):
+    if len(lines) != 1 or moves or re.search(_STOPS_EARLY, lines[0]):
         return tool
     env = fitness.offline(lines)
     run = re.split(sign, tool.run)[0] + lines[0]

@@ -208,6 +208,15 @@ def test_tools_stand_in_where_the_runner_is_missing_or_stops_early(folder):
     assert list(found) == ["just-lint", "mypy", "just-test"]
 
 
+def test_so_do_tools_that_the_task_runs_with_a_limit_on_failures(folder):
+    makefile = "lint:\n\tgolangci-lint run\ntest:\n\tgo test -failfast ./...\n"
+    found = checks(folder, {"Makefile": makefile, "go.mod": "", ".golangci.yml": ""})
+    assert {check["backs_up"]: check["run"] for check in found.values() if "backs_up" in check} == {
+        "make-lint": "golangci-lint run --max-same-issues=0 --max-issues-per-linter=0",
+        "make-test": "go test ./...",
+    }
+
+
 def test_a_task_for_one_language_does_not_replace_anothers_tool(folder):
     files = {"Makefile": "lint:\n\tgo vet ./...\n", "go.mod": "", "a.py": "", "ruff.toml": "#"}
     assert {"make lint", "ruff check --no-fix --force-exclude {files}"} < set(runs(folder, files))
