@@ -73,15 +73,20 @@ def content(file: str) -> bytes | None:
         return None
 
 
-def blob_ids(file: str, like: str) -> set[str]:
-    """Git's ids for a file, with either line end, by the hash function of the id `like`."""
+def blob_id(data: bytes, like: str) -> str:
+    """Git's id for some bytes, by the hash function of the id `like`."""
     import hashlib
 
+    blob = b"blob %d\0%s" % (len(data), data)
+    algorithm = "sha1" if len(like) == 40 else "sha256"
+    return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest()
+
+
+def blob_ids(file: str, like: str) -> set[str]:
+    """Git's ids for a file or link, with either line end."""
     data = os.fsencode(os.readlink(file)) if os.path.islink(file) else content(file)
     texts = () if data is None else {data, data.replace(b"\r\n", b"\n")}
-    algorithm = "sha1" if len(like) == 40 else "sha256"
-    blobs = (b"blob %d\0%s" % (len(text), text) for text in texts)
-    return {hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest() for blob in blobs}
+    return {blob_id(text, like) for text in texts}
 
 
 def tree_record(top: str, name: str) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from functools import lru_cache
 
 from recipes._runtime import Json
+from recipes._turn import marks
 from recipes._turn.listing import BY_PRODUCTS
 from recipes.checkpoint.commits import Commits
 from recipes.checkpoint.store import DELETED, LEFT_OUT, Store, digest_of, repository_of
@@ -20,7 +20,9 @@ class Comparison:
         self._store = store
         self._commits = commits
         self._between = lru_cache(maxsize=4)(self._committed_differences)
-        self._blob_id = lru_cache(maxsize=None)(_blob_id)
+        self._blob_id = lru_cache(maxsize=None)(
+            lambda file, like: marks.blob_id(content(file), like)
+        )
 
     def differences(self, old: Json, new: Json) -> dict[str, str]:
         """Each path to which `new` gives another entry, with the entry in `old`.
@@ -30,14 +32,11 @@ class Comparison:
         paths = {path for path, _ in old["files"].items() ^ new["files"].items()}
         heads = [tuple(sorted(one["heads"].items())) for one in (old, new)]
         paths |= self._between(*heads) if heads[0] != heads[1] else set()
-        found = {}
+        found, repositories = {}, {"", *old["heads"]}
         for path in sorted(paths):
             was, now = self.entry(old, path), self.entry(new, path)
             # A repository that was cloned since stays whole, and the agent keeps its permissions.
-            is_clone = now.startswith("git ") and repository_of(new, path) not in (
-                "",
-                *old["heads"],
-            )
+            is_clone = now.startswith("git ") and repository_of(new, path) not in repositories
             stays = (is_clone and was == DELETED) or (path == PERMISSIONS and digest_of(now))
             if was != LEFT_OUT and not (stays or path.endswith("/") or self._same(path, was, now)):
                 found[path] = was
@@ -71,10 +70,10 @@ class Comparison:
         file = self._store.path("objects", digest)
         # Only the present files can be missing from the store, and they are on the disk.
         file = file if os.path.exists(file) else os.path.join(self._store.top, path)
-        return mode == git_mode(kind) and name == self._blob_id(file, len(name))
+        return mode == _git_mode(kind) and name == self._blob_id(file, name)
 
 
-def git_mode(mode: str) -> str:
+def _git_mode(mode: str) -> str:
     return "120000" if mode == "link" else "100755" if int(mode, 8) & 0o100 else "100644"
 
 
@@ -84,11 +83,3 @@ def content(file: str) -> bytes:
         return os.fsencode(os.readlink(file))
     with open(file, "rb") as source:
         return source.read()
-
-
-def _blob_id(file: str, length: int) -> str:
-    data = content(file)
-    blob = b"blob %d\0%s" % (len(data), data)
-    return hashlib.new(
-        "sha1" if length == 40 else "sha256", blob, usedforsecurity=False
-    ).hexdigest()

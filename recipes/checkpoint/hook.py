@@ -32,8 +32,8 @@ def run(event: Event, options: Options) -> Decision:
             return _take(event, options, store, found)
     except OSError as error:
         cause = f"{error.strerror or error}, in {store.folder}"
-        return _once(event, "failed", f"no checkpoint was taken ({cause}). Until that is mended, "
-                     "an undo cannot bring back what changes.")  # fmt: skip
+        risk = "Until that is mended, new work cannot be brought back."
+        return _once(event, "failed", f"no checkpoint was taken ({cause}). {risk}")
 
 
 def _take(event: Event, options: Options, store: Store, found: listing.Listing) -> Decision:

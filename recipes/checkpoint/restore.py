@@ -25,9 +25,9 @@ class Change:
 
     @property
     def verb(self) -> str:
-        return (
-            "delete" if self.wanted == DELETED else "recreate" if self.now == DELETED else "revert"
-        )
+        if self.wanted == DELETED:
+            return "delete"
+        return "recreate" if self.now == DELETED else "revert"
 
 
 class Plan:
@@ -90,11 +90,10 @@ class Plan:
                 self.refused[path] = "git cannot give its committed content"
                 return None
         if present == LEFT_OUT:
-            self.refused[path] = "it cannot be read. Move it away, and undo again"
+            self.refused[path] = "it cannot be read. Move it away first"
             return None
-        return Change(
-            path, present, wanted, source or self._store.path("objects", digest_of(wanted))
-        )
+        source = source or self._store.path("objects", digest_of(wanted))
+        return Change(path, present, wanted, source)
 
     def _present(self, path: str, store: Store | None = None) -> str:
         if not is_reached_without_links(self._store.top, path):

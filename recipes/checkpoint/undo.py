@@ -14,7 +14,7 @@ from recipes.checkpoint.commits import Commits
 from recipes.checkpoint.compare import Comparison
 from recipes.checkpoint.restore import Plan
 from recipes.checkpoint.store import LEFT_OUT, Store
-from recipes.checkpoint.wording import counted, named, shown
+from recipes.checkpoint.wording import counted, shown
 
 
 class Undo:
@@ -39,25 +39,19 @@ class Undo:
 
     def run(self, number: str | None, paths: list[str], *, dry_run: bool, ask: bool) -> int:
         turn, ended = self._last_turn_with_changes()
+        see_list = f"To see the checkpoints: {self._command} --list"
         if number is None and turn is None:
-            _say(f"No turn has changed a file. To see the checkpoints: {self._command} --list")
+            _say(f"No turn has changed a file. {see_list}")
             return 0
-        target = self._store.read(int(number) if number and number.isdecimal() else None)
-        if turn and number is None:
-            target = self._store.read(turn["start"])
+        chosen = str(turn["start"]) if turn and number is None else number or ""
+        target = self._store.read(int(chosen)) if chosen.isdecimal() else None
         if target is None:
-            raise BadInput(
-                f"There is no checkpoint {shown(number or '')}. See: {self._command} --list"
-            )
+            raise BadInput(f"There is no checkpoint {shown(chosen)}. {see_list}")
         plan = self._plan(target, paths)
-        about = (
-            f"checkpoint {target['id']} ({report.when(target['time'])}, {report.moment(target)})"
-        )
+        about = f"checkpoint {chosen} ({report.when(target['time'])}, {report.moment(target)})"
         if not plan.changes:
             if not plan.refused:
-                which = named(paths) if paths else "No file"
-                _say(f"{which} {'does not differ' if paths else 'differs'} from {about}.",
-                     f"To see the others: {self._command} --list")  # fmt: skip
+                _say(f"No file{' that you named' * bool(paths)} differs from {about}.", see_list)
             return self._finish(plan, target, paths)
         later = set(self._differences(ended, self._now)) if target["kind"] != "undo" else set()
         _say(f"Back to {about},", f"in {shown(self._store.top)}:")
@@ -94,10 +88,10 @@ class Undo:
         }
         # Copying these first, as an undo must, could fill the disk.
         too_large = [path for path in wanted if self._left_out.get(path, "").startswith(TOO_LARGE)]
-        wanted = {path: entry for path, entry in wanted.items() if path not in too_large}
-        plan = Plan(self._store, self._commits, target, wanted)
         for path in too_large:
-            plan.refused[path] = "it is too large to copy. Move it away, and undo again"
+            del wanted[path]
+        plan = Plan(self._store, self._commits, target, wanted)
+        plan.refused.update(dict.fromkeys(too_large, "it is too large to copy. Move it away first"))
         known = [f"{path}/" for path in (*target["files"], *self._commits.files(target["heads"]))]
         for path, folder in zip(paths, folders):
             if LEFT_OUT in (self._entry(target, path), target["files"].get(folder)):

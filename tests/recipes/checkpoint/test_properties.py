@@ -16,7 +16,7 @@ PATHS = st.lists(NAMES, min_size=1, max_size=3).map("/".join)
 CONTENTS = st.sampled_from([b"", b"one\n", b"one\r\n", b"two\n", b"\0\xff"]) | st.binary(
     max_size=40
 )
-LINKS = st.sampled_from(["a", "..", "../..", "nowhere"])
+LINKS = st.sampled_from(["../a", "..", "../..", "nowhere"])
 
 
 def files(modes):

@@ -25,7 +25,10 @@ WIPE = "git checkout -q . && git clean -fdxq"
         "rm -r src && echo x > src && rm a.py && mkdir -p a.py/x && echo x > a.py/x/y",
         "rm -r src a.py && ln -s notes src && ln -s src/b.py a.py",
         "mv a.py A.PY && mv notes 'n w' && echo x > 'n w/-深 \"\n.md'",
-        "rm -r src && ln -s src src",
+        pytest.param(
+            "rm -r src && ln -s src src",
+            marks=pytest.mark.xfail(reason="git status overlooks files behind a link to itself"),
+        ),
         "printf 'b\\r\\n' > src/b.py",
         "echo broken > .git/index && rm a.py src/b.py",
         "touch .git/index.lock && rm a.py src/b.py",
