@@ -22,6 +22,8 @@ def container(call: Call) -> None:
     is_compose = verb == "compose" or call.name.endswith("compose")
     if verb in ("compose", "container"):
         verb, *rest = Arguments(rest, _VALUED, in_order=True).operands or [""]
+    is_cluster = call.name in ("kubectl", "oc")
+    changes = is_cluster and (verb in _CHANGES or rest[:1] in (["restart"], ["undo"]))
     if verb == "exec" or (verb == "run" and is_compose):
         inner = Arguments(rest, _VALUED, in_order=True).operands[1:]
         call.start(Arguments(inner, _VALUED, in_order=True).operands, UNKNOWN)
@@ -29,7 +31,7 @@ def container(call: Call) -> None:
         # The container is thrown away, but the database that a client in it talks to is not.
         start = next((at for at, word in enumerate(rest) if word in _CLIENTS), len(rest))
         call.start(rest[start:], UNKNOWN)
-    elif verb == "delete" and call.name in ("kubectl", "oc"):
+    elif verb == "delete" and is_cluster:
         given = Arguments(rest, _VALUED)
         kind = "".join(given.operands[:1]).partition("/")[0]
         is_routine = kind in _REPLACEABLE and not given.has("--all -A --all-namespaces")
@@ -39,13 +41,8 @@ def container(call: Call) -> None:
         call.risk("infrastructure")
     elif verb == "get" and _shows_secrets(Arguments(rest, _VALUED + " --output --template")):
         secrecy.prints(call)
-    elif (
-        (verb in _CHANGES or rest[:1] in (["restart"], ["undo"]))
-        and call.name in ("kubectl", "oc")
-        and verbs.stage(call.args) == "production"
-    ):
-        if not services.is_rehearsal(call):
-            call.risk("deploy")
+    elif changes and verbs.stage(call.args) == "production" and not services.is_rehearsal(call):
+        call.risk("deploy")
     else:
         services.check(call)
 

@@ -9,29 +9,12 @@ from recipes._shell.arguments import Arguments
 from recipes.guard.effects.plan import Step
 from recipes.guard.effects.shell import Call, absolute
 
-_WORK = (
-    "reset",
-    "checkout",
-    "switch",
-    "restore",
-    "clean",
-    "rm",
-    "worktree",
-    "read-tree",
-    "checkout-index",
-)
+_MODULES = arguments.by_name({
+    "reset checkout switch restore clean rm worktree read-tree checkout-index": "git_work",
+    "push stash branch reflog gc prune filter-branch filter-repo update-ref": "git_history",
+    "config sparse-checkout": "git_checks",
+})  # fmt: skip
 _HOOKED = ("commit", "push", "merge", "rebase", "pull", "am", "cherry-pick", "revert")
-_HISTORY = (
-    "push",
-    "stash",
-    "branch",
-    "reflog",
-    "gc",
-    "prune",
-    "filter-branch",
-    "filter-repo",
-    "update-ref",
-)
 
 
 def subcommand(call: Step) -> tuple[str, list[str], str]:
@@ -53,18 +36,9 @@ def git(call: Call) -> None:
         from recipes.guard.commands import git_checks
 
         git_checks.runs_hooks(call, name, words)
-    if name in ("config", "sparse-checkout"):
-        from recipes.guard.commands import git_checks
-
-        (git_checks.config if name == "config" else git_checks.sparse_checkout)(call, words)
-    elif name in _WORK:
-        from recipes.guard.commands import git_work
-
-        git_work.SUBCOMMANDS[name](call, words)
-    elif name in _HISTORY:
-        from recipes.guard.commands import git_history
-
-        git_history.SUBCOMMANDS[name](call, words)
+    if name in _MODULES:
+        module = __import__(f"{__package__}.{_MODULES[name]}", fromlist=["SUBCOMMANDS"])
+        module.SUBCOMMANDS[name](call, words)
     elif name in _EVERYDAY:
         _EVERYDAY[name](call, words)
 

@@ -8,12 +8,8 @@ from recipes.guard.effects.shell import Call
 
 _NOWHERE = ("/dev/null", TMP)
 _COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --trailer -o --push-option"
-# The variables with which hook managers are told to stand aside, and the values that do it.
-_SWITCHES = {
-    "HUSKY": ("0",),
-    "LEFTHOOK": ("0", "false"),
-    "HK": ("0",),
-}
+# Hook managers stand aside when a switch is off, or a skip list is set.
+_SWITCHES = ("HUSKY", "LEFTHOOK", "HK")
 _SKIP_LISTS = (
     "SKIP", "HUSKY_SKIP_HOOKS", "LEFTHOOK_EXCLUDE", "OVERCOMMIT_DISABLE", "SKIP_SIMPLE_GIT_HOOKS",
     "PREK_SKIP",
@@ -31,7 +27,7 @@ def runs_hooks(call: Call, verb: str, words: list[str]) -> None:
     by_setting = any(word.lower().startswith("core.hookspath=") for word in call.args)
     values = {name: "".join(value) for name, value in call.shell.variables.items()}
     by_variable = (
-        any(values.get(name) in off for name, off in _SWITCHES.items())
+        any(values.get(name) in ("0", "false") for name in _SWITCHES)
         or any(values.get(name, "") not in ("", "0") for name in _SKIP_LISTS)
         or any(n.startswith("GIT_CONFIG") and "hookspath" in v.lower() for n, v in values.items())
     )
@@ -39,7 +35,7 @@ def runs_hooks(call: Call, verb: str, words: list[str]) -> None:
         call.risk("skip-checks")
 
 
-def config(call: Call, words: list[str]) -> None:
+def _config(call: Call, words: list[str]) -> None:
     given = Arguments(words, "-f --file")
     names = [word.lower() for word in given.operands]
     if "core.hookspath" in names:
@@ -48,9 +44,12 @@ def config(call: Call, words: list[str]) -> None:
             call.risk("skip-checks")
 
 
-def sparse_checkout(call: Call, words: list[str]) -> None:
+def _sparse_checkout(call: Call, words: list[str]) -> None:
     verb, *patterns = Arguments(words).operands or [""]
     keeps = any(".claude" in pattern or pattern == "/*" for pattern in patterns)
     drops = any(pattern.startswith("!") and ".claude" in pattern for pattern in patterns)
     if verb in ("init", "set") and (drops or not keeps):
         call.risk("hooks-missing", "hooks")
+
+
+SUBCOMMANDS = {"config": _config, "sparse-checkout": _sparse_checkout}

@@ -29,11 +29,13 @@ def check(call: Call) -> None:
 
         web.api(call)
         return
-    if is_rehearsal(call) or _fits(programs.HARMLESS, call):
+    if is_rehearsal(call):
         return
     if _fits(programs.UPLOADS, call):
         for word in call.args:
             call.touch("read", word)
+    if _fits(programs.HARMLESS, call):
+        return
     listed = (rule for rule, table in known.PHRASES.items() if _fits(table, call))
     rule = next(listed, "") or _by_shape(call)
     if rule == "secret-print":

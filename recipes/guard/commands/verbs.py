@@ -84,9 +84,8 @@ def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
             continue
         may_be_value = before.startswith("-") and "=" not in before
         words = parts(word.rpartition(".")[2])
-        if not words or (
-            may_be_value and (before in _NAMING_OPTIONS or before.endswith(_NAMING_ENDINGS))
-        ):
+        is_given_name = before in _NAMING_OPTIONS or before.endswith(_NAMING_ENDINGS)
+        if not words or (may_be_value and is_given_name):
             continue
         if word in _ALSO_NOUNS and after in DESTROYS:
             continue
@@ -114,11 +113,7 @@ def is_loopback(address: str) -> bool:
     authority = address.partition("://")[2] if "://" in address else address.rpartition("=")[2]
     host = authority.partition("/")[0].rpartition("@")[2].lower()
     name = host.partition("]")[0] + "]" if "]" in host else host.partition(":")[0]
-    return (
-        name in _LOOPBACK
-        or name.startswith(("127.0.", "0.0.0."))
-        or name.endswith((".localhost", ".test"))
-    )
+    return name in _LOOPBACK or name.startswith(("127.0.", "0.0.0.")) or name.endswith(".localhost")
 
 
 def ships(path: list[list[str]], where: str) -> str:
@@ -128,13 +123,8 @@ def ships(path: list[list[str]], where: str) -> str:
             continue
         if not _PUBLISHES.isdisjoint(words) and LOOKS.isdisjoint(words):
             return "publish"
-        is_last = words is path[-1] or path[-1][0] not in LOOKS
-        if (
-            "deploy" in (words[0], words[-1])
-            and "key" not in words
-            and where != "other"
-            and is_last
-        ):
+        deploys = "deploy" in (words[0], words[-1]) and "key" not in words
+        if deploys and where != "other" and (words is path[-1] or path[-1][0] not in LOOKS):
             return "deploy"
     return ""
 

@@ -77,7 +77,8 @@ def request(call: Call, method: str, addresses: list[str], bodies: list[str]) ->
         path, _, query = rest.partition("?")
         steps = [verbs.parts(step) for step in path.split("/")[-20:] if step]
         words = {word for step in steps for word in step}
-        if verbs.is_loopback(host) and not call.is_remote:
+        is_here = verbs.is_loopback(host) or host.partition(":")[0].endswith(".test")
+        if is_here and not call.is_remote:
             is_store = host.rpartition(":")[2] in _STORE_PORTS
             if not is_store or not words.isdisjoint(_SCRATCH):
                 continue

@@ -13,19 +13,8 @@ from recipes.guard.effects.plan import MAX_SECONDS, Effect, Plan
 from recipes.guard.policy.places import FIXTURES, Places, holds, targets
 
 _DISKS = (
-    "sd",
-    "hd",
-    "vd",
-    "xvd",
-    "nvme",
-    "mmcblk",
-    "disk",
-    "rdisk",
-    "mapper/",
-    "md",
-    "dm-",
-    "loop",
-)
+    "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "mapper/", "md", "dm-", "loop",
+)  # fmt: skip
 # Anyone may read these, but they decide who can log in, and where.
 _LOGINS = ("authorized_keys", os.path.join(".ssh", "config"))
 # Files in .git that people and tools write by hand.
@@ -116,7 +105,8 @@ def _filtered(effect: Effect, paths: list[str]) -> list[str]:
 
 def _is_real(risk: Effect, places: Places) -> bool:
     """Work in a temporary clone is as disposable as the clone."""
-    is_local = risk.rule in _OF_ONE_CLONE and risk.call and not risk.call.is_remote
+    call = risk.call
+    is_local = risk.rule in _OF_ONE_CLONE and call and not (call.is_remote or call.name == "gh")
     if is_local and places.temporary_root(os.path.realpath(risk.path)):
         return False
     if not risk.stake:
