@@ -1,6 +1,7 @@
 """What `doctor --fix` does to an installation."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -78,11 +79,31 @@ def _joined(installation: Installation) -> tuple[Plan, set[str]]:
         base, ours, theirs = (_parsed(text, record_file) for text in texts)
         unsettled = {n for n, _ in Record.of(ours).files.items() ^ Record.of(theirs).files.items()}
         result.changes.put(record_file, json.dumps(merging.merged(base, ours, theirs)))
+    was_merging = bool(result.changes.items)
     for path in (*installation.wired_files(answers), installation.config_file):
-        if path.suffix == ".json" and (texts := _versions(result, path)):
+        if path.suffix != ".json":
+            continue
+        if texts := _versions(result, path):
             value = _union(path, [_parsed(text, path) for text in texts])
             result.overwrite(path, style.rewritten(texts[1], value))
+        elif was_merging:
+            _join_repeated_keys(result, path, style.indent(answers))
     return result, unsettled
+
+
+def _join_repeated_keys(result: Plan, path: Path, indent: str) -> None:
+    """Git sees no conflict in a key that both branches added, and readers take only the last."""
+
+    def joined(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        value: dict[str, Any] = {}
+        for key, item in pairs:
+            value[key] = merging.merged(merging.ABSENT, item, value.get(key, merging.ABSENT))
+        return value
+
+    content = result.changes.read(path) or b""
+    with suppress(ValueError):
+        if (value := json.loads(content, object_pairs_hook=joined)) != json.loads(content):
+            result.overwrite(path, json.dumps(value, indent=indent, ensure_ascii=False) + "\n")
 
 
 def _versions(result: Plan, path: Path) -> list[str]:

@@ -37,9 +37,13 @@ def test_commands_at_once_all_count(project):
     assert project.snapshot() == {}
 
 
-@pytest.mark.parametrize("committed", [False, True], ids=["merging", "markers committed"])
-def test_doctor_gives_the_union_of_two_branches(project, committed):
-    project.hookgen("init", "--yes", *SMALL)
+@pytest.mark.parametrize(
+    ("settings", "committed"),
+    [({}, False), ({"permissions": {"allow": []}}, True)],
+    ids=["a key added twice", "markers committed"],
+)
+def test_doctor_gives_the_union_of_two_branches(project, settings, committed):
+    project.write({SETTINGS: settings}).hookgen("init", "--yes", *SMALL)
     project.commit().git("switch", "-c", "other")
     for branch, recipe, allowed in (("other", "guard", "Read"), ("main", "env", "Edit")):
         project.git("switch", branch)
@@ -54,7 +58,7 @@ def test_doctor_gives_the_union_of_two_branches(project, committed):
     project.hookgen("doctor", "--fix")
 
     assert recipes(project) == ["env", "guard", "reinject"]
-    assert project.json(SETTINGS)["permissions"] == {"allow": ["Edit", "Read"]}
+    assert sorted(project.json(SETTINGS)["permissions"]["allow"]) == ["Edit", "Read"]
     assert project.tool("Write", file_path=".env", content="").decision == "deny"
     assert "up to date" in project.hookgen("update", "--check").stdout
 
