@@ -1,0 +1,120 @@
+"""Writing files, with no template: what is kept, saved, tidied away and refused."""
+
+import pytest
+
+from hookgen.errors import HookgenError
+from hookgen.install import installation
+from hookgen.install.changes import Outdated
+from hookgen.install.plan import Plan, carry_out
+from hookgen.install.record import digest
+from recipes._runtime import lock
+
+
+@pytest.fixture
+def target(project, monkeypatch):
+    for name, value in project.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.delenv("XDG_STATE_HOME", raising=False)
+    return installation.at("project", project.root)
+
+
+def apply(plan):
+    return carry_out(lambda: plan)
+
+
+def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target):
+    names = ["same", "crlf", "edited", "linked", "gone", "deep/er/same"]
+    files = {"same": "a\n", "crlf": "a\r\n", "edited": "b\n", "deep/er/same": "a\n"}
+    files |= {"deep/__pycache__/a.pyc": "", "../recipes/mine/__pycache__/a.pyc": ""}
+    project.write({target.folder / name: text for name, text in files.items()})
+    project.write({"real": "a\n", "web/.claude/settings.json": ""})
+    (target.folder / "linked").symlink_to(project.root / "real")
+    plan = Plan(target, {})
+    plan.delete(target.folder, dict.fromkeys(names, digest(b"a\n")), names)
+    plan.changes.put(project.root / "web/.claude/settings.json", None)
+    apply(plan)
+    assert [path.name for path in plan.kept] == ["edited", "linked"]
+    assert sorted(path.name for path in target.folder.iterdir()) == ["edited", "linked"]
+    assert project.read("real") == "a\n"
+    assert not (project.root / "web").exists() and not list(project.root.rglob("*.pyc"))
+
+
+def test_bytecode_behind_a_link_is_not_ours(project, target):
+    project.write({"../other/__pycache__/a.pyc": "", ".claude/a": ""})
+    target.own_folder.symlink_to(project.root.parent / "other")
+    apply(Plan(target, {}))
+    assert (project.root / "../other/__pycache__/a.pyc").exists()
+
+
+def test_an_overwritten_file_is_saved_privately_and_keeps_its_mode(project, target):
+    file = target.folder / "a" / "b.py"
+    project.write({file: "mine", ".claude/settings.json": "theirs"})
+    file.chmod(0o751)
+    plan = Plan(target, {})
+    for path in (file, target.settings_file):
+        plan.overwrite(path, "new")
+    apply(plan)
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("new", 0o751)
+    assert [copy.read_text() for copy in plan.saved.values()] == ["mine", "theirs"]
+    assert plan.saved[file].stat().st_mode & 0o777 == 0o600
+
+
+def test_a_draft_left_by_a_kill_is_taken_over_and_never_followed(project, target):
+    project.write({"precious": "keep", ".claude/a": ""})
+    (project.root / ".claude/.settings.json.hookgen").symlink_to("../precious")
+    plan = Plan(target, {})
+    plan.changes.put(target.settings_file, "new")
+    apply(plan)
+    assert project.snapshot() == {
+        "precious": b"keep",
+        ".claude/a": b"",
+        ".claude/settings.json": b"new",
+    }
+    assert target.settings_file.stat().st_mode == (project.root / "precious").stat().st_mode
+
+
+@pytest.mark.parametrize("saves", [1, 2])
+def test_a_save_during_planning_gets_one_more_try(project, target, saves):
+    texts = ["b", "a"][:saves]
+
+    def make():
+        plan = Plan(target, {})
+        plan.changes.put(
+            target.settings_file, (plan.changes.read(target.settings_file) or b"") + b"!"
+        )
+        if texts:
+            project.write({target.settings_file: texts.pop()})
+        return plan
+
+    if saves == 1:
+        carry_out(make)
+    else:
+        with pytest.raises(Outdated):
+            carry_out(make)
+    assert project.read(target.settings_file) == ("b!" if saves == 1 else "b")
+
+
+def test_the_lock_is_held_while_planning_and_no_longer(project, target):
+    def is_free():
+        return lock.acquire(str(project.state / "install.lock"), 0) is not None
+
+    carry_out(lambda: pytest.fail("no lock") if is_free() else Plan(target, {}))
+    assert is_free()
+
+
+@pytest.mark.parametrize("name", ["../a", ".git/hooks/a", ".GIT/config", "web/.git/config"])
+def test_a_path_outside_the_working_tree_is_refused(project, target, name):
+    with pytest.raises(HookgenError, match="outside"):
+        Plan(target, {}).changes.put(project.root / name, "new")
+
+
+def test_a_link_is_followed_out_only_while_it_is_untracked(project, target):
+    project.write({"../dotfiles/a": "", "inside/a": ""})
+    for name, place in (("near", "inside"), ("theirs", "../dotfiles")):
+        (project.root / name).symlink_to(place)
+    project.commit()
+    (project.root / "mine").symlink_to("../dotfiles")
+    for name in ("near", "mine"):
+        target.check(project.root / name / "a")
+    with pytest.raises(HookgenError, match="theirs is a symbolic link"):
+        target.check(project.root / "theirs" / "a")
