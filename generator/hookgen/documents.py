@@ -12,6 +12,8 @@ from hookgen.errors import HookgenError
 
 MAX_BYTES = 5_000_000
 BOM = "\ufeff"
+# Many times faster, but deep nesting crashes it: for a template's files, not a clone's.
+FAST_YAML = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _SLIPS = {
     r"(?m)^<{7} ": "merge conflict markers",
     r"//|/\*": "a comment, which JSON does not allow",
@@ -66,13 +68,13 @@ def read_json(path: Path) -> dict[str, Any]:
     return parse_json(read_text(path) or "", path)
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
-    return parse_yaml(read_text(path) or "", path)
+def read_yaml(path: Path, loader: Any = yaml.SafeLoader) -> dict[str, Any]:
+    return parse_yaml(read_text(path) or "", path, loader)
 
 
-def parse_yaml(text: str, path: Path) -> dict[str, Any]:
+def parse_yaml(text: str, path: Path, loader: Any = yaml.SafeLoader) -> dict[str, Any]:
     try:
-        value = yaml.safe_load(text) or {}
+        value = yaml.load(text, loader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise HookgenError(f"{path}, line {line}: not YAML ({error.problem}).") from None

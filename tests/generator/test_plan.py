@@ -3,10 +3,10 @@
 import pytest
 
 from hookgen.errors import HookgenError
-from hookgen.install import installation
+from hookgen.install import changes, installation
 from hookgen.install.changes import Outdated
 from hookgen.install.plan import Plan, carry_out
-from hookgen.install.record import digest
+from hookgen.install.record import Record, digest
 from recipes._runtime import lock
 
 
@@ -30,7 +30,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
     project.write({"real": "a\n", "web/.claude/settings.json": ""})
     (target.folder / "linked").symlink_to(project.root / "real")
     plan = Plan(target, {})
-    plan.delete(target.folder, dict.fromkeys(names, digest(b"a\n")), names)
+    plan.delete(target.folder, dict.fromkeys(names, digest(b"a\n")))
     plan.changes.put(project.root / "web/.claude/settings.json", None)
     apply(plan)
     assert [path.name for path in plan.kept] == ["edited", "linked"]
@@ -118,3 +118,47 @@ def test_a_link_is_followed_out_only_while_it_is_untracked(project, target):
         target.check(project.root / name / "a")
     with pytest.raises(HookgenError, match="theirs is a symbolic link"):
         target.check(project.root / "theirs" / "a")
+
+
+@pytest.mark.parametrize("name", ["../a", "a/../../b", "/a", "..\\a", "C:a", "\\a", "", "a\0"])
+def test_the_record_drops_a_name_that_leads_out(name):
+    hashes = {name: "x", "a..b/c": "y"}
+    record = Record.of({"files": hashes, "written_once": hashes})
+    assert record.files == record.written_once == {"a..b/c": "y"}
+
+
+def test_a_folder_that_is_a_committed_link_gets_no_plan(project, target):
+    project.write({"../other/__pycache__/a.pyc": "", ".claude/a": ""})
+    target.folder.symlink_to(project.root.parent / "other")
+    project.commit()
+    with pytest.raises(HookgenError, match="symbolic link"):
+        Plan(target, {})
+
+
+def test_a_save_while_the_wiring_is_worked_out_is_not_lost(project, target, monkeypatch):
+    def wiring(*_):
+        project.write({target.settings_file: "theirs"})
+        return {target.settings_file: b"ours"}
+
+    monkeypatch.setattr(type(target), "wiring", wiring)
+    plan = Plan(target, {})
+    plan.wire(target, {}, None)
+    with pytest.raises(Outdated):
+        apply(plan)
+
+
+def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
+    plan = Plan(target, {})
+    plan.changes.put(project.root / "a", "new")
+    monkeypatch.setattr(changes.Path, "replace", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        apply(plan)
+    assert project.snapshot() == {}
+
+
+def test_it_works_where_the_lock_cannot_be_made(project, target):
+    project.write({project.state: "a file"})
+    plan = Plan(target, {})
+    plan.changes.put(project.root / "a", "new")
+    apply(plan)
+    assert project.read("a") == "new"

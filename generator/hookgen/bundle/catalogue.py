@@ -22,12 +22,12 @@ class Recipe:
     manifest: dict[str, Any]
 
     @classmethod
-    def load(cls, folder: Path, shape: shapes.Schema = shapes.MANIFEST) -> "Recipe":
+    def load(cls, folder: Path, *, is_own: bool = False) -> "Recipe":
         path = folder / "recipe.yml"
-        manifest = documents.read_yaml(path)
+        manifest = documents.read_yaml(path, yaml.SafeLoader if is_own else documents.FAST_YAML)
         if manifest.get("name") != folder.name:
             raise HookgenError(f"{path}: name must be {folder.name}, as the folder is called.")
-        schemas.require(shape, manifest, path)
+        schemas.require(shapes.OWN_MANIFEST if is_own else shapes.MANIFEST, manifest, path)
         return cls(folder, manifest)
 
     @property

@@ -9,10 +9,22 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import yaml
 from copier._main import Worker
+
+from hookgen import documents
 
 
 class ScratchWorker(Worker):
+    def run_copy(self) -> None:
+        """Copier would read every manifest with PyYAML's slow loader."""
+        slow = yaml.SafeLoader
+        vars(yaml)["SafeLoader"] = documents.FAST_YAML
+        try:
+            super().run_copy()
+        finally:
+            vars(yaml)["SafeLoader"] = slow
+
     def _sync_git_index_executable_bit(self, dst_relpath: Path, src_mode: int) -> None:
         """A scratch folder has no index. Copier would start git for each file to learn that."""
 

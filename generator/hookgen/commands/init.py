@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hookgen import detection, git
+from hookgen.agents import settings
 from hookgen.bundle import source
 from hookgen.bundle.catalogue import Answers
 from hookgen.doctor import shape
@@ -67,6 +68,7 @@ def command(
     target = where.target
     if target.settings_file:
         target.check(target.settings_file)
+        settings.load(target.settings_file)
         shape.require_loadable(target.settings_file)
 
     way: Folder | ByPlugin

@@ -35,7 +35,7 @@ SCHEMA = _object(
     packages={"type": "array", "items": _PATH},
     detected={**_OBJECT, "additionalProperties": _OBJECT},
     settings_before=_OBJECT,
-    json_style=_object(indent={"type": "integer", "maximum": 16}, width={"type": "integer"}),
+    json_style=_object(indent={"type": "integer", "maximum": 100}, width={"type": "integer"}),
     plugin=_object(name=_FOLDER, own={"type": "array", "items": _OWN_RECIPE}),
     marketplace=_object(
         *("name", "plugin", "source", "recipes", "answers", "before"),
@@ -57,7 +57,7 @@ def parse(text: str, file: Path) -> Answers:
     if merging.has_conflict(text.encode()):
         raise HookgenError(f"{file} has merge conflict markers. Run: hookgen doctor --fix")
     answers = documents.parse_yaml(text, file)
-    if answers.get("hookgen_format", FORMAT) != FORMAT:
+    if str(answers.get("hookgen_format", FORMAT)) != str(FORMAT):
         raise HookgenError(f"{file} is from a newer hookgen. Upgrade hookgen.")
     if answers:
         schemas.require(SCHEMA, answers, file)

@@ -98,6 +98,7 @@ def _answered_in(root: Path) -> list[Installation]:
     for file in filter(Path.is_file, sorted(root.glob(".copier-answers*.yml"))):
         # Another template's answers are none of our business, even if they do not parse.
         text = (documents.read_bytes(file) or b"").decode("utf-8-sig", "replace")
+        text = "\n".join(text.splitlines())
         if not re.search(r"(?m)^hookgen_format:", text):
             continue
         scope = re.findall(r"(?m)^scope:\W*(\w+)", text)

@@ -56,7 +56,7 @@ def plan(
     ignores.keep_private(installation, result.changes)
     result.wire(installation, answers, generated)
     hashes = installation.record().files
-    result.delete(folder, hashes, hashes.keys() - generated.keys())
+    result.delete(folder, {name: hashes[name] for name in hashes.keys() - generated.keys()})
     _put_unless_same(result, installation.record_file, record)
     return result
 
@@ -185,15 +185,3 @@ def _refuse_downgrade(installation: Installation, template: Template) -> None:
             f"{paths.shown(installation.record_file)} has version {installed}, and the template at "
             f"{template.url} is older ({offered}). Upgrade hookgen, then try again."
         )
-
-
-def repair(installation: Installation) -> list[str]:
-    from hookgen.install import repair
-
-    return repair.repair(installation)
-
-
-def loads(installation: Installation, name: str) -> bool:
-    from hookgen.install import repair
-
-    return repair.loads(installation, name)

@@ -1,21 +1,19 @@
 """The recipes that a project wrote itself, which updates never touch."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from hookgen import documents
 from hookgen.agents import events
-from hookgen.bundle import shapes
+from hookgen.agents.handlers import alternatives
 from hookgen.bundle.catalogue import Recipe
 from hookgen.errors import HookgenError
 
 
-def recipes(folder: Any) -> list[Recipe]:
-    folder = getattr(folder, "own_folder", folder)
+def recipes(folder: Path) -> list[Recipe]:
     manifests = sorted(folder.glob("*/recipe.yml"))
-    found = [Recipe.load(path.parent, shapes.OWN_MANIFEST) for path in manifests]
+    found = [Recipe.load(path.parent, is_own=True) for path in manifests]
     for recipe in found:
         uses = [(entry["event"], "command") for entry in recipe.manifest.get("events", [])]
         uses += [(e["event"], e["handler"]["type"]) for e in recipe.manifest.get("handlers", [])]
@@ -29,11 +27,6 @@ def refusal(event: str, kind: str) -> str:
     """Why the event cannot take this type of handler. An event newer than we know can take any."""
     types = events.EVENTS[event].handler_types if event in events.EVENTS else (kind,)
     return "" if kind in types else f"{event} takes no {kind} handler, only {', '.join(types)}."
-
-
-def alternatives(matcher: str) -> list[str]:
-    """A matcher in parts that keep their meaning when joined to others by `|`."""
-    return re.split(r" *[|,] *", matcher) if re.fullmatch(r"[\w\- ,|]+", matcher) else [matcher]
 
 
 def packed(recipe: Recipe, check: Callable[[Path], None]) -> dict[str, Any]:

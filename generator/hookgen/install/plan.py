@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -35,12 +35,13 @@ class Plan:
         for path, content in installation.wiring(answers, generated).items():
             self.changes.put(path, content)
 
-    def delete(self, folder: Path, hashes: dict[str, str], names: Collection[str]) -> None:
+    def delete(self, folder: Path, hashes: dict[str, str]) -> None:
         """Delete files, but never one that was edited, nor one behind a link."""
-        for name in sorted(names):
+        for name in sorted(hashes):
             path = folder / name
-            content = b"" if path.is_symlink() else self.changes.read(path)
-            if content is None or (digest(content) == hashes[name] and not path.is_symlink()):
+            if path.is_symlink():
+                self.kept.append(path)
+            elif (content := self.changes.read(path)) is None or digest(content) == hashes[name]:
                 self.changes.put(path, None)
             else:
                 self.kept.append(path)
@@ -52,6 +53,11 @@ class Plan:
         name = path.relative_to(folder if folder in path.parents else self.installation.root)
         self.saved[path] = paths.state_folder() / "saved" / batch / name
         self.changes.put(path, content)
+
+    def all_notes(self) -> list[str]:
+        """What the user must know once the plan has been applied."""
+        written = [change.path for change in self.changes.items if change.new is not None]
+        return self.notes + (self.installation.notes(self.answers, written) if self.answers else [])
 
     @contextmanager
     def applied(self) -> Iterator[None]:

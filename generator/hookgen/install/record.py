@@ -7,11 +7,12 @@ from typing import Any
 
 from hookgen import documents
 from hookgen.errors import HookgenError
+from hookgen.install import merging
 
 
 @dataclass(frozen=True)
 class Record:
-    """`written_once` has the first hashes of the user's own files, from the folder above."""
+    """`written_once` has the first hashes of the user's files, from the folder above."""
 
     version: str = ""
     files: dict[str, str] = field(default_factory=dict)
@@ -30,6 +31,16 @@ class Record:
         except HookgenError:
             return cls()
 
+    def damage(self, file: Path) -> dict[str, str]:
+        """An empty record is itself the damaged file."""
+        hashes = self.files or {file.name: ""}
+        contents = {name: documents.read_bytes(file.parent / name) for name in hashes}
+        return {
+            name: _fault(content)
+            for name, content in contents.items()
+            if content is None or digest(content) != hashes[name]
+        }
+
 
 def digest(content: bytes) -> str:
     """Line ends do not count: a checkout on Windows may have changed them."""
@@ -44,3 +55,9 @@ def _hashes(value: object) -> dict[str, str]:
         if (path := PureWindowsPath(str(name))).parts
         and not (path.anchor or ".." in path.parts or not str(name).isprintable())
     }
+
+
+def _fault(content: bytes | None) -> str:
+    if content is None:
+        return "missing"
+    return "conflict" if merging.has_conflict(content) else "edited"

@@ -9,10 +9,9 @@ from hookgen.install.scopes import Installation
 def plan(installation: Installation) -> Plan:
     """The wiring goes first and the answers last, so that the next run finishes a killed one."""
     result = Plan(installation, {})
-    first_hashes = installation.record().written_once
     result.wire(installation, installation.stored(), None)
     ignores.take_out(installation, result.changes)
-    result.delete(installation.folder.parent, first_hashes, first_hashes)
+    result.delete(installation.folder.parent, installation.record().written_once)
     delete_generated(result, installation)
     return result
 
@@ -25,6 +24,6 @@ def delete_generated(result: Plan, installation: Installation) -> None:
             f"{installation.record_file} is damaged, so edited files cannot be told from "
             "generated ones. First run: hookgen doctor --fix"
         )
-    result.delete(installation.folder, hashes, hashes)
+    result.delete(installation.folder, hashes)
     result.changes.put(installation.record_file, None)
     result.changes.put(installation.answers_file, None)

@@ -35,6 +35,7 @@ def repair(installation: Installation) -> list[str]:
             f"Saved the old {path.name} as {paths.shown(copy)}"
             for path, copy in (joined.saved | restored.saved).items()
         ),
+        *restored.all_notes(),
     ]
 
 

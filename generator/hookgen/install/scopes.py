@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import ClassVar
 
 from hookgen import documents, git
-from hookgen.agents import marketplace, wiring
+from hookgen.agents import copilot, marketplace, wiring
 from hookgen.bundle.catalogue import Answers, Recipe
 from hookgen.errors import HookgenError
 from hookgen.install import answers as answers_file
-from hookgen.install import boundary, merging, own, style
-from hookgen.install.record import Record, digest
+from hookgen.install import boundary, own, style
+from hookgen.install.record import Record
 
 HOOKS_FILE = "hooks/hooks.json"
 # The generated files by name, or None for an installation that is being taken out.
@@ -77,13 +77,7 @@ class Installation(ABC):
 
     def damage(self) -> dict[str, str]:
         """Each generated file that is "missing", "edited" or in "conflict", by relative name."""
-        hashes = self.record().files or {self.record_file.name: ""}
-        contents = {name: documents.read_bytes(self.folder / name) for name in hashes}
-        return {
-            name: _fault(content)
-            for name, content in contents.items()
-            if content is None or digest(content) != hashes[name]
-        }
+        return self.record().damage(self.record_file)
 
     def own_recipes(self) -> list[Recipe]:
         return own.recipes(self.own_folder)
@@ -205,10 +199,6 @@ class Plugin(Installation):
         return {}
 
     def notes(self, answers: Answers, changed: list[Path]) -> list[str]:
-        return []
-
-
-def _fault(content: bytes | None) -> str:
-    if content is None:
-        return "missing"
-    return "conflict" if merging.has_conflict(content) else "edited"
+        file = self.folder / HOOKS_FILE
+        hooks = documents.read_json(file).get("hooks", {}) if file in changed else {}
+        return [" ".join(obstacle) for obstacle in copilot.rejections(hooks)]

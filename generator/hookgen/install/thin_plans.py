@@ -48,20 +48,16 @@ def plan(thin: Thin, answers: Answers, leaving: Installation | None = None) -> P
     """What it takes to reach these answers, in place of the generated folder of `leaving`."""
     answers = copy.deepcopy(answers)
     _require_possible(answers, leaving)
-    result, first = Plan(thin, answers), (leaving or thin).record().written_once
-    changes, stored, reminders = (
-        result.changes,
-        thin.stored(),
-        thin.folder.with_name("reminders.md"),
-    )
+    result, stored = Plan(thin, answers), thin.stored()
+    changes, written_once = result.changes, dict((leaving or thin).record().written_once)
     # Filled in last but written first, so that the next run can finish a killed one.
     changes.put(thin.answers_file, None)
-    written_once = dict(first)
     old = changes.read(thin.config_file)
-    is_ours = old is None or digest(old) == first.get(thin.config_file.name)
-    _put_config(result, thin, _config(thin, answers), whole=is_ours)
-    if is_ours:
+    is_unedited = old is None or digest(old) == written_once.get(thin.config_file.name)
+    _put_config(result, thin, _config(thin, answers), whole=is_unedited)
+    if is_unedited:
         written_once[thin.config_file.name] = digest(changes.read(thin.config_file) or b"")
+    reminders = thin.config_file.with_name("reminders.md")
     if not stored and not reminders.exists() and not reminders.is_symlink():
         starter = (BUNDLE / "templates" / "starters" / "reminders.md.jinja").read_bytes()
         changes.put(reminders, starter)
@@ -71,7 +67,9 @@ def plan(thin: Thin, answers: Answers, leaving: Installation | None = None) -> P
         result.wire(leaving, leaving.answers(), None)
         removal.delete_generated(result, leaving)
     _edit_settings(result, thin, lambda text: _enabled(text, answers, stored))
-    stored = {"hookgen_format": FORMAT} | {name: answers[name] for name in _STORED}
+    stored = {"hookgen_format": FORMAT} | {
+        name: answers[name] for name in _STORED if name in answers
+    }
     lines = (
         f"{name}: {yaml.safe_dump([value], default_flow_style=True, width=10_000)[1:-2]}\n"
         for name, value in (stored | {"written_once": written_once}).items()

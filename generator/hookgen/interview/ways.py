@@ -42,6 +42,8 @@ class Folder:
         is_project = isinstance(self.target, Project)
         if "packages" in interview.given and not is_project:
             raise UsageError("Only project scope needs packages: the others load in every folder.")
+        if lost := sorted({*interview.previous.get("recipes", ())} - self.catalogue.recipes.keys()):
+            ui.note(f"The template has no recipe {', '.join(lost)}, which will be left out.")
         interview.everything()
         if not isinstance(self.target, Local):
             interview.agents(known.shown_in(self.target.root) if is_project else [known.DEFAULT])
@@ -97,11 +99,9 @@ class ByPlugin:
         if before.get("packages") or before.get("agents", [known.DEFAULT]) != [known.DEFAULT]:
             ui.note("The wiring of other agents and of packages' folders goes with the folder.")
         answers = interview.everything()
-        if "recipes" in interview.given:
-            wanted = {*answers["recipes"], *{*before["recipes"]} - thin.catalogue().recipes.keys()}
-        else:
-            # What the prompt could not offer was not declined.
-            wanted = {*answers["recipes"], *{*before["recipes"]} - self.catalogue.recipes.keys()}
+        # What neither the flag nor the prompt could name was not declined.
+        nameable = thin.catalogue() if "recipes" in interview.given else self.catalogue
+        wanted = {*answers["recipes"], *{*before["recipes"]} - nameable.recipes.keys()}
         return answers | {"recipes": sorted(wanted), "marketplace": self.about}
 
     def plan(self, answers: Answers) -> Plan:

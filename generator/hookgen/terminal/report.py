@@ -50,11 +50,7 @@ def aftermath(plan: Plan) -> None:
         ui.note(f"{ui.shown(path)} has your edits, and was left as it is.")
     for path, copy in plan.saved.items():
         ui.note(f"Your version of {ui.shown(path)} is saved as {ui.shown(copy)}")
-    changed = [change.path for change in plan.changes.items if change.new is not None]
-    for text in (
-        *plan.notes,
-        *(plan.installation.notes(plan.answers, changed) if plan.answers else ()),
-    ):
+    for text in plan.all_notes():
         ui.note(text)
 
 

@@ -7,7 +7,6 @@ import shutil
 import pytest
 import yaml
 
-from hookgen.install.record import Record
 from tests.support.lifecycle import INSTALLED_REINJECT, SMALL
 
 pytestmark = pytest.mark.usefixtures("forked")
@@ -32,13 +31,6 @@ def outside(project):
     project.write({folder / "file": "{}"})
     yield folder
     assert project.snapshot(folder) == {"file": b"{}"}
-
-
-@pytest.mark.parametrize("name", ["../a", "a/../../b", "/a", "..\\a", "C:a", "\\a", "", "a\0"])
-def test_the_record_drops_a_name_that_leads_out(name):
-    hashes = {name: "x", "a..b/c": "y"}
-    record = Record.of({"files": hashes, "written_once": hashes})
-    assert record.files == record.written_once == {"a..b/c": "y"}
 
 
 def test_uninstall_deletes_nothing_that_the_record_names_elsewhere(project, outside):

@@ -12,7 +12,7 @@ def local_path(address: str) -> Path | None:
     """The folder that an address names, if it is on this machine."""
     address = address.removeprefix("git+")
     if address.startswith("file:"):
-        return Path(url2pathname(urlsplit(address).path))
+        return Path(url2pathname(urlsplit(address).path)).resolve()
     if re.match(r"[^/\\]{2,}:", address):
         return None
     return Path(address).expanduser().resolve()
