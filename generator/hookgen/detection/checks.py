@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hookgen.detection import commit_hooks, entry_points, fitness, links, tools
+from hookgen.detection import commit_hooks, entry_points, fitness, tools
 from hookgen.detection.entry_points import EntryPoint
 from hookgen.detection.knowledge import Entry
+from hookgen.detection.links import Links
 from hookgen.detection.packages import Package
 from hookgen.detection.proposal import LINT, Proposal, anchored, full_name
 from hookgen.detection.runners import TaskFiles
@@ -21,22 +22,23 @@ _STOPS_EARLY = r"\s(?:-failfast|--fail-fast|--bail)\b|golangci-lint run(?!.*--ma
 
 def propose(tree: Tree, packages: list[Package], notes: list[str]) -> list[Proposal]:
     """What is passed over, and why, adds to `notes`."""
-    files = TaskFiles(tree, packages)
+    links = Links(tree, packages)
+    files = TaskFiles(tree, packages, links.used)
     found: list[Proposal] = []
     covered: set[tuple[Package, int]] = set()
     with_checks = 0
     for package in sorted(packages, key=lambda package: len(parents(package.folder))):
         said: list[str] = []
         entries = entry_points.find(tree, files, package, said)
-        members = [one for one in packages if _is_member(one, package)]
+        costs = [one.proposal.cost for one in entries if one.covers_members]
+        members = [one for one in packages if _is_member(one, package)] if costs else []
         proposals = [_watching(one, members) for one in entries]
         proposals += _beside(tree, package, entries, said)
         proposals = [one for one in proposals if (package, one.cost) not in covered]
-        costs = [one.proposal.cost for one in entries if one.covers_members]
         covered |= {(member, cost) for member in members for cost in costs}
         notes += said if not package.folder else []
         # Another package's change can break types and tests here, but not lint.
-        uses = links.used_by(tree, package, packages) if proposals else ()
+        uses = links.used_by(package) if proposals else ()
         proposals = [replace(one, uses=uses) if one.cost > LINT else one for one in proposals]
         found += sorted(proposals, key=lambda one: one.cost)
         with_checks += bool(proposals)

@@ -54,8 +54,9 @@ def find(tree: Tree, files: TaskFiles, package: Package, notes: list[str]) -> li
             if why := next(_faults(tree, package, reach, _last_command(source, name)), ""):
                 notes.append(f"{run} ({source.file}) is not proposed as a check: {why}.")
                 continue
-            is_done = any(set(reach.commands) <= set(one.commands) for one in found)
-            if not (reach.commands and is_done):
+            # Such as a `mypy` task that `lint` includes. A call may run a command in other folders.
+            is_included = any(set(reach.commands) <= set(one.commands) for one in found)
+            if reach.calls or source.runner in WORKSPACES or not is_included:
                 found.append(_entry_point(tree, package, source, name, cost, reach))
             break
     return found

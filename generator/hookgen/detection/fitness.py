@@ -29,6 +29,8 @@ _UNFIT = {
         | (?<![\w/-])(?:install(?![./-])|p?npm\s+c?i|uv\s+(?:sync|lock|tool|add))\b
         | \bgo\s+(?:get|mod\s+download)\b | \bgo\s+run\s+\S+@ | \bcargo\s+(?:update|fetch)\b
         | \buv\s+run\b.*\s--(?:with|isolated|python|script)\b | \buv\s+run\s+-p\b
+        | \b(?:mvn|gradle)w?\s(?!.*(?:--offline|-o\b))
+        | \bdotnet\s+(?:build|test|restore)(?!.*--no-)
         | \bgit\s+(?:clone|fetch|pull|submodule)\b
     """,
     "needs a browser or a container": r"""

@@ -6,20 +6,29 @@ from hookgen.detection.packages import Package
 from hookgen.detection.tree import Tree
 
 
-def used_by(tree: Tree, user: Package, packages: list[Package]) -> tuple[str, ...]:
-    """The subfolders of the packages that `user` depends on, directly or not."""
-    links = tree.known.languages[user.language].get("links")
-    if not links:
-        return ()
-    named = {
-        name[1]: one
-        for one in packages
-        if one.language == user.language
-        and one.folder
-        and (name := re.search(links["name"], tree.text(one.file)))
-    }
-    reached = [user]
-    for package in reached:
-        names = dict.fromkeys(re.findall(links["uses"], tree.text(package.file)))
-        reached += [named[name] for name in names if name in named and named[name] not in reached]
-    return tuple(sorted(one.folder for one in reached[1:]))
+class Links:
+    def __init__(self, tree: Tree, packages: list[Package]) -> None:
+        languages = tree.known.languages
+        linked = {one: signs for one in packages if (signs := languages[one.language].get("links"))}
+        named = {
+            (one.language, name[1]): one
+            for one, signs in linked.items()
+            if one.folder and (name := re.search(signs["name"], tree.text(one.file)))
+        }
+        self._direct = {
+            one: {
+                named[key]
+                for name in re.findall(signs["uses"], tree.text(one.file))
+                if (key := (one.language, name)) in named
+            }
+            for one, signs in linked.items()
+        }
+        # The folders of the packages that another depends on.
+        self.used = {one.folder for user, used in self._direct.items() for one in used - {user}}
+
+    def used_by(self, user: Package) -> tuple[str, ...]:
+        """The folders of the packages that `user` depends on, directly or not."""
+        reached = [user]
+        for package in reached:
+            reached += self._direct.get(package, set()).difference(reached)
+        return tuple(sorted(one.folder for one in reached[1:]))

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from json import JSONDecodeError
 
 import yaml
 
-from hookgen.detection import links, taskfiles
+from hookgen.detection import taskfiles
 from hookgen.detection.packages import Package
 from hookgen.detection.taskfiles import Tasks
 from hookgen.detection.tree import Tree, parents
@@ -66,10 +65,11 @@ class TaskFile:
 class TaskFiles:
     """A project's task files, each read once. `problems` names those that could not be."""
 
-    def __init__(self, tree: Tree, packages: list[Package]) -> None:
+    def __init__(self, tree: Tree, packages: list[Package], used: set[str]) -> None:
         self.tree = tree
         self.problems: list[str] = []
         self._packages = packages
+        self._used = used
         self._read: dict[str, list[TaskFile]] = {}
 
     def at(self, folder: str) -> list[TaskFile]:
@@ -82,11 +82,6 @@ class TaskFiles:
         folders = {one.folder for one in self._packages if folder in parents(one.folder)[1:]}
         folders &= self._used if only_used else folders
         return [one for member in sorted(folders) for one in self.at(member)]
-
-    @cached_property
-    def _used(self) -> set[str]:
-        packages = self._packages
-        return {folder for one in packages for folder in links.used_by(self.tree, one, packages)}
 
     def _load(self, runner: Runner, folder: str) -> Iterator[TaskFile]:
         for file in self._found(folder, runner.files):

@@ -9,8 +9,6 @@ from hookgen.detection.packages import Package
 from hookgen.detection.proposal import TESTS, Proposal
 from hookgen.detection.tree import Tree, parents
 
-_COMMANDS = ("fix", "whole")
-
 
 def find(tree: Tree, package: Package, notes: list[str]) -> Iterator[Proposal]:
     """A tool that the project does not install adds to `notes`."""
@@ -31,12 +29,8 @@ def find(tree: Tree, package: Package, notes: list[str]) -> Iterator[Proposal]:
         if not file or check.get("unless") in seen:
             continue
         tool = check["needs"].get("tool", name)
-        if (
-            check["cost"] == TESTS
-            and folder
-            and "links" in language
-            and not _has_tests(tree, folder)
-        ):
+        is_member = folder and "links" in language
+        if check["cost"] == TESTS and is_member and not _has_tests(tree, folder):
             continue
         is_unlisted = is_managed and "package" in check and name not in installed
         if is_unlisted and not dependencies.is_in_project(tree, folder, tool):
@@ -62,9 +56,8 @@ def sign_in_commands(language: Entry, name: str) -> str:
     program, *rest = lines.pop(name)
     # Such as `go vet` and `go test`.
     verb = rest[:1] if any(words[0] == program for words in lines.values()) else []
-    return (
-        rf"(?<![\w.-]){' +'.join(map(re.escape, [program.rpartition('/')[2], *verb]))}(?![\w./-])"
-    )
+    words = " +".join(map(re.escape, [program.rpartition("/")[2], *verb]))
+    return rf"(?<![\w.-]){words}(?![\w./-])"
 
 
 def _proposal(
@@ -75,15 +68,16 @@ def _proposal(
         key: value for key, value in (("needs", needs), ("env", check.get("env"))) if value
     }
     if "{files}" in run:
-        keys |= {key: f"{prefix} {check[key]}".strip() for key in _COMMANDS if key in check}
+        keys |= {key: f"{prefix} {check[key]}".strip() for key in ("fix", "whole") if key in check}
     run, takes = f"{prefix} {run}".strip(), tuple(check.get("paths", ()))
     return Proposal(language, folder, name, run, check["cost"], file, keys, takes)
 
 
 def _has_tests(tree: Tree, folder: str) -> bool:
     """A workspace often keeps its members' tests at its top."""
-    inside = (file[len(folder) :] for file in tree.files if file.startswith(f"{folder}/"))
-    return any("test" in file or "spec" in file for file in inside)
+    inside = (one for one in tree.names if f"{one}/".startswith(f"{folder}/"))
+    names = (f"{one[len(folder) :]}/{name}" for one in inside for name in tree.names[one])
+    return any("test" in name or "spec" in name for name in names)
 
 
 def _evidence(tree: Tree, folder: str, check: Entry) -> str:

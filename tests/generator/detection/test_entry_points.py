@@ -97,6 +97,7 @@ def test_a_task_that_asks_or_cannot_be_followed_is_not_proposed(folder, files):
         "ng test && tsc",
         "npx some-runner",
         "npm ci && mocha",
+        "./gradlew test",
         "mocha && npm publish",
         "mocha && git push",
         "docker compose run test",
@@ -178,6 +179,12 @@ def test_no_member_bypasses_a_task_that_turbo_runs(folder, scripts, run):
     types, tests = checks(folder, workspace(scripts)).values()
     assert (types["run"], tests["run"], tests["cwd"]) == (run, "npm run test", "apps/web")
     assert patterns.matches(types["paths"], "libs/lib/data.json")
+
+
+def test_two_of_turbos_tasks_both_count_though_they_share_a_command(folder):
+    tasks = {"lint": {"dependsOn": ["^build"]}, "typecheck": {}}
+    found = runs(folder, {**workspace({}), "turbo.json": {"tasks": tasks}})
+    assert found[:2] == ["turbo run lint --continue", "turbo run typecheck --continue"]
 
 
 def test_the_builds_that_turbo_runs_first_count_too(folder):
