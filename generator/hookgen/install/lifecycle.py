@@ -20,7 +20,7 @@ from hookgen.install import ignores, merging
 from hookgen.install.changes import Outdated
 from hookgen.install.installation import ANSWERS
 from hookgen.install.plan import Plan
-from hookgen.install.record import digest
+from hookgen.install.record import digest, has_bad_line_ends
 from hookgen.install.scopes import HOOKS_FILE, Installation
 
 
@@ -170,7 +170,11 @@ def _clash_message(installation: Installation, clashes: list[Path]) -> str:
 
 def _put_unless_same(result: Plan, path: Path, content: bytes) -> None:
     on_disk = result.changes.read(path)
-    if on_disk is None or digest(on_disk) != digest(content):
+    if (
+        on_disk is None
+        or digest(on_disk) != digest(content)
+        or has_bad_line_ends(path.name, on_disk)
+    ):
         result.changes.put(path, content)
 
 

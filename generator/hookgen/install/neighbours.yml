@@ -8,7 +8,7 @@
   add: 'exclude = ["/.claude", "/.copier-answers*.yml"] under [tool.hatch.build.targets.sdist]'
 - tool: The sdist of setuptools-scm
   file: pyproject.toml
-  has: '(?s)^(?=.*"setuptools[-_]scm)(?!.*build-backend\s*=\s*.(?!setuptools))'
+  has: '(?s)^(?=.*"setuptools[-_]scm)(?!.*build-backend\s*=\s*\S(?!setuptools))'
   where: MANIFEST.in
   add: prune .claude
 - tool: Maturin's sdist
@@ -40,7 +40,7 @@
   add: /.claude export-ignore
 - tool: A pre-commit hook
   file: .pre-commit-config.yaml
-  has: 'id:\s*.?(pyupgrade|pydocstyle|docformatter|add-trailing-comma|reorder-python-imports|autoflake|autopep8|insert-license|cspell)\b'
+  has: 'id:\s*.?(pyupgrade|interrogate|pydocstyle|docformatter|add-trailing-comma|reorder-python-imports|autoflake|autopep8|insert-license|cspell)\b'
   add: 'exclude: ^\.claude/hookgen/'
 - tool: cspell
   file: '*cspell*.json'

@@ -38,13 +38,20 @@ class Record:
         return {
             name: _fault(content)
             for name, content in contents.items()
-            if content is None or digest(content) != hashes[name]
+            if content is None
+            or digest(content) != hashes[name]
+            or has_bad_line_ends(name, content)
         }
 
 
 def digest(content: bytes) -> str:
     """Line ends do not count: a checkout on Windows may have changed them."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def has_bad_line_ends(name: str, content: bytes) -> bool:
+    """A shell takes a carriage return for part of the command."""
+    return name.endswith(".sh") and b"\r" in content
 
 
 def _hashes(value: object) -> dict[str, str]:

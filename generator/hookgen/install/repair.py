@@ -13,7 +13,7 @@ from hookgen.bundle import shapes
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle, merging, style, thin_plans
 from hookgen.install.plan import Plan, locked
-from hookgen.install.record import Record
+from hookgen.install.record import Record, has_bad_line_ends
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
 
@@ -49,7 +49,8 @@ def loads(installation: Installation, name: str) -> bool:
             return False
     except (SyntaxError, ValueError, RecursionError):
         return False
-    return bool(content.strip()) and name != installation.record_file.name
+    is_record = name == installation.record_file.name
+    return bool(content.strip()) and not is_record and not has_bad_line_ends(name, content)
 
 
 def _restored(installation: Installation, joined: Plan, unsettled: set[str]) -> Plan:

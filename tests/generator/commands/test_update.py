@@ -237,3 +237,11 @@ def test_a_new_default_recipe_is_offered_until_the_user_decides(project, upstrea
     assert terminal.finish(keep_pressing="\r") == 0
     assert recipes() == ["env", "reinject"]
     assert "New recipes" not in project.hookgen("update", "--yes").stdout
+
+
+def test_a_launcher_with_windows_line_ends_is_restored(project):
+    project.hookgen("init", "--yes", *SMALL)
+    before, launcher = project.snapshot(), ".claude/hookgen/hooks/launch.sh"
+    project.write({launcher: before[launcher].replace(b"\n", b"\r\n")})
+    project.hookgen("doctor", "--fix")
+    assert project.snapshot() == before
