@@ -6,6 +6,7 @@ import glob
 import os
 import re
 import shlex
+from collections.abc import Callable, Iterable
 
 from recipes import _tools
 from recipes._runtime import Json, patterns, state
@@ -70,8 +71,11 @@ class Check:
     def files(self, paths: list[str]) -> list[str]:
         """What `{files}` stands for after a change to `paths`: existing files, from its folder."""
         chosen = (path for path in paths if self._selects(path) and not self.is_set_by(path))
-        files = filter(os.path.isfile, (os.path.join(self.project, path) for path in chosen))
-        return sorted({os.path.relpath(file, self.folder).replace(os.sep, "/") for file in files})
+        return self._from_folder(chosen, lambda at: os.path.isfile(at) and not os.path.islink(at))
+
+    def deleted(self, paths: list[str]) -> list[str]:
+        """Those of the changed `paths` that are gone, from its folder."""
+        return self._from_folder(paths, lambda at: not os.path.lexists(at))
 
     def scope(self, paths: list[str]) -> list[str] | None:
         """The files to check after a change to `paths`. None stands for the whole project."""
@@ -100,6 +104,10 @@ class Check:
         """Whether a file in the check's folder matches one glob and its regular expression."""
         texts = ((text_of(file), sign) for at, sign in signs.items() for file in self._matching(at))
         return any(text is not None and re.search(sign, text, re.MULTILINE) for text, sign in texts)
+
+    def _from_folder(self, paths: Iterable[str], wanted: Callable[[str], bool]) -> list[str]:
+        files = filter(wanted, (os.path.join(self.project, path) for path in paths))
+        return sorted({os.path.relpath(file, self.folder).replace(os.sep, "/") for file in files})
 
     def _selects(self, path: str) -> bool:
         if any(twin._selects(path) for twin in self.twins):

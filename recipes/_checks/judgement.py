@@ -5,11 +5,11 @@ from __future__ import annotations
 import time
 from collections import Counter
 
-from recipes._checks import execute, memory, outcome
+from recipes._checks import execute, memory
 from recipes._checks import verdict as results
 from recipes._checks.check import CannotRun, Check
 from recipes._checks.findings import Finding
-from recipes._checks.outcome import Failure
+from recipes._checks.outcome import LINE, Failure
 from recipes._checks.verdict import Verdict
 from recipes._checks.work import Work
 from recipes._runtime import Json
@@ -50,6 +50,7 @@ class Judgement:
         """Reach the verdict from the steps that failed. It is `otherwise` if none did."""
         self.verdict = verdict = Verdict(self.check, otherwise)
         found: Counter[str] = Counter()
+        deleted = self.check.deleted(self._work.paths) if failures else []
         for failure in failures:
             # Tests that the check used to find have been lost, which is a failure.
             if failure.has_no_tests and not self.memory.had_passed:
@@ -58,9 +59,8 @@ class Judgement:
             new: list[Finding] = []
             old: list[Finding] = []
             for finding in failure.findings:
-                name = memory.name(finding)
-                found[name] += 1
-                (new if found[name] > self.memory.known[name] else old).append(finding)
+                found[memory.name(finding)] += 1
+                (old if self.memory.is_old(finding, deleted) else new).append(finding)
             if failure.trouble and not (new and self._work.broke_the_tool(self.check, failure)):
                 verdict.cause = failure.trouble.cause
                 continue
@@ -69,7 +69,7 @@ class Judgement:
             verdict.text = "\n".join(filter(None, parts))
             verdict.status = failure.status if new else verdict.status or failure.status
             verdict.new += _lines(new)
-            verdict.old += _lines(old)
+            verdict.old += _lines([one for one in old if one.rule != LINE or not failure.is_parsed])
             verdict.is_parsed |= failure.is_parsed
             verdict.stopped_early |= failure.stopped_early
         if verdict.status:
@@ -84,5 +84,5 @@ class Judgement:
 
 def _lines(findings: list[Finding]) -> list[str]:
     """Where tests or faults are named, the remarks around them add nothing."""
-    named = [one for one in findings if one.rule != outcome.LINE]
+    named = [one for one in findings if one.rule != LINE]
     return list(dict.fromkeys(one.text for one in named or findings))

@@ -21,7 +21,7 @@ _FIELDS = {"time", "tree", "head", "files", "passed", "found"}
 
 def name(finding: Finding) -> str:
     """How a finding is stored: without the tool's words, which may quote a secret."""
-    return f"{state.key(finding.key)} {finding.file}"
+    return f"{state.key(finding.key.replace(finding.file, ''))} {finding.file}"
 
 
 class Memory:
@@ -44,6 +44,7 @@ class Memory:
         self.had_passed: bool = baseline.get("passed", False)
         self.known = Counter[str](baseline.get("found", {}))
         self.seen = self.known.copy()
+        self._matched: Counter[str] = Counter()
         for record in records:
             if record["time"] >= since and record["tree"] == self._top:
                 found = Counter[str](record["found"])
@@ -51,6 +52,18 @@ class Memory:
                 # Beside a new failure, such as a syntax error, an old one may only be hidden.
                 if not found - self.known:
                     self.known = found
+
+    def is_old(self, finding: Finding, deleted: list[str]) -> bool:
+        """Whether a known finding accounts for this one, perhaps from a file that was renamed.
+
+        Each accounts for one only.
+        """
+        what = name(finding).partition(" ")[0]
+        for known in (f"{what} {file}" for file in (finding.file, *deleted)):
+            if self._matched[known] < self.known[known]:
+                self._matched[known] += 1
+                return True
+        return False
 
     def unchecked(self, files: list[str] | None) -> Counter[str]:
         """The known findings that a run on `files`, or on the whole project, says nothing of."""

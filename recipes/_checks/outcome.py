@@ -19,7 +19,9 @@ _TALLY = (
     r"(?i)\b(\d+) (?:\w+ )?(?:errors?|failed|failing|failures?|problems?|warnings?|offenses?)\b"
 )
 # Lines that tell of a success, or that belong to a finding above them.
-_SUCCESS = r"\s*(?:ok|PASS(?:ED)?|SKIPPED|XFAIL|[✓✔√])(?:\s|$)|.*(?:\.\.\. ?ok\b.*|PASSED.*|Passed)$"
+_SUCCESS = (
+    r"\s*(?:ok|PASS(?:ED)?|SKIPPED|XFAIL|[✓✔√])(?:\s|$)|.*(?:\.\.\. ?ok\b.*|PASSED.*|Passed)$"
+)
 _DETAIL = r"(?:\S+: )?(?:\s|\d+ *[|│]|help:|note:|\w*Error:|E  )|.*\b(?:failures|errors)[=:] ?\d"
 _LAUNCHER = (
     r"\s*(?:[>$] |npm (?:error|ERR!)|ELIFECYCLE|error:? (?:Command|script)|g?make\S* "
@@ -28,7 +30,9 @@ _LAUNCHER = (
 _NO_TESTS = r"(?i)(?:error: )?no (?:tests? (?:files )?(?:found|specified|ran)|packages to)"
 _NOTHING_COLLECTED = 5
 _STOPPED_EARLY = r"stopping after \d+ failure|Interrupted: \d+ error|\*\*\* \[|Recipe `.*` failed"
-_SOME_FAILED = r"(?ms)\bFAIL|\b[1-9]\d* (?:failed|failing)\b|Traceback|^make: \*\*\*.*^make: \*\*\*"
+_SOME_FAILED = (
+    r"(?ms)\bFAIL\b|\b[1-9]\d* (?:failed|failing)\b|Traceback|^make: \*\*\*.*^make: \*\*\*"
+)
 # How a shell, make, uv or Python tells that a script names a program which is not there.
 _SCRIPT_LACKS = (
     r"(?m)(?:^\S+: (?:line )?\d+|\b(?:ba)?sh): (\S+): (?:(?:command )?not found|No such file.*)$"
@@ -54,22 +58,30 @@ class Failure:
         self.stopped_early = re.search(_STOPPED_EARLY, text) is not None
         self.trouble: trouble.Trouble | None = None
         self.lacking = ""
+        if not re.search(_SOME_FAILED, text):
+            self._find_trouble()
         lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
         if self.is_parsed:
             # Another tool in the same command may have failed in a way that has no pattern.
             others = {re.sub(r"\d+", "", line): line for line in lines if _is_another_fault(line)}
             self.findings += [_line(what, line) for what, line in others.items()]
-            return
-        self.findings = [one for line in lines for one in _counted(line)]
-        # Some runners exit with their count of failures, so only a higher status is news.
-        ending = _line("exit status" if lines else "no output", f"exit status {status}")
-        self.findings += [ending] * min(abs(status), MAX_COUNTED)
-        if re.search(_SOME_FAILED, text):
-            return
-        self.trouble = trouble.of(command, status, text)
-        if not self.trouble and (named := re.search(_SCRIPT_LACKS, text)):
+        else:
+            self.findings = [one for line in lines for one in _counted(line)]
+            # Some runners exit with their count of failures, so only a higher status is news.
+            ending = _line("exit status" if lines else "no output", f"exit status {status}")
+            self.findings += [ending] * min(abs(status), MAX_COUNTED)
+
+    def _find_trouble(self) -> None:
+        found = trouble.of(self.command, self.status, self.text)
+        if not found and (named := re.search(_SCRIPT_LACKS, self.text)):
             self.lacking = named[named.lastindex or 0]
-            self.trouble = trouble.Trouble(trouble.MISSING, named[0], [])
+            found = trouble.Trouble(trouble.MISSING, named[0], [])
+        # A tool may word its own trouble as a finding. Any other finding shows that it worked.
+        if found and all(
+            one.file.rpartition("/")[2] in found.files or trouble.of(self.command, 1, one.text)
+            for one in self.findings
+        ):
+            self.trouble = found
 
     @property
     def has_no_tests(self) -> bool:
@@ -92,11 +104,9 @@ def _is_another_fault(line: str) -> bool:
 
 
 def _counted(line: str) -> list[Finding]:
-    """A count of faults stands for as many findings, so that only a higher count is news."""
-    counts = re.findall(_TALLY, line)
-    if not counts or re.search(r"\w\.[a-z]", line):
-        return [_line(line, line)]
-    return [_line("a count", line)] * min(sum(map(int, counts)), MAX_COUNTED)
+    """A line with a count of faults stands for as many findings: only a higher count is news."""
+    count = sum(map(int, re.findall(_TALLY, line)))
+    return [_line(re.sub(_TALLY, "", line), line)] * min(max(count, 1), MAX_COUNTED)
 
 
 def _line(what: str, line: str) -> Finding:

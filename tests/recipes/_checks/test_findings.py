@@ -98,6 +98,7 @@ def new_in(now, before):
     [
         ("3 problems", "2 problems", False),
         ("3 problems", "4 problems", True),
+        ("2 failed: one, two", "2 failed: one, three", True),
         ("case 1 is wrong", "case 2 is wrong", True),
         ("ok 1 - a\nbroken\nRan 1 test", "ok 1 - a\nok 2 - b\nbroken\nRan 2 tests", False),
         ("at 0x7f01 in /tmp/ab1/x, pid 41", "at 0x7fe2 in /tmp/cd2/x, pid 977", False),

@@ -27,6 +27,14 @@ def test_an_old_failure_is_told_and_a_new_one_beside_it_is_shown_first(project, 
     assert "bad two" in gate.turn({"app.py": "bad one\nbad two\n"}).context
 
 
+def test_a_failure_follows_a_renamed_file_but_not_a_copy(project, gate):
+    project.write({"old.py": "bad\n"})
+    gate.checks(lint=LINT)
+    gate.check()
+    assert is_only_told(gate.turn_in(project.root, {"old.py": None, "moved.py": "bad\n"}))
+    assert gate.turn({"copy.py": "bad\n"}).context
+
+
 def test_an_unseen_failure_sends_back_in_one_turn_of_one_conversation(project, gate):
     project.write({"old.py": "bad\n"})
     gate.checks(lint=LINT)
