@@ -92,7 +92,8 @@ def text_before(file: File) -> bytes | None:
 def is_generated(content: bytes) -> bool:
     head = content[:2000].lower()
     return (
-        b"generat" in head and re.search(_GENERATED, head.removeprefix(b"\xef\xbb\xbf")) is not None
+        b"generate" in head
+        and re.search(_GENERATED, head.removeprefix(b"\xef\xbb\xbf")) is not None
     )
 
 
