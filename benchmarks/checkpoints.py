@@ -7,22 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.repository import Repository
-from benchmarks.timing import Process, medians
+from benchmarks.timing import ROUNDS, Process, Row, medians
 
-ROUNDS = 60
 CHECKPOINTS = 1000
-Row = tuple[str, float, str, float | None]
 
 
 def checkpoints(small: Repository, large: Repository) -> Iterator[Row]:
-    reading = small.tool_call("Bash", command="git status && grep -rn TODO src | head -20")
-    times = medians({"floor": small.floor, "hook": reading}, ROUNDS)
-    note = f"{times['hook'] / times['floor']:.2f} floors"
-    yield "A command that only reads", times["hook"], note, 1.3 * times["floor"]
-    for repository, size in ((small, "5,000"), (large, "50,000")):
-        # As in a clone that is in use: the objects are packed, and the index is fresh.
-        repository.run("git", "gc")
-        repository.run("git", "status")
+    for repository in (small, large):
+        size = f"{repository.files:,}"
         first = repository.hook("UserPromptSubmit", prompt="Add a test for the discount")
         first.before = partial(shutil.rmtree, _state(repository), ignore_errors=True)
         yield from _rows(repository, {f"The first checkpoint, {size} files": first}, floors=5)

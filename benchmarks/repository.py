@@ -16,6 +16,7 @@ PYTHON = os.environ.get("HOOKGEN_TEST_PYTHON") or os.path.realpath(sys.executabl
 
 class Repository:
     def __init__(self, scratch: Path, files: int) -> None:
+        self.files = files
         self.root = scratch / "home" / f"shop-{files}"
         self.session, self.prompt = str(uuid.uuid4()), ""
         programs = scratch / "bin"
@@ -52,6 +53,9 @@ class Repository:
         self.run(BIN / "hookgen", "init", "--yes")
         self.commit()
         self.write("src/part0/module0.py", "UNCOMMITTED = True\n")
+        # As in a clone that is in use: the objects are packed, and the index is fresh.
+        self.run("git", "gc")
+        self.run("git", "status")
 
     def process(self, *argv: str | Path, **options: Any) -> Process:
         return Process([str(word) for word in argv], self.root, self.env, **options)

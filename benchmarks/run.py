@@ -12,12 +12,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.checkpoints import checkpoints
+from benchmarks.edits import edits
 from benchmarks.repository import BIN, Repository
-from benchmarks.timing import Row, medians
+from benchmarks.timing import ROUNDS, Row, medians
 from benchmarks.whole_turn import typical_turn
 
 ROOT = Path(__file__).parents[1]
-ROUNDS = 60
 
 
 def guards(small: Repository, large: Repository) -> Iterator[Row]:
@@ -25,11 +26,10 @@ def guards(small: Repository, large: Repository) -> Iterator[Row]:
     install = ["npm", "install", "--silent", "--no-save", "--ignore-scripts", "--prefix", rival]
     subprocess.run([*map(str, install), "cc-safety-net@2.4.5"], check=True)
     script = rival / "node_modules/cc-safety-net/dist/bin/cc-safety-net.js"
-    command = small.tool_call("Bash", command="npm test -- --watch=false 2>&1 | tail -40")
+    command = small.tool_call("Bash", command="git status && grep -rn TODO src | head -20")
     ordinary = {
-        "an ordinary command": command,
-        "an ordinary git command": small.tool_call("Bash", command="git add -A && git commit -m x"),
-        "an ordinary file": small.tool_call("Edit", file_path="a.py", old_string="", new_string=""),
+        "a command that only reads": command,
+        "an edit": small.tool_call("Edit", file_path="a.py", old_string="", new_string=""),
     }
     destructive = {
         "`git reset --hard`": small.tool_call("Bash", "ask", command="git reset --hard"),
@@ -51,7 +51,7 @@ def guards(small: Repository, large: Repository) -> Iterator[Row]:
             yield f"PreToolUse, {name}", times[name], note, limit * floor
     for name, process in others.items():
         note = f"{times[name] / floor:.2f} floors, {process.megabytes():.0f} MB"
-        yield f"{name}, the ordinary command", times[name], note, None
+        yield f"{name}, the command that only reads", times[name], note, None
 
 
 def shim(small: Repository, large: Repository) -> Iterator[Row]:
@@ -68,39 +68,6 @@ def shim(small: Repository, large: Repository) -> Iterator[Row]:
     times = medians({"floor": floor, "hook": hook}, ROUNDS)
     note = f"{times['hook'] / times['floor']:.2f} floors of the Python behind it"
     yield "PreToolUse, under pyenv's shim", times["hook"], note, 1.5 * times["floor"]
-
-
-def formatting(small: Repository, large: Repository) -> Iterator[Row]:
-    file = small.root / "src" / "part0" / "module0.py"
-    processes = {
-        "ruff": small.process("ruff", "format", "--no-cache", file),
-        "hook": small.hook("PostToolUse", tool_name="Edit", tool_input={"file_path": str(file)}),
-    }
-    for process in processes.values():
-        process.before = lambda: file.write_text("x=[1,2 ]\n")
-    times = medians({"floor": small.floor, **processes}, ROUNDS)
-    if file.read_text() != "x = [1, 2]\n":
-        raise SystemExit("The hook did not format the file.")
-    floors = (times["hook"] - times["ruff"]) / times["floor"]
-    note = f"ruff's {times['ruff']:.0f} ms + {floors:.2f} floors"
-    yield "`format`", times["hook"], note, times["ruff"] + 2 * times["floor"]
-
-
-def turns(*repositories: Repository) -> Iterator[Row]:
-    for repository in repositories:
-        # Once, so that git has a fresh index, as it does in a repository that is in use.
-        repository.run("git", "status")
-        hooks = {
-            "UserPromptSubmit": repository.hook("UserPromptSubmit", prompt="go"),
-            "Stop": repository.hook("Stop", stop_hook_active=False),
-        }
-        status = repository.process("git", "status")
-        times = medians({"floor": repository.floor, "git": status, **hooks}, ROUNDS)
-        for event in hooks:
-            floors = (times[event] - times["git"]) / times["floor"]
-            note = f"`git status`'s {times['git']:.0f} ms + {floors:.2f} floors"
-            name = f"{event}, no change, {_size(repository)} files"
-            yield name, times[event], note, times["git"] + 2 * times["floor"]
 
 
 def large_input(small: Repository, large: Repository) -> Iterator[Row]:
@@ -137,20 +104,16 @@ def init(*repositories: Repository) -> Iterator[Row]:
             process.before = repository.process("git", "clean", "-fdxq").milliseconds
         times = medians(processes, 5)
         note = f"{times['init'] / times['copier']:.2f} times `copier copy`"
-        name = f"`hookgen init --yes`, {_size(repository)} files"
+        name = f"`hookgen init --yes`, {repository.files:,} files"
         yield name, times["init"], note, 1.5 * times["copier"]
-
-
-def _size(repository: Repository) -> str:
-    return f"{int(repository.root.name.partition('-')[2]):,}"
 
 
 def main() -> None:
     sections: list[Callable[..., Iterator[Row]]] = [
         guards,
         shim,
-        formatting,
-        turns,
+        edits,
+        checkpoints,
         large_input,
         typical_turn,
         init,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+ROUNDS = 60
 # The work, its milliseconds, what that means, and the target.
 Row = tuple[str, float, str, float | None]
 
