@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
-
 
 def matches(patterns: list[str], path: str) -> bool:
     """Whether a path, relative and with forward slashes, is selected. A folder's ends in `/`."""
@@ -54,8 +52,10 @@ def _matches(pattern: str, parts: list[str], is_folder: bool) -> bool:
 
 
 def _same(name: str, segment: str) -> bool:
-    # fnmatch compiles a regular expression, which is slow enough to skip for the usual patterns.
+    # fnmatch imports `re`, which is slow enough to skip for the usual patterns.
     if "[" in segment or "?" in segment or "\\" in segment or segment.count("*") > 1:
+        from fnmatch import fnmatchcase
+
         for special in "[*?":
             segment = segment.replace("\\" + special, "\0" + str(ord(special)))
         segment = segment.replace("\\", "").replace("[^", "[!")
