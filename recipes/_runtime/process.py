@@ -36,7 +36,6 @@ def run(
     *,
     stdin: bytes = b"",
     env: dict[str, str] | None = None,
-    join_stderr: bool = False,
 ) -> Finished:
     """Run a list directly, or a string in a POSIX shell. `env` adds to the environment."""
     import subprocess
@@ -49,7 +48,7 @@ def run(
             env={**os.environ, **env} if env else None,
             stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT if join_stderr else subprocess.PIPE,
+            stderr=subprocess.PIPE,
             start_new_session=True,
         )
     except (OSError, ValueError) as error:
@@ -69,7 +68,7 @@ def run(
     except BaseException:
         _stop(process)
         raise
-    return Finished(process.returncode, stdout, stderr or b"")
+    return Finished(process.returncode, stdout, stderr)
 
 
 def startable(command: list[str] | str) -> list[str] | str:

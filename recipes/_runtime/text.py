@@ -1,9 +1,10 @@
-"""How much text an agent takes from a hook."""
+"""Makes text fit to pass on: short enough for an agent, and safe for a terminal."""
 
 from __future__ import annotations
 
 # Claude Code replaces a longer text by a short preview.
 MAX_CHARACTERS = 10_000
+MAX_LISTED = 10
 _CUT = "\n[cut to fit]"
 
 
@@ -20,3 +21,18 @@ def cut(text: str, room: int = MAX_CHARACTERS - 1) -> str:
     if len(units) // 2 <= room:
         return units.decode("utf-16-le")
     return units[: 2 * max(room - len(_CUT), 0)].decode("utf-16-le", "ignore") + _CUT
+
+
+def printable(text: str, keep: str = "") -> str:
+    """The text with its control characters escaped, but for those in `keep`."""
+    return "".join(one if one.isprintable() or one in keep else ascii(one)[1:-1] for one in text)
+
+
+def listed(names: list[str], limit: int = MAX_LISTED) -> str:
+    """The first names, and how many more there are."""
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return printable(", ".join(names[:limit])) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recipes._runtime import Event
+from recipes._runtime.text import listed
 
 MAX_NAMES = 16
 # The recipe, its option, and the words that introduce the option's entries.
@@ -25,9 +26,5 @@ def text(event: Event) -> str:
     for recipe, option, title in _DETAILS:
         if event.is_on(recipe):
             lists[title] = list(event.config[recipe][option])
-    return "\n".join(f"{title}: {_some(names)}" for title, names in lists.items() if names)
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
-    return ", ".join(names[:MAX_NAMES]) + more
+    lines = [f"{title}: {listed(names, MAX_NAMES)}" for title, names in lists.items() if names]
+    return "\n".join(lines)
