@@ -16,7 +16,9 @@ RECIPES = {"undo": "checkpoint", "check": "gate", "explain": "guard"}
 
 def main(folder: str) -> int:
     """Run the process's arguments with the installation in `folder`. Returns the exit status."""
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Windows would write to a pipe in a legacy code page.
+    encoding = None if sys.stdout.isatty() else "utf-8"
+    sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     verb, *arguments = sys.argv[1:] or [""]
     if verb not in RECIPES:
         asked = verb in ("-h", "--help")
