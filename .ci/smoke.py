@@ -15,21 +15,19 @@ _KEPT = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP")
 def main() -> None:
     sdk = importlib.util.find_spec("claude_agent_sdk")
     assert sdk and sdk.origin, "Install the test dependencies first."
-    client = next(Path(sdk.origin).parent.glob("_bundled/claude*"))
+    client = Path(sdk.origin).parent / "_bundled" / ("claude.exe" if os.name == "nt" else "claude")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         project = Path(home, "it's a shop")
         project.mkdir()
         env = {name: os.environ[name] for name in _KEPT if name in os.environ}
         env |= {"HOME": home, "USERPROFILE": home}
 
-        def hookgen(*arguments: str) -> bytes:
+        def hookgen(*arguments: str, stdout: int | None = None) -> bytes:
             command = [sys.executable, "-m", "hookgen", *arguments]
-            done = subprocess.run(command, cwd=project, env=env, stdout=subprocess.PIPE)
-            sys.stdout.buffer.write(done.stdout)
-            done.check_returncode()
-            return done.stdout
+            return subprocess.run(command, cwd=project, env=env, stdout=stdout, check=True).stdout
 
-        names = [recipe["name"] for recipe in json.loads(hookgen("list", "--json"))["recipes"]]
+        listed = json.loads(hookgen("list", "--json", stdout=subprocess.PIPE))
+        names = [recipe["name"] for recipe in listed["recipes"]]
         hookgen("init", "--yes", "--git-init", "--recipes", ",".join(names))
         hookgen("doctor", "--live", "--claude", str(client))
         hookgen("uninstall", "--yes")
