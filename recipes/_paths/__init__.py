@@ -100,6 +100,7 @@ def ignores_case(path: str) -> bool:
 def as_stored(path: str) -> str:
     """An absolute path, with the names that exist spelt as the disk has them."""
     folder, name = os.path.split(path)
+    # No file has so long a path, and each of its folders would cost a level of recursion.
     if not name or len(path) > 1024:
         return path
     if not os.path.lexists(path):

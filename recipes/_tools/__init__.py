@@ -28,20 +28,15 @@ def find(program: str, folder: str, project: str) -> str:
     """
     if os.path.dirname(program):
         return _first_runnable(program, [folder])
-    return _first_runnable(program, [*own_folders(folder, project), *_system_folders()])
+    return _first_runnable(program, _folders(folder, project))
 
 
 def environment(folder: str, project: str) -> dict[str, str]:
     """The variables to add for a tool that works in `folder`."""
-    return {"PATH": search_path(folder, project), "NO_COLOR": "1"}
+    return {"PATH": os.pathsep.join(_folders(folder, project)), "NO_COLOR": "1"}
 
 
-def search_path(folder: str, project: str) -> str:
-    """The PATH for a command that runs in `folder`."""
-    return os.pathsep.join([*own_folders(folder, project), *_system_folders()])
-
-
-def own_folders(folder: str, project: str) -> list[str]:
+def _own_folders(folder: str, project: str) -> list[str]:
     """The project's folders of programs, from `folder` up to the repository's top.
 
     A linked worktree seldom has any, so the main worktree's come next.
@@ -59,9 +54,9 @@ def own_folders(folder: str, project: str) -> list[str]:
     return [candidate for candidate in candidates if os.path.isdir(candidate)]
 
 
-def _system_folders() -> list[str]:
-    # A relative entry would run a file of the repository in place of the tool.
-    return [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+def _folders(folder: str, project: str) -> list[str]:
+    # A relative entry of PATH would run a file of the repository in place of the tool.
+    return [*_own_folders(folder, project), *filter(os.path.isabs, os.get_exec_path())]
 
 
 def _first_runnable(program: str, folders: list[str]) -> str:

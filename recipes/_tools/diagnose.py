@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from glob import escape, glob
 
-from recipes._runtime import Event, patterns, process
+from recipes._runtime import Event, Options, patterns, process
 from recipes._tools import signs
 from recipes._tools import source as sources
 from recipes._tools.source import Source
@@ -14,24 +15,35 @@ from recipes._tools.tool import Tool
 MAX_SAMPLES = 200
 
 
-def missing(tool: Tool, example: str, is_usual: bool = False) -> dict[str, str]:
-    role = f"usual {tool.role}" if is_usual else tool.role
-    return {
-        "level": "note" if is_usual else "warning",
-        "problem": f"{tool.name}, the {role} for {example}, is not installed",
-        "fix": tool.remedy,
-    }
-
-
-def anywhere(event: Event) -> Source:
-    """A stand-in for a file at the project's top."""
+def missing(
+    event: Event,
+    options: Options,
+    commands: dict[str, list[str]],
+    configured: Callable[[list[str], Source], Tool],
+    choose: Callable[[Source, Event, Options], Tool | None],
+) -> list[dict[str, str]]:
+    """Among the configured `commands`, and the tools that `choose` picks for sample files."""
     project = os.path.realpath(event.project)
-    return Source(os.path.join(project, "any"), project)
+    at_top = Source(os.path.join(project, "any"), project)
+    needed: list[tuple[Tool | None, str]] = [
+        (configured(command, at_top), pattern) for pattern, command in commands.items()
+    ]
+    for source in _samples(project, event, options["exclude"]):
+        needed.append((choose(source, event, options), source.name))
+    problems: dict[str, dict[str, str]] = {}
+    for tool, example in needed:
+        if tool and not tool.program and tool.name not in problems:
+            role = f"usual {tool.role}" if tool.is_optional else tool.role
+            problems[tool.name] = {
+                "level": "note" if tool.is_optional else "warning",
+                "problem": f"{tool.name}, the {role} for {example}, is not installed",
+                "fix": tool.remedy,
+            }
+    return list(problems.values())
 
 
-def samples(event: Event, excluded: list[str]) -> list[Source]:
+def _samples(project: str, event: Event, excluded: list[str]) -> list[Source]:
     """One file of each type from each folder near the root, where packages lie."""
-    project = os.path.realpath(event.project)
     listed = process.git(project, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     names = _near_the_root(project) if listed is None else listed.split("\0")[:-1]
     kinds: dict[tuple[str, ...], str] = {}

@@ -19,6 +19,8 @@ class Tool:
 
     # For messages: the recipe, what it calls such a tool, and what it does to a file.
     recipe = role = deed = ""
+    # Nothing in the project shows the tool: it is only its language's usual one.
+    is_optional = False
 
     def __init__(self, name: str, entry: Json, folder: str, source: Source) -> None:
         self.name = name

@@ -44,6 +44,7 @@ _BROKEN = (
     r"^ruff failed$|^Oops! Something went wrong! :\(|exited because the configuration resulted",
     r"^ERROR: \S+\.(?:toml|ini|cfg):|^\S*(?:pytest|__main__\.py): error: unrecognized arguments",
     r": error: Error importing plugin |^Error: (?:unrecognized cop|obsolete parameter)",
+    r"\.(?:standard|rubocop)\w*\.yml\): ",
     r"UnsupportedClassVersionError|Unsupported class file major version|invalid (?:source|target) "
     r"release|release version \d+ not supported|IllegalAccessError.*jdk\.compiler",
     r"JAVA_HOME (?:environment variable )?is (?:not|set to an invalid)|Unable to locate a Java Run",

@@ -7,7 +7,7 @@ import os
 from recipes._runtime import Event, Options, patterns
 from recipes._tools import choice, exclusions, signs
 from recipes._tools.source import Source
-from recipes.format.formatter import CHOSEN, DISPUTED, LIKELY, USUAL, Formatter
+from recipes.format.formatter import CAPABLE, CHOSEN, DISPUTED, LIKELY, USUAL, Formatter
 
 
 def choose(source: Source, event: Event, options: Options) -> Formatter | None:
@@ -19,14 +19,18 @@ def choose(source: Source, event: Event, options: Options) -> Formatter | None:
     shown = _shown(source, candidates)
     if not shown and choice.was_chosen(language, source, event):
         shown = candidates[0], USUAL, source.project
-    formatter = known(*shown, source) if shown else None
-    if formatter and not formatter.program and "or" in formatter.entry:
-        other = known(formatter.entry["or"], formatter.basis, formatter.folder, source)
-        return other if other and other.program else formatter
-    return formatter
+    formatter = _known(*shown, source) if shown else None
+    other = formatter and not formatter.program and related("or", formatter, source)
+    return other if other and other.program else formatter
 
 
-def known(name: str, basis: str, folder: str, source: Source) -> Formatter | None:
+def related(key: str, formatter: Formatter, source: Source) -> Formatter | None:
+    """The formatter that an entry names under `or` or `meanwhile`, to run in its place."""
+    name = formatter.entry.get(key)
+    return _known(name, formatter.basis, formatter.folder, source) if name else None
+
+
+def _known(name: str, basis: str, folder: str, source: Source) -> Formatter | None:
     """None for an excluded file, and for a tool that hookgen cannot run as the project does.
 
     Such a tool's entry has no command, or the project shows one of the signs under `unless`.
@@ -62,6 +66,6 @@ def _shown(source: Source, candidates: list[str]) -> tuple[str, str, str] | None
     rivals = (entries[rival] for rival in entries[name].get("rivals", ()) if rival in entries)
     if any(signs.nearest([folder], rival["signs"]) for rival in rivals):
         return name, DISPUTED, folder
-    # A project may have prettier for its code and never run it on its Markdown.
-    is_firm = has_sign and (name in candidates or "files" in entries[name])
-    return name, CHOSEN if is_firm else LIKELY, folder
+    if name not in candidates and "files" not in entries[name]:
+        return name, CAPABLE, folder
+    return name, CHOSEN if has_sign else LIKELY, folder

@@ -11,20 +11,28 @@ from recipes._tools.runner import Runner
 from recipes._tools.source import Source, read
 from recipes._tools.tool import Tool
 
-# How firmly the project has chosen a formatter for a kind of file. A disputed one has a rival.
-CHOSEN, LIKELY, USUAL, DISPUTED = "chosen", "likely", "usual", "disputed"
+# How firmly the project has chosen a formatter for a kind of file.
+CHOSEN = "chosen"  # It has settings for it, or runs it.
+LIKELY = "likely"  # It only has the tool.
+CAPABLE = "capable"  # It has the tool for its code, and the tool can format such files too.
+USUAL = "usual"  # Nothing shows the tool, which is the language's usual one.
+DISPUTED = "disputed"  # It also has settings for a rival.
 # How many times the timeout a formatter gets that waits for Stop.
 SLOW_START_FACTOR = 4
 
 
 class Formatter(Tool):
-    """filter: the command that turns stdin into stdout. Empty if the tool only works in place."""
+    """basis: one of the constants above.
+
+    filter: the command that turns stdin into stdout. Empty if the tool only works in place.
+    """
 
     recipe, role, deed = "format", "formatter", "formatted"
 
     def __init__(self, name: str, entry: Json, basis: str, folder: str, source: Source) -> None:
         super().__init__(name, entry, folder, source)
         self.basis = basis
+        self.is_optional = basis == USUAL
         waits = entry.get("at_stop", False)
         self.at_stop = bool(
             signs.nearest(source.chain, waits) if isinstance(waits, dict) else waits

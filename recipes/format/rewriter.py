@@ -11,7 +11,7 @@ from recipes._tools import source as sources
 from recipes._tools.runner import Runner, printed
 from recipes._tools.source import Source
 from recipes.format import style, writing
-from recipes.format.formatter import CHOSEN, Formatter
+from recipes.format.formatter import CAPABLE, CHOSEN, Formatter
 
 MAX_LINES = 6
 MAX_WIDTH = 200
@@ -64,7 +64,10 @@ class Rewriter:
             (source,) = batch
             done = formatter.filtered(self._runner, source.path, source.content)
             if done.status == 0 and done.stdout != source.content:
-                writing.replace(source.path, source.content, done.stdout)
+                if formatter.basis == CAPABLE and style.file_differs(source, before, done.stdout):
+                    self._runner.rule = "other-style"
+                else:
+                    writing.replace(source.path, source.content, done.stdout)
         if done.status == 0 or self._runner.blames_tool(formatter, batch[0], done):
             return
         if len(batch) == 1:

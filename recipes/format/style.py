@@ -10,7 +10,7 @@ from recipes._tools import signs
 from recipes._tools import source as sources
 from recipes._tools.runner import Runner
 from recipes._tools.source import Source
-from recipes.format.formatter import CHOSEN, DISPUTED, LIKELY, USUAL, Formatter
+from recipes.format.formatter import CAPABLE, CHOSEN, DISPUTED, LIKELY, USUAL, Formatter
 
 CANDIDATES = 12
 MAJORITY = 3
@@ -33,6 +33,7 @@ def project_differs(formatter: Formatter, source: Source, runner: Runner) -> boo
         foreign, native = _votes(formatter, source.top, suffix or ".sh", runner)
         verdicts = {
             LIKELY: foreign >= MAJORITY,
+            CAPABLE: foreign >= MAJORITY,
             USUAL: foreign > native,
             DISPUTED: foreign >= native,
         }
@@ -56,9 +57,13 @@ def was_unformatted(
 
 def old_lines_changed(source: Source, before: bytes | None, formatted: bytes) -> bool:
     """The same question, asked afterwards, for a formatter that only works in place."""
-    old = source.committed() if before is None else before
-    survivors = _lines(old or b"") & _lines(source.content)
-    return bool(survivors - _lines(formatted))
+    return bool(_untouched(source, before) - _lines(formatted))
+
+
+def file_differs(source: Source, before: bytes | None, formatted: bytes) -> bool:
+    """Whether the lines that the edit left alone are in another style than the formatter's."""
+    old = _untouched(source, before)
+    return sum(old.values()) >= MIN_LINES and _is_foreign(old, formatted)
 
 
 def differ_in_layout_only(one: bytes, other: bytes) -> bool:
@@ -75,16 +80,24 @@ def _votes(formatter: Formatter, top: str, suffix: str, runner: Runner) -> tuple
     for name in names[:: len(names) // CANDIDATES + 1]:
         text = sources.committed(top, name) or b""
         lines = _lines(text)
-        total = sum(lines.values())
-        if total < MIN_LINES or len(text) > MAX_BYTES or sources.is_generated(text):
+        if sum(lines.values()) < MIN_LINES or len(text) > MAX_BYTES or sources.is_generated(text):
             continue
         done = formatter.filtered(runner, os.path.join(top, name), text)
         if done.status == 0:
-            is_foreign = sum((lines - _lines(done.stdout)).values()) > FOREIGN_SHARE * total
+            is_foreign = _is_foreign(lines, done.stdout)
             foreign, native = foreign + is_foreign, native + (not is_foreign)
         if MAJORITY in (foreign, native):
             break
     return foreign, native
+
+
+def _is_foreign(lines: Counter[bytes], formatted: bytes) -> bool:
+    return sum((lines - _lines(formatted)).values()) > FOREIGN_SHARE * sum(lines.values())
+
+
+def _untouched(source: Source, before: bytes | None) -> Counter[bytes]:
+    old = source.committed() if before is None else before
+    return _lines(old or b"") & _lines(source.content)
 
 
 def _lines(text: bytes) -> Counter[bytes]:

@@ -10,7 +10,7 @@ from recipes._tools.runner import Runner
 from recipes._tools.source import Source
 from recipes._turn import merging
 from recipes.format import choice, memory
-from recipes.format.formatter import USUAL, Formatter
+from recipes.format.formatter import Formatter
 from recipes.format.rewriter import Rewriter
 
 # The handlers' timeouts are 60 and 600 seconds, and lint and the gate run afterwards.
@@ -33,11 +33,8 @@ def after_edit(event: Event, options: Options) -> Decision:
         if runner.is_out_of_time:
             memory.wait_for_stop(event, source.path)
         elif formatter.at_stop or patterns.matches(options["defer"], source.name):
-            quick = formatter.entry.get("meanwhile")
-            if meanwhile := quick and choice.known(
-                quick, formatter.basis, formatter.folder, source
-            ):
-                rewriter.format(meanwhile, [source], before)
+            if quick := choice.related("meanwhile", formatter, source):
+                rewriter.format(quick, [source], before)
             memory.wait_for_stop(event, source.path)
         else:
             rewriter.format(formatter, [source], before)
@@ -74,7 +71,7 @@ def at_stop(event: Event, options: Options, files: list[str]) -> Decision:
 def _prepare(file: str, event: Event, options: Options) -> tuple[Source, Formatter] | None:
     source = sources.of(file, event, options["exclude"])
     formatter = source and choice.choose(source, event, options)
-    if not source or not formatter or (formatter.basis == USUAL and not formatter.program):
+    if not source or not formatter or (formatter.is_optional and not formatter.program):
         return None
     if not os.access(source.path, os.W_OK) or not source.load():
         return None

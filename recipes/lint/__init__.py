@@ -39,7 +39,8 @@ def _lint(file: File, runner: Runner, options: Options) -> str:
     runner.files.append(source.path)
     found = linter.findings(runner, source)
     new = [] if found is None else baseline.introduced(found, linter, runner, source, file)
-    if not new or merging.among([source.path]):
+    # If it timed out on the earlier text, nothing says which findings are new.
+    if not new or linter.name in runner.hung or merging.among([source.path]):
         return ""
     lines = [f"{source.name}:{finding.line}: {finding.message}" for finding in new[:MAX_FINDINGS]]
     if len(new) > MAX_FINDINGS:

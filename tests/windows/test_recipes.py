@@ -10,7 +10,7 @@ FAULTS = """
 import sys
 for number, line in enumerate(open(sys.argv[1], encoding="utf-8"), 1):
     if "fault" in line:
-        sys.stdout.buffer.write(f"{sys.argv[1]}:{number}:1: {line}".replace("\\n", "\\r\\n").encode())
+        sys.stdout.buffer.write(f"{sys.argv[1]}:{number}:1: {line.strip()}\\r\\n".encode())
 """
 
 

@@ -19,8 +19,8 @@ def test_four_writers_lose_no_line_of_the_log(installed):
     )
     installed.python(
         "import subprocess\n"
-        "start = lambda who: subprocess.Popen([sys.executable, '-c', sys.argv[1], sys.path[-1], who])\n"
-        "for child in [start(who) for who in 'abcd']: child.wait()",
+        "writer = [sys.executable, '-c', sys.argv[1], sys.path[-1]]\n"
+        "for child in [subprocess.Popen([*writer, who]) for who in 'abcd']: child.wait()",
         writer,
     )
     assert len({(line["who"], line["n"]) for line in installed.log()}) == 800

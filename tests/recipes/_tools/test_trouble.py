@@ -72,6 +72,8 @@ def test_only_a_program_that_the_command_names_is_missing(project, command, is_m
             "sh: 1: tsc: not found\n WARN  Local package.json exists, but node_modules missing",
             "missing",
         ),
+        ("psych.rb:455:in `parse': (/a/.standard.yml): did not find expected node", "broken"),
+        ("psych.rb:455:in `parse': (/a/config/en.yml): did not find expected node", None),
         ("E   ValueError: Invalid configuration\n1 failed", None),
         ("A.java:3: error: cannot find symbol", None),
     ],

@@ -213,6 +213,14 @@ def test_only_a_chosen_formatter_overrides_the_projects_style(bare, settings, qu
     assert bare.read("new.py") == expected
 
 
+@pytest.mark.parametrize(("bullet", "expected"), [("*", "* new\n"), ("-", "- new\n")])
+def test_a_formatter_for_code_leaves_a_document_in_another_style(bare, bullet, expected):
+    old = "".join(f"{bullet} change {number}\n" for number in range(20)) + "\n# Next\n\n"
+    provide(bare, "prettier", "node").write({".prettierrc": "{}", "NEWS.md": old}).commit()
+    assert edit(bare, "NEWS.md", old + "* new\n").silent
+    assert bare.read("NEWS.md") == old + expected
+
+
 def test_diagnose_warns_of_a_missing_formatter_and_only_notes_a_usual_one(bare):
     bare.write({**RUFF, "api/a.py": TIDY, "a.lua": "a()\n"})
     bare.configure(format={"formatters": {"*.proto": ["no-such-buf"]}})

@@ -63,6 +63,7 @@ AT_STOP = {
         "class A { int a; }\n",
         "class A {\n    int a;\n}\n",
     ),
+    "csharpier": ({".csharpierrc": "{}"}, "cs", "var a=(int) b;\n", "var a = (int)b;\n"),
     "dotnet": (
         {".editorconfig": "[*.cs]\ncsharp_space_after_cast = true\n"},
         "cs",
@@ -89,7 +90,7 @@ EXCLUDING = {
     "buf": {"buf.yaml": "version: v2\nmodules:\n  - path: .\n    excludes: [old]\n"},
 }
 # Large toolchains, which are slow to start.
-LARGE = ("zig", "ktfmt", "google-java-format", "dotnet")
+LARGE = ("zig", "ktfmt", "google-java-format", "csharpier", "dotnet")
 
 
 def cases(table):
@@ -99,6 +100,7 @@ def cases(table):
 def equip(project, program, settings):
     prefix = f"{TOOLS}/conda-large-formatters" if program in LARGE else f"{TOOLS}/conda"
     project.env.update(CONDA_PREFIX=prefix, JAVA_HOME=f"{prefix}/lib/jvm")
+    project.env.update(DOTNET_ROOT=f"{prefix}/lib/dotnet", DOTNET_ROLL_FORWARD="Major")
     provide(project, program, "node", "gofmt")
     return project.write(settings)
 

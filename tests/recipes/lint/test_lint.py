@@ -133,6 +133,12 @@ def test_a_linter_that_hangs_or_fails_is_the_users_news(bare, body, word):
     assert word in answer.message and not answer.context
 
 
+def test_no_finding_is_called_new_when_the_linter_hangs_on_the_earlier_text(bare):
+    script(bare.bin / "check", 'grep -q new "$1" || sleep 60; echo "$1:1:1: an old fault"')
+    bare.configure(lint={"linters": {"*": ["check"]}, "timeout": 2}).write({"a.txt": "old\n"})
+    assert edit(bare, "a.txt", "old\nnew\n").silent
+
+
 FINDINGS = st.lists(st.tuples(st.sampled_from("AB"), st.text("abc ", max_size=6)), max_size=8)
 
 
