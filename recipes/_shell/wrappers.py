@@ -19,6 +19,7 @@ PLAIN = by_name({
     "arch": "-arch -d -e",
     "caffeinate": "-t -w",
     "chroot": "--userspec --groups",
+    "concurrently": "-n -c -p -m -s --names --prefix --prefix-colors --success",
     "doas": "-u -C",
     "dotenv": "-e -f -v",
     "env": "-u -C -S --unset --chdir --split-string",
@@ -123,6 +124,8 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
         scripts = [" ".join([*given.values("-S --split-string"), *words])]
     elif words[:1] == ["-c"]:
         scripts = words[1:2]
+    elif name == "concurrently":
+        scripts = words
     elif name in _JOINING:
         scripts = [" ".join(words)]
     if scripts or is_shell_user:

@@ -5,34 +5,26 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import Event, Json
-from recipes.guard.commands import verbs
+from recipes.guard.commands import databases, verbs
 from recipes.guard.effects.plan import Plan
 from recipes.guard.effects.shell import Call, unknown
 from recipes.guard.follow import Follower
 
 _PATHS = ("path", "paths", "file", "files", "filename", "filepath", "source", "destination", "uri")
-_SQL = ("sql", "query", "queries", "statement", "statements")
+_SQL = ("sql", "query", "queries", "statement", "statements", "command")
 _COMMANDS = ("command", "commands", "cmd", "script", "commandline")
-_ACTIONS = ("action", "operation", "method", "op")
+_ACTIONS = ("action", "operation", "method", "op", "command")
+# A tool such as `git_push` is that program's subcommand.
+_PROGRAMS = ("git", "helm")
 # With one of these arguments, a path is on a service and not on this disk.
 _ELSEWHERE = ("owner", "repo", "repository", "bucket", "project_id", "projectId", "url")
 _WRITES = ("write", "edit", "create", "update", "append", "replace", "insert", "patch", "save")
 _READS = (
-    "read",
-    "cat",
-    "view",
-    "open",
-    "upload",
-    "content",
-    "contents",
-    "text",
-    "grep",
-    "copy",
-    "head",
+    "read", "cat", "view", "open", "upload", "content", "contents", "text", "grep", "copy", "head",
     "tail",
-)
+)  # fmt: skip
 _WHOLES = ("file", "files", "directory", "dir", "folder", "path", "paths", "item", "entry")
-_SEARCHES = frozenset(("search", "docs", "explain", "list", "find"))
+_SEARCHES = frozenset(("search", "research", "ask", "docs", "explain", "list", "find"))
 _REHEARSALS = ("dry_run", "dryRun", "dryrun")
 _MAX_VALUES = 2_000
 _LONGEST_PATH = 4096
@@ -49,17 +41,18 @@ def describe(event: Event, plan: Plan) -> None:
     for key, text in texts:
         if key in _PATHS and not any(name in given for name in _ELSEWHERE):
             is_on_disk |= _touch(call, words, key, text, given)
-        elif key in _SQL and _SEARCHES.isdisjoint(words):
-            from recipes.guard.commands import databases
-
-            if databases.is_destructive(text):
-                call.risk("database")
+        elif key in _SQL and _SEARCHES.isdisjoint(words) and databases.is_destructive(text):
+            call.risk("database")
         elif key == "code" and not {"execute", "run", "python"}.isdisjoint(words):
             call.start(["python", "-c", text])
         elif key in _COMMANDS and not isinstance(given.get("command"), list):
             _run([text], given, call)
     if isinstance(given.get("command"), list):
         _run([], given, call)
+    elif tool[1:] and tool[0] in _PROGRAMS:
+        call.start([*tool, *_as_options(given)])
+    elif "command" in tool and "command" not in given and isinstance(given.get("args"), list):
+        _run([event.action], given, call)
     if isinstance(given.get("url"), str) and isinstance(given.get("method"), str):
         from recipes.guard.commands import web
 
@@ -68,8 +61,14 @@ def describe(event: Event, plan: Plan) -> None:
         _by_name(call, words, texts)
 
 
+def _as_options(given: Json) -> list[str]:
+    """`{"force": true, "mode": "hard"}` is `--force --hard`."""
+    names = [str(given.get("mode", "")), *(key for key, value in given.items() if value is True)]
+    return ["--" + "-".join(verbs.parts(name)) for name in names if name]
+
+
 def _by_name(call: Call, words: list[str], texts: list[tuple[str, str]]) -> None:
-    actions = [verbs.parts(text) for key, text in texts if key in _ACTIONS]
+    actions = [verbs.parts(text) for key, text in texts if key in _ACTIONS and " " not in text]
     if any(verbs.destroys([name], False) for name in [words, *actions] if name):
         call.risk("destructive-tool")
     elif verbs.shows_secret([words]):
@@ -83,7 +82,8 @@ def _texts(given: Json) -> list[tuple[str, str]]:
     found, waiting = [], list(given.items())
     for key, value in waiting:
         if isinstance(value, str):
-            found.append(("".join(verbs.parts(key.replace("Line", ""))[-1:]), value))
+            words = verbs.parts(key.replace("Line", "")) or [""]
+            found.append(("path" if words[:2] == ["path", "in"] else words[-1], value))
         elif isinstance(value, dict) and len(waiting) < _MAX_VALUES:
             waiting += value.items()
         elif isinstance(value, list) and len(waiting) < _MAX_VALUES:
@@ -99,9 +99,8 @@ def _touch(call: Call, words: list[str], key: str, text: str, given: Json) -> bo
     if not (verbs.DESTROYS | verbs.REMOVES).isdisjoint(words):
         # `delete_lines` is an edit.
         is_whole = any(word in _WHOLES for word in words) or len(words) == 1
-        effect = call.touch("delete" if is_whole else "write", path, recursive=is_whole)
-        return os.path.lexists(effect.path) or effect.path.startswith(call.cwd)
-    if key != "destination" and not {"move", "rename"}.isdisjoint(words):
+        call.touch("delete" if is_whole else "write", path, recursive=is_whole)
+    elif key != "destination" and not {"move", "rename"}.isdisjoint(words):
         call.touch("move", path, recursive=True)
     elif key == "destination" or any(word in _WRITES for word in words):
         content = given.get("content")
@@ -112,7 +111,8 @@ def _touch(call: Call, words: list[str], key: str, text: str, given: Json) -> bo
             effect.source = call.resolve(given["source"])
     elif any(word in _READS for word in words) or words == ["get", "file"]:
         call.touch("read", path)
-    return True
+    # `shop/db` may as well be a path in a secret manager.
+    return os.path.lexists(call.resolve(path)) or path.startswith(call.cwd)
 
 
 def _run(start: list[str], given: Json, call: Call) -> None:

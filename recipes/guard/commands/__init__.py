@@ -21,7 +21,7 @@ _KNOWN = {
     "launchers.package_manager": "pnpm yarn bun",
     "shells.ssh": "ssh",
     "launchers.xargs": "xargs parallel",
-    "files.remove": "rm unlink shred srm rimraf del-cli trash trash-put",
+    "files.remove": "rm grm unlink shred srm rimraf del-cli trash trash-put",
     "files.make_folder": "mkdir",
     "files.touch": "touch",
     "files.copy": "cp mv install ln scp ditto",
@@ -57,7 +57,8 @@ _KNOWN = {
     "containers.container": "docker podman nerdctl docker-compose podman-compose kubectl oc",
     "web.transfer": "curl wget",
     "web.httpie": "http https xh xhs",
-    "processes.by_name": "pkill killall killall5",
+    "web.grpc": "grpcurl",
+    "processes.by_name": "pkill killall killall5 fkill",
     "processes.kill": "kill",
     "processes.windows": "taskkill stop-process spps",
     "services.orders": "nsupdate lftp sftp",
@@ -69,12 +70,12 @@ _FUNCTIONS = {name: place for place, names in _KNOWN.items() for name in names.s
 
 # These take names, patterns or text, and have no effects.
 _INERT = (
-    ": ava basename biome black cal clang code coverage cowsay cypress date dirname du echo "
-    "eslint exit expr false figlet file fzf gcc ginkgo gofmt golangci-lint gotestsum help history "
-    "info jest locate logger ls lsof man mocha mypy nose notify-send open osascript pgrep phpunit "
-    "playwright prettier printf ps pwd py.test pydoc pylint pyright pytest realpath ri rmdir "
-    "rspec rubocop ruff say seq shellcheck sleep sqlfluff sqlfmt stat tailwindcss tldr tr tree "
-    "true tsc type unittest vitest wc whatis whereis which xdg-open yes"
+    ": ava basename biome black cal clang code coverage cowsay ctest cypress date dirname du "
+    "echo eslint exit expr false ffmpeg figlet file fzf gcc ginkgo gofmt golangci-lint gotestsum "
+    "help history info jest locate logger ls lsof man mocha mypy nose notify-send open osascript "
+    "pgrep phpunit playwright prettier printf ps pwd py.test pydoc pylint pyright pytest realpath "
+    "ri rmdir rspec rubocop ruff say seq shellcheck sleep sqlfluff sqlfmt stat tailwindcss tldr tr "
+    "tree true tsc type unittest vitest wc whatis whereis which xdg-open yes"
 )
 # Most commands are one of these tools with one of these verbs. They load no further module.
 _BUILD_TOOLS = ("npm", "pnpm", "yarn", "bun", "go", "cargo", "pip", "dotnet", "mise")

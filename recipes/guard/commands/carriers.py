@@ -6,8 +6,9 @@ from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.shell import Call
 
 _STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
-_SQL_STARTS = ("drop ", "truncate ", "delete ", "update ", "alter ", "begin")
-_SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db")
+_REMOTE_VERBS = frozenset(("send-command", "run-command"))
+_SQL_STARTS = ("drop ", "truncate ", "delete ", "update ", "alter ", "begin", "match ")
+_SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db", "ddl", "postgres")
 _PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
 
 
@@ -24,6 +25,8 @@ def _runs_remotely(call: Call) -> bool:
         words = args[args.index("--") + 1 :] if "--" in args else given.values("-a -c -C --command")
     elif call.name == "heroku" and args[:1] == ["run"]:
         words = Arguments(args[1:], "-a -r --app --remote", in_order=True).operands
+    elif call.name.endswith(("ssh", "pdsh")) or not _REMOTE_VERBS.isdisjoint(args[:3]):
+        words = [word.removeprefix("commands=").strip('["]') + "\n" for word in args if " " in word]
     else:
         return False
     call.start(["ssh", UNKNOWN, *words])
@@ -45,7 +48,8 @@ def _runs_sql(call: Call) -> bool:
     args = call.args
     names = (word.partition("=")[0].lstrip("-") for word in [call.name, *args[:100]])
     takes_sql = any(
-        " " not in name and ("sql" in name or name.startswith(_SQL_PLACES)) for name in names
+        " " not in name and ("sql" in name or name.startswith(_SQL_PLACES) or "-shell" in name)
+        for name in names
     )
     if "--local" in args or not (takes_sql or "-e" in args or "-q" in args):
         return False

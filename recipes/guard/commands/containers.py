@@ -5,7 +5,7 @@ from __future__ import annotations
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import services, verbs
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import SECRET, Call
 
 _VALUED = (
     "-e -u -w -c -n -p -f -l -o -H --env --env-file --user --workdir --container --namespace "
@@ -41,6 +41,8 @@ def container(call: Call) -> None:
         call.risk("infrastructure")
     elif verb == "get" and _shows_secrets(Arguments(rest, _VALUED + " --output --template")):
         secrecy.prints(call)
+    elif verb == "inspect" and any(".Config.Env" in word for word in rest):
+        secrecy.prints(call, secrecy.ENVIRONMENT + SECRET)
     elif changes and verbs.stage(call.args) == "production" and not services.is_rehearsal(call):
         call.risk("deploy")
     else:

@@ -11,8 +11,9 @@ _STATEMENT_OPTIONS = "-c -e -q -Q --command --execute --query --eval -cmd"
 _EMBEDDED = ("sqlite", "duckdb")
 _NOT_CODE = r"""(?sm)^[.\\][^\n]*|'[^']*'?|--[^\n]*|/\*.*?(?:\*/|\Z)"""
 _DROPS = (
-    r"drop\s+(?:database|schema|table|keyspace|owned)\b|truncate\s+[^\s(]"
+    r"drop\s+(?:database|schema|table|keyspace|owned)\b|truncate\s+[^\s(-]"
     r"|alter\s+table\s+(?:\S+\s+){1,4}drop\s+column\b"
+    r"|match\s*\(\w+\)\s*detach\s+delete\b"
 )
 _SWEEPS = r"(?s)(?:with\s.*\)\s*)?(?:delete\s+from\s|update\s+\S+\s+set\s)"
 _NARROWED = r"\b(?:where\s+(?!(?:1\s*=\s*1|true|1)\s*$)|limit\s)"

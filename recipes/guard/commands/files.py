@@ -12,18 +12,14 @@ _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",
     "install": "-m -o -g -t --mode --owner --group --target-directory",
 }
+_ALWAYS_RECURSIVE = ("rimraf", "del-cli", "trash", "trash-put")
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
 _RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod"
 
 
 def remove(call: Call) -> None:
     given = Arguments(call.args, "-n -s --iterations --size" if call.name == "shred" else "")
-    recursive = given.has("-r -R --recursive") or call.name in (
-        "rimraf",
-        "del-cli",
-        "trash",
-        "trash-put",
-    )
+    recursive = given.has("-r -R --recursive") or call.name in _ALWAYS_RECURSIVE
     for path in given.operands:
         call.touch("delete", path, recursive=recursive)
 

@@ -11,19 +11,10 @@ _CODE_OPTIONS = {"python": "-c", "pypy": "-c", "ruby": "-e", "perl": "-e -E", "p
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
 _OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
 # Code without one of these is not worth reading.
-_DESTROYS = r"\b(?:rm|remove|rimraf|unlink|delete|empty|system|exec|spawn|subprocess|popen|shell_)"
-_USES_FILES = (
-    "open",
-    "read",
-    "write",
-    "file_",
-    "File",
-    "copy",
-    "move",
-    "rename",
-    "dotenv_values",
-    "`",
+_DESTROYS = (
+    r"\b(?:rm|remove|rimraf|unlink|delete|DELETE|empty|system|exec|spawn|subprocess|popen|shell_)"
 )
+_USES_FILES = "open read write file_ File copy move rename dotenv_values `"
 _PRINTED_VARIABLE = (
     r"""\b(?:print|console\.log|puts|echo)[ (]*(?:dict\()?"""
     r"""(?:os\.environ(?:\.get)?|os\.getenv|process\.env|\$?ENV|getenv)"""
@@ -80,6 +71,7 @@ def _print_variables(call: Call, code: str) -> None:
 
     names = re.findall(_PRINTED_VARIABLE, code[:MAX_READ_IN_FULL])
     if names:
+        call.shell.loaded_secrets |= any("dotenv" in text for text in (code, *call.args))
         call.start(["printenv", *filter(None, names)])
 
 
@@ -88,5 +80,6 @@ def _is_worth_reading(code: str) -> bool:
         return False
     import re
 
-    uses_files = len(code) <= MAX_READ_IN_FULL and any(word in code for word in _USES_FILES)
+    names = _USES_FILES.split()
+    uses_files = len(code) <= MAX_READ_IN_FULL and any(word in code for word in names)
     return uses_files or bool(re.search(_DESTROYS, code))

@@ -79,6 +79,7 @@ PHRASES = {
     },
     "disk": {
         "lvremove vgremove pvcreate pvremove lvreduce vgreduce diskpart nwipe sg_format": "",
+        "xfs_repair": "-L",
         "zpool zfs": "destroy|labelclear|rollback, create -f",
         "cryptsetup": "luksFormat|luksErase|erase|luksKillSlot|luksRemoveKey",
         "mdadm": "--zero-superblock|--create|-C|--remove|--fail|--stop",
@@ -94,6 +95,7 @@ PHRASES = {
     "system": {"shutdown reboot poweroff halt": "", "crontab": "-r"},
     "kill-runtime": {"tmux": "kill-server"},
     "git-history": {"git-filter-repo": "!--analyze"},
+    "git-force-push": {"gh": "repo sync --force"},
     "hooks-off": {
         "hookgen": "uninstall|remove",
         "claude codex copilot": (
@@ -105,7 +107,7 @@ PHRASES = {
     "skip-checks": {
         "gh": "pr merge --admin",
         "pre-commit prek lefthook husky overcommit": "uninstall, --uninstall",
-        "gt lerna cz": "--no-verify",
+        "gt jj lerna cz standard-version commit-and-tag-version": "--no-verify",
         "npm yarn pnpm": "version --no-commit-hooks",
     },
     "publish": {
@@ -121,24 +123,28 @@ PHRASES = {
         ),
         "cargo gem": "owner -r|--remove, release -x|--execute",
         "mix": "hex.retire",
-        "rake": "release",
+        "rake nx": "release",
         "goreleaser": "release, --clean",
         "semantic-release release-it np": "!-d|--noop|--preview",
         "gh glab": "repo edit --visibility",
         "hf huggingface-cli": "upload",
         "snapcraft": "upload|release",
         "fastlane": "deliver|supply|release, pilot upload",
-        "publish-module publish-script gh-pages": "",
+        "publish-module publish-script gh-pages cpan-upload": "",
+        "cloudsmith package_cloud butler": "push",
+        "jf jfrog": "rt upload|u",
         "eas": "submit, update",
         "setup.py": "... upload",
     },
     "deploy": {
         "terraform tofu terragrunt": (
-            "... apply -auto-approve|--auto-approve|--yes|--terragrunt-non-interactive"
+            "... apply -auto-approve|--auto-approve|--yes|--non-interactive"
+            "|--terragrunt-non-interactive"
         ),
         "pulumi": "up|update -y|--yes|-f|--skip-preview",
         "vercel vc netlify ntl": "--prod|--production, promote|rollback",
-        "railway": "up",
+        "railway azd": "up",
+        "gh": "workflow run ... *=prod|*=production|*prod.y*ml|*production.y*ml",
         "amplify cf dnscontrol": "push",
         "az": "webapp|containerapp up",
         "aws": "lambda update-function-code, ecs update-service",
@@ -153,21 +159,27 @@ PHRASES = {
     "service-delete": {
         "rclone": "sync|bisync|move|cleanup|deletefile|dedupe",
         "mc": "mirror --remove",
-        "azcopy s5cmd b2": "rm|remove|rb",
-        "restic rustic borg borgmatic duplicity duplicacy": "forget|prune|compact|remove-*",
+        "azcopy s5cmd b2 rbd rados": "rm|remove|rb",
+        "regctl": "tag rm",
+        "rdiff-backup": "--remove-older-than",
+        "octodns-sync": "--doit",
+        "restic rustic borg borgmatic duplicity duplicacy": "forget|prune|compact",
         "pgbackrest": "expire",
-        "aws": "* remove-*|disable-key|release-address|close-account|leave-organization",
+        "aws": (
+            "* remove-*|disable-key|release-address|close-account|leave-organization, s3 mv s3:* "
+            "--recursive"
+        ),
         "az": "... keys|key|credential renew|regenerate|reset",
-        "gcloud": "... rm, secrets|kms ... disable, sql backups restore",
+        "gcloud": "secrets|kms ... disable, sql backups restore",
         "gsutil": "rm",
         "gh glab": "repo archive",
         "vault bao": "secrets|auth|audit disable",
-        "rabbitmqctl": "reset|force_reset|forget_cluster_node",
+        "rabbitmqctl": "reset|force_reset",
         "kafka-consumer-groups kafka-consumer-groups.sh": "--reset-offsets --execute",
         "kafka-acls kafka-acls.sh": "--remove",
         "circleci": "context delete|remove-secret",
-        "doppler infisical": "secrets delete",
         "hdfs hadoop": "dfs|fs -rm|-rmr",
+        "ldapdelete": "",
         "rq": "empty",
         "postsuper": "-d",
         "dvc": "gc -c|--cloud",
@@ -185,16 +197,18 @@ PHRASES = {
         "gh glab": "auth status -t",
         "kubectl oc": "config view --raw|--flatten, create token, whoami -t, view-secret",
         "aws": (
-            "sts assume-role*, iam create-access-key, kms decrypt, secretsmanager batch-get-secret*"
+            "sts assume-role*, iam create-access-key, kms decrypt, secretsmanager "
+            "batch-get-secret*, * generate-*-token"
         ),
-        "gcloud": "secrets versions access",
-        "az": "... keys|credential|appsettings list, ... show-connection-string|list-keys",
-        "vault bao": "kv get, read, print token",
+        "az": "... keys|credential|appsettings list, ... list-keys|create-for-rbac",
+        "vault bao": "kv get, read",
         "doppler infisical": "secrets !--only-names, export",
         "op": "read !-o|--out-file, inject !-o|--out-file, item get --fields",
-        "bw": "get password|item|totp|notes, list items",
+        "bw": "get item|totp|notes, list items",
         "pass gopass lpass": "show|*/* !-c|--clip",
-        "secret-tool keyring": "lookup|get",
+        "secret-tool keyring rbw dotenvx berglas": "lookup|get|access",
+        "bws conjur": "secret list, variable get",
+        "doctl": "databases|db connection|conn",
         "chamber": "read|export|env",
         "security": "find-*-password -w|-g, dump-keychain -d",
         "sops": "-d|--decrypt !-i|--in-place|--output, decrypt !-i|--in-place|--output",

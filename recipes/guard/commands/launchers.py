@@ -25,6 +25,8 @@ def start(call: Call, inner: wrappers.Inner) -> None:
         secrecy.environment(call)
     if call.name == "rtk" and words[:1] == ["read"]:
         words = ["cat", *words[1:]]
+    if call.name == "dotenv" and words[:1] == ["list"]:
+        words = ["cat", ".env"]
     call.shell.loaded_secrets |= call.name in _LOADERS
     outside = call.shell.new_scope()
     call.shell.variables.update({name: [value] for name, value in inner.variables.items()})

@@ -39,7 +39,7 @@ _KNOWN = {
         "shell_exec subprocess.run subprocess.call sp.run sp.call child_process.exec cp.exec"
     ),
     "query": "execute executescript query",
-    "request": "requests.delete httpx.delete axios.delete",
+    "request": "requests.delete httpx.delete axios.delete fetch request Request",
     "connect": "connect",
     "change_folder": "chdir",
     "join": "join joinpath Path resolve abspath realpath absolute str expand_path expanduser",
@@ -93,6 +93,10 @@ class Library:
             words = [text for value in values for text in value if text != UNKNOWN]
             words = ["sh", "-c", texts[0]] if " " in texts[0] else words
             self.call.start(words, UNKNOWN if "cwd" in flags else "")
+        elif kind == "request":
+            if name == "delete" or any(word.strip("'\"").upper() == "DELETE" for word in flags):
+                addresses = [text for text in texts if text.upper() != "DELETE"]
+                self.call.start(["curl", "-X", "DELETE", *addresses[:1]])
         elif kind and texts:
             self._on_text(kind, texts)
         return [UNKNOWN]
@@ -127,8 +131,6 @@ class Library:
         elif kind == "open":
             path = texts[-1].lstrip("<> ") if self.language == "perl" else first
             self._touch("write" if re.fullmatch(r"[wax>][bt+>]*", second) else "read", path)
-        elif kind == "request":
-            self.call.start(["curl", "-X", "DELETE", first])
         elif kind == "change_folder":
             self.call.cwd = self.call.resolve(first)
         elif kind == "connect":

@@ -56,6 +56,7 @@ def _found_runtime(call: Call) -> bool:
         elif step.name in ("head", "where-object", "where", "lsof", "cat", "jobs"):
             return False
         elif step.name in _FINDERS:
+            filters += Arguments(step.args, "-C").values("-C") if step.name == "ps" else []
             is_broad = bool(filters) if step.name == "ps" else _selects_runtime(step)
             return is_broad and all(map(_is_runtime, filters))
     return False

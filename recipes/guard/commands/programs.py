@@ -23,13 +23,15 @@ HARMLESS = {
     "dotnet artisan yalc ntfy mqtt rabbitmqadmin nats dapr": "publish|vendor:publish|*:publish|pub",
     "aws": (
         "sns|iot-data publish*, ecs deregister-task-definition, sqs delete-message*, "
-        "sso logout, eks get-token, ... --generate-cli-skeleton"
+        "eks get-token, ... --generate-cli-skeleton"
     ),
     "gcloud": "pubsub topics publish, ... get-credentials, auth revoke, config|components",
     "az": "aks get-credentials, account clear",  # codespell:ignore aks
-    "gh glab": "workflow view|list, search, pr|mr|issue create|edit|comment|close|note",
-    "helm": "repo|plugin|dependency, template, diff, lint",
+    "gh glab": "workflow view|list, pr|mr|issue create|edit|comment|close|note",
+    "helm": "repo|plugin|dependency, template",
     "pnpm": "deploy",
+    "mix": "release",
+    "nx": "release version|changelog|plan",
     "fly flyctl": "deploy --build-only",
     "ansible-playbook": "-C|--check|--list-tasks|--list-hosts",
     "doppler infisical": "secrets set|upload|notes|folders",

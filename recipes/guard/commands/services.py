@@ -17,6 +17,10 @@ _SHOWING_OPTIONS = (
     "--reveal", "--show-token", "--show-secret", "--show-password", "--show-sensitive",
     "--with-decryption", "--show-values", "--expose-token",
 )  # fmt: skip
+# With one of these, a change to infrastructure or to a schema is made with no review.
+_FORCING_OPTIONS = ("--auto-approve", "-auto-approve", "--allow-unsafe", "--accept-data-loss")
+_PACKAGES = (".whl", ".gem", ".nupkg", ".crate", ".vsix", ".deb", ".rpm", ".snap", ".charm", ".ipa")
+_WRITES_DISK = ("format", "erase", "make", "create", "copy", "flash", "write", "reencrypt")
 _PUNCTUATION = str.maketrans("=", ":", "\"' ")
 _TASKS_THAT_SHIP = ("migrate", "release", "promote", "ship", "rollback")
 # A server on this machine is for development, but its disks and databases are the user's.
@@ -46,8 +50,7 @@ def check(call: Call) -> None:
 
 def check_script(call: Call, script: str, args: list[str]) -> None:
     """A script that cannot be read is judged by its name and arguments, if they name production."""
-    values = [value for one in list(call.shell.variables.values())[:50] for value in one[:1]]
-    if verbs.stage([script, *args, *values]) == "production":
+    if _stage(call, [script, *args]) == "production":
         stem = script.rpartition("/")[2].partition(".")[0]
         rule = _by_task(verbs.subcommands([stem, *args]), "production")
         if rule and not is_rehearsal(call):
@@ -67,6 +70,12 @@ def is_rehearsal(call: Call) -> bool:
         word.startswith(_REHEARSALS) and not word.endswith(("=none", "=false"))
         for word in call.args
     )
+
+
+def _stage(call: Call, args: list[str]) -> str:
+    """Where the arguments name no stage, a variable may name production, as RAILS_ENV does."""
+    values = [value for one in list(call.shell.variables.values())[:50] for value in one[:1]]
+    return verbs.stage(args) or ("production" if verbs.stage(values) == "production" else "")
 
 
 def _stays_here(call: Call) -> bool:
@@ -97,10 +106,9 @@ def _by_shape(call: Call) -> str:
         return ""
     runs_tasks = _is_in(name, programs.RUN_TASKS)
     path = verbs.subcommands(args, are_tasks=runs_tasks)
-    where = verbs.stage(args)
     if runs_tasks or _is_in(name, programs.LOCAL):
         is_dry = runs_tasks and "-n" in args
-        return "" if is_dry else _by_task(path, where) or _names_secret(path, args)
+        return "" if is_dry else _by_task(path, _stage(call, args)) or _names_secret(path, args)
     if carriers.follow(call):
         return ""
     has_address = any("://" in word for word in args)
@@ -111,18 +119,27 @@ def _by_shape(call: Call) -> str:
             return ""
     if name == "ansible-playbook":
         path = [["apply"]]
+    where, words = verbs.stage(args), {word for one in (verbs.parts(name), *path) for word in one}
+    devices = [word for word in args if word.startswith("/dev/")]
+    if devices and ("--overwrite" in args or not words.isdisjoint(_WRITES_DISK)):
+        call.touch("write", devices[-1])
     if _deletes(call, path) or verbs.destroys(path, has_address or where == "production"):
         return "service-delete"
     if verbs.shows_secret(path) or any(word.startswith(_SHOWING_OPTIONS) for word in args):
         return "secret-print"
-    changes = "deploy" if verbs.changes_production(path, where) else ""
-    return verbs.ships(path, where) or changes or _names_secret(path, args)
+    uploads = {"upload", "push"} & words or any(word.startswith("--upload") for word in args)
+    if uploads and any(word.endswith(_PACKAGES) for word in args):
+        return "publish"
+    is_forced = any(word in _FORCING_OPTIONS for word in args)
+    if verbs.changes(path) and (is_forced or where == "production"):
+        return verbs.ships(path, where) or "deploy"
+    return _by_task(path, _stage(call, args)) or _names_secret(path, args)
 
 
 def _deletes(call: Call, path: list[list[str]]) -> bool:
     """The verb can be an option, a JSON field, or part of a name such as kafka-delete-records."""
     named = verbs.parts(call.name) if "-" in call.name else []
-    is_named = not verbs.DESTROYS.isdisjoint(named) and verbs.PASSING.isdisjoint(named)
+    is_named = not verbs.DESTROYS.isdisjoint(named) and verbs.LOCAL_NOUNS.isdisjoint(named)
     if is_named or call.name.startswith(("remove-az", "remove-s3", "remove-ec2")):
         return True
     is_sync = any(words[-1] in ("sync", "rsync", "mirror") for words in path)

@@ -14,25 +14,25 @@ DESTROYS = _set(
 # These as often concern a package or a setting, so they count only after a noun or in production.
 REMOVES = _set("rm remove del rmr rb prune forget clear flush empty unset")
 # These count only with a noun for stored data, or in production.
-_RESETS = _set("reset clean cleanup expire cancel uninstall")
+_RESETS = _set("reset clean cleanup expire cancel uninstall fresh")
 _DATA = _set(
     "db database databases schema table tables index indices indexes collection queue queues "
-    "topic stream bucket data eventdata backup backups snapshot snapshots branch cluster "
-    "subscription subscriptions chart release"
+    "topic stream bucket data eventdata backup backups snapshot snapshots branch branches "
+    "cluster subscription subscriptions chart release"
 )
 # These are small, or soon made again.
 MINOR = _set(
     "cache caches cached session sessions comment comments reaction reactions pending draft cookie "
     "cookies scroll pit star starred logout lock assignees reviewers"
 )
-# To a program or a tool, these mostly name something on this machine.
-PASSING = MINOR | _set(
+# After a program's name, these mostly stand for something on this machine.
+LOCAL_NOUNS = MINOR | _set(
     "plugin plugins extension extensions alias aliases config configuration context completion "
     "venv virtualenv toolchain simulator emulator avd kernelspec tmp temp local mcp hook hooks "
     "dependency dependencies package component addon breakpoint breakpoints tab console filter "
-    "selection drag todo history worktree stash remote"
+    "browser selection drag todo history worktree stash remote"
 )
-# Taking one of these off something is an edit, though deleting it may not be.
+# `remove` only detaches one of these from something else, and `delete` destroys it.
 _ATTACHED = _set("label labels assignee reviewer sub tag box image route")
 # What follows one of these is a name or a text, and no longer a subcommand.
 LOOKS = _set(
@@ -43,6 +43,7 @@ LOOKS = _set(
 )
 _ALSO_NOUNS = _set("plan build view log logs check list doc preview test tests")
 _PUBLISHES = _set("publish unpublish yank")
+_DEPLOYS = _set("deploy redeploy")
 _CHANGES = _set("apply up upgrade install promote release rollback sync push migrate ship restore")
 _PRODUCTION = _set("prod production prd live")
 _NOT_PRODUCTION = _set(
@@ -58,7 +59,7 @@ _NAMING_OPTIONS = _set(
     "-k -t -g -e -m -l -run --grep --filter --name --search --query --label --title --message "
     "--match --pattern --tag --tags --type --event --verb --only --skip --exclude --include --job"
 )
-_NAMING_ENDINGS = ("name", "token", "password", "key", "id")
+_NAMING_ENDINGS = ("name", "names", "token", "password", "key", "id")
 _LOOPBACK = ("localhost", "[::1]", "host.docker.internal")
 _MAX_SUBCOMMANDS = 6
 _LONGEST_SUBCOMMAND = 60
@@ -123,14 +124,14 @@ def ships(path: list[list[str]], where: str) -> str:
             continue
         if not _PUBLISHES.isdisjoint(words) and LOOKS.isdisjoint(words):
             return "publish"
-        deploys = "deploy" in (words[0], words[-1]) and "key" not in words
+        deploys = not _DEPLOYS.isdisjoint((words[0], words[-1])) and "key" not in words
         if deploys and where != "other" and (words is path[-1] or path[-1][0] not in LOOKS):
             return "deploy"
     return ""
 
 
-def changes_production(path: list[list[str]], where: str) -> bool:
-    return where == "production" and any(words[-1] in _CHANGES for words in path[:2])
+def changes(path: list[list[str]]) -> bool:
+    return any(words[-1] in _CHANGES for words in path[:2])
 
 
 def destroys(path: list[list[str]], is_remote: bool) -> bool:
@@ -140,7 +141,8 @@ def destroys(path: list[list[str]], is_remote: bool) -> bool:
             continue
         nouns = {word for earlier in path[: at + 1] for word in earlier}
         following = {word for later in path[at + 1 : at + 2] for word in later}
-        if not PASSING.isdisjoint(nouns) or (not at and following and following <= PASSING):
+        is_local = not at and following and following <= LOCAL_NOUNS
+        if is_local or not LOCAL_NOUNS.isdisjoint(nouns):
             continue
         if not DESTROYS.isdisjoint(words):
             return True
@@ -154,11 +156,14 @@ def destroys(path: list[list[str]], is_remote: bool) -> bool:
 
 
 def shows_secret(path: list[list[str]]) -> bool:
-    """As in `secret show`, `get-secret-value` and `print-access-token`."""
+    """As in `secret show`, `get-secret-value`, `print-access-token` and `tokens create`."""
     words = {word for one in path for word in one}
     nouns = ([word for word in one if word not in _SHOWS | _FILLERS] for one in path)
     is_named = any(one[-1] in _SECRETS for one in nouns if one)
     if path[:2] == [["auth"], ["token"]] and words.isdisjoint(LOOKS):
+        return True
+    makes_token = path[-2:] in ([["token"], ["create"]], [["tokens"], ["create"]])
+    if makes_token or any(one[-2:] == ["connection", "string"] for one in path):
         return True
     # In `access-token` and `access_point`, access is no verb.
     verbs = words if ["access"] in (one[-1:] for one in path) else words - {"access"}

@@ -21,7 +21,9 @@ _FIELDS = "-f -F --field --raw-field -b --body"
 # Search engines, queues and the like, whose data on this machine counts as a database's does.
 _STORE_PORTS = ("9200", "5984", "6333", "7700", "8086", "8108", "8123", "8983", "15672")
 _SCRATCH = ("test", "tests", "tmp", "temp", "dev", "scratch", "doc")
-_MUTATION = r"\bmutation\b[^{]{0,500}\{\s*(?:\w+\s*:\s*)?(\w+)"
+_MUTATION = r"(?s)\bmutation\b[^{]{0,500}(\{.*)"
+# Each may have an alias in front of it.
+_MUTATION_FIELD = r"^\{\s*(?:\w+\s*:\s*)?(\w+)|[})]\s*(?:\w+\s*:\s*)?(\w+)\s*\("
 _DELETING_BODY = r"""(?i)<delete>|\baction\W{1,4}(?:delete|terminate)|"delete"\s*:\s*\{\s*"query"""
 
 
@@ -65,7 +67,18 @@ def api(call: Call) -> None:
     given = Arguments(call.args[1:], valued)
     method = "".join(given.values(f"{_METHODS} -m")[-1:])
     addresses = ["//service/" + one for one in given.operands[:1] + given.values("-u --url --uri")]
-    request(call, method, addresses, given.values(_FIELDS))
+    fields = given.values(_FIELDS)
+    request(call, method, addresses, fields)
+    if method.upper() == "PATCH" and {"private=false", "visibility=public"} & {*fields}:
+        call.risk("publish")
+    if "force=true" in fields and "/git/refs/" in "".join(addresses):
+        call.risk("git-force-push")
+
+
+def grpc(call: Call) -> None:
+    """The last two arguments are the host and the method."""
+    if {"list", "describe"}.isdisjoint(call.args):
+        request(call, "POST", ["/".join(call.args[-2:])], [])
 
 
 def request(call: Call, method: str, addresses: list[str], bodies: list[str]) -> None:
@@ -86,6 +99,7 @@ def request(call: Call, method: str, addresses: list[str], bodies: list[str]) ->
         if is_minor or ("labels" in words and "issues" in words) or host == "httpbin.org":
             continue
         acts = any(not verbs.DESTROYS.isdisjoint(step) for step in steps[-2:])
+        acts |= any(step[-1:] == ["remove"] for step in steps[-1:])
         if method == "DELETE" or acts or any(map(_deletes, [query, *bodies])):
             call.risk("service-delete")
 
@@ -97,7 +111,8 @@ def _deletes(body: str) -> bool:
     from recipes.guard.commands import databases
 
     text = body.replace("\\n", " ").replace("%20", " ").replace("+", " ")
-    if any(verbs.destroys([verbs.parts(name)], False) for name in re.findall(_MUTATION, text)):
+    fields = re.findall(_MUTATION_FIELD, "".join(re.findall(_MUTATION, text)))
+    if any(verbs.destroys([verbs.parts("".join(name))], False) for name in fields):
         return True
     statements = re.findall(
         r"""(?:^|\b(?:q|query|sql|statement)["']?\s*[=:]\s*"?)([^"&=]+)""", text

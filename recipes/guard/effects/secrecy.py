@@ -15,19 +15,11 @@ _OPEN_WORDS = frozenset((
     "public", "pub", "publishable", "anon", "cache", "sort", "primary", "partition", "page", "next",
     "idempotency", "issue", "project", "s3", "object", "has", "use", "is", "max", "example",
 ))  # fmt: skip
+# The address of one of these holds its password.
 _STORES = (
-    "database",
-    "db",
-    "postgres",
-    "postgresql",
-    "pg",
-    "mysql",
-    "mongo",
-    "mongodb",
-    "redis",
-    "amqp",
+    "database", "db", "postgres", "postgresql", "pg", "mysql", "mongo", "mongodb", "redis", "amqp",
     "webhook",
-)
+)  # fmt: skip
 
 
 def is_secret_name(name: str) -> bool:
