@@ -79,7 +79,8 @@ class Scanner:
         inside, closed, _ = self.text[self.at + 1 : self.at + 200].partition(")")
         is_choice = "|" in inside and typed.endswith(("/", "."))
         is_simple = closed and inside and not any(mark in inside for mark in " \n'\"$`;&(\\")
-        if not (is_simple and (is_choice or "*" in typed)) or typed.endswith("="):
+        is_path = any(mark in typed for mark in "*?/") or typed.startswith(".")
+        if not (is_simple and (is_choice or is_path)) or typed.endswith("="):
             return None
         self.at += len(inside) + 2
         return Text(f"@({inside})", False) if is_choice else Group("qualifier", [])

@@ -9,7 +9,8 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
 PLAIN = by_name({
     "builtin busybox chronic command corepack fakeroot firejail noglob nohup setsid shx torsocks "
     "unbuffer valgrind winpty cross-env bunx pnpx entr lvm setarch envchain faketime gosu su-exec "
-    "taskset chrt eatmydata nocorrect eval rtk toybox": "",
+    "taskset chrt eatmydata nocorrect eval rtk toybox ssh-agent dbus-run-session prlimit "
+    "cross-env-shell": "",
     " ".join(SHELLS): "-o -O --rcfile --init-file",
     "timeout gtimeout": "-k -s --kill-after --signal",
     "strace ltrace": "-e -o -p -s",
@@ -23,6 +24,7 @@ PLAIN = by_name({
     "doas": "-u -C",
     "dotenv": "-e -f -v",
     "env": "-u -C -S --unset --chdir --split-string",
+    "env-cmd": "-e -f -r --environments --file",
     "exec": "-a",
     "flock": "-w -E --timeout",
     "hyperfine": "-w -r -m -M -p -n --warmup --runs --prepare --export-json --export-markdown",
@@ -55,10 +57,11 @@ PLAIN = by_name({
 # Each runs a program after one of its verbs, in an environment of its own.
 RUNNERS = by_name({
     "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx doppler op infisical dotenvx "
-    "devbox volta railway toolbox zellij": "run",
-    "bundle composer direnv aws-vault chamber asdf pyenv rbenv nodenv fnm lerna": "exec",
+    "devbox volta railway toolbox zellij rustup": "run",
+    "bundle composer direnv aws-vault chamber asdf pyenv rbenv nodenv fnm lerna nvm opam "
+    "stack": "exec",
     "npm pnpm yarn bun mise": "exec x dlx",
-    "nix": "develop shell",
+    "nix devenv": "develop shell",
     "tmux": "new-session new new-window neww split-window splitw run-shell run send-keys send",
 })  # fmt: skip
 FETCHERS = ("npx", "bunx", "pnpx", "uvx")
@@ -70,12 +73,12 @@ _TMUX_VALUED = "-s -t -n -c -e -x -y -l -L -S -f -F"
 # These take a duration, a lock file, a user or the like before the command.
 _WITH_OPERAND = (
     "timeout", "gtimeout", "flock", "taskset", "chrt", "chroot", "direnv", "aws-vault", "gosu",
-    "su-exec", "faketime", "envchain", "setarch",
+    "su-exec", "faketime", "envchain", "setarch", "rustup", "nvm",
 )  # fmt: skip
 # These take operands of their own, or options that are not listed, before a `--`.
 _WITH_MARK = ("mise", "chamber", "doppler", "infisical", "dotenvx", "op", "fnm")
 # These join their operands into one line for a shell.
-_JOINING = ("eval", "watch", "hyperfine", "watchexec")
+_JOINING = ("eval", "watch", "hyperfine", "watchexec", "cross-env-shell")
 _OPTIONAL_VERBS = {"dotenv": ("run",), "rtk": ("proxy", "err", "test", "summary", "run")}
 _FOLDER_OPTIONS = "--chdir --directory --dir --cwd --working-directory --cd"
 

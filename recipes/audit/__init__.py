@@ -10,22 +10,10 @@ from recipes.audit import fields, settings, trail
 FORMAT = 1
 # The trail's format is the payload's: these fields, and `tool_input`, under the same names.
 _KEPT = (
-    "cwd",
-    "permission_mode",
-    "agent_id",
-    "agent_type",
-    "tool_name",
-    "tool_use_id",
-    "duration_ms",
-    "is_interrupt",
-    "source",
-    "file_path",
-    "memory_type",
-    "load_reason",
-    "trigger_file_path",
-    "parent_file_path",
-    "reason",
-)
+    "cwd", "permission_mode", "agent_id", "agent_type", "tool_name", "tool_use_id", "duration_ms",
+    "is_interrupt", "source", "file_path", "memory_type", "load_reason", "trigger_file_path",
+    "parent_file_path", "reason",
+)  # fmt: skip
 
 
 def run(event: Event, options: Options) -> Decision | None:

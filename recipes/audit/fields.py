@@ -52,4 +52,4 @@ class Redactor:
 def _is_secret(name: str) -> bool:
     endings = ("token", "apikey", "accesskey", "privatekey", "auth", "authorization", "cookie")
     words = ("password", "passwd", "passphrase", "secret", "credential")
-    return name.endswith(endings) or any(word in name for word in words)
+    return name in ("pin", "otp") or name.endswith(endings) or any(word in name for word in words)

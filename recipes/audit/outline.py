@@ -19,6 +19,7 @@ _DEPTHS = {
     **dict.fromkeys(("aws", "docker", "gh", "helm", "kubectl", "npm", "pnpm", "uv", "yarn"), 2),
     **dict.fromkeys(("az", "gcloud"), 3),
 }
+_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 # These are kept wherever they stand, as after `git -C api` or `python -m`.
 _COMMON_WORDS = (
     "add|apply|build|checkout|clean|commit|create|delete|deploy|diff|exec|get|install|list|log|pip"
@@ -106,6 +107,8 @@ class _Outline:
 
 def _is_structure(call: calls.Call, place: int, text: str) -> bool:
     """Whether a word is the program, a subcommand, or a name that its place shows to be one."""
+    if place == 2 and call.name in _SCRIPT_RUNNERS and call.args[0] == "run":
+        return bool(re.fullmatch(r"[\w:.-]{1,40}", text))
     if not re.fullmatch(_NAME, text):
         return False
     if place == 0 or re.match(f"(?:{_NAMES_ONLY}) ", " ".join([call.name, *call.args[:1], ""])):

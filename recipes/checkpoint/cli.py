@@ -9,9 +9,9 @@ import sys
 import tempfile
 
 from recipes._runtime import BadInput, Event, Options, verbs, worktree
+from recipes._runtime.text import printable
 from recipes.checkpoint.store import Store
 from recipes.checkpoint.undo import Undo
-from recipes.checkpoint.wording import shown
 
 _HOW_TO_START = "They begin at the first prompt after: hookgen add checkpoint"
 
@@ -29,8 +29,8 @@ def main(arguments: list[str], event: Event, options: Options) -> int:
     store = _store_around(start)
     if store is None:
         if not given.list:
-            raise BadInput(f"There are no checkpoints of {shown(start)}. {_HOW_TO_START}")
-        print("[]" if given.json else f"There are no checkpoints of {shown(start)}.")
+            raise BadInput(f"There are no checkpoints of {printable(start)}. {_HOW_TO_START}")
+        print("[]" if given.json else f"There are no checkpoints of {printable(start)}.")
         return 0
     command = f"{program} undo"
     if given.project:
@@ -82,4 +82,4 @@ def _from_top(top: str, base: str, path: str) -> str:
     for folder in reversed(worktree.parents(whole)):
         if os.path.realpath(folder) == top:
             return os.path.relpath(whole, folder).replace(os.sep, "/")
-    raise BadInput(f"{shown(path)} is outside {shown(top)}.")
+    raise BadInput(f"{printable(path)} is outside {printable(top)}.")

@@ -7,11 +7,11 @@ import time
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, Json, Options, state, worktree
+from recipes._runtime.text import listed
 from recipes._turn import listing
 from recipes.checkpoint import links, turns
 from recipes.checkpoint.capture import MEGABYTE, Capture
 from recipes.checkpoint.store import Store
-from recipes.checkpoint.wording import named
 
 DAY = 24 * 3600
 MAX_LABEL = 200
@@ -94,7 +94,7 @@ def _left_out(store: Store, capture: Capture) -> list[str]:
     for reason, topics in by_reason.items():
         paths = [path for topic in topics if _is_news(store, topic) for path in topics[topic]]
         if paths:
-            news.append(f"hookgen: checkpoints leave out {named(paths)} ({reason}).")
+            news.append(f"hookgen: checkpoints leave out {listed(paths)} ({reason}).")
     return news
 
 

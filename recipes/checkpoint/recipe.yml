@@ -20,7 +20,6 @@ files:
   - turns.py
   - undo.py
   - vanished.py
-  - wording.py
 events:
   - {event: UserPromptSubmit, timeout: 30}
   - {event: PreToolUse, matcher: Bash|Monitor|PowerShell|mcp__.*, timeout: 30}

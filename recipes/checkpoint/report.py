@@ -9,13 +9,13 @@ import time
 
 from recipes import _paths
 from recipes._runtime import Json, process, worktree
+from recipes._runtime.text import counted, printable
 from recipes._turn import marks
 from recipes.checkpoint import links
 from recipes.checkpoint.commits import init_like
 from recipes.checkpoint.compare import content
 from recipes.checkpoint.restore import Change
 from recipes.checkpoint.store import DELETED, Store
-from recipes.checkpoint.wording import counted, shown
 
 MAX_LISTED = 30
 MAX_QUOTED = 60
@@ -48,7 +48,7 @@ def as_json(checkpoint: Json, differing: int) -> Json:
 
 def table(rows: list[tuple[Json, int]]) -> list[str]:
     return [f"{'ID':>4}  {'When':19}  {'Differ':>9}  Moment"] + [
-        f"{one['id']:>4}  {when(one['time'])}  {counted(differing):>9}  {moment(one)}"
+        f"{one['id']:>4}  {when(one['time'])}  {counted(differing, 'file'):>9}  {moment(one)}"
         for one, differing in rows
     ]
 
@@ -57,7 +57,7 @@ def summary(changes: list[Change], later: set[str]) -> list[str]:
     """`later` are the paths that changed after the turn. They come first, so none is cut off."""
     ordered = sorted(changes, key=lambda change: (change.path not in later, change.path))
     lines = [
-        f"  {change.verb:8}  {shown(change.path)}"
+        f"  {change.verb:8}  {printable(change.path)}"
         + ("  (changed after the turn ended)" if change.path in later else "")
         for change in ordered[:MAX_LISTED]
     ]
@@ -66,7 +66,7 @@ def summary(changes: list[Change], later: set[str]) -> list[str]:
 
 def diff(top: str, change: Change) -> list[str]:
     """From the file as it is to the file as it would be. A secret's text is not shown."""
-    name = shown(change.path)
+    name = printable(change.path)
     sides = ((change.now, os.path.join(top, change.path)), (change.wanted, change.source))
     labels = [os.devnull if entry == DELETED else name for entry, _ in sides]
     lines = [f"--- {labels[0]}", f"+++ {labels[1]}"]
@@ -82,7 +82,7 @@ def diff(top: str, change: Change) -> list[str]:
     hunks = list(difflib.unified_diff(before, after, lineterm=""))[2:]
     if old != new and not hunks:
         lines.append("(only line ends differ)")
-    return lines + ["\t".join(map(shown, line.split("\t"))) for line in hunks]
+    return lines + ["\t".join(map(printable, line.split("\t"))) for line in hunks]
 
 
 def about_commits(store: Store, target: Json, now: Json) -> list[str]:
@@ -96,27 +96,30 @@ def about_commits(store: Store, target: Json, now: Json) -> list[str]:
         git = ["git"] if is_here else ["git", "-C", folder]
         branch = "" if repository else target["branch"]
         steps, what = [], "HEAD has moved since"
-        if not os.path.exists(os.path.join(folder, ".git")):
-            what = "The repository is gone"
+        git_folder = worktree.common_dir(folder)
+        if not os.path.isdir(git_folder):
+            what, git_folder = "The repository is gone", os.path.join(folder, ".git")
+            # A submodule's `.git` is a file that names a folder in the top repository's.
+            steps += [["rm", git_folder]] if os.path.isfile(git_folder) else []
             steps.append([*git, *init_like(commit)])
         if steps or process.git(folder, "cat-file", "-e", commit) is None:
             if not os.path.isdir(kept := links.folder_for(store, repository)):
                 continue
-            objects = os.path.join(worktree.common_dir(folder), "objects")
+            objects = os.path.join(git_folder, "objects")
             steps.append(["cp", "-Rf", os.path.join(kept, "."), objects])
         if branch and branch != now["branch"]:
             steps.append([*git, "symbolic-ref", "HEAD", f"refs/heads/{branch}"])
         elif not repository and not branch and now["branch"]:
             steps.append([*git, "update-ref", "--no-deref", "HEAD", commit[:12]])
         steps.append([*git, "reset", "-q", commit[:12]])
-        where = f" in {shown(repository)}" if repository else ""
+        where = f" in {printable(repository)}" if repository else ""
         lines.append(f"{what}{where}, and an undo leaves git alone. To put that back too:")
-        lines.append("  " + " && ".join(shown(shlex.join(step)) for step in steps))
+        lines.append("  " + " && ".join(printable(shlex.join(step)) for step in steps))
     return lines
 
 
 def _quoted(text: str) -> str:
-    line = shown(" ".join(text.split()))
+    line = printable(" ".join(text.split()))
     return f'"{line if len(line) <= MAX_QUOTED else line[: MAX_QUOTED - 3] + "..."}"'
 
 

@@ -12,6 +12,8 @@ from recipes._turn.listing import Listing
 
 MAX_REPOSITORIES = 30
 MAX_IN_IGNORED_FOLDER = 500
+# Of a larger one, the files at its top are kept if they are this few: a database beside uploads.
+MAX_AT_ITS_TOP = 50
 # The agent's permissions. `_turn` overlooks this file, because the agent rewrites it as it works.
 PERMISSIONS = ".claude/settings.local.json"
 # Ignored folders that a package manager or a build fills: by name, or by a file at their top.
@@ -84,8 +86,10 @@ class Survey:
             )
             if partial:
                 self.left_out[path] = f"ignored, and more than {MAX_IN_IGNORED_FOLDER} files"
-                return
-            nested += inside
+                at_top = [file for file in files if "/" not in file[len(path) :]]
+                files = at_top if len(at_top) <= MAX_AT_ITS_TOP else []
+            else:
+                nested += inside
             files = self._without_generated(files, len(path))
         self.left_out.update((file, "") for file in files if file.endswith(_REBUILT))
         self.ignored += [file for file in files if not file.endswith(_REBUILT)]

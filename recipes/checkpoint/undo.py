@@ -7,6 +7,7 @@ import os
 import sys
 
 from recipes._runtime import BadInput, Json, Options
+from recipes._runtime.text import counted, printable
 from recipes._turn import listing
 from recipes.checkpoint import links, report
 from recipes.checkpoint.capture import TOO_LARGE, Capture, is_excluded
@@ -14,7 +15,6 @@ from recipes.checkpoint.commits import Commits
 from recipes.checkpoint.compare import Comparison
 from recipes.checkpoint.restore import Plan
 from recipes.checkpoint.store import LEFT_OUT, Store
-from recipes.checkpoint.wording import counted, shown
 
 
 class Undo:
@@ -46,7 +46,7 @@ class Undo:
         chosen = str(turn["start"]) if turn and number is None else number or ""
         target = self._store.read(int(chosen)) if chosen.isdecimal() else None
         if target is None:
-            raise BadInput(f"There is no checkpoint {shown(chosen)}. {see_list}")
+            raise BadInput(f"There is no checkpoint {printable(chosen)}. {see_list}")
         plan = self._plan(target, paths)
         about = f"checkpoint {chosen} ({report.when(target['time'])}, {report.moment(target)})"
         if not plan.changes:
@@ -54,10 +54,11 @@ class Undo:
                 _say(f"No file{' that you named' * bool(paths)} differs from {about}.", see_list)
             return self._finish(plan, target, paths)
         later = set(self._differences(ended, self._now)) if target["kind"] != "undo" else set()
-        _say(f"Back to {about},", f"in {shown(self._store.top)}:")
+        _say(f"Back to {about},", f"in {printable(self._store.top)}:")
         _say(*report.summary(plan.changes, later))
         if count := len(later.intersection(change.path for change in plan.changes)):
-            _say(f"Warning: {counted(count)} changed after the turn ended, and would go back too.")
+            files = counted(count, "file")
+            _say(f"Warning: {files} changed after the turn ended, and would go back too.")
         elif turn and turn["end"] is None and number is None:
             _say("That turn did not end, so your own edits since it began would go back too.")
         if dry_run:
@@ -115,12 +116,12 @@ class Undo:
                 if one == turn and one["end"] is None:
                     one["end"] = number
         _say(f"To undo this undo: {self._command} --to {number}")
-        _say(f"Put back {counted(len(plan.apply()))}.")
+        _say(f"Put back {counted(len(plan.apply()), 'file')}.")
 
     def _finish(self, plan: Plan, target: Json, paths: list[str]) -> int:
         _say(*([] if paths else report.about_commits(self._store, target, self._now)))
         for path, reason in plan.refused.items():
-            print(f"hookgen: {shown(path)} is left as it is: {reason}.", file=sys.stderr)
+            print(f"hookgen: {printable(path)} is left as it is: {reason}.", file=sys.stderr)
         return 1 if plan.refused else 0
 
     def _capture(self, *, copy: bool) -> Capture:

@@ -6,10 +6,10 @@ import os
 import shlex
 
 from recipes._runtime import Event, Json, process, state, verbs
+from recipes._runtime.text import listed
 from recipes._turn import marks, reflog
 from recipes.checkpoint.capture import entry_of
 from recipes.checkpoint.store import LEFT_OUT, Store, digest_of, repository_of
-from recipes.checkpoint.wording import named
 
 MAX_COMPARED = 200
 MAX_IN_COMMAND = 20
@@ -33,7 +33,7 @@ def notice(event: Event, store: Store, turn: Json, now: Json) -> str:
     if is_short:
         words += [f"./{path}" if path.startswith("-") else path for path in paths]
     return (
-        f"hookgen: uncommitted work vanished during this turn: {named(paths)}. "
+        f"hookgen: uncommitted work vanished during this turn: {listed(paths)}. "
         f"{'To bring it back' if is_short else 'To undo the whole turn'}, run:\n"
         f"  {verbs.command(event.folder, event.project if is_at_top else '')} {shlex.join(words)}"
     )

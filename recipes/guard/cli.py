@@ -8,6 +8,7 @@ import os
 import shlex
 
 from recipes._runtime import BadInput, Decision, Event, Json, Options
+from recipes._runtime.text import printable
 from recipes.guard import judging, planning
 from recipes.guard.effects.plan import Effect
 from recipes.guard.house.content import text_of
@@ -32,7 +33,7 @@ def main(arguments: list[str], event: Event, options: Options) -> int:
         parser.error(str(error))
     call.config = event.config
     found = report(call, options)
-    lines = [json.dumps(found, indent=2)] if given.json else map(_printable, _screen(found, call))
+    lines = [json.dumps(found, indent=2)] if given.json else map(printable, _screen(found, call))
     print("\n".join(lines))
     return 0
 
@@ -131,8 +132,3 @@ def _changes(rule: str | None, call: Event) -> list[str]:
         return [f'stop it: "guard": {{"rules": [{{{condition}, "reason": "..."}}]}}']
     changes = [f'drop the rule: "guard": {{"off": [{json.dumps(rule)}]}}']
     return changes + ['free one path: "guard": {"except": ["PATTERN"]}'] * (rule in _ABOUT_PATHS)
-
-
-def _printable(line: str) -> str:
-    """A reason comes from the repository, and must not reach the terminal as an escape sequence."""
-    return "".join(character if character.isprintable() else " " for character in line)

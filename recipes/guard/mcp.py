@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import Event, Json
-from recipes.guard.commands import databases, verbs
+from recipes.guard.commands import verbs
 from recipes.guard.effects.plan import Plan
 from recipes.guard.effects.shell import Call, unknown
 from recipes.guard.follow import Follower
@@ -41,7 +41,7 @@ def describe(event: Event, plan: Plan) -> None:
     for key, text in texts:
         if key in _PATHS and not any(name in given for name in _ELSEWHERE):
             is_on_disk |= _touch(call, words, key, text, given)
-        elif key in _SQL and _SEARCHES.isdisjoint(words) and databases.is_destructive(text):
+        elif key in _SQL and _SEARCHES.isdisjoint(words) and _is_destructive_sql(text):
             call.risk("database")
         elif key == "code" and not {"execute", "run", "python"}.isdisjoint(words):
             call.start(["python", "-c", text])
@@ -59,6 +59,12 @@ def describe(event: Event, plan: Plan) -> None:
         web.request(call, given["method"], [given["url"]], [text for _, text in texts])
     elif words and not is_on_disk and not any(given.get(name) is True for name in _REHEARSALS):
         _by_name(call, words, texts)
+
+
+def _is_destructive_sql(text: str) -> bool:
+    from recipes.guard.commands import databases
+
+    return databases.is_destructive(text)
 
 
 def _as_options(given: Json) -> list[str]:

@@ -6,7 +6,8 @@ from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.shell import Call
 
 _STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
-_REMOTE_VERBS = frozenset(("send-command", "run-command"))
+_REMOTE_PROGRAMS = ("ssh", "pdsh", "ansible")
+_REMOTE_VERBS = frozenset(("ssh", "send-command", "run-command", "cmd.run"))
 _SQL_STARTS = ("drop ", "truncate ", "delete ", "update ", "alter ", "begin", "match ")
 _SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db", "ddl", "postgres")
 _PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
@@ -20,15 +21,17 @@ def follow(call: Call) -> bool:
 def _runs_remotely(call: Call) -> bool:
     """Follow the command in `gcloud compute ssh`, `fly ssh console`, `heroku run` and their kin."""
     args = call.args
-    if "ssh" in args[:3] or call.name == "ansible":
-        given = Arguments(args, "-a -c -C --args --command")
-        words = args[args.index("--") + 1 :] if "--" in args else given.values("-a -c -C --command")
-    elif call.name == "heroku" and args[:1] == ["run"]:
+    if call.name == "heroku" and args[:1] == ["run"]:
         words = Arguments(args[1:], "-a -r --app --remote", in_order=True).operands
-    elif call.name.endswith(("ssh", "pdsh")) or not _REMOTE_VERBS.isdisjoint(args[:3]):
-        words = [word.removeprefix("commands=").strip('["]') + "\n" for word in args if " " in word]
-    else:
+    elif not (call.name.endswith(_REMOTE_PROGRAMS) or _REMOTE_VERBS.intersection(args[:3])):
         return False
+    elif "--" in args:
+        words = args[args.index("--") + 1 :]
+    else:
+        # The command is an option's value, or has several words, as in `commands=["rm -r a"]`.
+        texts = (word.removeprefix("commands=").strip('["]') for word in args if " " in word)
+        values = Arguments(args, "-c -C --command").values("-c -C --command")
+        words = values or ["\n".join(texts)]
     call.start(["ssh", UNKNOWN, *words])
     return True
 

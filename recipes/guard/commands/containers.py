@@ -37,7 +37,7 @@ def container(call: Call) -> None:
         is_routine = kind in _REPLACEABLE and not given.has("--all -A --all-namespaces")
         if not is_routine and not services.is_rehearsal(call):
             call.risk("infrastructure")
-    elif verb == "rm" and not is_compose and _takes_every_volume(call, rest):
+    elif verb == "rm" and not is_compose and _takes_every_container(call, rest):
         call.risk("infrastructure")
     elif verb == "get" and _shows_secrets(Arguments(rest, _VALUED + " --output --template")):
         secrecy.prints(call)
@@ -49,11 +49,11 @@ def container(call: Call) -> None:
         services.check(call)
 
 
-def _takes_every_volume(call: Call, words: list[str]) -> bool:
-    """`docker rm -v`, on a listing of the containers that no filter narrows."""
+def _takes_every_container(call: Call, words: list[str]) -> bool:
+    """`docker rm -f` or `-v`, on a listing of the containers that no filter narrows."""
     listings = [one for one in call.shell.plan.calls[-6:] if {"ps", "ls"} & {*one.args[:2]}]
     is_whole = any(not Arguments(one.args).has("-f --filter") for one in listings)
-    return is_whole and UNKNOWN in words and Arguments(words).has("-v --volumes")
+    return is_whole and UNKNOWN in words and Arguments(words).has("-f -v --force --volumes")
 
 
 def _shows_secrets(given: Arguments) -> bool:

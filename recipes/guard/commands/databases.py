@@ -11,7 +11,7 @@ _STATEMENT_OPTIONS = "-c -e -q -Q --command --execute --query --eval -cmd"
 _EMBEDDED = ("sqlite", "duckdb")
 _NOT_CODE = r"""(?sm)^[.\\][^\n]*|'[^']*'?|--[^\n]*|/\*.*?(?:\*/|\Z)"""
 _DROPS = (
-    r"drop\s+(?:database|schema|table|keyspace|owned)\b|truncate\s+[^\s(-]"
+    r"drop\s+(?:database|schema|table|keyspace|measurement|owned)\b|truncate\s+[^\s(-]"
     r"|alter\s+table\s+(?:\S+\s+){1,4}drop\s+column\b"
     r"|match\s*\(\w+\)\s*detach\s+delete\b"
 )

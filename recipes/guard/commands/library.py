@@ -94,9 +94,7 @@ class Library:
             words = ["sh", "-c", texts[0]] if " " in texts[0] else words
             self.call.start(words, UNKNOWN if "cwd" in flags else "")
         elif kind == "request":
-            if name == "delete" or any(word.strip("'\"").upper() == "DELETE" for word in flags):
-                addresses = [text for text in texts if text.upper() != "DELETE"]
-                self.call.start(["curl", "-X", "DELETE", *addresses[:1]])
+            self._request(name, texts, flags)
         elif kind and texts:
             self._on_text(kind, texts)
         return [UNKNOWN]
@@ -140,6 +138,13 @@ class Library:
 
             if databases.is_destructive(first):
                 self.call.risk("database")
+
+    def _request(self, name: str, texts: list[str], flags: list[str]) -> None:
+        """`requests.delete(url)`, or `fetch` and its kin with that method and a known host."""
+        names_method = any(word.strip("'\"").upper() == "DELETE" for word in flags)
+        known = [text for text in texts if names_method and "://" in text]
+        for address in (texts if name == "delete" else known)[:1]:
+            self.call.start(["curl", "-X", "DELETE", address])
 
     def _touch(self, kind: str, path: str, recursive: bool = False) -> None:
         if (path != UNKNOWN or recursive) and not (kind == "read" and self._loads):

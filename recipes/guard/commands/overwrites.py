@@ -11,14 +11,11 @@ _START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zprofile", ".zs
 
 def redirected(call: Call, target: str) -> None:
     """What `> target` costs, beyond being a write."""
-    if target.endswith(_START_UP) and os.path.dirname(call.resolve(target)) == _home():
+    home = os.path.normpath(os.path.expanduser("~"))
+    if target.endswith(_START_UP) and os.path.dirname(call.resolve(target)) == home:
         call.touch("delete", target)  # It was nearly always meant to be `>>`.
     elif _loses_old_text(call, target):
         wipes(call, target)
-
-
-def _home() -> str:
-    return os.path.normpath(os.path.expanduser("~"))
 
 
 def _loses_old_text(call: Call, target: str) -> bool:
@@ -34,3 +31,4 @@ def wipes(call: Call, path: str) -> None:
     file = call.resolve(path)
     if os.path.isfile(file) and not call.is_remote and not call.shell.is_saved(file):
         call.risk("git-discard", "text", [file]).path = os.path.dirname(file)
+        call.risk("delete-data", "data", [file])

@@ -41,7 +41,9 @@ HARMLESS = {
     "rclone restic borg gsutil s3cmd mc": "-n|--fake",
     "pvremove vgremove lvremove pvcreate lvreduce vgreduce lvresize": "-t|--test",
     "zfs zpool": "-n",
-    "vercel vc netlify ntl": "build|pull|dev|list|ls|logs, deploy !--prod|--production|-p|--target",
+    "vercel vc netlify ntl": (
+        "build|pull|dev|list|ls|logs|inspect, deploy !--prod|--production|-p|--target"
+    ),
     "serverless sls sst": "deploy !-s|--stage",
     "goreleaser": "--snapshot|--skip-publish|--skip",
     "shutdown": "-c|-k",

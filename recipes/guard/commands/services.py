@@ -12,7 +12,7 @@ _REHEARSALS = (
     "--dry", "-dry-run", "--help", "-help", "--preview-only", "--pretend", "--what-if", "--noop",
     "--no-act", "--simulate", "--validate-only", "--no-execute", "-DdryRun", "--syntax-check",
 )  # fmt: skip
-_DELETING_OPTIONS = ("--delete", "--purge", "--destroy", "--drop", "--wipe")
+_DELETING_OPTIONS = ("--delete", "--purge", "--destroy", "--drop", "--wipe", "--replace-all")
 _SHOWING_OPTIONS = (
     "--reveal", "--show-token", "--show-secret", "--show-password", "--show-sensitive",
     "--with-decryption", "--show-values", "--expose-token",
@@ -145,6 +145,7 @@ def _deletes(call: Call, path: list[list[str]]) -> bool:
     is_sync = any(words[-1] in ("sync", "rsync", "mirror") for words in path)
     return any(
         word in _DELETING_OPTIONS
+        or word.removesuffix("-all") in _DELETING_OPTIONS
         or (is_sync and word.startswith("--delete"))
         or "action:delete" in word[:5000].translate(_PUNCTUATION).lower()
         for word in call.args

@@ -9,7 +9,7 @@ def _set(words: str) -> frozenset[str]:
 
 DESTROYS = _set(
     "delete destroy purge drop wipe erase terminate truncate deregister unregister revoke expunge "
-    "nuke teardown decommission deprovision obliterate flushall flushdb"
+    "nuke teardown decommission deprovision obliterate flushall flushdb cleanse"
 )
 # These as often concern a package or a setting, so they count only after a noun or in production.
 REMOVES = _set("rm remove del rmr rb prune forget clear flush empty unset")
@@ -42,7 +42,7 @@ LOOKS = _set(
     "invoke wait clone open start serve"
 )
 _ALSO_NOUNS = _set("plan build view log logs check list doc preview test tests")
-_PUBLISHES = _set("publish unpublish yank")
+_PUBLISHES = _set("publish unpublish unlist yank")
 _DEPLOYS = _set("deploy redeploy")
 _CHANGES = _set("apply up upgrade install promote release rollback sync push migrate ship restore")
 _PRODUCTION = _set("prod production prd live")
@@ -57,7 +57,8 @@ _ABOUT_SECRETS = _set("metadata list names random")
 _FILLERS = _set("value values bundle version")
 _NAMING_OPTIONS = _set(
     "-k -t -g -e -m -l -run --grep --filter --name --search --query --label --title --message "
-    "--match --pattern --tag --tags --type --event --verb --only --skip --exclude --include --job"
+    "--match --pattern --tag --tags --type --event --verb --only --skip --exclude --include --job "
+    "--topic --queue -Q --group --branch --app --namespace --bucket --table"
 )
 _NAMING_ENDINGS = ("name", "names", "token", "password", "key", "id")
 _LOOPBACK = ("localhost", "[::1]", "host.docker.internal")
@@ -148,9 +149,10 @@ def destroys(path: list[list[str]], is_remote: bool) -> bool:
             return True
         if not _ATTACHED.isdisjoint(nouns):
             continue
-        if not REMOVES.isdisjoint(words) and (is_remote or len(nouns) > 1):
+        is_data = is_remote or not _DATA.isdisjoint(nouns | following)
+        if not REMOVES.isdisjoint(words) and (is_data or len(nouns) > 1):
             return True
-        if not _RESETS.isdisjoint(words) and (is_remote or not _DATA.isdisjoint(nouns | following)):
+        if not _RESETS.isdisjoint(words) and is_data:
             return True
     return False
 

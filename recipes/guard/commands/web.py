@@ -83,25 +83,36 @@ def grpc(call: Call) -> None:
 
 def request(call: Call, method: str, addresses: list[str], bodies: list[str]) -> None:
     method = method.strip().upper() or ("POST" if bodies else "GET")
-    if method in ("GET", "HEAD", "OPTIONS"):
-        return
     for address in addresses:
         host, _, rest = address.rpartition("://")[2].lstrip("/").partition("/")
         path, _, query = rest.partition("?")
-        steps = [verbs.parts(step) for step in path.split("/")[-20:] if step]
-        words = {word for step in steps for word in step}
-        is_here = verbs.is_loopback(host) or host.partition(":")[0].endswith(".test")
-        if is_here and not call.is_remote:
-            is_store = host.rpartition(":")[2] in _STORE_PORTS
-            if not is_store or not words.isdisjoint(_SCRATCH):
-                continue
-        is_minor = any(not verbs.MINOR.isdisjoint(step) for step in steps[-2:])
-        if is_minor or ("labels" in words and "issues" in words) or host == "httpbin.org":
-            continue
-        acts = any(not verbs.DESTROYS.isdisjoint(step) for step in steps[-2:])
-        acts |= any(step[-1:] == ["remove"] for step in steps[-1:])
-        if method == "DELETE" or acts or any(map(_deletes, [query, *bodies])):
+        steps = [words for step in path.split("/")[-20:] if (words := verbs.parts(step))]
+        if method in ("GET", "HEAD", "OPTIONS"):
+            deletes = "action=delete" in query.lower().split("&")
+        elif method == "DELETE":
+            deletes = True
+        else:
+            texts = [] if steps[-1:] == [["search"]] else [query, *bodies]
+            deletes = _path_deletes(steps) or any(map(_deletes, texts))
+        if deletes and not _is_disposable(call, host, steps):
             call.risk("service-delete")
+
+
+def _path_deletes(steps: list[list[str]]) -> bool:
+    """As in `/jobs/7/doDelete`, `/delete/7` and `/indexes/orders/clear`."""
+    is_last = bool(steps) and steps[-1][-1] in verbs.REMOVES
+    return is_last or any(not verbs.DESTROYS.isdisjoint(step) for step in steps[-2:])
+
+
+def _is_disposable(call: Call, host: str, steps: list[list[str]]) -> bool:
+    """Whether the address is a development server's, or names something small."""
+    words = {word for step in steps for word in step}
+    is_here = verbs.is_loopback(host) or host.partition(":")[0].endswith(".test")
+    is_store = host.rpartition(":")[2] in _STORE_PORTS and words.isdisjoint(_SCRATCH)
+    if is_here and not (call.is_remote or is_store):
+        return True
+    is_minor = any(not verbs.MINOR.isdisjoint(step) for step in steps[-2:])
+    return is_minor or {"labels", "issues"} <= words or host == "httpbin.org"
 
 
 def _deletes(body: str) -> bool:

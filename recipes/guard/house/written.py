@@ -6,6 +6,7 @@ import os
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, limit, state
+from recipes._runtime.text import listed
 from recipes._turn import merging
 from recipes.guard.house import content
 from recipes.guard.house.calls import covers, current_branch
@@ -13,7 +14,6 @@ from recipes.guard.house.rule import Rule
 
 MAX_SEND_BACKS = 3
 MAX_SECONDS = 20
-_MAX_LISTED = 10
 # What a formatter adds to a line, or takes from it.
 _LAYOUT = dict.fromkeys(map(ord, " \t'\"`;,()"))
 
@@ -88,22 +88,20 @@ def _is_reformatted(line: str, old: str) -> bool:
 
 
 def _answer(rule: Rule, lines: list[str], event: Event) -> Decision:
-    listed = ", ".join(lines[:_MAX_LISTED])
-    if more := lines[_MAX_LISTED:]:
-        listed += f" and {len(more)} more"
+    where = listed(lines)
     topic = f"{_turn.began(event)} {rule.title}"
     count_file = state.path(event.session, f"house-{state.key(topic)}")
     count = state.read(count_file) or 0
     # The same lines send Claude back once, also where several installations run this guard.
-    is_new = count < MAX_SEND_BACKS and state.first_time(event.session, f"{topic} {listed}")
+    is_new = count < MAX_SEND_BACKS and state.first_time(event.session, f"{topic} {where}")
     if is_new and state.write(count_file, count + 1):
         reason = (
             f"This turn added lines that a rule of this project stops, as they match "
-            f"{rule.content}: {listed}. {rule.reason} Change them. If they are not yours, or the "
+            f"{rule.content}: {where}. {rule.reason} Change them. If they are not yours, or the "
             f"user asked for them, leave them and say so. (hookgen guard: {rule.id})"
         )
         return Decision("block", reason, rule=rule.id)
-    text = f"hookgen: a house rule is still broken at {listed}. {rule.reason}"
+    text = f"hookgen: a house rule is still broken at {where}. {rule.reason}"
     is_due = (is_new or event.sent_back) and state.first_time(event.session, f"{topic} {text}")
     return Decision(message=text, rule=rule.id) if is_due else Decision()
 

@@ -47,11 +47,11 @@ def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
         findings.update(dict.fromkeys(_findings(effect, places), effect))
         if not places.saw_details:
             settled.add(key)
-    answers = []
-    if findings:
-        from recipes.guard.policy import rules
+    if not findings:
+        return None
+    from recipes.guard.policy import rules
 
-        answers += rules.answers(findings, places)
+    answers = rules.answers(findings, places)
     strictest = min(answers, key=lambda one: STRICTEST_FIRST.index(one.verdict), default=None)
     if strictest:
         strictest.message = "\n".join(filter(None, (one.message for one in answers)))
@@ -69,7 +69,8 @@ def _identity(effect: Effect) -> object:
 def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
     """Each rule that an effect meets, with the path that met it."""
     if effect.kind == "risk":
-        return [(effect.rule, "")] if _is_real(effect, places) else []
+        subject = effect.names[0] if effect.stake == "data" else ""
+        return [(effect.rule, subject)] if _is_real(effect, places) else []
     paths = targets(effect)
     if effect.is_filter:
         paths = _filtered(effect, paths)

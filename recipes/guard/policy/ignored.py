@@ -1,4 +1,4 @@
-"""What is worth keeping among the files that git ignores: stored data, and worktrees with edits."""
+"""What is worth keeping among the files that git ignores: stored data, and linked worktrees."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ import os
 
 from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
-from recipes.guard.policy import repository
-from recipes.guard.policy.places import holds
 
 MAX_LOOKED_AT = 5_000
 _DATA_ENDINGS = (
@@ -49,8 +47,3 @@ def worktrees(tree: str) -> list[str]:
         for name in names
     )
     return [os.path.dirname(os.path.realpath(one)) for one in pointers if os.path.isfile(one)]
-
-
-def holds_work(folder: str, tree: str) -> bool:
-    """Whether a worktree with uncommitted work is in the folder."""
-    return any(holds(folder, one) and repository.has_work(one) for one in worktrees(tree))

@@ -8,7 +8,6 @@ from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import wildcards
 from recipes.guard.policy.places import Places, holds, targets
 
 # What is under these counts even where it cannot be seen, as on another machine or without sudo.
@@ -25,7 +24,7 @@ _MILD_MODES = ("+x", "u+x", "a+x", "+X", "u+w", "+w", "u+rw", "u+rwX", "u+rwx", 
 
 def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str, str]]:
     folder, name = os.path.split(effect.path.rstrip("/"))
-    if effect.recursive and wildcards.is_everything(name) and effect.kind != "move":
+    if effect.recursive and _is_everything(name) and effect.kind != "move":
         paths = targets(Effect("read", folder))
     if effect.kind == "permissions":
         return [("permissions", path) for path in paths if _is_sweeping(effect, path, places)]
@@ -42,6 +41,11 @@ def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str
     return [
         ("delete-unset-variable" if effect.through_unset else rule, path) for rule, path in found
     ]
+
+
+def _is_everything(name: str) -> bool:
+    """Whether a pattern is meant to take all of a folder, as `*` and `.[!.]*` are."""
+    return "*" in name and not name.strip("*.?[]!^")
 
 
 def _moves_all(effect: Effect, path: str, places: Places) -> bool:
@@ -75,7 +79,7 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
         return ""
     if os.path.lexists(path):
         return "" if _needs_git(effect, path, places) else "delete-outside"
-    sweeps = is_tree or wildcards.is_everything(os.path.basename(path)) or path.startswith(_VITAL)
+    sweeps = is_tree or _is_everything(os.path.basename(path)) or path.startswith(_VITAL)
     return "delete-outside" if sweeps and _may_be_unseen(effect, path, places) else ""
 
 

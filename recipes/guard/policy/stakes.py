@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
 
 from recipes._paths import is_secret
 from recipes._paths.generated import is_generated
@@ -11,7 +10,7 @@ from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
 from recipes.guard.policy import ignored, repository
-from recipes.guard.policy.places import Places
+from recipes.guard.policy.places import Places, holds
 
 
 def exist(risk: Effect, places: Places) -> bool:
@@ -44,7 +43,9 @@ def _untracked(risk: Effect, places: Places) -> bool:
     tree = worktree.top(risk.path)
     for path in (os.path.realpath(os.path.join(risk.path, name)) for name in removed):
         files = [] if is_generated(path[len(tree) :]) else ignored.files_in(path)
-        if any(ignored.is_data(file, tree) for file in files) or ignored.holds_work(path, tree):
+        inside = (one for one in ignored.worktrees(tree) if holds(path, one))
+        has_data = any(ignored.is_data(file, tree) for file in files)
+        if has_data or any(map(repository.has_work, inside)):
             return True
     if "-x" in risk.flags:
         flags = [flag for flag in risk.flags if flag != "-x"]
@@ -54,6 +55,8 @@ def _untracked(risk: Effect, places: Places) -> bool:
 
 def _worktrees(risk: Effect, places: Places) -> bool:
     """Work in a worktree that the name, which may be a wildcard or unknown, can stand for."""
+    from fnmatch import fnmatchcase
+
     path = os.path.realpath(risk.names[0])
     pattern = "*" if risk.names[0].startswith(UNKNOWN) else path.replace(UNKNOWN, "*")
     listed = ignored.worktrees(worktree.top(risk.path))
@@ -66,6 +69,12 @@ def _worktrees(risk: Effect, places: Places) -> bool:
 def _file(risk: Effect, places: Places) -> bool:
     """The named database, unless it is a temporary file."""
     return not places.temporary_root(os.path.realpath(risk.names[0]))
+
+
+def _data(risk: Effect, places: Places) -> bool:
+    """The named file, if it is one of the project's databases or other stored data."""
+    file = os.path.realpath(risk.names[0])
+    return holds(places.project, file) and ignored.is_data(file, places.project)
 
 
 def _hooks(risk: Effect, places: Places) -> bool:
@@ -108,4 +117,5 @@ _STAKES = {
     "hooks": _hooks,
     "new-hooks": _hooks,
     "file": _file,
+    "data": _data,
 }

@@ -22,11 +22,6 @@ def matches(pattern: str) -> list[str]:
     return [path + ending for path in found if os.path.lexists(path + ending)]
 
 
-def is_everything(segment: str) -> bool:
-    """Whether a pattern is meant to take all of a folder, as `*` and `.[!.]*` are."""
-    return "*" in segment and not segment.strip("*.?[]!^")
-
-
 def _inside(folder: str, segment: str) -> list[str]:
     try:
         names = sorted(os.listdir(folder))

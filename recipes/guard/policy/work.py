@@ -68,7 +68,8 @@ def _rule(lost: set[str], is_folder: bool, is_many: bool) -> str:
 
 def _beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> str:
     """The rule for what git has no copy of, though it may ignore it."""
-    if effect.recursive and not effect.selection and ignored.holds_work(path, tree):
+    taken = (one for one in ignored.worktrees(tree) if _takes_worktree(effect, path, one))
+    if any(map(repository.has_work, taken)):
         return "delete-uncommitted"
     rule = ""
     for file in [] if is_generated(path[len(tree) :]) else ignored.files_in(path):
@@ -81,6 +82,14 @@ def _beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) ->
                 return "delete-data"
             rule = "delete-file"
     return rule
+
+
+def _takes_worktree(effect: Effect, path: str, worktree_top: str) -> bool:
+    """A `find` takes a worktree if it takes its `.git` file, alone or with a folder."""
+    if not holds(path, worktree_top):
+        return False
+    name = os.path.relpath(os.path.join(worktree_top, ".git"), path).replace(os.sep, "/")
+    return effect.selection.takes(name, effect.recursive) if effect.selection else effect.recursive
 
 
 def _without_git(effect: Effect, path: str, places: Places, tree: str) -> str:

@@ -27,6 +27,10 @@ WRAPPERS = [
     "tmux new-session -d -s work",
     "screen -dmS work",
     "wsl -d Debian",
+    "ssh-agent",
+    "rustup run stable",
+    "opam exec --",
+    "env-cmd -f .env.test",
 ]
 
 

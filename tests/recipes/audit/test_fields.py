@@ -59,6 +59,7 @@ def test_no_value_of_a_command_is_kept(redacted, line, secret):
         "sudo docker compose up --detach",
         "find . -name *.pyc -delete",
         "bash -c 'npm run build'",
+        "npm run test:unit",
         "curl $URL --output=src/page.html",
     ],
 )
@@ -82,6 +83,7 @@ def test_other_tools_keep_only_paths_and_numbers(redacted):
     kept = {**value, "edits": [{"newText": "[3 characters]"}], "auth": "[redacted]"}
     assert redacted(value) == {**kept, "sql": "[6 characters]"}
     assert redacted(value, keep=True) == kept
+    assert redacted({"pin": 4821}) == {"pin": "[redacted]"}
 
 
 def test_keep_values_masks_only_what_looks_like_a_secret(redacted):

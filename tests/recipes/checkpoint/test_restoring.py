@@ -108,6 +108,18 @@ def test_submodules_and_nested_repositories(project, new_project, claude, damage
     assert tree(project.root) == before
 
 
+def test_the_printed_commands_bring_back_a_submodules_history(project, new_project, claude):
+    library = new_project("library").write({"x.py": "x\n"}).commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "lib")
+    project.git("commit", "-qm", "Library")
+    claude.turn("rm -rf .git a.py")
+
+    for line in claude.undo("--yes").text.splitlines():
+        if " && " in line:
+            project.run("sh", "-c", line)
+    assert project.git("log", "--format=%H", cwd="lib") == library.git("log", "--format=%H")
+
+
 def test_a_repository_cloned_in_the_turn_stays_whole(project, new_project, claude):
     library = new_project("library").write({"x.py": "x\n"}).commit()
     claude.turn(f"git clone -q {library.root} clone && rm a.py")

@@ -85,12 +85,22 @@ def test_work_is_copied_and_what_can_be_rebuilt_is_not(project, claude):
 )
 def test_what_a_limit_leaves_out_is_told_once(project, claude, monkeypatch, options, files, told):
     monkeypatch.setattr(survey, "MAX_IN_IGNORED_FOLDER", 5)
+    monkeypatch.setattr(survey, "MAX_AT_ITS_TOP", 2)
     claude.options = options
     project.write({name: "x" * size for name, size in files.items()})
 
     assert claude.prompt() == f"hookgen: checkpoints leave out {told}."
     assert held(claude) == [".env", "a.py", "notes/draft.md"]
     assert claude.send("Stop") == claude.prompt(session_id="another") == ""
+
+
+def test_a_database_beside_many_uploads_is_kept(project, claude, monkeypatch):
+    monkeypatch.setattr(survey, "MAX_IN_IGNORED_FOLDER", 5)
+    project.write({"data/dev.db": "rows", **{f"data/uploads/{n}": "x" for n in range(9)}})
+
+    assert "data/dev.db" in claude.turn("rm data/dev.db; echo new > data/new.txt")
+    claude.undo("--yes")
+    assert (project.read("data/dev.db"), project.read("data/new.txt")) == ("rows", "new\n")
 
 
 def test_after_a_listing_that_was_cut_short_nothing_is_deleted(new_project, monkeypatch):

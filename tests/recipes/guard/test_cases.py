@@ -35,6 +35,8 @@ def test_family(shared_shop, family):
 
 
 @pytest.mark.xfail(strict=True)
-@pytest.mark.parametrize("case", FAILING, ids=lambda case: case["input"].get("command", case["tool"]))
+@pytest.mark.parametrize(
+    "case", FAILING, ids=lambda case: case["input"].get("command", case["tool"])
+)
 def test_known_failure(shared_shop, case):
     assert bool(answer_to(shared_shop, case).verdict) == (case["want"] == "stop")

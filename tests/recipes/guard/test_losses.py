@@ -21,6 +21,8 @@ def test_a_worktree_with_work_is_kept(trees):
         "rm -rf .trees": "delete-uncommitted",
         "rm -rf .trees/busy": "delete-uncommitted",
         'for d in .trees/*/; do rm -rf "$d"; done': "delete-uncommitted",
+        "find .trees -mindepth 1 -maxdepth 1 -exec rm -rf {} +": "delete-uncommitted",
+        "find .trees -delete": "delete-uncommitted",
         "git clean -ffdX .trees": "git-clean",
     }
     assert {line: trees.bash(line).rule for line in lines} == lines
@@ -30,7 +32,7 @@ def test_a_worktree_with_work_is_kept(trees):
 
 def test_a_finished_worktree_may_go_and_files_in_one_are_its_own(trees):
     assert trees.bash("git worktree remove -f .trees/done; rm -rf .trees/done").verdict == ""
-    assert trees.bash("git clean -fdX .trees").verdict == ""
+    assert trees.bash("git clean -fdX .trees; find . -name '*.pyc' -delete").verdict == ""
     trees.write({".trees/done/src/util.py": "edited"})
     assert trees.bash("rm .trees/done/src/util.py").rule == "delete-uncommitted"
 
@@ -42,9 +44,14 @@ def test_ignored_data_is_not_disposable(shop):
     shop.write({**dict.fromkeys(stored + scrap, "text"), "empty.db": ""})
     for line in ("rm dev.sqlite3", "rm -r public", "rm -r var", "rm data/*", "find data -delete"):
         assert (shop.bash(line).verdict, shop.bash(line).rule) == ("ask", "delete-data"), line
+    assert "stored data in dev.sqlite3" in shop.bash(": > dev.sqlite3").reason
+    assert shop.bash("truncate -s0 dev.sqlite3").rule == "delete-data"
     assert shop.bash("git clean -fdX data").rule == "git-clean"
     assert shop.bash("cp README.md dev.sqlite3").rule == "overwrite"
-    assert shop.bash("rm -r test.db empty.db build site storage; git clean -fdX site").verdict == ""
+    assert (
+        shop.bash(": > test.db; rm -r empty.db build site storage; git clean -fdX site").verdict
+        == ""
+    )
     assert shop.bash("find data -name '*.png' -delete; cp README.md site/index.html").verdict == ""
     assert shop.bash("rm -r site", level="strict").rule == "delete-file"
     assert shop.bash("rm -r build", level="strict").verdict == ""
