@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hookgen.detection import dependencies, fitness
 from hookgen.detection.knowledge import Entry
 from hookgen.detection.packages import Package
-from hookgen.detection.proposal import LINT, TESTS, TYPES, Proposal
+from hookgen.detection.proposal import LINT, TESTS, TYPES, Proposal, anchored
 from hookgen.detection.reach import Reach
 from hookgen.detection.runners import SCRIPTS, WORKSPACES, TaskFile, TaskFiles
 from hookgen.detection.tree import Tree
@@ -132,6 +132,7 @@ def _entry_point(
     if covers_members:
         keys["timeout"] = _WORKSPACE_SECONDS
     name, file = f"{runner.name}-{name}".lstrip("-"), source.file
-    watches = (f"/{file}",) if runner is not SCRIPTS else ()
+    sources = reach.scripts if runner is SCRIPTS else [file, *reach.scripts]
+    watches = tuple(anchored(one).rstrip("/") for one in sources)
     proposal = Proposal(package.language, package.folder, name, run, cost, file, keys, (), watches)
     return EntryPoint(proposal, reach.commands, runner.name if is_optional else "", covers_members)

@@ -39,7 +39,7 @@ def as_options(known: Knowledge, proposals: list[Proposal]) -> dict[str, Entry]:
         name = f"{name}-{one.language}" if name in checks else name
         name = names.setdefault((one.folder, one.run), name)
         check = checks.setdefault(name, {"run": one.run, "paths": [], "cost": one.cost, **one.keys})
-        for key, patterns in _patterns(known.languages[one.language], one).items():
+        for key, patterns in _patterns(known, one).items():
             check[key] = list(dict.fromkeys(check.get(key, []) + patterns))
         if one.folder:
             check["cwd"] = one.folder
@@ -61,8 +61,9 @@ def anchored(folder: str) -> str:
     return "/" + re.sub(r"[\[*?]", r"\\\g<0>", folder) + "/"
 
 
-def _patterns(language: Entry, one: Proposal) -> dict[str, list[str]]:
-    """A package's whole folder; at the root, which all share, only the language's files."""
+def _patterns(known: Knowledge, one: Proposal) -> dict[str, list[str]]:
+    """A package's whole folder. At the shared root, the language's files and the tests' data."""
+    language = known.languages[one.language]
     settings = [*language.get("also", []), *language["markers"], *one.watches]
     apart = [f"!{anchored(folder)}" for folder in one.apart]
     if one.takes == ("*",):
@@ -73,4 +74,5 @@ def _patterns(language: Entry, one: Proposal) -> dict[str, list[str]]:
         return {"paths": files + apart, "settings": [within + name for name in settings] + apart}
     if one.folder:
         return {"paths": [*map(anchored, (one.folder, *one.uses)), *apart]}
-    return {"paths": [*language["files"], *settings, *apart]}
+    data = known.places.get("test_data", []) if one.cost == TESTS else []
+    return {"paths": [*language["files"], *settings, *data, *apart]}

@@ -24,7 +24,7 @@ class Reach:
     """`commands` do the work, and `calls` only start further tasks.
 
     `located` are those of both whose folder is known, with that folder. `obstacles` are reasons
-    against the task that no single command shows.
+    against the task that no single command shows. `scripts` are the shell scripts that it runs.
     """
 
     def __init__(self, files: TaskFiles, source: TaskFile, name: str) -> None:
@@ -32,6 +32,7 @@ class Reach:
         self.calls: list[str] = []
         self.located: list[tuple[str, str]] = []
         self.obstacles: list[str] = []
+        self.scripts: list[str] = []
         self._files = files
         self._visited: set[tuple[str, str]] = set()
         try:
@@ -93,6 +94,7 @@ class Reach:
             for source, name in started:
                 self._visit(source, name)
             for script in filter(self._is_new, self._shell_scripts(folder, words)):
+                self.scripts.append(script)
                 self._follow(folder, self._files.tree.text(script))
 
     def _shell_scripts(self, folder: str, words: list[str]) -> Iterator[str]:

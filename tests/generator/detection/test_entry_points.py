@@ -259,3 +259,12 @@ def test_any_tasks_even_circular_ones_give_only_their_own_names(folder, scripts,
 def test_each_runner_reads_an_empty_file():
     for runner in runners.RUNNERS:
         assert runner.read("{}" if ".json" in runner.files else "") == {}
+
+
+def test_a_change_to_a_tasks_script_or_to_test_data_calls_for_its_check(folder):
+    tasks = "lint:\n\truff check\ntest:\n\t./bin/run\n"
+    found = checks(folder, {"app.py": "", "Makefile": tasks, "bin/run": "#!/bin/sh\npytest\n"})
+    for path in ("bin/run", "tests/fixtures/order.json", "tests/data/a.csv"):
+        assert patterns.matches(found["make-test"]["paths"], path)
+    assert not patterns.matches(found["make-lint"]["paths"], "tests/fixtures/order.json")
+    assert not patterns.matches(found["make-test"]["paths"], "README.md")
