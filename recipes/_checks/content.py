@@ -89,14 +89,9 @@ class Content:
     def _read(self, path: str) -> str:
         file = os.path.join(self._top, path)
         signature, size = marks.status(file)
-        if not 0 <= size <= min(self._budget, marks.MAX_FILE_BYTES):
+        data = marks.content(file) if size <= self._budget else None
+        if data is None:
             return signature
         self._budget -= size
-        try:
-            with open(file, "rb") as source:
-                data = source.read()
-        except OSError:
-            return signature
-        blob = hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False)
         executable = os.name == "posix" and os.access(file, os.X_OK)
-        return f"{'100755' if executable else '100644'} {blob.hexdigest()}"
+        return f"{'100755' if executable else '100644'} {marks.blob_id(data, self._base)}"

@@ -21,7 +21,7 @@ _TESTS = (
     r"(?: - .*)?$",
     r"(?:FAIL|ERROR): (?P<id>\w+ \([\w.]+\).*)",
     r"\s*--- FAIL: (?P<id>\S+)",
-    rf"(?:test )?(?P<id>.+) \.\.\. FAILED{_TIME}$",
+    rf"(?:test )?(?P<id>.+?)(?: \(line \d+\).*)? (?:\.\.\.|---) FAILED{_TIME}$",
     # vitest, jest, bun, node and TAP
     r"\s*FAIL +(?P<id>(?:\|\S+\| +)?(?P<file>\S+) [>\[] .*)",
     r"\s*● (?!Console$)(?P<id>.+)",
@@ -38,7 +38,7 @@ _TESTS = (
 # A pattern with no `file` belongs to the last heading. One with no `message` takes it from the
 # line before, or after where it has a `rule`.
 _FAULTS = (
-    rf"(?:e: |ERROR )?{_FILE}:{_LINE}(?::\d+(?:-\d+)?:?|:) (?:- )?(?P<message>[^\s━][^━]*)$",
+    rf"(?:e: |vet: |ERROR )?{_FILE}:{_LINE}(?::\d+(?:-\d+)?:?|:) (?:- )?(?P<message>[^\s━][^━]*)$",
     rf"::(?:error|warning) (?:title=(?P<rule>[^,]*),)?"
     rf"file={_FILE},line={_LINE}.*?::(?P<message>.*)",
     rf"\s*(?:-->|[,╭]-?─?\[) ?{_FILE}:{_LINE}:\d+\]?$",
@@ -56,8 +56,11 @@ _RULE = (
     r"^(?:(?:error|warning|[A-Z]):? ?)?\[?([A-Z]+\d+)\b|^(?:error|warning)\[([\w-]+)\]"
     r"|\[(?:\w+/)?([\w/()@-]+)\]$|\s\s([\w/@-]+)$"
 )
-# pytest's tracebacks, captured output and warnings. Its summary names the tests.
-_DETAILS = r"(?ms)^=+ (?:FAILURES|ERRORS|warnings summary) =+$.*?(?=^=+ short test summary info)"
+# pytest's progress, tracebacks, captured output and warnings, up to its summary or its last line.
+_PYTEST_DETAILS = (
+    r"(?ms)^=+ (?:test session starts|FAILURES|ERRORS|warnings summary) =+$.*?"
+    r"(?=^=+ short test summary info|^(?:=+ )?\d+ (?:failed|passed|error)[^\n]* in \d)"
+)
 # What turbo, and pnpm in a workspace, put before each line of a package's output.
 _TURBO_TASK = r"((?:@[\w.-]+/)?[\w./-]+:[A-Za-z][\w:-]*):(?: |$)"
 _PNPM_TASK = r"([\w./@-]+ [\w:-]+):(?: |$)"
@@ -93,7 +96,7 @@ def split(text: str, *folders: str) -> tuple[list[Finding], list[str]]:
     rest: list[str] = []
     for task, lines in _by_task(noise.without_folders(text, folders)).items():
         tests = set()
-        for item in _read(re.sub(_DETAILS, "", "\n".join(lines)).split("\n"), _TESTS):
+        for item in _read(_without_pytest_details("\n".join(lines)).split("\n"), _TESTS):
             if isinstance(item, str):
                 rest.append(f"{task}: {item}" if task and item[:1].strip() else item)
                 continue
@@ -115,6 +118,18 @@ def new(now: list[Finding], before: Iterable[str]) -> list[Finding]:
         if left[finding.key] < 0:
             found.append(finding)
     return found
+
+
+def _without_pytest_details(text: str) -> str:
+    """Its summary names the failed tests. Where a flag leaves them out, the headings do."""
+    if re.search(r"(?m)^(?:FAILED|ERROR) \S+\.\w+", text):
+        return re.sub(_PYTEST_DETAILS, "", text)
+
+    def headings(details: re.Match[str]) -> str:
+        names = re.findall(r"(?m)^_+ (?!_ |coverage:)(.+) _+$", details[0])
+        return "".join(f"{name} ... FAILED\n" for name in names) or details[0]
+
+    return re.sub(_PYTEST_DETAILS, headings, text)
 
 
 def _by_task(text: str) -> dict[str, list[str]]:

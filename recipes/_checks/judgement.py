@@ -44,7 +44,7 @@ class Judgement:
     def remember(self, tree: Json) -> bool:
         """Record what it found on the marked listing `tree`. False if that cannot be stored."""
         found = self._found
-        return found is None or self.memory.add(self.began, tree, found, self.verdict.has_passed)
+        return found is None or self.memory.add(self.began, tree, found, self.verdict.result)
 
     def weigh(self, failures: list[Failure], otherwise: str) -> None:
         """Reach the verdict from the steps that failed. It is `otherwise` if none did."""

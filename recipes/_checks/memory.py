@@ -1,7 +1,7 @@
 """What a check has found in a repository, across turns, conversations and worktrees.
 
 Each run leaves a record: `time`, `tree`, the state of that tree (`head`, and a checksum for each of
-the check's uncommitted `files`), whether it `passed`, and what it `found`.
+the check's uncommitted `files`), its `result`, and what it `found`.
 """
 
 from __future__ import annotations
@@ -11,12 +11,13 @@ from collections import Counter
 
 from recipes._checks.check import Check
 from recipes._checks.findings import Finding
+from recipes._checks.verdict import NOT_RUN, PASSES
 from recipes._runtime import Json, state, worktree
 from recipes._turn import listing
 
 KEPT_RECORDS = 30
 KEPT_ENTRIES = 50_000
-_FIELDS = {"time", "tree", "head", "files", "passed", "found"}
+_FIELDS = {"time", "tree", "head", "files", "result", "found"}
 
 
 def name(finding: Finding) -> str:
@@ -41,14 +42,16 @@ class Memory:
         records, began_on = self._records(), self._state(start)
         earlier = [one for one in reversed(records) if one["time"] < since]
         baseline = min(earlier, key=lambda one: self._distance(one, began_on), default={})
-        self.had_passed: bool = baseline.get("passed", False)
+        self.had_passed = baseline.get("result") in PASSES
         self.known = Counter[str](baseline.get("found", {}))
-        self.seen = self.known.copy()
+        # To mend a tool that could not run is not to get past a failure.
+        self.seen = Counter[str]() if baseline.get("result") == NOT_RUN else self.known.copy()
         self._matched: Counter[str] = Counter()
         for record in records:
             if record["time"] >= since and record["tree"] == self._top:
                 found = Counter[str](record["found"])
-                self.seen |= found
+                if record["result"] != NOT_RUN:
+                    self.seen |= found
                 # Beside a new failure, such as a syntax error, an old one may only be hidden.
                 if not found - self.known:
                     self.known = found
@@ -71,17 +74,17 @@ class Memory:
         kept = {key: n for key, n in self.known.items() if key.partition(" ")[2] not in checked}
         return Counter({} if files is None else kept)
 
-    def add(self, time: float, tree: Json, found: Counter[str], passed: bool) -> bool:
+    def add(self, time: float, tree: Json, found: Counter[str], result: str) -> bool:
         """Record a run on the marked listing `tree`. False if it cannot be stored."""
-        record = {"tree": self._top, **self._state(tree), "passed": passed, "found": dict(found)}
+        record = {"tree": self._top, **self._state(tree), "result": result, "found": dict(found)}
         records = self._records()
         if records and records[-1] == {**record, "time": records[-1]["time"]}:
             return True
-        records = [*records[1 - KEPT_RECORDS :], {**record, "time": time}]
-        while (
-            records[3:] and sum(len(r["found"]) + len(r["files"]) for r in records) > KEPT_ENTRIES
-        ):
-            del records[0]
+        records.append({**record, "time": time})
+        # Every revert and every new worktree starts from the last run on a clean tree.
+        clean = next((one for one in reversed(records) if not one["files"]), None)
+        while records[KEPT_RECORDS:] or (records[3:] and _entries(records) > KEPT_ENTRIES):
+            del records[1 if records[0] is clean else 0]
         return state.write(self._file, records)
 
     def _records(self) -> list[Json]:
@@ -102,3 +105,7 @@ class Memory:
             return True, 0, is_elsewhere
         differing = {path for path, _ in record["files"].items() ^ start["files"].items()}
         return False, len(differing), is_elsewhere
+
+
+def _entries(records: list[Json]) -> int:
+    return sum(len(one["found"]) + len(one["files"]) for one in records)

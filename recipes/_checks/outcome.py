@@ -23,6 +23,8 @@ _SUCCESS = (
     r"\s*(?:ok|PASS(?:ED)?|SKIPPED|XFAIL|[✓✔√])(?:\s|$)|.*(?:\.\.\. ?ok\b.*|PASSED.*|Passed)$"
 )
 _DETAIL = r"(?:\S+: )?(?:\s|\d+ *[|│]|help:|note:|\w*Error:|E  )|.*\b(?:failures|errors)[=:] ?\d"
+# A diff's unchanged lines start with a space, and follow any edit near the fault.
+_DIFF = r"(?m)^(?:@@ -\d|Diff in )"
 _LAUNCHER = (
     r"\s*(?:[>$] |npm (?:error|ERR!)|ELIFECYCLE|error:? (?:Command|script)|g?make\S* "
     r"|(?:npm|npx|pnpm|yarn|bun|go:?|RUN|include:) )"
@@ -61,11 +63,16 @@ class Failure:
         if not re.search(_SOME_FAILED, text):
             self._find_trouble()
         lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
+        if any(one.rule == "test" for one in self.findings):
+            # The tests ran, so the compiler's warnings are not why it failed.
+            self.findings = [one for one in self.findings if not one.message.startswith("warning:")]
         if self.is_parsed:
             # Another tool in the same command may have failed in a way that has no pattern.
             others = {re.sub(r"\d+", "", line): line for line in lines if _is_another_fault(line)}
             self.findings += [_line(what, line) for what, line in others.items()]
         else:
+            if re.search(_DIFF, text):
+                lines = [line for line in lines if not line.startswith(" ")]
             self.findings = [one for line in lines for one in _counted(line)]
             # Some runners exit with their count of failures, so only a higher status is news.
             ending = _line("exit status" if lines else "no output", f"exit status {status}")

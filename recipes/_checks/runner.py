@@ -121,6 +121,7 @@ class Runner:
         verdict.is_repeat = is_repeat
         if is_repeat and verdict.result in (results.PASSED, results.KNOWN):
             verdict.result = results.FLAKY
+        verdict.discount([one for one in self.verdicts if one.check.folder == check.folder])
         is_slow = verdict.result == results.TIMED_OUT
         if is_slow and deadline == self._deadline:
             verdict.cause = "the hook's time was used up. Use quicker checks."

@@ -8,6 +8,7 @@ from recipes._runtime import Json
 PASSED, CACHED, FLAKY, NO_TESTS = "passed", "cached", "flaky", "no-tests"
 FAILED, KNOWN, NOT_RUN, TIMED_OUT = "failed", "known", "not-run", "timed-out"
 DORMANT = "dormant"
+PASSES = (PASSED, CACHED, FLAKY)
 
 
 class Verdict:
@@ -15,7 +16,7 @@ class Verdict:
 
     new, old: those failures, a line each. text: the output. cause: why a part of it did not run.
     is_parsed: the lines name tests or faults in files. stopped_early: it left something unchecked.
-    is_repeat: it failed the same content before, on this occasion.
+    is_repeat: the same content has failed in this way before, on this occasion.
     got_past: a failure that it had before or during the turn is gone.
     """
 
@@ -30,6 +31,16 @@ class Verdict:
         self.seconds = 0.0
         self.is_parsed = self.stopped_early = self.is_repeat = self.got_past = False
 
+    def discount(self, earlier: list[Verdict]) -> None:
+        """Two checks may run one tool. What the earlier one has reported is no news from this."""
+        if self.result != FAILED or not self.is_parsed:
+            return
+        unexplained = set(self.new).difference(*(one.old for one in earlier))
+        if not unexplained:
+            self.result, self.old, self.new = KNOWN, self.new + self.old, []
+        elif not unexplained.difference(*(one.new for one in earlier)):
+            self.is_repeat = True
+
     @property
     def record(self) -> Json:
         """For the log."""
@@ -37,4 +48,4 @@ class Verdict:
 
     @property
     def has_passed(self) -> bool:
-        return self.result in (PASSED, CACHED, FLAKY) and not self.status
+        return self.result in PASSES and not self.status

@@ -3,7 +3,7 @@
 A recipe's manifest lists under `needs` what must be recorded for it:
 
 - `changes`: the working tree at each prompt, for `changes` and the functions built on it.
-- `texts`: also the text of uncommitted files, for `text_before` and `added_lines`.
+- `texts`: also the text of uncommitted files, for `text_before`.
 - `edits`: the worktrees that edit tools write to, for `elsewhere.changed`.
 - `outcome`: when the other recipes have answered a stop, for `really_stopped`.
 """
@@ -18,7 +18,6 @@ from recipes._turn import record
 from recipes._turn.record import began as began
 from recipes._turn.record import really_stopped as really_stopped
 from recipes._turn.record import requested as requested
-from recipes._turn.record import seconds as seconds
 from recipes._turn.record import send_back as send_back
 from recipes._turn.record import top as top
 
@@ -133,14 +132,6 @@ def text_before(event: Event, file: str) -> str | None:
     # A worktree that the turn entered on its way has no recorded commit.
     tree = {**tree, "head": tree["head"] or (tree["reflog"] is None and current(event)["head"])}
     return texts.before(record.tree_file(event, "texts"), top(event), tree, _relative(event, file))
-
-
-def added_lines(event: Event, file: str) -> list[str]:
-    """The lines that the turn added to one of the `changed` files; none where that is unknown."""
-    from recipes._turn import marks, texts
-
-    old, new = text_before(event, file), texts.decoded(marks.content(file))
-    return [] if old is None or new is None else texts.added(old, new)
 
 
 def set_aside(folder: str, paths: list[str]) -> None:

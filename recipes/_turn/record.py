@@ -50,12 +50,6 @@ def requested(event: Event) -> float | None:
     return read(event).get("requested")
 
 
-def seconds(event: Event) -> float | None:
-    """How long the turn has lasted. None without a record."""
-    start = began(event)
-    return None if start is None else max(time.time() - start, 0)
-
-
 def needing(event: Event, need: str) -> set[str]:
     """The recipes that are on, and whose manifests list the need."""
     return set(filter(event.is_on, event.config.get("needs", {}).get(need, ())))

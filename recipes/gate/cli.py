@@ -73,7 +73,7 @@ def _run(event: Event, wanted: list[Check], quiet: bool) -> list[Verdict]:
             continue
         start = listing.marked(top, content.tree)
         judgement = Judgement(check, "gate", Work(event, [], time.time(), start), None)
-        say(f"{check.name}: {checks.shown(check.whole_command)} ...", end=" ")
+        say(f"{check.name} (`{checks.shown(check.whole_command)}`):", end=" ")
         judgement.run(time.monotonic() + check.timeout, [])
         verdicts.append(verdict := judgement.verdict)
         say(f"{_result(verdict)} ({verdict.seconds:.1f} s)")

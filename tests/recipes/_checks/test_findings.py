@@ -15,6 +15,7 @@ FAULTS = {
     "mypy": "{file}:{line}: error: {message}  [name-defined]\n{file}:{line}: note: See the docs",
     "pyright": "/top/{file}\n  /top/{file}:{line}:7 - error: {message} (reportUndefinedVariable)",
     "rustc": "error[E0425]: {message}\n  --> {file}:{line}:5",
+    "go vet": "# shop\nvet: ./{file}:{line}:2: {message}",
     "go": "./{file}:{line}:2: {message}",
     "tsc": "{file}({line},7): error TS2304: {message}",
     "tsc pretty": "{file}:{line}:7 - error TS2304: {message}",
@@ -30,9 +31,15 @@ FAULTS = {
 # How each runner names a failed test.
 TESTS = {
     "pytest": "FAILED {file}::{message} - assert {line} == 0",
+    "pytest -v": "=== test session starts ===\n{file}::{message} FAILED  [{line}%]\n"
+    "{file}:{line}: printed {line}\n=== short test summary info ===\nFAILED {file}::{message}",
+    "pytest -rs": "=== FAILURES ===\n___ {message} ___\n_ _ _ _\n{file}:{line}: AssertionError\n"
+    "1 failed in 0.{line}s",
     "unittest": "FAIL: {message} (tests.Shop.{message})\nAssertionError: {line} != 0",
     "go test": "--- FAIL: {message} ({line}.00s)\n    {file}:{line}: got {line}",
     "cargo": "test {message} ... FAILED",
+    "cargo -q": "{message} --- FAILED\nthread 'a' ({line}) panicked at {file}:{line}:1:",
+    "doctest": "test {file} - {message} (line {line}) ... FAILED",
     "jest": "FAIL {file} ({line}.1 s)\n  ● sums {message}\n\n    Received: {line}",
     "vitest": " FAIL  {file} > sums > {message}\nAssertionError: expected {line}",
     "bun": "(fail) {message} [{line}.20ms]",
@@ -114,6 +121,10 @@ def new_in(now, before):
         ("a:lint: x.ts(1,1): error X", "b:lint: x.ts(1,1): error X", True),
         ("would reformat a.py", "would reformat /top/a.py", False),
         ("[warn] a.js", "[warn] b.js", True),
+        ("@@ -1 +1 @@\n a\n-b=1\n+b = 1", "@@ -5 +5 @@\n c\n-b=1\n+b = 1", False),
+        ("@@ -1 +1 @@\n a\n-b=1\n+b = 1", "@@ -1 +1 @@\n a\n-c=1\n+c = 1", True),
+        ("test a ... FAILED", "warning: unused\n --> a.rs:1:1\ntest a ... FAILED", False),
+        ("a.c:1:1: warning: one", "a.c:1:1: warning: one\na.c:2:1: warning: two", True),
     ],
 )
 def test_what_counts_as_new(before, now, is_new):

@@ -42,13 +42,13 @@ def test_conversations_keep_their_own_records(project, turns):
 
 def test_without_a_record_nothing_is_known(project, turns):
     project.write({"a.py": "edited\n"})
-    assert (turns.changed(), _turn.seconds(turns.event("Stop"))) == ([], None)
+    assert (turns.changed(), _turn.began(turns.event("Stop"))) == ([], None)
 
 
 def test_notify_alone_records_the_time_and_not_the_tree(project, turns):
     turns.config["recipes"] = ["notify"]
     turns.prompt()
-    assert _turn.seconds(turns.event("Stop")) >= 0
+    assert _turn.began(turns.event("Stop"))
     assert [file.name for file in project.state.glob("sessions/*/*")] == ["turn"]
 
 

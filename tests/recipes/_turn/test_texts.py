@@ -1,6 +1,7 @@
 import pytest
 
 from recipes import _turn
+from recipes._turn import texts
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,9 @@ def test_the_text_when_the_turn_began(project, turns, script, name, before, adde
     project.run("sh", "-c", script)
 
     event, file = turns.event("Stop"), str(project.root / name)
-    assert (_turn.text_before(event, file), _turn.added_lines(event, file)) == (before, added)
+    assert _turn.text_before(event, file) == before
+    if added:
+        assert texts.added(before, project.read(name)) == added
 
 
 def test_only_the_last_prompts_copies_are_kept(project, turns):
@@ -37,7 +40,7 @@ def test_in_a_worktree_entered_during_the_turn_the_commit_stands_in(project, tur
     tree = project.root.parent / "w"
     project.git("worktree", "add", "-q", tree)
     (tree / "a.py").write_text("a\nnew\n")
-    assert _turn.added_lines(turns.event("Stop", cwd=str(tree)), str(tree / "a.py")) == ["new"]
+    assert _turn.text_before(turns.event("Stop", cwd=str(tree)), str(tree / "a.py")) == "a\n"
 
 
 def test_a_recipe_can_ask_for_the_texts_at_the_prompt(project, turns):
@@ -47,4 +50,6 @@ def test_a_recipe_can_ask_for_the_texts_at_the_prompt(project, turns):
         project.write({"a.py": project.read("a.py") + "more\n"})
         _turn.run(event := turns.event("UserPromptSubmit", **fields), {})
         _turn.watch_texts(event)
-    assert _turn.added_lines(turns.event("Stop"), str(project.root / "a.py")) == ["more"]
+    assert (
+        _turn.text_before(turns.event("Stop"), str(project.root / "a.py")) == "mine\nmore\nmore\n"
+    )

@@ -1,7 +1,10 @@
 """A turn answers for what it broke, and for nothing else."""
 
+import json
+
 import pytest
 
+from recipes._checks import memory
 from tests.support.checks import noted, runs
 
 # Prints `file:line: text` for each line that starts with "bad", as a linter would.
@@ -114,6 +117,30 @@ def test_a_backup_runs_only_behind_a_check_that_did_not_pass(project, gate):
     project.write({"old": ""})
     gate.check()
     assert "lint (`" in gate.turn({"app.py": "bad\n"}).context
+
+
+def test_a_failure_that_two_checks_report_sends_back_once(project, gate):
+    gate.checks(lint=LINT, tests={"run": f"echo Linting; {LINT['run']}"})
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert "still fail" in gate.again({}).message
+
+
+def test_a_backup_does_not_bring_up_what_its_task_reported_in_an_earlier_turn(project, gate):
+    gate.checks(task={"run": f"echo Linting; {LINT['run']}"}, lint={**LINT, "backs_up": "task"})
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert is_only_told(gate.turn({"other.py": "good\n"}))
+
+
+def test_the_run_on_a_clean_tree_outlasts_many_later_ones(project, gate):
+    gate.checks(lint=LINT)
+    gate.check()
+    assert gate.turn({"app.py": "bad\n"}).context
+    (file,) = project.state.glob("checks/*")
+    clean, broken = json.loads(file.read_text())
+    file.write_text(json.dumps([clean, *[broken] * memory.KEPT_RECORDS]))
+    gate.turn({"app.py": "bad\ngood\n"})
+    project.git("checkout", ".")
+    assert gate.turn({"app.py": "bad\n"}).context
 
 
 def test_the_commit_check_lets_an_old_failure_through(project, gate):
