@@ -18,9 +18,9 @@ from recipes._checks.judgement import Judgement
 from recipes._checks.verdict import Verdict
 from recipes._checks.work import Work
 from recipes._runtime import BadInput, Event, Json, Options, state, verbs
+from recipes._runtime.text import printable
 from recipes._turn import listing
 from recipes.gate import chosen, overview
-from recipes.gate.wording import printable
 
 
 def main(arguments: list[str], event: Event, options: Options) -> int:
@@ -113,4 +113,9 @@ def _as_json(verdict: Verdict) -> Json:
 
 
 def _say(text: str, to_stderr: bool, end: str = "\n") -> None:
-    print(printable(text), end=end, file=sys.stderr if to_stderr else sys.stdout, flush=True)
+    print(
+        printable(text, keep="\n\t"),
+        end=end,
+        file=sys.stderr if to_stderr else sys.stdout,
+        flush=True,
+    )

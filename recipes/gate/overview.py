@@ -6,8 +6,8 @@ import os
 
 from recipes._checks.check import Check, shown
 from recipes._runtime import BadInput, Event, Json, Options, config
+from recipes._runtime.text import printable
 from recipes.gate import chosen
-from recipes.gate.wording import printable
 
 _FILE = ".claude/hookgen.json"
 _LABELS = ("command", "whole", "fix", "folder", "paths", "settings", "origin", "change")
@@ -47,9 +47,8 @@ def text(listed: list[Json]) -> str:
         for label in filter(values.get, _LABELS):
             value = values[label]
             lines.append(f"  {label:9}{value if isinstance(value, str) else ' '.join(value)}")
-    return (
-        printable("\n".join(lines)) or f"There is no check. Add one under gate.checks in {_FILE}."
-    )
+    none = f"There is no check. Add one under gate.checks in {_FILE}."
+    return "\n".join(map(printable, lines)) or none
 
 
 def _files_that_set(event: Event, name: str) -> dict[str, Json]:

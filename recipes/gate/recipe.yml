@@ -16,7 +16,6 @@ files:
   - stop.py
   - usual.py
   - weakened.py
-  - wording.py
 events:
   - {event: Stop, timeout: 600}
   - {event: SubagentStart, timeout: 30, if: {gate_subagents: true}}

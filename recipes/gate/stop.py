@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, Options, state
+from recipes._runtime.text import listed
 from recipes._turn import elsewhere, listing
 from recipes.gate.retries import Retries
-from recipes.gate.wording import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

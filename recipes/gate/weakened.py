@@ -8,7 +8,7 @@ import re
 from recipes._checks.check import Check
 from recipes._checks.work import Work
 from recipes._runtime import Decision, patterns, state
-from recipes.gate.wording import listed
+from recipes._runtime.text import listed
 
 MAX_READ_FILES = 50
 _TEST_FILE = r"(?i)(?:^|[/._-])(?:tests?|specs?|conftest)[/._-]|(?-i:Tests?)\.\w+$|\.(?:rs|bats)$"

@@ -26,7 +26,7 @@ def test_a_check_can_be_edited_added_and_tried(project):
     }
     assert "*.c" in checks["make-test"]["paths"]
     assert (project.root / "tested").exists()
-    assert "no-todo: echo broken; false ... failed" in terminal.text
+    assert "no-todo (`echo broken; false`): failed" in terminal.text
 
     (project.root / "tested").unlink()
     project.hookgen("init", "--yes")

@@ -25,7 +25,7 @@ def test_the_text_when_the_turn_began(project, turns, script, name, before, adde
     event, file = turns.event("Stop"), str(project.root / name)
     assert _turn.text_before(event, file) == before
     if added:
-        assert texts.added(before, project.read(name)) == added
+        assert texts.added(before, project.read(name).removeprefix("\ufeff")) == added
 
 
 def test_only_the_last_prompts_copies_are_kept(project, turns):
