@@ -68,9 +68,11 @@ class Comparison:
         _, mode, name = committed.split()
         kind, digest = copied.split()
         file = self._store.path("objects", digest)
-        # Only the present files can be missing from the store, and they are on the disk.
+        # The present files have not been copied yet.
         file = file if os.path.exists(file) else os.path.join(self._store.top, path)
-        return mode == _git_mode(kind) and name == self._blob_id(file, name)
+        return (
+            mode == _git_mode(kind) and os.path.lexists(file) and name == self._blob_id(file, name)
+        )
 
 
 def _git_mode(mode: str) -> str:

@@ -1,5 +1,5 @@
 name: checkpoint
-summary: Keep a copy of uncommitted work, so that `hookgen undo` can bring it back
+summary: Copy uncommitted work, so that `hookgen undo` can bring it back
 default: true
 # After the guard, which may refuse the call, and after all that rewrites files at Stop.
 order: 65

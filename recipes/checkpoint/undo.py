@@ -85,7 +85,7 @@ class Undo:
         wanted = {
             path: entry
             for path, entry in self._differences(target, self._now).items()
-            if f"{path}/".startswith(folders) and not is_excluded(self._options, path)
+            if _is_selected(f"{path}/", folders) and not is_excluded(self._options, path)
         }
         # Copying these first, as an undo must, could fill the disk.
         too_large = [path for path in wanted if self._left_out.get(path, "").startswith(TOO_LARGE)]
@@ -127,6 +127,11 @@ class Undo:
     def _capture(self, *, copy: bool) -> Capture:
         top = self._store.top
         return Capture(self._store, listing.take(top, top), self._options, copy=copy)
+
+
+def _is_selected(path: str, named: tuple[str, ...]) -> bool:
+    """A file that has taken the place of a named path's folder must make way for it."""
+    return path.startswith(named) or any(one.startswith(path) for one in named)
 
 
 def _say(*lines: str) -> None:

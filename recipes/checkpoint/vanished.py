@@ -21,7 +21,9 @@ _TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".swo")
 def notice(event: Event, store: Store, turn: Json, now: Json) -> str:
     """What to tell the user at a stop. A later stop of the same turn does not repeat it."""
     start = store.read(turn["start"])
-    paths = find(store, start, now, turn["began"]) if start else []
+    if start is None:
+        return ""
+    paths = find(store, start, now, turn["began"])
     if not paths or not state.first_time(event.session, f"vanished {turn['began']} {paths}"):
         return ""
     words = ["undo", "--to", str(turn["start"])]
@@ -29,12 +31,14 @@ def notice(event: Event, store: Store, turn: Json, now: Json) -> str:
     is_at_top = os.path.realpath(os.path.join(event.folder, "..", "..")) == store.top
     if not is_at_top:
         words += ["--project", store.top]
-    is_short = len(paths) <= MAX_IN_COMMAND and all(path.isprintable() for path in paths)
-    if is_short:
+    fits = len(paths) <= MAX_IN_COMMAND and all(path.isprintable() for path in paths)
+    # Where a whole repository went, its committed files have to come back too.
+    by_name = fits and start["heads"].keys() <= now["heads"].keys()
+    if by_name:
         words += [f"./{path}" if path.startswith("-") else path for path in paths]
     return (
         f"hookgen: uncommitted work vanished during this turn: {listed(paths)}. "
-        f"{'To bring it back' if is_short else 'To undo the whole turn'}, run:\n"
+        f"{'To bring it back' if by_name else 'To undo the whole turn'}, run:\n"
         f"  {verbs.command(event.folder, event.project if is_at_top else '')} {shlex.join(words)}"
     )
 

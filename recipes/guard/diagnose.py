@@ -6,7 +6,7 @@ import re
 
 from recipes._credentials.diagnose import is_slow
 from recipes._runtime import Event, Options
-from recipes.guard.house.rule import Rule
+from recipes.guard.house.rule import EMPTY, Rule
 from recipes.guard.policy.rules import RULES
 
 _Fault = tuple[str, str, str]
@@ -28,9 +28,8 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
 
 
 def _never_applies(rule: Rule) -> _Fault | None:
-    if not (rule.command or rule.paths or rule.content or rule.tool):
-        problem = f"{rule.title} has no command, paths, content or tool, so it never applies."
-        return "warning", problem, "Add one of them."
+    if rule.is_empty:
+        return "warning", f"{rule.title} {EMPTY}, so it never applies.", "Add one of them."
     if rule.command and rule.content:
         problem = f"{rule.title} never applies: what a command writes is not known before it runs."
         return "warning", problem, "Remove `command`, and the lines are judged when Claude stops."

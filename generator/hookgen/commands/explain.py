@@ -10,6 +10,7 @@ from hookgen.doctor import caution, setup
 from hookgen.doctor.installed import code, copy
 from hookgen.errors import HookgenError
 from hookgen.install import installation, thin
+from hookgen.paths import shown
 from hookgen.terminal import options, ui
 from recipes._runtime import BadInput, Event, config
 from recipes.guard import cli
@@ -53,7 +54,7 @@ def command(
         raise HookgenError(str(error)) from None
     if installed and not code.looks_bundled(installed):
         problems.append(
-            f"This is hookgen's guard. The one in {ui.shown(installed)} is edited, or from another "
+            f"This is hookgen's guard. The one in {shown(installed)} is edited, or from another "
             "version or a fork, and may answer otherwise."
         )
     for problem in problems:

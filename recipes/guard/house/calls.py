@@ -8,7 +8,7 @@ from recipes._runtime import Decision, Event, Options, patterns, worktree
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects.plan import Plan
 from recipes.guard.house.content import Search, added_by
-from recipes.guard.house.rule import Rule, in_force
+from recipes.guard.house.rule import EMPTY, Rule, in_force
 from recipes.guard.policy.places import Places, targets
 
 # These spell long options with one dash, so `-cover` is not a bundle of short ones.
@@ -22,6 +22,8 @@ def answers(plan: Plan, event: Event, options: Options) -> tuple[list[Decision],
     places, search = Places(plan, event, options), Search(event)
     found = []
     for rule in in_force(options):
+        if rule.is_empty:
+            search.faults[rule.title] = EMPTY
         if not _fits(rule, places):
             continue
         if not rule.content:

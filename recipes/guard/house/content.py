@@ -21,10 +21,12 @@ class Search:
     def __init__(self, event: Event) -> None:
         self._session = event.session
         self._end = time.monotonic() + _EVENT_SECONDS
-        self._faults: dict[str, str] = {}
+        # Why a rule was not applied, by the name of its setting.
+        self.faults: dict[str, str] = {}
 
     def matching(self, rule: Rule, lines: list[str]) -> list[str]:
-        if rule.title in self._faults:
+        setting = f"{rule.title}.content"
+        if setting in self.faults:
             return []
         import re
 
@@ -32,16 +34,16 @@ class Search:
             with limit.seconds(min(RULE_SECONDS, max(self._end - time.monotonic(), _MOMENT))):
                 return list(filter(re.compile(rule.content).search, lines))
         except limit.TooSlow:
-            self._faults[rule.title] = "took too long"
+            self.faults[setting] = "took too long"
         except (re.error, OverflowError, RecursionError) as error:
-            self._faults[rule.title] = f"is not a regular expression ({error})"
+            self.faults[setting] = f"is not a regular expression ({error})"
         return []
 
     def news(self) -> str:
         """What the user has not yet heard in this conversation."""
         texts = (
-            f"hookgen: {title}.content {fault}, so the rule was not applied. Run: hookgen doctor"
-            for title, fault in self._faults.items()
+            f"hookgen: {setting} {fault}, so the rule was not applied. Run: hookgen doctor"
+            for setting, fault in self.faults.items()
         )
         # `explain` has no conversation.
         return "\n".join(

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from recipes._runtime import Decision, Options
 
+EMPTY = "has no command, paths, content or tool"
+
 
 class Rule:
-    """It applies where all of its conditions hold, and nowhere if it has none but `branch`."""
+    """It applies where all of its conditions hold. `branch` alone is not enough."""
 
     def __init__(self, entry: Options, index: int) -> None:
         self.title = f"guard.rules[{index}]"
@@ -18,6 +20,10 @@ class Rule:
         self.paths: list[str] = entry.get("paths", [])
         self.content: str = entry.get("content", "")
         self._branch: str = entry.get("branch") or ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.command or self.paths or self.content or self.tool)
 
     def holds_on(self, branch: str) -> bool:
         if not self._branch:

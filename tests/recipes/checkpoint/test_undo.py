@@ -138,6 +138,24 @@ def test_a_damaged_copy_is_not_put_in_place(project, claude):
     assert (ran.status, project.read("a.py")) == (1, "x\n") and "damaged" in ran.text
 
 
+def test_a_missing_copy_costs_only_its_own_file(project, claude):
+    claude.turn("git commit -qam Work && rm .env")
+    Path(claude.store.path("objects", claude.store.read(1)["files"]["a.py"].split()[1])).unlink()
+    (project.root / "a.py").unlink()
+
+    ran = claude.undo("--to", "1", "--yes")
+    assert (ran.status, project.read(".env")) == (
+        1,
+        "A=1\n",
+    ) and "a.py is left as it is" in ran.text
+
+
+def test_a_named_file_comes_back_where_a_file_has_taken_its_folders_place(project, claude):
+    claude.turn("rm -r notes && echo x > notes && echo x > new.txt")
+    assert claude.undo("--yes", "notes/draft.md").status == 0
+    assert (project.read("notes/draft.md"), project.read("new.txt")) == ("one\ntwo\nthree\n", "x\n")
+
+
 @pytest.mark.parametrize("kept", [True, False])
 def test_a_link_never_leads_a_write_out_of_the_project(project, claude, kept):
     outside = project.home / "outside"

@@ -54,6 +54,10 @@ def test_with_many_files_the_command_undoes_the_turn(project, claude):
     assert "and 21 more. To undo the whole turn" in told and told.endswith("undo --to 1")
 
 
+def test_where_the_repository_went_too_the_command_undoes_the_turn(claude):
+    assert claude.turn("rm -rf .git src a.py").endswith(" undo --to 1")
+
+
 def test_a_plugin_gives_its_own_path(project, claude):
     claude.prompt()
     claude.shell("rm a.py")

@@ -152,3 +152,10 @@ def test_doctor_names_each_rule_that_cannot_work(project):
     for index, (line, sign) in enumerate(zip(found, signs, strict=True)):
         assert f"guard.rules[{index}]" in line
         assert sign in line
+
+
+def test_a_rule_with_no_condition_is_named_once(shop):
+    rules = [{"reason": "Open a pull request.", "branch": "main"}]
+    first, second = (shop.bash("git push", rules=rules) for _ in range(2))
+    assert "guard.rules[0] has no command, paths, content or tool" in first.message
+    assert (first.verdict, second.message) == ("", "")
