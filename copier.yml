@@ -59,7 +59,7 @@ hookgen_format: {type: int, ask: false, default: 1}
 scope: {type: str, ask: false, choices: [project, local, user, plugin], default: project}
 agents: {type: yaml, ask: false, when: "{{= scope != 'plugin' }}", default: [claude]}
 packages: {type: yaml, ask: false, when: "{{= scope == 'project' }}", default: []}
-# The default recipes that the user has had the choice of: `update` offers the others.
+# The default recipes that the user has been offered: `update` offers the others.
 offered: {type: yaml, ask: false, default: [format, gate, guard, notify, reinject]}
 json_style: {type: yaml, ask: false, default: {indent: 2, tabs: false, width: 80}}
 detected: {type: yaml, ask: false, default: {}}

@@ -26,13 +26,14 @@ def _root(
 ) -> None:
     """Write Claude Code hooks into a repository. Start with: hookgen init"""
     if context.invoked_subcommand != "trace":
+        # Imported here, because a traced hook cannot wait for it.
         from hookgen.bundle.source import store
 
         store.refresh()
 
 
 def application(first_argument: str = "") -> typer.Typer:
-    """With only the verb that was typed, if it is one: the others would take time to import."""
+    """If the first argument is a verb, only that verb is loaded, which saves start-up time."""
     app = typer.Typer(
         callback=_root,
         no_args_is_help=True,
@@ -40,9 +41,10 @@ def application(first_argument: str = "") -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    modules = pkgutil.iter_modules(commands.__path__)
-    verbs = [module.name for module in modules if not module.name.startswith("_")]
+    verbs = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     verbs = [first_argument] if first_argument in verbs else verbs
     for verb in sorted(verbs, key=lambda verb: [*_HELP_ORDER, verb].index(verb)):
-        app.command(verb)(import_module(f"hookgen.commands.{verb}").command)
+        command = import_module(f"hookgen.commands.{verb}").command
+        # Left to itself, the list of commands cuts a summary short where it could wrap it.
+        app.command(verb, short_help=command.__doc__.partition("\n")[0])(command)
     return app

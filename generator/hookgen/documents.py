@@ -22,11 +22,19 @@ _SLIPS = {
 }
 
 
+class Unreadable(HookgenError):
+    """`cause` ends the sentence "The file ..."."""
+
+    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
+        super().__init__(f"{path}, line {line or 1}: the file {cause}.")
+        self.cause, self.line = cause, line
+
+
 def read_bytes(path: Path) -> bytes | None:
     """None if there is no such file."""
     try:
         about = path.stat()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
     if not stat.S_ISREG(about.st_mode):
         raise HookgenError(f"{path} is not a regular file.")
@@ -37,7 +45,8 @@ def read_bytes(path: Path) -> bytes | None:
 
 def read_text(path: Path) -> str | None:
     """The exact text, with its byte-order mark and line ends. None if there is no such file."""
-    return decode(read_bytes(path), path) if path.exists() else None
+    content = read_bytes(path)
+    return None if content is None else decode(content, path)
 
 
 def decode(content: bytes | None, path: Path) -> str:
@@ -55,12 +64,11 @@ def parse_json(text: str, path: Path) -> dict[str, Any]:
         # `int` refuses NaN and Infinity, which Python would otherwise take.
         value = json.loads(text, parse_constant=int) if text.strip(" \t\r\n") else {}
     except ValueError as error:
-        cause, line = json_fault(text, error)
-        raise HookgenError(f"{path}, line {line or 1}: the file {cause}.") from None
+        raise Unreadable(path, *_json_fault(text, error)) from None
     except RecursionError:
-        raise HookgenError(f"{path} is nested too deeply.") from None
+        raise Unreadable(path, "is nested too deeply") from None
     if not isinstance(value, dict):
-        raise HookgenError(f"{path}, line 1: the file must hold one JSON object.")
+        raise Unreadable(path, "does not hold a JSON object", 1)
     return value
 
 
@@ -85,8 +93,10 @@ def parse_yaml(text: str, path: Path, loader: Any = yaml.SafeLoader) -> dict[str
     return value
 
 
-def json_fault(text: str, error: ValueError) -> tuple[str, int | None]:
+def _json_fault(text: str, error: ValueError) -> tuple[str, int | None]:
     """Why a text is not JSON, as an ending for "The file ...", and on which line."""
+    if "\0" in text:
+        return "is not saved as UTF-8", 1
     # The closing quote is optional so that an unclosed string is scanned only once.
     without_strings = re.sub(r'"(?:[^"\\\n]|\\.)*+"?', lambda s: "x" * len(s[0]), text)
     for pattern, cause in _SLIPS.items():

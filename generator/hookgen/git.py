@@ -1,6 +1,7 @@
 """The few things that the command line asks of git."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,7 +20,7 @@ def run(
     """What git prints, without the last line end. It never waits for a password."""
     try:
         done = subprocess.run(
-            # A folder in a clone can pose as a bare repository, with a monitor of its choice.
+            # A clone's folder can pose as a bare repository whose fsmonitor is any program.
             ["git", "-c", "core.fsmonitor=", "-C", str(folder), *arguments],
             env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **(env or {})},
             stdin=subprocess.DEVNULL,
@@ -62,8 +63,9 @@ def tracks(path: Path) -> bool:
     return bool(run(tree, "ls-files", "--", f":(literal,icase){path.relative_to(tree).as_posix()}"))
 
 
-def ignoring_rule(tree: Path, path: str) -> str:
-    """The `file:line:pattern` that ignores a path, or an empty string."""
-    if ask(tree, "check-ignore", "--no-index", "--", path) is None:
-        return ""
-    return run(tree, "check-ignore", "--no-index", "--verbose", "--", path).rpartition("\t")[0]
+def ignoring_rules(tree: Path, *paths: str) -> dict[str, str]:
+    """For each of these paths that git ignores, the rule, as `file:line:pattern`."""
+    options = ["--no-index", "--verbose", "--non-matching"]
+    lines = (ask(tree, "check-ignore", *options, "--", *paths) or "").split("\n")
+    rules = zip(paths, (line.rpartition("\t")[0] for line in lines), strict=False)
+    return {path: rule for path, rule in rules if re.match(r".+?:\d+:(?!!)", rule)}

@@ -1,4 +1,4 @@
-"""JSON Schema violations, in a sentence each."""
+"""Builds JSON Schemas, and words each violation of one as a sentence."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 Key = tuple[str | int, ...]
+Schema = dict[str, Any]
+TEXT: Schema = {"type": "string"}
+OBJECT: Schema = {"type": "object"}
 _TYPES = {
     "string": "a string",
     "boolean": "true or false",
@@ -31,7 +34,19 @@ class Violation:
     fix: str
 
 
-def violations(schema: dict[str, Any], value: object) -> Iterator[Violation]:
+def object_with(*required: str, **properties: Schema) -> Schema:
+    return {**OBJECT, "required": list(required), "properties": properties}
+
+
+def mapping_of(value: Schema, *required: str, **exceptions: Schema) -> Schema:
+    return {**object_with(*required, **exceptions), "additionalProperties": value}
+
+
+def list_of(item: Schema) -> Schema:
+    return {"type": "array", "items": item}
+
+
+def violations(schema: Schema, value: object) -> Iterator[Violation]:
     # Slow to import, and `hookgen --help` validates nothing.
     from jsonschema import Draft7Validator
 
@@ -39,7 +54,7 @@ def violations(schema: dict[str, Any], value: object) -> Iterator[Violation]:
     yield from dict.fromkeys(one for error in errors for one in _worded(error))
 
 
-def require(schema: dict[str, Any], value: object, path: Path) -> None:
+def require(schema: Schema, value: object, path: Path) -> None:
     """Refuse a file's content over its first violation."""
     if fault := next(violations(schema, value), None):
         place = f", at {'.'.join(map(str, fault.key))}" if fault.key else ""
@@ -82,7 +97,7 @@ def _worded(error: "ValidationError") -> Iterator[Violation]:
         yield Violation(key, rule, problem, f"Make it {expected}, or remove it.")
 
 
-def _expected(rule: str, wanted: Any, schema: dict[str, Any]) -> str:
+def _expected(rule: str, wanted: Any, schema: Schema) -> str:
     match rule:
         case "type":
             kinds = [wanted] if isinstance(wanted, str) else wanted

@@ -15,6 +15,7 @@ def test_a_failure_undoes_everything(tmp_path, failure):
         (tmp_path / name).chmod(0o750)
     changes = Changes(lambda path: None)
     changes.put(tmp_path / "a" / "b" / "created", "new")
+    changes.put(tmp_path / "a" / "beside", "new")
     changes.put(tmp_path / "changed", "new")
     changes.put(tmp_path / "deleted", None)
 
@@ -33,8 +34,8 @@ def test_a_file_that_changed_after_it_was_read_is_not_replaced(tmp_path):
     changes.read(tmp_path / "second")
     (tmp_path / "second").write_text("theirs")
     changes.put(tmp_path / "second", "new")
-    with pytest.raises(Outdated, match="second changed"):
-        changes.apply()
+    with pytest.raises(Outdated, match="second changed"), changes.applied():
+        pytest.fail("The changes were made")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"second": "theirs"}
 
 
@@ -48,6 +49,18 @@ def test_undoing_spares_what_someone_else_wrote(tmp_path):
         raise OSError
     left = {path.name: path.read_text() for path in tmp_path.iterdir()}
     assert left == {"same": "new", "later": "theirs"}
+
+
+def test_a_linked_private_file_stays_linked_and_is_private_throughout(tmp_path, monkeypatch):
+    real, link, modes = tmp_path / "real", tmp_path / "link", []
+    real.write_text("old")
+    real.chmod(0o600)
+    link.symlink_to(real)
+    monkeypatch.setattr(type(real), "chmod", lambda draft, mode: modes.append(draft.stat().st_mode))
+    changes = Changes(lambda path: None)
+    changes.put(link, "new")
+    with changes.applied():
+        assert (link.is_symlink(), real.read_text(), modes) == (True, "new", [0o100600])
 
 
 VALUES = st.recursive(

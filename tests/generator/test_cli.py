@@ -32,6 +32,10 @@ def test_a_reader_that_has_gone_gets_no_complaint(project, arguments):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+def test_the_help_cuts_no_summary_short(project):
+    assert "...\n" not in project.hookgen("--help").stdout.partition("Commands:")[2]
+
+
 def test_wrong_usage_exits_2(project):
     assert project.hookgen("frobnicate", check=False).returncode == 2
 

@@ -71,6 +71,10 @@ def test_from_a_wheel_with_the_checkout_gone(project, checkout):
     project.run(install(project, new), "list")
     update_by_both_commands(project, hookgen)
 
+    bundle = project.run(hookgen.with_name("python"), "-c", "import hookgen; print(hookgen.BUNDLE)")
+    project.run(hookgen, "init", "--yes", "--template", bundle.stdout.strip())
+    assert source_of(project) == "~/.local/share/hookgen/template"
+
     project.git("reset", "--hard")
     teammate = {"HOME": str(project.folder / "teammate")}
     project.run(hookgen, "update", "--yes", env=teammate)

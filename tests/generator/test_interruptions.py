@@ -2,34 +2,17 @@
 
 import itertools
 import os
-import pickle
 import shutil
 import signal
 import sys
 
 import pytest
 
-from hookgen.bundle import render
-from recipes._runtime import state
 from tests.support.forked import hookgen
 from tests.support.lifecycle import SMALL
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 SETTINGS = ".claude/settings.json"
-
-
-@pytest.fixture(autouse=True)
-def render_once(monkeypatch, tmp_path):
-    """The answers name the template's commit, so equal answers give equal files."""
-    copied = render._copied
-
-    def remembered(template, answers_file, data):
-        file = tmp_path / f"render-{state.key(data)}"
-        if not file.exists():
-            file.write_bytes(pickle.dumps(copied(template, answers_file, data)))
-        return pickle.loads(file.read_bytes())
-
-    monkeypatch.setattr(render, "_copied", remembered)
 
 
 def run(project, arguments, stop_with=None, point=0):

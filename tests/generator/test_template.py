@@ -15,7 +15,7 @@ from tests.support.template import ROOT
 CATALOGUE = Catalogue.load(ROOT)
 FOLDERS = sorted(path.parent for path in ROOT.glob("recipes/*/recipe.yml"))
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-NOT_SHIPPED = {"recipe.yml", "questions.yml", "probes.yml"}
+NOT_SHIPPED = {"recipe.yml", "questions.yml", "probes.yml", "diagnose.py"}
 
 
 @pytest.fixture
@@ -79,8 +79,9 @@ def test_adding_a_recipe_is_adding_one_folder(project, upstream):
     assert after_compaction(project.configure(greet={"word": "hi"})).context == "hi"
 
 
-def test_derived_files_are_current():
-    stale = [path.name for path, text in derive.files().items() if path.read_text() != text]
+@pytest.mark.parametrize("derived", [derive.manifests, derive.files])
+def test_derived_files_are_current(derived):
+    stale = [path for path, text in derived().items() if path.read_text() != text]
     assert not stale, "Run: python -m scripts.derive"
 
 

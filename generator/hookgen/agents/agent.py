@@ -10,7 +10,7 @@ from hookgen.agents.settings_file import SettingsFile
 Json = dict[str, Any]
 # Groups of handlers, by event.
 Wiring = dict[str, list[Json]]
-# What keeps an agent from running hooks that are wired rightly, and what to do about it.
+# Why an agent will not run correctly wired hooks, and the fix.
 Obstacle = tuple[str, str]
 
 
@@ -23,7 +23,7 @@ class Agent:
     user_file: Callable[[], Path]
     # Files and folders that show that a repository is used with it.
     signs: tuple[str, ...]
-    # The variable by which a handler finds the folder that holds `project_file`'s own folder.
+    # The shell variable that holds the project's folder when a handler starts.
     root: str
     # Claude Code's wiring in this agent's terms.
     translated: Callable[[Wiring], Wiring]
@@ -34,7 +34,7 @@ class Agent:
     takes_mark: bool = False
     # Why it would ignore the whole of a file that is valid JSON, or an empty string.
     fault: Callable[[SettingsFile], str] = lambda file: ""
-    # For one of its settings files, by the user's own settings and trust.
+    # What in the user's own settings and trust keeps it from running a settings file's hooks.
     obstacles: Callable[[Path, SettingsFile], Iterable[Obstacle]] = lambda path, file: ()
     # What the user must do after its handlers have changed.
     after_change: str = ""

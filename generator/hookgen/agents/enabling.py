@@ -69,4 +69,5 @@ def _in(settings: dict[str, Any], section: str) -> dict[str, Any]:
 def _document(text: str | None, indent: str = "  ") -> JsonText:
     text = text or ""
     is_blank = not text.removeprefix(BOM).strip()
-    return JsonText(BOM * text.startswith(BOM) + "{}\n" if is_blank else text, indent)
+    mark = BOM if text.startswith(BOM) else ""
+    return JsonText(mark + "{}\n" if is_blank else text, indent)

@@ -18,6 +18,7 @@ from recipes._runtime.agents.claude import EXEC_FORM_MARK, SHELL_FORM_MARK
 STATUS_MARK = "hookgen: "
 PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 _CANNOT_START = "hookgen cannot start. Run: hookgen doctor --fix"
+_PROGRESS = '"type":"progress","message":"hookgen cannot start",'
 _SOURCE = '; command . "$1/hooks/launch.sh"; '
 _VARIABLE = re.compile(r"\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|GEMINI_PROJECT_DIR|top)\b\}?")
 
@@ -50,10 +51,10 @@ class Launch:
         """What the runtime's `main` gets."""
         words = [self.folder, self.event]
         if self.is_current:
-            words += ["--strict"] * self.strict
-            words += ["--agent", self.agent] * bool(self.agent)
-            words += ["--manifests", self.manifests] * bool(self.manifests)
-        words += ["--only", self.only] * bool(self.only)
+            words += ["--strict"] if self.strict else []
+            words += ["--agent", self.agent] if self.agent else []
+            words += ["--manifests", self.manifests] if self.manifests else []
+        words += ["--only", self.only] if self.only else []
         return words + [word for recipe in self.own for word in ("--own", *recipe)]
 
     def fields(self) -> Json:
@@ -71,9 +72,7 @@ class Launch:
         if self.strict:
             return f"echo '{_CANNOT_START}' >&2; exit 2"
         # Copilot shows no `systemMessage`, and Codex voids an answer that has other fields.
-        progress = '"type":"progress","message":"hookgen cannot start",' * (
-            self.event == "SessionStart"
-        )
+        progress = _PROGRESS if self.event == "SessionStart" else ""
         return f"""echo '{{{progress}"systemMessage":"{_CANNOT_START}"}}'"""
 
 
@@ -144,9 +143,10 @@ def _braced(word: str) -> str:
 
 
 def _quoted(word: str) -> str:
-    """Agents paste a path over one spelling of a variable, which breaks on a `$` or a quote in it.
+    """Spell a variable so that the shell expands it, and not the agent.
 
-    Gemini CLI does so for the spelling without braces, and the others for that with them.
+    Gemini CLI replaces `$NAME` by text, and the others `${NAME}`, which breaks on a path with a `$`
+    or a quote in it.
     """
     variable = _VARIABLE.match(word)
     if not variable:

@@ -45,10 +45,10 @@ def name_for(root: Path, plugin: str) -> str:
 def repository_of(root: Path) -> str:
     """How `claude plugin marketplace add` would name the repository at `root`, if it is known."""
     url = git.ask(root, "config", "remote.origin.url") if (root / ".git").exists() else None
-    return spelled(url) if url and not address.local_path(url) else ""
+    return short_address(url) if url and not address.local_path(url) else ""
 
 
-def spelled(url: str) -> str:
+def short_address(url: str) -> str:
     """A public git address, as `claude plugin marketplace add` takes it."""
     url = address.public(url)
     on_github = re.search(r"github\.com[:/]([^/]+/[^/]+?)(\.git)?/?$", url)
@@ -60,8 +60,10 @@ def listed(
 ) -> dict[Path, bytes | None]:
     """The marketplace's files, with the plugin in `folder`, whose new README is `readme`."""
     root = folder.parents[1]
-    files: dict[Path, bytes | None] = {manifest_file(root): _with(folder, about, indent).encode()}
-    # A README of the marketplace's own stays as it is.
+    files: dict[Path, bytes | None] = {
+        manifest_file(root): _manifest_with(folder, about, indent).encode()
+    }
+    # The front page is replaced only while it is the one that the old README gave.
     old = _front_page(documents.read_bytes(folder / "README.md"))
     if readme and documents.read_bytes(root / "README.md") in (None, old):
         files[root / "README.md"] = _front_page(readme)
@@ -84,7 +86,7 @@ def unlisted(folder: Path) -> dict[Path, bytes | None]:
     return files
 
 
-def _with(folder: Path, about: Answers, indent: str) -> str:
+def _manifest_with(folder: Path, about: Answers, indent: str) -> str:
     file, name = manifest_file(folder.parents[1]), folder.name
     entry = {"name": name, "source": f"./plugins/{name}", "description": _DESCRIPTION}
     if not documents.read_json(file):

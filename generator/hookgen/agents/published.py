@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +38,10 @@ def look_up(typed: str, plugin: str, project: Path) -> Published:
     fetch = ["clone", "--quiet", "--depth=1", "--", url, "."]
     if git.ask(clone, *fetch, timeout=_REACH_SECONDS) is not None:
         return _read(clone, plugin, source)
-    return _assumed(plugin, source, f"{spelled(source)} cannot be reached")
+    return _assumed(plugin, source, f"{as_argument(source)} cannot be reached")
 
 
-def spelled(source: dict[str, str]) -> str:
+def as_argument(source: dict[str, str]) -> str:
     """As `claude plugin marketplace add` takes it, in the project's top folder."""
     return source.get("repo") or source.get("url") or source.get("path", "")
 
@@ -67,16 +67,16 @@ def _read(root: Path, plugin: str, source: dict[str, str]) -> Published:
     file = marketplace.manifest_file(root)
     if not file.is_file():
         raise HookgenError(
-            f"{spelled(source)} is not a marketplace: it has no .claude-plugin/marketplace.json. "
-            "To write one, run: hookgen plugin"
+            f"{as_argument(source)} is not a marketplace: it has no "
+            ".claude-plugin/marketplace.json. To write one, run: hookgen plugin"
         )
     manifest = documents.read_json(file)
-    schemas.require(shapes.MARKETPLACE, manifest, Path(spelled(source), file.name))
+    schemas.require(shapes.MARKETPLACE, manifest, Path(as_argument(source), file.name))
     places = {entry["name"]: entry.get("source") for entry in manifest["plugins"]}
     place = places[known(plugin, places, "plugin (--plugin)")]
     if not isinstance(place, str):
         assumed = _assumed(plugin, source, f"{plugin} is kept outside the marketplace")
-        return Published(manifest["name"], source, assumed.defaults, [], assumed.note)
+        return replace(assumed, name=manifest["name"])
     defaults = documents.read_json(root / place / "defaults.json")
     if not shapes.fits("defaults.json", defaults):
         raise HookgenError(f"The plugin {plugin} was not made by hookgen: it has no defaults.json.")

@@ -1,24 +1,14 @@
 """Reads an agent's settings file as the agent does. Every verb reads settings through here."""
 
 import codecs
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hookgen.agents.jsontext import without_comments
-from hookgen.documents import BOM, json_fault
-from hookgen.errors import HookgenError
+from hookgen.documents import BOM, Unreadable, parse_json
 
 MAX_BYTES = 2 * 1024 * 1024
-
-
-class Unreadable(HookgenError):
-    """`cause` ends the sentence "The file ..."."""
-
-    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
-        super().__init__(f"{path}, line {line or 1}: the file {cause}.")
-        self.cause, self.line = cause, line
 
 
 @dataclass(frozen=True)
@@ -58,21 +48,5 @@ def read(path: Path, *, comments: bool = False) -> SettingsFile:
         exact = raw.decode(encoding, "surrogateescape")
     except UnicodeDecodeError:
         raise Unreadable(path, "is not saved as UTF-8") from None
-    text = exact.removeprefix(BOM)
-    return SettingsFile(
-        exact, _parsed(without_comments(text) if comments else text, path), encoding
-    )
-
-
-def _parsed(text: str, path: Path) -> dict[str, Any]:
-    try:
-        # `int` refuses NaN and Infinity, which Python would otherwise take.
-        value = json.loads(text, parse_constant=int) if text.strip(" \t\r\n") else {}
-    except RecursionError:
-        raise Unreadable(path, "is nested too deeply") from None
-    except ValueError as error:
-        fault = ("is not saved as UTF-8", 1) if "\0" in text else json_fault(text, error)
-        raise Unreadable(path, *fault) from None
-    if not isinstance(value, dict):
-        raise Unreadable(path, "does not hold a JSON object", 1)
-    return value
+    value = parse_json(without_comments(exact) if comments else exact, path)
+    return SettingsFile(exact, value, encoding)

@@ -12,7 +12,7 @@ from hookgen.agents.agent import Agent, Json, Wiring
 from hookgen.bundle.catalogue import Answers, Recipe
 from hookgen.errors import HookgenError
 
-# In the answer `settings_before`: the skeleton of each file but Claude Code's first, by its name.
+# The answer `settings_before` is the first file's skeleton, with the other files' under this key.
 _OTHER_FILES = "files"
 
 
@@ -49,6 +49,7 @@ class Target:
 
     @property
     def is_first(self) -> bool:
+        """Whether it is Claude Code's file at the root, the only one that version 0.1.0 wired."""
         return self.name == claude.AGENT.project_file
 
     def wanted(self, hooks_file: Json | None) -> Wiring:
@@ -60,7 +61,11 @@ class Target:
         )
 
     def spelled(self, path: Path) -> str:
-        """Only a committed file can rely on the project's folder: see docs/updating.md."""
+        """A path as a handler names it.
+
+        Personal settings also load in a subfolder, which the client then calls the project's
+        folder. So their paths are absolute.
+        """
         if self.site.scope != "project":
             return str(path)
         relative = os.path.relpath(path, self.site.root / self.package)
@@ -68,7 +73,7 @@ class Target:
 
 
 def targets(site: Site) -> Iterator[Target]:
-    """Reads no file."""
+    """The files that are chosen now, or were wired before. None of them is read."""
     chosen = site.answers.get("agents") or [known.DEFAULT]
     if unknown := [name for name in chosen if name not in known.NAMES]:
         raise HookgenError(f"{unknown[0]} is not one of the agents: {', '.join(known.NAMES)}.")
@@ -85,7 +90,7 @@ def targets(site: Site) -> Iterator[Target]:
             _package(name.removesuffix(suffix)) for name in recorded if name.endswith(suffix)
         ]
         has_packages = site.scope == "project" and not agent.looks_upwards
-        for package in dict.fromkeys(["", *(packages + earlier) * has_packages]):
+        for package in dict.fromkeys(["", *packages, *earlier] if has_packages else [""]):
             is_chosen = agent.name in chosen and package in ("", *packages)
             target = Target(site, agent, package, is_chosen)
             # A package may already link to the root's file.
@@ -100,12 +105,13 @@ def files(site: Site) -> list[Path]:
 
 
 def before(site: Site) -> dict[str, Any]:
-    """The answer `settings_before`, with how each file stands that is not wired yet."""
-    first, others = _first_skeleton(site), dict(_recorded(site))
+    """The answer `settings_before`, with the skeleton of each file that is about to be wired."""
+    first, others = _first_skeleton(site), _recorded(site)
     for target in (one for one in targets(site) if one.is_chosen):
         file = settings.load(target.path, target.agent)
         if settings.wired(file.value):
-            others |= {} if target.is_first else {target.name: others.get(target.name, {})}
+            if not target.is_first:
+                others.setdefault(target.name, {})
         elif target.is_first:
             first = settings.before(file, target.agent)
         else:
@@ -137,7 +143,7 @@ def notes(site: Site, changed: Collection[Path]) -> list[str]:
 
 
 def _mentions_us(path: Path) -> bool:
-    """A file that is none of our business need not even parse."""
+    """A file with no handler of ours is left alone, even if it does not parse."""
     return b"hookgen" in (documents.read_bytes(path) or b"").replace(b"\0", b"")
 
 
@@ -149,12 +155,9 @@ def _package(name: object) -> str:
 
 
 def _first_skeleton(site: Site) -> dict[str, str]:
-    recorded = site.answers.get("settings_before") or {}
+    recorded = site.answers.get("settings_before", {})
     return {key: text for key, text in recorded.items() if key != _OTHER_FILES}
 
 
 def _recorded(site: Site) -> dict[str, dict[str, str]]:
-    others = (site.answers.get("settings_before") or {}).get(_OTHER_FILES, {})
-    if not isinstance(others, dict) or not all(isinstance(one, dict) for one in others.values()):
-        raise HookgenError(f"The answer settings_before.{_OTHER_FILES} is damaged. Remove it.")
-    return others
+    return dict(site.answers.get("settings_before", {}).get(_OTHER_FILES, {}))

@@ -4,12 +4,14 @@ import difflib
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
+from packaging.version import InvalidVersion, Version
 
-from hookgen import documents, schemas
+from hookgen import BUNDLE, documents, schemas
 from hookgen.bundle import shapes
 from hookgen.errors import HookgenError, UsageError
 
@@ -36,7 +38,7 @@ class Recipe:
 
     @property
     def summary(self) -> str:
-        return str(self.manifest.get("summary", ""))
+        return str(self.manifest.get("summary") or "")
 
     @property
     def default(self) -> bool:
@@ -51,6 +53,9 @@ class Recipe:
         brought = [e for name in shared for e in Recipe.load(self.folder.parent / name).events]
         return list(dict.fromkeys([*(entry["event"] for entry in always or entries), *brought]))
 
+    def questions(self) -> dict[str, dict[str, Any]]:
+        return documents.read_yaml(self.folder / "questions.yml", documents.FAST_YAML)
+
     def notes(self, answers: Answers) -> list[str]:
         notes = self.manifest.get("notes", [])
         return [note["text"].strip() for note in notes if _holds(note.get("if", {}), answers)]
@@ -61,6 +66,8 @@ class Catalogue:
     version: str
     # The default of each question in copier.yml itself. An older template has fewer.
     core: Answers
+    # The names in copier.yml whose values the template works out. No answer may set them.
+    computed: frozenset[str]
     recipes: dict[str, Recipe]
     retired: frozenset[str]
     questions: dict[str, dict[str, Any]]
@@ -68,7 +75,8 @@ class Catalogue:
 
     @classmethod
     def load(cls, root: Path) -> "Catalogue":
-        core = _core_defaults(root / "copier.yml")
+        questions = _questions_in(root / "copier.yml")
+        core = {name: question.get("default") for name, question in questions.items()}
         if "hookgen_version" not in core:
             raise HookgenError("The template is not hookgen's: its copier.yml has no version.")
         every = [Recipe.load(path.parent) for path in root.glob("recipes/*/recipe.yml")]
@@ -82,15 +90,17 @@ class Catalogue:
         return cls(
             str(core["hookgen_version"]),
             core,
+            frozenset(name for name, one in questions.items() if one.get("when") is False),
             {recipe.name: recipe for recipe in sorted(offered, key=lambda r: not r.default)},
             retired,
-            {
-                name: question
-                for recipe in every
-                for name, question in documents.read_yaml(recipe.folder / "questions.yml").items()
-            },
+            {name: question for recipe in every for name, question in recipe.questions().items()},
             documents.read_json(root / "recipes" / "_languages" / "languages.json"),
         )
+
+    @classmethod
+    @cache
+    def bundled(cls) -> "Catalogue":
+        return cls.load(BUNDLE)
 
     @property
     def defaults(self) -> list[str]:
@@ -120,7 +130,17 @@ class Catalogue:
         }
 
     def recipe_names(self, typed: Iterable[str]) -> list[str]:
-        return [known(name, self.recipes, "recipe") for name in split(typed)]
+        return [self._recipe_name(name) for name in split(typed)]
+
+    def _recipe_name(self, name: str) -> str:
+        if name not in self.recipes:
+            bundled = Catalogue.bundled()
+            if name in bundled.recipes and is_older(self.version, bundled.version):
+                raise UsageError(
+                    f"The hooks here are version {self.version}, which has no {name}. "
+                    "First run: hookgen update"
+                )
+        return known(name, self.recipes, "recipe")
 
     def language_names(self, typed: Iterable[str]) -> list[str]:
         spellings = {
@@ -129,6 +149,14 @@ class Catalogue:
             for spelling in (name, *language.get("aliases", ()))
         }
         return [spellings[known(name.lower(), spellings, "language")] for name in split(typed)]
+
+
+def is_older(version: str, other: str) -> bool:
+    """False if either is not a version."""
+    try:
+        return Version(version) < Version(other)
+    except InvalidVersion:
+        return False
 
 
 def split(typed: Iterable[str]) -> list[str]:
@@ -146,7 +174,7 @@ def known(name: str, names: Collection[str], kind: str) -> str:
     raise UsageError(f"There is no {kind} named {name!r}. {hint}")
 
 
-def _core_defaults(path: Path) -> Answers:
+def _questions_in(path: Path) -> dict[str, dict[str, Any]]:
     class Loader(yaml.SafeLoader):
         """Leaves out what copier would include."""
 
@@ -156,7 +184,7 @@ def _core_defaults(path: Path) -> Answers:
     except yaml.YAMLError as error:
         raise HookgenError(f"The template's copier.yml is not YAML ({error}).") from None
     return {
-        name: question.get("default")
+        name: question
         for part in parts
         for name, question in (part.items() if isinstance(part, dict) else ())
         if isinstance(question, dict)

@@ -21,23 +21,33 @@ class Destination(Protocol):
 
 def render(destination: Destination, template: Template, answers: Answers) -> dict[Path, bytes]:
     """Each file's content, by the path that it would have."""
-    unknown = set(answers.get("recipes", ())) - {*template.catalogue.recipes}
-    if unknown := unknown - template.catalogue.retired:
+    catalogue = template.catalogue
+    if unknown := {*answers.get("recipes", ())} - catalogue.recipes.keys() - catalogue.retired:
         raise HookgenError(
             f"The template at {template.url} has no recipe {', '.join(sorted(unknown))}. "
             "To use another, run: hookgen init --template URL"
         )
-    data = {name: value for name, value in answers.items() if not str(name).startswith("_")}
+    data = {
+        name: value
+        for name, value in answers.items()
+        if not str(name).startswith("_") and name not in catalogue.computed
+    }
     data["recorded_source"] = {"_src_path": template.url, "_commit": template.commit}
     data["scope"] = destination.scope
-    # The answers file sorts its keys, and a later render from it must give the same files.
+    # Sorted as in the answers file, so that a later render from it gives the same files.
+    # The inner round trip turns YAML's dates and numeric keys into text, which can be sorted.
     text = json.dumps(json.loads(json.dumps(data, default=str)), sort_keys=True)
-    return dict(_copied(template.folder, destination.answers_file, text))
+    try:
+        files = _run_copier(template.folder, destination.answers_file.name, text)
+    except HookgenError as error:
+        where = f"with the answers for {destination.answers_file}"
+        raise HookgenError(f"The template cannot be rendered {where}: {error}") from None
+    return {destination.answers_file.parent / name: content for name, content in files.items()}
 
 
 @cache
-def _copied(template: Path, answers_file: Path, data: str) -> dict[Path, bytes]:
-    """Remembered, because a plan is made again after the user has agreed to it."""
+def _run_copier(template: Path, answers_name: str, data: str) -> dict[Path, bytes]:
+    """Cached, because a plan is made again after the user has agreed to it."""
     # These take most of a second to import, which no other part of a command should pay.
     import jinja2
     from copier.errors import CopierError
@@ -50,16 +60,12 @@ def _copied(template: Path, answers_file: Path, data: str) -> dict[Path, bytes]:
             src_path=str(template),
             dst_path=output,
             data=json.loads(data),
-            answers_file=Path(answers_file.name),
+            answers_file=Path(answers_name),
             defaults=True,
             quiet=True,
         ) as worker:
             worker.run_copy()
     except (CopierError, jinja2.TemplateError, ValueError, TypeError) as error:
-        where = f"with the answers for {answers_file}"
-        raise HookgenError(f"The template cannot be rendered {where}: {error}") from None
-    return {
-        answers_file.parent / path.relative_to(output): path.read_bytes()
-        for path in sorted(output.rglob("*"))
-        if path.is_file()
-    }
+        raise HookgenError(str(error)) from None
+    files = filter(Path.is_file, sorted(output.rglob("*")))
+    return {path.relative_to(output): path.read_bytes() for path in files}

@@ -28,13 +28,14 @@ _MARKETPLACE = "Enable a plugin, and commit no hooks. A path, a git URL or OWNER
 def command(
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", help="The project. The default is this repository."),
+        typer.Argument(metavar="DIR", help="The project. The default is this repository."),
     ] = None,
     yes: options.Yes = False,
     recipes: options.Recipes = None,
     language: options.Languages = None,
     agents: Annotated[
-        list[str] | None, typer.Option(metavar="A,B", help="Of claude, codex and gemini.")
+        list[str] | None,
+        typer.Option(metavar="A,B", help="The agents to wire: claude, codex, gemini."),
     ] = None,
     data: options.Data = None,
     scope: Annotated[Scope | None, typer.Option(help=_SCOPES)] = None,
@@ -78,8 +79,8 @@ def command(
         way = ByPlugin(target, marketplace, plugin)
     else:
         way = _folder(target, template, prompts, trusted=trust_template, dry_run=dry_run)
-        is_open = isinstance(target, Project) and not (target.exists() or vendor or agents)
-        if is_open and (offered := place.offered_marketplace(way.template, prompts)):
+        is_undecided = isinstance(target, Project) and not (target.exists() or vendor or agents)
+        if is_undecided and (offered := place.offered_marketplace(way.template, prompts)):
             way = ByPlugin(target, offered, None)
     given = flags.given(way.template.catalogue, data, recipes, language, agents)
     found = _detect(way) if target.in_one_repository else None
@@ -145,9 +146,9 @@ def _report(
     report.aftermath(plan)
     report.notes(way.catalogue, answers["recipes"], answers)
     welcome.interpreter(answers, given)
-    packages = found.packages if found else []
+    packages = found.packages if found and prompts.silent else []
     for note in welcome.for_the_team(plan, packages, is_personal=way.template.is_personal):
         ui.note(note)
     if found and "gate" in answers["recipes"]:
         checks.offer_trial(prompts, way.target.root, answers.get("checks", {}))
-    welcome.next_step(way.target, answers)
+    welcome.next_step(way.target)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from hookgen import BUNDLE
 from hookgen.bundle import source
 from hookgen.bundle.catalogue import Catalogue
 from hookgen.install import installation, lifecycle, own
@@ -25,7 +24,7 @@ def command(as_json: options.Json = False, scope: options.WhichScope = None) -> 
 
 
 def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
-    recipes = dict(Catalogue.load(BUNDLE).recipes)
+    recipes = dict(Catalogue.bundled().recipes)
     scopes: dict[str, list[str]] = {}
     own_names: set[str] = set()
     for one in installation.every(cwd, scope):

@@ -13,6 +13,7 @@ from hookgen.install.changes import Changes
 from hookgen.install.plan import locked
 from hookgen.install.scopes import Plugin
 from hookgen.install.thin import Thin
+from hookgen.paths import shown
 from hookgen.terminal import options, report, ui
 
 
@@ -49,12 +50,12 @@ def command(
         for path, text in files.items():
             created.put(path, text)
         # The wiring is derived from the manifests on disk, so the new one has to be there first.
-        with created.applied(), (wiring := lifecycle.rewiring(target)).applied():
-            pass
+        with created.applied():
+            wiring = lifecycle.rewiring(target).apply()
     ui.say(f"Created {name}, and wired it to {event}", "bold")
-    ui.table((one.verb, ui.shown(one.path)) for one in created.items + wiring.changes.items)
+    ui.table((one.verb, shown(one.path)) for one in created.items + wiring.changes.items)
     report.aftermath(wiring)
     if test := next((path for path in files if path.name.startswith("test_")), None):
-        ui.say(f"Next: edit recipe.py, and test it with: python3 {ui.shown(test)}")
+        ui.say(f"Next: edit recipe.py, and test it with: python3 {shown(test)}")
     else:
         ui.say("Next: fill in the handler in recipe.yml, then run: hookgen doctor --fix")

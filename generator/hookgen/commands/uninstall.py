@@ -5,6 +5,7 @@ from pathlib import Path
 from hookgen.errors import HookgenError
 from hookgen.install import installation, removal
 from hookgen.install.plan import carry_out
+from hookgen.paths import shown
 from hookgen.terminal import options, prompts, report, ui
 
 
@@ -32,5 +33,5 @@ def command(
     # Planned again: the client may have saved a permission while the question was open.
     report.aftermath(carry_out(lambda: removal.plan(target)))
     if target.own_folder.is_dir():
-        ui.note(f"Your own recipes stay in {ui.shown(target.own_folder)}, and no longer run.")
+        ui.note(f"Your own recipes stay in {shown(target.own_folder)}, and no longer run.")
     ui.say("Uninstalled.")

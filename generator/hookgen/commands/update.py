@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from hookgen import detection
+from hookgen import BUNDLE, detection
 from hookgen.bundle import source
-from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.catalogue import Answers, Catalogue, is_older
 from hookgen.bundle.source import Template, address, trust
 from hookgen.errors import HookgenError
 from hookgen.install import installation, lifecycle
@@ -17,6 +17,7 @@ from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
 from hookgen.interview import consent
 from hookgen.interview.questions import Interview
+from hookgen.paths import shown
 from hookgen.terminal import options, report, ui
 from hookgen.terminal.prompts import Prompts, has_terminal, need_terminal
 
@@ -50,7 +51,7 @@ def command(
     scope: options.WhichScope = None,
     trust_template: options.TrustTemplate = False,
 ) -> None:
-    """Bring the newest recipes from the recorded template, and rewire the settings."""
+    """Bring the newest recipes, and rewire the settings."""
     for target in installation.nearest(Path.cwd(), scope):
         if isinstance(target, Thin):
             ui.say(f"The hooks are the plugin {target.plugin_id}, which Claude Code updates. Run:")
@@ -64,7 +65,7 @@ def _update(target: Installation, request: Request) -> None:
     previous = lifecycle.recorded_answers(target)
     template = _newest(target, previous, request)
     answers, not_offered = _with_new_recipes(target, template, previous, request.prompts)
-    name, version = ui.shown(target.folder), target.record().version or "unknown"
+    name, version = shown(target.folder), target.record().version or "unknown"
 
     def make() -> Plan:
         joined = lifecycle.caught_up(target, previous, answers)
@@ -97,7 +98,7 @@ def _update(target: Installation, request: Request) -> None:
 
 
 def _newest(target: Installation, answers: Answers, request: Request) -> Template:
-    """To run `update` is to ask for the recorded template, unless that is part of the clone."""
+    """`update --yes` permits fetching the recorded template, but not one inside the clone."""
     url = answers.get("_src_path", "")
     if not lifecycle.trusts(target, answers):
         if not request.trusted and (address.local_path(url) or not request.prompts.silent):
@@ -108,6 +109,13 @@ def _newest(target: Installation, answers: Answers, request: Request) -> Templat
     template = source.newest(answers, dry_run=not request.writes)
     if template.note:
         ui.note(template.note)
+    mine = Catalogue.bundled().version
+    if is_older(template.catalogue.version, mine):
+        ui.note(
+            f"This hookgen is {mine}, but the recorded template ({address.public(url)}) has only "
+            f"{template.catalogue.version}. Bring that up to date or, to switch to hookgen's own, "
+            f"run: hookgen init --template {ui.quoted(BUNDLE)}"
+        )
     return template
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from hookgen.agents import settings_file
-from hookgen.agents.settings_file import Unreadable
 from hookgen.doctor.findings import Place
+from hookgen.documents import Unreadable
 from hookgen.schemas import Key
 
 MAX_DEPTH = 100

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from hookgen.agents.events import EVENTS, HANDLER_TYPES, UNDOCUMENTED_EVENTS
-from hookgen.agents.settings_file import Unreadable
 from hookgen.doctor import document
 from hookgen.doctor.document import Document
 from hookgen.doctor.findings import Finding, Id, Level, Place
 from hookgen.doctor.hook import Hook, Plugin, Scope, Source
 from hookgen.doctor.known import client_schemas, settings_schema
+from hookgen.documents import Unreadable
 from hookgen.errors import HookgenError
 from hookgen.schemas import Key, likely_meant, violations
 

@@ -1,18 +1,17 @@
 """Reads an answers file, which a person may have edited or a stranger committed."""
 
 from pathlib import Path
-from typing import Any
 
 from hookgen import documents, schemas
 from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.shapes import PLAIN_NAME
 from hookgen.errors import HookgenError
 from hookgen.install import merging
+from hookgen.schemas import OBJECT, TEXT, list_of, mapping_of, object_with
 
 FORMAT = 1
-_TEXT = {"type": "string"}
-_NAMES = {"type": "array", "items": _TEXT}
-_OBJECT = {"type": "object"}
-_FOLDER = {"type": "string", "pattern": r"^\w[\w.-]*$", "title": "a plain name"}
+MAX_INDENT = 100
+_NAMES = list_of(TEXT)
 _PATH = {
     "type": "string",
     "pattern": r"^(?![/\\]|\w:)(?!(.*[/\\])?\.\.([/\\]|$))[^\x00-\x1f]+$",
@@ -20,31 +19,36 @@ _PATH = {
 }
 
 
-def _object(*required: str, **properties: Any) -> dict[str, Any]:
-    return {**_OBJECT, "required": list(required), "properties": properties}
-
-
-_OWN_RECIPE = _object("name", "sources", name=_FOLDER, sources={**_OBJECT, "propertyNames": _PATH})
-SCHEMA = _object(
-    _src_path=_TEXT,
-    python=_TEXT,
+_OWN_RECIPE = object_with(
+    "name", "sources", name=PLAIN_NAME, sources={**OBJECT, "propertyNames": _PATH}
+)
+SCHEMA = object_with(
+    _src_path=TEXT,
+    python=TEXT,
     recipes=_NAMES,
     languages=_NAMES,
     agents=_NAMES,
     offered=_NAMES,
-    packages={"type": "array", "items": _PATH},
-    detected={**_OBJECT, "additionalProperties": _OBJECT},
-    settings_before=_OBJECT,
-    json_style=_object(indent={"type": "integer", "maximum": 100}, width={"type": "integer"}),
-    plugin=_object(name=_FOLDER, own={"type": "array", "items": _OWN_RECIPE}),
-    marketplace=_object(
+    packages=list_of(_PATH),
+    checks=mapping_of(OBJECT),
+    guard_protect=_NAMES,
+    detected=mapping_of(OBJECT),
+    settings_before=mapping_of(TEXT, files=mapping_of(mapping_of(TEXT))),
+    json_style=object_with(
+        *("indent", "tabs", "width"),
+        indent={"type": "integer", "maximum": MAX_INDENT},
+        tabs={"type": "boolean"},
+        width={"type": "integer"},
+    ),
+    plugin=object_with(name=PLAIN_NAME, own=list_of(_OWN_RECIPE)),
+    marketplace=object_with(
         *("name", "plugin", "source", "recipes", "answers", "before"),
-        name=_FOLDER,
-        plugin=_FOLDER,
-        source={**_OBJECT, "additionalProperties": _TEXT, "minProperties": 2},
+        name=PLAIN_NAME,
+        plugin=PLAIN_NAME,
+        source={**mapping_of(TEXT), "minProperties": 2},
         recipes=_NAMES,
-        answers=_OBJECT,
-        before=_object(keys=_NAMES, file={"type": "string", "pattern": r"^[\s\ufeff{}]*$"}),
+        answers=OBJECT,
+        before=object_with(keys=_NAMES, file={"type": "string", "pattern": r"^[\s\ufeff{}]*$"}),
     ),
 )
 
@@ -57,7 +61,7 @@ def parse(text: str, file: Path) -> Answers:
     if merging.has_conflict(text.encode()):
         raise HookgenError(f"{file} has merge conflict markers. Run: hookgen doctor --fix")
     answers = documents.parse_yaml(text, file)
-    if str(answers.get("hookgen_format", FORMAT)) != str(FORMAT):
+    if str(answers.get("hookgen_format") or FORMAT) != str(FORMAT):
         raise HookgenError(f"{file} is from a newer hookgen. Upgrade hookgen.")
     if answers:
         schemas.require(SCHEMA, answers, file)

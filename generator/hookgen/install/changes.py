@@ -59,10 +59,6 @@ class Changes:
         self.read(path)
         self._new[path] = content.encode() if isinstance(content, str) else content
 
-    def apply(self) -> None:
-        with self.applied():
-            pass
-
     @contextmanager
     def applied(self) -> Iterator[None]:
         """Make the changes, and undo them if that, or the block, fails or is interrupted."""

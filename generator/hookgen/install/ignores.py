@@ -18,12 +18,12 @@ def keep_private(installation: Installation, changes: Changes) -> None:
 
 def hiding_rule(project: Project) -> str:
     """The rule that would keep a project's hooks out of its commits, or an empty string."""
-    return git.ignoring_rule(project.root, ".claude/hookgen/") if git.top(project.root) else ""
+    return _rule_for(project, ".claude/hookgen/")
 
 
 def unignore(project: Installation, changes: Changes) -> None:
     """Let git see hookgen's files, and still nothing else under `.claude`."""
-    rule = git.ignoring_rule(project.root, ".claude/")
+    rule = _rule_for(project, ".claude/")
     # Git does not look into an ignored folder, so such a rule becomes one about what it holds.
     lines = ["!/.claude/", "/.claude/*"] if rule and not rule.endswith(("/*", "/**")) else []
     names = ["hookgen/", "hookgen.json", "recipes/", "recipes/**", "reminders.md", "settings.json"]
@@ -47,6 +47,10 @@ def take_out(installation: Installation, changes: Changes) -> None:
     for path in filter(None, files):
         if _BLOCK.search(content := changes.read(path) or b""):
             changes.put(path, _BLOCK.sub(b"", content) or None)
+
+
+def _rule_for(project: Installation, path: str) -> str:
+    return git.ignoring_rules(project.root, path).get(path, "")
 
 
 def _put(changes: Changes, path: Path, lines: list[str]) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 from hookgen import documents, git, paths
 from hookgen.errors import HookgenError
 from hookgen.install import answers, merging, thin
-from hookgen.install.scopes import Installation as Installation
-from hookgen.install.scopes import Local, Plugin, Project, User
+from hookgen.install.scopes import Installation, Local, Plugin, Project, User
 from recipes._runtime import worktree
 
 ANSWERS = ".copier-answers.yml"
@@ -96,7 +95,7 @@ def _committed(answers_file: Path, plugin: str) -> Installation:
 def _answered_in(root: Path) -> list[Installation]:
     found = []
     for file in filter(Path.is_file, sorted(root.glob(".copier-answers*.yml"))):
-        # Another template's answers are none of our business, even if they do not parse.
+        # Searched as text, because another template's answers need not parse.
         text = (documents.read_bytes(file) or b"").decode("utf-8-sig", "replace")
         text = "\n".join(text.splitlines())
         if not re.search(r"(?m)^hookgen_format:", text):

@@ -8,11 +8,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from packaging.version import InvalidVersion, Version
-
 from hookgen import paths
 from hookgen.bundle import source
-from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.catalogue import Answers, is_older
 from hookgen.bundle.render import render
 from hookgen.bundle.source import Template, trust
 from hookgen.errors import HookgenError
@@ -102,7 +100,8 @@ def pinned(
 ) -> Template:
     """The template that is installed, for a change that must not update everything else.
 
-    Hookgen's own stands in if it renders the same files, apart from the `unsettled` ones.
+    Where it cannot be had, hookgen's own is used if that renders the same files. `unsettled` names
+    the files that a merge has left unknown.
     """
     answers = recorded_answers(installation)
     trusted = trusted or trusts(installation, answers)
@@ -129,6 +128,7 @@ def as_recorded(template: Template, answers: Answers) -> Template:
 
 
 def _renders(installation: Installation, template: Template, unsettled: Collection[str]) -> bool:
+    """Whether the template gives the installed files, apart from the `unsettled` ones."""
     answers, hashes = installation.answers(), installation.record().files
     if not set(answers.get("recipes", ())) <= {*template.catalogue.recipes}:
         return False
@@ -147,6 +147,7 @@ def _plan_generated(result: Plan, generated: dict[str, bytes], overwrite: Collec
         elif name in overwrite or (overwrite and not hashes):
             result.overwrite(path, content)
         elif digest(content) == hashes.get(name):
+            # Edited by the user, and not changed by the template.
             result.kept.append(path)
         else:
             clashes.append(path)
@@ -180,11 +181,7 @@ def _put_unless_same(result: Plan, path: Path, content: bytes) -> None:
 
 def _refuse_downgrade(installation: Installation, template: Template) -> None:
     installed, offered = installation.record().version, template.catalogue.version
-    try:
-        is_older = Version(offered) < Version(installed)
-    except InvalidVersion:
-        return
-    if is_older:
+    if is_older(offered, installed):
         raise HookgenError(
             f"{paths.shown(installation.record_file)} has version {installed}, and the template at "
             f"{template.url} is older ({offered}). Upgrade hookgen, then try again."

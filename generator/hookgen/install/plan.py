@@ -59,6 +59,10 @@ class Plan:
         written = [change.path for change in self.changes.items if change.new is not None]
         return self.notes + (self.installation.notes(self.answers, written) if self.answers else [])
 
+    def apply(self) -> "Plan":
+        with self.applied():
+            return self
+
     @contextmanager
     def applied(self) -> Iterator[None]:
         """Make the changes, and undo them if the block fails."""
@@ -100,11 +104,9 @@ def locked() -> Iterator[None]:
 
 
 def carry_out(make: Callable[[], Plan]) -> Plan:
-    """Plan from the files as they are at this moment, and apply that."""
+    """Plan from the files as they are now, and apply that. A file saved meanwhile gets a retry."""
     with locked():
         try:
-            with (plan := make()).applied():
-                return plan
+            return make().apply()
         except Outdated:
-            with (plan := make()).applied():
-                return plan
+            return make().apply()

@@ -12,7 +12,7 @@ from hookgen.install import merging
 
 @dataclass(frozen=True)
 class Record:
-    """`written_once` has the first hashes of the user's files, from the folder above."""
+    """`written_once` has the hashes that the configuration and the reminders were created with."""
 
     version: str = ""
     files: dict[str, str] = field(default_factory=dict)
@@ -32,7 +32,7 @@ class Record:
             return cls()
 
     def damage(self, file: Path) -> dict[str, str]:
-        """An empty record is itself the damaged file."""
+        """The fault of each file that has one. With no hashes, the record itself is damaged."""
         hashes = self.files or {file.name: ""}
         contents = {name: documents.read_bytes(file.parent / name) for name in hashes}
         return {
@@ -55,7 +55,7 @@ def has_bad_line_ends(name: str, content: bytes) -> bool:
 
 
 def _hashes(value: object) -> dict[str, str]:
-    """Less the names that lead out of the folder on any system: a clone may have written them."""
+    """Without any name that leads out of the folder, on any system: a clone wrote the record."""
     return {
         name: str(hashed)
         for name, hashed in (value.items() if isinstance(value, dict) else ())

@@ -25,8 +25,8 @@ def repair(installation: Installation) -> list[str]:
     """
     with locked():
         joined, unsettled = _joined(installation)
-        with joined.applied(), (restored := _restored(installation, joined, unsettled)).applied():
-            pass
+        with joined.applied():
+            restored = _restored(installation, joined, unsettled).apply()
     merged = {change.path for change in joined.changes.items}
     return [
         *(f"Joined both branches in {paths.shown(path)}; git add it" for path in sorted(merged)),
@@ -124,7 +124,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 
 def _union(path: Path, versions: list[dict[str, Any]]) -> dict[str, Any]:
     def refuse(place: str) -> None:
-        # For what hookgen notes down for itself, either side will do.
+        # These keys are hookgen's own records, for which either side's value will do.
         if not place.startswith(("_commit", "detected.", "settings_before.", "written_once.")):
             raise HookgenError(
                 f"The two branches disagree on {place} in {paths.shown(path)}. Choose one there."

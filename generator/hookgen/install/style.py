@@ -10,6 +10,7 @@ import editorconfig
 from hookgen import BUNDLE
 from hookgen.agents.jsontext import JsonText
 from hookgen.bundle.catalogue import Answers
+from hookgen.install.answers import MAX_INDENT
 
 _DEFAULT: dict[str, Any] = {"indent": 2, "tabs": False, "width": 80}
 # Each tool's configuration files, and its defaults where they are not two spaces and 80 columns.
@@ -44,7 +45,8 @@ def detect(root: Path) -> dict[str, Any]:
                 values[key] = match[1]
     if "tabs" in values:
         found["tabs"] = values.pop("tabs").lower() in ("tab", "true")
-    return found | {key: int(value) for key, value in values.items() if value.isdecimal()}
+    found |= {key: int(value) for key, value in values.items() if value.isdecimal()}
+    return found | {"indent": min(found["indent"], MAX_INDENT)}
 
 
 def indent(answers: Answers) -> str:
@@ -54,6 +56,7 @@ def indent(answers: Answers) -> str:
 
 def layout(value: object, answers: Answers) -> str:
     """JSON text, laid out by the macro that lays out the generated files."""
+    # Slow to import, and only a thin installation needs it.
     import jinja2
 
     environment = jinja2.Environment(

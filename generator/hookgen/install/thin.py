@@ -1,11 +1,11 @@
 """A thin installation: the project has the configuration, and a plugin has the hooks.
 
 An answer that sets an option is kept in the configuration alone, and a recipe that is not chosen is
-listed under `disable` there. The other answers are in .claude/hookgen.answers.
+listed under `disable` there. The other answers are in .claude/hookgen.answers. The plugin's
+manifests are not at hand, so hookgen's own say which answer sets which option.
 """
 
 from collections.abc import Collection, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ class Thin(Project):
 
     @property
     def source(self) -> str:
-        return published.spelled(self.stored()["marketplace"]["source"])
+        return published.as_argument(self.stored()["marketplace"]["source"])
 
     def exists(self) -> bool:
         return self.answers_file.exists()
@@ -46,15 +46,15 @@ class Thin(Project):
         """The answers with the configuration laid over them, as the hooks would lay it."""
         self.check(self.config_file)
         config = documents.read_json(self.config_file)
-        schema = documents.read_json(BUNDLE / "config.schema.json")["properties"]
-        schemas.require(schema["disable"], config.get("disable"), self.config_file)
+        schema = documents.read_json(BUNDLE / "config.schema.json")
+        schemas.require(schema, {"disable": config.get("disable")}, self.config_file)
         off = config.get("disable") or ()
         result = {**answers, "recipes": [name for name in answers["recipes"] if name not in off]}
-        for answer, (recipe, option) in catalogue().options_by_answer.items():
+        for answer, (recipe, option) in Catalogue.bundled().options_by_answer.items():
             section = config.get(recipe)
             if isinstance(section, dict) and section.get(option) is not None:
                 value = section[option]
-                schemas.require(schema[recipe], {option: value}, self.config_file)
+                schemas.require(schema, {recipe: {option: value}}, self.config_file)
                 result[answer] = _without_nulls(merging.merged({}, value, answers.get(answer, {})))
         return result
 
@@ -87,12 +87,6 @@ def find(cwd: Path) -> Thin | None:
     tree = git.top(cwd)
     folders = [one for one in (cwd, *cwd.parents) if tree is None or one.is_relative_to(tree)]
     return next((one for one in map(at, folders) if one.exists()), None)
-
-
-@cache
-def catalogue() -> Catalogue:
-    """The plugin's manifests are not at hand, so hookgen's own say which answer sets what."""
-    return Catalogue.load(BUNDLE)
 
 
 def _without_nulls(value: Any) -> Any:

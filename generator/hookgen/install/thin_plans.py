@@ -9,7 +9,7 @@ import yaml
 from hookgen import BUNDLE, documents, paths
 from hookgen.agents import enabling, settings
 from hookgen.agents.published import Published
-from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.bundle.source import Template
 from hookgen.errors import HookgenError
 from hookgen.install import ignores, lifecycle, removal, style
@@ -17,19 +17,23 @@ from hookgen.install.answers import FORMAT
 from hookgen.install.plan import Plan
 from hookgen.install.record import digest
 from hookgen.install.scopes import Installation
-from hookgen.install.thin import Thin, catalogue
+from hookgen.install.thin import Thin
 
 # Longer than this, the configuration gets one line for each check.
 MAX_CONFIG_LINES = 115
 _HEADER = "# What hookgen remembers of `hookgen init --marketplace`. Options are in hookgen.json.\n"
+_SCHEMA_FILE = "./hookgen/config.schema.json"
 _STORED = ("marketplace", "languages", "detected", "json_style")
-_WAYS_OUT = "Ship it with `hookgen plugin`, or keep the hooks here with: hookgen init --vendor"
+_WAYS_OUT = (
+    "Do without it, ship it in a plugin of your own with `hookgen plugin`, or keep the hooks in "
+    "the project with: hookgen init --vendor"
+)
 
 
 def about(published: Published, plugin: str) -> Answers:
     """The answer `marketplace`, with the plugin's answers where they are not the usual ones."""
     differing = {}
-    for answer, (recipe, option) in catalogue().options_by_answer.items():
+    for answer, (recipe, option) in Catalogue.bundled().options_by_answer.items():
         for layer in (published.defaults, published.defaults.get("shipped", {})):
             value = layer.get(recipe, {}).get(option)
             if isinstance(value, str | bool) and value != _default(answer, {}):
@@ -67,14 +71,7 @@ def plan(thin: Thin, answers: Answers, leaving: Installation | None = None) -> P
         result.wire(leaving, leaving.answers(), None)
         removal.delete_generated(result, leaving)
     _edit_settings(result, thin, lambda text: _enabled(text, answers, stored))
-    stored = {"hookgen_format": FORMAT} | {
-        name: answers[name] for name in _STORED if name in answers
-    }
-    lines = (
-        f"{name}: {yaml.safe_dump([value], default_flow_style=True, width=10_000)[1:-2]}\n"
-        for name, value in (stored | {"written_once": written_once}).items()
-    )
-    changes.put(thin.answers_file, _HEADER + "".join(lines))
+    changes.put(thin.answers_file, _answers_text(answers, written_once))
     return result
 
 
@@ -84,16 +81,29 @@ def vendoring(thin: Thin, project: Installation, template: Template, answers: An
     result = lifecycle.plan(project, template, answers)
     _edit_settings(result, thin, lambda text: enabling.disabled(text, before["marketplace"]))
     config = documents.read_json(thin.config_file)
-    for answer, (recipe, option) in catalogue().options_by_answer.items():
+    for answer, (recipe, option) in Catalogue.bundled().options_by_answer.items():
         if answer in answers and isinstance(config.get(recipe), dict):
             _set(config, recipe, option, None)
     off = config.pop("disable", None) or ()
     if off := [name for name in off if name not in before["marketplace"]["recipes"]]:
         config["disable"] = off
-    config = {"$schema": "./hookgen/config.schema.json", **config}
+    config = {"$schema": _SCHEMA_FILE, **config}
     _put_config(result, thin, config, whole=config.keys() <= {"$schema", "version"})
     result.changes.put(thin.answers_file, None)
     return result
+
+
+def _answers_text(answers: Answers, written_once: dict[str, str]) -> str:
+    """One line for each answer. YAML writes a bare value on one line only inside a list."""
+    stored = {name: answers[name] for name in _STORED if name in answers}
+    return _HEADER + "".join(
+        f"{name}: {yaml.safe_dump([value], default_flow_style=True, width=10_000)[1:-2]}\n"
+        for name, value in {
+            "hookgen_format": FORMAT,
+            **stored,
+            "written_once": written_once,
+        }.items()
+    )
 
 
 def _require_possible(answers: Answers, leaving: Installation | None) -> None:
@@ -107,7 +117,7 @@ def _require_possible(answers: Answers, leaving: Installation | None) -> None:
             f"The plugin {enabling.plugin_id(plugin)} does not have {', '.join(lacking)}. "
             f"Nothing was written. {_WAYS_OUT}"
         )
-    for name in catalogue().questions.keys() - catalogue().options_by_answer.keys():
+    for name in Catalogue.bundled().questions.keys() - Catalogue.bundled().options_by_answer.keys():
         if answers.get(name, _default(name, {})) != _default(name, {}):
             raise HookgenError(
                 f"The answer {name} changes the wiring, which is the plugin's. "
@@ -119,13 +129,13 @@ def _config(thin: Thin, answers: Answers) -> dict[str, Any]:
     """The configuration that is there, changed where it does not give these answers."""
     plugin = answers["marketplace"]
     config = documents.read_json(thin.config_file) or {"version": 1}
-    if config.get("$schema") == "./hookgen/config.schema.json":
+    if config.get("$schema") == _SCHEMA_FILE:
         del config["$schema"]
     off = [name for name in config.get("disable") or () if name not in answers["recipes"]]
     off += [name for name in plugin["recipes"] if name not in (*answers["recipes"], *off)]
     config = config | {"disable": off} if off else _without(config, "disable")
     present = thin.configured({"recipes": []})
-    for answer, (recipe, option) in catalogue().options_by_answer.items():
+    for answer, (recipe, option) in Catalogue.bundled().options_by_answer.items():
         default = _default(answer, plugin["answers"])
         if answer in answers and answers[answer] != present.get(answer, default):
             _set(config, recipe, option, None if answers[answer] == default else answers[answer])
@@ -133,7 +143,7 @@ def _config(thin: Thin, answers: Answers) -> dict[str, Any]:
 
 
 def _default(answer: str, of_plugin: Answers) -> Any:
-    return of_plugin.get(answer, catalogue().questions[answer].get("default"))
+    return of_plugin.get(answer, Catalogue.bundled().questions[answer].get("default"))
 
 
 def _set(config: dict[str, Any], recipe: str, option: str, value: object) -> None:

@@ -25,7 +25,7 @@ def choose(prompts: Prompts, question: str, items: Items, ticked: Collection[str
             break
         _edit(prompts, checks, _new_name(prompts) if name == _ADD else name)
     runners = {check.get("needs", {}).get("tool") for check in checks.values()}
-    return {name: _awake(checks[name], runners) for name in sorted(checks)}
+    return {name: _unconditional(checks[name], runners) for name in sorted(checks)}
 
 
 def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
@@ -38,8 +38,8 @@ def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
         ui.say("To try them later, and record what fails already, run: hookgen check")
 
 
-def _awake(check: Items, runners: Collection[str]) -> Items:
-    """A stand-in for a runner's task becomes an ordinary check once no such task is chosen."""
+def _unconditional(check: Items, runners: Collection[str]) -> Items:
+    """A check that is only for machines without a runner is for all, if no check uses that."""
     needs = dict(check.get("needs", {}))
     if "without" not in needs or needs.pop("without") in runners:
         return check

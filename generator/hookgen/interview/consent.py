@@ -1,4 +1,4 @@
-"""Gets the user's say before a template that only a repository's answers name is fetched."""
+"""Asks before fetching a template that only a repository's answers file names."""
 
 from hookgen.bundle import source
 from hookgen.bundle.source import Template, trust
@@ -9,7 +9,7 @@ from hookgen.terminal.prompts import Prompts
 
 
 def requested(url: str, *, dry_run: bool) -> Template:
-    """The template that `--template` names, which is the user's say for later commands too."""
+    """The template that `--template` names, which later commands then trust too."""
     template = source.requested(url, dry_run=dry_run)
     if not dry_run:
         trust.remember(template.url)

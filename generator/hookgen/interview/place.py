@@ -51,7 +51,7 @@ def in_git(
             git_init = prompts.confirm("This is not a git repository. Run git init?")
         return Place(target, git_init=bool(git_init))
     target.check(target.folder)
-    rule = ignores.hiding_rule(target) if target.root.exists() else ""
+    rule = ignores.hiding_rule(target)
     if not rule or unignore:
         return Place(target, unignore=bool(rule) or ignores.is_unignored(target))
     problem = f"Git ignores .claude/hookgen/ ({rule}), so the hooks could not be committed."
@@ -75,7 +75,7 @@ def offered_marketplace(template: Template, prompts: Prompts) -> str:
     """The template's repository is a marketplace too. Empty if the user wants the folder."""
     if template.is_personal or prompts.silent:
         return ""
-    source = marketplace.spelled(template.url)
+    source = marketplace.short_address(template.url)
     ways = {
         "": "Commit the hooks: teammates install nothing",
         source: f"Commit five small files: teammates install the plugin from {source}",

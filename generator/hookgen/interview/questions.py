@@ -1,4 +1,4 @@
-"""Asks for languages, then needs, then only what the chosen recipes need."""
+"""Asks for the languages, the recipes, and then only what the chosen recipes need."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -45,11 +45,11 @@ class Interview:
         if self.found and "packages" in self.catalogue.core and "packages" not in self.given:
             ticked = self.previous.get("packages", [])
             titles = {name: name for name in (*ticked, *self.found.packages)}
-            question = "In which folders is Claude started too? It loads no hooks from above."
+            question = "Do you also start Claude in these folders?"
             self.answers["packages"] = self.prompts.several(question, titles, ticked)
 
     def new_recipes(self) -> list[str]:
-        """The default recipes of which the user has not had the choice."""
+        """The default recipes that the user has never been offered."""
         offered = self.previous.get("offered", self.catalogue.core.get("offered"))
         if offered is None:
             return []
@@ -62,7 +62,7 @@ class Interview:
         self.note_choice(names)
 
     def note_choice(self, names: Iterable[str]) -> None:
-        """Remember that the user has decided on these recipes, so that `update` leaves it so."""
+        """Remember that the user has decided on these recipes, so `update` offers them no more."""
         had = self.answers.get("offered", self.catalogue.core.get("offered")) or ()
         self.answers["offered"] = sorted({*had, *set(names) & set(self.catalogue.defaults)})
 
@@ -144,6 +144,7 @@ class Interview:
         return offers.ticked(offered, chosen, seen)
 
     def _applies(self, question: dict[str, Any]) -> bool:
+        # Slow to import, and `hookgen --help` loads this module.
         from jinja2.sandbox import SandboxedEnvironment
 
         condition = SandboxedEnvironment(variable_start_string="{{=")

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from hookgen import BUNDLE, detection
+from hookgen import detection
 from hookgen.bundle.catalogue import Answers, Catalogue, split
-from hookgen.bundle.source import Template
+from hookgen.bundle.source import FOR_THIN, Template
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle, thin_plans
 from hookgen.install.plan import Plan
@@ -29,7 +29,7 @@ class Selection:
     ) -> "Selection":
         previous = lifecycle.recorded_answers(target)
         if isinstance(target, Thin):
-            return cls(target, Template(BUNDLE, "", ""), previous, prompts)
+            return cls(target, FOR_THIN, previous, prompts)
         template = consent.installed(target, prompts, trusted=trusted, dry_run=dry_run)
         return cls(target, template, previous, prompts)
 
@@ -44,10 +44,10 @@ class Selection:
     @property
     def where(self) -> str:
         everywhere = not self.target.is_shared and not self.target.in_one_repository
-        return f"in {self.target.scope} scope{', for every repository' * everywhere}"
+        return f"in {self.target.scope} scope{', for every repository' if everywhere else ''}"
 
     def names(self, typed: list[str]) -> set[str]:
-        """Also a retired recipe that is installed, and any that the plugin in use has."""
+        """The recipes that were typed. An installed one, or the plugin's, need not be listed."""
         names = set(split(typed))
         for name in sorted(names - self.catalogue.recipes.keys()):
             if (folder := self.target.own_folder / name).is_dir():

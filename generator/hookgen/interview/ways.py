@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from hookgen import BUNDLE
 from hookgen.agents import known, published
 from hookgen.bundle.catalogue import Answers, Catalogue
-from hookgen.bundle.source import Template
+from hookgen.bundle.source import FOR_THIN, Template
 from hookgen.errors import UsageError
 from hookgen.install import installation, lifecycle, thin, thin_plans
 from hookgen.install.plan import Plan
@@ -13,6 +12,9 @@ from hookgen.install.scopes import Installation, Local, Project
 from hookgen.install.thin import Thin
 from hookgen.interview.questions import Interview
 from hookgen.terminal import ui
+
+# The answers that only a generated folder can follow, with the values that a plugin has in effect.
+_PLUGINS_WIRING = {"agents": [known.DEFAULT], "packages": [], "python": "python3"}
 
 
 @dataclass
@@ -61,7 +63,7 @@ class Folder:
 class ByPlugin:
     """With no `source`, the plugin that is in use stays."""
 
-    template = Template(BUNDLE, "", "")
+    template = FOR_THIN
 
     def __init__(self, project: Installation, source: str | None, plugin: str | None) -> None:
         self.target = thin.at(project.root)
@@ -79,9 +81,9 @@ class ByPlugin:
     @property
     def catalogue(self) -> Catalogue:
         """Only the recipes that the plugin has."""
-        recipes = thin.catalogue().recipes.items()
+        recipes = Catalogue.bundled().recipes.items()
         offered = {name: recipe for name, recipe in recipes if name in self.about["recipes"]}
-        return replace(thin.catalogue(), recipes=offered)
+        return replace(Catalogue.bundled(), recipes=offered)
 
     def start(self) -> Answers:
         if self.leaving:
@@ -93,17 +95,24 @@ class ByPlugin:
         return self.target.configured({**self.about["answers"], **answers})
 
     def ask(self, interview: Interview) -> Answers:
-        if wiring := sorted(interview.given.keys() & {"agents", "packages", "python"}):
-            raise UsageError(f"A plugin brings its own wiring, so {wiring[0]} cannot be set here.")
+        if refused := _beyond_a_plugin(interview.given):
+            raise UsageError(
+                f"A plugin brings its own wiring, so {refused[0]} cannot be set here. "
+                "To keep the hooks in the project, run: hookgen init --vendor"
+            )
         before = interview.previous
-        if before.get("packages") or before.get("agents", [known.DEFAULT]) != [known.DEFAULT]:
-            ui.note("The wiring of other agents and of packages' folders goes with the folder.")
+        if dropped := _beyond_a_plugin(before):
+            ui.note(f"A plugin brings its own wiring, so it ignores: {', '.join(dropped)}")
         answers = interview.everything()
-        # What neither the flag nor the prompt could name was not declined.
-        nameable = thin.catalogue() if "recipes" in interview.given else self.catalogue
+        # A recipe that neither the flag nor the prompt could name has not been declined.
+        nameable = Catalogue.bundled() if "recipes" in interview.given else self.catalogue
         wanted = {*answers["recipes"], *{*before["recipes"]} - nameable.recipes.keys()}
         return answers | {"recipes": sorted(wanted), "marketplace": self.about}
 
     def plan(self, answers: Answers) -> Plan:
         answers = lifecycle.caught_up(self.target, self.previous, answers)
         return thin_plans.plan(self.target, answers, self.leaving)
+
+
+def _beyond_a_plugin(answers: Answers) -> list[str]:
+    return [name for name, usual in _PLUGINS_WIRING.items() if answers.get(name, usual) != usual]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from hookgen import BUNDLE, paths
+from hookgen import paths
 from hookgen.agents import events
 from hookgen.bundle.catalogue import Catalogue, known
 from hookgen.errors import HookgenError, UsageError
@@ -50,7 +50,7 @@ def first_files(
 def _check(installation: Installation, name: str, event: str, kind: str, matcher: str) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,63}", name):
         raise UsageError(f"{name!r} cannot name a recipe. Use lowercase letters, digits, - and _.")
-    if name in Catalogue.load(BUNDLE).recipes:
+    if name in Catalogue.bundled().recipes:
         raise UsageError(f"{name} is one of hookgen's recipes. Choose another name.")
     known(event, events.EVENTS, "event")
     if fault := own.refusal(event, kind):

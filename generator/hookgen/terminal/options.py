@@ -4,14 +4,12 @@ from typing import Annotated
 
 import typer
 
+from hookgen.bundle.catalogue import Catalogue
 from hookgen.install.installation import Scope
 
 
 def _recipe_names() -> list[str]:
-    from hookgen import BUNDLE
-    from hookgen.bundle.catalogue import Catalogue
-
-    return list(Catalogue.load(BUNDLE).recipes)
+    return list(Catalogue.bundled().recipes)
 
 
 RecipeNames = Annotated[

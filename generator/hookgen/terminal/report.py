@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.install.changes import Change
 from hookgen.install.plan import Plan
+from hookgen.paths import shown
 from hookgen.terminal import ui
 
 
@@ -16,13 +17,13 @@ def preview(plan: Plan, *, generated_too: bool = False) -> None:
     summary(plan, by_part=False)
     for change in plan.changes.items:
         if installation.folder in change.path.parents:
-            shown = generated_too and change.verb == "change"
-            shown = shown and change.path != installation.record_file
+            is_record = change.path == installation.record_file
+            has_diff = generated_too and change.verb == "change" and not is_record
         else:
-            shown = change.verb == "change" or change.path.suffix == ".json"
-        if shown:
+            has_diff = change.verb == "change" or change.path.suffix == ".json"
+        if has_diff:
             ui.say()
-            ui.diff(change.diff(ui.shown(change.path)))
+            ui.diff(change.diff(shown(change.path)))
     ui.say("\nThis was a dry run: nothing was written.")
 
 
@@ -34,12 +35,12 @@ def summary(plan: Plan, *, by_part: bool = True) -> None:
     )
     rows: dict[str, list[Change]] = {}
     for change in items:
-        name = ui.shown(change.path)
+        name = shown(change.path)
         if folder in change.path.parents and (comes_or_goes or not by_part):
-            name = f"{ui.shown(folder)}/"
+            name = f"{shown(folder)}/"
         elif change.path.parent.is_relative_to(folder / "recipes"):
             part = change.path.relative_to(folder / "recipes").parts[0]
-            name = f"{ui.shown(folder / 'recipes' / part)}/"
+            name = f"{shown(folder / 'recipes' / part)}/"
         rows.setdefault(name, []).append(change)
     ui.table((_verb(changes), _named(name, changes)) for name, changes in sorted(rows.items()))
 
@@ -47,9 +48,9 @@ def summary(plan: Plan, *, by_part: bool = True) -> None:
 def aftermath(plan: Plan) -> None:
     """What the user must know once a plan has been applied."""
     for path in plan.kept:
-        ui.note(f"{ui.shown(path)} has your edits, and was left as it is.")
+        ui.note(f"{shown(path)} has your edits, and was left as it is.")
     for path, copy in plan.saved.items():
-        ui.note(f"Your version of {ui.shown(path)} is saved as {ui.shown(copy)}")
+        ui.note(f"Your version of {shown(path)} is saved as {shown(copy)}")
     for text in plan.all_notes():
         ui.note(text)
 
@@ -68,7 +69,7 @@ def _verb(changes: list[Change]) -> str:
 def _named(name: str, changes: list[Change]) -> str:
     """With the real place, where a link leads elsewhere."""
     path = changes[0].path
-    name = ui.shown(path) if len(changes) == 1 else f"{name} ({len(changes)} files)"
+    name = shown(path) if len(changes) == 1 else f"{name} ({len(changes)} files)"
     real = path.resolve() if len(changes) == 1 else path.parent.resolve()
     is_linked = real != (path if len(changes) == 1 else path.parent)
-    return f"{name} -> {ui.shown(real)}" if is_linked else name
+    return f"{name} -> {shown(real)}" if is_linked else name

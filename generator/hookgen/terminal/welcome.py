@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hookgen import git
-from hookgen.agents import published
 from hookgen.bundle.catalogue import Answers
 from hookgen.install import neighbours
 from hookgen.install.plan import Plan
 from hookgen.install.scopes import Installation, Project
 from hookgen.install.thin import Thin
+from hookgen.paths import shown
 from hookgen.terminal import ui
 
 _MAX_FINDINGS = 24
@@ -39,7 +39,10 @@ def interpreter(answers: Answers, given: Answers) -> None:
 
 
 def for_the_team(plan: Plan, packages: list[str], *, is_personal: bool) -> Iterator[str]:
-    """What could keep a project's hooks from teammates, or get in their way."""
+    """What could keep a project's hooks from teammates, or get in their way.
+
+    `packages` are the folders that the user was not asked about.
+    """
     target, answers = plan.installation, plan.answers
     if not isinstance(target, Project):
         return
@@ -60,21 +63,21 @@ def for_the_team(plan: Plan, packages: list[str], *, is_personal: bool) -> Itera
     if not git.top(target.root):
         yield "This is not a git repository, and copier update needs one. Run: git init"
         return
-    for file in filter(Path.exists, target.wired_files(answers)):
-        name = file.relative_to(target.root).as_posix()
-        if rule := git.ignoring_rule(target.root, name):
-            yield f"Git ignores {name} ({rule}), so teammates must run: hookgen doctor --fix"
+    files = filter(Path.exists, target.wired_files(answers))
+    names = [file.relative_to(target.root).as_posix() for file in files]
+    for name, rule in git.ignoring_rules(target.root, *names).items():
+        yield f"Git ignores {name} ({rule}), so teammates must run: hookgen doctor --fix"
 
 
-def next_step(target: Installation, answers: Answers) -> None:
-    ui.say(f"Options go in {ui.shown(target.config_file)}")
+def next_step(target: Installation) -> None:
+    ui.say(f"Options go in {shown(target.config_file)}")
     # After the README's first command, hookgen is not on PATH and the project is elsewhere.
     program = "hookgen" if shutil.which("hookgen") else Path(sys.argv[0]).absolute()
     elsewhere = target.in_one_repository and not Path.cwd().is_relative_to(target.root)
     move = f"cd {ui.quoted(target.root)} && " if elsewhere else ""
     commit = "commit these files, then " if target.is_shared else ""
     if isinstance(target, Thin):
-        source = published.spelled(answers["marketplace"]["source"])
+        source = target.source
         source = str((target.root / source).resolve()) if source.startswith(".") else source
         ui.say("Claude Code offers the plugin to each teammate who trusts the folder.")
         ui.say(f"Next: {commit}install it, and see the hooks work with:", "bold")

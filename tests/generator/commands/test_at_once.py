@@ -45,21 +45,21 @@ def test_commands_at_once_all_count(project):
 def test_doctor_gives_the_union_of_two_branches(project, settings, committed):
     project.write({SETTINGS: settings}).hookgen("init", "--yes", *SMALL)
     project.commit().git("switch", "-c", "other")
-    for branch, recipe, allowed in (("other", "guard", "Read"), ("main", "env", "Edit")):
+    for branch, recipe, allowed in (("other", "notify", "Read"), ("main", "env", "Edit")):
         project.git("switch", branch)
         project.hookgen("add", recipe)
         settings = project.json(SETTINGS) | {"permissions": {"allow": [allowed]}}
         project.write({SETTINGS: settings}).commit()
     assert "CONFLICT" in project.git("merge", "other", check=False)
-    assert "doctor --fix" in project.hookgen("add", "notify", check=False).stderr
+    assert "doctor --fix" in project.hookgen("add", "guard", check=False).stderr
     if committed:
         project.commit()
 
     project.hookgen("doctor", "--fix")
 
-    assert recipes(project) == ["env", "guard", "reinject"]
+    assert recipes(project) == ["env", "notify", "reinject"]
     assert sorted(project.json(SETTINGS)["permissions"]["allow"]) == ["Edit", "Read"]
-    assert project.tool("Write", file_path=".env", content="").decision == "deny"
+    assert {"CwdChanged", "Notification"} < project.json(SETTINGS)["hooks"].keys()
     assert "up to date" in project.hookgen("update", "--check").stdout
 
 

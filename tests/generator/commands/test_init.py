@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -122,10 +123,25 @@ def test_a_broad_ignore_rule_hides_no_generated_file(project):
     assert tracked == set(project.snapshot()) - {".claude/hookgen.local.json"}
 
 
+def test_each_settings_file_that_git_ignores_is_named(project):
+    project.write({".gitignore": "*.json\n!/.claude/*.json\n!/.codex/*\n"})
+    output = project.hookgen("init", "--yes", *SMALL, "--agents", "claude,codex,gemini").stdout
+    assert re.findall(r"Git ignores (.*),", output) == [
+        ".gemini/settings.json (.gitignore:1:*.json)"
+    ]
+
+
 def test_files_that_were_there_before_stay_the_users(project):
     mine = {".claude/reminders.md": "Mine.\n", ".claude/hookgen.json": '{"disable": []}'}
     project.write(mine).hookgen("init", "--yes", *SMALL)
     assert {name: project.read(name) for name in mine} == mine
+
+
+def test_nothing_is_created_through_a_link_that_was_there_before(project):
+    project.write({".claude/a": ""})
+    (project.root / ".claude" / "reminders.md").symlink_to("../later.md")
+    project.hookgen("init", "--yes", *SMALL)
+    assert not (project.root / "later.md").exists()
 
 
 def test_outside_git_it_works_and_can_start_a_repository(new_project):
@@ -149,17 +165,21 @@ def test_the_authors_interpreter_is_not_committed(project):
 
 def test_plain_copier_renders_and_says_how_to_wire(project):
     template = copy_template(project.home / "template")
-    done = copier(project, "copy", "--defaults", template, ".")
+    done = copier(project, "copy", "--defaults", "-d", "recipes=[reinject]", template, ".")
     assert "hookgen doctor --fix" in done.stderr
     project.hookgen("doctor", "--fix")
-    assert project.tool("Read", file_path=".env").decision in ("deny", "ask")
+    assert "Branch" in after_compaction(project).context
 
 
 def test_it_starts_git_at_most_30_times(project):
     count = project.folder / "count"
     project.write({project.bin / "git": f'#!/bin/sh\necho >> "{count}"\nexec {GIT} "$@"\n'})
     (project.bin / "git").chmod(0o755)
-    project.write({"pyproject.toml": PYPROJECT}).hookgen("init", "--yes")
+    packages = ",".join(f"p{number}" for number in range(20))
+    project.write({"pyproject.toml": PYPROJECT})
+    project.run(
+        BIN / "hookgen", "init", "--yes", "--agents=claude,gemini", f"-dpackages={packages}"
+    )
     assert 0 < len(count.read_text()) <= 30
 
 

@@ -41,7 +41,7 @@ def test_it_writes_at_most_5_files_and_150_lines(project, packages):
     for number in range(packages):
         project.write({f"p{number}/{name}": text for name, text in PYTHON.items()})
     before = project.write(PYTHON).snapshot()
-    project.hookgen(*THIN)
+    project.hookgen(*THIN, "--agents", "claude")
     added = {name: text for name, text in project.snapshot().items() if name not in before}
     assert len(added) <= 5 and sum(text.count(b"\n") for text in added.values()) <= 150
     assert "pytest" in str(project.json(CONFIG)["gate"]["checks"])

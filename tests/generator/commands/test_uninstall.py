@@ -24,6 +24,20 @@ def test_it_leaves_the_repository_as_it_was(project, files):
     assert "nothing to take out" in project.hookgen("uninstall", "--yes").stdout
 
 
+def test_a_personal_file_stays_hidden_from_git_in_the_files_own_line_ends(project):
+    project.write({".claude/.gitignore": "mine\r\n"}).hookgen("init", "--yes", *SMALL)
+    project.configure("hookgen.local.json").hookgen("uninstall", "--yes")
+    assert project.snapshot()[".claude/.gitignore"] == (
+        b"mine\r\n\r\n# hookgen\r\nhookgen.local.json\r\n# end of hookgen\r\n"
+    )
+
+
+def test_with_a_damaged_record_it_deletes_nothing(project):
+    before = project.install("reinject").write({".claude/hookgen/installed.json": "{"}).snapshot()
+    assert "doctor --fix" in project.hookgen("uninstall", "--yes", check=False).stderr
+    assert project.snapshot() == before
+
+
 def test_it_never_deletes_what_the_user_wrote(project):
     project.hookgen("init", "--yes", *SMALL)
     mine = {

@@ -11,10 +11,12 @@ from tests.support.lifecycle import (
     copier,
     runs_version_two,
 )
+from tests.support.template import ROOT
 from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.usefixtures("forked")
 THEIR_HOOK = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+RETIRED = "name: notify\nsummary: Retired\norder: 95\nretired: true\n"
 THEIR_FILES = {".claude/hookgen.json": '{"disable": []}\n', ".claude/reminders.md": "Cents.\n"}
 
 
@@ -133,6 +135,15 @@ def test_an_older_version_is_refused(project, upstream):
     assert project.snapshot() == before
 
 
+def test_a_template_that_lags_behind_hookgen_is_named_with_the_way_forward(project, upstream):
+    shutil.rmtree(upstream.root / "recipes" / "env")
+    upstream.release("0.0.1")
+    upstream.init()
+    assert "First run: hookgen update" in project.hookgen("add", "env", check=False).stderr
+    advice = project.hookgen("update", "--yes").stdout
+    assert "has only 0.0.1" in advice and f"hookgen init --template {ROOT}\n" in advice
+
+
 def test_a_tag_older_than_the_recorded_commit_is_passed_over(project, upstream):
     upstream.commit()
     upstream.init()
@@ -184,12 +195,9 @@ def test_a_retired_recipe_does_not_reset_the_others(project, upstream, command):
         copier(project, "update", "--defaults")
     else:
         project.hookgen("update", "--yes")
-    assert list(project.json(".claude/hookgen/hooks/hooks.json")["hooks"]) == ["SessionStart"]
+    assert "Notification" not in project.json(".claude/hookgen/hooks/hooks.json")["hooks"]
     assert not (project.root / ".claude/hookgen/recipes/notify/__init__.py").exists()
     assert after_compaction(project).context
-
-
-RETIRED = "name: notify\nsummary: Retired\norder: 95\nretired: true\n"
 
 
 def test_a_deleted_script_is_reported_and_restored(project):

@@ -39,6 +39,8 @@ def bundled(*, dry_run: bool = False) -> Template:
 def requested(url: str, *, dry_run: bool = False) -> Template:
     """The template that `--template` names, at the version that plain copier would take."""
     path = address.local_path(url)
+    if path == BUNDLE.resolve() and not (BUNDLE / ".git").exists():
+        return bundled(dry_run=dry_run)
     if path and (path / "copier.yml").is_file():
         files = read_files(path)
         if not (path / ".git").exists() or not is_committed(files, path):
@@ -65,10 +67,12 @@ def newest(answers: Answers, *, dry_run: bool = False) -> Template:
     try:
         if not url:
             raise Unreachable
+        # The per-user copy of hookgen's own template, which may be a teammate's.
         if path and path.parts[-2:] == store.location().parts[-2:]:
             if git.ask(path, "cat-file", "-t", commit) is None:
                 raise Unreachable
             return bundled(dry_run=dry_run)
+        # The per-user copy of an uncommitted template, or a folder that was never a repository.
         if path and (origin := store.origin_of(path) or (None if commit else path)):
             return requested(str(origin), dry_run=dry_run)
         clone = _clone(url)
@@ -95,7 +99,7 @@ def _installed_from(files: Files) -> tuple[str, str] | None:
     url, commit = about["url"], about.get("vcs_info", {}).get("commit_id", "HEAD")
     path = address.local_path(url)
     if path is None:
-        return (address.for_answers(url), commit) if _answers_at(url) else None
+        return (address.for_answers(url), commit) if _is_reachable(url) else None
     is_repository = (path / ".git").exists() or (path / "HEAD").is_file()
     if not is_repository or not is_committed(files, path, commit):
         return None
@@ -107,12 +111,12 @@ def _public_remote(clone: Path, commit: str) -> str:
     listing = git.ask(clone, "branch", "--remotes", "--contains", commit, "--format=%(refname)")
     for remote in dict.fromkeys(ref.split("/")[2] for ref in (listing or "").split()):
         url = git.ask(clone, "config", f"remote.{remote}.url")
-        if url and not address.local_path(url) and _answers_at(url):
+        if url and not address.local_path(url) and _is_reachable(url):
             return url
     return ""
 
 
-def _answers_at(url: str) -> bool:
+def _is_reachable(url: str) -> bool:
     arguments = ["ls-remote", "--", address.public(url), "HEAD"]
     return git.ask(Path.cwd(), *arguments, timeout=_REACH_SECONDS) is not None
 

@@ -7,10 +7,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from packaging.version import Version
-
 from hookgen import BUNDLE, git, paths
-from hookgen.bundle.catalogue import Catalogue
+from hookgen.bundle.catalogue import Catalogue, is_older
 from hookgen.bundle.source.template import Files, describe, is_committed, read_files, write_files
 from hookgen.errors import HookgenError
 
@@ -63,8 +61,8 @@ def refresh() -> None:
     with suppress(HookgenError, OSError):
         files = read_files(BUNDLE)
         if not is_committed(files, location()):
-            mine, stored = (Catalogue.load(root).version for root in (BUNDLE, location()))
-            if Version(mine) >= Version(stored):
+            stored = Catalogue.load(location()).version
+            if not is_older(Catalogue.bundled().version, stored):
                 publish(files)
 
 

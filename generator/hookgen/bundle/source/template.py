@@ -1,7 +1,6 @@
 """One version of the template, as plain files that copier can render."""
 
 import atexit
-import hashlib
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from hookgen import BUNDLE, git
 from hookgen.bundle.catalogue import Catalogue
+from recipes._turn.marks import blob_id
 
 Files = dict[str, bytes]
 _PARTS = ("copier.yml", "recipes", "templates")
@@ -31,6 +31,10 @@ class Template:
     def is_personal(self) -> bool:
         """Whether only this machine can reach it."""
         return self.url.startswith(("~", "git+file:")) or Path(self.url).is_absolute()
+
+
+# A thin installation renders and records no template, but reads this one's manifests and languages.
+FOR_THIN = Template(BUNDLE, url="", commit="")
 
 
 def scratch_folder() -> Path:
@@ -63,10 +67,10 @@ def is_committed(files: Files, repository: Path, commit: str = "HEAD") -> bool:
     """Whether a commit holds exactly these template files."""
     listing = git.ask(repository, "ls-tree", "-rz", commit, "--", *_PARTS) or ""
     rows = (row.split("\t", 1) for row in listing.split("\0") if row)
-    return {name: about.split()[2] for about, name in rows} == {
-        name: hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
-        for name, content in files.items()
-    }
+    ids = {name: about.split()[2] for about, name in rows}
+    return ids.keys() == files.keys() and all(
+        blob_id(content, ids[name]) == ids[name] for name, content in files.items()
+    )
 
 
 def describe(repository: Path, commit: str = "HEAD") -> str:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from hookgen import BUNDLE
-from hookgen.agents.settings_file import Unreadable
 from hookgen.doctor import document
 from hookgen.doctor.document import Document
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.installed.copy import Copy
+from hookgen.documents import Unreadable
 from hookgen.schemas import likely_meant, violations
 from recipes._runtime import trust
 from recipes._runtime.merge import Merger
