@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from hookgen.errors import UsageError
+from hookgen.terminal import ui
 
 
 def has_terminal() -> bool:
@@ -24,34 +25,40 @@ class Prompts:
     def several(self, text: str, titles: Mapping[str, str], ticked: Collection[str]) -> list[str]:
         if self.silent or not titles:
             return [name for name in titles if name in ticked]
-        from questionary import Choice
-
-        choices = [Choice(title, name, checked=name in ticked) for name, title in titles.items()]
+        choice = _questionary().Choice
+        choices = [choice(title, name, checked=name in ticked) for name, title in titles.items()]
         hint = "(space ticks, enter accepts)"
-        return list(_ask("checkbox", text, choices=choices, instruction=hint))
+        chosen = list(
+            _ask("checkbox", text, choices=choices, instruction=hint, erase_when_done=True)
+        )
+        # In place of questionary's "done (3 selections)".
+        ui.say(f"? {text} {', '.join(chosen) or 'none'}", "bold")
+        return chosen
 
     def one(self, text: str, titles: Mapping[Any, str], default: object) -> Any:
         if self.silent:
             return default
-        from questionary import Choice
-
-        choices = [Choice(title, value) for value, title in titles.items()]
+        choices = [_questionary().Choice(title, value) for value, title in titles.items()]
         return _ask("select", text, choices=choices, default=default, instruction=" ")
 
     def confirm(self, text: str, *, default: bool = True) -> bool:
-        return (
-            default
-            if self.silent
-            else bool(_ask("confirm", text, default=default, auto_enter=False))
-        )
+        if self.silent:
+            return default
+        return bool(_ask("confirm", text, default=default, auto_enter=False))
 
     def text(self, text: str, default: str) -> str:
         return default if self.silent else str(_ask("text", text, default=default)).strip()
 
 
-def _ask(kind: str, text: str, **options: Any) -> Any:
+def _questionary() -> Any:
+    """Slow to import, and not needed with `--yes`."""
     import questionary
 
+    return questionary
+
+
+def _ask(kind: str, text: str, **options: Any) -> Any:
+    questionary = _questionary()
     if os.environ.get("NO_COLOR"):
         options["color_depth"] = "DEPTH_1_BIT"
     # Ticked rows are in reverse video by default, which hides where the pointer is.

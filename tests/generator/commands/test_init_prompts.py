@@ -2,6 +2,7 @@ import re
 
 import yaml
 
+from hookgen.bundle.catalogue import Catalogue
 from tests.support.terminal import DOWN, Terminal
 
 PROJECT = {
@@ -15,6 +16,7 @@ def test_enter_throughout_gives_what_yes_gives(project, new_project):
     assert "● Python" in terminal.wait_for("Terraform").text
     assert terminal.finish(keep_pressing="\r") == 0
     assert "Next:" in terminal.text
+    assert "? Which languages does the project use? python, javascript\n" in terminal.text
     assert not re.search(rb"\x1b\[(\d+;)*(3[0-8]|9[0-7])[;m]", terminal.raw)
 
     other = new_project("other").write(PROJECT)
@@ -38,11 +40,11 @@ def test_answers_count_and_only_the_chosen_recipes_ask(new_project):
 
 def test_every_recipe_is_offered_in_a_line_that_fits(project):
     terminal = Terminal(project, "init", "--language", "go")
-    listed = project.hookgen("list").stdout.splitlines()[1:-2]
-    for line in listed:
-        terminal.wait_for(line.split(" - ")[-1].strip())
+    summaries = [recipe.summary for recipe in Catalogue.bundled().recipes.values()]
+    screen = terminal.wait_for(summaries[-1][:60]).text
     terminal.child.sendintr()
     assert terminal.finish() == 130
+    assert [summary for summary in summaries if summary not in screen] == []
 
 
 def test_ctrl_c_leaves_the_folder_as_it_was(new_project):
