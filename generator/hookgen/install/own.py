@@ -1,5 +1,6 @@
 """The recipes that a project wrote itself, which updates never touch."""
 
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from hookgen.agents import events
 from hookgen.agents.handlers import alternatives
 from hookgen.bundle.catalogue import Recipe
 from hookgen.errors import HookgenError
+from hookgen.schemas import likely_meant
 
 
 def recipes(folder: Path) -> list[Recipe]:
@@ -25,8 +27,13 @@ def recipes(folder: Path) -> list[Recipe]:
 
 def refusal(event: str, kind: str) -> str:
     """Why the event cannot take this type of handler. An event newer than we know can take any."""
-    types = events.EVENTS[event].handler_types if event in events.EVENTS else (kind,)
-    return "" if kind in types else f"{event} takes no {kind} handler, only {', '.join(types)}."
+    if event in events.EVENTS:
+        types = events.EVENTS[event].handler_types
+        return "" if kind in types else f"{event} takes no {kind} handler, only {', '.join(types)}."
+    # The client would skip a misspelt event without a word.
+    names = [*events.EVENTS, *events.UNDOCUMENTED_EVENTS]
+    meant = likely_meant(unicodedata.normalize("NFKC", event), names) or event
+    return "" if meant == event else f"There is no event named {event!r}. Did you mean {meant}?"
 
 
 def packed(recipe: Recipe, check: Callable[[Path], None]) -> dict[str, Any]:

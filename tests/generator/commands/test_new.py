@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from hookgen.errors import HookgenError
+from hookgen.install import own
 from tests.support.lifecycle import SMALL
 from tests.support.template import BIN
 
@@ -41,6 +43,13 @@ def test_deleting_the_folder_and_fixing_unwires_it(project):
     shutil.rmtree(project.root / ".claude" / "recipes")
     project.hookgen("doctor", "--fix")
     assert project.snapshot() == before
+
+
+@pytest.mark.parametrize("event", ["PRETOOLUSE", "PreToolUse.", "Pre Tool Use", "ＰｒｅToolUse"])
+def test_a_misspelt_event_in_a_manifest_is_named(project, event):
+    project.write({".claude/recipes/a/recipe.yml": f"name: a\nevents: [{{event: {event}}}]\n"})
+    with pytest.raises(HookgenError, match=r"recipe\.yml: .* Did you mean PreToolUse\?"):
+        own.recipes(project.root / ".claude" / "recipes")
 
 
 def test_other_handler_types_are_wired_and_unwired(project):
