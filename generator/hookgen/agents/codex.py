@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 
 from hookgen import documents, git
@@ -14,17 +15,31 @@ from hookgen.agents import launcher
 from hookgen.agents.agent import Agent, Json, Obstacle, Wiring, group, handlers_of
 from hookgen.agents.settings_file import SettingsFile
 from hookgen.errors import HookgenError
+from hookgen.schemas import TEXT, list_of, object_with, violations
 from recipes._runtime.agents.codex import EVENTS, TITLE
 
 _DEFAULT_SECONDS = 600
 # Codex starts hooks in the user's own shell, and zsh has no `command .` in its native mode.
 _ANY_SHELL = "emulate sh 2>/dev/null; "
-# It names no project folder, so the handler looks upwards from where the conversation began.
+# Codex gives a hook no project folder, so the handler looks upwards from its working folder.
 _FIND_TOP = (
     'top=$PWD; until [ -z "$top" ] || [ -f "$top/.codex/hooks.json" ]; do top=${top%/*}; done; '
 )
 _ROOT = "${top}"
 _REVIEW = "Start codex here, and trust the hooks in /hooks."
+# One handler that does not fit, whoever wrote it, makes Codex ignore the whole file.
+_HANDLER = {
+    **object_with(
+        "type",
+        type={"enum": ["command", "mcp_tool", "prompt", "agent"]},
+        command=TEXT,
+        timeout={"type": ["integer", "null"]},
+    ),
+    "if": object_with("type", type={"const": "command"}),
+    "then": object_with("command"),
+}
+_GROUP = object_with(matcher={"type": ["string", "null"]}, hooks=list_of(_HANDLER))
+_FILE = object_with(hooks=object_with(**dict.fromkeys(EVENTS.values(), list_of(_GROUP))))
 
 
 def _translated(wiring: Wiring) -> Wiring:
@@ -32,7 +47,7 @@ def _translated(wiring: Wiring) -> Wiring:
     result: Wiring = {}
     for event, _, handler, launch in launcher.shared(wiring):
         if event in EVENTS:
-            prelude = _ANY_SHELL + _FIND_TOP * launch.folder.startswith(_ROOT)
+            prelude = _ANY_SHELL + (_FIND_TOP if launch.folder.startswith(_ROOT) else "")
             launch = replace(launch, agent="codex", prelude=prelude, manifests="")
             entry = {"type": "command", **launch.fields()}
             if handler["timeout"] > _DEFAULT_SECONDS:
@@ -47,9 +62,12 @@ def _fault(file: SettingsFile) -> str:
     if re.search("[\udc80-\udcff]", file.text):
         return "the file is not saved as UTF-8"
     extra = sorted(file.value.keys() - {"hooks", "description"})
-    return (
-        f'"{extra[0]}" is not allowed at the top, only "hooks" and "description"' if extra else ""
-    )
+    if extra:
+        return f'"{extra[0]}" is not allowed at the top, only "hooks" and "description"'
+    # JSON Schema would take the float 5.0 for a whole number, which Codex does not.
+    value = json.loads(file.text.strip() or "{}", parse_float=Decimal)
+    fault = next(violations(_FILE, value), None)
+    return f"at {'.'.join(map(str, fault.key))}, {fault.problem}" if fault else ""
 
 
 def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
@@ -84,7 +102,7 @@ def _untrusted(path: Path, file: SettingsFile, states: Json) -> Iterator[str]:
 
 
 def _hash(event: str, one: Json, handler: Json) -> str:
-    """As Codex computes it. A test holds this to the real client."""
+    """As Codex computes it, which a test checks against the real client."""
     seconds = 1 if event == "session_end" else _DEFAULT_SECONDS
     whole = {"async": False, "timeout": seconds, **handler}
     identity = {**one, "event_name": event, "hooks": [whole]}

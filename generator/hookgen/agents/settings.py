@@ -47,7 +47,8 @@ def content(
     path: Path, agent: Agent, wanted: Wiring, before: dict[str, str], indent: str
 ) -> bytes | None:
     """The file with exactly these handlers of ours. None means that there should be no file."""
-    file = load(path, agent)
+    # Our handlers can be taken out of a file that the agent would ignore.
+    file = load(path, agent if wanted else replace(agent, fault=lambda file: ""))
     if agent.takes_mark or not (wanted or wired(file.value)):
         return file.encoded(rewired(file.exact, wanted, before, indent))
     # The agent would ignore a file with a mark, so that is gone for as long as the file is wired.

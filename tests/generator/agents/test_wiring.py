@@ -118,6 +118,27 @@ def test_a_file_of_an_agent_that_is_not_chosen_may_hold_anything(project, instal
         installed.wire(agents=["codex"])
 
 
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        ({"timeout": "5"}, "whole number"),
+        ({"timeout": 5.0}, "whole number"),
+        ({"type": "http"}, '"type" must be'),
+        ({"command": None}, '"command" must be'),
+    ],
+)
+def test_a_handler_that_makes_codex_ignore_ours_is_named(project, installed, slip, cause):
+    installed.wire(agents=["codex"])
+    theirs = {"hooks": [THEIRS["hooks"][0] | slip]}
+    settings = project.json(CODEX)
+    settings["hooks"]["Stop"].insert(0, theirs)
+    project.write({CODEX: settings})
+    with pytest.raises(HookgenError, match=rf"hooks\.Stop\.0\.hooks\.0.*{cause}.*Codex ignores"):
+        installed.wire()
+    installed.unwire()
+    assert project.json(CODEX) == {"hooks": {"Stop": [theirs]}}
+
+
 def test_user_scope_wires_each_agents_own_folder_and_local_scope_cannot(project, installed):
     changed = installed.wire("user", agents=agents.ALL)
     assert changed == [project.home / name for name in (CLAUDE, CODEX, GEMINI)]
