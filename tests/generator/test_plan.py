@@ -18,10 +18,6 @@ def target(project, monkeypatch):
     return installation.at("project", project.root)
 
 
-def apply(plan):
-    return carry_out(lambda: plan)
-
-
 def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target):
     names = ["same", "crlf", "edited", "linked", "gone", "deep/er/same"]
     files = {"same": "a\n", "crlf": "a\r\n", "edited": "b\n", "deep/er/same": "a\n"}
@@ -32,7 +28,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
     plan = Plan(target, {})
     plan.delete(target.folder, dict.fromkeys(names, digest(b"a\n")))
     plan.changes.put(project.root / "web/.claude/settings.json", None)
-    apply(plan)
+    plan.apply()
     assert [path.name for path in plan.kept] == ["edited", "linked"]
     assert sorted(path.name for path in target.folder.iterdir()) == ["edited", "linked"]
     assert project.read("real") == "a\n"
@@ -42,7 +38,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
 def test_bytecode_behind_a_link_is_not_ours(project, target):
     project.write({"../other/__pycache__/a.pyc": "", ".claude/a": ""})
     target.own_folder.symlink_to(project.root.parent / "other")
-    apply(Plan(target, {}))
+    Plan(target, {}).apply()
     assert (project.root / "../other/__pycache__/a.pyc").exists()
 
 
@@ -53,7 +49,7 @@ def test_an_overwritten_file_is_saved_privately_and_keeps_its_mode(project, targ
     plan = Plan(target, {})
     for path in (file, target.settings_file):
         plan.overwrite(path, "new")
-    apply(plan)
+    plan.apply()
     assert (file.read_text(), file.stat().st_mode & 0o777) == ("new", 0o751)
     assert [copy.read_text() for copy in plan.saved.values()] == ["mine", "theirs"]
     assert plan.saved[file].stat().st_mode & 0o777 == 0o600
@@ -64,7 +60,7 @@ def test_a_draft_left_by_a_kill_is_taken_over_and_never_followed(project, target
     (project.root / ".claude/.settings.json.hookgen").symlink_to("../precious")
     plan = Plan(target, {})
     plan.changes.put(target.settings_file, "new")
-    apply(plan)
+    plan.apply()
     assert project.snapshot() == {
         "precious": b"keep",
         ".claude/a": b"",
@@ -120,6 +116,31 @@ def test_a_link_is_followed_out_only_while_it_is_untracked(project, target):
         target.check(project.root / "theirs" / "a")
 
 
+def test_a_generated_file_may_be_the_users_link_but_not_a_committed_one(project, target):
+    project.write({"drafts/a": "", target.folder / "b": ""})
+    (target.folder / "recipes").symlink_to(project.root / "drafts")
+    project.commit()
+    (target.folder / "mine").symlink_to(project.root / "drafts")
+    target.check(target.folder / "mine" / "a")
+    with pytest.raises(HookgenError, match="recipes is a symbolic link"):
+        target.check(target.folder / "recipes" / "a")
+
+
+def test_outside_git_no_link_counts_as_the_users(new_project):
+    root = new_project("archive", git=False).write({"../file": ""}).root
+    (root / "link").symlink_to("../file")
+    with pytest.raises(HookgenError, match="run git init"):
+        installation.at("project", root).check(root / "link")
+
+
+def test_an_emptied_project_folder_stays(new_project, target):
+    project = new_project("archive", git=False).write({".claude/a": ""})
+    plan = Plan(installation.at("project", project.root), {})
+    plan.changes.put(project.root / ".claude" / "a", None)
+    plan.apply()
+    assert list(project.root.iterdir()) == []
+
+
 @pytest.mark.parametrize("name", ["../a", "a/../../b", "/a", "..\\a", "C:a", "\\a", "", "a\0"])
 def test_the_record_drops_a_name_that_leads_out(name):
     hashes = {name: "x", "a..b/c": "y"}
@@ -144,7 +165,7 @@ def test_a_save_while_the_wiring_is_worked_out_is_not_lost(project, target, monk
     plan = Plan(target, {})
     plan.wire(target, {}, None)
     with pytest.raises(Outdated):
-        apply(plan)
+        plan.apply()
 
 
 def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
@@ -152,7 +173,7 @@ def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
     plan.changes.put(project.root / "a", "new")
     monkeypatch.setattr(changes.Path, "replace", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        apply(plan)
+        plan.apply()
     assert project.snapshot() == {}
 
 
@@ -160,5 +181,5 @@ def test_it_works_where_the_lock_cannot_be_made(project, target):
     project.write({project.state: "a file"})
     plan = Plan(target, {})
     plan.changes.put(project.root / "a", "new")
-    apply(plan)
+    carry_out(lambda: plan)
     assert project.read("a") == "new"

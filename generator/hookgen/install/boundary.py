@@ -22,16 +22,32 @@ def require_inside(root: Path, path: Path) -> None:
         if link is None:
             break
         if not _is_the_users(link):
-            advice = "git rm --cached it" if git.top(root) else "run git init"
-            raise HookgenError(
-                f"{paths.shown(link)} is a symbolic link that may have come with the repository, "
-                f"and leads to {real}. Nothing was written. Delete the link or, if you made it "
-                f"yourself, {advice}."
-            )
+            raise _refusal(link, real)
         route = Path(os.path.normpath(link.parent / link.readlink() / route.relative_to(link)))
         if not _is_inside(root, route):
             return
     raise HookgenError(f"{path} is outside the files of {root}. Nothing was written.")
+
+
+def require_unlinked(folder: Path, path: Path) -> None:
+    """Refuse a clone's link at `path`, or on the way to it from the generated `folder`.
+
+    hookgen replaces and deletes these files as its own, so such a link could cost the user any
+    uncommitted file in the repository.
+    """
+    depth = max(len(path.parts) - len(folder.parts), 0)
+    for step in (path, *path.parents[:depth]):
+        if step.is_symlink() and not _is_the_users(step):
+            raise _refusal(step, Path(os.path.realpath(step)))
+
+
+def _refusal(link: Path, target: Path) -> HookgenError:
+    advice = "git rm --cached it" if git.top(link.parent) else "run git init"
+    return HookgenError(
+        f"{paths.shown(link)} is a symbolic link that may have come with the repository, "
+        f"and leads to {target}. Nothing was written. Delete the link or, if you made it "
+        f"yourself, {advice}."
+    )
 
 
 def _is_inside(root: Path, path: Path) -> bool:

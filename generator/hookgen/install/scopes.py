@@ -60,6 +60,8 @@ class Installation(ABC):
     def check(self, path: Path) -> None:
         """Refuse a path that this installation may not read or write."""
         boundary.require_inside(self.root, path)
+        if path == self.answers_file or path.is_relative_to(self.folder):
+            boundary.require_unlinked(self.folder, path)
 
     def exists(self) -> bool:
         return self.answers_file.exists() or self.record_file.exists()

@@ -66,11 +66,17 @@ def test_init_follows_no_committed_link(project, outside, name, target):
     assert (project.git("status", "--porcelain"), project.read(".git/config")) == ("", config)
 
 
-def test_outside_git_no_link_counts_as_the_users(new_project):
-    project = new_project(git=False).write({"../file": "{}"})
-    link(project, ".claude/settings.json", "../../file")
-    assert "run git init" in project.hookgen("init", "--yes", *SMALL, check=False).stderr
-    assert project.read("../file") == "{}"
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [(RECORD, "../../drafts/installed.json"), (".claude/hookgen", "../drafts")],
+)
+@pytest.mark.parametrize("verb", ["init", "uninstall"])
+def test_a_committed_link_costs_no_file_inside_the_repository(project, name, target, verb):
+    link(project, name, target)
+    before = project.commit().write({"drafts/installed.json": "{}"}).snapshot()
+    done = project.hookgen(verb, "--yes", check=False)
+    assert (done.returncode, f"{name} is a symbolic link" in done.stderr) == (1, True)
+    assert project.snapshot() == before
 
 
 def test_the_users_link_does_not_vouch_for_a_committed_one_behind_it(project, outside):
@@ -97,13 +103,25 @@ def test_a_plugin_takes_no_file_through_a_committed_link(project, outside):
         },
         {"packages": ["../../private"]},
         {"recipes": "guard"},
+        {"checks": 5},
+        {"json_style": {}},
+        {"settings_before": {"file": 3}},
+        {"settings_before": {"files": {".codex/hooks.json": []}}},
     ],
 )
 @pytest.mark.parametrize("verb", ["update", "uninstall"])
-def test_answers_that_lead_out_are_refused(project, outside, answers, verb):
+def test_answers_that_lead_out_or_have_the_wrong_shape_are_refused(project, outside, answers, verb):
     answer(project.install("reinject"), **answers)
     done = project.hookgen(verb, "--yes", check=False)
     assert (done.returncode, f"{ANSWERS}, at " in done.stderr) == (1, True)
+
+
+def test_answers_cannot_set_what_the_template_works_out(project):
+    project.hookgen("init", "--yes", *SMALL)
+    before = project.snapshot()
+    answer(project, prefix="src/", hookgen_version="9", generated=["README.md"])
+    project.hookgen("init", "--yes")
+    assert project.snapshot() == before
 
 
 def test_the_python_in_the_answers_is_not_run(project):
@@ -115,7 +133,7 @@ def test_the_python_in_the_answers_is_not_run(project):
 
 
 @pytest.mark.slow
-def test_a_remote_template_needs_each_users_say(project, upstream):
+def test_a_remote_template_needs_each_users_consent(project, upstream):
     upstream.improve()
     project.git("config", "--global", f"url.{upstream.root}.insteadOf", URL)
     project.hookgen("init", "--yes", "--template", URL, *SMALL)
@@ -133,7 +151,7 @@ def test_a_remote_template_needs_each_users_say(project, upstream):
     assert "version two" in project.read(INSTALLED_REINJECT)
 
 
-def test_a_template_inside_the_clone_needs_a_say_even_from_update(project, upstream):
+def test_a_template_inside_the_clone_needs_consent_even_from_update(project, upstream):
     shutil.move(upstream.root, project.install("reinject").root / "tools")
     answer(project, _src_path="./tools", _commit="HEAD")
     for verb in (["update", "--yes"], ["plugin", "../market", "--name", "team", "--yes"]):
