@@ -51,6 +51,7 @@ class Judgement:
         self.verdict = verdict = Verdict(self.check, otherwise)
         found: Counter[str] = Counter()
         deleted = self.check.deleted(self._work.paths) if failures else []
+        created = set(self.check.files(self._work.created) if failures else ())
         for failure in failures:
             # Tests that the check used to find have been lost, which is a failure.
             if failure.has_no_tests and not self.memory.had_passed:
@@ -60,7 +61,9 @@ class Judgement:
             old: list[Finding] = []
             for finding in failure.findings:
                 found[memory.name(finding)] += 1
-                (old if self.memory.is_old(finding, deleted) else new).append(finding)
+                # A file that the turn made has no old failure, unless a rename brought it.
+                sources = deleted if finding.file in created else [finding.file, *deleted]
+                (old if self.memory.is_old(finding, sources) else new).append(finding)
             if failure.trouble and not (new and self._work.broke_the_tool(self.check, failure)):
                 verdict.cause = failure.trouble.cause
                 continue

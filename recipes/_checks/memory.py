@@ -56,13 +56,10 @@ class Memory:
                 if not found - self.known:
                     self.known = found
 
-    def is_old(self, finding: Finding, deleted: list[str]) -> bool:
-        """Whether a known finding accounts for this one, perhaps from a file that was renamed.
-
-        Each accounts for one only.
-        """
+    def is_old(self, finding: Finding, files: list[str]) -> bool:
+        """Whether it is known in one of the `files`. Each known finding accounts for one only."""
         what = name(finding).partition(" ")[0]
-        for known in (f"{what} {file}" for file in (finding.file, *deleted)):
+        for known in (f"{what} {file}" for file in files):
             if self._matched[known] < self.known[known]:
                 self._matched[known] += 1
                 return True
@@ -71,8 +68,9 @@ class Memory:
     def unchecked(self, files: list[str] | None) -> Counter[str]:
         """The known findings that a run on `files`, or on the whole project, says nothing of."""
         checked = set(files or ())
-        kept = {key: n for key, n in self.known.items() if key.partition(" ")[2] not in checked}
-        return Counter({} if files is None else kept)
+        kept = Counter({key: n for key, n in self.known.items() if _file(key) not in checked})
+        # Lines that name no file, such as an exit status, go with the last that does.
+        return kept if files is not None and any(map(_file, kept)) else Counter()
 
     def add(self, time: float, tree: Json, found: Counter[str], result: str) -> bool:
         """Record a run on the marked listing `tree`. False if it cannot be stored."""
@@ -105,6 +103,10 @@ class Memory:
             return True, 0, is_elsewhere
         differing = {path for path, _ in record["files"].items() ^ start["files"].items()}
         return False, len(differing), is_elsewhere
+
+
+def _file(stored: str) -> str:
+    return stored.partition(" ")[2]
 
 
 def _entries(records: list[Json]) -> int:

@@ -10,6 +10,7 @@ from recipes._checks.check import Check, text_of
 from recipes._checks.outcome import Failure
 from recipes._runtime import Event, Json
 from recipes._tools import trouble
+from recipes._turn import listing
 from recipes._turn.compare import Changes
 
 MAX_READ_FILES = 50
@@ -20,7 +21,7 @@ _RUNS_NOTHING = r"(?i)\.(?:md|rst|txt|lock)$"
 class Work:
     """paths: what changed, from the project's top. since: when that began.
 
-    start: the marked listing of the tree at that time.
+    start: the marked listing of the tree at that time. created: the paths that it lacked.
     """
 
     def __init__(self, event: Event, paths: list[str], since: float, start: Json) -> None:
@@ -28,12 +29,15 @@ class Work:
         self.paths = paths
         self.since = since
         self.start = start
+        self.created: list[str] = []
 
     @classmethod
     def of(cls, event: Event, paths: list[str], since: float, changes: Changes) -> Work:
         # A worktree that the turn entered on its way has no recorded commit.
         head = changes.before.get("head") or changes.now.get("head")
-        return cls(event, paths, since, {**changes.before, "head": head})
+        work = cls(event, paths, since, {**changes.before, "head": head})
+        work.created = listing.within(_turn.top(event), event.project, changes.created)
+        return work
 
     def texts(self, path: str) -> tuple[str, str]:
         """What a changed file held before and holds now. Both are empty if that is not known."""
@@ -57,7 +61,7 @@ class Work:
                 return True
         if failure.lacking:
             scripts = [path for path in self.paths if not re.search(_RUNS_NOTHING, path)]
-            return self._gain(scripts, os.path.basename(failure.lacking)) > 0
+            return any(self._gain(scripts, word) > 0 for word in _words(failure.lacking))
         task_files = [path for path in self.paths if re.search(_DEFINES_TASKS, path)]
         return any(self._gain(task_files, name) < 0 for name in {*said} & {*_words(check.shown)})
 

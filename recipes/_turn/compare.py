@@ -29,6 +29,13 @@ class Changes:
         self.dirty_before: set[str] = set()
         self.submodules: dict[str, Changes] = {}
 
+    @property
+    def created(self) -> set[str]:
+        """The changed files that are known not to have been there when the turn began."""
+        marked = self.before.get("files", {})
+        missing = {path for path, (status, _) in marked.items() if status == marks.MISSING}
+        return self.files & (missing | ({*self.now.get("untracked", ())} - marked.keys()))
+
     def include(self, folder: str, inner: Changes) -> None:
         self.submodules[folder] = inner
         self.files.update(f"{folder}/{path}" for path in inner.files)

@@ -68,6 +68,8 @@ def test_a_typo_in_a_script_is_claudes_and_a_tool_that_was_missing_is_not(projec
 
     assert gate.turn({"run.sh": "true\n"}).silent
     assert "ture: not found" in gate.turn({"run.sh": "ture\n"}).context
+    assert gate.turn({"run.sh": "true\n", "Makefile": "test:\n\t/bin/sh run.sh\n"}).silent
+    assert "/bni/sh" in gate.turn({"Makefile": "test:\n\t/bni/sh run.sh\n"}).context
     assert "No rule to make" in gate.turn({"Makefile": "tests:\n\ttrue\n"}).context
 
 

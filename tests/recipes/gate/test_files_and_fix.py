@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.checks import noted, runs
 
 LINT = {
@@ -26,6 +28,24 @@ def test_a_run_on_some_files_forgets_nothing_of_the_others(project, gate):
     assert gate.turn({"a.py": "good\n"}).silent
     assert "already failing" in gate.turn({"b.py": "bad b\ngood\n"}).message
     assert gate.turn({"a.py": "bad a\n"}).context
+
+
+@pytest.mark.parametrize("commits", [True, False])
+def test_a_failure_that_went_with_its_file_is_new_when_it_returns(project, gate, commits):
+    project.write({"a.py": "bad\n"})
+    gate.checks(lint=LINT)
+    gate.check()
+    assert gate.turn_in(project.root, {"a.py": None}).silent
+    if commits:
+        project.commit()
+    assert gate.turn({"a.py": "bad\n"}).context
+
+
+def test_a_failure_that_names_no_file_is_new_when_it_returns(gate):
+    gate.checks(lint={"run": "! grep -q bad {files}", "paths": ["*.py"]})
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert gate.turn({"app.py": "good\n"}).silent
+    assert gate.turn({"app.py": "bad again\n"}).context
 
 
 def test_a_fix_runs_first_on_the_turns_files_and_never_before_a_commit(project, gate):
