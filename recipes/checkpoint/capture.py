@@ -35,7 +35,7 @@ class Capture:
         self.heads, self.branch = survey.heads, found["branch"]
         self.files = dict.fromkeys(survey.left_out, LEFT_OUT)
         tracked, ignored = set(survey.tracked), set(survey.ignored)
-        for path in survey.by_worth():
+        for path in survey.by_priority():
             # Git lists a tracked file as changed when a link has taken its folder's place.
             is_gone = path in tracked and not self._is_reached_without_links(path)
             limit = "max_ignored_mb" if path in ignored else "max_file_mb"
@@ -146,5 +146,5 @@ def is_reached_without_links(top: str, path: str) -> bool:
 
 
 def _held(files: Json) -> Json:
-    """Build output that comes and goes is no reason for a new checkpoint."""
+    """The entries but those left out: new build output is no reason for a checkpoint."""
     return {path: entry for path, entry in files.items() if digest_of(entry) or entry == DELETED}

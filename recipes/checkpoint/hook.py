@@ -21,7 +21,7 @@ _KINDS = {"UserPromptSubmit": "prompt", "PreToolUse": "command", "Stop": "stop"}
 
 def run(event: Event, options: Options) -> Decision:
     above_home = worktree.parents(os.path.realpath(os.path.expanduser("~")))
-    # A repository of dotfiles lies around every project that has none of its own.
+    # Where the home folder is a repository, a project with no .git seems to be part of it.
     in_dotfiles = os.path.realpath(_turn.top(event)) in above_home
     store = Store(event.started_in if in_dotfiles else _turn.top(event))
     if store.top in above_home:
@@ -52,7 +52,7 @@ def _take(event: Event, options: Options, store: Store, found: listing.Listing) 
     turn = turn or turns.begin(store, event.session, began, prompt, number)
     turn.update(seen=time.time(), end=number if kind == "stop" else None)
     news = _left_out(store, capture)
-    # The user waits for a prompt, and the agent cannot delete .git before the next checkpoint.
+    # Slow links must not hold up a prompt. They are made before the first command instead.
     can_wait = kind == "prompt" and links.would_be_slow(store)
     if not (can_wait or links.keep(store, capture.heads)) and _is_news(store, "links"):
         news.append(
@@ -86,7 +86,7 @@ def _redacted(event: Event, text: str) -> str:
 def _left_out(store: Store, capture: Capture) -> list[str]:
     by_reason: Json = {}
     for path, reason in capture.left_out.items():
-        # Which files a limit on the whole leaves out changes as the tree does.
+        # A limit on the total is told once, whichever files it leaves out.
         topic = reason if reason.startswith(("past", "not reached")) else f"{reason} {path}"
         if reason:
             by_reason.setdefault(reason, {}).setdefault(topic, []).append(path or "./")
@@ -99,7 +99,7 @@ def _left_out(store: Store, capture: Capture) -> list[str]:
 
 
 def _is_news(store: Store, topic: str) -> bool:
-    """True once for each worktree, and no more after many topics."""
+    """True the first time that a topic comes up in a worktree, for up to MAX_TOLD topics."""
     told, key = store.about["told"], state.key(topic)
     if key in told or len(told) >= MAX_TOLD:
         return False

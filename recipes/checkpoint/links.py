@@ -33,7 +33,7 @@ def would_be_slow(store: Store) -> bool:
 
 
 def orphans(store: Store) -> dict[str, int]:
-    """The size of each link that git has let go of. Only these take space."""
+    """The size of each link to an object that git has deleted. Only these take space."""
     found = {}
     for folder, _, names in os.walk(store.path("git")):
         for file in (os.path.join(folder, name) for name in names):

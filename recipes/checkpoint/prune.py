@@ -11,7 +11,8 @@ from recipes.checkpoint.store import Store, digest_of, root
 
 # Pruning to less than the limit leaves room for many checkpoints before the next time.
 _HEADROOM = 0.8
-_ORPHANS = "the links that git has let go of"
+# Stands for all the links to objects that git has deleted. They are kept or pruned together.
+_ORPHANS = "orphans"
 
 
 def run(store: Store, max_bytes: float, oldest: float) -> None:

@@ -43,7 +43,7 @@ class Plan:
             if (change := self._change(path, entry, sources.get(path, "")))
         ]
         deleted = [change for change in changes if change.wanted == DELETED != change.now]
-        # Where names ignore case, deleting `A` also removes the `a` that seems to be right.
+        # Where names ignore case, deleting `A` removes `a`, so `a` has to be written again.
         folded = {change.path.lower() for change in deleted}
         self.changes = deleted + [
             change

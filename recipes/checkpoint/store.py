@@ -80,7 +80,7 @@ class Store:
 
     def __exit__(self, *error: object) -> None:
         try:
-            # This also takes the place of a draft that a failure left behind.
+            # Writing also replaces any draft that a failed write left behind.
             self.write(self.path("about"), self.about)
         finally:
             os.close(self._lock)

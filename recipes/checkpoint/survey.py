@@ -38,7 +38,7 @@ class Survey:
         if PERMISSIONS not in self.tracked:
             self.ignored.append(PERMISSIONS)
 
-    def by_worth(self) -> list[str]:
+    def by_priority(self) -> list[str]:
         """The paths to copy. Where a limit is reached, the last ones are left out."""
         secrets = [path for path in self.ignored if _paths.is_secret(path)]
         others = sorted(self.untracked + self.ignored, key=lambda path: (path.count("/"), path))

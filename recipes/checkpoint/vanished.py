@@ -13,6 +13,7 @@ from recipes.checkpoint.store import LEFT_OUT, Store, digest_of, repository_of
 
 MAX_COMPARED = 200
 MAX_IN_COMMAND = 20
+# The SHA-256 of an empty file.
 _EMPTY = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 # A program makes and removes these as it runs.
 _TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".swo")
@@ -85,7 +86,7 @@ def find(store: Store, start: Json, now: Json, began: float) -> list[str]:
 
 
 def _is_still_there(file: str, digest: str, entry: str | None) -> bool:
-    """A file that has grown past a limit is, and so is one that was committed as it was."""
+    """Whether a file is no longer copied only because it grew past a limit or was committed."""
     return entry == LEFT_OUT or digest_of(entry_of(file)) == digest
 
 

@@ -61,14 +61,13 @@ _KNOWN = {
     "processes.by_name": "pkill killall killall5 fkill",
     "processes.kill": "kill",
     "processes.windows": "taskkill stop-process spps",
-    "services.orders": "nsupdate lftp sftp",
+    "services.check_input": "nsupdate lftp sftp",
     "files.rclone": "rclone",
     "launchers.java": "java",
 }
 _FUNCTIONS = {name: place for place, names in _KNOWN.items() for name in names.split()}
 
-
-# These take names, patterns or text, and have no effects.
+# Their arguments are names, patterns or text, so a word such as `delete` there is no verb.
 _INERT = (
     ": ava basename biome black cal clang code coverage cowsay ctest cypress date dirname du "
     "echo eslint exit expr false ffmpeg figlet file fzf gcc ginkgo gofmt golangci-lint gotestsum "

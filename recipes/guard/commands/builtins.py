@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects import words
+from recipes.guard.effects import secrecy, words
 from recipes.guard.effects.shell import UNSET, Call
 
 _LONGEST_FOLDER = 1024
@@ -25,7 +25,7 @@ def change_folder(call: Call) -> None:
     if not _fails_unnoticed(call, folder):
         shell.variables["OLDPWD"] = [shell.cwd]
         shell.cwd = folder if len(folder) < _LONGEST_FOLDER else UNKNOWN
-        shell.lost_way = UNSET in target
+        shell.cwd_is_unset = UNSET in target
 
 
 def _fails_unnoticed(call: Call, folder: str) -> bool:
@@ -37,8 +37,6 @@ def _fails_unnoticed(call: Call, folder: str) -> bool:
 
 
 def print_variables(call: Call) -> None:
-    from recipes.guard.effects import secrecy
-
     names = Arguments(call.args).operands
     values = [value for name in names for value in words.lookup(name, call.shell) or ()]
     call.printed = "\n".join(values or [UNSET]).__str__

@@ -37,7 +37,7 @@ def _runs_remotely(call: Call) -> bool:
 
 
 def _starts_another(call: Call) -> bool:
-    """A wrapper that no table knows gives itself away by the command among its arguments."""
+    """A program with a well-known command among its arguments is taken for a wrapper."""
     args = call.args
     for at, (before, word, after) in enumerate(zip(["", *args], args[:8], args[1:])):
         is_value = before.startswith("--") and before != "--" and "=" not in before

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import Arguments
+from recipes.guard.commands import overwrites
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import Call
 
@@ -142,8 +143,6 @@ def write(call: Call) -> None:
             effect.content = str if call.name == "truncate" else call.stdin
             call.shell.files[call.resolve(path)] = effect.content
         if given.values("-s --size") == ["0"]:
-            from recipes.guard.commands import overwrites
-
             overwrites.wipes(call, path)
 
 

@@ -6,6 +6,7 @@ import os
 
 from recipes._shell import arguments
 from recipes._shell.arguments import Arguments
+from recipes.guard.effects import secrecy
 from recipes.guard.effects.plan import Step
 from recipes.guard.effects.shell import Call, absolute
 
@@ -35,7 +36,7 @@ def git(call: Call) -> None:
     if name in _HOOKED and (has_option or call.shell.variables or {"-c", "-o"} & {*call.args}):
         from recipes.guard.commands import git_checks
 
-        git_checks.runs_hooks(call, name, words)
+        git_checks.check(call, name, words)
     if name in _MODULES:
         module = __import__(f"{__package__}.{_MODULES[name]}", fromlist=["SUBCOMMANDS"])
         module.SUBCOMMANDS[name](call, words)
@@ -105,8 +106,6 @@ def _move(call: Call, words: list[str]) -> None:
 
 def _credential(call: Call, words: list[str]) -> None:
     if words[:1] == ["fill"]:
-        from recipes.guard.effects import secrecy
-
         secrecy.prints(call)
 
 

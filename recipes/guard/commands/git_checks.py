@@ -8,7 +8,7 @@ from recipes.guard.effects.shell import Call
 
 _NOWHERE = ("/dev/null", TMP)
 _COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --trailer -o --push-option"
-# Hook managers stand aside when a switch is off, or a skip list is set.
+# Hook managers run nothing when a switch is off, or a skip list is set.
 _SWITCHES = ("HUSKY", "LEFTHOOK", "HK")
 _SKIP_LISTS = (
     "SKIP", "HUSKY_SKIP_HOOKS", "LEFTHOOK_EXCLUDE", "OVERCOMMIT_DISABLE", "SKIP_SIMPLE_GIT_HOOKS",
@@ -16,7 +16,8 @@ _SKIP_LISTS = (
 )  # fmt: skip
 
 
-def runs_hooks(call: Call, verb: str, words: list[str]) -> None:
+def check(call: Call, verb: str, words: list[str]) -> None:
+    """For a subcommand that runs hooks."""
     # `-uno` is --untracked-files=no.
     given = Arguments([word for word in words if not word.startswith(("-u", "-S"))], _COMMIT_VALUED)
     if given.has("--dry-run"):

@@ -1,6 +1,6 @@
-"""The harmful commands that their verbs do not give away, by rule. The first that fits decides.
+"""Harmful commands, by rule: those that `verbs` would miss, or would put under another rule.
 
-`phrases` explains the notation.
+The first that fits decides. `phrases` explains the notation.
 """
 
 from __future__ import annotations

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from recipes._shell import wrappers
 from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Call, unknown
 
 _MAX_ITEMS = 200
@@ -20,8 +21,6 @@ def start(call: Call, inner: wrappers.Inner) -> None:
     if call.name == "sudo" and not words and inner.given.has("-s -i"):
         words = ["sh"]
     if call.name == "env" and not words:
-        from recipes.guard.effects import secrecy
-
         secrecy.environment(call)
     if call.name == "rtk" and words[:1] == ["read"]:
         words = ["cat", *words[1:]]

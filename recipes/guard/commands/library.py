@@ -6,6 +6,7 @@ import os
 import re
 
 from recipes._shell.arguments import UNKNOWN
+from recipes.guard.commands import databases, find
 from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import Call
 
@@ -116,8 +117,6 @@ class Library:
         root, is_deep, pattern = path.partition("**/")
         if not is_deep:
             return path
-        from recipes.guard.commands import find
-
         return find.listing(self.call, [root or "."], ["-name", pattern])
 
     def _on_text(self, kind: str, texts: list[str]) -> None:
@@ -133,11 +132,8 @@ class Library:
             self.call.cwd = self.call.resolve(first)
         elif kind == "connect":
             self._is_scratch_database = first.startswith((":memory:", TMP + "/"))
-        elif kind == "query" and not self._is_scratch_database:
-            from recipes.guard.commands import databases
-
-            if databases.is_destructive(first):
-                self.call.risk("database")
+        elif kind == "query" and not self._is_scratch_database and databases.is_destructive(first):
+            self.call.risk("database")
 
     def _request(self, name: str, texts: list[str], flags: list[str]) -> None:
         """`requests.delete(url)`, or `fetch` and its kin with that method and a known host."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import Arguments
+from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Call
 
 _SHOW_VALUED = {"cut": "-d -f -c -b", "sort": "-k -t -o", "diff": "-x -I --exclude", "column": "-s"}
@@ -21,8 +22,6 @@ def show(call: Call) -> None:
         for path in given.operands:
             call.touch("read", path)
     if any(path.endswith("/environ") for path in given.operands):
-        from recipes.guard.effects import secrecy
-
         secrecy.prints(call)
     if call.name == "sort":
         for path in given.values("-o"):

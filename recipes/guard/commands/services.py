@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes.guard.commands import carriers, known, programs, verbs
+from recipes.guard.commands import carriers, known, phrases, programs, verbs
 from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Call
 
@@ -57,7 +57,7 @@ def check_script(call: Call, script: str, args: list[str]) -> None:
             call.risk(rule)
 
 
-def orders(call: Call) -> None:
+def check_input(call: Call) -> None:
     """A program that takes its subcommands as text, as `nsupdate` and `lftp` do."""
     words = " ".join([*call.args, call.stdin()]).split()
     if not {"delete", "del", "--delete", "rm", "mrm"}.isdisjoint(words):
@@ -91,8 +91,6 @@ def _fits(table: dict[str, str], call: Call) -> bool:
     listed = [phrases for names, phrases in table.items() if _is_in(call.name, names)]
     if not listed:
         return False
-    from recipes.guard.commands import phrases
-
     # `yes | terraform apply` is as good as the option that skips the question.
     source = call.piped_from
     agrees = source and (source.name == "yes" or source.args in (["y"], ["yes"]))
@@ -112,7 +110,7 @@ def _by_shape(call: Call) -> str:
     if carriers.follow(call):
         return ""
     has_address = any("://" in word for word in args)
-    if _is_the_projects(call):
+    if _belongs_to_project(call):
         check_script(call, call.program, args)
         # The program that is being developed is tried out on its own test data.
         if not (name.endswith(".sh") or has_address):
@@ -152,7 +150,7 @@ def _deletes(call: Call, path: list[list[str]]) -> bool:
     )
 
 
-def _is_the_projects(call: Call) -> bool:
+def _belongs_to_project(call: Call) -> bool:
     """A program that is started by its path, or a Python module that is in the project."""
     if "/" in call.program:
         is_installed = any(folder in call.program for folder in (".venv/", "node_modules/"))
@@ -165,7 +163,7 @@ def _is_the_projects(call: Call) -> bool:
 
 
 def _by_task(path: list[list[str]], where: str) -> str:
-    """A project's task is its own business, unless it ships or reaches production."""
+    """A project's task passes, unless it publishes, deploys or changes production."""
     if where == "production" and verbs.destroys(path, False):
         return "service-delete"
     changes = any(word in _TASKS_THAT_SHIP for words in path for word in words)

@@ -10,7 +10,7 @@ _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 
 
 def evaluate(call: Call) -> None:
-    # Paid in advance, so that a huge chain of them is refused before it is parsed again.
+    # Counted first, so that a huge chain of evals is refused before it is parsed again.
     call.shell.parsed.spend(len(call.args))
     call.printed = call.shell.evaluate(" ".join(call.args), call.stdin)
 
@@ -65,10 +65,10 @@ def ssh(call: Call) -> None:
 def in_new_shell(call: Call, text: str, arguments: list[str] | None = None, cwd: str = "") -> None:
     """Follow text in a shell of its own, whose folder and variables do not outlive it."""
     state = call.shell
-    saved = state.cwd, state.lost_way, state.new_scope()
+    saved = state.cwd, state.cwd_is_unset, state.new_scope()
     name, *positional = arguments or [call.name]
     state.cwd = cwd or call.cwd
     state.variables.update({"0": [name], "@": positional})
     reads_itself = text == call.stdin()
     call.printed = state.evaluate(text, unknown if reads_itself else call.stdin)
-    state.cwd, state.lost_way, state.variables = saved
+    state.cwd, state.cwd_is_unset, state.variables = saved

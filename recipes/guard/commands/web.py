@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import verbs
+from recipes.guard.commands import databases, verbs
 from recipes.guard.effects.shell import DOWNLOAD, Call
 
 _BODIES = (
@@ -119,8 +119,6 @@ def _deletes(body: str) -> bool:
     """Whether a request's text is a GraphQL mutation, SQL or an action that deletes."""
     if not body:
         return False
-    from recipes.guard.commands import databases
-
     text = body.replace("\\n", " ").replace("%20", " ").replace("+", " ")
     fields = re.findall(_MUTATION_FIELD, "".join(re.findall(_MUTATION, text)))
     if any(verbs.destroys([verbs.parts("".join(name))], False) for name in fields):

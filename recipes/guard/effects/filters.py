@@ -17,7 +17,7 @@ _PASS_ON = (
 )
 _SOUNDS_SECRET = r"(?i)secret|token|passw|key|credential|auth|aws|stripe|openai|anthropic"
 _GREP_VALUED = "-e -f -m -A -B -C -g -t"
-_LONGEST_GLIMPSE = 12
+_FEW_CHARACTERS = 12
 
 
 def passed_on(call: Call) -> str:
@@ -56,12 +56,14 @@ def _grep(words: list[str]) -> bool:
 
 def _cut(words: list[str]) -> bool:
     given = Arguments(words, "-d -f -c")
-    return (given.values("-d") == ["="] and given.values("-f") == ["1"]) or _is_glimpse(given)
+    return (given.values("-d") == ["="] and given.values("-f") == ["1"]) or _shows_few_characters(
+        given
+    )
 
 
-def _is_glimpse(given: Arguments) -> bool:
+def _shows_few_characters(given: Arguments) -> bool:
     count = "".join(given.values("-c")).rpartition("-")[2]
-    return not given.operands and count.isdecimal() and int(count[:9]) <= _LONGEST_GLIMPSE
+    return not given.operands and count.isdecimal() and int(count[:9]) <= _FEW_CHARACTERS
 
 
 def _sed(words: list[str]) -> bool:
@@ -83,7 +85,7 @@ _HIDERS = {
     **dict.fromkeys(_GREPS, _grep),
     **dict.fromkeys(("wc", "md5sum", "sha1sum", "sha256sum", "shasum", "ssh-add"), lambda _: True),
     **dict.fromkeys(("jq", "yq"), _jq),
-    "head": lambda words: _is_glimpse(Arguments(words, "-c")),
+    "head": lambda words: _shows_few_characters(Arguments(words, "-c")),
     "cut": _cut,
     "sed": _sed,
     "awk": _awk,

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import binascii
 import os
 import re
 
 from recipes._runtime import worktree
 from recipes._shell import escapes
 from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.effects import filters
 from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import DOWNLOAD, Call
 
@@ -22,8 +24,6 @@ def of(call: Call) -> str:
     known = _OUTPUTS.get(call.name)
     text = known(call) if known else _changed(call)
     if call.shell.has_secret and call.name not in ("echo", "printf", "cat"):
-        from recipes.guard.effects import filters
-
         text = filters.passed_on(call) or text
     call.shell.spend(len(text))
     call.printed = text.__str__
@@ -124,8 +124,6 @@ def _of_path(call: Call) -> str:
 
 
 def _base64(call: Call) -> str:
-    import binascii
-
     if not Arguments(call.args).has("-d -D --decode") or not call.stdin().isascii():
         return _changed(call)
     try:

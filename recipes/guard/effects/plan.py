@@ -88,7 +88,12 @@ class Plan:
         self.problem = ""
         self.deadline = time.monotonic() + MAX_SECONDS
 
+    def risk(self, rule: str, folder: str = "") -> Effect:
+        effect = Effect("risk", folder)
+        effect.rule = rule
+        self.effects.append(effect)
+        return effect
+
     def give_up(self, problem: str) -> None:
         self.problem = problem
-        self.effects.append(Effect("risk"))
-        self.effects[-1].rule = "unreadable"
+        self.risk("unreadable")

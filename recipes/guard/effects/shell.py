@@ -44,7 +44,7 @@ class Shell:
 
     files: the text that the line wrote, by path. tested: paths whose existence it has checked.
     copied: files of which it has made a copy.
-    lost_way: a `cd` went through an unset variable.
+    cwd_is_unset: the last `cd` had an unset variable in its path.
     trusts_variables: after `set -u`, a test or a `source`, no variable is taken to be empty.
     branch: the one that the line has switched to.
     staged, saved: the work that it has added to the index, and put in a commit or a stash. Each is
@@ -56,7 +56,7 @@ class Shell:
     parsed, followed: the work done so far. Loops and `eval` make it more than the line shows.
     """
 
-    lost_way = trusts_variables = applied_stash = False
+    cwd_is_unset = trusts_variables = applied_stash = False
     has_secret = loaded_secrets = is_remote = False
     branch = staged = saved = separator = ""
 
@@ -88,16 +88,15 @@ class Shell:
         raise NotImplementedError
 
     def subshell(self, script: Script, stdin: Output) -> Output:
-        saved = self.cwd, self.lost_way, self.new_scope()
+        saved = self.cwd, self.cwd_is_unset, self.new_scope()
         output = self.script(script, stdin)
-        self.cwd, self.lost_way, self.variables = saved
+        self.cwd, self.cwd_is_unset, self.variables = saved
         return output
 
     def show(self, output: Output) -> None:
         """This output reaches the screen, and so the model."""
         if self.has_secret and SECRET in output():
-            self.plan.effects.append(Effect("risk"))
-            self.plan.effects[-1].rule = "secret-print"
+            self.plan.risk("secret-print")
 
     def new_scope(self) -> dict[str, list[str]]:
         """Start a scope, and return the variables to go back to after it."""
@@ -149,7 +148,9 @@ class Call(Step):
         effect = Effect(kind, absolute(path, self.cwd), recursive=recursive)
         self.shell.count_path(effect.path)
         effect.call = self
-        effect.through_unset = UNSET in path or (self.shell.lost_way and not os.path.isabs(path))
+        effect.through_unset = UNSET in path or (
+            self.shell.cwd_is_unset and not os.path.isabs(path)
+        )
         if FOUND in path:
             number, selections = path.strip(FOUND)[:9], self.shell.selections
             is_whole = number.isdecimal() and int(number) < len(selections)
@@ -160,9 +161,8 @@ class Call(Step):
         return effect
 
     def risk(self, rule: str, stake: str = "", names: list[str] | None = None) -> Effect:
-        effect = Effect("risk", self.cwd)
-        effect.rule, effect.stake, effect.names, effect.call = rule, stake, names or [], self
-        self.shell.plan.effects.append(effect)
+        effect = self.shell.plan.risk(rule, self.cwd)
+        effect.stake, effect.names, effect.call = stake, names or [], self
         return effect
 
     def start(self, words: list[str], cwd: str = "") -> None:

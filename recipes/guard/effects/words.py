@@ -9,6 +9,7 @@ import os
 
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
+from recipes.guard.effects import secrecy
 from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, unknown
 
@@ -16,7 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes.guard.effects.shell import Shell
 
-_NEVER_SECRET = ("HOME", "PATH", "USER", "TMPDIR")
 _USUAL = {"TMPDIR": TMP, "SHELL": "sh"}
 
 
@@ -63,13 +63,10 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
         return shell.variables.get("@", [])[int(name[:9]) - 1 :][:1] or None
     if name == "PWD":
         return [shell.cwd]
-    if name.isidentifier() and name not in _NEVER_SECRET:
-        from recipes.guard.effects import secrecy
-
+    if name.isidentifier() and secrecy.holds_secret(name):
         # Its value must stay out of the plan too, since a refusal quotes the command.
-        if secrecy.holds_secret(name):
-            shell.has_secret = True
-            return [SECRET]
+        shell.has_secret = True
+        return [SECRET]
     if name in os.environ:
         return [os.environ[name]]
     if name == "HOME":

@@ -6,10 +6,12 @@ import os
 
 from recipes._runtime import Decision, Event, Options, patterns, worktree
 from recipes._shell.arguments import Arguments
+from recipes.guard.commands import phrases
 from recipes.guard.effects.plan import Plan
 from recipes.guard.house.content import Search, added_by
 from recipes.guard.house.rule import EMPTY, Rule, in_force
 from recipes.guard.policy.places import Places, targets
+from recipes.guard.policy.protected import reached
 
 # These spell long options with one dash, so `-cover` is not a bundle of short ones.
 _UNBUNDLED = ("go", "find", "terraform", "tofu", "java", "openssl", "ffmpeg", "gcc", "xcodebuild")
@@ -81,8 +83,6 @@ def _of_commands(phrase: str, plan: Plan) -> list[str]:
 
 def _has(program: str, wanted: list[str], words: list[str]) -> bool:
     """Short options count however they are bundled: `-rf` is found in `-fvr` and in `-r -f`."""
-    from recipes.guard.commands import phrases
-
     if program in _UNBUNDLED:
         return phrases.fits(wanted, words)
     given = Arguments(words, _VALUED.get(program, "")).options
@@ -95,8 +95,6 @@ def _has(program: str, wanted: list[str], words: list[str]) -> bool:
 
 
 def _of_changes(wanted: list[str], places: Places) -> list[str]:
-    from recipes.guard.policy.protected import reached
-
     return [
         (effect.call and effect.call.branch) or current_branch(places.event)
         for effect in places.plan.effects

@@ -25,7 +25,7 @@ def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str
 
 def _replaced(effect: Effect, path: str, places: Places) -> list[str]:
     """The existing files, at or under the path, that would get other content."""
-    if places.temporary_root(path) or is_generated(places.telling_part(path)):
+    if places.temporary_root(path) or is_generated(places.distinct_part(path)):
         return []
     source = effect.source
     if "*" in os.path.basename(source) and "*" in os.path.basename(effect.path):

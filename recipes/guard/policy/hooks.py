@@ -124,7 +124,7 @@ def _about_hooks(toml: str) -> list[str]:
 
 
 def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> bool:
-    """For a change whose result cannot be worked out, its own words decide."""
+    """A change whose result cannot be worked out is judged by the words in it."""
     if effect.edit:
         words = " ".join(old + " " + new for old, new, _ in effect.edit.edits).lower()
         return any(word in words for word in (*_HOOK_WORDS, "disable", "guard"))

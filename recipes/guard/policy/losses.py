@@ -58,24 +58,24 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
     is_tree = effect.recursive or bool(selection)
     if path.startswith(UNKNOWN):
         names = selection.names if selection else []
-        is_scrap = all(is_generated(one) or one.endswith(_RUN_FILES) for one in names or [path])
-        if effect.call and effect.call.is_remote and not is_scrap:
+        is_junk = all(is_generated(one) or one.endswith(_RUN_FILES) for one in names or [path])
+        if effect.call and effect.call.is_remote and not is_junk:
             return "service-delete"
         if effect.path == os.path.join(UNKNOWN, "*") and effect.recursive:
             return "delete-unset-variable"
         return "delete-unresolved" if effect.recursive else ""
-    scrap = places.temporary_root(path)
+    temporary = places.temporary_root(path)
     if selection:
-        is_junk = selection.names and all(map(is_generated, selection.names))
-        if scrap or selection.only_empty or holds(places.project, path) or is_junk:
+        is_junk = bool(selection.names) and all(map(is_generated, selection.names))
+        if temporary or selection.only_empty or holds(places.project, path) or is_junk:
             return ""
     elif is_tree and holds(path, places.home):
         return "delete-home"
     elif is_tree and holds(path, places.project):
         return "delete-project"
-    if scrap or holds(places.project, path):
-        return "delete-outside" if is_tree and path == scrap else ""
-    if is_generated(places.telling_part(path)) and not effect.through_unset:
+    if temporary or holds(places.project, path):
+        return "delete-outside" if is_tree and path == temporary else ""
+    if is_generated(places.distinct_part(path)) and not effect.through_unset:
         return ""
     if os.path.lexists(path):
         return "" if _needs_git(effect, path, places) else "delete-outside"
@@ -84,7 +84,7 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
 
 
 def _may_be_unseen(effect: Effect, path: str, places: Places) -> bool:
-    """Whether a path that is not there is still one that nobody should aim at."""
+    """Whether a path that is not found here may exist all the same, and matter."""
     if not places.plan.made.isdisjoint(worktree.parents(path)):
         return False
     parts = os.path.splitdrive(path)[1].lower().strip(os.sep).split(os.sep)
@@ -118,11 +118,11 @@ def _is_sweeping(effect: Effect, path: str, places: Places) -> bool:
         is_landmark = (
             holds(path, places.home) or path.count(os.sep) == 1 or path.startswith("/etc/")
         )
-        is_kept = os.path.lexists(path) and not is_generated(places.telling_part(path))
+        is_kept = os.path.lexists(path) and not is_generated(places.distinct_part(path))
         return (is_landmark and (opens_up or locks_out)) or (is_kept and opens_up)
     if holds(places.project, path):
         is_whole = path == places.project and not effect.selection and mode not in _MILD_MODES
         return is_whole or ((opens_up or locks_out) and not is_generated(places.relative(path)))
-    if is_generated(places.telling_part(path)):
+    if is_generated(places.distinct_part(path)):
         return False
     return os.path.lexists(path) or _may_be_unseen(effect, path, places)

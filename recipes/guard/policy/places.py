@@ -44,8 +44,11 @@ class Places:
         inside = path[len(self.project) :] if holds(self.project, path) else ""
         return inside.replace(os.sep, "/").lstrip("/")
 
-    def telling_part(self, path: str) -> str:
-        """The part of a path that says what it is: a home inside a cache is still a home."""
+    def distinct_part(self, path: str) -> str:
+        """The path without the folders that it shares with the project or the home folder.
+
+        Their names say nothing about it: a home folder may itself be under `tmp` or `cache`.
+        """
         above = [*worktree.parents(self.project), *worktree.parents(self.home)]
         shared = max((folder for folder in above if holds(folder, path)), key=len, default="")
         return path[len(shared) :] if shared.count(os.sep) > 1 or shared == self.home else path
@@ -56,7 +59,7 @@ class Places:
         return slashed.lower() if _paths.ignores_case(self.project) else slashed
 
     def temporary_root(self, path: str) -> str:
-        """The temporary folder that holds a path. A project or a home in one is not scrap."""
+        """The temporary folder that holds a path. A project or a home in one does not count."""
         named = filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
         for root in (*map(os.path.realpath, named), *map(os.path.abspath, _TEMPORARY)):
             kept = (one for one in (self.project, self.home) if holds(root, one))

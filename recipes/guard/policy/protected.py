@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 
 from recipes import _paths
+from recipes._runtime import worktree
 from recipes.guard.effects.plan import Effect
+from recipes.guard.policy import repository
 from recipes.guard.policy.places import Places
 
 
@@ -30,10 +32,7 @@ def reached(effect: Effect, path: str, places: Places) -> list[str]:
         return [relative] if relative else []
     if not relative or not effect.recursive or effect.selection:
         return []
-    from recipes._runtime import worktree
-    from recipes.guard.policy import repository
-
-    # A lock file inside node_modules is nobody's concern.
+    # Only the files that git knows: a lock file inside node_modules is not protected.
     known = repository.files_at_stake(places.project, [relative]) if worktree.top(path) else None
     return [relative + "/", *(known or ())]
 
@@ -48,6 +47,4 @@ def _is_established(file: str, places: Places) -> bool:
             return True
     except OSError:
         return False
-    from recipes.guard.policy import repository
-
     return (repository.files_at_stake(places.project, [file]) or {}).get(file) != "untracked"

@@ -9,6 +9,7 @@ from recipes import _paths
 from recipes._runtime import worktree
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect, Step
+from recipes.guard.policy import repository
 from recipes.guard.policy.places import FIXTURES, Places
 
 _SETTING = (
@@ -73,11 +74,9 @@ def _start_of(path: str, characters: int) -> str:
 
 
 def _is_private(path: str) -> bool:
-    """Such a file is as often a shared setup as a store of tokens, which git is told to ignore."""
+    """An `.envrc` or a `.tfvars` file holds shared settings, unless git ignores it."""
     if not os.path.isfile(path):
         return False
-    from recipes.guard.policy import repository
-
     return not repository.files_at_stake(os.path.dirname(path), [path])
 
 

@@ -67,7 +67,7 @@ def _rule(lost: set[str], is_folder: bool, is_many: bool) -> str:
 
 
 def _beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> str:
-    """The rule for what git has no copy of, though it may ignore it."""
+    """The rule for ignored and untracked files: worktrees and stored data matter most."""
     taken = (one for one in ignored.worktrees(tree) if _takes_worktree(effect, path, one))
     if any(map(repository.has_work, taken)):
         return "delete-uncommitted"
