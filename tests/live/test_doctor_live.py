@@ -4,6 +4,7 @@ import pytest
 
 from hookgen import BUNDLE
 from hookgen.bundle.catalogue import Catalogue
+from hookgen.doctor import report
 from hookgen.errors import HookgenError
 from hookgen.live import receiver
 from tests.support.doctor import SETTINGS, command, examine, group, managed_folder, write_script
@@ -13,10 +14,7 @@ RECIPES = list(Catalogue.load(BUNDLE).recipes)
 
 
 def live(project, env=None):
-    done = project.hookgen("doctor", "--live", "--json", "--claude", CLAUDE, check=False, env=env)
-    result = json.loads(done.stdout)
-    assert done.returncode == (0 if result["ok"] else 1)
-    return result
+    return report.as_json(examine(project, env=env, prove=True, claude=CLAUDE, live=True))
 
 
 def failed(result):
@@ -24,7 +22,7 @@ def failed(result):
 
 
 def test_a_fresh_init_passes_and_nothing_of_the_users_is_passed_on_or_changed(project):
-    project.hookgen("init", "--yes")
+    project.hookgen("init", "--yes", "--recipes", "guard")
     seen = project.folder / "environments"
     write_script(project, project.bin / "claude", f'#!/bin/sh\nenv >> {seen}\nexec {CLAUDE} "$@"\n')
     settings = project.json(SETTINGS)
@@ -33,8 +31,7 @@ def test_a_fresh_init_passes_and_nothing_of_the_users_is_passed_on_or_changed(pr
 
     done = project.hookgen("doctor", "--live", env={"ANTHROPIC_API_KEY": "mine", "OTHER": "mine"})
 
-    for recipe in project.json(".claude/hookgen/defaults.json")["recipes"]:
-        assert f"{recipe} ok " in " ".join(done.stdout.split())
+    assert "guard ok " in " ".join(done.stdout.split())
     assert "=mine" not in seen.read_text()
     assert str(project.home) not in seen.read_text()
     assert project.snapshot(project.home) == before
@@ -58,7 +55,7 @@ def test_every_recipe_takes_effect_and_the_teams_commands_and_addresses_are_left
     [
         ('"PreToolUse": [', '"PostToolUse": [', {"guard"}),
         ('"matcher": "', '"matcher": "Never', {"guard", "notify"}),
-        ('"PreToolUse"\n', '"PreToolUse", "--only", "other"\n', {"guard"}),
+        (" PreToolUse;", " PreToolUse --only other;", {"guard"}),
         ("/.claude/hookgen", "/.claude/elsewhere", {"guard", "notify"}),
         ('"hooks": {', '"disableAllHooks": true, "hooks": {', {"guard", "notify"}),
         ('"hooks": {', '// ours\n"hooks": {', {"guard", "notify"}),
@@ -77,7 +74,8 @@ def test_broken_wiring_fails_naming_the_recipe(project, old, new, broken):
 def test_a_dead_guard_fails(project):
     project.install("guard", "notify")
     project.write({".claude/hookgen/recipes/guard/__init__.py": "def run(event, options): pass\n"})
-    assert failed(live(project)).keys() == {"guard"}
+    done = project.hookgen("doctor", "--live", "--json", "--claude", CLAUDE, check=False)
+    assert (done.returncode, failed(json.loads(done.stdout)).keys()) == (1, {"guard"})
 
 
 @pytest.mark.parametrize("scope", ["local", "user"])

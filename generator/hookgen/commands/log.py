@@ -1,4 +1,4 @@
-"""`hookgen log`"""
+"""`hookgen log`."""
 
 import time
 from dataclasses import asdict
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hookgen import paths
 from hookgen.errors import UsageError
 from hookgen.history import views
 from hookgen.history.runs import DECISIONS, Reader, Run
@@ -125,7 +126,7 @@ def _explain_silence(logged: list[Run], wanted: "Filter") -> None:
         events = ", ".join(sorted({run.event for run in here if run.event}))
         ui.say(f"No run matches. The log has {len(here)}, for these events: {events}")
         return
-    where = f" in {ui.shown(wanted.place.top)}" if wanted.place else ""
+    where = f" in {paths.shown(wanted.place.top)}" if wanted.place else ""
     ui.say(f"The log shows no hook called{where}.")
     ui.say("To find out why, run: hookgen doctor")
     ui.say("To log a hook that hookgen did not write, start it as: hookgen trace -- COMMAND")

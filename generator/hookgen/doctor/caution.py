@@ -13,8 +13,6 @@ def apply(cwd: Path) -> None:
     """Change this process's environment. The PATH loses nothing, so look-ups still succeed."""
     folders = sorted(os.get_exec_path(), key=lambda folder: is_foreign(Path(folder), cwd))
     os.environ["PATH"] = os.pathsep.join(folders)
-    # Windows would look in the working folder first.
-    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     given = os.environ.get("GIT_CONFIG_COUNT", "")
     for index, (key, value) in enumerate(_GIT_CONFIG.items(), int(given) if given.isdigit() else 0):
         os.environ[f"GIT_CONFIG_KEY_{index}"] = key

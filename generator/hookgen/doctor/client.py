@@ -45,16 +45,12 @@ def dotted(version: Version) -> str:
 
 def check(client: Installed | None, setup: Setup) -> Iterator[Finding]:
     if client is None or client.version is None:
-        problem = "Claude Code's version is not checked: "
-        problem += (
-            "it did not say, or is the project's own program."
-            if client
-            else "there is no claude on this PATH."
-        )
-        fix = "Run: hookgen doctor --claude PATH"
-        yield Finding(
-            "note", "client-unknown", Place(client.path if client else None), problem, fix
-        )
+        cause = "there is no claude on this PATH"
+        if client:
+            cause = "it did not say, or is the project's own program"
+        problem = f"Claude Code's version is not checked: {cause}."
+        place = Place(client.path if client else None)
+        yield Finding("note", "client-unknown", place, problem, "Run: hookgen doctor --claude PATH")
         return
     version = dotted(client.version)
     needs = [need for hook in setup.hooks for need in _needs(hook) if need[0] > client.version]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hookgen.doctor import caution, checks, client, setup, trial
 from hookgen.doctor.client import Installed
-from hookgen.doctor.findings import LEVELS, Finding, Place
+from hookgen.doctor.findings import LEVELS, Finding, Id, Place
 from hookgen.doctor.installed import (
     bytecode,
     code,
@@ -60,9 +60,8 @@ class Examination:
         problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
         fix = "Mend the other findings first. If there are none, run: hookgen update --force"
         place = Place(copy.folder / "recipes" / outcome.recipe)
-        return Finding(
-            "error", "live-failed" if self.live else "recipe-failed", place, problem, fix
-        )
+        id: Id = "live-failed" if self.live else "recipe-failed"
+        return Finding("error", id, place, problem, fix)
 
 
 def examine(

@@ -11,6 +11,8 @@ from hookgen.schemas import Key
 from recipes._runtime.agents import claude
 
 Scope = Literal["user", "project", "local", "managed", "plugin"]
+# After a backslash, JavaScript reads each of these as the letter itself.
+_PLAIN_LETTERS = "aceghijklmopqyzACEFGHIJKLMNOPQRTUVXYZ"
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,5 @@ def expression(pattern: str) -> re.Pattern[str]:
     if re.search(r"\(\?[a-zA-Z]+\)|\(\?P|(?<!\\)[*+?]\+", pattern):
         raise re.error("JavaScript has no such syntax")
     pattern = re.sub(r"\(\?<\w+>", "(", pattern)
-    # JavaScript reads an escape that means nothing as the letter itself.
     pattern = re.sub(r"\\(.)", lambda m: m[1] if m[1] in _PLAIN_LETTERS else m[0], pattern)
     return re.compile(pattern.replace("[^]", ".").replace("[[", r"[\["))
-
-
-_PLAIN_LETTERS = "aceghijklmopqyzACEFGHIJKLMNOPQRTUVXYZ"

@@ -9,7 +9,7 @@ from hookgen import documents
 
 @cache
 def client_schemas() -> dict[str, Any]:
-    return documents.read_yaml(Path(__file__).with_name("client.yml"))
+    return documents.read_yaml(Path(__file__).with_name("client.yml"), documents.FAST_YAML)
 
 
 @cache

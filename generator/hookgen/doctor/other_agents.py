@@ -11,9 +11,8 @@ from hookgen.agents.agent import Json
 from hookgen.agents.wiring import Site, Target, targets
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.errors import HookgenError
-from hookgen.live import elsewhere
+from hookgen.live import rehearsal
 from hookgen.live.driver import Driver
-from hookgen.live.elsewhere import Wired
 from hookgen.live.probes import Outcome, Probes
 
 Prover = Callable[[Probes], Outcome]
@@ -38,7 +37,7 @@ def provers(site: Site, python: Callable[[], str]) -> dict[str, Prover]:
         chosen[copilot.NAME] = chosen[claude.AGENT.name]
     return {
         driver.name: partial(_prove, driver, Path(binary), chosen[driver.name], python)
-        for driver in elsewhere.DRIVERS
+        for driver in rehearsal.DRIVERS
         if driver.name in chosen and (binary := shutil.which(driver.name))
     }
 
@@ -78,14 +77,13 @@ def _prove(
     if probes.recipe not in driver.recipes or not probes.live:
         return Outcome(probes.recipe, "skipped", f"it cannot be shown in {driver.title}")
     file = settings.load(target.path, target.agent)
-    wired = settings.wired(file.value)
-    if driver.name == copilot.NAME and (rejections := copilot.rejections(wired, file)):
+    wiring = settings.wired(file.value)
+    if driver.name == copilot.NAME and (rejections := copilot.rejections(wiring, file)):
         return Outcome(probes.recipe, "failed", rejections[0][0])
     folder = target.site.folder
+    wired = rehearsal.Wired(folder, target.spelled(folder), python(), wiring)
     try:
-        elsewhere.run(
-            driver, binary, Wired(folder, target.spelled(folder), python(), wired), probes
-        )
-    except elsewhere.NotStarted as error:
+        rehearsal.in_other_agent(driver, binary, wired, probes)
+    except rehearsal.NotStarted as error:
         return Outcome(probes.recipe, "skipped", str(error))
     return Outcome(probes.recipe, "ok", probes.shows)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby
 
+from hookgen import paths
 from hookgen.agents import launcher
 from hookgen.doctor.checks.http import origin
 from hookgen.doctor.client import dotted
@@ -12,12 +13,12 @@ from hookgen.doctor.examination import Examination, title
 from hookgen.doctor.findings import LEVELS, Finding
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.installed.copy import Copy
+from hookgen.doctor.lines import plain_text
 from hookgen.live.probes import Outcome
 from hookgen.terminal import ui
 
 FORMAT = 1
 MAX_SUMMARY = 100
-_ALONE = "on a case to pass and one to act on"
 _STYLES = {"error": "red", "warning": "yellow", "failed": "red", "ok": "green"}
 
 
@@ -70,7 +71,7 @@ def show_hooks(result: Examination) -> None:
         hooks = list(grouped)
         scope = f"plugin {source.plugin.id}" if source.plugin else source.scope
         state = "not in force" if result.setup.off_because(hooks[0]) else "in force"
-        ui.heading(f"Hooks {state} from {ui.shown(source.path)} ({scope})")
+        ui.heading(f"Hooks {state} from {paths.shown(source.path)} ({scope})")
         ui.table(
             (one.event, _short(one.matcher, 24) or "*", _summary(one, result)) for one in hooks
         )
@@ -79,8 +80,10 @@ def show_hooks(result: Examination) -> None:
 def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> None:
     width = max(map(len, copy.recipes + copy.own_recipes), default=0)
     for agent, in_agent in groupby(outcomes, lambda outcome: outcome.agent):
-        how = f"in {title(agent)}, against a scripted model"
-        ui.heading(f"Trying each recipe {how if live else _ALONE} ({copy.scope})")
+        how = "on a case to pass and one to act on"
+        if live:
+            how = f"in {title(agent)}, against a scripted model"
+        ui.heading(f"Trying each recipe {how} ({copy.scope})")
         for outcome in in_agent:
             line = f"  {outcome.recipe:{width}}  {outcome.status:7}  {outcome.detail}"
             ui.say(line, _STYLES.get(outcome.status))
@@ -105,7 +108,7 @@ def show_findings(result: Examination) -> None:
 
 def _where(finding: Finding) -> str:
     place = finding.place
-    file = ui.shown(place.file) + (f":{place.line}" if place.line else "") if place.file else ""
+    file = paths.shown(place.file) + (f":{place.line}" if place.line else "") if place.file else ""
     return "".join(f"{part} " for part in (file, place.key) if part)
 
 
@@ -115,7 +118,7 @@ def _summary(hook: Hook, result: Examination) -> str:
         return _our_summary(hook, result)
     match hook.type:
         case "command":
-            return _short(" ".join([handler["command"], *handler.get("args", [])]), MAX_SUMMARY)
+            return _short(plain_text(hook), MAX_SUMMARY)
         case "http":
             return f"http: {origin(handler['url'])}"
         case "mcp_tool":

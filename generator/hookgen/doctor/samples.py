@@ -1,13 +1,12 @@
 """Made-up events for trying other people's hooks."""
 
 from pathlib import Path
-from typing import Any
 
+from hookgen.agents.agent import Json
 from hookgen.agents.events import EVENTS
 from hookgen.doctor.hook import Hook
 from recipes._runtime.agents.claude import MATCHED_FIELD
 
-Json = dict[str, Any]
 # The calls that guards look for name nothing that exists, in case a hook runs what it is sent.
 _NOWHERE = "hookgen-doctor-nowhere"
 _FIELDS: dict[str, Json] = {

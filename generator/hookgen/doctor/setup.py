@@ -45,6 +45,15 @@ class Setup:
         values = [source.document.value[key] for source in self.holders(key)]
         return {k: v for value in values if isinstance(value, dict) for k, v in value.items()}
 
+    def enabling(self, plugin: str) -> list[Source]:
+        """The settings in force that enable a plugin, weakest first."""
+        return [
+            source
+            for source in self.holders("enabledPlugins")
+            if isinstance(listed := source.document.value["enabledPlugins"], dict)
+            and listed.get(plugin)
+        ]
+
     def switched_on(self, key: str) -> Source | None:
         """The file whose `true` for the key wins."""
         holders = self.holders(key)
@@ -62,10 +71,13 @@ class Setup:
             return "managed-hooks-only"
         return None
 
-    def environment(self, hook: Hook) -> dict[str, str]:
-        """The variables that the hook would start with."""
+    def variables(self) -> dict[str, str]:
+        """The environment that all hooks share."""
         from_settings = {name: str(value) for name, value in self.merged_object("env").items()}
-        return {**os.environ, **from_settings, **self.placeholders(hook)}
+        return {**os.environ, **from_settings}
+
+    def environment(self, hook: Hook) -> dict[str, str]:
+        return self.variables() | self.placeholders(hook)
 
     def placeholders(self, hook: Hook) -> dict[str, str]:
         plugin = hook.source.plugin
@@ -75,9 +87,7 @@ class Setup:
     def _is_managed(self, hook: Hook) -> bool:
         if hook.source.plugin is None:
             return hook.source.scope == "managed"
-        forced = [one for one in self.holders("enabledPlugins") if one.scope == "managed"]
-        lists = [source.document.value["enabledPlugins"] for source in forced]
-        return any(isinstance(one, dict) and one.get(hook.source.plugin.id) for one in lists)
+        return any(source.scope == "managed" for source in self.enabling(hook.source.plugin.id))
 
     def load(self, path: Path, scope: Scope, plugin: Plugin | None = None) -> None:
         source, hooks = shape.load(path, scope, plugin)
@@ -98,17 +108,14 @@ def read(cwd: Path) -> Setup:
 def projects_around(cwd: Path) -> Iterator[Path]:
     """The folders from `cwd` up to the repository's top that have settings of a project."""
     top = worktree.top(str(cwd))
+    users_folders = (paths.client_folder().resolve(), (Path.home() / ".claude").resolve())
     for folder in (cwd, *cwd.parents):
         claude = folder / ".claude"
-        is_users = claude.resolve() in (paths.client_folder().resolve(), _home_settings())
+        is_users = claude.resolve() in users_folders
         if not is_users and any((claude / name).exists() for name in ("settings.json", "hookgen")):
             yield folder
         if str(folder) == top:
             return
-
-
-def _home_settings() -> Path:
-    return (Path.home() / ".claude").resolve()
 
 
 def _settings_files(project: Path) -> dict[Path, Scope]:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,6 +17,7 @@ from hookgen.doctor.findings import Finding, Id, Level
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.lines import PLACEHOLDER
 from hookgen.doctor.setup import Setup
+from recipes._runtime import process
 
 MAX_SECONDS = 20
 MAX_BYTES = 100_000
@@ -27,6 +27,8 @@ _ANSWER = re.compile(
 )
 _REFUSAL = re.compile(r"(?i)block|den(y|ied)\b|refus|forbid|not allowed|reject|dangerous|protect")
 _CRASH = re.compile(r"Traceback|not found|No such file|Permission denied|\w+Error\b")
+# A finding's level, id, problem and fix.
+_Fault = tuple[Level, Id, str, str]
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,6 @@ def _tried(hook: Hook, setup: Setup) -> Iterator[Finding]:
         passed_one = passed_one or result.status == 0
 
 
-_Fault = tuple[Level, Id, str, str]
-
-
 def _object(text: str) -> dict[str, Any] | None:
     with suppress(ValueError, RecursionError):
         if isinstance(value := json.loads(text), dict):
@@ -78,12 +77,8 @@ def _output_fault(stdout: str) -> _Fault | None:
         if not _ANSWER.search(stdout):
             return None
         problem = "The hook prints other text around its JSON, so Claude Code ignores the answer."
-        return (
-            "error",
-            "text-around-json",
-            problem,
-            "Print one JSON object, and the rest to stderr.",
-        )
+        fix = "Print one JSON object, and the rest to stderr."
+        return "error", "text-around-json", problem, fix
     fix = 'Print {"hookSpecificOutput": {"hookEventName": "EVENT", ...}}.'
     nested = answer.get("hookSpecificOutput")
     inside = nested if isinstance(nested, dict) else {}
@@ -102,17 +97,10 @@ def _output_fault(stdout: str) -> _Fault | None:
 def _status_fault(hook: Hook, result: _Result, passed_one: bool) -> _Fault | None:
     if result.status is None:
         problem = "The hook did not finish in time, and a hook that times out blocks nothing."
-        return (
-            "warning",
-            "hook-failed",
-            problem,
-            "Make it quicker, or see that it waits for no input.",
-        )
-    if (
-        result.status in (0, 2)
-        or _object(result.stdout)
-        or hook.handler.get("onFailure") == "block"
-    ):
+        fix = "Make it quicker, or see that it waits for no input."
+        return "warning", "hook-failed", problem, fix
+    has_answered = result.status in (0, 2) or _object(result.stdout)
+    if has_answered or hook.handler.get("onFailure") == "block":
         return None
     said = (result.stderr or result.stdout).strip().rpartition("\n")[2][:200]
     deliberate = (passed_one or _REFUSAL.search(said)) and not _CRASH.search(result.stderr)
@@ -127,7 +115,7 @@ def _status_fault(hook: Hook, result: _Result, passed_one: bool) -> _Fault | Non
 
 def _argv(hook: Hook, setup: Setup) -> list[str]:
     if "args" not in hook.handler:
-        return ["sh", "-c", hook.handler["command"]]
+        return [process.shell(), "-c", hook.handler["command"]]
     values = setup.placeholders(hook)
     words = [hook.handler["command"], *hook.handler["args"]]
     return [PLACEHOLDER.sub(lambda use: values.get(use[0][2:-1], use[0]), word) for word in words]
@@ -135,10 +123,11 @@ def _argv(hook: Hook, setup: Setup) -> list[str]:
 
 def _run(hook: Hook, setup: Setup, payload: dict[str, Any]) -> _Result:
     env = {**setup.environment(hook), "CLAUDE_ENV_FILE": os.devnull}
+    seconds = min(hook.handler.get("timeout", MAX_SECONDS), MAX_SECONDS)
     # Files, not pipes: a child that the hook leaves behind would hold a pipe open.
     with TemporaryFile() as stdout, TemporaryFile() as stderr:
         try:
-            process = subprocess.Popen(
+            child = subprocess.Popen(
                 _argv(hook, setup),
                 cwd=setup.project,
                 env=env,
@@ -149,22 +138,15 @@ def _run(hook: Hook, setup: Setup, payload: dict[str, Any]) -> _Result:
             )
         except (OSError, ValueError) as error:
             return _Result(127, "", str(error))
-        status = _finish(process, payload, min(hook.handler.get("timeout", 600), MAX_SECONDS))
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                child.communicate(json.dumps(payload).encode(), seconds)
+        finally:
+            if (status := child.poll()) is None:
+                process.end(child.pid)
+                child.kill()
+                child.wait()
         stdout.seek(0)
         stderr.seek(0)
         out, err = (file.read(MAX_BYTES).decode(errors="replace") for file in (stdout, stderr))
     return _Result(status, out, err)
-
-
-def _finish(process: subprocess.Popen[bytes], payload: object, seconds: float) -> int | None:
-    try:
-        process.communicate(json.dumps(payload).encode(), seconds)
-    except subprocess.TimeoutExpired:
-        return None
-    finally:
-        if process.poll() is None:
-            if hasattr(os, "killpg"):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-            process.wait()
-    return process.returncode

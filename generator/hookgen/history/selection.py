@@ -1,6 +1,7 @@
 """Which runs a question is about, and which changed files none of them saw."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,7 +27,7 @@ class Place:
         self.tree = git.top(folder)
         self.top = self.tree or folder
         listed = git.ask(self.tree, "worktree", "list", "--porcelain") if self.tree else ""
-        others = [line[9:] for line in (listed or "").split("\n") if line.startswith("worktree ")]
+        others = re.findall(r"(?m)^worktree (.*)", listed or "")
         self._tops = [real(top) for top in (str(self.top), *others)]
         self.holds = cache(self._holds)
 
@@ -58,8 +59,10 @@ class Filter:
     def _was_decided(self, run: Run) -> bool:
         """One recipe's error or block counts, even where another gave the run its decision."""
         made = {step.decision for step in run.recipes if self.recipe in (None, step.recipe)}
-        made -= set() if self.recipe else {"pass"}
-        made |= set() if self.recipe and run.recipes else {run.decision}
+        if not self.recipe:
+            made.discard("pass")
+        if not (self.recipe and run.recipes):
+            made.add(run.decision)
         return not made.isdisjoint(BLOCKS if self.decision == "block" else [self.decision])
 
 

@@ -64,9 +64,8 @@ def decision(payload: dict[str, Any], status: int, stdout: bytes) -> str:
     answer = json_object(stdout)
     specific = _object(answer.get("hookSpecificOutput"))
     specific = specific if specific.get("hookEventName") == event else {}
-    verdict = specific.get("permissionDecision") or _object(specific.get("decision")).get(
-        "behavior"
-    )
+    of_request = _object(specific.get("decision")).get("behavior")
+    verdict = specific.get("permissionDecision") or of_request
     if verdict in _TOOL_DECISIONS:
         return str(verdict)
     sent_back = event in ("Stop", "SubagentStop") and specific.get("additionalContext")

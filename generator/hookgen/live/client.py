@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hookgen.live.model import Json, ScriptedModel, Turn
+from hookgen.agents.agent import Json
+from hookgen.live.model import ScriptedModel, Turn
 
 
 @dataclass

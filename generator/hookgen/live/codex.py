@@ -9,8 +9,8 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from hookgen.agents.agent import Json
 from hookgen.live.driver import KEY, Driver
-from hookgen.live.model import Json
 from recipes._runtime.agents.codex import TITLE
 
 # A call after which Codex compacts the conversation, since the model reports a full context.

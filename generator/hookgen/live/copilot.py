@@ -4,8 +4,8 @@ import json
 import uuid
 from collections.abc import Callable
 
+from hookgen.agents.agent import Json
 from hookgen.live.driver import KEY, Driver
-from hookgen.live.model import Json
 from recipes._runtime.agents import shared
 from recipes._runtime.agents.copilot import FILE_FIELDS, TITLE
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from hookgen.live.model import Json, ScriptedModel
+from hookgen.agents.agent import Json
+from hookgen.live.model import ScriptedModel
 
 KEY = "not-a-key"
 

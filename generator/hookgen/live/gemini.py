@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable
 
+from hookgen.agents.agent import Json
 from hookgen.live.driver import KEY, Driver
-from hookgen.live.model import Json
 from recipes._runtime.agents.gemini import TITLE, TOOLS
 
 _SETTINGS = {

@@ -5,9 +5,10 @@ import threading
 import uuid
 from collections.abc import Callable, Iterable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, Self
+from typing import Self
 
-Json = dict[str, Any]
+from hookgen.agents.agent import Json
+
 # A final text, a tool call made by `call`, or a function from the request to either.
 Turn = str | Json | Callable[[Json], "str | Json"]
 

@@ -6,8 +6,8 @@ from string import Template
 from typing import Any, Literal
 
 from hookgen import BUNDLE, documents
+from hookgen.agents.agent import Json
 
-Json = dict[str, Any]
 Status = Literal["ok", "failed", "off", "skipped"]
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from hookgen import documents
 from hookgen.agents import launcher
+from hookgen.agents.agent import Json
 from hookgen.live import stage
-from hookgen.live.probes import Failed, Json, Probes, filled
+from hookgen.live.probes import Failed, Probes, filled
 from hookgen.live.stage import Stage
 from recipes._runtime import process
 
@@ -33,7 +34,7 @@ def _take(step: Json, scratch: Stage, recipe: str, turn: Json) -> None:
     payload = {**turn, "cwd": str(scratch.project), "hook_event_name": event}
     answer = _fire(scratch, recipe, event, {**payload, **step.get("payload", {})})
     expect = step.get("expect", {})
-    if answer and expect.get("client", "\0") not in answer:
+    if answer and not ("client" in expect and expect["client"] in answer):
         raise Failed(f"it answered {event} with: {_gist(answer)}")
     scratch.verify(expect, {"client": answer})
 
@@ -47,14 +48,14 @@ def _fire(scratch: Stage, recipe: str, event: str, payload: Json) -> str:
     if launch is None:
         raise Failed(f"hooks.json has no {event} handler")
     handler = scratch.staged(launch, launcher.PLUGIN_ROOT).fields()
-    argv = [handler["command"], *handler["args"]] if "args" in handler else None
+    start = [] if "args" in handler else [process.shell(), "-c"]
     env = {
         **scratch.env,
         "CLAUDE_PROJECT_DIR": str(scratch.project),
         "CLAUDE_ENV_FILE": str(scratch.project / ".claude" / "env.sh"),
     }
     done = subprocess.run(
-        argv or [process.shell(), "-c", handler["command"]],
+        [*start, handler["command"], *handler.get("args", [])],
         input=json.dumps(payload),
         cwd=scratch.project,
         env=env,

@@ -11,8 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hookgen import documents
+from hookgen.agents.agent import Json
 from hookgen.agents.launcher import Launch
-from hookgen.live.probes import Failed, Json, Probes, filled
+from hookgen.live.probes import Failed, Probes, filled
 
 # The rest of defaults.json holds the project's own commands and addresses.
 _NEUTRAL_DEFAULTS = ("version", "recipes", "languages", "dispatch")
@@ -58,7 +59,7 @@ class Stage:
         }
 
     def staged(self, launch: Launch, spelled: str) -> Launch:
-        """For the copy, if it names the `spelled` folder. Own recipes go: they may do harm."""
+        """The handler, pointed at the copy if it named `spelled`. Own recipes are left out."""
         folder = self.folder.as_posix() if launch.folder == spelled else launch.folder
         exec_form = launch.exec_form and (self.python, *launch.exec_form[1:])
         return replace(launch, folder=folder, own=(), exec_form=exec_form)
@@ -110,14 +111,13 @@ def _commit(stage: Stage) -> None:
 
 def _install(stage: Stage, folder: Path, probes: Probes) -> None:
     # A plugin can be a whole repository, with tests, docs and dependencies.
-    unused = [
-        one.name for one in folder.iterdir() if one.is_dir() and one.name not in _HOOK_FOLDERS
-    ]
-    shutil.copytree(folder, stage.folder, ignore=lambda at, _: unused * (Path(at) == folder))
+    unused = {one.name for one in folder.iterdir() if one.is_dir()}.difference(_HOOK_FOLDERS)
+    shutil.copytree(folder, stage.folder, ignore=lambda at, _: unused if Path(at) == folder else ())
     defaults = documents.read_json(folder / "defaults.json")
     neutral = {key: defaults[key] for key in _NEUTRAL_DEFAULTS if key in defaults}
     others = [name for name in defaults.get("recipes", []) if name != probes.recipe]
     config = {"disable": others, probes.recipe: filled(probes.options, stage.names)}
+    # The copy may be read-only.
     (stage.folder / "defaults.json").unlink(missing_ok=True)
     stage.write(
         {

@@ -68,6 +68,12 @@ def test_the_strongest_file_decides_whether_a_plugin_is_on(project):
     assert faults(project) == ["note plugin-missing"]
 
 
+def test_a_missing_plugin_is_shown_in_the_file_that_enables_it(project):
+    project.write({LOCAL: {"enabledPlugins": {"lint@shop": False}}})
+    [finding] = findings(project, {"enabledPlugins": {"other@shop": True}})
+    assert (finding.place.file, finding.place.line) == (project.root / SETTINGS, 3)
+
+
 def test_a_plugins_script_is_looked_for_in_the_plugin(project):
     root = install_plugin(project, on("Stop", command("${CLAUDE_PLUGIN_ROOT}/run.sh", args=[])))
     assert faults(project) == ["error script-missing"]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from hookgen import paths
 from hookgen.agents import launcher
 from hookgen.agents.events import EVENTS
 from hookgen.doctor import lines
@@ -12,7 +13,6 @@ from hookgen.doctor.findings import Finding
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.known import client_schemas
 from hookgen.doctor.setup import Setup
-from hookgen.terminal import ui
 from recipes._shell.arguments import UNKNOWN
 
 _IDENTITY = ("type", "command", "args", "url", "prompt", "server", "tool", "input", "if")
@@ -57,6 +57,6 @@ def _overlap(one: Hook, other: Hook) -> bool:
 def _reported(earlier: Hook, later: Hook) -> Finding:
     merged = _identity(earlier) == _identity(later) and earlier.source.plugin == later.source.plugin
     outcome = "Claude Code runs only one of them" if merged else "it runs twice"
-    where = f"{ui.shown(earlier.source.path)}:{earlier.place().line}"
+    where = f"{paths.shown(earlier.source.path)}:{earlier.place().line}"
     problem = f"This hook is registered twice, here and at {where}; {outcome}."
     return Finding("warning", "duplicate-hook", later.place(), problem, "Remove one of the two.")

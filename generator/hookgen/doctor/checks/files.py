@@ -1,12 +1,11 @@
 """Scripts and programs that a command hook cannot start, here or on a teammate's machine."""
 
 import os
-import shlex
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookgen import git
+from hookgen import git, paths
 from hookgen.agents.events import EVENTS
 from hookgen.doctor import lines
 from hookgen.doctor.findings import Finding, Level, Place
@@ -80,7 +79,7 @@ def _script(hook: Hook, launch: Launch, setup: Setup) -> Iterator[Finding]:
         fix = f"Start it from the project: ${{CLAUDE_PROJECT_DIR}}/{Path(launch.target)}"
         yield hook.finding("warning", "relative-path", "command", problem, fix)
     if not launch.runner and not (path.is_file() and os.access(path, os.X_OK)):
-        problem = f"{ui.shown(path)} is not executable."
+        problem = f"{paths.shown(path)} is not executable."
         fix = f"Run: chmod +x {_typed(path)}"
         level: Level = "warning" if launch.optional else "error"
         yield hook.finding(level, "script-not-executable", "command", problem, fix)
@@ -95,7 +94,7 @@ def _is_before_any_cd(hook: Hook) -> bool:
 
 def _missing(hook: Hook, launch: Launch, path: Path, project: Path) -> Finding:
     level: Level = "error"
-    problem = f"{ui.shown(path)} does not exist."
+    problem = f"{paths.shown(path)} does not exist."
     fix = "Correct the path, restore the file or remove the hook."
     if ".claude" in path.parts:
         inside = Path(*path.parts[path.parts.index(".claude") :])
@@ -133,7 +132,7 @@ def _ignored(hook: Hook, launch: Launch, path: Path, setup: Setup) -> Iterator[F
     if shared and launch.optional != "if present" and is_ignored(path, setup.project):
         # Settings that are ignored too are one person's, and so is their script.
         level: Level = "note" if is_ignored(hook.source.path, setup.project) else "warning"
-        problem = f"{ui.shown(path)} is git-ignored, so clones and worktrees do not have it."
+        problem = f"{paths.shown(path)} is git-ignored, so clones and worktrees do not have it."
         fix = f"Run: git add --force {_typed(path)}"
         yield hook.finding(level, "script-ignored", "command", problem, fix)
 
@@ -143,5 +142,5 @@ def is_ignored(path: Path, project: Path) -> bool:
 
 
 def _typed(path: Path) -> str:
-    shown = ui.shown(path)
-    return shlex.quote(str(path) if shown.startswith("~") else shown)
+    shown = paths.shown(path)
+    return ui.quoted(path if shown.startswith("~") else shown)

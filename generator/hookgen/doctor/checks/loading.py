@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 
+from hookgen import paths
 from hookgen.agents import launcher
 from hookgen.doctor import shape
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.setup import Setup, projects_around
-from hookgen.terminal import ui
 
 
 def check(setup: Setup) -> Iterator[Finding]:
@@ -18,8 +18,7 @@ def check(setup: Setup) -> Iterator[Finding]:
     yield from _subfolder(setup)
     yield from _stray_files(setup)
     for id in setup.missing_plugins:
-        source = setup.holders("enabledPlugins")[-1]
-        place = source.document.place(("enabledPlugins", id))
+        place = setup.enabling(id)[-1].document.place(("enabledPlugins", id))
         problem = f"The plugin {id} is enabled but not installed, so its hooks are not checked."
         yield Finding("note", "plugin-missing", place, problem, f"Run: claude plugin install {id}")
 
@@ -62,7 +61,7 @@ def _subfolder(setup: Setup) -> Iterator[Finding]:
             # A package with settings of its own is a place where people mean to start.
             level: Level = "warning" if folder == setup.project else "note"
             problem = "Started in this subfolder, Claude Code does not load the project's hooks."
-            fix = f"Start it in {ui.shown(folder)}, or install the hooks with --scope user."
+            fix = f"Start it in {paths.shown(folder)}, or install the hooks with --scope user."
             yield Finding(level, "subfolder", Place(file), problem, fix)
 
 

@@ -9,8 +9,8 @@ from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.installed import interpreter
 from hookgen.doctor.installed.copy import Copy
 
-# Only the hooks' Python knows the format. It reads a file that is stamped with the time of its
-# source, which none from a clone is, and runs none.
+# Only the hooks' Python knows the format. It runs no file, and parses only one that is stamped with
+# the time of its source, which a file from a clone is not.
 _LIST_BROKEN = """
 import glob, marshal, os, sys
 from importlib.util import MAGIC_NUMBER, cache_from_source

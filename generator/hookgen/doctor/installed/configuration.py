@@ -1,7 +1,6 @@
 """Keys and values in hookgen.json that the hooks ignore."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from hookgen import BUNDLE
@@ -22,9 +21,8 @@ def check(copy: Copy) -> Iterator[Finding]:
             layer = document.read(path)
         except Unreadable as error:
             problem = f"The file {error.cause}, so the hooks ignore all of it."
-            yield Finding(
-                "error", "bad-config", Place(path, error.line), problem, "Make it plain JSON."
-            )
+            place = Place(path, error.line)
+            yield Finding("error", "bad-config", place, problem, "Make it plain JSON.")
             continue
         # The user's file also serves installations of other versions.
         is_users = path == next(iter(copy.layers))
@@ -36,10 +34,8 @@ def check(copy: Copy) -> Iterator[Finding]:
         yield from _unknown_recipes(layer, copy, is_users)
         if "trusted_folders" in layer.value and not is_users:
             problem = "trusted_folders is ignored in a project's file."
-            place = layer.place(["trusted_folders"])
-            yield Finding(
-                "error", "bad-config", place, problem, "Move it to ~/.claude/hookgen.json."
-            )
+            fix = "Move it to ~/.claude/hookgen.json."
+            yield Finding("error", "bad-config", layer.place(["trusted_folders"]), problem, fix)
         yield from _personal_values(schema, layer, is_users, may_be_personal)
 
 
@@ -61,15 +57,15 @@ def _personal_values(
     schema: dict[str, Any], layer: Document, is_users: bool, may_be_personal: bool
 ) -> Iterator[Finding]:
     """What the hooks would take from a personal file, and leave out of this one."""
-    faults = []
-    for answer in (True, False):
-        merger = Merger(partial(bool, answer), set())
+    if not layer.value or (may_be_personal and (is_users or trust.is_personal(str(layer.path)))):
+        return
+
+    def refused(*, is_personal: bool) -> set[str]:
+        merger = Merger(lambda: is_personal, set())
         merger.merge({}, layer.value, schema, "")
-        faults.append({fault.partition(" ")[0] for fault in merger.faults})
-    for name in sorted(faults[1] - faults[0]):
-        if not may_be_personal or not (is_users or trust.is_personal(str(layer.path))):
-            problem = f"{name} is personal, so it is ignored in a file that could be committed."
-            fix = (
-                "Move it to ~/.claude/hookgen.json, or to an untracked .claude/hookgen.local.json."
-            )
-            yield Finding("error", "bad-config", layer.place(name.split(".")), problem, fix)
+        return {fault.partition(" ")[0] for fault in merger.faults}
+
+    fix = "Move it to ~/.claude/hookgen.json, or to an untracked .claude/hookgen.local.json."
+    for name in sorted(refused(is_personal=False) - refused(is_personal=True)):
+        problem = f"{name} is personal, so it is ignored in a file that could be committed."
+        yield Finding("error", "bad-config", layer.place(name.split(".")), problem, fix)

@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from hookgen import paths
 from hookgen.bundle import inquiry
 from hookgen.doctor import caution
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.installed import code
 from hookgen.doctor.installed.copy import Copy
 from hookgen.errors import HookgenError
-from hookgen.terminal import ui
 
 
 def check(copy: Copy) -> Iterator[Finding]:
@@ -38,7 +38,7 @@ def _diagnosed(copy: Copy, root: Path, recipe: str) -> list[Finding]:
         fix = "Mend the other findings first. If there are none, run: hookgen update"
         place = Place(copy.folder / "recipes" / recipe)
         return [Finding("error", "recipe-failed", place, str(error), fix)]
-    whose = f" (the copy in {ui.shown(copy.folder)})" if copy.is_portable else ""
+    whose = f" (the copy in {paths.shown(copy.folder)})" if copy.is_portable else ""
     return [
         Finding(one["level"], "recipe-problem", place, one["problem"] + whose, one["fix"])
         for one in reports

@@ -1,8 +1,8 @@
 """Whether the generated files are whole, and the settings start them."""
 
-import shlex
 from collections.abc import Iterator
 
+from hookgen import paths
 from hookgen.agents import launcher, settings, wiring
 from hookgen.doctor import other_agents
 from hookgen.doctor.checks.files import is_ignored
@@ -30,17 +30,15 @@ def check(copy: Copy) -> Iterator[Finding]:
     try:
         lifecycle.recorded_answers(copy.installation)
     except HookgenError as error:
+        place = Place(copy.installation.answers_file)
         fix = "Restore it from git: update and --fix need it."
-        yield Finding(
-            "error", "file-damaged", Place(copy.installation.answers_file), str(error), fix
-        )
+        yield Finding("error", "file-damaged", place, str(error), fix)
     yield from _wiring(copy, copy.installation)
-    if copy.installation.is_shared and is_ignored(
-        copy.folder / "defaults.json", copy.setup.project
-    ):
-        settings_too = is_ignored(copy.folder.parent / "settings.json", copy.setup.project)
+    project = copy.setup.project
+    if copy.installation.is_shared and is_ignored(copy.folder / "defaults.json", project):
+        settings_too = is_ignored(copy.folder.parent / "settings.json", project)
         problem = "The hooks are git-ignored, so clones and worktrees do not have them."
-        fix = f"Run: git add --force {ui.shown(copy.folder)}"
+        fix = f"Run: git add --force {paths.shown(copy.folder)}"
         level: Level = "note" if settings_too else "warning"
         yield Finding(level, "script-ignored", Place(copy.folder), problem, fix)
 
@@ -78,8 +76,8 @@ def thin_installation(setup: Setup, copies: list[Copy]) -> Iterator[Finding]:
         return
     state = "is not installed" if enabled else "is switched off"
     problem = f"{id} {state}, so none of this project's hooks runs for you."
-    add = f"claude plugin marketplace add {shlex.quote(source)}"
-    fix = f"Run: {add} && claude plugin install {shlex.quote(id)}"
+    add = f"claude plugin marketplace add {ui.quoted(source)}"
+    fix = f"Run: {add} && claude plugin install {ui.quoted(id)}"
     fix = fix if enabled else "Remove its `false` from enabledPlugins."
     yield Finding("warning", "plugin-missing", place, problem, fix)
 

@@ -17,12 +17,12 @@ from hookgen.doctor import caution
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.installed.code import BY_REQUEST
 from hookgen.doctor.installed.copy import Copy
+from hookgen.install.scopes import HOOKS_FILE
 
 OLDEST = (3, 9)
 SLOW_MILLISECONDS = 30
 TIMINGS = 3
 _ABOUT_ITSELF = f"import sys; assert sys.version_info >= {OLDEST}; print(sys.executable)"
-_CHOOSE = "run: hookgen init --yes --data python=COMMAND"
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,13 @@ class Python:
 
 def check(copy: Copy) -> Iterator[Finding]:
     first = next((hook for hook in copy.hooks if hook.type == "command"), None)
-    place = first.place("command") if first else Place(copy.folder / "hooks" / "hooks.json")
+    place = first.place("command") if first else Place(copy.folder / HOOKS_FILE)
     python = find(copy)
     if python is None:
         names = " or ".join(commands(copy))
         problem = f"No Python 3.9 or newer starts as {names}, so none of the recipes runs."
-        yield Finding("error", "interpreter-unusable", place, problem, f"Install it, or {_CHOOSE}")
+        fix = "Install it, or run: hookgen init --yes --data python=COMMAND"
+        yield Finding("error", "interpreter-unusable", place, problem, fix)
     elif not python.was_started:
         problem = f"The project chooses {python.program} as Python, so doctor did not start it."
         yield Finding("warning", "not-tried", place, problem, BY_REQUEST)
@@ -53,7 +54,7 @@ def check(copy: Copy) -> Iterator[Finding]:
 
 def commands(copy: Copy) -> list[str]:
     """What the hooks try as Python, in order."""
-    chosen = _environment(copy).get("HOOKGEN_PYTHON")
+    chosen = copy.setup.variables().get("HOOKGEN_PYTHON")
     if chosen and shutil.which(chosen):
         return [chosen]
     try:
@@ -68,7 +69,7 @@ def find(copy: Copy) -> Python | None:
     cwd = copy.setup.project if copy.by_request else scratch_folder()
     for command in commands(copy):
         named = copy.setup.project / command if "/" in command else command
-        program = shutil.which(str(named), path=_environment(copy).get("PATH"))
+        program = shutil.which(str(named), path=copy.setup.variables().get("PATH"))
         if program and not (copy.by_request or _is_users(program, copy)):
             return Python(program, sys.executable, was_started=False)
         if program and (executable := _behind(program, cwd)):
@@ -76,19 +77,14 @@ def find(copy: Copy) -> Python | None:
     return None
 
 
-def _environment(copy: Copy) -> dict[str, str]:
-    from_settings = copy.setup.merged_object("env")
-    return {**os.environ, **{name: str(value) for name, value in from_settings.items()}}
-
-
 def _is_users(program: str, copy: Copy) -> bool:
     """Whether the user, and not the repository, has made this program their Python."""
     name = Path(program).name
     known = [sys.executable, os.environ.get("HOOKGEN_PYTHON")]
-    known += (
-        [shutil.which(name)] if re.fullmatch(r"(python|pypy|py)[\d.]*(\.exe)?", name, re.I) else []
-    )
-    known += launcher.interpreters(copy.folder) if copy.may_run else []
+    if re.fullmatch(r"(?i)(python|pypy|py)[\d.]*(\.exe)?", name):
+        known.append(shutil.which(name))
+    if copy.may_run:
+        known += launcher.interpreters(copy.folder)
     is_known = any(one and os.path.realpath(one) == os.path.realpath(program) for one in known)
     return is_known and not caution.is_foreign(Path(program), copy.setup.cwd)
 

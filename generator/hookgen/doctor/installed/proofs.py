@@ -9,15 +9,16 @@ from functools import partial
 from pathlib import Path
 
 from hookgen.agents import known
+from hookgen.agents.agent import Wiring
 from hookgen.doctor import other_agents
 from hookgen.doctor.installed import code, interpreter
 from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.other_agents import Prover
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.live import probes, selftest
+from hookgen.install.scopes import HOOKS_FILE
+from hookgen.live import probes, rehearsal, selftest
 from hookgen.live.probes import Failed, Outcome, Probes
-from hookgen.live.rehearsal import Rehearsal, Wired
 
 AT_ONCE = 4
 _ROUTING = ("ANTHROPIC_", "CLAUDE_CODE_USE_")
@@ -79,7 +80,7 @@ def _outcome(copy: Copy, prove: Prover, recipe: str) -> Outcome:
 
 
 def _executable(copy: Copy) -> str:
-    if not copy.generated("hooks/hooks.json"):
+    if not copy.generated(HOOKS_FILE):
         raise Failed("hooks.json is damaged")
     if python := interpreter.find(copy):
         return python.executable
@@ -99,9 +100,13 @@ def _live(copy: Copy, claude: Path, found: Probes) -> Outcome:
     _check_wiring(copy, found.recipe)
     if not found.live:
         return Outcome(found.recipe, "skipped", "claude -p cannot show it")
-    loaded = [hook for hook in copy.hooks if not copy.setup.off_because(hook)]
-    wired = [Wired(hook.event, hook.matcher, hook.handler) for hook in loaded]
-    Rehearsal(claude, copy.folder, _executable(copy), wired, copy.spelled).run(found)
+    wiring: Wiring = {}
+    for hook in copy.hooks:
+        if not copy.setup.off_because(hook):
+            group = {"matcher": hook.matcher, "hooks": [hook.handler]}
+            wiring.setdefault(hook.event, []).append(group)
+    wired = rehearsal.Wired(copy.folder, copy.spelled, _executable(copy), wiring)
+    rehearsal.in_claude_code(claude, wired, found)
     return Outcome(found.recipe, "ok", found.shows)
 
 

@@ -1,9 +1,8 @@
 """What leaves a user with less protection than they would think."""
 
-import shlex
 from collections.abc import Iterator
 
-from hookgen import git
+from hookgen import git, paths
 from hookgen.doctor import document
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.installed.copy import Copy
@@ -41,8 +40,9 @@ def _trust(copy: Copy) -> Iterator[Finding]:
     users_file, shared_file, *_ = [*copy.layers, None]
     if reason := copy.config.get("untrusted"):
         problem = (
-            f"The hooks in {ui.shown(copy.folder)} do not trust this repository, because {reason}. "
-            "Its configuration can only add protection, and its formatters and checks do not run."
+            f"The hooks in {paths.shown(copy.folder)} do not trust this repository, because "
+            f"{reason}. Its configuration can only add protection, and its formatters and checks "
+            "do not run."
         )
         fix = "Nothing, if you meant it. To trust it, add its folder to trusted_folders."
         yield Finding("note", "repository-untrusted", Place(users_file), problem, fix)
@@ -67,6 +67,6 @@ def _ownership(copy: Copy) -> Iterator[Finding]:
                 "Git refuses this repository, because another user owns it. So the guard asks "
                 "wherever work could be lost, and the other recipes cannot see what changed."
             )
-            typed = shlex.quote(str(tree))
+            typed = ui.quoted(tree)
             fix = f"If you trust it, run: git config --global --add safe.directory {typed}"
             yield Finding("error", "git-refuses", Place(tree), problem, fix)
