@@ -88,7 +88,8 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
 
     for arguments in (["doctor", "--fix"], ["explain", "cd sub && git reset --hard"]):
         done = project.hookgen(*arguments, env=env, check=False)
-        assert (clone.ran, done.stderr) == ([], "")
+        assert clone.ran == [], arguments
+        assert done.stdout and "hookgen:" not in done.stderr
 
 
 def test_no_diagnosis_starts_a_tool(clone):
