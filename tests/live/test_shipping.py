@@ -98,5 +98,6 @@ def test_four_copies_give_one_alert_one_formatting_and_one_check(project):
 
     assert counts.read_text().split() == ["format", "check"]
     assert sorted("Finished" in hook["stdout"] for hook in run.hooks("Stop")) == [0, 0, 0, 1]
-    ran = [step["recipe"] for record in project.log() for step in record.get("recipes", ())]
-    assert (ran.count("guard"), ran.count("gate")) == (4, 1)
+    runs = json.loads(project.hookgen("log", "--json").stdout)
+    ran = [(one["event"], step["recipe"]) for one in runs for step in one["recipes"]]
+    assert (ran.count(("PreToolUse", "guard")), ran.count(("Stop", "gate"))) == (4, 1)

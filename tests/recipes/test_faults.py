@@ -178,5 +178,5 @@ def test_an_ordinary_call_imports_nothing_slow(project):
     env = {**project.env, "CLAUDE_PROJECT_DIR": str(project.root)}
     report = hooks.start(handler, stdin, project.root, env).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert "json" in imported
-    assert not imported & {"typing", "dataclasses", "pathlib", "subprocess"}
+    assert "recipes.guard.judging" in imported
+    assert not imported & {"json", "re", "typing", "dataclasses", "pathlib", "subprocess"}
