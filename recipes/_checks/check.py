@@ -82,8 +82,13 @@ class Check:
         is_whole = FILES not in self.shown or any(map(self.is_set_by, paths))
         return None if is_whole else self.files(paths)
 
-    def lacks(self) -> str:
-        """What the project must have before this check wakes, or an empty string."""
+    def dormancy(self) -> str:
+        """For how long this check is dormant, or an empty string if it is not."""
+        if (rival := self.needs.get("without")) and self.find(rival):
+            return f"while {rival} is installed"
+        return (lacking := self._lacks()) and f"until the project has {lacking}"
+
+    def _lacks(self) -> str:
         files = self.needs.get("files", ())
         if files and not any(self._matching(pattern) for pattern in files):
             return " or ".join(files)
@@ -92,9 +97,7 @@ class Check:
             return " or ".join(
                 f"{text} in {name}" if text else name for name, text in texts.items()
             )
-        tool, rival = self.needs.get("tool", ""), self.needs.get("without", "")
-        if rival and self.find(rival):
-            return f"no {rival}"
+        tool = self.needs.get("tool", "")
         return str(tool) if tool and not self.find(tool) else ""
 
     def find(self, program: str) -> str:
@@ -132,10 +135,10 @@ def from_entries(entries: Json, project: str) -> list[Check]:
 
 
 def awake(checks: list[Check]) -> list[Check]:
-    """The checks that lack nothing. One that repeats a command becomes a twin of the first."""
+    """The checks that are not dormant. One that repeats a command becomes a twin of the first."""
     found: dict[tuple[str, str, str], Check] = {}
     for check in checks:
-        if not check.lacks():
+        if not check.dormancy():
             first = found.setdefault((check.shown, check.folder, repr(check.env)), check)
             if first is not check and check not in first.twins:
                 first.twins.append(check)

@@ -23,9 +23,8 @@ def findings(check: Check, recipe: str, budget: float) -> list[dict[str, str]]:
     subject = f"The check {check.title}"
     if not check.shown.strip():
         return [finding("warning", f"The check {check.name} has no `run`.", f"Add one: {change}")]
-    if lacking := check.lacks():
-        problem = f"{subject} is dormant until the project has {lacking}."
-        return [finding("note", problem, f"Add that, or {change}")]
+    if until := check.dormancy():
+        return [finding("note", f"{subject} is dormant {until}.", f"To run it anyway, {change}")]
     if not os.path.isdir(check.folder):
         return [finding("warning", f"{subject} has no folder to run in.", f"Make it, or {change}")]
     try:

@@ -95,7 +95,7 @@ class Failure:
         """Whether it failed only because there is nothing to test."""
         lines = [one for one in self.text.split("\n") if one and not re.match(_LAUNCHER, one)]
         by_make = re.findall(r"(?m)^g?make: \*\*\* .* Error (\d+)$", self.text)
-        if self.is_parsed or len(by_make) > 1:
+        if self.is_parsed or len(by_make) > 1 or re.search(r"\b[1-9]\d* passed", self.text):
             return False
         if _NOTHING_COLLECTED in (self.status, *map(int, by_make)):
             return re.search(r"(?i)pytest|no tests ran", f"{self.command} {self.text}") is not None

@@ -32,7 +32,7 @@ class Changes:
     @property
     def created(self) -> set[str]:
         """The changed files that are known not to have been there when the turn began."""
-        marked = self.before.get("files", {})
+        marked: dict[str, marks.Mark] = self.before.get("files", {})
         missing = {path for path, (status, _) in marked.items() if status == marks.MISSING}
         return self.files & (missing | ({*self.now.get("untracked", ())} - marked.keys()))
 

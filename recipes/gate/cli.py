@@ -57,16 +57,12 @@ def main(arguments: list[str], event: Event, options: Options) -> int:
 
 def _run(event: Event, wanted: list[Check], quiet: bool) -> list[Verdict]:
     say = partial(_say, to_stderr=quiet)
-    verdicts = [
-        Verdict(one, results.DORMANT, f"until the project has {lacking}")
-        for one in wanted
-        if (lacking := one.lacks())
-    ]
-    for verdict in verdicts:
-        say(f"{verdict.check.name}: dormant {verdict.cause}")
     due = sorted(checks.awake(wanted), key=lambda one: (bool(one.backs_up), one.cost))
     if due:
         say(f"Running this project's own commands, in {event.project}")
+    verdicts = [Verdict(one, results.DORMANT, until) for one in wanted if (until := one.dormancy())]
+    for verdict in verdicts:
+        say(f"{verdict.check.name}: dormant {verdict.cause}")
     top, content = _turn.top(event), Content(event)
     for check in due:
         if any(one.check.name == check.backs_up and one.has_passed for one in verdicts):

@@ -18,7 +18,7 @@ def rows(event: Event, options: Options) -> list[Json]:
     for name, entry in chosen.entries(event, {**options, "off": []}).items():
         check = Check(name, entry, event.project)
         files = _files_that_set(event, name)
-        state = f"dormant until the project has {lacking}" if (lacking := check.lacks()) else "on"
+        state = f"dormant {until}" if (until := check.dormancy()) else "on"
         if state == "on" and check.backs_up:
             state = f"on where {check.backs_up} does not pass"
         source = "detected by init" if name in options["checks"] else "the language's usual check"

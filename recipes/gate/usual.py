@@ -13,7 +13,7 @@ def checks(event: Event) -> Json:
     found: Json = {}
     for name, entry in known(event).items():
         check = Check(name, entry, event.project)
-        if entry.get("unless") not in found and not check.lacks():
+        if entry.get("unless") not in found and not check.dormancy():
             found[name] = {**entry, "run": _command(check, entry.get("forms", []))}
     return found
 

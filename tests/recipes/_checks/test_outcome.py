@@ -39,6 +39,7 @@ MAKE_PYTEST = "pytest -q\nno tests ran in 0.01s\nmake: *** [Makefile:2: test] Er
         ("dotnet build", 1, "/sdk/a.targets(2,5): error NETSDK1004: x\nBuild FAILED.", "missing"),
         ("mvn test", 1, "BUILD FAILURE\n[ERROR] error: invalid target release: 21", "missing"),
         ("make -k", 2, "sh: 1: ruff: not found\na.py:1: error: Wrong type", "failed"),
+        ("just check", 5, "pytest -q\n3 passed in 0.1s\nChecking README.md  (changed)", "failed"),
         ("./check", 5, "five things are wrong", "failed"),
         ("pytest tests", 4, "ERROR: file or directory not found: tests", "missing"),
         ("npm run lint", 1, 'npm error Missing script: "lint"', "missing"),
