@@ -5,17 +5,14 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import uuid
 from pathlib import Path
 
 from hookgen.agents import wiring
 from hookgen.live.client import Client
 from tests.support import hooks
-from tests.support.template import BIN
+from tests.support.template import BIN, HOOK_PYTHON
 
-# The interpreter that runs generated hooks. CI sets it to the oldest and the newest Python.
-HOOK_PYTHON = os.environ.get("HOOKGEN_TEST_PYTHON") or os.path.realpath(sys.executable)
 CLAUDE = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
 
 
@@ -93,6 +90,7 @@ class Project:
             answers["recipes"] = list(recipes)
         shutil.copytree(self.renders.of(answers), self.root, dirs_exist_ok=True)
         site = wiring.Site("project", self.root, self.root / ".claude" / "hookgen", answers)
+        self.renders.add_bytecode(self.root / ".claude" / "hookgen")
         hooks_file = self.json(".claude/hookgen/hooks/hooks.json")
         for target in wiring.targets(site):
             self.write({target.name: {"hooks": target.wanted(hooks_file)}})
