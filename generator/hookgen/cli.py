@@ -29,7 +29,8 @@ def _root(
         # Imported here, because a traced hook cannot wait for it.
         from hookgen.bundle.source import store
 
-        store.refresh()
+        # Afterwards, since `doctor` and `explain` first keep a clone from choosing which git runs.
+        context.call_on_close(store.refresh)
 
 
 def application(first_argument: str = "") -> typer.Typer:

@@ -83,6 +83,8 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
     project.write({SETTINGS: {**project.json(SETTINGS), "env": {"PATH": f"{project.root}/bin"}}})
     project.configure(gate={"checks": {"lint": {"run": "eslint ."}}})
     (project.root / HOOKS / "README.md").unlink()
+    # A copy of the template that is out of date makes every command start git.
+    project.git("init", "-q", project.home / ".local/share/hookgen/template")
     # As with an activated virtual environment, or direnv.
     env = {"PATH": os.pathsep.join(["bin", f"{project.root}/bin", project.env["PATH"]])}
 
