@@ -16,7 +16,7 @@ from hookgen.agents.launcher import Launch
 from hookgen.live.probes import Failed, Probes, filled
 
 # The rest of defaults.json holds the project's own commands and addresses.
-_NEUTRAL_DEFAULTS = ("version", "recipes", "languages", "dispatch")
+_NEUTRAL_DEFAULTS = ("version", "recipes", "languages", "needs", "dispatch")
 _HOOK_FOLDERS = ("recipes", "hooks", ".claude-plugin")
 _IDENTITY = "[user]\nname = hookgen\nemail = hookgen@example.invalid\n"
 

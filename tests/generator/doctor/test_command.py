@@ -10,7 +10,7 @@ from tests.support.project import CLAUDE
 from tests.support.template import ROOT
 
 # Trying a recipe is slow, and the same in every scope.
-FEWER = {"project": [], "local": ["--recipes", "guard"], "user": ["--recipes", "guard"]}
+FEWER = {"project": [], "local": ["--recipes", "reinject"], "user": ["--recipes", "guard"]}
 
 
 @pytest.mark.parametrize("scope", FEWER)

@@ -5,7 +5,7 @@ import pytest
 
 from hookgen import BUNDLE
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.live import probes
+from hookgen.live import probes, stage
 from tests.support.doctor import SETTINGS, command, examine, faults, findings, on, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
@@ -48,6 +48,13 @@ def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
     expected = {name: "ok" if probes.load(name).acts else "skipped" for name in RECIPES}
     assert {one.recipe: one.status for _, one in result.outcomes} == expected, result.findings
     assert project.snapshot(project.home) == before
+
+
+def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
+    project = new_project("all").install(*RECIPES)
+    with stage.built(project.root / HOOKS, HOOK_PYTHON, probes.load("gate")) as scratch:
+        staged = json.loads((scratch.folder / "defaults.json").read_text())
+    assert staged.keys() == project.json(f"{HOOKS}/defaults.json").keys() - {*RECIPES, "scope"}
 
 
 def test_a_recipe_that_does_nothing_fails_its_self_test(project):

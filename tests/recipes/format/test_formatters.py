@@ -102,7 +102,8 @@ def equip(project, program, settings):
     project.env.update(CONDA_PREFIX=prefix, JAVA_HOME=f"{prefix}/lib/jvm")
     project.env.update(DOTNET_ROOT=f"{prefix}/lib/dotnet", DOTNET_ROLL_FORWARD="Major")
     provide(project, program, "node", "gofmt")
-    return project.write(settings)
+    # With an empty HOME, dprint first compiles its plugin, which is slow on a busy machine.
+    return project.configure(format={"timeout": 40}).write(settings)
 
 
 @pytest.mark.parametrize("program", cases(AFTER_AN_EDIT))
