@@ -43,7 +43,7 @@ def _switches_off(effect: Effect, path: str, places: Places) -> bool:
     inside = _inside_agent_folder(path, places) or _inside_agent_folder(effect.path, places)
     if not inside:
         return False
-    first, *rest = inside
+    first = inside[0]
     if first == "config.toml":
         return effect.kind != "write" or _changes_toml(effect, path, places)
     if first == "hookgen" or first.lower() == "trustedfolders.json":
@@ -53,7 +53,7 @@ def _switches_off(effect: Effect, path: str, places: Places) -> bool:
         return (
             first == "hooks" if effect.kind == "write" else not (is_gone or _spares_hooks(effect))
         )
-    if rest or first not in _SETTINGS + _CONFIGURATION:
+    if first not in _SETTINGS + _CONFIGURATION:
         return False
     return effect.kind != "write" or _weakens(effect, path, first in _SETTINGS, places)
 

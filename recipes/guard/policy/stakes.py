@@ -72,9 +72,10 @@ def _file(risk: Effect, places: Places) -> bool:
 
 
 def _data(risk: Effect, places: Places) -> bool:
-    """The named file, if it is one of the project's databases or other stored data."""
+    """The named file, if it is a database or other stored data."""
     file = os.path.realpath(risk.names[0])
-    return holds(places.project, file) and ignored.is_data(file, places.project)
+    tree = places.project if holds(places.project, file) else os.path.dirname(file)
+    return _file(risk, places) and ignored.is_data(file, tree)
 
 
 def _hooks(risk: Effect, places: Places) -> bool:

@@ -23,6 +23,9 @@ WIPE = "git checkout -q . && git clean -fdxq"
         "echo x | tee -a a.py src/b.py .env new.py",
         "chmod 777 a.py .env && chmod +x src/b.py",
         "rm -r src && echo x > src && rm a.py && mkdir -p a.py/x && echo x > a.py/x/y",
+        "rm a.py && mkdir -p a.py/empty",
+        "mv src old && ln -s old src",
+        "rm a.py && ln -s notes a.py",
         "rm -r src a.py && ln -s notes src && ln -s src/b.py a.py",
         "mv a.py A.PY && mv notes 'n w' && echo x > 'n w/-深 \"\n.md'",
         pytest.param(

@@ -135,7 +135,33 @@ def test_a_damaged_copy_is_not_put_in_place(project, claude):
     for file in Path(claude.store.path("objects")).iterdir():
         file.write_bytes(file.read_bytes().replace(b"the user's", b"THE USER'S"))
     ran = claude.undo("--yes")
-    assert (ran.status, project.read("a.py")) == (1, "x\n") and "damaged" in ran.text
+    assert (ran.status, project.read("a.py")) == (1, "x\n")
+    assert "its copy in the store is missing or damaged" in ran.text
+
+
+def test_a_file_saved_after_the_plan_is_made_is_kept(project, claude, monkeypatch):
+    claude.turn("echo x > a.py")
+    monkeypatch.setattr("builtins.input", lambda _: project.write({"a.py": "saved\n"}) and "y")
+    assert (claude.undo().status, project.read("a.py")) == (1, "saved\n")
+
+
+def test_what_cannot_be_copied_is_not_replaced(project, claude):
+    claude.turn("rm a.py && mkfifo a.py")
+    assert "a.py is left as it is: it cannot be read" in claude.undo("--yes").text
+    assert (project.root / "a.py").is_fifo()
+
+
+def test_a_file_that_is_right_already_is_not_written(project, claude):
+    project.write({".gitattributes": "*.bat eol=crlf\n"})
+    (project.root / "run.bat").write_bytes(b"rem\r\n")
+    project.commit()
+    claude.turn("rm -rf .git")
+    assert "No file differs" in claude.undo("--to", "1", "--yes").text
+
+
+def test_the_draft_of_a_killed_undo_is_not_in_the_way(project, claude):
+    claude.turn("rm a.py && echo half > .hookgen-undo")
+    assert claude.undo("--yes", "a.py").status == 0
 
 
 def test_a_missing_copy_costs_only_its_own_file(project, claude):

@@ -84,3 +84,19 @@ def test_a_repository_that_git_refuses_is_asked_about(shop):
 
 def test_a_database_in_a_temporary_folder_may_be_emptied(shared_shop):
     assert shared_shop.bash("cd /tmp && sqlite3 a.db 'drop table a'").verdict == ""
+
+
+def test_a_repository_of_dotfiles_does_not_make_the_home_folder_disposable(shop):
+    shop.git("init", "-q", shop.home)
+    shop.write({shop.home / ".gitignore": "*\n"})
+    assert shop.bash("cp README.md ~/Documents/report.txt").rule == "overwrite"
+
+
+def test_outside_the_project_only_emptying_a_database_is_asked_about(shop):
+    shop.write({shop.home / "Documents/ledger.db": "rows"})
+    assert shop.bash(": > ~/Documents/ledger.db").rule == "delete-data"
+    assert shop.bash(": > ~/Documents/report.txt").verdict == ""
+
+
+def test_a_refusal_quotes_the_first_command_that_meets_its_rule(shared_shop):
+    assert "`npm publish`" in shared_shop.bash("npm publish; cargo publish").reason
