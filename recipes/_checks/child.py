@@ -19,23 +19,38 @@ def run(
     command: list[str], cwd: str, env: dict[str, str], timeout: float
 ) -> tuple[int | None, bytes]:
     """The exit status, which is None if time ran out, and the output."""
-    child = subprocess.Popen(
-        process.startable(command),
-        bufsize=0,
-        cwd=cwd,
-        env=env,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    )
+    child: subprocess.Popen[bytes] | None = None
+    received: list[int] = []
 
-    def leave(number: int, frame: object) -> None:
+    def leave(number: int, frame: object = None) -> None:
         """The check has a session of its own, so an interruption would not reach it."""
-        process.end(child.pid)
-        os._exit(128 + number)
+        received.append(number)
+        if child:
+            process.end(child.pid)
+            os._exit(128 + number)
 
     handlers = {number: signal.signal(number, leave) for number in _ENDING_SIGNALS}
+    try:
+        child = subprocess.Popen(
+            process.startable(command),
+            bufsize=0,
+            cwd=cwd,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        # A signal that came while the check was starting could not end it yet.
+        if received:
+            leave(received[0])
+        return _wait(child, timeout)
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _wait(child: subprocess.Popen[bytes], timeout: float) -> tuple[int | None, bytes]:
     kept = bytearray()
     reader = threading.Thread(target=_keep_end, args=(child, kept), daemon=True)
     reader.start()
@@ -47,8 +62,6 @@ def run(
     if status is None or reader.is_alive():
         process.end(child.pid)
         child.kill()
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
     return status, bytes(kept)
 
 

@@ -7,6 +7,7 @@ import re
 from recipes._checks import verdict as results
 from recipes._checks.verdict import Verdict
 from recipes._runtime import Event, state, verbs
+from recipes._runtime.text import listed
 
 MAX_CHARACTERS = 3000
 MAX_EARLIER = 1000
@@ -94,9 +95,8 @@ def _end(text: str, characters: int) -> str:
 
 
 def _old(verdict: Verdict) -> str:
-    more = f", and {len(verdict.old) - 1} more" if verdict.old[1:] else ""
-    example = f" ({verdict.old[0][:100]}{more})" if verdict.is_parsed else ""
-    return verdict.check.name + example
+    example = listed([line[: MAX_WIDTH // 2] for line in verdict.old], limit=1)
+    return verdict.check.name + (f" ({example})" if verdict.is_parsed else "")
 
 
 def _first(lines: list[str], count: int) -> list[str]:
