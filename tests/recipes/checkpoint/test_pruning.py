@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from recipes.checkpoint import links, store, turns
+from recipes.checkpoint import capture, links, store, turns
 from tests.support.checkpoints import Conversation, tree
 
 DAY = 24 * 3600
@@ -81,7 +81,9 @@ def test_what_git_has_dropped_is_kept_while_a_checkpoint_needs_it(project, claud
     assert project.read("src/b.py") == "b\n"
 
 
-def test_checkpoints_share_their_list_of_files(project, claude):
+def test_checkpoints_share_their_list_of_files(project, claude, monkeypatch):
+    # Otherwise the files' signatures are stored too, if the test runs for long enough.
+    monkeypatch.setattr(capture, "_SETTLED_SECONDS", 3600)
     project.write({f"many/{number}": str(number) for number in range(300)})
     claude.prompt()
     first = claude.stored_bytes()
