@@ -12,6 +12,8 @@ _SECRET_NAME = (
     r"(?:pass(?:word|wd|phrase)|[_-]pass\b|pwd|_pat\b|secret|token|credentials?|api_?key|[_-]key|\bauth\b"
     r"|_auth|signature|\bsig\b|\bkey\b|\bpass\b)"
 )
+# Every such name holds one of these. Looking for them first saves compiling an expression.
+_NAME_PARTS = ("pass", "pwd", "_pat", "secret", "token", "credential", "key", "auth", "sig")
 _VALUE = r"""((?:"(?:\\.|[^"\\])*"?|'[^']*'?|\\.|[^\s"'&;|\\])+)"""
 # What gives a secret of no known format away: a word that must occur, and where the secret is.
 _CLUES = (
@@ -58,8 +60,9 @@ def _secret_spans(part: str, patterns: dict[str, str]) -> list[tuple[int, int]]:
     if _credentials.too_slow & patterns.keys():
         return [(0, len(part))]
     lowered = part.lower()
+    has_name = any(word in lowered for word in _NAME_PARTS)
     for word, expression in _CLUES:
-        if word in lowered:
+        if word in lowered and (has_name or _SECRET_NAME not in expression):
             import re
 
             spans += [match.span(1) for match in re.finditer(expression, part)]
