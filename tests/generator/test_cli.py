@@ -41,7 +41,7 @@ def test_wrong_usage_exits_2(project):
 
 
 def test_list_shows_the_catalogue_and_what_is_installed(project):
-    project.hookgen("init", "--yes", *SMALL)
+    project.install("reinject")
     recipes = json.loads(project.hookgen("list", "--json").stdout)["recipes"]
     defaults = {recipe["name"] for recipe in recipes if recipe["default"]}
     assert (
@@ -49,6 +49,11 @@ def test_list_shows_the_catalogue_and_what_is_installed(project):
     )
     assert [recipe["name"] for recipe in recipes if recipe["installed"]] == ["reinject"]
     assert re.search(r"reinject +project +Give Claude", project.hookgen("list").stdout)
+
+
+def test_the_next_step_starts_hookgen_as_it_was_started(project):
+    output = project.run(sys.executable, "-m", "hookgen", "init", "--yes", *SMALL).stdout
+    assert output.endswith(f"  {sys.executable} -m hookgen doctor --live\n")
 
 
 def test_the_shell_can_complete_verbs_and_recipe_names(project):

@@ -71,8 +71,6 @@ def for_the_team(plan: Plan, packages: list[str], *, is_personal: bool) -> Itera
 
 def next_step(target: Installation) -> None:
     ui.say(f"Options go in {shown(target.config_file)}")
-    # After the README's first command, hookgen is not on PATH and the project is elsewhere.
-    program = "hookgen" if shutil.which("hookgen") else Path(sys.argv[0]).absolute()
     elsewhere = target.in_one_repository and not Path.cwd().is_relative_to(target.root)
     move = f"cd {ui.quoted(target.root)} && " if elsewhere else ""
     commit = "commit these files, then " if target.is_shared else ""
@@ -85,7 +83,17 @@ def next_step(target: Installation) -> None:
         ui.command(f"{move}claude plugin install {target.plugin_id} --scope project")
     else:
         ui.say(f"Next: {commit}see the hooks work with:", "bold")
-    ui.command(f"{move}{ui.quoted(program)} doctor --live")
+    ui.command(f"{move}{_program()} doctor --live")
+
+
+def _program() -> str:
+    """How to start hookgen again. After the README's first command, it is not on PATH."""
+    if shutil.which("hookgen"):
+        return "hookgen"
+    script = Path(sys.argv[0]).absolute()
+    if script.name == "__main__.py":
+        return f"{ui.quoted(sys.executable)} -m hookgen"
+    return ui.quoted(script)
 
 
 def _starts_python(command: str) -> bool:
