@@ -41,6 +41,11 @@ class JsonText:
     def get(self, path: Sequence[Key] = ()) -> Any:
         return _DECODER.raw_decode(self._plain, self._find(path).value_start)[0]
 
+    def repeated_keys(self, path: Sequence[Key]) -> list[Key]:
+        """An object's keys, once for each time that they come again."""
+        keys = [member.key for member in self._members(path)]
+        return [key for index, key in enumerate(keys) if key in keys[:index]]
+
     def inside(self, path: Sequence[Key]) -> str:
         """The text between a container's brackets."""
         container = self._find(path)

@@ -89,11 +89,11 @@ def _joined(installation: Installation) -> tuple[Plan, set[str]]:
             value = _union(path, [_parsed(text, path) for text in texts])
             result.overwrite(path, style.rewritten(texts[1], value))
         elif was_merging:
-            _join_repeated_keys(result, path, style.indent(answers))
+            _join_repeated_keys(result, path)
     return result, unsettled
 
 
-def _join_repeated_keys(result: Plan, path: Path, indent: str) -> None:
+def _join_repeated_keys(result: Plan, path: Path) -> None:
     """Git sees no conflict in a key that both branches added, and readers take only the last."""
 
     def joined(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -102,10 +102,13 @@ def _join_repeated_keys(result: Plan, path: Path, indent: str) -> None:
             value[key] = merging.merged(merging.ABSENT, item, value.get(key, merging.ABSENT))
         return value
 
-    content = result.changes.read(path) or b""
+    # A file that is missing or does not parse is left to the wiring, which says what is wrong.
     with suppress(ValueError):
-        if (value := json.loads(content, object_pairs_hook=joined)) != json.loads(content):
-            result.overwrite(path, json.dumps(value, indent=indent, ensure_ascii=False) + "\n")
+        text = (result.changes.read(path) or b"").decode()
+        plain = without_comments(text).removeprefix(documents.BOM)
+        value = json.loads(plain, object_pairs_hook=joined)
+        if isinstance(value, dict) and (new := style.rewritten(text, value)) != text:
+            result.overwrite(path, new)
 
 
 def _versions(result: Plan, path: Path) -> list[str]:

@@ -67,23 +67,25 @@ def layout(value: object, answers: Answers) -> str:
     return f"{macros.layout(value, _DEFAULT | answers.get('json_style', {}))}\n"
 
 
-def compact(value: object, answers: Answers, depth: int = 0) -> str:
-    """JSON text in which all that lies three levels down, such as a check, takes one line."""
-    if not isinstance(value, dict) or not value or depth == 3:
+def compact(value: object, answers: Answers, levels: int, depth: int = 0) -> str:
+    """JSON text in which each value that lies so many `levels` down takes one line."""
+    if not isinstance(value, dict) or not value or depth == levels:
         return json.dumps(value)
     margin = "\n" + indent(answers) * depth
     members = (
-        f"{margin}{indent(answers)}{json.dumps(key)}: {compact(item, answers, depth + 1)}"
+        f"{margin}{indent(answers)}{json.dumps(key)}: {compact(item, answers, levels, depth + 1)}"
         for key, item in value.items()
     )
     return "{" + ",".join(members) + margin + ("}" if depth else "}\n")
 
 
 def rewritten(text: str, value: dict[str, Any]) -> str:
-    """A JSON text made to hold `value`, with every member that is the same left as it is."""
+    """A JSON text made to hold `value`, each key once. A member that is the same stays as it is."""
     document = JsonText(text)
 
     def rewrite(place: tuple[str, ...], wanted: dict[str, Any]) -> None:
+        for key in document.repeated_keys(place):
+            document.remove((*place, key))
         present = document.get(place)
         for key, item in wanted.items():
             if key not in present:

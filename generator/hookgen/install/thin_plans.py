@@ -19,7 +19,7 @@ from hookgen.install.record import digest
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
 
-# Longer than this, the configuration gets one line for each check.
+# Longer than this, the configuration gets one line for each check or, failing that, each option.
 MAX_CONFIG_LINES = 115
 _HEADER = "# What hookgen remembers of `hookgen init --marketplace`. Options are in hookgen.json.\n"
 _SCHEMA_FILE = "./hookgen/config.schema.json"
@@ -166,11 +166,11 @@ def _put_config(result: Plan, thin: Thin, config: dict[str, Any], *, whole: bool
     if present and not whole:
         text = style.rewritten(old, config)
     elif (text := style.layout(config, result.answers)).count("\n") > MAX_CONFIG_LINES:
-        text = style.compact(config, result.answers)
+        text = style.compact(config, result.answers, levels=3)
+        if text.count("\n") > MAX_CONFIG_LINES:
+            text = style.compact(config, result.answers, levels=2)
         name = paths.shown(thin.config_file)
-        result.notes.append(
-            f"{name} has one line for each check. Exclude it from a JSON formatter."
-        )
+        result.notes.append(f"{name} has long lines. Exclude it from a JSON formatter.")
     result.changes.put(thin.config_file, text)
 
 

@@ -36,7 +36,7 @@ def installed(project):
     return {row["name"] for row in rows if row["installed"]}
 
 
-@pytest.mark.parametrize("packages", [0, 12])
+@pytest.mark.parametrize("packages", [0, 12, 70])
 def test_it_writes_at_most_5_files_and_150_lines(project, packages):
     for number in range(packages):
         project.write({f"p{number}/{name}": text for name, text in PYTHON.items()})
@@ -168,10 +168,10 @@ def test_one_command_moves_each_way(project, new_project):
 
 
 @pytest.mark.slow
-def test_the_prompt_offers_it_where_the_template_is_public(project, upstream):
+def test_the_prompt_offers_it_where_the_template_is_public(project, whole_upstream):
     files = (".claude-plugin/marketplace.json", "defaults.json")
-    project.write({upstream.root / name: (ROOT / name).read_bytes() for name in files})
-    serve(project, upstream.root, "https://hooks.invalid/a.git")
+    project.write({whole_upstream.root / name: (ROOT / name).read_bytes() for name in files})
+    serve(project, whole_upstream.root, "https://hooks.invalid/a.git")
     terminal = Terminal(project, "init", "--template", "https://hooks.invalid/a.git")
     assert terminal.answer("five small files", DOWN).finish(keep_pressing="\r") == 0
     assert project.json(SETTINGS)["enabledPlugins"] == {"hookgen@hookgen": True}
