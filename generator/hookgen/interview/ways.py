@@ -44,6 +44,9 @@ class Folder:
         is_project = isinstance(self.target, Project)
         if "packages" in interview.given and not is_project:
             raise UsageError("Only project scope needs packages: the others load in every folder.")
+        for name in interview.given.get("packages", ()):
+            if not (self.target.root / name).is_dir():
+                raise UsageError(f"--data packages: {self.target.root} has no folder {name}.")
         if lost := sorted({*interview.previous.get("recipes", ())} - self.catalogue.recipes.keys()):
             ui.note(f"The template has no recipe {', '.join(lost)}, which will be left out.")
         interview.everything()

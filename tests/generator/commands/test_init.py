@@ -82,6 +82,7 @@ def test_settings_keep_their_link_and_their_mode(project):
         ({}, ["--yes", "--data", "guard_level=max"], 2, "relaxed, standard, strict"),
         ({}, ["--yes", "--data", "gate_commit=maybe"], 2, "true or false"),
         ({}, ["--yes", "--data", 'checks={"a": {"run": 5}}'], 2, "checks"),
+        ({}, ["--yes", "--data", "packages=wbe"], 2, "no folder wbe"),
         ({}, ["--yes", "--template", "no/such/place"], 1, "Cannot get the template"),
         ({".gitignore": ".claude/\n"}, ["--yes"], 1, "--scope local"),
         ({".claude/hookgen/README.md": "mine"}, ["--yes", *SMALL], 1, "README.md"),
@@ -176,7 +177,7 @@ def test_it_starts_git_at_most_30_times(project):
     project.write({project.bin / "git": f'#!/bin/sh\necho >> "{count}"\nexec {GIT} "$@"\n'})
     (project.bin / "git").chmod(0o755)
     packages = ",".join(f"p{number}" for number in range(20))
-    project.write({"pyproject.toml": PYPROJECT})
+    project.write({"pyproject.toml": PYPROJECT} | {f"{name}/a": "" for name in packages.split(",")})
     project.run(
         BIN / "hookgen", "init", "--yes", "--agents=claude,gemini", f"-dpackages={packages}"
     )
