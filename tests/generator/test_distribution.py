@@ -12,7 +12,8 @@ from tests.support.template import BIN, ROOT
 
 
 @pytest.fixture
-def checkout(upstream):
+def checkout(whole_upstream):
+    upstream = whole_upstream
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", ".gitattributes"):
         shutil.copy(ROOT / name, upstream.root)
     for name in ("config.schema.json", "defaults.json"):
@@ -47,14 +48,6 @@ def source_of(project):
     return yaml.safe_load(project.read(".copier-answers.yml"))["_src_path"]
 
 
-def update_by_both_commands(project, hookgen):
-    copier(project, "update", "--defaults")
-    assert runs_version_two(project)
-    project.git("reset", "--hard")
-    project.run(hookgen, "update", "--yes")
-    assert runs_version_two(project)
-
-
 def test_from_a_wheel_with_the_checkout_gone(project, checkout):
     old = wheel(project, checkout)
     checkout.improve()
@@ -64,12 +57,17 @@ def test_from_a_wheel_with_the_checkout_gone(project, checkout):
 
     hookgen = install(project, old)
     assert "deny" in project.run(hookgen, "explain", "rm -rf ~").stdout
-    assert "hookgen update" in project.run(hookgen, "init", "--yes").stdout
+    output = project.run(hookgen, "init", "--yes", "--recipes", "guard,reinject").stdout
+    assert "hookgen update" in output
     assert project.tool("Write", file_path=".env", content="").decision == "deny"
     assert source_of(project.commit()) == "~/.local/share/hookgen/template"
 
     project.run(install(project, new), "list")
-    update_by_both_commands(project, hookgen)
+    copier(project, "update", "--defaults")
+    assert runs_version_two(project)
+    project.git("reset", "--hard")
+    project.run(hookgen, "update", "--yes")
+    assert runs_version_two(project)
 
     bundle = project.run(hookgen.with_name("python"), "-c", "import hookgen; print(hookgen.BUNDLE)")
     project.run(hookgen, "init", "--yes", "--template", bundle.stdout.strip())
@@ -87,11 +85,12 @@ def test_from_a_wheel_with_the_checkout_gone(project, checkout):
 @pytest.mark.parametrize("spelling", ["git+file://{}", "{}"], ids=["git URL", "clone"])
 def test_from_a_repository(project, checkout, spelling):
     hookgen = install(project, spelling.format(checkout.root))
-    project.run(hookgen, "init", "--yes")
-    assert project.tool("Write", file_path=".env", content="").decision == "deny"
+    project.run(hookgen, "init", "--yes", *SMALL)
+    # Plain copier's updates from this source are in test_update.py.
     assert source_of(project.commit()) == "~/upstream"
     checkout.improve()
-    update_by_both_commands(project, hookgen)
+    project.run(hookgen, "update", "--yes")
+    assert runs_version_two(project)
 
 
 def test_a_clone_records_its_public_remote_without_the_token(project, checkout):

@@ -7,9 +7,9 @@ from tests.support.lifecycle import SMALL, runs_version_two
 pytestmark = pytest.mark.usefixtures("forked")
 
 
-def test_add_works_straight_after_init_and_updates_nothing_else(project, upstream):
-    upstream.init()
-    upstream.improve()
+def test_add_works_straight_after_init_and_updates_nothing_else(project, whole_upstream):
+    whole_upstream.init()
+    whole_upstream.improve()
     project.write({"web/a.txt": ""}).hookgen("add", "guard", "-d", "guard_level=strict", cwd="web")
     assert project.tool("Write", file_path=".env", content="").decision == "deny"
     assert "onFailure" in project.read(".claude/settings.json")

@@ -42,8 +42,8 @@ def test_commands_at_once_all_count(project):
     [({}, False), ({"permissions": {"allow": []}}, True)],
     ids=["a key added twice", "markers committed"],
 )
-def test_doctor_gives_the_union_of_two_branches(project, settings, committed):
-    project.write({SETTINGS: settings}).hookgen("init", "--yes", *SMALL)
+def test_doctor_gives_the_union_of_two_branches(project, upstream, settings, committed):
+    upstream.init(project=project.write({SETTINGS: settings}))
     project.commit().git("switch", "-c", "other")
     for branch, recipe, allowed in (("other", "notify", "Read"), ("main", "env", "Edit")):
         project.git("switch", branch)
@@ -51,7 +51,7 @@ def test_doctor_gives_the_union_of_two_branches(project, settings, committed):
         settings = project.json(SETTINGS) | {"permissions": {"allow": [allowed]}}
         project.write({SETTINGS: settings}).commit()
     assert "CONFLICT" in project.git("merge", "other", check=False)
-    assert "doctor --fix" in project.hookgen("add", "guard", check=False).stderr
+    assert "doctor --fix" in project.hookgen("add", "context", check=False).stderr
     if committed:
         project.commit()
 
@@ -61,6 +61,21 @@ def test_doctor_gives_the_union_of_two_branches(project, settings, committed):
     assert sorted(project.json(SETTINGS)["permissions"]["allow"]) == ["Edit", "Read"]
     assert {"CwdChanged", "Notification"} < project.json(SETTINGS)["hooks"].keys()
     assert "up to date" in project.hookgen("update", "--check").stdout
+
+
+def test_a_key_that_both_branches_added_alike_is_kept_once(project):
+    project.hookgen("init", "--yes", *SMALL, "--agents", "claude,gemini")
+    gemini, answers = ".gemini/settings.json", ".copier-answers.yml"
+    conflict = f"{'<' * 7} a\nscope: project\n{'=' * 7}\nscope: project\n{'>' * 7} b\n"
+    rest = project.read(gemini).removeprefix("{")
+    project.write(
+        {
+            gemini: '{\n  // Ours.\n  "ui": {"a": 1},\n  "ui": {"a": 1},' + rest,
+            answers: project.read(answers).replace("scope: project\n", conflict),
+        }
+    )
+    project.hookgen("doctor", "--fix")
+    assert project.read(gemini) == '{\n  // Ours.\n  "ui": {"a": 1},' + rest
 
 
 def test_doctor_leaves_a_real_disagreement_to_the_user(project):

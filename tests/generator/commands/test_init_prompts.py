@@ -1,10 +1,12 @@
 import re
 
+import pytest
 import yaml
 
 from hookgen.bundle.catalogue import Catalogue
 from tests.support.terminal import DOWN, Terminal
 
+pytestmark = pytest.mark.usefixtures("forked")
 PROJECT = {
     "pyproject.toml": '[project]\nname = "shop"\n\n[tool.ruff]\n',
     "package.json": {"scripts": {"test": "node --test"}},

@@ -11,8 +11,8 @@ from tests.support.template import BIN
 pytestmark = pytest.mark.usefixtures("forked")
 
 
-def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, upstream):
-    upstream.init("--recipes", "guard")
+def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, whole_upstream):
+    whole_upstream.init("--recipes", "guard")
     project.hookgen("new", "no-yarn", "--event", "PreToolUse")
     project.hookgen("new", "greet", "--event", "SessionEnd")
     project.run("python3", ".claude/recipes/no-yarn/test_no_yarn.py")
@@ -21,7 +21,7 @@ def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, upstre
     assert "4 passed" in project.run(sys.executable, "-m", "pytest", ".claude/recipes").stdout
     assert len(project.json(".claude/settings.json")["hooks"]["PreToolUse"]) == 1
 
-    upstream.improve()
+    whole_upstream.improve()
     project.hookgen("update", "--yes")
     project.configure(custom={"no-yarn": {"refuse": ["yarn"]}, "greet": {"message": "bye"}})
     assert project.tool("Bash", command="yarn add x").decision == "deny"

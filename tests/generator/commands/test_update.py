@@ -33,9 +33,14 @@ def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstrea
     after_compaction(project.commit())
     upstream.improve()
     upstream.edit("templates/starters/reminders.md.jinja", "Reminders", "Notes")
+    upstream.edit("recipes/reinject/recipe.yml", "matcher: compact", "matcher: compact|clear")
     assert project.hookgen("update", "--check", check=False).returncode == 1
 
-    copier(project, "update", "--defaults")
+    # Plain copier leaves the settings alone, and everything says how to rewire them.
+    assert "hookgen doctor --fix" in copier(project, "update", "--defaults").stderr
+    assert "hookgen doctor --fix" in project.fire("SessionStart", source="startup").message
+    assert project.hookgen("update", "--check", check=False).returncode == 1
+    project.hookgen("doctor", "--fix")
     by_copier = project.snapshot()
     project.git("reset", "--hard")
     assert not runs_version_two(project)
@@ -43,6 +48,8 @@ def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstrea
 
     assert project.snapshot() == by_copier
     assert runs_version_two(project)
+    assert project.fire("SessionStart", source="startup").silent
+    assert project.fire("SessionStart", source="clear").context
     assert "budget.py has your edits" in output
     assert {name: project.read(name) for name in THEIR_FILES} == THEIR_FILES
     assert project.json(".claude/settings.json")["hooks"]["Stop"] == THEIR_HOOK["hooks"]["Stop"]
@@ -86,20 +93,6 @@ def test_conflict_markers_lock_nobody_out_and_are_reported(project, upstream):
     assert runs_version_two(project)
 
 
-def test_new_wiring_is_announced_after_plain_copier_and_applied_by_update(project, upstream):
-    upstream.init()
-    assert project.commit().fire("SessionStart", source="startup").silent
-    upstream.edit("recipes/reinject/recipe.yml", "matcher: compact", "matcher: compact|clear")
-
-    assert "hookgen doctor --fix" in copier(project, "update", "--defaults").stderr
-    assert "hookgen doctor --fix" in project.fire("SessionStart", source="startup").message
-    assert project.hookgen("update", "--check", check=False).returncode == 1
-
-    project.hookgen("update", "--yes")
-    assert project.fire("SessionStart", source="startup").silent
-    assert project.fire("SessionStart", source="clear").context
-
-
 def test_dry_run_and_a_missing_yes_write_nothing(project, upstream):
     upstream.init()
     before = project.snapshot()
@@ -118,9 +111,9 @@ def test_a_teammate_without_the_source_updates_from_their_own_hookgen(project, u
     assert "still hold." in after_compaction(project).context
 
 
-def test_a_teammate_with_the_same_version_can_add_without_the_source(project, upstream):
-    upstream.init()
-    shutil.rmtree(upstream.root)
+def test_a_teammate_with_the_same_version_can_add_without_the_source(project, whole_upstream):
+    whole_upstream.init()
+    shutil.rmtree(whole_upstream.root)
     project.hookgen("add", "notify")
     assert yaml.safe_load(project.read(".copier-answers.yml"))["_src_path"] == "~/upstream"
 
@@ -172,32 +165,24 @@ def test_an_uncommitted_template_is_recorded_at_a_commit_that_exists(project, up
     assert runs_version_two(project)
 
 
-def test_another_templates_answers_are_kept(project, upstream):
+@pytest.mark.parametrize("command", ["copier", "hookgen"])
+def test_a_retired_recipe_resets_no_other_nor_another_templates_answers(project, upstream, command):
     theirs = "_src_path: elsewhere\npython: '3.12'\nrecipes: [soup]\n"
     project.write({".copier-answers.yml": theirs})
-    upstream.init()
-    project.commit()
-    upstream.improve()
-    copier(project, "update", "--defaults", "-a", ".copier-answers.hookgen.yml")
-    assert runs_version_two(project)
-    project.hookgen("uninstall", "--yes")
-    assert project.snapshot() == {".copier-answers.yml": theirs.encode()}
-
-
-@pytest.mark.parametrize("command", ["copier", "hookgen"])
-def test_a_retired_recipe_does_not_reset_the_others(project, upstream, command):
     upstream.init("--recipes", "notify,reinject")
     project.commit()
     shutil.rmtree(upstream.root / "recipes" / "notify")
     project.write({upstream.root / "recipes/notify/recipe.yml": RETIRED})
     upstream.commit()
     if command == "copier":
-        copier(project, "update", "--defaults")
+        copier(project, "update", "--defaults", "-a", ".copier-answers.hookgen.yml")
     else:
         project.hookgen("update", "--yes")
     assert "Notification" not in project.json(".claude/hookgen/hooks/hooks.json")["hooks"]
     assert not (project.root / ".claude/hookgen/recipes/notify/__init__.py").exists()
     assert after_compaction(project).context
+    project.hookgen("uninstall", "--yes")
+    assert project.snapshot() == {".copier-answers.yml": theirs.encode()}
 
 
 def test_a_deleted_script_is_reported_and_restored(project):
