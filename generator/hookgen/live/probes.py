@@ -25,7 +25,7 @@ class Failed(Exception):
 
 @dataclass(frozen=True)
 class Probes:
-    """docs/probes.md describes the fields."""
+    """docs/writing-a-recipe.md describes the fields."""
 
     recipe: str
     shows: str
