@@ -20,7 +20,7 @@ class Redactor:
         self._values_left = MAX_VALUES
 
     def text(self, text: str) -> str:
-        return redaction.text(text, self._event.config["secrets"]["patterns"])
+        return redaction.text(text, self._event.config.get("secrets", {}).get("patterns"))
 
     def value(self, name: str, value: object) -> object:
         self._values_left -= 1

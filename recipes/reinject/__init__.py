@@ -25,7 +25,7 @@ def run(event: Event, options: Options) -> Decision | None:
             sections.append((title, body))
         except BadInput as error:
             problems.append(f"hookgen: {error}, so the agent did not get it back.")
-    sections.append(("The project's checks", _checks(event.config["gate"])))
+    sections.append(("The project's checks", _checks(event.config.get("gate", {}))))
     sections += _git_state(event.project, options["commits"])
     # Other recipes' context for this event shares the same limit.
     room = text.MAX_CHARACTERS - text.length(event.so_far.context + _INTRODUCTION) - 100
@@ -50,7 +50,7 @@ def _files(event: Event, options: Options) -> dict[str, tuple[str, bool]]:
 
 def _checks(gate: Options) -> str:
     lines = []
-    for name, check in gate["checks"].items():
+    for name, check in gate.get("checks", {}).items():
         command = check.get("whole") or check.get("run")
         place = f" (in {check['cwd']})" if check["cwd"] != "." else ""
         if command and name not in gate["off"]:

@@ -1,16 +1,15 @@
 """The thin way, in the real client."""
 
 from hookgen.live.model import call
-from tests.support.template import ROOT
 
 
-def test_a_detected_check_runs_from_the_plugin(project):
+def test_a_detected_check_runs_from_the_plugin(project, upstream):
     project.link("ruff")
     project.write({"pyproject.toml": "[tool.ruff]\n", "cart.py": "total = 1\n"})
-    project.hookgen("init", "--yes", "--marketplace", ROOT)
+    project.hookgen("init", "--yes", "--marketplace", upstream.root)
     project.commit()
     for arguments in (
-        ["marketplace", "add", str(ROOT)],
+        ["marketplace", "add", str(upstream.root)],
         ["install", "hookgen@hookgen", "--scope", "project"],
     ):
         done = project.client.command("plugin", *arguments)
