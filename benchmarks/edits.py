@@ -41,7 +41,8 @@ def _linting(repository: Repository, case: str, text: str) -> Row:
     }
     times = medians(processes, ROUNDS)
     added = times["with"] - times["without"]
-    note = f"ruff's {times['ruff']:.0f} ms + {(added - times['ruff']) / times['floor']:.2f} floors"
+    floors = (added - times["ruff"]) / times["floor"]
+    note = f"ruff's {times['ruff']:.0f} ms {'-' if floors < 0 else '+'} {abs(floors):.2f} floors"
     return f"`lint`'s part of an edit, {case}", added, note, times["ruff"] + times["floor"] / 2
 
 
