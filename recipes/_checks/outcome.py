@@ -30,6 +30,10 @@ _LAUNCHER = (
     r"|(?:npm|npx|pnpm|yarn|bun|go:?|RUN|include:) )"
 )
 _NO_TESTS = r"(?i)(?:error: )?no (?:tests? (?:files )?(?:found|specified|ran)|packages to)"
+# Some tools skip all that lies under a hidden folder, such as `.claude/worktrees`.
+_NO_FILES = (
+    r"(?i)\bno (?:\S+ )?(?:files|inputs) (?:match|were|in dir)|^Pattern .* is matched by `project-"
+)
 _NOTHING_COLLECTED = 5
 _STOPPED_EARLY = r"stopping after \d+ failure|Interrupted: \d+ error|\*\*\* \[|Recipe `.*` failed"
 _SOME_FAILED = (
@@ -48,7 +52,8 @@ class Failure:
 
     findings: never empty. Output that cannot be taken apart has one for each line.
     is_parsed: whether they are tests and faults in files, and not just lines.
-    trouble: set if the tool itself is missing or broken. lacking: a program that a script names.
+    trouble: set if the tool itself is missing or broken, or found nothing to work on.
+    lacking: a program that a script names.
     """
 
     def __init__(self, command: str, status: int, text: str, folders: tuple[str, ...]) -> None:
@@ -62,6 +67,7 @@ class Failure:
         self.lacking = ""
         if not re.search(_SOME_FAILED, text):
             self._find_trouble()
+            self.trouble = self.trouble or self._found_nothing()
         lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
         if any(one.rule == "test" for one in self.findings):
             # The tests ran, so the compiler's warnings are not why it failed.
@@ -90,10 +96,24 @@ class Failure:
         ):
             self.trouble = found
 
+    def _found_nothing(self) -> trouble.Trouble | None:
+        if self.has_no_tests:
+            return trouble.Trouble(trouble.EMPTY, "it found no tests.", [])
+        says_so = [line for line in self._own_lines if re.search(_NO_FILES, line)]
+        others = [line for line in self._own_lines if line not in says_so] if says_so else []
+        if not says_so or any(one.line for one in self.findings) or _tell_of_a_fault(others):
+            return None
+        return trouble.Trouble(trouble.EMPTY, trouble.cause(says_so[:1]), [])
+
+    @property
+    def _own_lines(self) -> list[str]:
+        """What the tool printed, without the remarks of what started it."""
+        return [one for one in self.text.split("\n") if one and not re.match(_LAUNCHER, one)]
+
     @property
     def has_no_tests(self) -> bool:
         """Whether it failed only because there is nothing to test."""
-        lines = [one for one in self.text.split("\n") if one and not re.match(_LAUNCHER, one)]
+        lines = self._own_lines
         by_make = re.findall(r"(?m)^g?make: \*\*\* .* Error (\d+)$", self.text)
         if self.is_parsed or len(by_make) > 1 or re.search(r"\b[1-9]\d* passed", self.text):
             return False
@@ -102,7 +122,11 @@ class Failure:
         says_so = [at for at, line in enumerate(lines) if re.match(_NO_TESTS, line)]
         others = [line for at, line in enumerate(lines) if at not in says_so]
         is_first = says_so[:1] == [0] and not lines[0].endswith("code 0") and self.status < 3
-        return is_first and not any(re.search(_FAULT, line) for line in others)
+        return is_first and not _tell_of_a_fault(others)
+
+
+def _tell_of_a_fault(lines: list[str]) -> bool:
+    return any(re.search(_FAULT, line) for line in lines)
 
 
 def _is_another_fault(line: str) -> bool:

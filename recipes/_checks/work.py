@@ -15,6 +15,7 @@ from recipes._turn.compare import Changes
 
 MAX_READ_FILES = 50
 _DEFINES_TASKS = r"(?i)(?:makefile|justfile|\.mk|\.json|\.toml|\.ya?ml)$"
+_CHOOSES_FILES = rf"{_DEFINES_TASKS}|(?:config\.\w+|conftest\.py|ignore|rc|\.ini|\.cfg)$"
 _RUNS_NOTHING = r"(?i)\.(?:md|rst|txt|lock)$"
 
 
@@ -46,8 +47,13 @@ class Work:
         return ("", "") if before is None else (before, text_of(file) or "")
 
     def broke_the_tool(self, check: Check, failure: Failure) -> bool:
-        """Whether the turn is why a tool is missing or broken, as after a typo in a script."""
+        """Whether the turn is why a tool could not work, as after a typo in a script."""
         assert failure.trouble
+        if failure.trouble.kind == trouble.EMPTY:
+            decides = _CHOOSES_FILES + ("|test|spec" if failure.has_no_tests else "")
+            return any(re.search(decides, path) for path in self.paths) or not all(
+                os.path.lexists(os.path.join(check.project, path)) for path in self.paths
+            )
         if failure.trouble.kind == trouble.BROKEN:
             named = failure.trouble.files
             if not named:

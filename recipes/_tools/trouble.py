@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-MISSING, BROKEN = "missing", "broken"
+MISSING, BROKEN, EMPTY = "missing", "broken", "empty"
 # A tool gives up at once, and a launcher has the last word.
 _LINES_AT_EACH_END = 40
 # What sh and cmd exit with when they cannot start a program.
@@ -59,7 +59,8 @@ _SETTINGS_FILE = (
 class Trouble:
     """Why a tool gave no verdict on the code.
 
-    kind: MISSING or BROKEN. cause: the tool's own words, on one line.
+    kind: MISSING, BROKEN, or EMPTY where it found nothing to work on.
+    cause: the tool's own words, on one line.
     files: the names of the settings files that it mentions, since an edit to one may be the cause.
     """
 

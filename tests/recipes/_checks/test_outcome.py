@@ -8,6 +8,7 @@ In /code/shop
   4 files checked.
   testPathIgnorePatterns: /node_modules/ - 4 matches
 Pattern:  - 0 matches"""
+PRETTIER = '[error] No files matching the pattern were found: "src/*.ts".'
 MAKE_PYTEST = "pytest -q\nno tests ran in 0.01s\nmake: *** [Makefile:2: test] Error 5"
 
 
@@ -36,6 +37,12 @@ MAKE_PYTEST = "pytest -q\nno tests ran in 0.01s\nmake: *** [Makefile:2: test] Er
         ("make test", 2, f"npx jest\n{JEST}\nmake: *** [Makefile:2: test] Error 1", "empty"),
         ("vitest run", 1, " RUN  v2.1.9 /a\ninclude: *.ts\n\nNo test files found", "empty"),
         ("go vet", 1, 'go: warning: "./..." matched no packages\nno packages to vet', "empty"),
+        ("mypy src", 2, "There are no .py[i] files in directory 'src'", "no files"),
+        ("biome check", 1, "Checked 0 files.\n  x No files were processed.", "no files"),
+        ("tsc", 2, "error TS18003: No inputs were found in config file 'a.json'.", "no files"),
+        ("make", 2, f"{PRETTIER}\nmake: *** [Makefile:2: lint] Error 2", "no files"),
+        ("make -k", 2, f"{PRETTIER}\na.py:1: error: Wrong type", "failed"),
+        ("./check", 1, f"{PRETTIER}\nthe schema is out of date", "failed"),
         ("dotnet build", 1, "/sdk/a.targets(2,5): error NETSDK1004: x\nBuild FAILED.", "missing"),
         ("mvn test", 1, "BUILD FAILURE\n[ERROR] error: invalid target release: 21", "missing"),
         ("make -k", 2, "sh: 1: ruff: not found\na.py:1: error: Wrong type", "failed"),
@@ -57,4 +64,5 @@ MAKE_PYTEST = "pytest -q\nno tests ran in 0.01s\nmake: *** [Makefile:2: test] Er
 )
 def test_whose_problem_an_exit_is(command, status, printed, kind):
     failure = Failure(command, status, printed, ())
-    assert kind == ("empty" if failure.has_no_tests else "missing" if failure.trouble else "failed")
+    found = "no files" if failure.trouble and failure.trouble.kind == "empty" else "missing"
+    assert kind == ("empty" if failure.has_no_tests else found if failure.trouble else "failed")

@@ -58,6 +58,34 @@ def test_a_module_that_only_the_main_worktree_has_built_is_not_claudes_fault(pro
     assert not answer.context and "shop._version is not built here" in answer.message
 
 
+@pytest.mark.ci_only
+def test_a_tool_that_skips_a_hidden_worktree_is_not_run(project, gate):
+    project.link("pyrefly", need("pyrefly"))
+    project.write({"pyproject.toml": '[tool.pyrefly]\nproject-includes = ["src"]\n'})
+    project.write({"src/a.py": "", "tests/test_a.py": ""})
+    gate.checks(types={"run": "pyrefly check"})
+    gate.check()
+    answer = gate.turn_in(gate.worktree(".claude/worktrees/fix"), {"tests/test_a.py": "A = 1\n"})
+    assert not answer.context and "No Python files matched" in answer.message
+    assert gate.logged() == {"types": "not-run"}
+
+
+@pytest.mark.parametrize("said", ["No tests found", "No files matching the pattern were found"])
+@pytest.mark.parametrize(
+    ("files", "result"),
+    [
+        ({"app.py": "1"}, "not-run"),
+        ({"app.py": None}, "failed"),
+        ({"jest.config.js": "1"}, "failed"),
+    ],
+)
+def test_finding_nothing_is_a_failure_only_if_the_turn_can_be_why(gate, said, files, result):
+    gate.checks(tests={"run": f"if test -f .git; then echo {said}; exit 1; fi"})
+    gate.check()
+    answer = gate.turn_in(gate.worktree(), files)
+    assert (gate.logged(), bool(answer.context)) == ({"tests": result}, result == "failed")
+
+
 def test_a_typo_in_a_script_is_claudes_and_a_tool_that_was_missing_is_not(project, gate):
     project.write({"Makefile": "test:\n\tsh run.sh\n", "run.sh": "no-such-linter a\n"})
     gate.checks(tests={"run": "make test"})
