@@ -37,7 +37,8 @@ class Imports:
         for home in dict.fromkeys(homes):
             for site in _within(home, "lib/python*/site-packages", "Lib/site-packages"):
                 self._read(site)
-        if homes and self._here(homes[0]) and os.path.isfile(os.path.join(homes[0], "pyvenv.cfg")):
+        is_borrowed = homes and worktree.same_in(self._top, homes[0])
+        if is_borrowed and os.path.isfile(os.path.join(homes[0], "pyvenv.cfg")):
             # uv and poetry would make an empty environment here, or install this tree in that one.
             self.env.update(VIRTUAL_ENV=homes[0], UV_PROJECT_ENVIRONMENT=homes[0], UV_NO_SYNC="1")
         if self._roots:
@@ -68,7 +69,7 @@ class Imports:
         for file in _within(site, "_*editable*.py"):
             text = text_of(file) or ""
             for path in (one.replace("\\\\", "\\") for one in re.findall(_QUOTED_PATH, text)):
-                if self._here(path) and "meta_path.insert" in text:
+                if worktree.same_in(self._top, path) and "meta_path.insert" in text:
                     raise CannotRun(f"its Python would import {path}. {self._remedy}")
                 self._redirect(path, os.path.dirname(path.removesuffix(os.sep + "__init__.py")))
         for file in _within(site, "*.dist-info/direct_url.json"):
@@ -80,23 +81,15 @@ class Imports:
             from urllib.parse import unquote
 
             source = os.path.realpath(unquote(url[1]))
-            folder = self._here(source) or source
+            folder = worktree.same_in(self._top, source) or source
             if (folder + os.sep).startswith(self._top + os.sep):
                 self._roots[next(iter(_within(folder, "src")), folder)] = site
 
     def _redirect(self, path: str, root: str) -> None:
-        here = self._here(root)
+        here = worktree.same_in(self._top, root)
         if here and os.path.isdir(here):
-            self._moves[path] = self._here(path)
+            self._moves[path] = worktree.same_in(self._top, path)
             self._roots[here] = root
-
-    def _here(self, path: str) -> str:
-        """For a path in another worktree of the repository, the same one in this. Else empty."""
-        real = os.path.realpath(path)
-        other = worktree.top(real)
-        if other in ("", self._top) or worktree.common_dir(other) != worktree.common_dir(self._top):
-            return ""
-        return os.path.normpath(os.path.join(self._top, os.path.relpath(real, other)))
 
 
 def _within(folder: str, *patterns: str) -> list[str]:

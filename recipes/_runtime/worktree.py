@@ -47,6 +47,15 @@ def main_tree(tree: str) -> str:
     return above if name == ".git" else tree
 
 
+def same_in(tree: str, path: str) -> str:
+    """For a path in another worktree of the repository, the same one in `tree`. Else empty."""
+    real = os.path.realpath(path)
+    other = top(real)
+    if other in ("", os.path.realpath(tree)) or common_dir(other) != common_dir(tree):
+        return ""
+    return os.path.normpath(os.path.join(tree, os.path.relpath(real, other)))
+
+
 def has_reftable(tree: str) -> bool:
     """Whether refs and their logs are in a binary table, which only git can read."""
     return os.path.isdir(os.path.join(git_dir(tree), "reftable"))

@@ -65,6 +65,19 @@ def test_a_failure_that_was_reverted_is_new_again_here_and_in_a_worktree(project
     assert gate.turn_in(gate.worktree(), {"app.py": "bad\n"}).context
 
 
+@pytest.mark.parametrize("place", ["../tree", ".claude/worktrees/tree"])
+def test_a_failure_that_a_shared_cache_replays_with_the_other_path_is_old(project, gate, place):
+    replay = (
+        'test -f "$HOME/cache" || pwd -P > "$HOME/cache"; '
+        "python3 -c \"import os, sys; print(os.path.relpath(sys.argv[1]) + ':1:1: unused')\" "
+        '"$(cat "$HOME/cache")/app.py"; exit 1'
+    )
+    gate.checks(lint={"run": replay})
+    gate.check()
+    assert not gate.turn_in(gate.worktree(place), {"other.py": "1"}).context
+    assert gate.logged() == {"lint": "known"}
+
+
 def test_a_repair_in_a_worktree_leaves_the_failure_old_in_the_main_one(project, gate):
     project.write({"old.py": "bad\n"})
     gate.checks(lint=LINT)

@@ -61,12 +61,12 @@ def test_a_module_that_only_the_main_worktree_has_built_is_not_claudes_fault(pro
 @pytest.mark.ci_only
 def test_a_tool_that_skips_a_hidden_worktree_is_not_run(project, gate):
     project.link("pyrefly", need("pyrefly"))
-    project.write({"pyproject.toml": '[tool.pyrefly]\nproject-includes = ["src"]\n'})
+    project.write({"pyproject.toml": "[tool.pyrefly]\n"})
     project.write({"src/a.py": "", "tests/test_a.py": ""})
     gate.checks(types={"run": "pyrefly check"})
     gate.check()
     answer = gate.turn_in(gate.worktree(".claude/worktrees/fix"), {"tests/test_a.py": "A = 1\n"})
-    assert not answer.context and "No Python files matched" in answer.message
+    assert not answer.context and "could not run" in answer.message
     assert gate.logged() == {"types": "not-run"}
 
 
