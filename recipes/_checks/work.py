@@ -15,7 +15,7 @@ from recipes._turn.compare import Changes
 
 MAX_READ_FILES = 50
 _DEFINES_TASKS = r"(?i)(?:makefile|justfile|\.mk|\.json|\.toml|\.ya?ml)$"
-_CHOOSES_FILES = rf"{_DEFINES_TASKS}|(?:config\.\w+|conftest\.py|ignore|rc|\.ini|\.cfg)$"
+_CHOOSES_FILES = r"(?i)makefile$|justfile$|\.\w*ignore$|conftest\.py$"
 _RUNS_NOTHING = r"(?i)\.(?:md|rst|txt|lock)$"
 
 
@@ -51,8 +51,11 @@ class Work:
         assert failure.trouble
         if failure.trouble.kind == trouble.EMPTY:
             decides = _CHOOSES_FILES + ("|test|spec" if failure.has_no_tests else "")
-            return any(re.search(decides, path) for path in self.paths) or not all(
-                os.path.lexists(os.path.join(check.project, path)) for path in self.paths
+            return any(
+                re.search(decides, path)
+                or trouble.settings(path)
+                or not os.path.lexists(os.path.join(check.project, path))
+                for path in self.paths
             )
         if failure.trouble.kind == trouble.BROKEN:
             named = failure.trouble.files

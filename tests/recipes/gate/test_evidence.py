@@ -74,7 +74,7 @@ def test_a_tool_that_skips_a_hidden_worktree_is_not_run(project, gate):
 @pytest.mark.parametrize(
     ("files", "result"),
     [
-        ({"app.py": "1"}, "not-run"),
+        ({"app.py": "1", "_config.py": "1"}, "not-run"),
         ({"app.py": None}, "failed"),
         ({"jest.config.js": "1"}, "failed"),
     ],
