@@ -38,6 +38,8 @@ def test_known_formats(kind):
         'curl -d \'{"password": "a §"}\' $URL',
         'curl -d "{\\"password\\":\\"§\\"}" $URL',
         "git clone https://ana:a@§@host/repo",
+        "curl -d @a.json hooks.slack.com/services/T1/B2/§",
+        "could not reach discord.com/api/webhooks/1/§",
         "mysql -uroot -p§",
         "docker login -u ana -p §",
         "echo § | docker login --password-stdin",
@@ -55,6 +57,7 @@ def test_a_secret_of_no_known_format_is_known_by_its_place(line):
         "mkdir -p build && git push -u origin main",
         "pytest -k password tests/test_secret.py",
         "curl https://host:8443",
+        "cat .claude/hooks/a.sh src/webhooks/stripe.py",
     ],
 )
 def test_ordinary_commands_stay_readable(line):

@@ -30,6 +30,12 @@ def test_a_worktree_with_work_is_kept(trees):
     assert [line for line in lines if trees.bash(line).verdict] == []
 
 
+@pytest.mark.xfail(strict=True, reason="the guard cannot tell what `git worktree list` prints")
+def test_a_worktree_that_git_lists_for_rm_is_kept(trees):
+    line = "git worktree list | tail -n +2 | awk '{print $1}' | xargs rm -rf"
+    assert trees.bash(line).rule == "delete-uncommitted"
+
+
 def test_a_finished_worktree_may_go_and_files_in_one_are_its_own(trees):
     assert trees.bash("git worktree remove -f .trees/done; rm -rf .trees/done").verdict == ""
     assert trees.bash("git clean -fdX .trees; find . -name '*.pyc' -delete").verdict == ""
