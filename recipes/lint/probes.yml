@@ -21,5 +21,9 @@ acts:
 live:
   - turns:
       - {tool: Read, input: {file_path: "${project}/a.probe"}}
-      - {tool: Write, input: {file_path: "${project}/a.probe", content: "old fault\nnew fault\n"}}
+      - tool: Edit
+        input:
+          file_path: ${project}/a.probe
+          old_string: old fault
+          new_string: "old fault\nnew fault"
     expect: {model: "a.probe:2: NEW FAULT", model_lacks: OLD FAULT}

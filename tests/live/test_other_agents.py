@@ -221,7 +221,8 @@ def test_doctor_live_proves_the_recipes(project, name):
     project.hookgen("init", "--yes", "--agents", agent, "--recipes", ",".join(driver.recipes))
     result = json.loads(project.hookgen("doctor", "--live", "--json", check=False).stdout)
     outcomes = {one["recipe"]: (one["agent"], one["status"]) for one in result["recipes"]}
-    assert outcomes == dict.fromkeys(driver.recipes, (name, "ok")), result["recipes"]
+    assert [one["detail"] for one in result["recipes"] if one["status"] != "ok"] == []
+    assert outcomes == dict.fromkeys(driver.recipes, (name, "ok"))
 
 
 @each_agent

@@ -98,7 +98,8 @@ class Codex(Driver):
             changes = [*_marked("-", given["old_string"]), *_marked("+", given["new_string"])]
             return patch(f"*** Update File: {path}", "@@", *changes)
         command = given["command"] if tool == "Bash" else f"cat {shlex.quote(path)}"
-        return {"name": "exec_command", "input": {"cmd": command}}
+        # By default the turn goes on after ten seconds, which a busy machine can need to start it.
+        return {"name": "exec_command", "input": {"cmd": command, "yield_time_ms": 30_000}}
 
     def api(
         self, path: str, request: Json, next_reply: Callable[[], str | Json]
