@@ -20,7 +20,9 @@ _SETTINGS = (
 )  # fmt: skip
 _CONFIGURATION = ("hookgen.json", "hookgen.local.json")
 # The options of these recipes cannot let anything through.
-_HARMLESS = ("$schema", "version", "format", "notify", "reinject", "context", "env", "custom")
+_HARMLESS = (
+    "$schema", "version", "format", "lint", "notify", "reinject", "context", "env", "custom",
+)  # fmt: skip
 _ONLY_ADD = ("protect", "protect_existing", "rules")
 _HOOK_WORDS = ("hook", "pretooluse", "matcher", '"command"', '"args"')
 

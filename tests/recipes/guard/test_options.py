@@ -114,6 +114,7 @@ def test_a_permission_request_is_judged_alike(shared_shop):
     ("content", "verdict"),
     [
         ({"guard": {"protect": ["docs/"]}, "format": {"exclude": ["a/"]}}, ""),
+        ({"lint": {"slow": ["eslint"]}}, ""),
         ({"guard": {"protect": ["!docs/"]}}, "ask"),
         ({"guard": {"level": "relaxed"}}, "ask"),
         ({"guard": None}, "ask"),
