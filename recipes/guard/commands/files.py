@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from recipes._shell.arguments import Arguments
+from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import overwrites
 from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import NOT_EMPTY, Call
 
 _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",
@@ -23,6 +23,14 @@ def remove(call: Call) -> None:
     recursive = given.has("-r -R --recursive") or call.name in _ALWAYS_RECURSIVE
     for path in given.operands:
         call.touch("delete", path, recursive=recursive)
+    if recursive and {UNKNOWN, NOT_EMPTY} & set(given.operands) and _listed_worktrees(call):
+        call.risk("git-discard", "worktrees", [UNKNOWN])
+
+
+def _listed_worktrees(call: Call) -> bool:
+    """After `git worktree list`, a path that is not known may be any worktree."""
+    gits = (step.args for step in call.shell.plan.calls if step.name == "git")
+    return any(("worktree", "list") in zip(args, args[1:]) for args in gits)
 
 
 def make_folder(call: Call) -> None:

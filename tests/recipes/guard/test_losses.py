@@ -18,6 +18,8 @@ def test_a_worktree_with_work_is_kept(trees):
         "git worktree remove -f busy": "git-discard",
         'for d in .trees/*; do git worktree remove -f "$d"; done': "git-discard",
         "git worktree list | awk '{print $1}' | xargs -n1 git worktree remove -f": "git-discard",
+        "git worktree list | tail -n +2 | awk '{print $1}' | xargs rm -rf": "git-discard",
+        'for w in $(git -C . worktree list | sed 1d); do rm -r "$w"; done': "git-discard",
         "rm -rf .trees": "delete-uncommitted",
         "rm -rf .trees/busy": "delete-uncommitted",
         'for d in .trees/*/; do rm -rf "$d"; done': "delete-uncommitted",
@@ -28,12 +30,6 @@ def test_a_worktree_with_work_is_kept(trees):
     assert {line: trees.bash(line).rule for line in lines} == lines
     (trees.root / ".trees/busy/draft.md").unlink()
     assert [line for line in lines if trees.bash(line).verdict] == []
-
-
-@pytest.mark.xfail(strict=True, reason="the guard cannot tell what `git worktree list` prints")
-def test_a_worktree_that_git_lists_for_rm_is_kept(trees):
-    line = "git worktree list | tail -n +2 | awk '{print $1}' | xargs rm -rf"
-    assert trees.bash(line).rule == "delete-uncommitted"
 
 
 def test_a_finished_worktree_may_go_and_files_in_one_are_its_own(trees):
