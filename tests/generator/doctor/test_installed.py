@@ -156,6 +156,21 @@ def test_bad_configuration(project, config, key, fix):
     assert fix in finding.fix
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"guard": {"protect": ["café/"]}}'.encode("cp1252"), "not UTF-8"),
+        (b"{}" + b" " * 1_000_000, "larger than"),
+    ],
+    ids=["cp1252", "large"],
+)
+def test_configuration_that_would_do_as_settings_but_that_the_hooks_ignore(project, content, cause):
+    (project.root / ".claude/hookgen.json").write_bytes(content)
+    [finding] = findings(project)
+    assert (finding.level, finding.id) == ("error", "bad-config")
+    assert cause in finding.problem
+
+
 def test_null_and_personal_values_are_good_configuration(project):
     personal = {"webhook_url": "https://example.com/a"}
     assert faults(project.configure("hookgen.local.json", disable=None, notify=personal)) == []

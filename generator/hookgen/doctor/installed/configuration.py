@@ -10,7 +10,7 @@ from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.doctor.installed.copy import Copy
 from hookgen.documents import Unreadable
 from hookgen.schemas import likely_meant, violations
-from recipes._runtime import trust
+from recipes._runtime import BadInput, config, trust
 from recipes._runtime.merge import Merger
 
 
@@ -19,10 +19,19 @@ def check(copy: Copy) -> Iterator[Finding]:
     for path, may_be_personal in copy.layers.items():
         try:
             layer = document.read(path)
+            # The hooks take less than the client does: no stray byte, and a smaller file.
+            config.read(str(path))
         except Unreadable as error:
             problem = f"The file {error.cause}, so the hooks ignore all of it."
             place = Place(path, error.line)
             yield Finding("error", "bad-config", place, problem, "Make it plain JSON.")
+            continue
+        except BadInput as error:
+            problem = (
+                f"The file{str(error).removeprefix(str(path))}, so the hooks ignore all of it."
+            )
+            fix = "Save it as UTF-8, and keep it under 1 MB."
+            yield Finding("error", "bad-config", Place(path), problem, fix)
             continue
         # The user's file also serves installations of other versions.
         is_users = path == next(iter(copy.layers))
