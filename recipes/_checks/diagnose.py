@@ -7,11 +7,7 @@ import os
 from recipes._checks import steps
 from recipes._checks.check import CannotRun, Check
 from recipes._shell import ParseError, calls
-
-_SHELL_WORDS = (
-    *("cd", "echo", "exit", "export", "set", "test", "true", "false", "exec", "command", "eval"),
-    *(".", "source", "if", "for", "while", "case", "time", "trap", "ulimit", "umask", "unset"),
-)
+from recipes._shell.diagnose import is_shell_word
 
 
 def finding(level: str, problem: str, fix: str) -> dict[str, str]:
@@ -50,5 +46,5 @@ def _program(check: Check) -> str:
     except ParseError:
         return ""
     return "".join(
-        one.program for one in first if one.words[0].literal not in (None, *_SHELL_WORDS)
+        one.program for one in first if (word := one.words[0].literal) and not is_shell_word(word)
     )

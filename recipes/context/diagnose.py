@@ -7,12 +7,8 @@ import re
 import shutil
 
 from recipes._runtime import BadInput, Event, Options
+from recipes._shell.diagnose import is_shell_word
 from recipes.context import commands, repository
-
-_SHELL_WORDS = (
-    ". case cd command eval exec exit export for if read set source trap type ulimit umask unset "
-    "until while"
-)
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
@@ -32,7 +28,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
 def _missing_program(line: str, project: str) -> str:
     """The line's first word, if it is plainly the name of a program that is not there."""
     first = re.match(r"\s*([\w./-]+)(?:\s|$)", line)
-    if not first or first[1] in _SHELL_WORDS.split():
+    if not first or is_shell_word(first[1]):
         return ""
     program = os.path.join(project, first[1]) if "/" in first[1] else first[1]
     return "" if shutil.which(program) else first[1]

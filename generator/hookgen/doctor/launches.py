@@ -12,6 +12,7 @@ from hookgen.doctor.setup import Setup
 from recipes import _shell
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.calls import Call
+from recipes._shell.diagnose import is_shell_word
 from recipes._shell.nodes import Command, Compound, Node, Pipeline, Text, Word
 from recipes._shell.wrappers import SHELLS
 
@@ -24,10 +25,6 @@ _PLAIN_FLAG = re.compile(r"-[BEIOSbeuxl3]+|--(?:quiet|no-[\w-]+)|-q|run|--")
 # After one of these, a file that is missing now may be there.
 _PREPARES = {"build", "install", "make", "tsc", "chmod", "curl", "wget", "cp", "ln", "clone"}
 _TESTS = ("[", "test", "command", "which", "type", "hash")
-_BUILTINS = re.compile(
-    r":|cd|echo|printf|exit|true|false|read|export|set|unset|eval|exec|trap|wait|shift|builtin|"
-    r"return|local|declare|continue|break|pwd|umask|ulimit|kill|pushd|popd|shopt|source|\."
-)
 # Paths of Windows, options, package names and addresses.
 _NO_FILE = re.compile(rf"^[-@]|\\|^[A-Za-z]\w*:|\0|{UNKNOWN}")
 
@@ -114,7 +111,7 @@ def _started(call: Call) -> Iterator[Launch]:
         # The runner fetches a program, and itself runs a script.
         if _SCRIPT.fullmatch(PurePath(program).name):
             yield Launch(word, program, call.behind[-1])
-    elif not _BUILTINS.fullmatch(program):
+    elif not is_shell_word(program):
         yield Launch(word, program)
     name = PurePath(program).name or program
     if name in SHELLS or _INTERPRETER.fullmatch(name):
