@@ -7,6 +7,7 @@ import time
 
 from recipes._health import wiring
 from recipes._runtime import BadInput, Decision, Event, Options, config, state
+from recipes._runtime.text import has_conflict_markers
 
 KEEP_SECONDS = 14 * 24 * 3600
 # Past this many, the oldest conversations go sooner, but never one that may still be open.
@@ -31,7 +32,7 @@ def _damaged_files(folder: str) -> str:
         path = os.path.join(folder, name)
         try:
             with open(path, "rb") as file:
-                if b"\n" + b"<" * 7 + b" " in b"\n" + file.read():
+                if has_conflict_markers(file.read()):
                     return f"{path} has merge conflict markers."
         except OSError:
             return f"{path} is missing."

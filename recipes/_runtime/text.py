@@ -1,4 +1,4 @@
-"""Makes text fit to pass on: short enough for an agent, and safe for a terminal."""
+"""Text helpers: fit it to an agent or a terminal, and tell whether a merge has marked it."""
 
 from __future__ import annotations
 
@@ -36,3 +36,8 @@ def listed(names: list[str], limit: int = MAX_LISTED) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def has_conflict_markers(content: bytes) -> bool:
+    """Either end of a conflict counts: one that is half resolved has lost the other."""
+    return any(b"\n" + sign * 7 in b"\n" + content for sign in (b"<", b">"))

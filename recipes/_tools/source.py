@@ -8,6 +8,7 @@ from functools import cache
 
 from recipes._runtime import Event, patterns, process, worktree
 from recipes._runtime.facts import File
+from recipes._runtime.text import has_conflict_markers
 from recipes._tools import exclusions, signs
 
 MAX_BYTES = 2_000_000
@@ -95,10 +96,6 @@ def is_generated(content: bytes) -> bool:
         b"generate" in head
         and re.search(_GENERATED, head.removeprefix(b"\xef\xbb\xbf")) is not None
     )
-
-
-def has_conflict_markers(content: bytes) -> bool:
-    return any(b"\n" + sign * 7 in b"\n" + content for sign in (b"<", b">"))
 
 
 def committed(top: str, name: str) -> bytes | None:

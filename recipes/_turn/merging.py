@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import process, worktree
+from recipes._runtime.text import has_conflict_markers
 from recipes._turn import marks
 
 # Git keeps one of these while it waits for the user. A reftable hides CHERRY_PICK_HEAD.
@@ -38,7 +39,7 @@ def _incoming(top: str, files: list[str]) -> set[str]:
         starts = {worktree.first_line(os.path.join(folder, name)) for name in _STARTS}
         # What comes in is staged, with or without a conflict.
         queries = [[commit] for commit in {"HEAD", *starts} if commit.isalnum()]
-    elif any(map(_has_conflict_markers, files)):
+    elif any(has_conflict_markers(marks.content(file) or b"") for file in files):
         # `git stash pop` and `git apply --3way` leave conflicts and no other trace.
         queries = [["--diff-filter=U", "HEAD"]]
     else:
@@ -46,8 +47,3 @@ def _incoming(top: str, files: list[str]) -> set[str]:
     diff = ("diff-index", "--cached", "--name-only", "-z")
     listed = "".join(process.git(top, *diff, *query, "--") or "" for query in queries)
     return set(listed.split("\0"))
-
-
-def _has_conflict_markers(file: str) -> bool:
-    content = b"\n" + (marks.content(file) or b"")
-    return any(b"\n" + sign * 7 in content for sign in (b"<", b">"))

@@ -6,8 +6,8 @@ from hookgen import documents, schemas
 from hookgen.bundle.catalogue import Answers
 from hookgen.bundle.shapes import PLAIN_NAME
 from hookgen.errors import HookgenError
-from hookgen.install import merging
 from hookgen.schemas import OBJECT, TEXT, list_of, mapping_of, object_with
+from recipes._runtime.text import has_conflict_markers
 
 FORMAT = 1
 MAX_INDENT = 100
@@ -58,7 +58,7 @@ def read(file: Path) -> Answers:
 
 
 def parse(text: str, file: Path) -> Answers:
-    if merging.has_conflict(text.encode()):
+    if has_conflict_markers(text.encode()):
         raise HookgenError(f"{file} has merge conflict markers. Run: hookgen doctor --fix")
     answers = documents.parse_yaml(text, file)
     if str(answers.get("hookgen_format") or FORMAT) != str(FORMAT):

@@ -43,10 +43,6 @@ def merged(
     return ours
 
 
-def has_conflict(content: bytes) -> bool:
-    return b"\n" + b"<" * 7 + b" " in b"\n" + content
-
-
 def sides(text: str) -> tuple[str, str]:
     """Our version and theirs, from a text with git's conflict markers."""
     return _CONFLICT.sub(r"\1", text), _CONFLICT.sub(r"\2", text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from hookgen import documents
 from hookgen.errors import HookgenError
-from hookgen.install import merging
+from recipes._runtime.text import has_conflict_markers
 
 
 @dataclass(frozen=True)
@@ -67,4 +67,4 @@ def _hashes(value: object) -> dict[str, str]:
 def _fault(content: bytes | None) -> str:
     if content is None:
         return "missing"
-    return "conflict" if merging.has_conflict(content) else "edited"
+    return "conflict" if has_conflict_markers(content) else "edited"

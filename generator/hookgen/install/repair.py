@@ -16,6 +16,7 @@ from hookgen.install.plan import Plan, locked
 from hookgen.install.record import Record, has_bad_line_ends
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
+from recipes._runtime.text import has_conflict_markers
 
 
 def repair(installation: Installation) -> list[str]:
@@ -114,7 +115,7 @@ def _join_repeated_keys(result: Plan, path: Path) -> None:
 def _versions(result: Plan, path: Path) -> list[str]:
     """The common ancestor, ours and theirs, if the file has conflict markers."""
     content = result.changes.read(path)
-    if not content or not merging.has_conflict(content):
+    if not content or not has_conflict_markers(content):
         return []
     tree = git.top(path.parent)
     base = tree and git.ask(tree, "cat-file", "blob", f":1:{path.relative_to(tree).as_posix()}")
