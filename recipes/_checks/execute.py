@@ -82,7 +82,7 @@ def execute(
         if rewrites_files(check) and re.search(_HOOKS_NOT_INSTALLED, text):
             remedy = "Run it once by hand: hookgen lets it download nothing."
             raise CannotRun(f"not all of its hooks are installed. {remedy}")
-        failure = Failure(step.shown, status, _with_own_paths(text, check.folder, top), folders)
+        failure = Failure(step.shown, status, _with_paths_here(text, check.folder, top), folders)
         failures.append(failure)
         # What follows a failed `mkdir` or `test -f` must not run.
         last = step.shown.rpartition(" && ")[2]
@@ -95,14 +95,14 @@ def execute(
     return failures
 
 
-def _with_own_paths(text: str, folder: str, top: str) -> str:
+def _with_paths_here(text: str, folder: str, top: str) -> str:
     """A cache that worktrees share, such as golangci-lint's, replays another one's paths."""
 
-    def own(path: re.Match[str]) -> str:
+    def moved(path: re.Match[str]) -> str:
         here = worktree.same_in(top, os.path.join(folder, path[0]))
         return os.path.relpath(here, folder) if here else path[0]
 
-    return re.sub(r"(?m)^(?:\.\.|\.claude)[/\\][^:\n]+(?=:\d)", own, text)
+    return re.sub(r"(?m)^(?:\.\.|\.claude)[/\\][^:\n]+(?=:\d)", moved, text)
 
 
 def _environment(check: Check) -> dict[str, str]:

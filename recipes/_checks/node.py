@@ -61,7 +61,8 @@ class Package:
         """Raises CannotRun if a pass rests on another package's build from before the turn."""
         if not self._uses_node or self._check.cost <= LINT or self._builds_itself():
             return
-        needed = {name for key in self._manifest if "ependencies" in key for name in self._of(key)}
+        tables = (_table(self._manifest, key) for key in self._manifest if "ependencies" in key)
+        needed = {name for table in tables for name in table}
         runs_all = re.search(r" (?:-r|--recursive|-ws|--workspaces)\b", " ".join(self._lines))
         for path in self._sources:
             file = os.path.join(self._check.project, path)
@@ -74,9 +75,6 @@ class Package:
                 and _is_newer(file, folder, manifest)
             ):
                 raise CannotRun(f"it read a build of {folder} that is older than {path}. Build it.")
-
-    def _of(self, key: str) -> Json:
-        return _table(self._manifest, key)
 
     def _starts_node(self, word: str) -> bool:
         if word in _TASK_RUNNERS:

@@ -99,21 +99,21 @@ class Failure:
     def _found_nothing(self) -> trouble.Trouble | None:
         if self.has_no_tests:
             return trouble.Trouble(trouble.EMPTY, "it found no tests.", [])
-        says_so = [line for line in self._own_lines if re.search(_NO_FILES, line)]
-        others = [line for line in self._own_lines if line not in says_so] if says_so else []
+        says_so = [line for line in self._tool_lines if re.search(_NO_FILES, line)]
+        others = [line for line in self._tool_lines if line not in says_so] if says_so else []
         if not says_so or any(one.line for one in self.findings) or _tell_of_a_fault(others):
             return None
         return trouble.Trouble(trouble.EMPTY, trouble.cause(says_so[:1]), [])
 
     @property
-    def _own_lines(self) -> list[str]:
+    def _tool_lines(self) -> list[str]:
         """What the tool printed, without the remarks of what started it."""
         return [one for one in self.text.split("\n") if one and not re.match(_LAUNCHER, one)]
 
     @property
     def has_no_tests(self) -> bool:
         """Whether it failed only because there is nothing to test."""
-        lines = self._own_lines
+        lines = self._tool_lines
         by_make = re.findall(r"(?m)^g?make: \*\*\* .* Error (\d+)$", self.text)
         if self.is_parsed or len(by_make) > 1 or re.search(r"\b[1-9]\d* passed", self.text):
             return False

@@ -42,8 +42,8 @@ class Imports:
             # uv and poetry would make an empty environment here, or install this tree in that one.
             self.env.update(VIRTUAL_ENV=homes[0], UV_PROJECT_ENVIRONMENT=homes[0], UV_NO_SYNC="1")
         if self._roots:
-            own = check.env.get("PYTHONPATH", "")
-            folders = filter(None, [_REDIRECT, own, *self._roots, *inherited])
+            configured = check.env.get("PYTHONPATH", "")
+            folders = filter(None, [_REDIRECT, configured, *self._roots, *inherited])
             self.env["PYTHONPATH"] = os.pathsep.join(folders)
             self.env["HOOKGEN_REDIRECTS"] = json.dumps(self._moves)
 

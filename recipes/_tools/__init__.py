@@ -36,7 +36,7 @@ def environment(folder: str, project: str) -> dict[str, str]:
     return {"PATH": os.pathsep.join(_folders(folder, project)), "NO_COLOR": "1"}
 
 
-def _own_folders(folder: str, project: str) -> list[str]:
+def _project_folders(folder: str, project: str) -> list[str]:
     """The project's folders of programs, from `folder` up to the repository's top.
 
     A linked worktree seldom has any, so the main worktree's come next.
@@ -56,7 +56,7 @@ def _own_folders(folder: str, project: str) -> list[str]:
 
 def _folders(folder: str, project: str) -> list[str]:
     # A relative entry of PATH would run a file of the repository in place of the tool.
-    return [*_own_folders(folder, project), *filter(os.path.isabs, os.get_exec_path())]
+    return [*_project_folders(folder, project), *filter(os.path.isabs, os.get_exec_path())]
 
 
 def _first_runnable(program: str, folders: list[str]) -> str:

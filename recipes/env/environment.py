@@ -30,7 +30,7 @@ class Environment:
         if ":" not in folder and folder not in path.split(":"):
             self.changes["PATH"] = f"{folder}:{path}"
 
-    def own_folders(self) -> list[str]:
+    def folders_in_project(self) -> list[str]:
         """The folder and those above it within its project, nearest first."""
         chain = worktree.parents(self.folder)
         return chain[: chain.index(self._top) + 1] if self._top in chain else chain[:1]

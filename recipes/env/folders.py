@@ -13,7 +13,7 @@ def venv(environment: Environment) -> None:
     if environment.changes.get("VIRTUAL_ENV"):
         return
     candidates = (
-        os.path.join(one, name) for one in environment.own_folders() for name in _VENV_NAMES
+        os.path.join(one, name) for one in environment.folders_in_project() for name in _VENV_NAMES
     )
     for folder in candidates:
         if os.path.isfile(marker := os.path.join(folder, "pyvenv.cfg")):
@@ -25,7 +25,7 @@ def venv(environment: Environment) -> None:
 
 def node_modules(environment: Environment) -> None:
     # As in `npm run`, a workspace's own programs come before those hoisted above it.
-    for folder in reversed(environment.own_folders()):
+    for folder in reversed(environment.folders_in_project()):
         programs = os.path.join(folder, "node_modules", ".bin")
         # With a package.json it goes on the PATH at once, and works when `npm install` has run.
         if os.path.isdir(programs) or os.path.isfile(os.path.join(folder, "package.json")):

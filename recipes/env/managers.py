@@ -8,7 +8,7 @@ import os
 import shutil
 import zlib
 
-from recipes._runtime import BadInput, Options, process
+from recipes._runtime import BadInput, Json, process
 from recipes.env.environment import Environment
 
 MISE_FILES = (
@@ -45,7 +45,7 @@ def direnv(environment: Environment) -> None:
     _check(done, "direnv export bash", file)
 
 
-def _direnv_watches(variables: Options) -> list[str]:
+def _direnv_watches(variables: Json) -> list[str]:
     """What the .envrc reads, and the file that `direnv allow` writes."""
     packed = variables.get("DIRENV_WATCHES") or os.environ.get("DIRENV_WATCHES")
     try:
@@ -79,7 +79,7 @@ def mise_trusts(folder: str) -> bool:
     return done.status == 0 or (done.status is not None and b"trust" not in done.stderr)
 
 
-def _variables(done: process.Finished) -> Options:
+def _variables(done: process.Finished) -> Json:
     try:
         return dict(json.loads(done.stdout))
     except ValueError:

@@ -6,11 +6,10 @@ import os
 import re
 
 from recipes._checks.check import Check
-from recipes._checks.work import Work
+from recipes._checks.work import MAX_READ_FILES, Work
 from recipes._runtime import Decision, patterns, state
 from recipes._runtime.text import listed
 
-MAX_READ_FILES = 50
 _TEST_FILE = r"(?i)(?:^|[/._-])(?:tests?|specs?|conftest)[/._-]|(?-i:Tests?)\.\w+$|\.(?:rs|bats)$"
 _TEST = (
     r"(?m)^\s*(?:(?:async )?def test|func Test|(?:it|test)(?:\.\w+)?[ (]\s*['\"`]|x(?:it|test)\b"

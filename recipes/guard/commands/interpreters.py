@@ -7,7 +7,7 @@ import os
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.shell import DOWNLOAD, UNSET, Call
 
-_CODE_OPTIONS = {"python": "-c", "pypy": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
+_CODE_OPTIONS = {"python": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
 _OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
 # Code without one of these is not worth reading.

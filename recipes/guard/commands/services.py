@@ -88,7 +88,7 @@ def _is_in(name: str, names: str) -> bool:
 
 
 def _fits(table: dict[str, str], call: Call) -> bool:
-    listed = [phrases for names, phrases in table.items() if _is_in(call.name, names)]
+    listed = [entry for names, entry in table.items() if _is_in(call.name, names)]
     if not listed:
         return False
     # `yes | terraform apply` is as good as the option that skips the question.

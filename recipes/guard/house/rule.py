@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recipes._runtime import Decision, Options
+from recipes._runtime import Decision, Json, Options
 
 EMPTY = "has no command, paths, content or tool"
 
@@ -10,7 +10,7 @@ EMPTY = "has no command, paths, content or tool"
 class Rule:
     """It applies where all of its conditions hold. `branch` alone is not enough."""
 
-    def __init__(self, entry: Options, index: int) -> None:
+    def __init__(self, entry: Json, index: int) -> None:
         self.title = f"guard.rules[{index}]"
         self.id: str = entry["id"] or "team-rule"
         self.decision: str = entry["decision"]
