@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 
 from hookgen.live.model import call
-from tests.support.template import ROOT
+from tests.support.template import copy_checkout
 
 
 def claude(project, *arguments):
@@ -62,11 +62,7 @@ def test_a_generated_marketplace_guards_an_unrelated_repository(project, new_pro
 
 
 def test_this_repository_is_a_marketplace(project):
-    copy = project.folder / "hookgen"
-    for name in project.git(
-        "-c", "safe.directory=*", "ls-files", "-zco", "--exclude-standard", cwd=ROOT
-    ).split("\0")[:-1]:
-        project.write({copy / name: (ROOT / name).read_bytes()})
+    copy = copy_checkout(project)
     assert guard_refuses(project, arguments=read_only_copy(project, copy))
     claude(project, "validate", "--strict", copy / ".claude-plugin" / "plugin.json")
     install(project, copy, "hookgen@hookgen")

@@ -1,15 +1,17 @@
 """The thin way, in the real client."""
 
 from hookgen.live.model import call
+from tests.support.template import copy_checkout
 
 
-def test_a_detected_check_runs_from_the_plugin(project, upstream):
+def test_a_detected_check_runs_from_the_plugin(project):
+    marketplace = copy_checkout(project)
     project.link("ruff")
     project.write({"pyproject.toml": "[tool.ruff]\n", "cart.py": "total = 1\n"})
-    project.hookgen("init", "--yes", "--marketplace", upstream.root)
+    project.hookgen("init", "--yes", "--marketplace", marketplace)
     project.commit()
     for arguments in (
-        ["marketplace", "add", str(upstream.root)],
+        ["marketplace", "add", str(marketplace)],
         ["install", "hookgen@hookgen", "--scope", "project"],
     ):
         done = project.client.command("plugin", *arguments)

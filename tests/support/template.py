@@ -31,6 +31,16 @@ def copy_template(target):
     return target
 
 
+def copy_checkout(project):
+    """This repository as a clone would hold it, with its uncommitted changes but not its tools."""
+    copy = project.folder / "hookgen"
+    names = project.git(
+        "-c", "safe.directory=*", "ls-files", "-zco", "--exclude-standard", cwd=ROOT
+    )
+    project.write({copy / name: (ROOT / name).read_bytes() for name in names.split("\0")[:-1]})
+    return copy
+
+
 class Renders:
     """One render for each set of answers, which parallel workers share."""
 
