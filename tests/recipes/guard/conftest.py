@@ -5,6 +5,8 @@ import pytest
 
 from recipes import guard
 from recipes._runtime import Decision, Event, config
+from recipes.guard.effects import plan
+from recipes.guard.policy import repository
 from tests.support.project import Project
 from tests.support.template import ROOT
 
@@ -56,6 +58,13 @@ class Shop(Project):
 
     def put(self, path, content="", **options):
         return self.judge("Write", {"file_path": path, "content": content}, **options)
+
+
+@pytest.fixture(autouse=True)
+def no_time_limits(monkeypatch):
+    """An answer must not depend on how busy the machine is, or on whether coverage is measured."""
+    monkeypatch.setattr(plan, "MAX_SECONDS", 600)
+    monkeypatch.setattr(repository, "GIT_SECONDS", 600)
 
 
 @pytest.fixture

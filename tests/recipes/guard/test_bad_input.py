@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from recipes._shell import MAX_CHARACTERS, wrappers
 from recipes.guard import commands
+from recipes.guard.effects import plan
 from recipes.guard.effects.shell import MAX_PATHS
 
 PIECES = [
@@ -69,6 +70,19 @@ CODE = [
 def test_what_cannot_be_followed_is_asked_about(shared_shop, command):
     answer = shared_shop.bash(command)
     assert (answer.verdict, answer.rule) == ("ask", "unreadable")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("Bash", {"command": "touch a"}), ("Write", {"file_path": "a"})]
+)
+def test_a_call_that_outlasts_the_time_limit_is_asked_about(
+    shared_shop, monkeypatch, tool, arguments
+):
+    assert shared_shop.judge(tool, arguments).verdict == ""
+    monkeypatch.setattr(plan, "MAX_SECONDS", -1)
+    answer = shared_shop.judge(tool, arguments)
+    assert (answer.verdict, answer.rule) == ("ask", "unreadable")
+    assert "seconds to follow" in answer.reason
 
 
 def test_a_megabyte_of_text_hides_nothing_after_it(shared_shop):
