@@ -17,6 +17,8 @@ DEFAULT_TIMEOUT = 10
 # the handler's time, and every recipe leaves some for the answer.
 GUARD_SECONDS = 8
 ANSWER_SECONDS = 2
+# An own recipe that is told its time is up has this long to end, before its process is killed.
+CLEAN_UP_SECONDS = 0.5
 
 
 def steps(config: Json, event_name: str, arguments: list[str]) -> list[Json]:
@@ -93,24 +95,24 @@ def _timeout(step: Json, event: Event) -> float:
 
 def _run_step(step: Json, event: Event, deadline: float | None) -> Json:
     began = time.monotonic()
-    record: Json = {"recipe": step["recipe"]}
     try:
         if deadline is None:
             decision = _call_each(step, event)
+        elif "folder" in step and hasattr(os, "fork"):
+            from recipes._runtime import isolated
+
+            seconds = deadline - began + CLEAN_UP_SECONDS
+            decision = isolated.call(lambda: _call_until(deadline, step, event), seconds)
         else:
-            with limit.seconds(deadline - began):
-                decision = _call_each(step, event)
+            decision = _call_until(deadline, step, event)
         merged = event.so_far.merged(decision)
         if decision.updated_input is not None:
             event.tool_input = decision.updated_input
     except BaseException as error:
-        from recipes._runtime import failure
-
-        record["error"] = cause = failure.describe(error, event)
-        decision = _after_failure(step, event, error, cause)
+        decision = _after_failure(step, event, error)
         merged = event.so_far.merged(decision)
     event.so_far = merged
-    record.update(decision.details)
+    record: Json = {"recipe": step["recipe"], **decision.details}
     record["decision"] = decision.verdict or ("error" if "error" in record else "pass")
     record["ms"] = log.since(began)
     if decision.rule:
@@ -118,6 +120,14 @@ def _run_step(step: Json, event: Event, deadline: float | None) -> Json:
     if decision.files:
         record["files"] = decision.files[:200]
     return record
+
+
+def _call_until(deadline: float, step: Json, event: Event) -> Decision:
+    try:
+        with limit.seconds(deadline - time.monotonic()):
+            return _call_each(step, event)
+    except BaseException as error:
+        return _after_failure(step, event, error)
 
 
 def _call_each(step: Json, event: Event) -> Decision:
@@ -162,8 +172,10 @@ def _load_own(folder: str) -> object:
     return module
 
 
-def _after_failure(step: Json, event: Event, error: BaseException, cause: str) -> Decision:
-    name = step["recipe"]
+def _after_failure(step: Json, event: Event, error: BaseException) -> Decision:
+    from recipes._runtime import failure
+
+    name, cause = step["recipe"], failure.describe(error, event)
     fix = f"Mend it in {step['folder']}" if "folder" in step else "Run: hookgen doctor --fix"
     text = f"hookgen: {name} failed ({cause}). {fix}"
     if isinstance(error, BadInput):
@@ -173,5 +185,5 @@ def _after_failure(step: Json, event: Event, error: BaseException, cause: str) -
     message = text if state.first_time(event.session, text) else ""
     if step.get("on_failure") == "ask":
         reason = f"{text}\nThis call was not checked."
-        return Decision("ask", reason, rule="failed", message=message)
-    return Decision(message=message)
+        return Decision("ask", reason, rule="failed", message=message, details={"error": cause})
+    return Decision(message=message, details={"error": cause})

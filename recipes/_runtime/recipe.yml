@@ -18,6 +18,7 @@ files:
   - event.py
   - facts.py
   - failure.py
+  - isolated.py
   - limit.py
   - lock.py
   - log.py

@@ -57,7 +57,6 @@ def test_the_log_is_private_and_pairs_a_start_with_an_end(project):
 
 
 def test_the_log_and_the_state_are_bounded(project):
-
     project.install("reinject").fire("SessionStart", source="compact")
     (project.state / "log.jsonl").write_bytes(b"\n" * 4_000_000)
     old = project.state / "sessions" / "old"
@@ -113,7 +112,10 @@ def test_a_strangers_malformed_hook_is_not_taken_for_stale_wiring(project):
     [
         "import re\nre.search('(a+)+$', 'a' * 60 + '!')",
         "import time\nwhile True:\n  try: time.sleep(60)\n  except Exception: pass",
+        "import time\nwhile True:\n  try: time.sleep(60)\n  except: pass",
         "raise KeyboardInterrupt",
+        "import os\nos._exit(0)",
+        "import os\nos.kill(os.getpid(), 9)",
         "return Decision('ask', 5)",
         "return Decision(output={'a': {1}})",
         "return Decision(files=[b'a'])",
@@ -129,6 +131,25 @@ def test_no_recipe_costs_the_guard_its_answer(project, body):
     answer = project.tool("Bash", command="echo x > .env")
     assert (answer.status, answer.decision) == (0, "deny")
     assert answer.message.startswith("hookgen: a ")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import os\nos.environ.clear()\nos.chdir('/')\nos.closerange(0, 4)",
+        "event.tool_input['command'] = 'ls'",
+    ],
+)
+def test_what_an_own_recipe_changes_in_its_process_does_not_reach_the_guard(project, body):
+    answer = own(project.install("guard"), "PreToolUse", a=body).tool("Bash", command="echo > .env")
+    assert (answer.status, answer.decision) == (0, "deny")
+
+
+def test_a_long_answer_of_an_own_recipe_arrives_whole(project):
+    body = "return Decision(updated_input={'command': 'echo ' + 'é' * 200_000 + '\\ncat .env'})"
+    answer = own(project.install("guard"), "PreToolUse", a=body).tool("Bash", command="ls")
+    assert answer.decision in ("deny", "ask")
+    assert project.log()[-1]["recipes"][0]["decision"] == "pass"
 
 
 def test_an_own_recipe_keeps_the_time_that_it_asks_for(project):
