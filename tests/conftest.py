@@ -1,9 +1,12 @@
+import hashlib
 import os
+import pickle
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.lifecycle import Upstream
+from hookgen.bundle import render
+from hookgen.bundle.source.template import read_files
 from tests.support.project import Project
 from tests.support.template import ROOT, Renders
 
@@ -44,8 +47,23 @@ def project(new_project):
 
 
 @pytest.fixture
-def upstream(project):
-    return Upstream(project)
+def forked(monkeypatch, renders):
+    """Makes `project.hookgen` fork, and render the same template and answers only once."""
+    from tests.support.forked import hookgen
+
+    run_copier = render._run_copier
+
+    def remembered(template, answers_name, data):
+        inputs = (sorted(read_files(template).items()), answers_name, data)
+        file = renders.folder / hashlib.sha256(repr(inputs).encode()).hexdigest()
+        if not file.exists():
+            draft = file.with_suffix(f".{os.getpid()}")
+            draft.write_bytes(pickle.dumps(run_copier(template, answers_name, data)))
+            draft.replace(file)
+        return pickle.loads(file.read_bytes())
+
+    monkeypatch.setattr(render, "_run_copier", remembered)
+    monkeypatch.setattr(Project, "hookgen", hookgen)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -74,6 +74,10 @@ def test_biome(project, config):
     passes_before_and_after(project.write({"biome.json": config}), [["biome", "ci", "."]])
 
 
+def test_deno(project):
+    passes_before_and_after(project.write({"deno.json": "{}\n"}), [["deno", "fmt", "--check"]])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("command", [["codespell"], ["bandit", "-ll", "-q", "-r"]], ids=str)
 def test_the_generated_folder_passes(project, command):

@@ -12,6 +12,8 @@ from scripts import derive
 from tests.support.lifecycle import after_compaction
 from tests.support.template import ROOT
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 CATALOGUE = Catalogue.load(ROOT)
 FOLDERS = sorted(path.parent for path in ROOT.glob("recipes/*/recipe.yml"))
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

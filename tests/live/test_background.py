@@ -2,7 +2,8 @@ import json
 import subprocess
 
 from hookgen.live.model import ScriptedModel, call
-from tests.support.checks import noted, runs, wait_for
+from tests.support.checks import noted, runs
+from tests.support.waiting import until
 
 STREAMS = ["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]
 
@@ -36,7 +37,7 @@ def test_an_idle_claude_is_woken_by_a_failure_but_not_for_ever(project):
         assert finished(project) == []
 
         (project.home / "go").touch()
-        wait_for(lambda: len(finished(project)) == 3, 60)
+        until(lambda: len(finished(project)) == 3, 60)
         client.communicate(timeout=30)
 
     assert finished(project) == ["check-failed", "check-failed", "let-go"]

@@ -10,7 +10,9 @@ import pytest
 
 from hookgen.live import receiver
 from hookgen.live.model import call
+from tests.support import mcp_server
 from tests.support.doctor import (
+    DENY,
     SCRIPT,
     SETTINGS,
     command,
@@ -19,12 +21,12 @@ from tests.support.doctor import (
     http,
     managed_folder,
     on,
+    prints,
     write_script,
 )
 
 MARK = 'touch "$CLAUDE_PROJECT_DIR"/ran"$1"'
 TOUCH = call("Bash", command="touch done")
-DENY = {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
 
 
 def hook_ran(project, turns=(TOUCH,), client=None, **options):
@@ -104,27 +106,16 @@ def test_matchers(project):
         assert healthy == (project.root / f"ran-{n}").exists(), one["matcher"]
 
 
-MCP_SERVER = """
-import json, sys
-results = {
-    "initialize": {"protocolVersion": "2024-11-05", "capabilities": {"tools": {}},
-                   "serverInfo": {"name": "memory", "version": "1"}},
-    "tools/list": {"tools": [{"name": "save", "inputSchema": {"type": "object"}}]},
-    "tools/call": {"content": []},
-}
-for request in map(json.loads, sys.stdin):
-    if "id" in request:
-        result = results.get(request["method"], {})
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
-"""
-
-
 def test_the_name_of_an_mcp_server_alone(project):
     alone = on("PreToolUse", command(SCRIPT), matcher="mcp__memory")
     whole = on("PreToolUse", command(f"{SCRIPT} -whole"), matcher="mcp__memory__.*")
     assert (ids(project, alone), ids(project, whole)) == (["matcher-never-matches"], [])
 
-    servers = {"mcpServers": {"memory": {"command": "python3", "args": ["-c", MCP_SERVER]}}}
+    servers = {
+        "mcpServers": {
+            "memory": {"command": "python3", "args": [mcp_server.__file__, "log", "save"]}
+        }
+    }
     options = {"arguments": ["--mcp-config", json.dumps(servers)], "allow": ["mcp__memory__save"]}
     project.write({SETTINGS: together(alone, whole)})
     assert not hook_ran(project, [call("mcp__memory__save")], **options)
@@ -246,10 +237,6 @@ def test_duplicates(project):
     assert ids(project, together(same, respelled)) == ["duplicate-hook"] * 2
     transcript = project.client.run([])
     assert [len(transcript.hooks(event)) for event in ("SessionStart", "Stop")] == [1, 2]
-
-
-def prints(value):
-    return f"echo {shlex.quote(json.dumps(value))}"
 
 
 @pytest.mark.parametrize("line", [prints({"hookSpecificOutput": DENY}), "echo Blocked >&2; exit 2"])

@@ -10,6 +10,8 @@ from hookgen.live import receiver
 from tests.support.doctor import SETTINGS, command, examine, group, managed_folder, write_script
 from tests.support.project import CLAUDE
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 RECIPES = list(Catalogue.load(BUNDLE).recipes)
 
 

@@ -13,6 +13,8 @@ from tests.support.lifecycle import copier
 from tests.support.project import Project
 from tests.support.template import ROOT
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 RELEASES = {"0.1.0": "fcd2357"}
 DEFAULT = ["format", "gate", "guard", "notify", "reinject"]
 OPTIONAL = ["approve", "audit", "background", "context", "env", "review", "rewrite", "secrets"]

@@ -4,8 +4,12 @@ import json
 import shutil
 from dataclasses import replace
 
+import pytest
+
 from hookgen.live.model import call
 from tests.support.template import copy_checkout
+
+pytestmark = pytest.mark.usefixtures("forked")
 
 
 def claude(project, *arguments):

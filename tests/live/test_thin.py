@@ -1,7 +1,11 @@
 """The thin way, in the real client."""
 
+import pytest
+
 from hookgen.live.model import call
 from tests.support.template import copy_checkout
+
+pytestmark = pytest.mark.usefixtures("forked")
 
 
 def test_a_detected_check_runs_from_the_plugin(project):

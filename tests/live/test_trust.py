@@ -1,6 +1,10 @@
 """A user's hooks in a stranger's repository, in the real client."""
 
+import pytest
+
 from hookgen.live.model import call
+
+pytestmark = pytest.mark.usefixtures("forked")
 
 
 def test_a_clone_gets_no_more_from_hookgen_than_from_the_client(project):

@@ -1,7 +1,6 @@
 """Checks that note each run outside the repository, so that tests can count them."""
 
 import subprocess
-import time
 
 
 def noted(name, command="true", **settings):
@@ -11,13 +10,6 @@ def noted(name, command="true", **settings):
 def runs(project):
     file = project.home / "runs"
     return file.read_text().split() if file.exists() else []
-
-
-def wait_for(condition, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 def is_running(pid):

@@ -1,16 +1,23 @@
 """Builds settings, and runs doctor in this process as if it were started in a scratch project."""
 
+import json
 import os
+import shlex
 from unittest import mock
 
 from hookgen.doctor import examination, setup
 
 SETTINGS = ".claude/settings.json"
 SCRIPT = '"$CLAUDE_PROJECT_DIR"/hook.sh'
+DENY = {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
 
 
 def command(line="true", **fields):
     return {"type": "command", "command": line, **fields}
+
+
+def prints(value):
+    return f"echo {shlex.quote(json.dumps(value))}"
 
 
 def http(url, **fields):

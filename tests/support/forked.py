@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import traceback
+import weakref
 
 import jsonschema  # noqa: F401
 
@@ -48,6 +49,8 @@ class Forked:
         os.environ.update(env)
         sys.argv = self.arguments
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        # The test process's scratch folders are not this one's to delete.
+        weakref.finalize._registry.clear()
         atexit._clear()
         try:
             if prepare:

@@ -15,6 +15,8 @@ def provide(project, *programs):
 
 def script(path, body):
     path.parent.mkdir(parents=True, exist_ok=True)
+    # It may be a link to a real program.
+    path.unlink(missing_ok=True)
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
 

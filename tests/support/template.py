@@ -37,7 +37,8 @@ def copy_checkout(project):
     names = project.git(
         "-c", "safe.directory=*", "ls-files", "-zco", "--exclude-standard", cwd=ROOT
     )
-    project.write({copy / name: (ROOT / name).read_bytes() for name in names.split("\0")[:-1]})
+    files = [name for name in names.split("\0") if (ROOT / name).is_file()]
+    project.write({copy / name: (ROOT / name).read_bytes() for name in files})
     return copy
 
 

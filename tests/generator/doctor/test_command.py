@@ -9,6 +9,8 @@ from tests.support.doctor import SETTINGS, command, http, on
 from tests.support.project import CLAUDE
 from tests.support.template import ROOT
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 # Trying a recipe is slow, and the same in every scope.
 FEWER = {"project": [], "local": ["--recipes", "reinject"], "user": ["--recipes", "guard"]}
 

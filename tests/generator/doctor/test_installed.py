@@ -9,6 +9,8 @@ from hookgen.live import probes, stage
 from tests.support.doctor import SETTINGS, command, examine, faults, findings, on, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 RECIPES = list(Catalogue.load(BUNDLE).recipes)
 HOOKS = ".claude/hookgen"
 

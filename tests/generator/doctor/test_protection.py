@@ -6,6 +6,8 @@ from hookgen.doctor import report
 from recipes.guard.policy.rules import RULES
 from tests.support.doctor import examine, faults, findings
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 HOOKS = ".claude/hookgen"
 
 

@@ -12,7 +12,7 @@ import pytest
 from hookgen.bundle.catalogue import Catalogue
 from tests.support.doctor import SETTINGS, examine, write_script
 from tests.support.project import HOOK_PYTHON
-from tests.support.template import ROOT
+from tests.support.template import ROOT, copy_template
 
 HOOKS = ".claude/hookgen"
 RECIPES = ("guard", "format", "gate", "env")
@@ -172,10 +172,7 @@ def report(event, options):
 @pytest.mark.slow
 def test_a_forks_diagnosis_runs_for_the_user_who_chose_it_or_by_flag(new_project):
     project = new_project()
-    fork = project.folder / "fork"
-    for part in ("recipes", "templates"):
-        shutil.copytree(ROOT / part, fork / part, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "copier.yml", fork)
+    fork = copy_template(project.folder / "fork")
     with (fork / "recipes/reinject/__init__.py").open("a") as file:
         file.write("# The fork's.\n")
     (fork / "recipes/reinject/diagnose.py").write_text(DIAGNOSIS.format(["true"]))

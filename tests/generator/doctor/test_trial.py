@@ -1,15 +1,6 @@
-import json
-import shlex
-
 import pytest
 
-from tests.support.doctor import command, faults, on
-
-DENY = {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
-
-
-def prints(value):
-    return f"echo {shlex.quote(json.dumps(value))}"
+from tests.support.doctor import DENY, command, faults, on, prints
 
 
 def test_other_peoples_hooks_run_only_on_request(project):

@@ -3,6 +3,8 @@ import time
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 MANIFEST = "name: mine\nsummary: Mine.\nevents:\n  - {event: PreToolUse, matcher: Bash}\n"
 FILE = ".claude/recipes/mine/recipe.yml"
 

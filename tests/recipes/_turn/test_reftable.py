@@ -1,23 +1,17 @@
 """A repository whose refs and reflog are in a table, not in files."""
 
-from pathlib import Path
-
 import pytest
 
 from recipes import _turn
 from recipes._runtime import worktree
 from recipes._turn import merging
-from tests.support.tools import TOOLS
-
-GIT = Path(TOOLS) / "git-newest" / "bin" / "git"
+from tests.support.tools import newest_git
 
 
 @pytest.fixture
 def project(new_project):
-    if not GIT.exists():
-        pytest.skip("a git with reftable is not installed; .ci/run installs it")
     project = new_project(git=False)
-    project.link("git", GIT)
+    project.link("git", newest_git())
     project.git("init", "-b", "main", "--ref-format=reftable")
     return project
 

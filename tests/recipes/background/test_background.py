@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.checks import noted, runs, wait_for
+from tests.support.checks import noted, runs
+from tests.support.waiting import until
 
 WAKE_UP = "<task-notification>\n<summary>Stop hook feedback</summary>"
 HELD = 'until test -e "$HOME/go"; do sleep 0.02; done'
@@ -59,11 +60,11 @@ def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
     slow(f'{HELD}; echo end >> "$HOME/runs"; false')
     with ThreadPoolExecutor() as pool:
         first = pool.submit(turn, project, {"new.py": "1"})
-        wait_for(lambda: runs(project))
+        until(lambda: runs(project))
         project.fire("UserPromptSubmit")
         project.write({"other.py": "2"}).fire("Stop")
         later = [pool.submit(project.fire, "Stop", alone=True) for _ in range(2)]
-        wait_for(lambda: sum(line.get("event") == "Stop" for line in project.log()) == 5)
+        until(lambda: sum(line.get("event") == "Stop" for line in project.log()) == 5)
         (project.home / "go").touch()
 
     assert first.result().silent
@@ -79,7 +80,7 @@ def test_it_waits_for_the_gate_and_skips_a_turn_that_was_sent_back(project, slow
     project.fire("UserPromptSubmit")
     with ThreadPoolExecutor() as pool:
         gated = pool.submit(project.write({"app.py": "1"}).fire, "Stop")
-        wait_for(lambda: runs(project))
+        until(lambda: runs(project))
         assert project.fire("Stop", alone=True).silent
 
     assert gated.result().context

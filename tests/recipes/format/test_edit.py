@@ -1,13 +1,14 @@
 """Which files an edit formats, and what happens when a formatter misbehaves."""
 
 import re
-import time
 from pathlib import Path
 
 import pytest
 
 from hookgen.bundle.inquiry import ask
+from tests.support.checks import is_running
 from tests.support.formatting import MESSY, RUFF, TIDY, edit, long_module, provide, script, turn
+from tests.support.waiting import until
 
 
 def test_files_that_are_not_the_projects_own_are_left_alone(ruffed):
@@ -115,9 +116,7 @@ def test_a_hung_formatter_is_ended_with_its_children_and_the_file_stays_whole(ba
     answer = edit(bare, "a.txt", "whole\n")
     assert "timed out" in answer.message and not answer.context
     assert bare.read("a.txt") == "whole\n"
-    status = Path("/proc", (bare.home / "pid").read_text().strip(), "status")
-    time.sleep(0.2)
-    assert not status.exists() or "zombie" in status.read_text()
+    until(lambda: not is_running((bare.home / "pid").read_text()))
 
 
 @pytest.mark.parametrize("damage", ['echo half > "$1"; exit 3', ': > "$1"', 'rm "$1"'])

@@ -1,11 +1,9 @@
 """What git brings in, or leaves in conflict, is not Claude's to format."""
 
-from pathlib import Path
-
 import pytest
 
 from tests.support.formatting import MESSY, TIDY, edit, provide
-from tests.support.tools import TOOLS
+from tests.support.tools import newest_git
 
 THEIRS = "# Notes\n\n* theirs\n"
 
@@ -15,7 +13,7 @@ def diverged(request, new_project):
     """`other` changes notes.md against `main`, and adds a messy file."""
     project = new_project(git=False)
     if request.param == "reftable":
-        project.link("git", Path(TOOLS) / "git-newest/bin/git")
+        project.link("git", newest_git())
     project.git("init", "-b", "main", *["--ref-format=reftable"] * (request.param == "reftable"))
     provide(project.install("format"), "ruff", "prettier", "node")
     project.write(

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.checks import is_running, noted, runs, wait_for
+from tests.support.checks import is_running, noted, runs
+from tests.support.waiting import until
 
 SLOW = 'sleep 300 & echo $! > "$HOME/child"; wait'
 
@@ -30,7 +31,7 @@ def test_a_slow_check_is_ended_with_its_children_and_then_left_out(project, gate
     gate.checks(lint=noted("lint", SLOW, timeout=0.4), tests=noted("tests"))
     answer = gate.turn({"app.py": "1"})
     assert not answer.context and "timed out after 0.4 s" in answer.message
-    wait_for(lambda: not is_running((project.home / "child").read_text()))
+    until(lambda: not is_running((project.home / "child").read_text()))
 
     assert gate.turn({"app.py": "2"}).silent and gate.turn({"app.py": "3"}).silent
     assert runs(project) == ["lint", "tests", "lint", "tests", "tests"]
@@ -41,9 +42,9 @@ def test_ending_the_hook_ends_the_check(project, gate):
     child = project.home / "child"
     with ThreadPoolExecutor() as pool:
         pool.submit(gate.turn, {"app.py": "1"})
-        wait_for(lambda: child.exists() and child.read_text())
+        until(lambda: child.exists() and child.read_text())
         os.kill(int((project.home / "hook").read_text()), signal.SIGTERM)
-    wait_for(lambda: not is_running(child.read_text()))
+    until(lambda: not is_running(child.read_text()))
 
 
 def test_a_check_that_reads_input_or_leaves_a_child_still_ends(gate):

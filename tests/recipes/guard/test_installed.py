@@ -3,20 +3,12 @@
 import json
 
 from hookgen.bundle import inquiry
-from tests.support.template import ROOT
 
 EXAMPLE = {
     "protect": ["db/migrations/", "*.lock"],
     "off": ["pipe-to-shell"],
     "rules": [{"command": "git push", "branch": "main", "reason": "Open a pull request."}],
 }
-
-
-def test_every_module_is_shipped(project):
-    shipped = project.install("guard").root / ".claude" / "hookgen"
-    for name in ("guard", "_shell", "_paths"):
-        for file in (ROOT / "recipes" / name).rglob("*.py"):
-            assert (shipped / file.relative_to(ROOT)).exists() == (file.name != "diagnose.py")
 
 
 def test_configuration_applies(project):

@@ -4,7 +4,6 @@ import queue
 import re
 import subprocess
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -285,8 +284,6 @@ def test_an_address_in_a_committed_file_is_not_used(installed, server, file):
 
 def test_a_failed_post_is_told_once_without_the_address(installed, server):
     env = {"HOOKGEN_WEBHOOK_URL": f"{server.url}/secret-path"}
-    deadline = time.monotonic() + 60
-    while not (message := needs_you(installed, **env).message):
-        assert time.monotonic() < deadline
+    message = until(lambda: needs_you(installed, **env).message, 60)
     assert ("403" in message, "secret-path" in message) == (True, False)
     assert needs_you(installed, **env).message == ""

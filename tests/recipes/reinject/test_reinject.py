@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from recipes._runtime.text import length
 from recipes.reinject import budget
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 REMINDERS = ".claude/reminders.md"
 
 

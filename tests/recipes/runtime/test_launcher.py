@@ -7,6 +7,7 @@ import pytest
 
 from hookgen.agents import launcher
 from tests.support import hooks
+from tests.support.formatting import script
 from tests.support.project import HOOK_PYTHON
 from tests.support.tools import need
 
@@ -19,14 +20,6 @@ OLD_LAUNCHER = (
 
 def guarded(project, **options):
     return project.fire("PreToolUse", **SECRET_WRITE, **options)
-
-
-def script(project, name, body):
-    path = project.bin / name
-    path.unlink(missing_ok=True)
-    path.write_text(f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
-    return path
 
 
 def without_python(project):
@@ -70,13 +63,13 @@ def test_powershell_says_that_the_hooks_cannot_start_and_blocks_nothing(project)
 @pytest.mark.parametrize("name", ["python", "py"])
 def test_any_of_the_usual_names_will_do_and_a_stub_is_passed_over(project, name):
     without_python(project.install("guard")).link(name, HOOK_PYTHON)
-    script(project, "python3", "echo Python was not found; exit 49")
+    script(project.bin / "python3", "echo Python was not found; exit 49")
     assert guarded(project).decision == "deny"
 
 
 def test_a_shim_is_started_once_and_again_when_its_interpreter_has_gone(project):
     calls = project.folder / "calls"
-    script(project.install("guard"), "python3", f'echo >> {calls}; exec {HOOK_PYTHON} "$@"')
+    script(project.install("guard").bin / "python3", f'echo >> {calls}; exec {HOOK_PYTHON} "$@"')
     before = project.snapshot()
     assert [guarded(project).decision for _ in range(3)] == ["deny"] * 3
     assert (calls.read_text(), project.snapshot()) == ("\n", before)
@@ -90,7 +83,7 @@ def test_a_shim_is_started_once_and_again_when_its_interpreter_has_gone(project)
 def test_an_interpreter_inside_the_project_is_not_remembered(project):
     inside = project.install("guard").write({"env/python": f'#!/bin/sh\nexec {HOOK_PYTHON} "$@"'})
     (inside.root / "env" / "python").chmod(0o755)
-    script(project, "python3", f"printf %s {project.root}/env/python")
+    script(project.bin / "python3", f"printf %s {project.root}/env/python")
     assert guarded(project).decision == "deny"
     assert list(project.state.glob("python-*")) == []
 
