@@ -87,3 +87,12 @@ def test_each_way_of_writing_json_gives_the_value(old, new, indent):
 def test_the_sides_of_a_conflict(ancestor):
     text = f"a\r\n{'<' * 7} HEAD\r\nb\r\n{ancestor}{'=' * 7}\r\nc\r\n{'>' * 7} x\r\nd\r\n"
     assert merging.sides(text * 2) == ("a\r\nb\r\nd\r\n" * 2, "a\r\nc\r\nd\r\n" * 2)
+
+
+def test_each_change_has_its_verb(tmp_path):
+    changes = Changes(lambda path: None)
+    for name, content in (("changed", "new"), ("deleted", None), ("same", "old")):
+        (tmp_path / name).write_text("old")
+        changes.put(tmp_path / name, content)
+    changes.put(tmp_path / "created", "")
+    assert [change.verb for change in changes.items] == ["change", "delete", "create"]

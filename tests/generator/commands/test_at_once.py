@@ -3,6 +3,7 @@
 import pytest
 import yaml
 
+from hookgen.install import lifecycle
 from tests.support.forked import Forked
 from tests.support.lifecycle import SMALL, after_compaction
 from tests.support.terminal import Terminal
@@ -95,3 +96,17 @@ def test_truncated_bytecode_is_mended(project, verb):
     project.hookgen(*verb)
     assert cached and not any(file.exists() and file.stat().st_size == 40 for file in cached)
     assert "Branch" in after_compaction(project).context
+
+
+def test_a_permission_saved_while_the_template_renders_stays(project, monkeypatch):
+    project.hookgen("init", "--yes", *SMALL)
+    render, permissions = lifecycle.render, {"permissions": {"allow": ["Bash(ls)"]}}
+
+    def render_and_save(*arguments):
+        project.write({SETTINGS: project.json(SETTINGS) | permissions})
+        return render(*arguments)
+
+    monkeypatch.setattr(lifecycle, "render", render_and_save)
+    project.hookgen("add", "notify")
+    assert project.json(SETTINGS)["permissions"] == permissions["permissions"]
+    assert "Notification" in project.json(SETTINGS)["hooks"]

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support.lifecycle import INSTALLED_REINJECT, SMALL, after_compaction
@@ -49,3 +51,10 @@ def test_it_never_deletes_what_the_user_wrote(project):
     settings = {**project.json(".claude/settings.json"), "model": "x"}
     project.write({**mine, ".claude/settings.json": settings}).hookgen("uninstall", "--yes")
     assert project.snapshot() == {**mine, ".claude/settings.json": b'{\n  "model": "x"\n}\n'}
+
+
+def test_it_finishes_where_the_folder_was_deleted_by_hand(project):
+    shutil.rmtree(project.install("reinject").root / ".claude" / "hookgen")
+    project.hookgen("uninstall", "--yes")
+    assert ".copier-answers.yml" not in project.snapshot()
+    assert "hookgen" not in str(project.snapshot().get(".claude/settings.json"))

@@ -238,3 +238,15 @@ def test_a_launcher_with_windows_line_ends_is_restored(project):
     project.write({launcher: before[launcher].replace(b"\n", b"\r\n")})
     project.hookgen("doctor", "--fix")
     assert project.snapshot() == before
+
+
+@pytest.mark.parametrize(("lost", "is_kept"), [(REINJECT, True), ("installed.json", False)])
+def test_a_repair_replaces_an_edit_only_when_the_record_is_lost(project, lost, is_kept):
+    edited = ".claude/hookgen/recipes/reinject/budget.py"
+    project.hookgen("init", "--yes", *SMALL)
+    edit(project, edited, "cut to fit", "gone")
+    mine = project.snapshot()[edited]
+    (project.root / ".claude/hookgen" / lost).unlink()
+    project.hookgen("doctor", "--fix")
+    assert (project.snapshot()[edited] == mine) == is_kept
+    assert list(project.snapshot(project.state / "saved").values()) == [mine] * (not is_kept)
