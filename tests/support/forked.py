@@ -28,6 +28,7 @@ class Forked:
             status = 70
             try:
                 status = self._child(project.root / cwd, {**project.env, **(env or {})}, prepare)
+                _save_coverage()
             finally:
                 os._exit(status)
 
@@ -66,6 +67,12 @@ class Forked:
             sys.stdout.flush()
             sys.stderr.flush()
         return 0
+
+
+def _save_coverage():
+    """`os._exit` would drop what `coverage run` has measured in this process."""
+    if (coverage := sys.modules.get("coverage")) and (measuring := coverage.Coverage.current()):
+        measuring.save()
 
 
 def hookgen(project, *arguments, check=True, **options):

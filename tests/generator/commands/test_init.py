@@ -191,7 +191,8 @@ def test_agents_that_the_repository_shows_and_packages_are_wired_and_unwired(pro
     assert project.json(".gemini/settings.json")["hooks"]
     assert "../.claude/hookgen" in project.read(f"web/{SETTINGS}")
 
-    project.hookgen("init", "--yes", "--agents", "Codex,claude", "--data", "packages=")
+    done = project.hookgen("init", "--yes", "--agents", "Codex,claude", "--data", "packages=")
+    assert re.search(r"\s/hooks\b", done.stdout), "Codex must be told to trust them"
     assert project.read(".gemini/settings.json") == "{}\n"
     assert project.json(".codex/hooks.json")["hooks"]
     assert not (project.root / "web" / ".claude").exists()
