@@ -37,6 +37,11 @@ def test_every_recipe_file_arrives_whole(rendered):
             assert copy == (header if path.suffix == ".py" else b"") + path.read_bytes(), path
 
 
+def test_what_only_the_command_line_reads_is_left_out(rendered):
+    assert {path.name for folder in FOLDERS for path in folder.iterdir()} >= NOT_SHIPPED
+    assert [path for path in rendered.rglob("*") if path.name in NOT_SHIPPED] == []
+
+
 def test_installed_json_has_the_hash_of_every_other_file(rendered):
     files = {p.relative_to(rendered).as_posix(): p for p in rendered.rglob("*") if p.is_file()}
     record = json.loads(files.pop("installed.json").read_bytes())
