@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 
-from recipes._runtime import quickjson, worktree
+from recipes._runtime import worktree
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Json
 
@@ -26,7 +27,7 @@ def read(path: str) -> Json:
             raw = file.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
             raise BadInput(f"{path} is larger than {MAX_BYTES:,} bytes")
-        value = quickjson.loads(raw) if raw.strip(_BLANK) else {}
+        value = json.loads(raw) if raw.strip(_BLANK) else {}
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except UnicodeDecodeError:

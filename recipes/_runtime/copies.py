@@ -6,10 +6,11 @@ recipes it has, which keeps `format`, `gate` and `notify` in order; the next tak
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
-from recipes._runtime import config, quickjson, state, worktree
+from recipes._runtime import config, state, worktree
 from recipes._runtime.event import Event
 
 HEAD_START_SECONDS = 1.0
@@ -19,7 +20,7 @@ MAX_COPIES = 8
 def run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
     """The recipes that another installation runs for this turn."""
     me = [event.folder, config.is_plugin()]
-    turn = state.key(event.project, event.turn or quickjson.dumps(event.payload))
+    turn = state.key(event.project, event.turn or json.dumps(event.payload))
     steps = [step for listed in event.config["dispatch"].values() for step in listed]
     claim = {"copy": me, "recipes": sorted({step["recipe"] for step in steps} | {*own_recipes})}
     taken: set[str] = set()

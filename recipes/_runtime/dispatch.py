@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
 
-from recipes._runtime import limit, log, quickjson, state
+from recipes._runtime import limit, log, state
 from recipes._runtime.agents import claude
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
@@ -156,7 +157,7 @@ def _call(step: Json, event: Event) -> Decision:
     if not isinstance(decision, Decision):
         raise TypeError(f"run() returned {type(decision).__name__}, not a Decision or None")
     # What cannot be encoded has to fail here, where it costs only this recipe's answer.
-    quickjson.dumps(vars(decision))
+    json.dumps(vars(decision))
     return decision
 
 

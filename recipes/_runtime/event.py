@@ -13,7 +13,10 @@ from recipes._runtime.facts import Json as Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    Shared = TypeVar("Shared")
 
 
 # A recipe's options.
@@ -46,6 +49,14 @@ class Event(Facts):
         self.config: Json = {}
         self.so_far = Decision()
         self._is_compound = False
+        self._shared: dict[object, Any] = {}
+
+    def shared(self, make: Callable[[Event], Shared]) -> Shared:
+        """Return `make(self)`, which is called once however many recipes ask in this event."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        found: Shared = self._shared[make]
+        return found
 
     def touch(self, files: list[File]) -> None:
         """Make this a call on all these files, such as a patch, which no payload can express."""

@@ -76,6 +76,10 @@ class Facts:
 
     # A tool call. Its kind is shell, file, mcp or other, and its shell is bash or powershell.
     kind = ""
+    # The agent's id for the call. Gemini CLI and Copilot CLI send none.
+    call_id = ""
+    # The command goes on running after the call has returned.
+    runs_in_background = False
     command = ""
     shell = ""
     files: list[File] = []

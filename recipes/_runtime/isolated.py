@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 
-from recipes._runtime import limit, quickjson
+from recipes._runtime import limit
 from recipes._runtime.decision import Decision
 
 TYPE_CHECKING = False
@@ -21,7 +22,7 @@ def call(work: Callable[[], Decision], seconds: float) -> Decision:
     pid = os.fork()
     if pid == 0:
         try:
-            answer = quickjson.dumps(vars(work()))
+            answer = json.dumps(vars(work()))
             sys.stdout.flush()
             sys.stderr.flush()
             with open(writing, "w", encoding="ascii") as stream:
@@ -39,5 +40,5 @@ def call(work: Callable[[], Decision], seconds: float) -> Decision:
     if not line:
         raise ChildProcessError(f"its process ended with status {status}")
     decision = Decision()
-    vars(decision).update(quickjson.loads(line))
+    vars(decision).update(json.loads(line))
     return decision

@@ -6,15 +6,9 @@ with limit.seconds(2):
 
 from __future__ import annotations
 
+import signal
 import sys
 import time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import signal
-else:
-    # The same functions, without the enums that make `signal` slow to import.
-    import _signal as signal
 
 _deadlines: list[float] = []
 

@@ -5,10 +5,11 @@ Callers pass names, paths and rule ids only, never prompts, contents or command 
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
-from recipes._runtime import quickjson, state
+from recipes._runtime import state
 
 FORMAT = 1
 MAX_BYTES = 4_000_000
@@ -24,7 +25,7 @@ def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> 
     A file past `max_bytes` becomes `<file>.1`, in place of the one before. Returns whether the
     line was written.
     """
-    line = quickjson.dumps(record).encode() + b"\n"
+    line = json.dumps(record).encode() + b"\n"
     written, held = 0, None
     if os.name == "nt":
         from recipes._runtime import lock

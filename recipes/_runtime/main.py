@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 
-from recipes._runtime import config, dispatch, log, quickjson, state
+from recipes._runtime import config, dispatch, log, state
 from recipes._runtime.agents import claude, known
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
@@ -79,7 +80,7 @@ def _read() -> Json:
         raw = sys.stdin.buffer.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
             raise MemoryError
-        payload = quickjson.loads(raw)
+        payload = json.loads(raw)
     except MemoryError:
         # An agent that cannot finish writing would take that for the hook's failure.
         while sys.stdin.buffer.read(65536):

@@ -1,14 +1,20 @@
-"""Starts other programs, and ends them with their children."""
+"""Starts other programs, and ends them with their children.
+
+`subprocess` is slow to import, so code that runs at every event imports this module when needed.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import os
+import re
+import signal
+import subprocess
 import sys
-import time
+import threading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import subprocess
     from typing import BinaryIO
 
 if sys.platform == "win32":
@@ -29,6 +35,29 @@ class Finished:
         return self.stdout.decode("utf-8", "replace")
 
 
+def start(
+    command: list[str] | str,
+    cwd: str,
+    *,
+    env: dict[str, str] | None = None,
+    stdin: int = subprocess.DEVNULL,
+    stdout: int = subprocess.PIPE,
+    stderr: int = subprocess.PIPE,
+    detached: bool = False,
+) -> subprocess.Popen[bytes]:
+    """Start a list directly, or a string in a POSIX shell. `env` adds to the environment."""
+    return subprocess.Popen(
+        startable(command),
+        cwd=cwd,
+        env={**os.environ, **env} if env else None,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stderr,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0) if detached else 0,
+    )
+
+
 def run(
     command: list[str] | str,
     cwd: str,
@@ -37,20 +66,10 @@ def run(
     stdin: bytes = b"",
     env: dict[str, str] | None = None,
 ) -> Finished:
-    """Run a list directly, or a string in a POSIX shell. `env` adds to the environment."""
-    import subprocess
-    import threading
-
+    """Start a program, give it `stdin`, and wait for its output for at most `timeout` seconds."""
+    source = subprocess.PIPE if stdin else subprocess.DEVNULL
     try:
-        process = subprocess.Popen(
-            startable(command),
-            cwd=cwd,
-            env={**os.environ, **env} if env else None,
-            stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
+        process = start(command, cwd, env=env, stdin=source)
     except (OSError, ValueError) as error:
         return Finished(127, stderr=str(error).encode("utf-8", "replace"))
     if stdin and sys.platform == "win32":
@@ -84,8 +103,6 @@ def startable(command: list[str] | str) -> list[str] | str:
 
 def _quoted_for_cmd(word: str) -> str:
     """Quotes protect all but `%`, which has to step outside them to be escaped."""
-    import re
-
     parts = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", part) for part in word.split("%"))
     return "^%".join(f'"{part}"' for part in parts)
 
@@ -109,11 +126,8 @@ def shell() -> str:
 
 
 def _feed(pipe: BinaryIO, data: bytes) -> None:
-    try:
-        with pipe:
-            pipe.write(data)
-    except OSError:
-        pass
+    with contextlib.suppress(OSError), pipe:
+        pipe.write(data)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
@@ -123,75 +137,25 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def end(pid: int) -> None:
-    """Kill a process that `run` or `detach` started, and all that it started."""
+    """Kill a process that `start` started, and all that it started."""
     if sys.platform == "win32":
-        import subprocess
-
-        null = subprocess.DEVNULL
-        subprocess.call(["taskkill", "/F", "/T", "/PID", str(pid)], stdout=null, stderr=null)
+        start(["taskkill", "/F", "/T", "/PID", str(pid)], os.sep).communicate()
     else:
-        try:  # noqa: SIM105 - contextlib is slow to import
-            os.killpg(pid, 9)
-        except OSError:
-            pass
+        with contextlib.suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
 
 
 def git(cwd: str, *arguments: str, timeout: float = 10, stdin: bytes = b"") -> str | None:
-    """What git prints, or None if it fails. It takes no lock and leaves the index as it is."""
-    words = ["--no-optional-locks", *arguments]
-    if stdin or sys.platform == "win32":
-        done = run(["git", *words], cwd, timeout, stdin=stdin)
-    else:
-        done = _spawn(["git", "-C", cwd, *words], time.monotonic() + timeout)
-    return os.fsdecode(done.stdout) if done.status == 0 else None
+    from recipes._runtime.git import command
 
-
-def _spawn(command: list[str], deadline: float) -> Finished:
-    """`run` for output alone. Most hooks ask git, and subprocess is slow to import."""
-    import select
-
-    reading, writing = os.pipe()
-    streams = [
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-        (os.POSIX_SPAWN_DUP2, writing, 1),
-        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-    ]
-    with open(reading, "rb", buffering=0) as pipe:
-        try:
-            pid = os.posix_spawnp(
-                command[0], command, os.environ, file_actions=streams, setpgroup=0
-            )
-        except (OSError, ValueError):
-            return Finished(127)
-        finally:
-            os.close(writing)
-        output, ended = bytearray(), False
-        try:
-            while not ended and time.monotonic() < deadline:
-                if select.select([pipe], [], [], 0.1)[0]:
-                    chunk = pipe.read(1 << 16)
-                    output += chunk
-                    ended = not chunk
-        finally:
-            if not ended:
-                end(pid)
-            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    return Finished(status if ended else None, bytes(output))
+    return command.output(cwd, *arguments, timeout=timeout, stdin=stdin)
 
 
 def detach(command: list[str], stdin: bytes) -> None:
     """Start a program that outlives the hook and delays nothing. `stdin` must fit in a pipe."""
-    import subprocess
-
-    process = subprocess.Popen(
-        command,
-        cwd=os.path.abspath(os.sep),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-    )
+    null = subprocess.DEVNULL
+    root = os.path.abspath(os.sep)
+    process = start(command, root, stdin=subprocess.PIPE, stdout=null, stderr=null, detached=True)
     assert process.stdin
     with process.stdin:
         process.stdin.write(stdin)

@@ -18,6 +18,8 @@ files:
   - event.py
   - facts.py
   - failure.py
+  - git/__init__.py
+  - git/command.py
   - isolated.py
   - limit.py
   - lock.py
@@ -27,7 +29,6 @@ files:
   - patterns.py
   - process.py
   - protection.py
-  - quickjson.py
   - state.py
   - text.py
   - trust.py

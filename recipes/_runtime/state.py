@@ -5,10 +5,9 @@ A full or read-only disk loses the memory and never raises.
 
 from __future__ import annotations
 
+import json
 import os
 import time
-
-from recipes._runtime import quickjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ def read(file: str) -> Any:
     """The JSON value in a state file, or None."""
     try:
         with open(file, "rb") as source:
-            return quickjson.loads(source.read())
+            return json.loads(source.read())
     except (OSError, ValueError):
         return None
 
@@ -61,7 +60,7 @@ def write(file: str, value: object, *, replace: bool = True) -> bool:
     draft = f"{file}.{os.getpid()}.tmp"
     try:
         with open(open_private(draft, os.O_TRUNC), "wb") as target:
-            target.write(quickjson.dumps(value).encode())
+            target.write(json.dumps(value).encode())
         (put_in_place if replace else os.link)(draft, file)
     except OSError:
         return False

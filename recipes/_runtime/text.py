@@ -8,6 +8,17 @@ MAX_LISTED = 10
 _CUT = "\n[cut to fit]"
 
 
+def decode(data: bytes) -> str:
+    """Return a user's bytes as text, without a byte-order mark."""
+    return data.decode("utf-8-sig", "replace")
+
+
+def read(path: str, limit: int = -1) -> str:
+    """Return a user's file as text, or its first `limit` bytes. Raises OSError."""
+    with open(path, "rb") as file:
+        return decode(file.read(limit))
+
+
 def length(text: str) -> int:
     """A text's length as agents count it, in UTF-16 units: an emoji is two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

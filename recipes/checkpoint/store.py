@@ -14,10 +14,11 @@ an entry for each path that those commits do not describe: "MODE SHA256" with an
 from __future__ import annotations
 
 import io
+import json
 import os
 import time
 
-from recipes._runtime import BadInput, Json, lock, quickjson, state
+from recipes._runtime import BadInput, Json, lock, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ class Store:
         listed = self._list(name) or {}
         changes = {path: files.get(path) for path, _ in listed.items() ^ files.items()}
         if not name or len(changes) > 20 + len(files) ** 0.5:
-            name, changes = self.put(io.BytesIO(quickjson.dumps(files).encode())), {}
+            name, changes = self.put(io.BytesIO(json.dumps(files).encode())), {}
         record = {**fields, "format": FORMAT, "list": name, "changes": changes}
         size = self.write(self.path("checkpoints", str(number)), record)
         self.about["bytes"] += 0 if last and number == last["id"] else size
@@ -137,7 +138,7 @@ class Store:
     def write(self, file: str, value: object) -> int:
         """Unlike `state.write`, this raises when the disk is full. Returns the size."""
         with self._draft() as draft:
-            size = draft.write(quickjson.dumps(value).encode())
+            size = draft.write(json.dumps(value).encode())
         state.put_in_place(self.path("draft"), file)
         return size
 

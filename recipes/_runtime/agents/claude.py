@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
 
-from recipes._runtime import quickjson
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
 from recipes._runtime.facts import Facts, File, native
@@ -44,6 +44,7 @@ _TEXTS = {
     "session": "session_id",
     "cwd": "cwd",
     "turn": "prompt_id",
+    "call_id": "tool_use_id",
     "subagent": "agent_id",
     "subagent_type": "agent_type",
     "prompt": "prompt",
@@ -74,7 +75,7 @@ def started_in() -> str:
 
 def starts_hookgen(handlers: object) -> bool:
     """Whether a handler, or any in a part of the settings, starts hookgen's recipes."""
-    text = quickjson.dumps(handlers)
+    text = json.dumps(handlers)
     return f'"{SHELL_FORM_MARK}' in text or EXEC_FORM_MARK in text
 
 
@@ -111,6 +112,10 @@ def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts
     """Fill in the facts of a tool call with this input."""
     facts.shell = SHELL_TOOLS.get(tool, "")
     facts.command = str(given.get("command") or "") if facts.shell else ""
+    response = payload.get("tool_response")
+    facts.runs_in_background = tool == "Monitor" or bool(
+        given.get("run_in_background") or _text(response, "backgroundTaskId")
+    )
     facts.unsandboxed = bool(given.get("dangerouslyDisableSandbox"))
     facts.files = searched(given, facts.cwd) if tool == "Grep" else []
     if path := _text(given, *_PATH_FIELDS):
@@ -120,7 +125,6 @@ def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts
         elif "new_string" in given or "new_source" in given:
             new = _text(given, "new_string", "new_source")
             file.edits = [(_text(given, "old_string"), new, bool(given.get("replace_all")))]
-        response = payload.get("tool_response")
         if isinstance(response, dict):
             before = response.get("originalFile", response.get("original_file"))
             file.before = before if isinstance(before, str) else None
@@ -243,7 +247,7 @@ def encode(event: str, decision: Decision, payload: object = None) -> tuple[int,
         answer["systemMessage"] = cut(decision.message)
     if decision.terminal:
         answer["terminalSequence"] = decision.terminal
-    return 0, quickjson.dumps(answer) if answer else "", ""
+    return 0, json.dumps(answer) if answer else "", ""
 
 
 def by_exit_status(refusal: Decision) -> tuple[int, str, str]:

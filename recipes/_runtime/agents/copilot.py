@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from recipes._runtime import quickjson
+import json
+
 from recipes._runtime.agents import claude, patch, shared
 from recipes._runtime.decision import Decision
 from recipes._runtime.facts import File
@@ -62,5 +63,5 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
     elif not answer and (context := shared.context(decision)):
         answer = {"additionalContext": cut(context)}
     # It does not show a `systemMessage`, but does show a line of progress.
-    told = quickjson.dumps({"type": "progress", "message": cut(decision.message)}) + "\n"
+    told = json.dumps({"type": "progress", "message": cut(decision.message)}) + "\n"
     return 0, told * bool(decision.message) + shared.printed(event, answer, specific, "")[1], ""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from recipes._runtime import quickjson, state
+import json
+
+from recipes._runtime import state
 from recipes._runtime.agents.claude import REFUSALS, STOPS
 from recipes._runtime.decision import Decision
 from recipes._runtime.text import cut
@@ -73,7 +75,7 @@ def printed(event: str, answer: Json, specific: Json, message: str) -> tuple[int
         answer = {**answer, "hookSpecificOutput": {"hookEventName": event, **specific}}
     if message:
         answer = {**answer, "systemMessage": cut(message)}
-    return 0, quickjson.dumps(answer) if answer else "", ""
+    return 0, json.dumps(answer) if answer else "", ""
 
 
 def _reason_file(payload: Json) -> str:

@@ -1,0 +1,1 @@
+"""Named questions to git, one module per subject. No code outside this package knows its flags."""
