@@ -20,7 +20,7 @@ from recipes._shell.nodes import Command, Compound, Node, Parameter, Substitutio
 _CHARACTERS_IN_PIECE = 50
 
 
-class Call:
+class Invocation:
     """One program that a line starts. A wrapper is one call, and what it starts is the next.
 
     name: the program without its folder or `.exe`, in lower case. program: as it was typed.
@@ -48,7 +48,7 @@ class Call:
         return any(name in wrappers.RUNNERS or name in wrappers.FETCHERS for name in self.behind)
 
 
-def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> list[Call]:
+def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> list[Invocation]:
     """The calls in the order that they start. Raises ParseError for a line that is not bash."""
     return Line(line, cwd, variables).calls
 
@@ -61,7 +61,7 @@ class Line:
     """
 
     def __init__(self, line: str, cwd: str = "", variables: dict[str, str] | None = None) -> None:
-        self.calls: list[Call] = []
+        self.calls: list[Invocation] = []
         self.targets: dict[Word, str] = {}
         self.folders: dict[Node, str] = {}
         self._cwd = cwd
@@ -91,7 +91,7 @@ class Line:
         while values:
             if len(behind) > MAX_DEPTH:
                 raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
-            call = Call(command, values, cwd, behind)
+            call = Invocation(command, values, cwd, behind)
             call.in_script = bool(self._behind)
             self.calls.append(call)
             inner = wrappers.unwrap(call.name, call.args)
@@ -119,7 +119,7 @@ class Line:
         self._visit(self.scripts[-1])
         self._cwd, self._behind = saved
 
-    def _change_shell(self, call: Call) -> None:
+    def _change_shell(self, call: Invocation) -> None:
         if call.name in ("cd", "pushd"):
             target = call.args[-1] if call.args else self._variables["HOME"]
             folder = os.path.join(self._cwd, UNKNOWN if target == "-" else target)

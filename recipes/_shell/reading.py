@@ -50,7 +50,7 @@ def writes_file(redirect: Redirect) -> bool:
     return ">" in redirect.operator and not (is_stream or is_device)
 
 
-def _reads(call: calls.Call) -> bool:
+def _reads(call: calls.Invocation) -> bool:
     name, args = call.name, call.args
     if call.program.rpartition("/")[0] not in _SYSTEM_FOLDERS:
         return False

@@ -105,7 +105,7 @@ class _Outline:
         return "".join(parts)
 
 
-def _is_structure(call: calls.Call, place: int, text: str) -> bool:
+def _is_structure(call: calls.Invocation, place: int, text: str) -> bool:
     """Whether a word is the program, a subcommand, or a name that its place shows to be one."""
     if place == 2 and call.name in _SCRIPT_RUNNERS and call.args[0] == "run":
         return bool(re.fullmatch(r"[\w:.-]{1,40}", text))

@@ -10,11 +10,11 @@ from recipes._shell.limits import PIECES_IN_COMMAND
 from recipes._shell.nodes import Command, Compound, Pipeline, Redirect, Script
 from recipes.guard import commands
 from recipes.guard.effects import words
-from recipes.guard.effects.shell import DOWNLOAD, SECRET, Call, Shell, unknown
+from recipes.guard.effects.shell import DOWNLOAD, SECRET, Process, Shell, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes.guard.effects.plan import Output, Plan
+    from recipes.guard.effects.plan import CallPlan, Output
 
 _WRITES = (">", ">>", ">|", "&>", "&>>", ">&", "<>")
 _SCREEN = ("/dev/stdout", "/dev/stderr", *"0123456789")
@@ -23,7 +23,7 @@ _STREAMS = ("/dev/null", "-", *_SCREEN)
 _LOADERS = ("export", "env", "eval", "declare", "local", "readonly", "source", ".")
 
 
-def follow(line: str, language: str, cwd: str, plan: Plan) -> None:
+def follow(line: str, language: str, cwd: str, plan: CallPlan) -> None:
     """Add the calls and effects of a line of bash or powershell to the plan."""
     shell = Follower(plan, cwd)
     # A long line makes millions of objects and no garbage; looking for some would triple the time.
@@ -63,7 +63,7 @@ class Follower(Shell):
             return unknown
         return self.script(script, stdin)
 
-    def run(self, call: Call) -> None:
+    def run(self, call: Process) -> None:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
@@ -80,7 +80,7 @@ class Follower(Shell):
             commands.describe(call)
         self._depth -= 1
 
-    def output_of(self, call: Call) -> str:
+    def output_of(self, call: Process) -> str:
         from recipes.guard.effects import outputs
 
         return outputs.of(call)
@@ -101,15 +101,15 @@ class Follower(Shell):
                 self.cwd = cwd
         return stdin
 
-    def _compound(self, node: Compound, stdin: Output) -> Call:
+    def _compound(self, node: Compound, stdin: Output) -> Process:
         from recipes.guard.effects import flow
 
-        call = Call(self, [node.kind], stdin, self.cwd)
+        call = Process(self, [node.kind], stdin, self.cwd)
         self._redirect(call, node.redirects)
         call.printed = flow.compound(self, node, call.stdin)
         return call
 
-    def _simple(self, node: Command, stdin: Output, piped_from: Call | None) -> Call:
+    def _simple(self, node: Command, stdin: Output, piped_from: Process | None) -> Process:
         first_effect = len(self.plan.effects)
         assigned = []
         if node.assignments:
@@ -119,7 +119,7 @@ class Follower(Shell):
         fields = [field for word in node.words for field in words.expand(word, self)]
         if fields and fields[0] in _LOADERS:
             self._unseen_since(first_effect)
-        call = Call(self, fields or [":"], stdin, self.cwd)
+        call = Process(self, fields or [":"], stdin, self.cwd)
         call.piped_from = piped_from
         if node.redirects:
             self._redirect(call, node.redirects)
@@ -144,7 +144,7 @@ class Follower(Shell):
                 if one.kind != "read" or ".env" not in os.path.basename(one.path)
             ]
 
-    def _redirect(self, call: Call, redirects: list[Redirect]) -> None:
+    def _redirect(self, call: Process, redirects: list[Redirect]) -> None:
         for redirect in redirects:
             target = words.joined(redirect.target, self)
             if redirect.operator.startswith("<<"):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from recipes._runtime import Decision, Event, Options
-from recipes.guard.effects.plan import Plan
+from recipes.guard.effects.plan import CallPlan
 
 
-def judge(plan: Plan, event: Event, options: Options) -> tuple[Decision | None, list[Decision]]:
+def judge(plan: CallPlan, event: Event, options: Options) -> tuple[Decision | None, list[Decision]]:
     """The answer, and the warnings of house rules. A refused call gets no warning."""
     answer = None
     if plan.effects:

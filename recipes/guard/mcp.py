@@ -6,8 +6,8 @@ import os
 
 from recipes._runtime import Event, Json
 from recipes.guard.commands import verbs
-from recipes.guard.effects.plan import Plan
-from recipes.guard.effects.shell import Call, unknown
+from recipes.guard.effects.plan import CallPlan
+from recipes.guard.effects.shell import Process, unknown
 from recipes.guard.follow import Follower
 
 _PATHS = ("path", "paths", "file", "files", "filename", "filepath", "source", "destination", "uri")
@@ -30,11 +30,11 @@ _MAX_VALUES = 2_000
 _LONGEST_PATH = 4096
 
 
-def describe(event: Event, plan: Plan) -> None:
+def describe(event: Event, plan: CallPlan) -> None:
     tool, given = verbs.parts(event.action), event.arguments
     # A server's name is often repeated in front of the verb, as in `jira_get_issue`.
     words = tool[next((at for at, word in enumerate(tool[:2]) if word in verbs.LOOKS), 0) :]
-    call = Call(Follower(plan, event.cwd), [event.subject], unknown, event.cwd)
+    call = Process(Follower(plan, event.cwd), [event.subject], unknown, event.cwd)
     call.name = event.subject
     texts = _texts(given)
     is_on_disk = False
@@ -73,7 +73,7 @@ def _as_options(given: Json) -> list[str]:
     return ["--" + "-".join(verbs.parts(name)) for name in names if name]
 
 
-def _by_name(call: Call, words: list[str], texts: list[tuple[str, str]]) -> None:
+def _by_name(call: Process, words: list[str], texts: list[tuple[str, str]]) -> None:
     actions = [verbs.parts(text) for key, text in texts if key in _ACTIONS and " " not in text]
     if any(verbs.destroys([name], False) for name in [words, *actions] if name):
         call.risk("destructive-tool")
@@ -97,7 +97,7 @@ def _texts(given: Json) -> list[tuple[str, str]]:
     return found[:_MAX_VALUES]
 
 
-def _touch(call: Call, words: list[str], key: str, text: str, given: Json) -> bool:
+def _touch(call: Process, words: list[str], key: str, text: str, given: Json) -> bool:
     """Report what the tool does to a path. False if that may not be a path on this disk."""
     path = os.path.expanduser(text.removeprefix("file://"))
     if "://" in path or "\n" in path or len(path) > _LONGEST_PATH:
@@ -121,7 +121,7 @@ def _touch(call: Call, words: list[str], key: str, text: str, given: Json) -> bo
     return os.path.lexists(call.resolve(path)) or path.startswith(call.cwd)
 
 
-def _run(start: list[str], given: Json, call: Call) -> None:
+def _run(start: list[str], given: Json, call: Process) -> None:
     """A `command` need not be bash, so one that does not parse has no effects."""
     import shlex
 

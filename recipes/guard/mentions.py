@@ -7,7 +7,7 @@ import re
 
 from recipes._runtime import Decision, Event, Options
 from recipes.guard import judging
-from recipes.guard.effects.plan import Effect, Plan
+from recipes.guard.effects.plan import CallPlan, Effect
 
 SEND_ANYWAY = "#send-anyway"
 # As Claude Code finds them: a name in quotes, or one that ends at its last letter or digit.
@@ -22,7 +22,7 @@ def judge(event: Event, options: Options) -> Decision | None:
         path = os.path.join(event.cwd, os.path.expanduser(name.partition("#")[0]))
         if not os.path.isfile(path):
             continue
-        plan = Plan()
+        plan = CallPlan()
         plan.effects.append(Effect("read", path, is_pattern=False))
         if answer := judging.judge(plan, event, {**options, "rules": []})[0]:
             reason = (

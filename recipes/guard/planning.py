@@ -6,11 +6,11 @@ import os
 
 from recipes._runtime import Event
 from recipes._runtime.facts import File
-from recipes.guard.effects.plan import Effect, Plan
+from recipes.guard.effects.plan import CallPlan, Effect
 
 
-def plan_of(event: Event) -> Plan:
-    plan = Plan()
+def plan_of(event: Event) -> CallPlan:
+    plan = CallPlan()
     if event.command:
         from recipes.guard.follow import follow
 

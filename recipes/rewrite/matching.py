@@ -9,7 +9,9 @@ from recipes._shell import arguments, calls
 from recipes._shell.nodes import Node, Redirect, Substitution, Word
 
 
-def find(line: str, wanted: list[str], in_backticks: bool) -> list[tuple[calls.Call, list[Word]]]:
+def find(
+    line: str, wanted: list[str], in_backticks: bool
+) -> list[tuple[calls.Invocation, list[Word]]]:
     """Each such command, with the words of it that matched `wanted`."""
     try:
         read = calls.Line(line)
@@ -37,7 +39,7 @@ def _can_be_edited(node: Node, in_backticks: bool) -> bool:
     return not (isinstance(node, Redirect) and node.operator == "<<-")
 
 
-def _matched(call: calls.Call, wanted: list[str]) -> list[Word]:
+def _matched(call: calls.Invocation, wanted: list[str]) -> list[Word]:
     count = len(call.args)
     if call.name in arguments.BEFORE_SUBCOMMAND and not "".join(wanted[1:2]).startswith("-"):
         count = len(arguments.subcommand(call.name, call.args).operands)

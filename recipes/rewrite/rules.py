@@ -8,7 +8,7 @@ from recipes._runtime import BadInput, Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes._shell.calls import Call
+    from recipes._shell.calls import Invocation
     from recipes._shell.nodes import Word
 
     # The text between two offsets is replaced.
@@ -57,7 +57,7 @@ class Rule:
             done = end
         return "".join([*pieces, line[done:]])
 
-    def _edits(self, line: str, call: Call, matched: list[Word]) -> list[Edit]:
+    def _edits(self, line: str, call: Invocation, matched: list[Word]) -> list[Edit]:
         # As typed, so that the message in `-m "-S"` is not taken for an option.
         typed = [line[word.start : word.end] for word in call.words]
         arguments = typed[1 : typed.index("--")] if "--" in typed else typed[1:]

@@ -35,7 +35,7 @@ def judge(event: Event, options: Options) -> Decision | None:
 
 def _written(line: calls.Line) -> dict[str, list[str]]:
     """Each file that the line writes, with the texts that go into it."""
-    innermost: dict[Node, calls.Call] = {call.command: call for call in line.calls}
+    innermost: dict[Node, calls.Invocation] = {call.command: call for call in line.calls}
     written: dict[str, list[str]] = {}
     for node in (node for script in line.scripts for node in _shell.walk(script)):
         if not isinstance(node, Pipeline):
@@ -54,7 +54,7 @@ def _written(line: calls.Line) -> dict[str, list[str]]:
     return written
 
 
-def _operands_written(call: calls.Call) -> list[str]:
+def _operands_written(call: calls.Invocation) -> list[str]:
     operands = [word for word in call.args if not word.startswith("-")]
     if call.name == "dd":
         operands = [word[3:] for word in operands if word.startswith("of=")]
@@ -64,7 +64,7 @@ def _operands_written(call: calls.Call) -> list[str]:
     return paths if call.name in ("tee", "sponge", "dd") else []
 
 
-def _printed(call: calls.Call, line: calls.Line) -> str:
+def _printed(call: calls.Invocation, line: calls.Line) -> str:
     fed = [line.targets[one.target] for one in call.command.redirects if one.operator[:2] == "<<"]
     return "\n".join([" ".join(call.args), *fed]) if call.name in _PRINTERS else ""
 

@@ -11,7 +11,7 @@ from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup
 from recipes import _shell
 from recipes._shell.arguments import UNKNOWN
-from recipes._shell.calls import Call
+from recipes._shell.calls import Invocation
 from recipes._shell.diagnose import is_shell_word
 from recipes._shell.nodes import Command, Compound, Node, Pipeline, Text, Word
 from recipes._shell.wrappers import SHELLS
@@ -100,7 +100,7 @@ def _after_double_brackets(nodes: list[Node]) -> set[Command]:
     return {node for node in nodes[next(tests, len(nodes)) :] if isinstance(node, Command)}
 
 
-def _started(call: Call) -> Iterator[Launch]:
+def _started(call: Invocation) -> Iterator[Launch]:
     words = list(zip(call.words, [call.program, *call.args], strict=True))
     if (call.name, call.args[:2]) == ("hookgen", ["trace", "--"]) and words[3:]:
         words = words[3:]

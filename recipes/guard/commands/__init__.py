@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._shell import wrappers
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _KNOWN = {
     "builtins.change_folder": "cd pushd popd",
@@ -81,7 +81,7 @@ _BUILD_TOOLS = ("npm", "pnpm", "yarn", "bun", "go", "cargo", "pip", "dotnet", "m
 _BUILD_VERBS = ("test", "build", "lint", "check", "fmt", "format", "install", "ci", "vet", "dev")
 
 
-def describe(call: Call) -> None:
+def describe(call: Process) -> None:
     """Add a call's effects to the plan."""
     verb = "".join(call.args[call.args[:1] == ["run"] :][:1])
     is_everyday = call.name in _BUILD_TOOLS and verb in _BUILD_VERBS

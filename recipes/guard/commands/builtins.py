@@ -6,12 +6,12 @@ import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import secrecy, words
-from recipes.guard.effects.shell import UNSET, Call
+from recipes.guard.effects.shell import UNSET, Process
 
 _LONGEST_FOLDER = 1024
 
 
-def change_folder(call: Call) -> None:
+def change_folder(call: Process) -> None:
     shell = call.shell
     target = next(iter(Arguments(call.args).operands), "")
     stack = shell.variables.get("DIRSTACK", [])
@@ -28,7 +28,7 @@ def change_folder(call: Call) -> None:
         shell.cwd_is_unset = UNSET in target
 
 
-def _fails_unnoticed(call: Call, folder: str) -> bool:
+def _fails_unnoticed(call: Process, folder: str) -> bool:
     """After `cd missing;` the line goes on where it was. An earlier command may make the folder."""
     shell = call.shell
     if shell.separator != ";" or len(shell.plan.calls) > 1 or UNKNOWN in folder or "*" in folder:
@@ -36,7 +36,7 @@ def _fails_unnoticed(call: Call, folder: str) -> bool:
     return not os.path.isdir(folder)
 
 
-def print_variables(call: Call) -> None:
+def print_variables(call: Process) -> None:
     names = Arguments(call.args).operands
     values = [value for name in names for value in words.lookup(name, call.shell) or ()]
     call.printed = "\n".join(values or [UNSET]).__str__
@@ -44,7 +44,7 @@ def print_variables(call: Call) -> None:
         secrecy.environment(call)
 
 
-def declare(call: Call) -> None:
+def declare(call: Process) -> None:
     if "-p" in call.args or call.args in ([], ["-x"]):
         print_variables(call)
     for word in call.args:
@@ -53,7 +53,7 @@ def declare(call: Call) -> None:
             call.shell.variables[name] = [value]
 
 
-def read(call: Call) -> None:
+def read(call: Process) -> None:
     """One pass of `while read name` stands for them all, so the name holds every line."""
     given = Arguments(call.args, "-d -n -N -p -t -u" if call.name == "read" else "-d -n -s -u")
     names = given.operands or ["REPLY"]
@@ -62,7 +62,7 @@ def read(call: Call) -> None:
         call.shell.variables[name] = lines
 
 
-def set_options(call: Call) -> None:
+def set_options(call: Process) -> None:
     given = Arguments(call.args, "-o")
     if not call.args:
         print_variables(call)
@@ -72,18 +72,18 @@ def set_options(call: Call) -> None:
         call.shell.variables["@"] = given.operands
 
 
-def shift(call: Call) -> None:
+def shift(call: Process) -> None:
     count = "".join(call.args[:1])
     variables = call.shell.variables
     if "@" in variables:
         variables["@"] = variables["@"][int(count[:9]) if count.isdecimal() else 1 :]
 
 
-def unset(call: Call) -> None:
+def unset(call: Process) -> None:
     call.shell.variables.update({name: [UNSET] for name in call.args})
 
 
-def test(call: Call) -> None:
+def test(call: Process) -> None:
     from recipes.guard.effects import flow
 
     flow.note_test(call.shell, call.args)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
 _REMOTE_PROGRAMS = ("ssh", "pdsh", "ansible")
@@ -13,12 +13,12 @@ _SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db", "ddl", "p
 _PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
 
 
-def follow(call: Call) -> bool:
+def follow(call: Process) -> bool:
     """Report the effects of what the call carries. False if it carries nothing."""
     return _runs_remotely(call) or _starts_another(call) or _runs_sql(call)
 
 
-def _runs_remotely(call: Call) -> bool:
+def _runs_remotely(call: Process) -> bool:
     """Follow the command in `gcloud compute ssh`, `fly ssh console`, `heroku run` and their kin."""
     args = call.args
     if call.name == "heroku" and args[:1] == ["run"]:
@@ -36,7 +36,7 @@ def _runs_remotely(call: Call) -> bool:
     return True
 
 
-def _starts_another(call: Call) -> bool:
+def _starts_another(call: Process) -> bool:
     """A program with a well-known command among its arguments is taken for a wrapper."""
     args = call.args
     for at, (before, word, after) in enumerate(zip(["", *args], args[:8], args[1:])):
@@ -47,7 +47,7 @@ def _starts_another(call: Call) -> bool:
     return False
 
 
-def _runs_sql(call: Call) -> bool:
+def _runs_sql(call: Process) -> bool:
     args = call.args
     names = (word.partition("=")[0].lstrip("-") for word in [call.name, *args[:100]])
     takes_sql = any(

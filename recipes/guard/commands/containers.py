@@ -5,7 +5,7 @@ from __future__ import annotations
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import services, verbs
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.shell import SECRET, Call
+from recipes.guard.effects.shell import SECRET, Process
 
 _VALUED = (
     "-e -u -w -c -n -p -f -l -o -H --env --env-file --user --workdir --container --namespace "
@@ -17,7 +17,7 @@ _CHANGES = ("apply", "replace", "set", "patch", "scale")
 _REPLACEABLE = ("pod", "pods", "po", "job", "jobs")
 
 
-def container(call: Call) -> None:
+def container(call: Process) -> None:
     verb, *rest = Arguments(call.args, _VALUED, in_order=True).operands or [""]
     is_compose = verb == "compose" or call.name.endswith("compose")
     if verb in ("compose", "container"):
@@ -49,7 +49,7 @@ def container(call: Call) -> None:
         services.check(call)
 
 
-def _takes_every_container(call: Call, words: list[str]) -> bool:
+def _takes_every_container(call: Process, words: list[str]) -> bool:
     """`docker rm -f` or `-v`, on a listing of the containers that no filter narrows."""
     listings = [one for one in call.shell.plan.calls[-6:] if {"ps", "ls"} & {*one.args[:2]}]
     is_whole = any(not Arguments(one.args).has("-f --filter") for one in listings)

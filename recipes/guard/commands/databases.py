@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _STATEMENT_OPTIONS = "-c -e -q -Q --command --execute --query --eval -cmd"
 _EMBEDDED = ("sqlite", "duckdb")
@@ -20,7 +20,7 @@ _NARROWED = r"\b(?:where\s+(?!(?:1\s*=\s*1|true|1)\s*$)|limit\s)"
 _MONGO = r"\.(?:dropDatabase|drop)\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)"
 
 
-def client(call: Call) -> None:
+def client(call: Process) -> None:
     if call.name.endswith("-cli"):
         words = [word.upper() for word in call.args + call.stdin().strip(UNKNOWN).split()]
         destroys = "FLUSHALL" in words or "FLUSHDB" in words
@@ -38,7 +38,7 @@ def client(call: Call) -> None:
         call.risk("database")
 
 
-def _embedded(call: Call) -> Arguments:
+def _embedded(call: Process) -> Arguments:
     return Arguments(call.args, "-separator -init -cmd -c", in_order=True)
 
 
@@ -59,7 +59,7 @@ def is_destructive(sql: str) -> bool:
     return False
 
 
-def _scripts(call: Call) -> list[str]:
+def _scripts(call: Process) -> list[str]:
     if call.name in _EMBEDDED:
         given = _embedded(call)
         return [*given.operands[1:], *given.values("-cmd -c"), call.stdin()]

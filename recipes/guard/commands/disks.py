@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import UNSET, Call
+from recipes.guard.effects.shell import UNSET, Process
 
 # With one of these a program only looks.
 _LOOKS = {
@@ -25,7 +25,7 @@ _WRITES = {
 _PARTED_VERBS = ("mklabel", "mktable", "mkpart", "rm", "resizepart")
 
 
-def disk_tool(call: Call) -> None:
+def disk_tool(call: Process) -> None:
     given = Arguments(call.args)
     # For other file systems, -n gives a name.
     kind = "".join(Arguments(call.args, "-t --type").values("-t --type")) + call.program

@@ -7,7 +7,7 @@ import os
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import overwrites
 from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import NOT_EMPTY, Call
+from recipes.guard.effects.shell import NOT_EMPTY, Process
 
 _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",
@@ -18,7 +18,7 @@ _TEMPLATES = (".example", ".sample", ".template", ".dist")
 _RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod"
 
 
-def remove(call: Call) -> None:
+def remove(call: Process) -> None:
     given = Arguments(call.args, "-n -s --iterations --size" if call.name == "shred" else "")
     recursive = given.has("-r -R --recursive") or call.name in _ALWAYS_RECURSIVE
     for path in given.operands:
@@ -27,24 +27,24 @@ def remove(call: Call) -> None:
         call.risk("git-discard", "worktrees", [UNKNOWN])
 
 
-def _listed_worktrees(call: Call) -> bool:
+def _listed_worktrees(call: Process) -> bool:
     """After `git worktree list`, a path that is not known may be any worktree."""
     gits = (step.args for step in call.shell.plan.calls if step.name == "git")
     return any(("worktree", "list") in zip(args, args[1:]) for args in gits)
 
 
-def make_folder(call: Call) -> None:
+def make_folder(call: Process) -> None:
     call.shell.plan.made.update(map(call.resolve, Arguments(call.args, "-m").operands))
 
 
-def touch(call: Call) -> None:
+def touch(call: Process) -> None:
     for path in Arguments(call.args, "-d -r -t").operands:
         if not os.path.lexists(call.resolve(path)):
             effect = call.touch("write", path)
             effect.only_creates, effect.content = True, str
 
 
-def copy(call: Call) -> None:
+def copy(call: Process) -> None:
     given = Arguments(call.args, _COPY_VALUED.get(call.name, "-t -S --target-directory"))
     paths = given.operands + given.values("-t --target-directory")
     if len(paths) < 2:
@@ -70,14 +70,14 @@ def copy(call: Call) -> None:
                 _replaces(call, effect, source)
 
 
-def _replaces(call: Call, effect: Effect, source: str) -> None:
+def _replaces(call: Process, effect: Effect, source: str) -> None:
     """`sort a > b && mv b a` is an edit, and loses no more than any other."""
     if not call.shell.is_saved(os.path.normpath(effect.path)) and not call.is_remote:
         is_edit = call.resolve(source) in call.shell.files and source != "/dev/null"
         effect.source = "" if is_edit else call.resolve(source)
 
 
-def _write_copy(call: Call, source: str, target: str) -> Effect:
+def _write_copy(call: Process, source: str, target: str) -> Effect:
     effect = call.touch("write", target)
     is_backup = _is_backup(call.resolve(source), call.resolve(target))
     effect.only_creates = call.name == "ln" or is_backup or source.endswith(_TEMPLATES)
@@ -98,7 +98,7 @@ def _is_remote(path: str) -> bool:
     return len(path.partition(":")[0]) > 1 and ":" in path.partition("/")[0]
 
 
-def rsync(call: Call) -> None:
+def rsync(call: Process) -> None:
     given = Arguments(call.args, _RSYNC_VALUED)
     if len(given.operands) < 2 or given.has("-n --dry-run --list-only"):
         return
@@ -122,7 +122,7 @@ def rsync(call: Call) -> None:
                 _replaces(call, effect, source)
 
 
-def rclone(call: Call) -> None:
+def rclone(call: Process) -> None:
     from recipes.guard.commands import services
 
     given = Arguments(call.args, "--exclude --include --config --transfers")
@@ -133,7 +133,7 @@ def rclone(call: Call) -> None:
         call.touch("delete", target, recursive=True)
 
 
-def robocopy(call: Call) -> None:
+def robocopy(call: Process) -> None:
     switches = {word.lower().lstrip("/") for word in call.args[2:]}
     if len(call.args) > 2 and "l" not in switches:
         source, target = (word.replace("\\", "/") for word in call.args[:2])
@@ -143,7 +143,7 @@ def robocopy(call: Call) -> None:
             call.touch("move", source, recursive=True)
 
 
-def write(call: Call) -> None:
+def write(call: Process) -> None:
     given = Arguments(call.args, "-s -r --size --reference" if call.name == "truncate" else "")
     for path in given.operands:
         effect = call.touch("write", path)
@@ -154,13 +154,13 @@ def write(call: Call) -> None:
             overwrites.wipes(call, path)
 
 
-def dd(call: Call) -> None:
+def dd(call: Process) -> None:
     for word in call.args:
         if word.startswith(("if=", "of=")):
             call.touch("read" if word[0] == "i" else "write", word[3:])
 
 
-def permissions(call: Call) -> None:
+def permissions(call: Process) -> None:
     # In `chmod -x file` the mode looks like an option.
     modes = [word for word in call.args if word[:1] == "-" and word[1:2] in ("r", "w", "x")]
     given = Arguments([word for word in call.args if word not in modes], "-m --modify")
@@ -171,7 +171,7 @@ def permissions(call: Call) -> None:
         effect.mode = mode if call.name == "chmod" else ""
 
 
-def archive(call: Call) -> None:
+def archive(call: Process) -> None:
     words = list(call.args)
     if call.name == "zip" and "-x" in words:
         words = words[: words.index("-x")]
@@ -190,7 +190,7 @@ def archive(call: Call) -> None:
                 call.touch("move", inside, recursive=True)
 
 
-def make_key(call: Call) -> None:
+def make_key(call: Process) -> None:
     given = Arguments(call.args, "-f -t -b -C -N -P")
     if not given.has("-l -y -e -F -R -Y -B"):
         for path in given.values("-f"):

@@ -1,10 +1,10 @@
-"""`find` and `fd`. What they would print or act on is a Selection, tried later on git's files."""
+"""`find` and `fd`. What they select is worked out later, from the files that git lists."""
 
 from __future__ import annotations
 
 from recipes._shell.arguments import Arguments
-from recipes.guard.effects.selection import Selection, Term
-from recipes.guard.effects.shell import FOUND, Call
+from recipes.guard.effects.selection import FindSelection, Term
+from recipes.guard.effects.shell import FOUND, Process
 
 _STARTS = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTS = ("-print", "-print0", "-printf")
@@ -16,7 +16,7 @@ _WITH_VALUE = frozenset({
 })  # fmt: skip
 
 
-def find(call: Call) -> None:
+def find(call: Process) -> None:
     words = [word for word in call.args if word not in ("-H", "-L", "-P", "-E")]
     count = next((at for at, word in enumerate(words) if word[:1] in ("-", "(", "!")), len(words))
     roots = words[:count] or ["."]
@@ -36,7 +36,7 @@ def find(call: Call) -> None:
     call.printed = lambda: "\n".join(listed)
 
 
-def fd(call: Call) -> None:
+def fd(call: Process) -> None:
     starts = [
         at for at, word in enumerate(call.args) if word in ("-x", "-X", "--exec", "--exec-batch")
     ]
@@ -52,17 +52,17 @@ def fd(call: Call) -> None:
     call.start(["find", *(roots or ["."]), *tests, *action])
 
 
-def listing(call: Call, roots: list[str], tests: list[str]) -> str:
+def listing(call: Process, roots: list[str], tests: list[str]) -> str:
     """What `find` would print, for another program that walks folders."""
     terms = [*_terms(tests)[0], ("-print", "")]
     return "\n".join(_select(call, roots, terms, len(terms) - 1))
 
 
-def _select(call: Call, roots: list[str], terms: list[Term], action: int) -> list[str]:
+def _select(call: Process, roots: list[str], terms: list[Term], action: int) -> list[str]:
     selections = call.shell.selections
     first = len(selections)
     call.shell.spend(len(roots) * len(terms))
-    selections += (Selection(call.resolve(root), root, terms, action) for root in roots)
+    selections += (FindSelection(call.resolve(root), root, terms, action) for root in roots)
     return [f"{FOUND}{number}{FOUND}" for number in range(first, len(selections))]
 
 

@@ -7,8 +7,7 @@ import os
 from recipes._shell import arguments
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.plan import Step
-from recipes.guard.effects.shell import Call, absolute
+from recipes.guard.effects.shell import Process, absolute
 
 _MODULES = arguments.by_name({
     "reset checkout switch restore clean rm worktree read-tree checkout-index": "git_work",
@@ -18,7 +17,7 @@ _MODULES = arguments.by_name({
 _HOOKED = ("commit", "push", "merge", "rebase", "pull", "am", "cherry-pick", "revert")
 
 
-def subcommand(call: Step) -> tuple[str, list[str], str]:
+def subcommand(call: Process) -> tuple[str, list[str], str]:
     """The subcommand, its arguments, and the folder that it works in."""
     given = arguments.subcommand("git", call.args)
     name, *words = given.operands or [""]
@@ -26,7 +25,7 @@ def subcommand(call: Step) -> tuple[str, list[str], str]:
     return name, words, os.path.normpath(absolute(folder, call.cwd))
 
 
-def git(call: Call) -> None:
+def git(call: Process) -> None:
     name, words, call.cwd = subcommand(call)
     if "--help" in words or "-h" in words:
         return
@@ -44,7 +43,7 @@ def git(call: Call) -> None:
         _EVERYDAY[name](call, words)
 
 
-def _add(call: Call, words: list[str]) -> None:
+def _add(call: Process, words: list[str]) -> None:
     given = Arguments(words)
     if given.has("-A --all -u") or "." in given.operands:
         call.shell.staged = "tracked" if given.has("-u") else "all"
@@ -53,18 +52,18 @@ def _add(call: Call, words: list[str]) -> None:
             call.touch("read", path)
 
 
-def _commit(call: Call, words: list[str]) -> None:
+def _commit(call: Process, words: list[str]) -> None:
     if call.shell.staged or Arguments(words, "-m -F").has("-a --all"):
         call.shell.saved = call.shell.staged or "tracked"
 
 
-def _show(call: Call, words: list[str]) -> None:
+def _show(call: Process, words: list[str]) -> None:
     for word in Arguments(words).operands:
         if path := word.partition(":")[2]:
             call.touch("read", path)
 
 
-def _apply(call: Call, words: list[str]) -> None:
+def _apply(call: Process, words: list[str]) -> None:
     """`git diff | git apply -R`. A patch that is kept in a file can be applied again."""
     given = Arguments(words, "-p -i")
     is_substituted = any(word.startswith("/dev/fd/") for word in call.args)
@@ -81,22 +80,22 @@ def _apply(call: Call, words: list[str]) -> None:
         call.risk("git-discard", "changes", paths).path = source.cwd
 
 
-def patch(call: Call) -> None:
+def patch(call: Process) -> None:
     _apply(call, call.args)
 
 
-def _clone(call: Call, words: list[str]) -> None:
+def _clone(call: Process, words: list[str]) -> None:
     for word in Arguments(words, "-b --branch --depth").operands[-1:]:
         name = word.rpartition("/")[2].removesuffix(".git") if ":" in word else word
         call.shell.plan.made.add(call.resolve(name))
 
 
-def _submodule(call: Call, words: list[str]) -> None:
+def _submodule(call: Process, words: list[str]) -> None:
     if words[:1] == ["foreach"]:
         call.start(["sh", "-c", " ".join(Arguments(words[1:], in_order=True).operands)])
 
 
-def _move(call: Call, words: list[str]) -> None:
+def _move(call: Process, words: list[str]) -> None:
     given = Arguments(words)
     for path in given.operands[:-1]:
         call.touch("move", path, recursive=True)
@@ -104,7 +103,7 @@ def _move(call: Call, words: list[str]) -> None:
         call.touch("write", given.operands[1]).source = call.resolve(given.operands[0])
 
 
-def _credential(call: Call, words: list[str]) -> None:
+def _credential(call: Process, words: list[str]) -> None:
     if words[:1] == ["fill"]:
         secrecy.prints(call)
 

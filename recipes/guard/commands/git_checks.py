@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _NOWHERE = ("/dev/null", TMP)
 _COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --trailer -o --push-option"
@@ -16,7 +16,7 @@ _SKIP_LISTS = (
 )  # fmt: skip
 
 
-def check(call: Call, verb: str, words: list[str]) -> None:
+def check(call: Process, verb: str, words: list[str]) -> None:
     """For a subcommand that runs hooks."""
     # `-uno` is --untracked-files=no.
     given = Arguments([word for word in words if not word.startswith(("-u", "-S"))], _COMMIT_VALUED)
@@ -36,7 +36,7 @@ def check(call: Call, verb: str, words: list[str]) -> None:
         call.risk("skip-checks")
 
 
-def _config(call: Call, words: list[str]) -> None:
+def _config(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-f --file")
     names = [word.lower() for word in given.operands]
     if "core.hookspath" in names:
@@ -45,7 +45,7 @@ def _config(call: Call, words: list[str]) -> None:
             call.risk("skip-checks")
 
 
-def _sparse_checkout(call: Call, words: list[str]) -> None:
+def _sparse_checkout(call: Process, words: list[str]) -> None:
     verb, *patterns = Arguments(words).operands or [""]
     keeps = any(".claude" in pattern or pattern == "/*" for pattern in patterns)
     drops = any(pattern.startswith("!") and ".claude" in pattern for pattern in patterns)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from recipes._runtime import worktree
 from recipes._shell.arguments import Arguments
-from recipes.guard.effects.plan import Step
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _SHARED = ("main", "master", "trunk", "develop", "production", "prod", "release")
 # A push to a remote of one of these names deploys.
@@ -13,13 +12,13 @@ _HOSTS = ("heroku", "dokku", "production", "prod", "live")
 _PUSH_VALUED = "-o --push-option --repo --receive-pack"
 
 
-def branch_of(call: Step) -> str:
+def branch_of(call: Process) -> str:
     """The branch that is checked out when the call runs."""
     tree = worktree.top(call.cwd)
     return call.branch or (worktree.branch(tree) if tree else "")
 
 
-def pushed_branches(call: Step, words: list[str]) -> list[str]:
+def pushed_branches(call: Process, words: list[str]) -> list[str]:
     """The branches on the remote that `git push` with these arguments changes."""
     names = [
         spec.lstrip("+").rpartition(":")[2] for spec in Arguments(words, _PUSH_VALUED).operands[1:]
@@ -34,7 +33,7 @@ def _is_shared(branch: str) -> bool:
     return branch in _SHARED or branch.startswith("release/")
 
 
-def _push(call: Call, words: list[str]) -> None:
+def _push(call: Process, words: list[str]) -> None:
     given = Arguments(words, _PUSH_VALUED)
     marks = {spec[:1] for spec in given.operands[1:]}
     if given.has("-n --dry-run"):
@@ -48,7 +47,7 @@ def _push(call: Call, words: list[str]) -> None:
         call.risk("deploy")
 
 
-def _stash(call: Call, words: list[str]) -> None:
+def _stash(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-m --message")
     verb, *rest = given.operands or ["push"]
     shell = call.shell
@@ -62,29 +61,29 @@ def _stash(call: Call, words: list[str]) -> None:
             call.risk("hooks-missing", "new-hooks")
 
 
-def _branch(call: Call, words: list[str]) -> None:
+def _branch(call: Process, words: list[str]) -> None:
     given = Arguments(words)
     if given.has("-D") or (given.has("-d --delete") and given.has("-f --force")):
         is_shared = any(map(_is_shared, given.operands))
         call.risk("git-history", "" if is_shared else "branches", given.operands)
 
 
-def _reflog(call: Call, words: list[str]) -> None:
+def _reflog(call: Process, words: list[str]) -> None:
     if words[:1] in (["expire"], ["delete"], ["drop"]):
         _rewrite(call, words)
 
 
-def _collect(call: Call, words: list[str]) -> None:
+def _collect(call: Process, words: list[str]) -> None:
     if {"now", "all"} & {*Arguments(words).values("--prune")}:
         call.risk("git-history")
 
 
-def _rewrite(call: Call, words: list[str]) -> None:
+def _rewrite(call: Process, words: list[str]) -> None:
     if not Arguments(words).has("-n --dry-run --analyze"):
         call.risk("git-history")
 
 
-def _update_ref(call: Call, words: list[str]) -> None:
+def _update_ref(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-m")
     names = given.operands[:1] if given.has("-d") else []
     if any(name.startswith(("HEAD", "refs/heads/", "refs/stash")) for name in names):

@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import FOUND, Call
+from recipes.guard.effects.shell import FOUND, Process
 
 
-def _discards(call: Call, paths: list[str], *, staged_too: bool = True) -> None:
+def _discards(call: Process, paths: list[str], *, staged_too: bool = True) -> None:
     """No paths means the whole working tree."""
     if not all(call.shell.is_saved(call.resolve(path)) for path in paths or ["."]):
         wanted = ["." if UNKNOWN in path or FOUND in path else path for path in paths]
         call.risk("git-discard", "changes" if staged_too else "edits", wanted)
 
 
-def _reset(call: Call, words: list[str]) -> None:
+def _reset(call: Process, words: list[str]) -> None:
     given = Arguments(words)
     if given.has("--hard"):
         _discards(call, [])
@@ -24,7 +24,7 @@ def _reset(call: Call, words: list[str]) -> None:
         call.risk("git-history", "commits", given.operands[:1])
 
 
-def _checkout(call: Call, words: list[str]) -> None:
+def _checkout(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-b -B --orphan")
     if given.has("--ours --theirs -m --merge"):
         return
@@ -39,12 +39,12 @@ def _checkout(call: Call, words: list[str]) -> None:
         _switch(call, words)
 
 
-def _is_path(call: Call, word: str) -> bool:
+def _is_path(call: Process, word: str) -> bool:
     """`git checkout docs` may mean a branch, but is asked about only if docs/ has changes."""
     return word.startswith((":", FOUND)) or "*" in word or os.path.lexists(call.resolve(word))
 
 
-def _switch(call: Call, words: list[str]) -> None:
+def _switch(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-b -B -c -C --create --orphan")
     if given.has("-f --force --discard-changes"):
         _discards(call, [])
@@ -54,14 +54,14 @@ def _switch(call: Call, words: list[str]) -> None:
         call.risk("hooks-missing", "hooks", ["@{-1}" if commit == "-" else commit])
 
 
-def _switch_only(call: Call, words: list[str]) -> None:
+def _switch_only(call: Process, words: list[str]) -> None:
     """Unlike `checkout`, `switch --orphan` removes every tracked file."""
     _switch(call, words)
     if "--orphan" in words:
         call.risk("hooks-missing", "hooks")
 
 
-def _restore(call: Call, words: list[str]) -> None:
+def _restore(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-s --source")
     staged = given.has("-S --staged")
     if (
@@ -73,13 +73,13 @@ def _restore(call: Call, words: list[str]) -> None:
         _rewrites(call, given.operands if given.has("-s --source") else [])
 
 
-def _rewrites(call: Call, paths: list[str]) -> None:
+def _rewrites(call: Process, paths: list[str]) -> None:
     """A file taken from another commit is written, as far as protected paths go."""
     for path in paths:
         call.touch("write", path)
 
 
-def _clean(call: Call, words: list[str]) -> None:
+def _clean(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-e --exclude")
     ignored = [flag for flag in ("-x", "-X") if given.has(flag)]
     if given.has("-n --dry-run") or (call.shell.saved == "all" and not ignored):
@@ -92,7 +92,7 @@ def _clean(call: Call, words: list[str]) -> None:
     call.risk("git-clean", "untracked", given.operands).flags = flags
 
 
-def _remove(call: Call, words: list[str]) -> None:
+def _remove(call: Process, words: list[str]) -> None:
     given = Arguments(words)
     if given.has("--cached -n --dry-run") or not given.operands:
         return
@@ -103,7 +103,7 @@ def _remove(call: Call, words: list[str]) -> None:
         call.touch("move", path, recursive=given.has("-r"))
 
 
-def _worktree(call: Call, words: list[str]) -> None:
+def _worktree(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-b -B")
     verb, path, *_ = [*given.operands, "", ""]
     folder = call.resolve(path)
@@ -113,7 +113,7 @@ def _worktree(call: Call, words: list[str]) -> None:
         call.risk("git-discard", "worktrees", [UNKNOWN if path == UNKNOWN else folder])
 
 
-def _overwrite(call: Call, words: list[str]) -> None:
+def _overwrite(call: Process, words: list[str]) -> None:
     given = Arguments(words)
     forces = given.has("-f --force") or (given.has("--reset") and given.has("-u"))
     if forces and not given.has("--prefix"):

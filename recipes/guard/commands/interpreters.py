@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import DOWNLOAD, UNSET, Call
+from recipes.guard.effects.shell import DOWNLOAD, UNSET, Process
 
 _CODE_OPTIONS = {"python": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
@@ -24,7 +24,7 @@ _PRINTED_VARIABLE = (
 MAX_READ_IN_FULL = 100_000
 
 
-def interpreter(call: Call) -> None:
+def interpreter(call: Process) -> None:
     name = "python" if call.name.startswith("py") else call.name
     words = ["-e", *call.args[1:]] if name == "deno" and call.args[:1] == ["eval"] else call.args
     if name == "python" and "-m" in words[:3]:
@@ -59,14 +59,14 @@ def interpreter(call: Call) -> None:
         snippets.follow(call, code, name if name in _CODE_OPTIONS else "node")
 
 
-def _is_hookgen(call: Call, script: str) -> bool:
+def _is_hookgen(call: Process, script: str) -> bool:
     """The generated folder, or a plugin's root, can be run as a program."""
     folder = call.resolve(script).removesuffix("__main__.py")
     is_unknown = UNSET in script or UNKNOWN in script
     return "hookgen" in script or is_unknown or os.path.isdir(os.path.join(folder, "recipes"))
 
 
-def _print_variables(call: Call, code: str) -> None:
+def _print_variables(call: Process, code: str) -> None:
     import re
 
     names = re.findall(_PRINTED_VARIABLE, code[:MAX_READ_IN_FULL])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from recipes._shell import wrappers
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.shell import Call, unknown
+from recipes.guard.effects.shell import Process, unknown
 
 _MAX_ITEMS = 200
 _PACKAGE_VERBS = (
@@ -16,7 +16,7 @@ _PACKAGE_VERBS = (
 _LOADERS = ("dotenv", "dotenvx", "doppler", "op", "infisical", "aws-vault", "chamber", "railway")
 
 
-def start(call: Call, inner: wrappers.Inner) -> None:
+def start(call: Process, inner: wrappers.Inner) -> None:
     words = ["sh", "-c", inner.script] if inner.script else inner.words
     if call.name == "sudo" and not words and inner.given.has("-s -i"):
         words = ["sh"]
@@ -33,7 +33,7 @@ def start(call: Call, inner: wrappers.Inner) -> None:
     call.shell.variables = outside
 
 
-def package_manager(call: Call) -> None:
+def package_manager(call: Process) -> None:
     """Yarn, pnpm and bun also run a program that is named with no verb before it."""
     from recipes.guard.commands import services
 
@@ -45,7 +45,7 @@ def package_manager(call: Call) -> None:
         call.start(given.operands)
 
 
-def java(call: Call) -> None:
+def java(call: Process) -> None:
     """A jar with subcommands is a program like any other."""
     if "-jar" in call.args[:-1]:
         jar, *args = call.args[call.args.index("-jar") + 1 :]
@@ -53,7 +53,7 @@ def java(call: Call) -> None:
             call.start([jar.rpartition("/")[2], *args])
 
 
-def xargs(call: Call) -> None:
+def xargs(call: Process) -> None:
     given = Arguments(call.args, wrappers.PLAIN[call.name], in_order=True)
     source = "".join(given.values("-a --arg-file")[:1]) or "-"
     if source != "-":

@@ -8,7 +8,7 @@ import re
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.commands import databases, find
 from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 # A value is a list of texts: one for a string, several for an array.
 Value = list[str]
@@ -58,7 +58,7 @@ def one(value: Value) -> str:
 class Library:
     """Reports the effects of the functions that one piece of code calls."""
 
-    def __init__(self, call: Call, code: str, language: str) -> None:
+    def __init__(self, call: Process, code: str, language: str) -> None:
         self.call = call
         self.language = language
         # Code that fills its environment from a file is loading it, as `source` does.

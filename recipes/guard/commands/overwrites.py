@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zprofile", ".zshenv", ".gitconfig")
 
 
-def redirected(call: Call, target: str) -> None:
+def redirected(call: Process, target: str) -> None:
     """What `> target` costs, beyond being a write."""
     home = os.path.normpath(os.path.expanduser("~"))
     if target.endswith(_START_UP) and os.path.dirname(call.resolve(target)) == home:
@@ -18,7 +18,7 @@ def redirected(call: Call, target: str) -> None:
         wipes(call, target)
 
 
-def _loses_old_text(call: Call, target: str) -> bool:
+def _loses_old_text(call: Process, target: str) -> bool:
     """Whether the target gets nothing, or a commit's text. `sort a > a` empties its own input."""
     if call.name == "git":
         return "show" in call.args or "cat-file" in call.args
@@ -26,7 +26,7 @@ def _loses_old_text(call: Call, target: str) -> bool:
     return is_silent or (target in call.args and call.name not in ("echo", "printf"))
 
 
-def wipes(call: Call, path: str) -> None:
+def wipes(call: Process, path: str) -> None:
     """The call leaves a file empty, or as it was in some commit."""
     file = call.resolve(path)
     if os.path.isfile(file) and not call.is_remote and not call.shell.is_saved(file):

@@ -9,7 +9,7 @@ from recipes._shell import MAX_CHARACTERS, LimitError
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import secrecy
 from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Call, unknown
+from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Process, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ _VALUED = (
 _PASSES_ON = ("where-object", "where", "?", "sort-object", "select-object")
 
 
-def from_bash(call: Call) -> None:
+def from_bash(call: Process) -> None:
     options = [word.lower().lstrip("/-") if word[:1] in "/-" else "" for word in call.args]
     starts = [at + 1 for at, option in enumerate(options) if option in ("c", "k", "command")]
     if call.name == "powershell" and not {"f", "file"} & {*options}:
@@ -77,10 +77,10 @@ def follow(line: str, shell: Shell) -> None:
         effect = (
             "delete" if method.lower() == "delete" else "read" if method[0] in "Rr" else "write"
         )
-        call = Call(shell, [f"{kind}::{method}", _value(path, shell)], unknown, shell.cwd)
+        call = Process(shell, [f"{kind}::{method}", _value(path, shell)], unknown, shell.cwd)
         call.touch(effect, call.args[0], recursive=kind.lower() == "directory")
     if re.search(r"(?i)\b(iex|invoke-expression)\W{1,4}(iwr|irm|invoke-|new-object)", line):
-        shell.run(Call(shell, [DOWNLOAD], unknown, shell.cwd))
+        shell.run(Process(shell, [DOWNLOAD], unknown, shell.cwd))
 
 
 def _joined(match: re.Match[str]) -> str:
@@ -94,7 +94,7 @@ def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
         shell.variables[typed[0].lower()] = [_value(typed[2], shell) if is_text else UNKNOWN]
         return unknown if is_text or not typed[2:] else _statement(typed[2:], stdin, shell)
     words = [_value(word, shell) for word in typed]
-    call = Call(shell, words, stdin, shell.cwd)
+    call = Process(shell, words, stdin, shell.cwd)
     name = call.name.lower()
     for mark, target in zip(typed, words[1:]):
         if mark.endswith(">"):
@@ -115,7 +115,7 @@ def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
     return call.output
 
 
-def _as_posix(program: str, call: Call) -> list[str]:
+def _as_posix(program: str, call: Process) -> list[str]:
     named: dict[str, str] = {}
     operands: list[str] = []
     rest = iter(call.args)

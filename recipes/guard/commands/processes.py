@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from recipes._shell.arguments import UNKNOWN, Arguments, program_name
-from recipes.guard.effects.plan import Step
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _RUNTIMES = (
     "", "node", "nodejs", "bun", "deno", "python", "pythonw", "java", "ruby", "php",
@@ -16,7 +15,7 @@ _FINDERS = ("pgrep", "pidof", "ps", "get-process", "gps")
 _LOOKED_BACK = 8
 
 
-def by_name(call: Call) -> None:
+def by_name(call: Process) -> None:
     if call.cwd.startswith(UNKNOWN) and not call.is_remote:
         return  # In a container, it reaches only that container's processes.
     if call.name == "killall5" or (
@@ -25,7 +24,7 @@ def by_name(call: Call) -> None:
         call.risk("kill-runtime")
 
 
-def kill(call: Call) -> None:
+def kill(call: Process) -> None:
     if call.args[:1] in (["-0"], ["-l"]):
         return
     is_found = not call.args or any(UNKNOWN in word for word in call.args)
@@ -33,7 +32,7 @@ def kill(call: Call) -> None:
         call.risk("kill-runtime")
 
 
-def windows(call: Call) -> None:
+def windows(call: Process) -> None:
     """`taskkill /IM node.exe`, `Stop-Process -Name node`, or a pipe from `Get-Process node`."""
     options = [word.lower().lstrip("/-") for word in call.args]
     names = [name for flag, name in zip(options, call.args[1:]) if flag in ("im", "name")]
@@ -44,7 +43,7 @@ def windows(call: Call) -> None:
         call.risk("kill-runtime")
 
 
-def _found_runtime(call: Call) -> bool:
+def _found_runtime(call: Process) -> bool:
     """Whether the commands just before this one list every process of a runtime."""
     filters: list[str] = []
     for step in reversed(call.shell.plan.calls[-_LOOKED_BACK:]):
@@ -62,7 +61,7 @@ def _found_runtime(call: Call) -> bool:
     return False
 
 
-def _selects_runtime(step: Step) -> bool:
+def _selects_runtime(step: Process) -> bool:
     # A signal's name or PowerShell's -Name is not a cluster of options.
     words = [one for one in step.args if not (one[:1] == "-" and one[1:2].isupper() and one[2:])]
     given = Arguments(words, _VALUED)

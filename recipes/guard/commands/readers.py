@@ -6,7 +6,7 @@ import os
 
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _SHOW_VALUED = {"cut": "-d -f -c -b", "sort": "-k -t -o", "diff": "-x -I --exclude", "column": "-s"}
 _SEARCH_VALUED = (
@@ -16,7 +16,7 @@ _SEARCH_VALUED = (
 _PROGRAM_VALUED = "-e -f -F -v --expression --file --from-file --indent"
 
 
-def show(call: Call) -> None:
+def show(call: Process) -> None:
     given = Arguments(call.args, _SHOW_VALUED.get(call.name, ""))
     if not (call.name == "diff" and given.has("-q --brief")):
         for path in given.operands:
@@ -28,7 +28,7 @@ def show(call: Call) -> None:
             call.touch("write", path)
 
 
-def search(call: Call) -> None:
+def search(call: Process) -> None:
     given = Arguments(call.args, _SEARCH_VALUED)
     paths = given.operands[not given.has("-e -f --regexp --file") :]
     recursive = given.has("-r -R --recursive") or "grep" not in call.name
@@ -44,7 +44,7 @@ def search(call: Call) -> None:
             call.touch("read", os.path.join(next(iter(paths), "."), pattern)).is_filter = True
 
 
-def _searched(call: Call, given: Arguments, roots: list[str]) -> str:
+def _searched(call: Process, given: Arguments, roots: list[str]) -> str:
     """Any file that a search looks in may be among those that it lists."""
     from recipes.guard.commands import find
 
@@ -53,7 +53,7 @@ def _searched(call: Call, given: Arguments, roots: list[str]) -> str:
     return find.listing(call, roots or ["."], ["-type", "f", "(", *choices[1:], ")"])
 
 
-def program(call: Call) -> None:
+def program(call: Process) -> None:
     """sed, awk and jq take a program, then files."""
     words = [word for word in call.args if word]  # macOS writes `sed -i ''`
     if call.name == "yq" and words[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]):
@@ -72,7 +72,7 @@ def program(call: Call) -> None:
         call.touch("write" if in_place else "read", path)
 
 
-def openssl(call: Call) -> None:
+def openssl(call: Process) -> None:
     given = Arguments(call.args, "-in -out -keyout")
     for path in given.values("-out -keyout"):
         call.touch("write", path).only_creates = True

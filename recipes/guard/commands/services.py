@@ -6,7 +6,7 @@ import os
 
 from recipes.guard.commands import carriers, known, phrases, programs, verbs
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _REHEARSALS = (
     "--dry", "-dry-run", "--help", "-help", "--preview-only", "--pretend", "--what-if", "--noop",
@@ -27,7 +27,7 @@ _TASKS_THAT_SHIP = ("migrate", "release", "promote", "ship", "rollback")
 _PASS_WHEN_LOCAL = ("infrastructure", "publish", "deploy", "service-delete")
 
 
-def check(call: Call) -> None:
+def check(call: Process) -> None:
     if call.name in ("gh", "glab", "az") and call.args[:1] in (["api"], ["rest"]):
         from recipes.guard.commands import web
 
@@ -48,7 +48,7 @@ def check(call: Call) -> None:
         call.risk(rule)
 
 
-def check_script(call: Call, script: str, args: list[str]) -> None:
+def check_script(call: Process, script: str, args: list[str]) -> None:
     """A script that cannot be read is judged by its name and arguments, if they name production."""
     if _stage(call, [script, *args]) == "production":
         stem = script.rpartition("/")[2].partition(".")[0]
@@ -57,14 +57,14 @@ def check_script(call: Call, script: str, args: list[str]) -> None:
             call.risk(rule)
 
 
-def check_input(call: Call) -> None:
+def check_input(call: Process) -> None:
     """A program that takes its subcommands as text, as `nsupdate` and `lftp` do."""
     words = " ".join([*call.args, call.stdin()]).split()
     if not {"delete", "del", "--delete", "rm", "mrm"}.isdisjoint(words):
         call.risk("service-delete")
 
 
-def is_rehearsal(call: Call) -> bool:
+def is_rehearsal(call: Process) -> bool:
     asks_for_help = "help" in call.args or (call.args[-1:] == ["-h"] and call.name != "shutdown")
     return asks_for_help or any(
         word.startswith(_REHEARSALS) and not word.endswith(("=none", "=false"))
@@ -72,13 +72,13 @@ def is_rehearsal(call: Call) -> bool:
     )
 
 
-def _stage(call: Call, args: list[str]) -> str:
+def _stage(call: Process, args: list[str]) -> str:
     """Where the arguments name no stage, a variable may name production, as RAILS_ENV does."""
     values = [value for one in list(call.shell.variables.values())[:50] for value in one[:1]]
     return verbs.stage(args) or ("production" if verbs.stage(values) == "production" else "")
 
 
-def _stays_here(call: Call) -> bool:
+def _stays_here(call: Process) -> bool:
     is_named = any(word == "--local" or verbs.is_loopback(word) for word in call.args)
     return not call.is_remote and (is_named or call.name.endswith("local"))
 
@@ -87,7 +87,7 @@ def _is_in(name: str, names: str) -> bool:
     return f" {name} " in f" {names} "
 
 
-def _fits(table: dict[str, str], call: Call) -> bool:
+def _fits(table: dict[str, str], call: Process) -> bool:
     listed = [entry for names, entry in table.items() if _is_in(call.name, names)]
     if not listed:
         return False
@@ -98,7 +98,7 @@ def _fits(table: dict[str, str], call: Call) -> bool:
     return any(phrases.fits(one.split(), args) for one in ",".join(listed).split(","))
 
 
-def _by_shape(call: Call) -> str:
+def _by_shape(call: Process) -> str:
     name, args = call.name, call.args
     if _is_in(name, programs.LISTED_ONLY):
         return ""
@@ -134,7 +134,7 @@ def _by_shape(call: Call) -> str:
     return _by_task(path, _stage(call, args)) or _names_secret(path, args)
 
 
-def _deletes(call: Call, path: list[list[str]]) -> bool:
+def _deletes(call: Process, path: list[list[str]]) -> bool:
     """The verb can be an option, a JSON field, or part of a name such as kafka-delete-records."""
     named = verbs.parts(call.name) if "-" in call.name else []
     is_named = not verbs.DESTROYS.isdisjoint(named) and verbs.LOCAL_NOUNS.isdisjoint(named)
@@ -150,7 +150,7 @@ def _deletes(call: Call, path: list[list[str]]) -> bool:
     )
 
 
-def _belongs_to_project(call: Call) -> bool:
+def _belongs_to_project(call: Process) -> bool:
     """A program that is started by its path, or a Python module that is in the project."""
     if "/" in call.program:
         is_installed = any(folder in call.program for folder in (".venv/", "node_modules/"))

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from recipes._shell import wrappers
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import Call, unknown
+from recipes.guard.effects.shell import Process, unknown
 
 _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 
 
-def evaluate(call: Call) -> None:
+def evaluate(call: Process) -> None:
     # Counted first, so that a huge chain of evals is refused before it is parsed again.
     call.shell.parsed.spend(len(call.args))
     call.printed = call.shell.evaluate(" ".join(call.args), call.stdin)
 
 
-def source(call: Call) -> None:
+def source(call: Process) -> None:
     text = call.text_of(call.args[0]) if call.args else ""
     if text == UNKNOWN and not call.args[0].endswith("/activate"):
         # The file may set any variable, so none is known to be empty from here on.
@@ -24,12 +24,12 @@ def source(call: Call) -> None:
     call.shell.evaluate(text)
 
 
-def trap(call: Call) -> None:
+def trap(call: Process) -> None:
     for text in Arguments(call.args).operands[:1]:
         in_new_shell(call, text)
 
 
-def shell(call: Call) -> None:
+def shell(call: Process) -> None:
     given = Arguments(call.args, wrappers.PLAIN[call.name], in_order=True)
     first, *rest = given.operands or ["-"]
     if given.has("-n"):
@@ -45,7 +45,7 @@ def shell(call: Call) -> None:
         services.check_script(call, first, rest)
 
 
-def written_script(call: Call) -> None:
+def written_script(call: Process) -> None:
     """A file that the line wrote and then starts by its path."""
     first_line = call.text_of(call.program).partition("\n")[0]
     if first_line.startswith("#!"):
@@ -54,7 +54,7 @@ def written_script(call: Call) -> None:
         call.start(["sh", call.program, *call.args])
 
 
-def ssh(call: Call) -> None:
+def ssh(call: Process) -> None:
     after_host = Arguments(call.args, _SSH_VALUED, in_order=True).operands[1:]
     words = Arguments(after_host, _SSH_VALUED, in_order=True).operands
     was_remote, call.shell.is_remote = call.shell.is_remote, True
@@ -62,7 +62,9 @@ def ssh(call: Call) -> None:
     call.shell.is_remote = was_remote
 
 
-def in_new_shell(call: Call, text: str, arguments: list[str] | None = None, cwd: str = "") -> None:
+def in_new_shell(
+    call: Process, text: str, arguments: list[str] | None = None, cwd: str = ""
+) -> None:
     """Follow text in a shell of its own, whose folder and variables do not outlive it."""
     state = call.shell
     saved = state.cwd, state.cwd_is_unset, state.new_scope()

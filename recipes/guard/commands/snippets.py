@@ -9,7 +9,7 @@ import re
 
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.commands.library import HERE, KINDS, Library, Value, one
-from recipes.guard.effects.shell import Call
+from recipes.guard.effects.shell import Process
 
 _QUOTED = r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
 _TRIPLE_QUOTED = r"""\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)"""
@@ -26,7 +26,7 @@ _LONGEST_VALUE = 5000
 _LONGEST_COMPREHENSION = 40
 
 
-def follow(call: Call, code: str, language: str) -> None:
+def follow(call: Process, code: str, language: str) -> None:
     call.shell.spend(len(code))
     if language == "perl":
         code = re.sub(r"\bqq?\(([^()'\n]*)\)", r"'\1'", code)

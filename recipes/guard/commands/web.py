@@ -6,7 +6,7 @@ import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import databases, verbs
-from recipes.guard.effects.shell import DOWNLOAD, Call
+from recipes.guard.effects.shell import DOWNLOAD, Process
 
 _BODIES = (
     "-d -F --data --data-raw --data-binary --data-urlencode --form --json --post-data --body-data"
@@ -27,7 +27,7 @@ _MUTATION_FIELD = r"^\{\s*(?:\w+\s*:\s*)?(\w+)|[})]\s*(?:\w+\s*:\s*)?(\w+)\s*\("
 _DELETING_BODY = r"""(?i)<delete>|\baction\W{1,4}(?:delete|terminate)|"delete"\s*:\s*\{\s*"query"""
 
 
-def transfer(call: Call) -> None:
+def transfer(call: Process) -> None:
     saves = "-o --output" if call.name == "curl" else "-O --output-document"
     given = Arguments(call.args, f"{saves} {_BODIES} {_UPLOADS} {_METHODS} {_OTHER_VALUED}")
     for path in given.values(saves):
@@ -53,7 +53,7 @@ def transfer(call: Call) -> None:
     request(call, method, given.operands + given.values("--url"), bodies)
 
 
-def httpie(call: Call) -> None:
+def httpie(call: Process) -> None:
     first, *rest = Arguments(call.args, "-a -A -o --auth --session").operands or [""]
     has_method = first.isalpha() and bool(rest) and first != "localhost"
     address, *items = rest if has_method else [first, *rest]
@@ -61,7 +61,7 @@ def httpie(call: Call) -> None:
     request(call, first if has_method else "", [address], [one for one in items if "=" in one])
 
 
-def api(call: Call) -> None:
+def api(call: Process) -> None:
     """`gh api`, `glab api` and `az rest` send any request."""
     valued = f"{_METHODS} {_FIELDS} -m -u --url --uri -H --header -q --jq -t --template --hostname"
     given = Arguments(call.args[1:], valued)
@@ -75,13 +75,13 @@ def api(call: Call) -> None:
         call.risk("git-force-push")
 
 
-def grpc(call: Call) -> None:
+def grpc(call: Process) -> None:
     """The last two arguments are the host and the method."""
     if {"list", "describe"}.isdisjoint(call.args):
         request(call, "POST", ["/".join(call.args[-2:])], [])
 
 
-def request(call: Call, method: str, addresses: list[str], bodies: list[str]) -> None:
+def request(call: Process, method: str, addresses: list[str], bodies: list[str]) -> None:
     method = method.strip().upper() or ("POST" if bodies else "GET")
     for address in addresses:
         host, _, rest = address.rpartition("://")[2].lstrip("/").partition("/")
@@ -104,7 +104,7 @@ def _path_deletes(steps: list[list[str]]) -> bool:
     return is_last or any(not verbs.DESTROYS.isdisjoint(step) for step in steps[-2:])
 
 
-def _is_disposable(call: Call, host: str, steps: list[list[str]]) -> bool:
+def _is_disposable(call: Process, host: str, steps: list[list[str]]) -> bool:
     """Whether the address is a development server's, or names something small."""
     words = {word for step in steps for word in step}
     is_here = verbs.is_loopback(host) or host.partition(":")[0].endswith(".test")

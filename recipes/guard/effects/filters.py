@@ -7,8 +7,7 @@ import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.plan import Step
-from recipes.guard.effects.shell import SECRET, Call
+from recipes.guard.effects.shell import SECRET, Process
 
 _GREPS = ("grep", "egrep", "fgrep", "rg", "findstr")
 _PASS_ON = (
@@ -20,7 +19,7 @@ _GREP_VALUED = "-e -f -m -A -B -C -g -t"
 _FEW_CHARACTERS = 12
 
 
-def passed_on(call: Call) -> str:
+def passed_on(call: Process) -> str:
     """What a filter prints of a secret or the environment. Nothing if it is not given either."""
     if call.name not in (*_GREPS, *_PASS_ON.split()):
         return ""
@@ -40,7 +39,7 @@ def passed_on(call: Call) -> str:
     return SECRET if is_held or is_named else UNKNOWN
 
 
-def hides(step: Step) -> bool:
+def hides(step: Process) -> bool:
     """Whether the program prints names, a count or a few characters, and no whole value."""
     check = _HIDERS.get(step.name)
     return bool(check and check(step.args))

@@ -7,7 +7,7 @@ import os
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Compound
 from recipes.guard.effects import words
-from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, Call, absolute
+from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, Process, absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def compound(shell: Shell, node: Compound, stdin: Output) -> Output:
     )
 
 
-def call_function(call: Call) -> None:
+def call_function(call: Process) -> None:
     shell = call.shell
     shell.spend(_COST_OF_CALL)
     # Out of the table while it runs, so that a function which calls itself is followed once.

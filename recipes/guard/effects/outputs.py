@@ -11,14 +11,14 @@ from recipes._shell import escapes
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import DOWNLOAD, Call
+from recipes.guard.effects.shell import DOWNLOAD, Process
 
 _DOWNLOADERS = ("curl", "wget", "fetch", "http", "https", "xh", "iwr", "irm")
 _MAX_LISTED = 50
 _FORMAT = r"%[-+ #0-9.]*[a-zA-Z]"
 
 
-def of(call: Call) -> str:
+def of(call: Process) -> str:
     if call.name in _DOWNLOADERS:
         return DOWNLOAD
     known = _OUTPUTS.get(call.name)
@@ -30,12 +30,12 @@ def of(call: Call) -> str:
     return text
 
 
-def _changed(call: Call) -> str:
+def _changed(call: Process) -> str:
     """Whatever a filter makes of a download is still a download."""
     return DOWNLOAD if DOWNLOAD in call.stdin() else UNKNOWN
 
 
-def _echo(call: Call) -> str:
+def _echo(call: Process) -> str:
     flags = 0
     while call.args[flags : flags + 1] and re.fullmatch(r"-[neE]+", call.args[flags]):
         flags += 1
@@ -43,7 +43,7 @@ def _echo(call: Call) -> str:
     return escapes.decode(text) if "e" in "".join(call.args[:flags]) else text
 
 
-def _printf(call: Call) -> str:
+def _printf(call: Process) -> str:
     template, *values = call.args[call.args[:1] == ["--"] :] or [""]
     pieces = re.split(_FORMAT, escapes.decode(template))
     slots = len(pieces) - 1
@@ -54,26 +54,26 @@ def _printf(call: Call) -> str:
     return "".join(a + b for one in rounds for a, b in zip(pieces, one + [""] * len(pieces)))
 
 
-def _cat(call: Call) -> str:
+def _cat(call: Process) -> str:
     return "\n".join(call.text_of(path) for path in Arguments(call.args).operands or ["-"])
 
 
-def _same_lines(call: Call) -> str:
+def _same_lines(call: Process) -> str:
     return call.stdin()
 
 
-def _grep(call: Call) -> str:
+def _grep(call: Process) -> str:
     """Leaving a few names out of a list still leaves most of it."""
     given = Arguments(call.args)
     return call.stdin() if given.has("-v") and len(given.operands) == 1 else _changed(call)
 
 
-def _column(call: Call) -> str:
+def _column(call: Process) -> str:
     """A column cut from a listing of every file still names every file."""
     return "*" if call.stdin() == "*" and "/" not in "".join(call.args) else _changed(call)
 
 
-def _ls(call: Call) -> str:
+def _ls(call: Process) -> str:
     given = Arguments(call.args)
     if given.operands in ([], ["."]):
         return "*"
@@ -87,13 +87,13 @@ def _ls(call: Call) -> str:
     return "\n".join(name for name in names if given.has("-a -A") or not name.startswith("."))
 
 
-def _mktemp(call: Call) -> str:
+def _mktemp(call: Process) -> str:
     path = os.path.join(os.environ.get("TMPDIR") or TMP, f"tmp.{UNKNOWN}")
     call.shell.plan.made.add(path)
     return path
 
 
-def _git(call: Call) -> str:
+def _git(call: Process) -> str:
     given = Arguments(call.args, "-C -c")
     tree = worktree.top(call.resolve(os.path.join(".", *given.values("-C"))))
     if tree and given.has("--show-toplevel"):
@@ -111,7 +111,7 @@ def _git(call: Call) -> str:
     return UNKNOWN
 
 
-def _of_path(call: Call) -> str:
+def _of_path(call: Process) -> str:
     path, *suffix = Arguments(call.args).operands or [UNKNOWN]
     if path == UNKNOWN:
         return UNKNOWN
@@ -123,7 +123,7 @@ def _of_path(call: Call) -> str:
     return call.resolve(path)
 
 
-def _base64(call: Call) -> str:
+def _base64(call: Process) -> str:
     if not Arguments(call.args).has("-d -D --decode") or not call.stdin().isascii():
         return _changed(call)
     try:

@@ -9,33 +9,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from recipes._runtime.facts import File
-    from recipes.guard.effects.selection import Selection
+    from recipes.guard.effects.selection import FindSelection
+    from recipes.guard.effects.shell import Process
 
     # What a command prints. It is worked out only if something uses it.
     Output = Callable[[], str]
 
 MAX_SECONDS = 5
 TMP = "/tmp"  # nosec B108
-
-
-class Step:
-    """One program with its expanded arguments, as the policy sees it.
-
-    name: the program without its folder, in lower case. program: as it was typed.
-    piped_to: what gets its output: the next command of a pipe, or the wrapper that started it.
-    is_remote: it runs on another machine.
-    branch: the branch that the line has switched to by then, if any.
-    """
-
-    piped_to: Step | None = None
-    is_remote = False
-    branch = ""
-
-    def __init__(self, program: str, name: str, args: list[str], cwd: str) -> None:
-        self.program = program
-        self.name = name
-        self.args = args
-        self.cwd = cwd
 
 
 class Effect:
@@ -54,7 +35,7 @@ class Effect:
     the names in `policy.stakes`, which also says what `names` and `flags` mean for each.
     """
 
-    selection: Selection | None = None
+    selection: FindSelection | None = None
     through_unset = is_filter = False
     content: Output | None = None
     edit: File | None = None
@@ -64,7 +45,7 @@ class Effect:
     stake = ""
     names: list[str] = []
     flags: list[str] = []
-    call: Step | None = None
+    call: Process | None = None
 
     def __init__(
         self, kind: str, path: str = "", *, recursive: bool = False, is_pattern: bool = True
@@ -75,14 +56,14 @@ class Effect:
         self.is_pattern = is_pattern
 
 
-class Plan:
+class CallPlan:
     """The commands of one tool call and their effects.
 
     made: the files and folders that the line makes. problem: why it could not be followed.
     """
 
     def __init__(self) -> None:
-        self.calls: list[Step] = []
+        self.calls: list[Process] = []
         self.effects: list[Effect] = []
         self.made: set[str] = set()
         self.problem = ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.shell import SECRET, Call
+from recipes.guard.effects.shell import SECRET, Process
 
 # The whole environment, as `env` prints it. A filter may leave only its harmless lines.
 ENVIRONMENT = UNKNOWN + "\ue005"
@@ -45,13 +45,13 @@ def holds_secret(name: str) -> bool:
     return is_secret_name(name) and len(value) > 5 and not os.path.isabs(value)
 
 
-def prints(call: Call, text: str = SECRET) -> None:
+def prints(call: Process, text: str = SECRET) -> None:
     """The call's output is a secret."""
     call.printed = text.__str__
     call.shell.has_secret = True
 
 
-def environment(call: Call) -> None:
+def environment(call: Process) -> None:
     """The call prints every variable."""
     is_loaded = call.shell.loaded_secrets or call.cwd.startswith(UNKNOWN)
     prints(call, ENVIRONMENT + SECRET * (is_loaded or any(map(holds_secret, os.environ))))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Term = tuple[str, str]
 
 
-class Selection:
+class FindSelection:
     """The paths under one root for which an expression gets as far as its action."""
 
     def __init__(self, root: str, typed: str, terms: list[Term], action: int) -> None:

@@ -8,13 +8,13 @@ import time
 from recipes._runtime.facts import native
 from recipes._shell.arguments import UNKNOWN, program_name
 from recipes._shell.limits import PIECES_IN_COMMAND, Budget, LimitError
-from recipes.guard.effects.plan import MAX_SECONDS, Effect, Plan, Step
+from recipes.guard.effects.plan import MAX_SECONDS, CallPlan, Effect
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._shell.nodes import Script
     from recipes.guard.effects.plan import Output
-    from recipes.guard.effects.selection import Selection
+    from recipes.guard.effects.selection import FindSelection
 
 # Like UNKNOWN, these private-use characters stand for text that only running the line would give.
 NOT_EMPTY = UNKNOWN * 2
@@ -60,7 +60,7 @@ class Shell:
     has_secret = loaded_secrets = is_remote = False
     branch = staged = saved = separator = ""
 
-    def __init__(self, plan: Plan, cwd: str) -> None:
+    def __init__(self, plan: CallPlan, cwd: str) -> None:
         self.plan = plan
         self.cwd = cwd
         self.variables: dict[str, list[str]] = {}
@@ -68,7 +68,7 @@ class Shell:
         self.files: dict[str, Output] = {}
         self.tested: set[str] = set()
         self.copied: set[str] = set()
-        self.selections: list[Selection] = []
+        self.selections: list[FindSelection] = []
         self.parsed = Budget()
         self.followed = Budget()
         self._paths: set[str] = set()
@@ -81,10 +81,10 @@ class Shell:
         """Follow text that a command hands to a shell. Text that is not valid runs nothing."""
         raise NotImplementedError
 
-    def run(self, call: Call) -> None:
+    def run(self, call: Process) -> None:
         raise NotImplementedError
 
-    def output_of(self, call: Call) -> str:
+    def output_of(self, call: Process) -> str:
         raise NotImplementedError
 
     def subshell(self, script: Script, stdin: Output) -> Output:
@@ -124,16 +124,25 @@ class Shell:
         return bool(self.saved) or file in self.copied
 
 
-class Call(Step):
-    """A command that is being followed. `commands` reports its effects through this."""
+class Process:
+    """One program that the line would start. `commands` reports its effects through this.
+
+    name: the program without its folder, in lower case. program: as it was typed.
+    piped_to: what gets its output: the next command of a pipe, or the wrapper that started it.
+    is_remote: it runs on another machine. is_redirected: its output goes to a file.
+    branch: the branch that the line has switched to by then, if any.
+    """
 
     printed: Output | None = None
-    piped_from: Call | None = None
-    # Its output goes to a file.
+    piped_from: Process | None = None
+    piped_to: Process | None = None
     is_redirected = False
+    branch = ""
 
     def __init__(self, shell: Shell, words: list[str], stdin: Output, cwd: str) -> None:
-        super().__init__(words[0], program_name(words[0]), words[1:], cwd)
+        self.program, *self.args = words
+        self.name = program_name(self.program)
+        self.cwd = cwd
         self.shell = shell
         self.stdin = stdin
         self.is_remote = shell.is_remote
@@ -168,7 +177,7 @@ class Call(Step):
     def start(self, words: list[str], cwd: str = "") -> None:
         """This program runs another, whose output becomes its own."""
         if words:
-            inner = Call(self.shell, words, self.stdin, self.resolve(cwd) if cwd else self.cwd)
+            inner = Process(self.shell, words, self.stdin, self.resolve(cwd) if cwd else self.cwd)
             inner.piped_to, inner.piped_from = self, self.piped_from
             self.shell.run(inner)
             self.printed = inner.output

@@ -7,7 +7,7 @@ import os
 from recipes._runtime import Decision, Event, Options, patterns, worktree
 from recipes._shell.arguments import Arguments
 from recipes.guard.commands import phrases
-from recipes.guard.effects.plan import Plan
+from recipes.guard.effects.plan import CallPlan
 from recipes.guard.house.content import Search, added_by
 from recipes.guard.house.rule import EMPTY, Rule, in_force
 from recipes.guard.policy.places import Places, targets
@@ -19,7 +19,7 @@ _UNBUNDLED = ("go", "find", "terraform", "tofu", "java", "openssl", "ffmpeg", "g
 _VALUED = {"git": "-m", "curl": "-X -H -d -o -u", "mysql": "-u -p -h -e"}
 
 
-def answers(plan: Plan, event: Event, options: Options) -> tuple[list[Decision], str]:
+def answers(plan: CallPlan, event: Event, options: Options) -> tuple[list[Decision], str]:
     """Each rule's answer, and a message for the user about rules that could not be applied."""
     places, search = Places(plan, event, options), Search(event)
     found = []
@@ -65,7 +65,7 @@ def _gaining_content(rule: Rule, places: Places, search: Search) -> str:
     return ""
 
 
-def _of_commands(phrase: str, plan: Plan) -> list[str]:
+def _of_commands(phrase: str, plan: CallPlan) -> list[str]:
     """The branches that the calls which fit the phrase run on, or push to."""
     program, *wanted = phrase.split()
     branches = []

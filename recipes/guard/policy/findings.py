@@ -9,7 +9,7 @@ from recipes import _paths
 from recipes._runtime import Decision, Event, Options, state
 from recipes._runtime.decision import STRICTEST_FIRST
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import MAX_SECONDS, Effect, Plan
+from recipes.guard.effects.plan import MAX_SECONDS, CallPlan, Effect
 from recipes.guard.policy.places import FIXTURES, Places, holds, targets
 
 _DISKS = (
@@ -31,7 +31,7 @@ _MOVED_SETTINGS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME")
 _OF_ONE_CLONE = ("git-discard", "git-clean", "git-history", "skip-checks")
 
 
-def judge(plan: Plan, event: Event, options: Options) -> Decision | None:
+def judge(plan: CallPlan, event: Event, options: Options) -> Decision | None:
     places = Places(plan, event, options)
     findings: dict[tuple[str, str], Effect] = {}
     settled = set()

@@ -7,7 +7,7 @@ import os
 from recipes import _paths
 from recipes._runtime import Event, Options, worktree
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import TMP, Effect, Plan
+from recipes.guard.effects.plan import TMP, CallPlan, Effect
 
 FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
 _LONGEST_PATH = 4096
@@ -32,7 +32,7 @@ class Places:
 
     saw_details = False
 
-    def __init__(self, plan: Plan, event: Event, options: Options) -> None:
+    def __init__(self, plan: CallPlan, event: Event, options: Options) -> None:
         self.plan = plan
         self.event = event
         self.options = options

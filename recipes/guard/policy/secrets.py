@@ -8,7 +8,8 @@ import re
 from recipes import _paths
 from recipes._runtime import worktree
 from recipes.guard.effects import filters
-from recipes.guard.effects.plan import Effect, Step
+from recipes.guard.effects.plan import Effect
+from recipes.guard.effects.shell import Process
 from recipes.guard.policy import repository
 from recipes.guard.policy.places import FIXTURES, Places
 
@@ -80,7 +81,7 @@ def _is_private(path: str) -> bool:
     return not repository.files_at_stake(os.path.dirname(path), [path])
 
 
-def _is_hidden(call: Step | None, places: Places) -> bool:
+def _is_hidden(call: Process | None, places: Places) -> bool:
     """Whether this command, or one that it is piped to, keeps the values off the screen."""
     if call and call.name == "while":
         return any(other.name in ("export", "declare") for other in places.plan.calls)

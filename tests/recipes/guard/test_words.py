@@ -5,7 +5,7 @@ import subprocess
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recipes.guard.effects.plan import Plan
+from recipes.guard.effects.plan import CallPlan
 from recipes.guard.follow import follow
 from tests.support.tools import need
 
@@ -40,6 +40,6 @@ PIECES = [
 def test_words_are_split_as_bash_splits_them(words):
     line = f"v=' 1  2 '; e=; p=a/b/c; list=(l 'm n'); printf '%s\\0' first {words}"
     done = subprocess.run([need("bash"), "-c", line], env={}, capture_output=True, check=True)
-    plan = Plan()
+    plan = CallPlan()
     follow(line, "bash", "/", plan)
     assert plan.calls[-1].args[1:] == done.stdout.decode().split("\0")[:-1]
