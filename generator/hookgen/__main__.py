@@ -11,10 +11,10 @@ def main() -> None:
     try:
         _trace_at_once(sys.argv[1:])
         _prepare()
-        from hookgen.cli import application
+        from hookgen import cli
 
         try:
-            application(*sys.argv[1:2])(prog_name="hookgen")
+            cli.run(sys.argv[1:])
         finally:
             sys.stdout.flush()
     except BrokenPipeError:

@@ -1,12 +1,15 @@
 """The verbs as one application. Nothing here, or at the top of a verb's module, imports copier."""
 
 import pkgutil
+import sys
+from collections.abc import Callable
 from importlib import import_module, metadata
 from typing import Annotated
 
 import typer
 
 from hookgen import commands
+from recipes._runtime import verbs
 
 _HELP_ORDER = ["init", "list", "add", "remove", "update", "uninstall", "undo", "check", "new"]
 
@@ -29,8 +32,28 @@ def _root(
         # Imported here, because a traced hook cannot wait for it.
         from hookgen.bundle.source import store
 
-        # Afterwards, since `doctor` and `explain` first keep a clone from choosing which git runs.
+        # Afterwards, since `doctor` first keeps a clone from choosing which git runs.
         context.call_on_close(store.refresh)
+
+
+def run(arguments: list[str]) -> None:
+    first = arguments[0] if arguments else ""
+    if first in verbs.VERBS:
+        from hookgen import recipe_verbs
+
+        sys.exit(recipe_verbs.run(first, arguments[1:]))
+    application(first)(prog_name="hookgen")
+
+
+def _stand_in(name: str) -> Callable[..., None]:
+    """Return a command that lists and completes a recipe's verb. `run` never lets typer call it."""
+    flags = verbs.parser_of(name, "hookgen").takes_value
+
+    def command(flag: Annotated[list[bool] | None, typer.Option(*flags)] = None) -> None:
+        pass
+
+    command.__doc__ = verbs.VERBS[name].summary
+    return command
 
 
 def application(first_argument: str = "") -> typer.Typer:
@@ -42,10 +65,14 @@ def application(first_argument: str = "") -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    verbs = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    verbs = [first_argument] if first_argument in verbs else verbs
-    for verb in sorted(verbs, key=lambda verb: [*_HELP_ORDER, verb].index(verb)):
-        command = import_module(f"hookgen.commands.{verb}").command
+    names = [*(module.name for module in pkgutil.iter_modules(commands.__path__)), *verbs.VERBS]
+    if first_argument in names:
+        names = [first_argument]
+    for name in sorted(names, key=lambda name: [*_HELP_ORDER, name].index(name)):
+        if name in verbs.VERBS:
+            command = _stand_in(name)
+        else:
+            command = import_module(f"hookgen.commands.{name}").command
         # Left to itself, the list of commands cuts a summary short where it could wrap it.
-        app.command(verb, short_help=command.__doc__.partition("\n")[0])(command)
+        app.command(name, short_help=str(command.__doc__).partition("\n")[0])(command)
     return app

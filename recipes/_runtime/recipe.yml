@@ -10,6 +10,7 @@ files:
   - agents/known.py
   - agents/patch.py
   - agents/shared.py
+  - arguments.py
   - config.py
   - copies.py
   - decision.py

@@ -1,4 +1,4 @@
-"""The verbs that work without hookgen's command line: `python3 .claude/hookgen VERB ...`."""
+"""The verbs that recipes implement: `hookgen VERB`, and `python3 .claude/hookgen VERB`."""
 
 from __future__ import annotations
 
@@ -10,8 +10,44 @@ from recipes._runtime import config
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Event
 
-# Each verb is `main(arguments, event, options)` in its recipe's cli.py.
-RECIPES = {"undo": "checkpoint", "check": "gate", "explain": "guard"}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._runtime.arguments import VerbParser
+
+
+class Verb:
+    """A verb's module has `add_arguments(parser)` and `main(given, event, options) -> int`.
+
+    `given` is the parsed arguments, and `given.program` is how the user started hookgen.
+    """
+
+    def __init__(self, recipe: str, module: str, summary: str) -> None:
+        self.recipe = recipe
+        self.module = f"recipes.{recipe}.{module}"
+        self.summary = summary
+
+
+VERBS = {
+    "undo": Verb(
+        "checkpoint",
+        "cli",
+        "Put files back as they were before the last turn that changed something.",
+    ),
+    "check": Verb(
+        "gate",
+        "cli",
+        "Run the gate's checks, which are the project's own commands.",
+    ),
+    "explain": Verb(
+        "guard",
+        "cli",
+        "Show what the guard would answer to a command, an edit or a tool call. Runs nothing.",
+    ),
+}
+
+
+class BadUsage(BadInput):
+    """Arguments that do not go together. The user sees the verb's usage, and the status is 2."""
 
 
 def main(folder: str) -> int:
@@ -19,16 +55,18 @@ def main(folder: str) -> int:
     # Windows would write to a pipe in a legacy code page.
     encoding = None if sys.stdout.isatty() else "utf-8"
     sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
-    verb, *arguments = sys.argv[1:] or [""]
-    if verb not in RECIPES:
-        asked = verb in ("-h", "--help")
-        usage = f"usage: {command(folder, '')} {{{','.join(RECIPES)}}} [--help]"
+    name, *arguments = sys.argv[1:] or [""]
+    if name not in VERBS:
+        asked = name in ("-h", "--help")
+        usage = f"usage: {command(folder, '')} {{{','.join(VERBS)}}} [--help]"
         print(usage, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
     try:
-        if not os.path.isfile(os.path.join(folder, "recipes", recipe := RECIPES[verb], "cli.py")):
-            raise BadInput(f"{verb} needs the recipe {recipe}. Run: hookgen add {recipe}")
-        status = run(verb, arguments, folder)
+        recipe = VERBS[name].recipe
+        if not os.path.isfile(os.path.join(folder, "recipes", recipe, "cli.py")):
+            raise BadInput(f"{name} needs the recipe {recipe}. Run: hookgen add {recipe}")
+        event = event_here(folder)
+        status = run(name, arguments, event, command(folder, event.cwd))
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would flush again, and complain.
@@ -42,10 +80,10 @@ def main(folder: str) -> int:
     return status
 
 
-def run(verb: str, arguments: list[str], folder: str) -> int:
-    """Run a verb here, with the configuration that a hook of `folder` sees. May raise BadInput.
+def event_here(folder: str) -> Event:
+    """Return an event in the working folder, with the configuration that `folder`'s hooks see.
 
-    The code is that of the running `recipes` package. Only JSON is read from `folder`.
+    Only JSON is read from `folder`. Problems in the configuration are printed.
     """
     try:
         cwd = os.getcwd()
@@ -58,9 +96,27 @@ def run(verb: str, arguments: list[str], folder: str) -> int:
     event.config = config.layered(defaults, folder, event.project, problems)
     for problem in problems:
         print(f"hookgen: {problem}", file=sys.stderr)
-    recipe = RECIPES[verb]
-    cli = import_module(f"recipes.{recipe}.cli")
-    return int(cli.main(arguments, event, event.config.get(recipe, {})))
+    return event
+
+
+def parser_of(name: str, program: str) -> VerbParser:
+    from recipes._runtime.arguments import VerbParser
+
+    parser = VerbParser(f"{program} {name}", VERBS[name].summary)
+    parser.set_defaults(program=program)
+    import_module(VERBS[name].module).add_arguments(parser)
+    return parser
+
+
+def run(name: str, arguments: list[str], event: Event, program: str = "hookgen") -> int:
+    """Parse a verb's arguments, run it, and return its exit status. May raise BadInput."""
+    verb = VERBS[name]
+    parser = parser_of(name, program)
+    given = parser.parse(arguments)
+    try:
+        return int(import_module(verb.module).main(given, event, event.config.get(verb.recipe, {})))
+    except BadUsage as error:
+        parser.error(str(error))
 
 
 def command(folder: str, project: str) -> str:

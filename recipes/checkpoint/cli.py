@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import shlex
-import sys
 import tempfile
 
 from recipes._runtime import BadInput, Event, Options, verbs, worktree
@@ -16,15 +15,11 @@ from recipes.checkpoint.undo import Undo
 _HOW_TO_START = "They begin at the first prompt after: hookgen add checkpoint"
 
 
-def main(arguments: list[str], event: Event, options: Options) -> int:
-    is_folder = os.path.isdir(sys.argv[0])
-    program = verbs.command(event.folder, event.cwd) if is_folder else "hookgen"
-    parser = _parser(f"{program} undo")
-    given = parser.parse_intermixed_args(arguments)
+def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     if given.list and (given.paths or given.to or given.dry_run):
-        parser.error("--list takes no PATH, --to or --dry-run")
+        raise verbs.BadUsage("--list takes no PATH, --to or --dry-run")
     if given.json and not given.list:
-        parser.error("--json goes with --list")
+        raise verbs.BadUsage("--json goes with --list")
     start = os.path.realpath(os.path.join(event.cwd, os.path.expanduser(given.project or "")))
     store = _store_around(start)
     if store is None:
@@ -32,7 +27,7 @@ def main(arguments: list[str], event: Event, options: Options) -> int:
             raise BadInput(f"There are no checkpoints of {printable(start)}. {_HOW_TO_START}")
         print("[]" if given.json else f"There are no checkpoints of {printable(start)}.")
         return 0
-    command = f"{program} undo"
+    command = f"{given.program} undo"
     if given.project:
         command += f" --project {shlex.quote(store.top)}"
     # The limits that the checkpoints were taken with. Their configuration may be among the lost.
@@ -46,12 +41,7 @@ def main(arguments: list[str], event: Event, options: Options) -> int:
         return undo.run(given.to, paths, dry_run=given.dry_run, ask=not given.yes)
 
 
-def _parser(program: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog=program,
-        description="Put files back as they were before the last turn that changed something.",
-        allow_abbrev=False,
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="only these files or folders")
     add("--list", action="store_true", help="show the checkpoints, newest first")
@@ -60,7 +50,6 @@ def _parser(program: str) -> argparse.ArgumentParser:
     add("--dry-run", action="store_true", help="show the diff, and change nothing")
     add("--project", metavar="DIR", help="for this folder, even if it no longer exists")
     add("-y", "--yes", action="store_true", help="do not ask")
-    return parser
 
 
 def _store_around(start: str) -> Store | None:

@@ -17,21 +17,19 @@ from recipes._checks.content import Content
 from recipes._checks.judgement import Judgement
 from recipes._checks.verdict import Verdict
 from recipes._checks.work import Work
-from recipes._runtime import BadInput, Event, Json, Options, state, verbs
+from recipes._runtime import BadInput, Event, Json, Options, state
 from recipes._runtime.text import printable
 from recipes._turn import listing
 from recipes.gate import chosen, overview
 
 
-def main(arguments: list[str], event: Event, options: Options) -> int:
-    parser = argparse.ArgumentParser(
-        prog=f"{verbs.command(event.folder, event.project)} check",
-        description="Run the gate's checks, which are the project's own commands.",
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="only these checks")
     parser.add_argument("--list", action="store_true", help="show the checks, and run none")
     parser.add_argument("--json", action="store_true", help="print JSON")
-    given = parser.parse_args(arguments)
+
+
+def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     rows = overview.rows(event, options)
     known = [row["name"] for row in rows]
     if unknown := [name for name in given.names if name not in known]:

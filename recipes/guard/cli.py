@@ -7,7 +7,7 @@ import json
 import os
 import shlex
 
-from recipes._runtime import BadInput, Decision, Event, Json, Options
+from recipes._runtime import BadInput, Decision, Event, Json, Options, verbs
 from recipes._runtime.text import printable
 from recipes.guard import judging, planning
 from recipes.guard.effects.plan import Effect
@@ -24,13 +24,11 @@ _ANSWERS = {
 _ABOUT_PATHS = ("protected-path", "secret-read", "secret-write")
 
 
-def main(arguments: list[str], event: Event, options: Options) -> int:
-    parser = _parser()
-    given = parser.parse_args(arguments)
+def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     try:
         call = Event("PreToolUse", {"cwd": event.cwd, **_call(given, event.cwd)}, event.folder)
     except BadInput as error:
-        parser.error(str(error))
+        raise verbs.BadUsage(str(error)) from None
     call.config = event.config
     found = report(call, options)
     lines = [json.dumps(found, indent=2)] if given.json else map(printable, _screen(found, call))
@@ -55,9 +53,7 @@ def report(call: Event, options: Options) -> Json:
     }
 
 
-def _parser() -> argparse.ArgumentParser:
-    about = "Show what the guard would answer to a command, an edit or a tool call. Runs nothing."
-    parser = argparse.ArgumentParser("hookgen explain", description=about, allow_abbrev=False)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("command", nargs="?", metavar="COMMAND", help="a command line, in quotes")
     add("--file", metavar="PATH", help="an edit of this file")
@@ -65,7 +61,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--tool", metavar="NAME", help="a call of this tool, such as Read or mcp__db__query")
     add("--input", metavar="JSON", default="{}", help="the tool's input")
     add("--json", action="store_true", help="print one JSON object")
-    return parser
 
 
 def _call(given: argparse.Namespace, cwd: str) -> Json:

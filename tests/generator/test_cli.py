@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from hookgen.terminal import ui
+from recipes._runtime import verbs
 from tests.support.lifecycle import SMALL
 
 
@@ -63,10 +64,21 @@ def test_the_shell_can_complete_verbs_and_recipe_names(project):
 
     assert complete("hookgen uni") == ["uninstall"]
     assert complete("hookgen add rei") == ["reinject"]
+    assert complete("hookgen undo --dr") == ["--dry-run"]
+
+
+def test_a_recipes_verb_takes_names_and_values_that_start_with_a_dash():
+    given = verbs.parser_of("undo", "hookgen").parse(["a", "--to", "-1", "b", "-y", "--", "--list"])
+    assert (given.paths, given.to, given.yes, given.list) == (
+        ["a", "b", "--list"],
+        "-1",
+        True,
+        False,
+    )
 
 
 def test_a_bug_gives_one_line_and_a_log_file(project):
-    script = "from hookgen import __main__, cli; cli.application = lambda: 1 / 0; __main__.main()"
+    script = "from hookgen import __main__, cli; cli.run = lambda _: 1 / 0; __main__.main()"
     done = project.run(sys.executable, "-c", script, check=False)
     log = project.state / "crash.log"
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)

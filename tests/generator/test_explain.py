@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from recipes._runtime import Event
-from recipes.guard import cli
+from recipes._runtime import Event, verbs
 
 
 def test_it_shows_each_stage_and_runs_nothing(project):
@@ -60,5 +59,5 @@ def test_it_says_when_the_installed_guard_is_another(project):
 )
 def test_a_call_that_is_not_whole_is_a_usage_error(arguments, capsys):
     with pytest.raises(SystemExit, match="2"):
-        cli.main(arguments, Event("", {"cwd": "/"}), {})
+        verbs.run("explain", arguments, Event("", {"cwd": "/"}))
     assert "error: " in capsys.readouterr().err

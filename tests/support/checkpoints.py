@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from recipes import _turn, checkpoint
-from recipes._runtime import BadInput, Decision, Event, config
-from recipes.checkpoint import cli
+from recipes._runtime import BadInput, Decision, Event, config, verbs
 from recipes.checkpoint.store import Store
 from tests.support.template import ROOT
 
@@ -75,7 +74,7 @@ class Conversation:
         event = self.event("")
         with contextlib.redirect_stdout(text := io.StringIO()), contextlib.redirect_stderr(text):
             try:
-                status = cli.main(list(map(str, arguments)), event, event.config["checkpoint"])
+                status = verbs.run("undo", list(map(str, arguments)), event)
             except BadInput as error:
                 return Ran(1, str(error))
         return Ran(status, text.getvalue())

@@ -32,7 +32,7 @@ def test_a_rule_from_the_manual(project, monkeypatch, capsys, title, rule, lines
     for line in lines.splitlines():
         typed, _, answer = line.rpartition("  # ")
         with mock.patch.dict(os.environ, project.env, clear=True):
-            verbs.run("explain", [*shlex.split(typed)[2:], "--json"], str(ROOT))
+            verbs.run("explain", [*shlex.split(typed)[2:], "--json"], verbs.event_here(str(ROOT)))
         printed = capsys.readouterr()
         report = json.loads(printed.out)
         assert (report["decision"], printed.err) == (answer, ""), line

@@ -1,0 +1,58 @@
+"""Runs a verb that a recipe implements: the bundled code, with only JSON from an installation."""
+
+from pathlib import Path
+
+from hookgen import BUNDLE
+from hookgen.bundle.source import store
+from hookgen.doctor import caution, setup
+from hookgen.doctor.installed import code, copy
+from hookgen.errors import HookgenError
+from hookgen.install import installation, thin
+from hookgen.paths import shown
+from hookgen.terminal import ui
+from recipes._runtime import BadInput, Event, config, verbs
+
+
+def run(name: str, arguments: list[str]) -> int:
+    try:
+        # `undo` must work where the installation, or the working folder itself, was deleted.
+        event = verbs.event_here(str(BUNDLE)) if name == "undo" else _configured_event(name)
+        return verbs.run(name, arguments, event)
+    except BadInput as error:
+        raise HookgenError(str(error)) from None
+    finally:
+        store.refresh()
+
+
+def _configured_event(name: str) -> Event:
+    """Return an event with the nearest installation's configuration, or else the defaults."""
+    cwd, recipe = Path.cwd(), verbs.VERBS[name].recipe
+    # `check` runs the project's own commands on request. The others must start none of its code.
+    if name != "check":
+        caution.apply(cwd)
+    folder = _folder_with(recipe, cwd)
+    event = verbs.event_here(str(folder or BUNDLE))
+    # An older installation lacks the newer options.
+    event.config[recipe] = config.completed(str(BUNDLE), recipe, event.config.get(recipe, {}))
+    if folder is None:
+        event.config["recipes"] = []
+    elif not code.looks_bundled(folder):
+        note = (
+            f"Note: This is hookgen's {recipe}. The one in {shown(folder)} is edited, or from "
+            "another version or a fork, and may answer otherwise."
+        )
+        ui.say(note, "yellow", stderr=True)
+    return event
+
+
+def _folder_with(recipe: str, cwd: Path) -> Path | None:
+    """Return the folder of the nearest installation or enabled plugin that has the recipe."""
+    folders = [found.folder for found in installation.discover(cwd)]
+    folders += [found.folder for found in copy.find(setup.read(cwd), by_request=False)]
+    if thin.find(cwd):
+        # A teammate may have yet to install the plugin that the project enables.
+        folders.append(BUNDLE)
+    for folder in folders:
+        if (folder / "recipes" / recipe).is_dir():
+            return folder
+    return None
