@@ -12,9 +12,8 @@ import os
 import re
 
 from recipes._checks.check import CannotRun, Check, text_of
-from recipes._runtime import worktree
+from recipes._runtime import data, worktree
 
-_REDIRECT = os.path.join(os.path.dirname(__file__), "redirect")
 _QUOTED_PATH = r"""['"]((?:/|[A-Za-z]:\\\\)[^'"\n]+)['"]"""
 _NOT_IMPORTED = r"No module named '([\w.]+)'|cannot import name '(\w+)' from (?:\w+ )*'([\w.]+)'"
 
@@ -43,7 +42,8 @@ class Imports:
             self.env.update(VIRTUAL_ENV=homes[0], UV_PROJECT_ENVIRONMENT=homes[0], UV_NO_SYNC="1")
         if self._roots:
             configured = check.env.get("PYTHONPATH", "")
-            folders = filter(None, [_REDIRECT, configured, *self._roots, *inherited])
+            redirect = os.path.dirname(data.on_disk("_checks/redirect/sitecustomize.py"))
+            folders = filter(None, [redirect, configured, *self._roots, *inherited])
             self.env["PYTHONPATH"] = os.pathsep.join(folders)
             self.env["HOOKGEN_REDIRECTS"] = json.dumps(self._moves)
 

@@ -13,6 +13,7 @@ files:
   - arguments.py
   - config.py
   - copies.py
+  - data.py
   - decision.py
   - dispatch.py
   - errors.py

@@ -5,14 +5,14 @@ The tables in recipes/_languages give signs as `{file name or glob: regular expr
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from functools import cache
 
-from recipes._runtime import Json, config, patterns
+from recipes._runtime import Json, data, patterns
 
 MAX_CHARACTERS = 1_000_000
-_KNOWLEDGE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "_languages")
 
 
 class Sign:
@@ -25,7 +25,8 @@ class Sign:
 
 @cache
 def knowledge(name: str) -> Json:
-    return config.read(os.path.join(_KNOWLEDGE, f"{name}.json"))
+    table: Json = json.loads(data.read(f"_languages/{name}.json"))
+    return table
 
 
 def nearest(chain: list[str], signs: dict[str, str]) -> Sign | None:

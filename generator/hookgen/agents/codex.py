@@ -103,7 +103,7 @@ def _untrusted(path: Path, file: SettingsFile, states: Json) -> Iterator[str]:
 
 def _hash(event: str, one: Json, handler: Json) -> str:
     """As Codex computes it, which a test checks against the real client."""
-    seconds = 1 if event == "session_end" else _DEFAULT_SECONDS
+    seconds = 1 if event in ("session_end", "interrupt") else _DEFAULT_SECONDS
     whole = {"async": False, "timeout": seconds, **handler}
     identity = {**one, "event_name": event, "hooks": [whole]}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)

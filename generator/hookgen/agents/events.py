@@ -34,6 +34,7 @@ EVENTS: dict[str, EventKind] = {
     "UserPromptSubmit": EventKind(HANDLER_TYPES, can_block=True),
     "UserPromptExpansion": EventKind(HANDLER_TYPES, "name", can_block=True),
     "PreToolUse": EventKind(HANDLER_TYPES, "tool", can_block=True),
+    "PreSkillShellCommand": EventKind(_WITHOUT_MODEL, "tool", can_block=True),
     "PermissionRequest": EventKind(HANDLER_TYPES, "tool"),
     "PermissionDenied": EventKind(HANDLER_TYPES, "tool"),
     "PostToolUse": EventKind(HANDLER_TYPES, "tool"),
@@ -49,6 +50,7 @@ EVENTS: dict[str, EventKind] = {
     "TaskCreated": EventKind(HANDLER_TYPES, can_block=True),
     "TaskCompleted": EventKind(HANDLER_TYPES, can_block=True),
     "Stop": EventKind(HANDLER_TYPES, can_block=True),
+    "Interrupt": EventKind(_WITHOUT_MODEL),
     "StopFailure": _one_of(
         "rate_limit overloaded authentication_failed oauth_org_not_allowed billing_error "
         "invalid_request model_not_found server_error max_output_tokens unknown"
@@ -70,4 +72,4 @@ EVENTS: dict[str, EventKind] = {
     "SessionEnd": _one_of("clear resume logout prompt_input_exit other"),
 }
 # The client accepts these too, but does not document what they take.
-UNDOCUMENTED_EVENTS = ("Interrupt", "PreModelSwitch", "PostModelSwitch", "PreSkillShellCommand")
+UNDOCUMENTED_EVENTS = ("PreModelSwitch", "PostModelSwitch")

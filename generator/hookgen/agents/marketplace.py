@@ -44,7 +44,7 @@ def name_for(root: Path, plugin: str) -> str:
 
 def repository_of(root: Path) -> str:
     """How `claude plugin marketplace add` would name the repository at `root`, if it is known."""
-    url = git.ask(root, "config", "remote.origin.url") if (root / ".git").exists() else None
+    url = git.setting(root, "remote.origin.url") if (root / ".git").exists() else ""
     return short_address(url) if url and not address.local_path(url) else ""
 
 

@@ -14,7 +14,6 @@ from hookgen.bundle.source import address
 from hookgen.bundle.source.template import scratch_folder
 from hookgen.errors import HookgenError
 
-_REACH_SECONDS = 60
 _GITHUB = r"[A-Za-z0-9][\w-]*/[\w.-]+"
 
 
@@ -35,10 +34,11 @@ def look_up(typed: str, plugin: str, project: Path) -> Published:
         return _read(project / source["path"], plugin, source)
     clone = scratch_folder()
     url = address.for_git(typed if "url" in source else f"gh:{source['repo']}.git")
-    fetch = ["clone", "--quiet", "--depth=1", "--", url, "."]
-    if git.ask(clone, *fetch, timeout=_REACH_SECONDS) is not None:
-        return _read(clone, plugin, source)
-    return _assumed(plugin, source, f"{as_argument(source)} cannot be reached")
+    try:
+        git.clone(url, clone, newest_only=True)
+    except git.GitFailed:
+        return _assumed(plugin, source, f"{as_argument(source)} cannot be reached")
+    return _read(clone, plugin, source)
 
 
 def as_argument(source: dict[str, str]) -> str:

@@ -2,12 +2,11 @@
 
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-from hookgen import BUNDLE
+from hookgen import BUNDLE, process
 from hookgen.errors import HookgenError
 
 TIMEOUT_SECONDS = 60
@@ -26,22 +25,17 @@ def ask(
     is read from the installation's `folder`.
     """
     arguments = [Path(__file__).with_name("inquirer.py"), code, folder, module, cwd]
+    done = process.run(
+        [sys.executable, "-I", "-S", "-B", *map(str, [*arguments, distrusted or "trusted"])],
+        env={**os.environ, "CLAUDE_PROJECT_DIR": str(cwd)},
+        timeout=TIMEOUT_SECONDS,
+    )
+    if done.status is None:
+        raise HookgenError(f"{module} gave no answer in {TIMEOUT_SECONDS} seconds.")
     try:
-        done = subprocess.run(
-            [sys.executable, "-I", "-S", "-B", *map(str, [*arguments, distrusted or "trusted"])],
-            env={**os.environ, "CLAUDE_PROJECT_DIR": str(cwd)},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
-        answer = json.loads(done.stdout)
-    except subprocess.TimeoutExpired:
-        raise HookgenError(f"{module} gave no answer in {TIMEOUT_SECONDS} seconds.") from None
+        answer = json.loads(done.text)
     except ValueError:
-        cause = done.stderr.strip().rpartition("\n")[2]
+        cause = done.errors.strip().rpartition("\n")[2]
         raise HookgenError(f"{module} failed ({cause}).") from None
     if isinstance(answer, dict) and "refused" in answer:
         raise Refused(answer["refused"])

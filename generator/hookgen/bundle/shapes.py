@@ -7,7 +7,9 @@ from hookgen.schemas import OBJECT, TEXT, list_of, mapping_of, object_with, viol
 _NAMES = list_of(TEXT)
 _NUMBER = {"type": "number"}
 _ENTRY = {"event": TEXT, "matcher": TEXT, "if": OBJECT}
-_EVENT = object_with("event", **_ENTRY, timeout=_NUMBER, fields=OBJECT)
+_EVENT = object_with(
+    "event", **_ENTRY, timeout=_NUMBER, order=_NUMBER, statusMessage=TEXT, fields=OBJECT
+)
 _HANDLER = object_with(
     "event", "handler", **_ENTRY, handler=object_with("type"), answers=mapping_of(TEXT)
 )

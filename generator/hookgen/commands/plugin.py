@@ -78,10 +78,7 @@ def _about(
     return before | {
         "name": name,
         "marketplace": marketplace.name_for(target.root, name),
-        "author": author
-        or before.get("author")
-        or git.ask(Path.cwd(), "config", "user.name")
-        or name,
+        "author": author or before.get("author") or git.setting(Path.cwd(), "user.name") or name,
         "repository": repository or before.get("repository", marketplace.PLACEHOLDER),
     }
 

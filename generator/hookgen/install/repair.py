@@ -117,9 +117,7 @@ def _versions(result: Plan, path: Path) -> list[str]:
     content = result.changes.read(path)
     if not content or not has_conflict_markers(content):
         return []
-    tree = git.top(path.parent)
-    base = tree and git.ask(tree, "cat-file", "blob", f":1:{path.relative_to(tree).as_posix()}")
-    return [base or "", *merging.sides(documents.decode(content, path))]
+    return [git.before_conflict(path), *merging.sides(documents.decode(content, path))]
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:

@@ -22,6 +22,7 @@ _SAME = (
     "PreCompact",
     "PostCompact",
     "SessionEnd",
+    "Interrupt",
 )
 # Its name for each of Claude Code's events that it has.
 EVENTS = {**dict(zip(_SAME, _SAME)), "Notification": "PermissionRequest"}

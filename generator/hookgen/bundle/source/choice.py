@@ -13,15 +13,12 @@ from hookgen.bundle.source import address, store
 from hookgen.bundle.source.template import (
     Files,
     Template,
-    describe,
     is_committed,
     read_files,
     scratch_folder,
     write_files,
 )
 from hookgen.errors import HookgenError
-
-_REACH_SECONDS = 10
 
 
 class Unreachable(HookgenError):
@@ -69,7 +66,7 @@ def newest(answers: Answers, *, dry_run: bool = False) -> Template:
             raise Unreachable
         # The per-user copy of hookgen's own template, which may be a teammate's.
         if path and path.parts[-2:] == store.location().parts[-2:]:
-            if git.ask(path, "cat-file", "-t", commit) is None:
+            if not git.has_commit(path, commit):
                 raise Unreachable
             return bundled(dry_run=dry_run)
         # The per-user copy of an uncommitted template, or a folder that was never a repository.
@@ -81,7 +78,7 @@ def newest(answers: Answers, *, dry_run: bool = False) -> Template:
         return replace(bundled(dry_run=dry_run), note=note)
     tag = _latest_tag(clone)
     # A tag from before the recorded commit would be a downgrade.
-    ahead = tag and git.ask(clone, "merge-base", "--is-ancestor", commit, tag) is not None
+    ahead = tag and git.is_ancestor(clone, commit, tag)
     return replace(_checked_out(clone, url, tag if ahead else "HEAD"), url=url)
 
 
@@ -99,32 +96,26 @@ def _installed_from(files: Files) -> tuple[str, str] | None:
     url, commit = about["url"], about.get("vcs_info", {}).get("commit_id", "HEAD")
     path = address.local_path(url)
     if path is None:
-        return (address.for_answers(url), commit) if _is_reachable(url) else None
+        return (address.for_answers(url), commit) if git.is_reachable(address.public(url)) else None
     is_repository = (path / ".git").exists() or (path / "HEAD").is_file()
     if not is_repository or not is_committed(files, path, commit):
         return None
-    return address.for_answers(_public_remote(path, commit) or str(path)), describe(path, commit)
+    url = _public_remote(path, commit) or str(path)
+    return address.for_answers(url), git.describe(path, commit)
 
 
 def _public_remote(clone: Path, commit: str) -> str:
     """A remote that has the commit, from which teammates can update with copier alone."""
-    listing = git.ask(clone, "branch", "--remotes", "--contains", commit, "--format=%(refname)")
-    for remote in dict.fromkeys(ref.split("/")[2] for ref in (listing or "").split()):
-        url = git.ask(clone, "config", f"remote.{remote}.url")
-        if url and not address.local_path(url) and _is_reachable(url):
+    for url in git.remotes_with(clone, commit):
+        if not address.local_path(url) and git.is_reachable(address.public(url)):
             return url
     return ""
-
-
-def _is_reachable(url: str) -> bool:
-    arguments = ["ls-remote", "--", address.public(url), "HEAD"]
-    return git.ask(Path.cwd(), *arguments, timeout=_REACH_SECONDS) is not None
 
 
 def _clone(url: str) -> Path:
     clone = scratch_folder()
     try:
-        git.run(clone, "clone", "--quiet", "--no-checkout", "--", address.for_git(url), ".")
+        git.clone(address.for_git(url), clone)
     except git.GitFailed as error:
         cause = str(error).replace(address.for_git(url), address.public(url))
         raise Unreachable(f"Cannot get the template at {address.public(url)}. {cause}") from None
@@ -132,16 +123,15 @@ def _clone(url: str) -> Path:
 
 
 def _checked_out(clone: Path, url: str, ref: str) -> Template:
-    commit = git.run(clone, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-    git.run(clone, "-c", "core.autocrlf=false", "checkout", "--quiet", "--detach", commit)
+    git.check_out(clone, ref)
     # Copier renders a folder with no .git as it is, without cloning it again.
     folder = write_files(read_files(clone), scratch_folder())
-    return Template(folder, address.for_answers(url), describe(clone))
+    return Template(folder, address.for_answers(url), git.describe(clone))
 
 
 def _latest_tag(clone: Path) -> str:
     releases = {}
-    for tag in git.run(clone, "tag").split():
+    for tag in git.tags(clone):
         try:
             version = Version(tag)
         except InvalidVersion:

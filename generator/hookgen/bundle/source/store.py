@@ -1,7 +1,6 @@
 """Per-user git repositories for a template that is in no other, so that copier can update."""
 
 import hashlib
-import os
 import shutil
 import tempfile
 from contextlib import suppress
@@ -9,15 +8,8 @@ from pathlib import Path
 
 from hookgen import BUNDLE, git, paths
 from hookgen.bundle.catalogue import Catalogue, is_older
-from hookgen.bundle.source.template import Files, describe, is_committed, read_files, write_files
+from hookgen.bundle.source.template import Files, is_committed, read_files, write_files
 from hookgen.errors import HookgenError
-
-# A fixed author and date give teammates who start from one wheel the same commit.
-_COMMITTER = {
-    f"GIT_{who}_{field}": value
-    for who in ("AUTHOR", "COMMITTER")
-    for field, value in (("NAME", "hookgen"), ("EMAIL", "-"), ("DATE", "2026-01-01T00:00:00Z"))
-} | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
 
 def location(origin: Path | None = None) -> Path:
@@ -27,7 +19,7 @@ def location(origin: Path | None = None) -> Path:
 
 
 def origin_of(store: Path) -> Path | None:
-    origin = git.ask(store, "config", "--local", "hookgen.origin") if store.is_dir() else None
+    origin = git.setting(store, "hookgen.origin", local=True)
     return Path(origin) if origin else None
 
 
@@ -38,18 +30,16 @@ def publish(files: Files, origin: Path | None = None) -> str:
     if aside.exists() and not store.exists():
         aside.rename(store)
     if (store / ".git").exists() and is_committed(files, store):
-        return describe(store)
+        return git.describe(store)
     # Built beside the store and swapped in, so that a kill leaves no lock and no half-made commit.
     store.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=store.parent, ignore_cleanup_errors=True) as scratch:
         draft = write_files(files, Path(scratch, "draft"))
         if (store / ".git").exists():
             shutil.copytree(store / ".git", draft / ".git")
-        steps = [["init", "--initial-branch=main"], ["add", "--all", "--force"]]
-        steps += [["config", "hookgen.origin", str(origin)]] if origin else []
-        for step in (*steps, ["commit", "--allow-empty", "--message", "Store the template"]):
-            git.run(draft, "-c", "gc.auto=0", *step, env=_COMMITTER)
-        commit = describe(draft)
+        settings = {"hookgen.origin": str(origin)} if origin else {}
+        git.commit_everything(draft, "Store the template", settings)
+        commit = git.describe(draft)
         _swap(draft, store, aside, files)
     return commit
 

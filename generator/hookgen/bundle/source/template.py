@@ -1,6 +1,7 @@
 """One version of the template, as plain files that copier can render."""
 
 import atexit
+import hashlib
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,6 @@ from pathlib import Path
 
 from hookgen import BUNDLE, git
 from hookgen.bundle.catalogue import Catalogue
-from recipes._turn.marks import blob_id
 
 Files = dict[str, bytes]
 _PARTS = ("copier.yml", "recipes", "templates")
@@ -65,14 +65,13 @@ def write_files(files: Files, root: Path) -> Path:
 
 def is_committed(files: Files, repository: Path, commit: str = "HEAD") -> bool:
     """Whether a commit holds exactly these template files."""
-    listing = git.ask(repository, "ls-tree", "-rz", commit, "--", *_PARTS) or ""
-    rows = (row.split("\t", 1) for row in listing.split("\0") if row)
-    ids = {name: about.split()[2] for about, name in rows}
+    ids = git.blob_ids(repository, commit, *_PARTS)
     return ids.keys() == files.keys() and all(
-        blob_id(content, ids[name]) == ids[name] for name, content in files.items()
+        _blob_id(content, ids[name]) == ids[name] for name, content in files.items()
     )
 
 
-def describe(repository: Path, commit: str = "HEAD") -> str:
-    """A commit's name, as copier records it."""
-    return git.run(repository, "describe", "--tags", "--always", commit)
+def _blob_id(content: bytes, like: str) -> str:
+    """Return git's id for `content`, by the algorithm that made the id `like`."""
+    algorithm = "sha1" if len(like) == 40 else "sha256"
+    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()

@@ -1,0 +1,112 @@
+"""The one way that the command line starts another program."""
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+from tempfile import TemporaryFile
+from typing import IO
+
+__all__ = ["DEVNULL", "PIPE", "Child", "Exited", "run", "start"]
+
+Child = subprocess.Popen[bytes]
+# PIPE, DEVNULL, a file or its descriptor, or None to share this process's stream.
+Stream = int | IO[bytes] | None
+CANNOT_START = 127
+MAX_BYTES = 256_000_000
+
+
+@dataclass(frozen=True)
+class Exited:
+    """`status` is None if time ran out, and CANNOT_START if the program did not start."""
+
+    status: int | None
+    stdout: bytes = b""
+    stderr: bytes = b""
+
+    @property
+    def text(self) -> str:
+        return self.stdout.decode(errors="replace")
+
+    @property
+    def errors(self) -> str:
+        return self.stderr.decode(errors="replace")
+
+
+def start(
+    command: Sequence[str | Path],
+    *,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: Stream = None,
+    stdout: Stream = None,
+    stderr: Stream = None,
+    own_session: bool = False,
+    close_fds: bool = True,
+) -> Child:
+    """Start `command`, with `env` as its whole environment. Raises OSError.
+
+    With `own_session` it has no terminal, as a hook has none. The pipes are unbuffered.
+    """
+    return subprocess.Popen(
+        [os.fspath(word) for word in command],
+        bufsize=0,
+        cwd=cwd,
+        env=env,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stderr,
+        start_new_session=own_session,
+        close_fds=close_fds,
+    )
+
+
+def run(
+    command: Sequence[str | Path],
+    *,
+    timeout: float,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: bytes = b"",
+    own_session: bool = False,
+) -> Exited:
+    """Run `command` for at most `timeout` seconds. With `own_session`, its children end with it."""
+    # Files, not pipes: a child that the program leaves behind would hold a pipe open.
+    with TemporaryFile() as source, TemporaryFile() as out, TemporaryFile() as err:
+        source.write(stdin)
+        source.seek(0)
+        given = source if stdin else DEVNULL
+        try:
+            child = start(
+                command,
+                cwd=cwd,
+                env=env,
+                stdin=given,
+                stdout=out,
+                stderr=err,
+                own_session=own_session,
+            )
+        except (OSError, ValueError) as error:
+            return Exited(CANNOT_START, stderr=str(error).encode(errors="replace"))
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(timeout)
+        finally:
+            status = child.poll()
+            if status is None:
+                _kill(child, own_session)
+        out.seek(0)
+        err.seek(0)
+        return Exited(status, out.read(MAX_BYTES), err.read(MAX_BYTES))
+
+
+def _kill(child: Child, with_children: bool) -> None:
+    if with_children:
+        from recipes._runtime.process import end
+
+        end(child.pid)
+    child.kill()
+    child.wait()
