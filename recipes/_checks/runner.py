@@ -17,7 +17,8 @@ from recipes._checks.outcome import Failure
 from recipes._checks.verdict import Verdict
 from recipes._checks.work import Work
 from recipes._runtime import Decision, Json, state
-from recipes._turn import listing, merging
+from recipes._runtime.git import merging
+from recipes._turn import listing
 
 KEPT_PASSES = 20
 MAX_TIMEOUTS = 2

@@ -22,6 +22,7 @@ files:
   - failure.py
   - git/__init__.py
   - git/command.py
+  - git/merging.py
   - isolated.py
   - limit.py
   - lock.py

@@ -33,7 +33,7 @@ def find(program: str, folder: str, project: str) -> str:
 
 def environment(folder: str, project: str) -> dict[str, str]:
     """The variables to add for a tool that works in `folder`."""
-    return {"PATH": os.pathsep.join(_folders(folder, project)), "NO_COLOR": "1"}
+    return {"PATH": os.pathsep.join(_folders(folder, project))}
 
 
 def _project_folders(folder: str, project: str) -> list[str]:

@@ -28,7 +28,7 @@ class Tool:
         self.folder = folder
         self.cwd = source.chain[0] if entry.get("cwd") == "file" else folder
         found = _tools.environment(source.chain[0], source.project)
-        self.env = {**_tools.OFFLINE, **found, **entry.get("env", {})}
+        self.env = {**_tools.OFFLINE, "NO_COLOR": "1", **found, **entry.get("env", {})}
         self.program = self._program(source)
         self.flags = [
             flag.format(*sign.captured)

@@ -11,7 +11,6 @@ files:
   - index.py
   - listing.py
   - marks.py
-  - merging.py
   - moved.py
   - protected.py
   - record.py

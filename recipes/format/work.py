@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import Decision, Event, Options, patterns
+from recipes._runtime.git import merging
 from recipes._tools import source as sources
 from recipes._tools.runner import Runner
 from recipes._tools.source import Source
-from recipes._turn import merging
 from recipes.format import choice, memory
 from recipes.format.formatter import Formatter
 from recipes.format.rewriter import Rewriter

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from recipes._runtime import Decision, Event, Options
 from recipes._runtime.facts import File
+from recipes._runtime.git import merging
 from recipes._tools import source as sources
 from recipes._tools.runner import Runner
-from recipes._turn import merging
 from recipes.lint import baseline, choice
 
 # The handler's timeout is 60 seconds.

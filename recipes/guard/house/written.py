@@ -6,8 +6,8 @@ import os
 
 from recipes import _turn
 from recipes._runtime import Decision, Event, limit, state
+from recipes._runtime.git import merging
 from recipes._runtime.text import listed
-from recipes._turn import merging
 from recipes.guard.house import content
 from recipes.guard.house.calls import covers, current_branch
 from recipes.guard.house.rule import Rule

@@ -1,6 +1,6 @@
 import pytest
 
-from recipes._turn import merging
+from recipes._runtime.git import merging
 
 NAMES = ["a.py", "src/b.py", "theirs.py", "later.py"]
 

@@ -4,7 +4,7 @@ import pytest
 
 from recipes import _turn
 from recipes._runtime import worktree
-from recipes._turn import merging
+from recipes._runtime.git import merging
 from tests.support.tools import newest_git
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import process, worktree
+from recipes._runtime import worktree
+from recipes._runtime.git import command
 from recipes._runtime.text import has_conflict_markers
-from recipes._turn import marks
 
+MAX_READ_BYTES = 2_000_000
 # Git keeps one of these while it waits for the user. A reftable hides CHERRY_PICK_HEAD.
 _IN_PROGRESS = (
     "MERGE_HEAD", "MERGE_MSG", "SQUASH_MSG", "rebase-merge", "rebase-apply", "sequencer",
@@ -20,7 +21,7 @@ _STARTS = (
 
 
 def among(files: list[str]) -> set[str]:
-    """Those of the absolute paths that are unmerged, or that an unfinished operation brought in."""
+    """Return the absolute paths that are unmerged, or that an unfinished operation brought in."""
     by_tree: dict[str, dict[str, str]] = {}
     for file in files:
         real = os.path.realpath(file)
@@ -39,11 +40,17 @@ def _incoming(top: str, files: list[str]) -> set[str]:
         starts = {worktree.first_line(os.path.join(folder, name)) for name in _STARTS}
         # What comes in is staged, with or without a conflict.
         queries = [[commit] for commit in {"HEAD", *starts} if commit.isalnum()]
-    elif any(has_conflict_markers(marks.content(file) or b"") for file in files):
+    elif any(map(_shows_conflict, files)):
         # `git stash pop` and `git apply --3way` leave conflicts and no other trace.
         queries = [["--diff-filter=U", "HEAD"]]
     else:
         return set()
     diff = ("diff-index", "--cached", "--name-only", "-z")
-    listed = "".join(process.git(top, *diff, *query, "--") or "" for query in queries)
-    return set(listed.split("\0"))
+    return {name for query in queries for name in command.names(top, *diff, *query, "--") or []}
+
+
+def _shows_conflict(file: str) -> bool:
+    if not os.path.isfile(file) or not os.access(file, os.R_OK):
+        return False
+    with open(file, "rb") as source:
+        return has_conflict_markers(source.read(MAX_READ_BYTES))
