@@ -67,6 +67,13 @@ class Run:
         append(path(), {"v": FORMAT, "id": self._id, "phase": phase, **fields})
 
 
+def verb_ran(verb: str, recipe: str, project: str, rule: str = "") -> None:
+    """Record that the user's `undo` or `allow` changed something, for `hookgen log --stats`."""
+    run = Run(verb)
+    run.start(project=project, source="verb")
+    run.end("pass", [{"recipe": recipe, "decision": "pass", "ms": 0, "rule": rule}])
+
+
 def since(began: float) -> float:
     """Milliseconds since a `time.monotonic()` reading."""
     return round((time.monotonic() - began) * 1000, 1)

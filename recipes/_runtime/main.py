@@ -59,8 +59,9 @@ def respond(folder: str, name: str, arguments: list[str]) -> tuple[int, str, str
         run.end("pass", [])
         return 0, "", ""
     about = {"session": event.session, "tool": event.tool, "file": event.file, "agent": agent}
-    run.start(project=event.project, source=folder, **about)
     is_alone = "--only" in arguments
+    mode = "background" if is_alone else ""
+    run.start(project=event.project, source=folder, call=event.call_id, mode=mode, **about)
     if is_alone and agent != "claude":
         problems += [f"{step['recipe']} works only in {claude.TITLE}." for step in steps]
         steps = []
