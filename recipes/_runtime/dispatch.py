@@ -68,7 +68,7 @@ def _guard_is_among(later: list[Json]) -> bool:
 def _calls(step: Json, event: Event) -> list[Event]:
     """What the step runs on. An own recipe gets another agent's patch one change at a time."""
     seen = event.in_claudes_terms() if "folder" in step else [event]
-    return [one for one in seen if _matches(step, one)]
+    return [call for call in seen if _matches(step, call)]
 
 
 def _matches(step: Json, event: Event) -> bool:
@@ -90,7 +90,8 @@ def _timeout(step: Json, event: Event) -> float:
             entries = re.split(rb"(?m)^\s*- ", re.sub(rb"#.*", b"", file.read()))
     except OSError:
         entries = []
-    found = (re.search(rb"timeout: *(\d+)", one) for one in entries if event.name.encode() in one)
+    name = event.name.encode()
+    found = (re.search(rb"timeout: *(\d+)", entry) for entry in entries if name in entry)
     return max((float(match[1]) for match in found if match), default=DEFAULT_TIMEOUT)
 
 
@@ -109,6 +110,8 @@ def _run_step(step: Json, event: Event, deadline: float | None) -> Json:
         merged = event.so_far.merged(decision)
         if decision.updated_input is not None:
             event.tool_input = decision.updated_input
+        if decision.updated_result is not None:
+            event.result = decision.updated_result
     except BaseException as error:
         decision = _after_failure(step, event, error)
         merged = event.so_far.merged(decision)
@@ -177,7 +180,7 @@ def _after_failure(step: Json, event: Event, error: BaseException) -> Decision:
     from recipes._runtime import failure
 
     name, cause = step["recipe"], failure.describe(error, event)
-    fix = f"Mend it in {step['folder']}" if "folder" in step else "Run: hookgen doctor --fix"
+    fix = f"Fix it in {step['folder']}" if "folder" in step else "Run: hookgen doctor --fix"
     text = f"hookgen: {name} failed ({cause}). {fix}"
     if isinstance(error, BadInput):
         text = f"hookgen: {name}: {error}"

@@ -6,7 +6,7 @@ import os
 import time
 
 from recipes._runtime import worktree
-from recipes._runtime.agents import claude
+from recipes._runtime.agents import claude, known
 from recipes._runtime.decision import Decision
 from recipes._runtime.facts import Facts, File
 from recipes._runtime.facts import Json as Json
@@ -35,17 +35,20 @@ class Event(Facts):
     started: `time.monotonic()` when the hook began, to budget against its timeout.
     """
 
-    def __init__(self, name: str, payload: Any, folder: str = "") -> None:
+    def __init__(self, name: str, payload: Any, folder: str = "", agent: str = "claude") -> None:
         self.started = time.monotonic()
-        self.name = name
+        self.name = claude.SEEN_AS.get(name, name)
+        self.agent, self.agent_title = agent, known.module(agent).TITLE
         self.payload: Json = payload
         self.folder = folder
-        self.tool, tool_input = claude.decode(name, payload, self)
+        self.tool, tool_input = claude.decode(self.name, payload, self)
         started_in = claude.started_in()
         self.cwd = self.cwd or started_in or os.getcwd()
         self.started_in = started_in or self.cwd
         self.project = worktree.project(self.cwd, self.started_in)
         self.tool_input = tool_input
+        if name in ("PostToolUse", "PostToolUseFailure"):
+            known.module(agent).decode_result(name, payload, self)
         self.config: Json = {}
         self.so_far = Decision()
         self._is_compound = False
@@ -68,9 +71,9 @@ class Event(Facts):
             return [self]
         parts = []
         for tool, given in (call for file in self.files for call in claude.calls(file)):
-            part = Event(self.name, {**self.payload, "tool_name": tool, "tool_input": given})
-            for name in ("agent", "agent_title", "folder", "config", "so_far", "started"):
-                setattr(part, name, getattr(self, name))
+            payload = {**self.payload, "tool_name": tool, "tool_input": given}
+            part = Event(self.name, payload, self.folder, self.agent)
+            part.config, part.so_far, part.started = self.config, self.so_far, self.started
             parts.append(part)
         return parts
 

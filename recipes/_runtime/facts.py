@@ -58,6 +58,15 @@ class File:
         return text
 
 
+class BackgroundTask:
+    """Work that goes on after a stop. Its kind is shell, monitor, agent (it can edit) or other."""
+
+    def __init__(self, task_id: str, kind: str, command: str) -> None:
+        self.id = task_id
+        self.kind = kind
+        self.command = command
+
+
 class Facts:
     """Each value is empty where the event has none."""
 
@@ -71,6 +80,7 @@ class Facts:
     subject = ""
     # The agent only plans, and cannot edit.
     planning = False
+    # The id of the subagent that the event comes from. It is also that subagent's `task_id`.
     subagent = ""
     subagent_type = ""
 
@@ -89,16 +99,33 @@ class Facts:
     arguments: Json = {}
     # The call asks to run outside the agent's sandbox.
     unsandboxed = False
+    # The call deletes the worktree at `cwd`, with its uncommitted files.
+    discards_worktree = False
+
+    # A finished call. `result` is what the model will read, in the agent's own shape: text, or
+    # lists and objects that hold text. `Decision.updated_result` has the same shape.
+    result: object = None
+    can_replace_result = False
+    # A shell command's stdout and stderr. If the agent cut them, `output_file` has the whole text.
+    output = ""
+    output_file = ""
+    # Whether the command's exit status was not 0. None if it still runs or the agent does not say.
+    failed: bool | None = None
+    # The id of the background command or agent that the call started.
+    task_id = ""
 
     # A prompt. A wake-up comes from a background task, not from the user.
     prompt = ""
     is_wake_up = False
+    # The ids of the background tasks that a wake-up reports on.
+    reported_tasks: list[str] = []
+    # A slash command that the user typed, or the skill whose inline shell command this call is.
+    slash_command = ""
+    slash_arguments = ""
 
-    # A stop: whether a hook has sent the agent back in this turn, and the kind of each task that
-    # still runs, "agent" for one that can edit.
+    # A stop: whether a hook has sent the agent back in this turn, and what still runs.
     sent_back = False
-    background: list[str] = []
-    background_commands: list[str] = []
+    background: list[BackgroundTask] = []
 
     # A notification, and whether it only says that the agent is idle.
     message = ""

@@ -99,8 +99,7 @@ def _event(agent: str, name: str, payload: Json, folder: str) -> Event | None:
     translated = known.module(agent).translate(name, payload) if agent in known.NAMES else None
     if translated is None:
         return None
-    event = Event(name, translated[0], folder)
-    event.agent, event.agent_title = agent, known.module(agent).TITLE
+    event = Event(name, translated[0], folder, agent)
     if translated[1]:
         event.touch(translated[1])
     return event

@@ -2,6 +2,7 @@ name: _runtime
 requires: [_health]
 files:
   - __init__.py
+  - agent_settings.py
   - agents/__init__.py
   - agents/claude.py
   - agents/codex.py

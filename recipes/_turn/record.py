@@ -71,7 +71,8 @@ def stop(event: Event) -> None:
         from recipes._runtime import lock
 
         lock.hold(file(event, "stopping"), time.monotonic())
-    update(event, phase="waiting" if "agent" in event.background else "over")
+    is_waiting = any(task.kind == "agent" for task in event.background)
+    update(event, phase="waiting" if is_waiting else "over")
 
 
 def tree(event: Event, start: float) -> Json | None:

@@ -15,11 +15,13 @@ def has_work(event: Event, request: float) -> bool:
 
     file = state.path(event.session, "background-commands.json")
     before = state.read(file) or {}
-    keys = {state.key(command): command for command in event.background_commands}
+    keys = {
+        state.key(task.command): task.command for task in event.background if task.kind == "shell"
+    }
     requests = {key: before.get(key, request) for key in keys}
     state.write(file, requests)
     commands = [command for key, command in keys.items() if requests[key] == request]
-    return any(kind not in ("shell", "monitor") for kind in event.background) or any(
+    return any(task.kind not in ("shell", "monitor") for task in event.background) or any(
         re.search(rf"{_ENDING}(?![\w/])", command.rpartition("&&")[2])
         and not re.search(_ENDLESS, command)
         for command in commands

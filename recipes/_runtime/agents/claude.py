@@ -7,7 +7,7 @@ import os
 
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
-from recipes._runtime.facts import Facts, File, native
+from recipes._runtime.facts import BackgroundTask, Facts, File, native
 from recipes._runtime.text import cut
 
 TYPE_CHECKING = False
@@ -54,6 +54,8 @@ _TEXTS = {
     "summary": "compact_summary",
     "new_cwd": "new_cwd",
     "loaded_file": "file_path",
+    "slash_command": "command_name",
+    "slash_arguments": "command_args",
 }
 _CHECKED = {
     **dict.fromkeys(("cwd", "session_id", "prompt_id", "prompt", "message", "tool_name"), str),
@@ -66,6 +68,8 @@ _PATH_FIELDS = ("file_path", "notebook_path")
 _TASKS_THAT_EDIT = ("subagent", "workflow", "teammate")
 REFUSALS = ("deny", "block")
 STOPS = ("Stop", "SubagentStop")
+# A skill's inline command fires an event of its own. Recipes see it as any other shell call.
+SEEN_AS = {"PreSkillShellCommand": "PreToolUse"}
 _BLOCKED_BY_EXIT_STATUS = ("TeammateIdle", "TaskCompleted")
 
 
@@ -100,12 +104,21 @@ def decode(event: str, payload: Any, facts: Facts) -> tuple[str, dict[str, Any]]
     facts.sent_back = bool(payload.get("stop_hook_active"))
     tasks = payload.get("background_tasks")
     tasks = tasks if isinstance(tasks, list) else []
-    kinds = [_text(task, "type") for task in tasks]
-    facts.background_commands = [
-        _text(task, "command") for task in tasks if _text(task, "type") == "shell"
-    ]
-    facts.background = ["agent" if kind in _TASKS_THAT_EDIT else kind for kind in kinds]
+    facts.background = [_task(task) for task in tasks]
+    facts.reported_tasks = _reported_tasks(facts.prompt) if facts.is_wake_up else []
     return _text(payload, "tool_name"), payload.get("tool_input") or {}
+
+
+def _task(fields: object) -> BackgroundTask:
+    kind = _text(fields, "type")
+    kind = "agent" if kind in _TASKS_THAT_EDIT else kind
+    return BackgroundTask(_text(fields, "id"), kind, _text(fields, "command"))
+
+
+def _reported_tasks(prompt: str) -> list[str]:
+    import re
+
+    return re.findall(r"<task-notification>\s*<task-id>([^<]+)</task-id>", prompt)
 
 
 def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts: Facts) -> None:
@@ -113,9 +126,11 @@ def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts
     facts.shell = SHELL_TOOLS.get(tool, "")
     facts.command = str(given.get("command") or "") if facts.shell else ""
     response = payload.get("tool_response")
-    facts.runs_in_background = tool == "Monitor" or bool(
-        given.get("run_in_background") or _text(response, "backgroundTaskId")
-    )
+    if _text(response, "status") == "async_launched" or tool in SHELL_TOOLS:
+        facts.task_id = _text(response, "backgroundTaskId", "agentId", "taskId")
+    is_asked_for = tool == "Monitor" or given.get("run_in_background")
+    facts.runs_in_background = bool(is_asked_for or facts.task_id)
+    facts.discards_worktree = tool == "ExitWorktree" and _discards(given)
     facts.unsandboxed = bool(given.get("dangerouslyDisableSandbox"))
     facts.files = searched(given, facts.cwd) if tool == "Grep" else []
     if path := _text(given, *_PATH_FIELDS):
@@ -138,12 +153,38 @@ def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts
         facts.kind = "file" if facts.files or tool == "Grep" else tool and "other"
 
 
+def _discards(given: dict[str, Any]) -> bool:
+    return given.get("action") == "remove" and bool(given.get("discard_changes"))
+
+
+def decode_result(event: str, payload: dict[str, Any], facts: Facts) -> None:
+    """Fill in the facts of a finished call. Every agent's module has this."""
+    response = payload.get("tool_response")
+    # The client ignores a new result for a call that failed.
+    facts.can_replace_result = event == "PostToolUse"
+    if event == "PostToolUseFailure":
+        facts.result, facts.failed = facts.error, True
+        if facts.shell:
+            has_status = facts.error.startswith("Exit code ")
+            facts.output = facts.error.partition("\n")[2] if has_status else facts.error
+        return
+    facts.result = response
+    facts.output_file = _text(response, "persistedOutputPath")
+    if facts.shell and isinstance(response, dict):
+        streams = (_text(response, "stdout"), _text(response, "stderr"))
+        facts.output = "\n".join(text for text in streams if text)
+        if not facts.runs_in_background:
+            # The client counts status 1 of grep, diff and test as a success, and explains it.
+            explained = response.get("returnCodeInterpretation")
+            facts.failed = bool(explained or response.get("interrupted"))
+
+
 def calls(file: File) -> list[tuple[str, dict[str, Any]]]:
     """The tools, each with its input, by which Claude Code would do this to a file."""
     if file.action == "write":
         return [("Write", {"file_path": file.path, "content": file.content})]
     if file.action == "search":
-        return [("Grep", {"path": file.path, "glob": file.glob})]
+        return [("Grep", {"path": file.path, "glob": file.glob, "output_mode": "content"})]
     if file.action == "delete":
         import shlex
 
@@ -192,7 +233,8 @@ def _absolute(path: str, cwd: str) -> str:
 
 
 def searched(given: dict[str, Any], cwd: str) -> list[File]:
-    if given.get("output_mode") in ("files_with_matches", "count"):
+    """Return what a search shows lines of. Without `output_mode`, Grep lists names only."""
+    if given.get("output_mode") != "content":
         return []
     file = File(_absolute(_text(given, "path") or ".", cwd), "search")
     file.glob = _text(given, "glob")
@@ -230,7 +272,7 @@ def encode(event: str, decision: Decision, payload: object = None) -> tuple[int,
     answer: dict[str, object] = {}
     specific = dict(decision.output)
     context = decision.context
-    if event == "PreToolUse":
+    if SEEN_AS.get(event, event) == "PreToolUse":
         specific.update(tool_answer(decision))
     elif event == "PermissionRequest":
         specific.update(permission_answer(decision))
@@ -239,6 +281,8 @@ def encode(event: str, decision: Decision, payload: object = None) -> tuple[int,
         context = f"{decision.reason}\n\n{context}".strip() or "A hook asked for more work."
     elif refused:
         answer.update(decision="block", reason=cut(decision.reason))
+    if decision.updated_result is not None and event == "PostToolUse":
+        specific["updatedToolOutput"] = decision.updated_result
     if context:
         specific["additionalContext"] = cut(context)
     if specific:

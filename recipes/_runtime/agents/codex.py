@@ -6,7 +6,7 @@ import os
 
 from recipes._runtime.agents import claude, patch, shared
 from recipes._runtime.decision import Decision
-from recipes._runtime.facts import File
+from recipes._runtime.facts import Facts, File
 from recipes._runtime.text import cut
 
 TYPE_CHECKING = False
@@ -41,8 +41,15 @@ def translate(event: str, payload: Json) -> tuple[Json, list[File]] | None:
     return payload, []
 
 
+def decode_result(event: str, payload: Json, facts: Facts) -> None:
+    """Codex does not give a command's exit status."""
+    facts.result, facts.can_replace_result = payload.get("tool_response"), True
+    if facts.shell and isinstance(facts.result, str):
+        facts.output = facts.result
+
+
 def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str]:
-    answer = shared.blocking(event, decision, payload)
+    answer = shared.blocking(event, decision, payload) or shared.replacing(decision)
     specific: Json = {}
     context = shared.context(decision) if event == "PostToolUse" else decision.context
     if context and event in _TAKE_CONTEXT:

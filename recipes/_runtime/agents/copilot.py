@@ -6,7 +6,7 @@ import json
 
 from recipes._runtime.agents import claude, patch, shared
 from recipes._runtime.decision import Decision
-from recipes._runtime.facts import File
+from recipes._runtime.facts import Facts, File
 from recipes._runtime.text import cut
 
 TYPE_CHECKING = False
@@ -50,6 +50,20 @@ def translate(event: str, payload: Json) -> tuple[Json, list[File]] | None:
     return ours, [file for path in paths for file in claude.searched({**given, "path": path}, cwd)]
 
 
+def decode_result(event: str, payload: Json, facts: Facts) -> None:
+    response = payload.get("tool_response")
+    facts.result = response.get("text_result_for_llm") if isinstance(response, dict) else None
+    facts.can_replace_result = event == "PostToolUse"
+    if event == "PostToolUseFailure":
+        facts.result, facts.failed = facts.error, True
+    elif facts.shell and isinstance(facts.result, str):
+        # The last line is `<shellId: 0 completed with exit code 1>`, or says that it still runs.
+        facts.output, _, last_line = facts.result.rpartition("\n")
+        _, has_ended, status = last_line.partition(" with exit code ")
+        facts.runs_in_background = not has_ended
+        facts.failed = status != "0>" if has_ended else None
+
+
 def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str]:
     answer = shared.blocking(event, decision, payload)
     specific: Json = {}
@@ -62,6 +76,9 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
             specific["additionalContext"] = cut(decision.context)
     elif not answer and (context := shared.context(decision)):
         answer = {"additionalContext": cut(context)}
+    if decision.updated_result is not None:
+        result = {"resultType": "success", "textResultForLlm": decision.updated_result}
+        answer["modifiedResult"] = result
     # It does not show a `systemMessage`, but does show a line of progress.
     told = json.dumps({"type": "progress", "message": cut(decision.message)}) + "\n"
     return 0, told * bool(decision.message) + shared.printed(event, answer, specific, "")[1], ""

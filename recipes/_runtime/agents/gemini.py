@@ -6,7 +6,7 @@ import os
 
 from recipes._runtime.agents import shared
 from recipes._runtime.decision import Decision
-from recipes._runtime.facts import File
+from recipes._runtime.facts import Facts, File
 from recipes._runtime.text import cut
 
 TYPE_CHECKING = False
@@ -35,7 +35,12 @@ TOOLS = {
     "web_fetch": "WebFetch",
     "google_web_search": "WebSearch",
 }
-_FIELDS = {"allow_multiple": "replace_all", "dir_path": "path", "include_pattern": "glob"}
+_FIELDS = {
+    "allow_multiple": "replace_all",
+    "dir_path": "path",
+    "include_pattern": "glob",
+    "is_background": "run_in_background",
+}
 _TAKE_CONTEXT = ("SessionStart", "UserPromptSubmit", "PostToolUse")
 
 
@@ -63,15 +68,28 @@ def _call(payload: Json) -> Json:
     given, cwd = shared.renamed(given, _FIELDS), str(payload.get("cwd") or "")
     if isinstance(given.get("file_path"), str):
         given["file_path"] = os.path.join(cwd, given["file_path"])
-    if given.get("names_only"):
-        given["output_mode"] = "files_with_matches"
+    if TOOLS[tool] == "Grep" and not given.get("names_only"):
+        given["output_mode"] = "content"
     if TOOLS[tool] == "Bash" and given.get("path"):
         cwd = os.path.normpath(os.path.join(cwd, str(given["path"])))
     return {"tool_name": TOOLS[tool], "tool_input": given, "cwd": cwd}
 
 
+def decode_result(event: str, payload: Json, facts: Facts) -> None:
+    response = payload.get("tool_response")
+    if not isinstance(response, dict):
+        return
+    facts.result, facts.can_replace_result = response.get("llmContent"), True
+    if facts.shell and isinstance(facts.result, str):
+        # After the output come lines such as `Exit Code: 1`, which a success leaves out.
+        text, has_ended, _ = facts.result.rpartition("\nProcess Group PGID: ")
+        facts.output = text.partition("Output: ")[2]
+        if has_ended and not facts.runs_in_background:
+            facts.failed = any(f"\n{word}: " in text for word in ("Exit Code", "Signal", "Error"))
+
+
 def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str]:
-    answer = shared.blocking(event, decision, payload)
+    answer = shared.blocking(event, decision, payload) or shared.replacing(decision)
     specific: Json = {}
     context = shared.context(decision) if event == "PostToolUse" else decision.context
     if context and event in _TAKE_CONTEXT:

@@ -35,7 +35,7 @@ def identify(payload: object) -> str:
 
 
 def module(name: str) -> ModuleType:
-    """It has TITLE, `translate` and `encode`."""
+    """Return an agent's module, which has TITLE, `translate`, `decode_result` and `encode`."""
     if name == "claude":
         return claude
     return __import__(f"recipes._runtime.agents.{name}", fromlist=["encode"])

@@ -52,6 +52,17 @@ def blocking(event: str, decision: Decision, payload: Json) -> Json:
     return {}
 
 
+def replacing(decision: Decision) -> Json:
+    """The fields that replace a call's result in Codex and Gemini CLI: a block, and its reason."""
+    result = decision.updated_result
+    if result is None:
+        return {}
+    return {
+        "decision": "block",
+        "reason": result if isinstance(result, str) else json.dumps(result),
+    }
+
+
 def context(decision: Decision) -> str:
     """With a refusal's reason: after a tool call, a block would replace the call's result."""
     return f"{decision.reason * (decision.verdict in REFUSALS)}\n\n{decision.context}".strip()

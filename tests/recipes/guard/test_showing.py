@@ -54,7 +54,10 @@ def test_a_search_filter_reaches_subfolders(shop):
     line = "grep -r TOKEN src --include='.env*'"
     assert shop.write({"src/api/.env.example": ""}).bash(line).verdict == ""
     assert shop.write({"src/api/.env.local": ""}).bash(line).rule == "secret-read"
-    assert shop.judge("Grep", {"path": "src", "glob": "**/.env*"}).rule == "secret-read"
+    assert (
+        shop.judge("Grep", {"path": "src", "glob": "**/.env*", "output_mode": "content"}).rule
+        == "secret-read"
+    )
 
 
 @pytest.mark.parametrize(
