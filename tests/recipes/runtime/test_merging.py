@@ -1,6 +1,7 @@
 import pytest
 
 from recipes._runtime.git import merging
+from tests.support.checkpoints import enter
 
 NAMES = ["a.py", "src/b.py", "theirs.py", "later.py"]
 
@@ -21,7 +22,8 @@ NAMES = ["a.py", "src/b.py", "theirs.py", "later.py"]
         ("echo '<<<<<<< an example' > a.py", []),
     ],
 )
-def test_what_an_unfinished_operation_holds(project, turns, script, expected):
+def test_what_an_unfinished_operation_holds(project, monkeypatch, script, expected):
+    enter(project.write({"a.py": "a\n", "src/b.py": "b\n"}).commit(), monkeypatch)
     project.git("switch", "-qc", "other")
     project.write({"theirs.py": "x\n"}).commit()
     project.write({"a.py": "theirs\n", "later.py": "x\n"}).commit().git("switch", "-q", "main")
