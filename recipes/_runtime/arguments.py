@@ -3,7 +3,19 @@
 from __future__ import annotations
 
 import argparse
+import re
+import time
 from typing import Any
+
+_SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def since(age: str) -> float:
+    """Return the time that lies `age` back, for an age such as `30d`."""
+    match = re.fullmatch(r"([0-9]{1,6})([mhdw])", age)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{age!r} is not an age such as 30m, 12h, 30d or 2w")
+    return time.time() - int(match[1]) * _SECONDS[match[2]]
 
 
 class VerbParser(argparse.ArgumentParser):

@@ -43,6 +43,11 @@ VERBS = {
         "cli",
         "Show what the guard would answer to a command, an edit or a tool call. Runs nothing.",
     ),
+    "replay": Verb(
+        "guard",
+        "replay",
+        "Show what the guard would have stopped in this project's past conversations.",
+    ),
 }
 
 

@@ -4,7 +4,7 @@ default: true
 order: 40
 every_copy: true
 on_failure: ask
-requires: [_paths, _shell, _turn]
+requires: [_credentials, _paths, _shell, _turn]
 files:
   - __init__.py
   - cli.py
@@ -72,6 +72,8 @@ files:
   - policy/stakes.py
   - policy/wildcards.py
   - policy/work.py
+  - replay.py
+  - transcripts.py
 events:
   # Every tool: a house rule can name any, and applies without rewiring.
   - {event: PreToolUse, timeout: 30}

@@ -64,3 +64,13 @@ def test_the_user_is_told_before_a_branch_takes_the_hooks_away(project):
         "hooks-missing" in json.loads(transcript.hooks("PreToolUse")[0]["stdout"])["systemMessage"]
     )
     assert not (project.root / ".claude/settings.json").exists()
+
+
+def test_replay_reads_the_transcript_that_the_client_wrote(project):
+    project.write({".env": "TOKEN=hunter2\n"})
+    project.client.run([call("Bash", command="ls"), call("Bash", command="cat .env"), "Finished."])
+
+    report = json.loads(project.hookgen("replay", "--json").stdout)
+
+    assert (report["calls"], report["stopped"], report["unreadable"]) == (2, 1, 0)
+    assert report["rules"][0]["examples"][0]["call"] == "cat .env"
