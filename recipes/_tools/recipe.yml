@@ -4,6 +4,7 @@ files:
   - __init__.py
   - choice.py
   - exclusions.py
+  - likeness.py
   - output.py
   - runner.py
   - signs.py

@@ -56,11 +56,11 @@ class Linter(Tool):
             return []
         if self.entry.get("stdin"):
             return self._read(self._run(runner, source.path, text), source, text)
-        from recipes.lint import mirror
+        from recipes._tools import likeness
 
         try:
-            with mirror.holding(text, source) as in_mirror:
-                done = self._run(runner, in_mirror(source.path), text, in_mirror(self.cwd))
+            with likeness.holding(source.chain[-1], {source.path: text}, []) as copy:
+                done = self._run(runner, copy.path(source.path), text, copy.path(self.cwd))
         except OSError:
             return None
         return self._read(done, source, text)

@@ -10,7 +10,6 @@ files:
   - baseline.py
   - choice.py
   - linter.py
-  - mirror.py
 events:
   - {event: PostToolUse, matcher: Edit|Write|NotebookEdit, timeout: 60}
 options:
