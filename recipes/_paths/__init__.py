@@ -85,6 +85,11 @@ def is_secret(path: str) -> bool:
     return at_home in _AT_HOME or (is_login and in_tool_folder and not os.path.isdir(path))
 
 
+def may_hold_secrets(path: str) -> bool:
+    """Like `is_secret`, and also true for the kinds of file that many projects commit."""
+    return is_secret(path) or path.lower().endswith((".envrc", ".tfvars", ".tfvars.json"))
+
+
 def ignores_case(path: str) -> bool:
     """Whether the file system takes an existing path in any case, as on macOS and Windows."""
     folder, name = os.path.split(path)
@@ -112,7 +117,7 @@ def as_stored(path: str) -> str:
         names = os.listdir(folder)
     except OSError:
         names = []
-    stored = (one for one in names if one.lower() == name.lower())
+    stored = (entry for entry in names if entry.lower() == name.lower())
     return os.path.join(folder, name if name in names else next(stored, name))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from recipes._runtime import worktree
+from recipes._runtime import text, worktree
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Json
 
@@ -15,26 +15,25 @@ if TYPE_CHECKING:
 
 VERSION = 1
 MAX_BYTES = 1_000_000
-_BLANK = "\ufeff \t\r\n".encode()
 # A damaged defaults.json must not switch the guard off.
 _GUARD = {"recipe": "guard", "timeout": 30, "every_copy": True, "on_failure": "ask"}
 
 
-def read(path: str) -> Json:
-    """The JSON object in a file. A missing or empty file is an empty object."""
+def read(path: str, parse: Callable[[bytes], object] = json.loads) -> Json:
+    """Return the JSON object in a file. A missing or empty file is an empty object."""
     try:
         with open(path, "rb") as file:
             raw = file.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
             raise BadInput(f"{path} is larger than {MAX_BYTES:,} bytes")
-        value = json.loads(raw) if raw.strip(_BLANK) else {}
+        value = parse(raw) if text.decode(raw).strip() else {}
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text") from None
     except ValueError as error:
-        cause = f"{getattr(error, 'msg', error)}; comments and trailing commas are not allowed"
-        raise BadInput(f"{path}, line {getattr(error, 'lineno', 1)}: not JSON ({cause})") from None
+        line, cause = getattr(error, "lineno", 1), getattr(error, "msg", error)
+        raise BadInput(f"{path}, line {line}: not JSON ({cause})") from None
     except (OSError, RecursionError) as error:
         raise BadInput(f"{path} cannot be read ({error})") from None
     if not isinstance(value, dict):
@@ -78,7 +77,8 @@ def layered(config: Json, folder: str, project: str, problems: list[str]) -> Jso
 
     Every option that has a default in its manifest has a value in the result. It also has
     `untrusted`, why the repository may only add protection; `weakened`, the options in which the
-    repository weakens the user's own guard; and `personal`, the paths that the user set.
+    repository weakens the user's own guard; `personal`, the paths that the user set; and
+    `unclear`, the mistakes that may have cost the guard one of its rules.
     """
     schema = _schema(folder, problems)
     user_file, *project_files = layer_files(project)
@@ -98,8 +98,13 @@ def layered(config: Json, folder: str, project: str, problems: list[str]) -> Jso
     for path in project_files:
         weakened += layers.add_from_project(path, untrusted=bool(untrusted), watch=watch)
     _fill(layers.config, schema)
-    about = {"untrusted": untrusted, "weakened": weakened, "personal": sorted(layers.personal)}
-    return {**layers.config, **about}
+    return {
+        **layers.config,
+        "untrusted": untrusted,
+        "weakened": weakened,
+        "personal": sorted(layers.personal),
+        "unclear": layers.unclear,
+    }
 
 
 def is_plugin() -> bool:
@@ -124,27 +129,58 @@ class _Layers:
         self.schema = schema
         self.problems = problems
         self.personal: set[str] = set()
+        self.unclear: list[str] = []
 
     def read(self, path: str) -> Json:
         try:
-            layer = read(path)
+            layer = read(path, lambda raw: self._parse(path, raw))
             layer.pop("$schema", None)
             if layer.pop("version", VERSION) not in (VERSION, str(VERSION), None):
                 raise BadInput(f"{path} is not version {VERSION}, the one that these hooks read")
         except BadInput as error:
-            name = os.path.basename(path)
-            self.problems.append(f"{error}. {name} is ignored until that is mended.")
+            self.problems.append(f"{error}. The file is ignored until that is fixed.")
+            self.unclear.append(str(error))
             return {}
         return layer if self.schema else {}
 
-    def add(self, path: str, layer: Json, is_personal: Callable[[], bool]) -> None:
-        if not layer:
-            return
-        from recipes._runtime.merge import Merger
+    def _parse(self, path: str, raw: bytes) -> object:
+        from recipes._runtime.merge import with_repeats
 
-        merger = Merger(is_personal, self.personal)
-        self.config = merger.merge(self.config, layer, self.schema, "")
-        self.problems += [f"{path}: {fault}, so it is ignored." for fault in merger.faults]
+        try:
+            return json.loads(raw, object_pairs_hook=with_repeats)
+        except json.JSONDecodeError as error:
+            from recipes._runtime import jsontext
+
+            plain = jsontext.without_comments(jsontext.without_trailing_commas(error.doc))
+            value = json.loads(plain, object_pairs_hook=with_repeats)
+            self.problems.append(
+                f"{path}, line {error.lineno}: JSON allows no comment or trailing comma. "
+                "The rest of the file applies."
+            )
+            return value
+
+    def add(self, path: str, layer: Json, is_personal: Callable[[], bool]) -> None:
+        if layer:
+            self.config = self._merged(self.config, path, layer, is_personal, self.personal)
+
+    def _merged(
+        self,
+        base: Json,
+        path: str,
+        layer: Json,
+        is_personal: Callable[[], bool],
+        personal: set[str],
+    ) -> Json:
+        from recipes._runtime.merge import Merger, is_guards
+
+        merger = Merger(is_personal, personal)
+        merged: Json = merger.merge(base, layer, self.schema, "")
+        self.problems += [f"{path}: {repair}." for repair in merger.repairs]
+        for place, fault in merger.faults:
+            self.problems.append(f"{path}: {place} {fault}, so it is ignored.")
+            if is_guards(place):
+                self.unclear.append(f"{path}: {place} {fault}")
+        return merged
 
     def add_from_project(self, path: str, *, untrusted: bool, watch: bool) -> list[str]:
         """Returns the options in which a file that came with the repository weakens the guard."""
@@ -166,7 +202,8 @@ class _Layers:
         from recipes._runtime import protection
 
         if untrusted:
-            layer = protection.added(layer, before, self.schema)
+            cleaned = self._merged({}, path, layer, lambda: False, set())
+            layer = protection.added(cleaned, before, self.schema)
         self.add(path, layer, is_personal)
         weakened = protection.removed(before, self.config, self.schema)
         return [] if weakened and is_personal() else weakened

@@ -46,7 +46,7 @@ def run(event: Event, planned: list[Json]) -> list[Json]:
         from recipes._runtime import trust
 
         due = [step for step in due if trust.allows(step, event)]
-        event.so_far = event.so_far.merged(Decision(message=trust.news(event)))
+        event.so_far = event.so_far.merged(Decision(message=trust.notice(event)))
     if not all(step.get("every_copy") for step in due):
         from recipes._runtime import copies
 

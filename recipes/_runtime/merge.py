@@ -17,6 +17,42 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "number": (int, float),
 }
 
+# People explain a rule under one of these keys, since JSON has no comments.
+_REMARKS = (
+    "comment",
+    "description",
+    "note",
+    "doc",
+    "name",
+    "title",
+    "why",
+    "source",
+    "_",
+    "$",
+    "/",
+)
+
+
+class Repeated:
+    """Both values of a key that an object holds twice."""
+
+    def __init__(self, first: object, second: object) -> None:
+        self.first = first
+        self.second = second
+
+
+def with_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a JSON object without losing the first value of a repeated key, as `json` would."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        found[key] = value if found.get(key, value) == value else Repeated(found[key], value)
+    return found
+
+
+def is_guards(place: str) -> bool:
+    """Whether a place, such as `guard.rules[0]`, is one where a lost value lets calls through."""
+    return place.partition(".")[0] == "guard"
+
 
 class Merger:
     """Knows the schema keywords that manifests may use, and four of hookgen's own.
@@ -26,23 +62,32 @@ class Merger:
     `x-inside` marks a path that a committed file must keep inside the project. Those that a
     personal file set are collected in `personal`.
     `x-name` marks the name of a recipe.
+
+    faults: each place whose value was left out, and why.
+    repairs: the mistakes whose meaning was clear, so that nothing was left out.
     """
 
     def __init__(self, is_personal: Callable[[], bool], personal: set[str]) -> None:
         self.is_personal = is_personal
         self.personal = personal
-        self.faults: list[str] = []
+        self.faults: list[tuple[str, str]] = []
+        self.repairs: list[str] = []
 
     def merge(self, base: Any, layer: Any, schema: dict[str, Any], place: str) -> Any:
         """The value after this layer. None means that there is none."""
         if layer is None:
-            self.personal -= {one for one in self.personal if f"{one}.".startswith(f"{place}.")}
+            self.personal -= {old for old in self.personal if f"{old}.".startswith(f"{place}.")}
             return None
+        if isinstance(layer, Repeated):
+            return self._merge_repeated(base, layer, schema, place)
+        if isinstance(layer, str) and is_guards(place) and "array" in schema.get("type", ()):
+            self.repairs.append(f"{place} is not a list, and is read as a list of one")
+            layer = [layer]
         if isinstance(layer, float) and layer.is_integer():
             layer = int(layer)
         fault = self._fault(layer, schema)
         if fault:
-            self.faults.append(f"{place} {fault}")
+            self.faults.append((place, fault))
             return base
         if schema.get("x-inside"):
             (self.personal.add if self.is_personal() else self.personal.discard)(place)
@@ -52,24 +97,54 @@ class Merger:
             return self._merge_lists(base, layer, schema, place)
         return layer
 
+    def _merge_repeated(
+        self, base: Any, layer: Repeated, schema: dict[str, Any], place: str
+    ) -> Any:
+        """Lists and objects add up, as they do between files. Two plain values contradict."""
+        if isinstance(layer.second, (list, dict)) and not schema.get("x-command"):
+            self.repairs.append(f"{place} is given twice, and both apply")
+        elif is_guards(place):
+            self.faults.append((place, "is given twice, with different values"))
+            return base
+        else:
+            self.repairs.append(f"{place} is given twice, and the last one applies")
+        return self.merge(self.merge(base, layer.first, schema, place), layer.second, schema, place)
+
     def _merge_objects(
         self, base: Any, layer: dict[str, Any], schema: dict[str, Any], place: str
     ) -> Any:
         merged = dict(base) if isinstance(base, dict) else {}
-        for key, value in layer.items():
-            where = f"{place}.{key}" if place else key
-            inner = schema.get("properties", {}).get(key, schema.get("additionalProperties", {}))
-            if inner is False:
-                self.faults.append(f"{where} is not an option")
+        known, other = schema.get("properties", {}), schema.get("additionalProperties", {})
+        prefix = f"{place}." if place else ""
+        for typed, value in layer.items():
+            key = self._meant(typed, list(known), prefix) if other is False else typed
+            if key is None:
                 continue
+            where, inner = prefix + key, known.get(key, other)
             merged[key] = self.merge(merged.get(key), value, {} if inner is True else inner, where)
             if merged[key] is None:
                 del merged[key]
         missing = [key for key in schema.get("required", ()) if key not in merged]
         if missing:
-            self.faults.append(f"{place} has no {missing[0]}")
+            self.faults.append((place, f"has no {missing[0]}"))
             return base
         return merged
+
+    def _meant(self, key: str, known: list[str], prefix: str) -> str | None:
+        """Return the option that `key` stands for. Only the guard's are found when misspelt."""
+        if key in known:
+            return key
+        if key.lower().startswith(_REMARKS):
+            self.repairs.append(f"{prefix}{key} is not an option, and is read as a comment")
+            return None
+        from difflib import get_close_matches
+
+        for meant in get_close_matches(key.lower(), known, n=1, cutoff=0.75):
+            if is_guards(prefix + meant):
+                self.repairs.append(f"{prefix}{key} is not an option, and is read as {meant}")
+                return meant
+        self.faults.append((prefix + key, "is not an option"))
+        return None
 
     def _merge_lists(self, base: Any, layer: list[Any], schema: dict[str, Any], place: str) -> Any:
         faults_before = len(self.faults)
@@ -92,7 +167,7 @@ class Merger:
         if kinds and not any(type(value) in _TYPES[kind] for kind in kinds):
             return f"is not of type {' or '.join(kinds)}"
         if "enum" in schema and value not in schema["enum"]:
-            return f"is not one of {', '.join(str(one) for one in schema['enum'] if one)}"
+            return f"is not one of {', '.join(str(choice) for choice in schema['enum'] if choice)}"
         if type(value) in (int, float) and not schema.get("minimum", -_HUGE) <= value < _HUGE:
             return f"is not a number of at least {schema.get('minimum', 0)}"
         if isinstance(value, list) and len(value) < schema.get("minItems", 0):

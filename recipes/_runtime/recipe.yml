@@ -23,8 +23,10 @@ files:
   - failure.py
   - git/__init__.py
   - git/command.py
+  - git/known.py
   - git/merging.py
   - isolated.py
+  - jsontext.py
   - limit.py
   - lock.py
   - log.py

@@ -1,4 +1,4 @@
-"""How far a repository is trusted. docs/trust.md in hookgen's repository has the rules."""
+"""How far a repository is trusted. docs/configuration.md in hookgen's repository has the rules."""
 
 from __future__ import annotations
 
@@ -32,8 +32,8 @@ def allows(step: Json, event: Event) -> bool:
     return not (event.config["untrusted"] and step.get("runs_project_code"))
 
 
-def news(event: Event) -> str:
-    """What the user has not yet heard in this conversation."""
+def notice(event: Event) -> str:
+    """Say that the repository is untrusted or weakens the guard, once in a conversation."""
     text = (
         f"hookgen: this repository's configuration weakens your guard "
         f"({', '.join(event.config['weakened'])}). To follow only the repositories that you list, "
@@ -62,9 +62,9 @@ def is_personal(file: str) -> bool:
     memory = os.path.join(state.root(), "personal", state.key(file))
     if state.read(memory) == mark:
         return True
-    from recipes._runtime import process
+    from recipes._runtime.git import known
 
-    if process.git(folder, "ls-files", "--", f":(literal,icase){os.path.basename(file)}") != "":
+    if not known.is_untracked(folder, os.path.basename(file)):
         return False
     state.write(memory, mark)
     return True

@@ -29,6 +29,12 @@ def _before_call(event: Event, options: Options) -> Decision | None:
     from recipes.guard import judging, planning
 
     answer, warnings = judging.judge(planning.plan_of(event), event, options)
+    if event.config.get("unclear") and not (answer and answer.verdict):
+        reason = (
+            f"{event.config['unclear'][0]}. One of the guard's rules may be lost, so hookgen asks "
+            "about every call until that is fixed."
+        )
+        answer = (answer or Decision()).merged(Decision("ask", reason, rule="bad-config"))
     if warnings:
         from recipes.guard.house import reminders
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hookgen.agents.jsontext import JsonText
 from hookgen.documents import BOM
 from hookgen.errors import HookgenError
+from recipes._runtime.jsontext import JsonText
 
 # The answer `marketplace`: its `name` and `source`, the `plugin`, and what was there `before`.
 About = dict[str, Any]

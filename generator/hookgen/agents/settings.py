@@ -7,10 +7,10 @@ from pathlib import Path
 from hookgen import documents
 from hookgen.agents import claude, settings_file
 from hookgen.agents.agent import Agent, Json, Wiring, group, handlers_of
-from hookgen.agents.jsontext import JsonText, without_comments
 from hookgen.agents.launcher import is_ours
 from hookgen.agents.settings_file import SettingsFile
 from hookgen.errors import HookgenError
+from recipes._runtime.jsontext import JsonText, without_comments
 
 
 def load(path: Path, agent: Agent = claude.AGENT) -> SettingsFile:

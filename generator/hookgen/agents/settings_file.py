@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hookgen.agents.jsontext import without_comments
 from hookgen.documents import BOM, Unreadable, parse_json
+from recipes._runtime.jsontext import without_comments
 
 MAX_BYTES = 2 * 1024 * 1024
 

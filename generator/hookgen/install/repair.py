@@ -8,7 +8,6 @@ from typing import Any
 import yaml
 
 from hookgen import documents, git, paths
-from hookgen.agents.jsontext import without_comments
 from hookgen.bundle import shapes
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle, merging, style, thin_plans
@@ -16,6 +15,7 @@ from hookgen.install.plan import Plan, locked
 from hookgen.install.record import Record, has_bad_line_ends
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
+from recipes._runtime.jsontext import without_comments
 from recipes._runtime.text import has_conflict_markers
 
 

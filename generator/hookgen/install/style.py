@@ -8,9 +8,9 @@ from typing import Any
 import editorconfig
 
 from hookgen import BUNDLE
-from hookgen.agents.jsontext import JsonText
 from hookgen.bundle.catalogue import Answers
 from hookgen.install.answers import MAX_INDENT
+from recipes._runtime.jsontext import JsonText
 
 _DEFAULT: dict[str, Any] = {"indent": 2, "tabs": False, "width": 80}
 # Each tool's configuration files, and its defaults where they are not two spaces and 80 columns.

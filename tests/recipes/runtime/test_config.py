@@ -37,7 +37,7 @@ def load(project, monkeypatch):
         folder = str(project.root / ".claude" / "hookgen")
         merged = config.layered(copy.deepcopy(BASE), folder, str(root), problems)
         assert (merged.pop("weakened"), merged.pop("untrusted")) == ([], "")
-        del merged["personal"]
+        del merged["personal"], merged["unclear"]
         return without_defaults(merged, project.json(SCHEMA)), problems
 
     return load
@@ -75,7 +75,7 @@ def test_a_file_as_windows_saves_it_reads_the_same(load, encoding):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{\n"disable": ["guard"],\n}', "not JSON"),
+        (b'{\n"disable": ["guard"]\n', "not JSON"),
         (b'{"disable": ["\xe9"]}', "not UTF-8"),
         (b"[]", "JSON object"),
         (b'{"version": 2, "disable": ["guard"]}', "not version 1"),

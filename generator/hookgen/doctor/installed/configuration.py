@@ -1,4 +1,4 @@
-"""Keys and values in hookgen.json that the hooks ignore."""
+"""Mistakes in hookgen.json."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -22,7 +22,7 @@ def check(copy: Copy) -> Iterator[Finding]:
             # The hooks take less than the client does: no stray byte, and a smaller file.
             config.read(str(path))
         except Unreadable as error:
-            problem = f"The file {error.cause}, so the hooks ignore all of it."
+            problem = f"The file {error.cause}."
             place = Place(path, error.line)
             yield Finding("error", "bad-config", place, problem, "Make it plain JSON.")
             continue
@@ -38,7 +38,7 @@ def check(copy: Copy) -> Iterator[Finding]:
         for fault in violations(schema, layer.value):
             lenient = is_users and fault.rule == "additionalProperties"
             level: Level = "warning" if lenient else "error"
-            problem = f"{fault.problem}, so it is ignored."
+            problem = f"{fault.problem}."
             yield Finding(level, "bad-config", layer.place(fault.key), problem, fault.fix)
         yield from _unknown_recipes(layer, copy, is_users)
         if "trusted_folders" in layer.value and not is_users:
@@ -72,7 +72,7 @@ def _personal_values(
     def refused(*, is_personal: bool) -> set[str]:
         merger = Merger(lambda: is_personal, set())
         merger.merge({}, layer.value, schema, "")
-        return {fault.partition(" ")[0] for fault in merger.faults}
+        return {place for place, _ in merger.faults}
 
     fix = "Move it to ~/.claude/hookgen.json, or to an untracked .claude/hookgen.local.json."
     for name in sorted(refused(is_personal=False) - refused(is_personal=True)):

@@ -1,16 +1,18 @@
 """Edits JSON in place, so that every character outside the edited value stays as it was."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, Union
 
-Key = str | int
+Key = Union[str, int]
 _DECODER = json.JSONDecoder()
 _GAP = re.compile(r"[\ufeff \t\r\n,:]*")
 # The closing marks are optional so that an unclosed string or comment is scanned only once.
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 
 
 def without_comments(text: str) -> str:
@@ -18,8 +20,17 @@ def without_comments(text: str) -> str:
     return _STRING_OR_COMMENT.sub(lambda m: re.sub(r"[^\r\n]", " ", m[1]) if m[1] else m[0], text)
 
 
-@dataclass(frozen=True)
-class _Member:
+def without_trailing_commas(text: str) -> str:
+    """Remove each comma that follows the last member of an object or a list."""
+    pieces, start = [], 0
+    for match in re.finditer(rf"{_STRING}|(,)(?=\s*[]}}])", without_comments(text)):
+        if match[1]:
+            pieces.append(text[start : match.start()])
+            start = match.end()
+    return "".join(pieces) + text[start:]
+
+
+class _Member(NamedTuple):
     key: Key
     start: int
     value_start: int

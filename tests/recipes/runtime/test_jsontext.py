@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookgen.agents.jsontext import JsonText, without_comments
+from recipes._runtime.jsontext import JsonText, without_comments
 
 scalars = st.none() | st.booleans() | st.integers() | st.text(max_size=8)
 values = st.recursive(
