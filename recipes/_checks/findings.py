@@ -7,8 +7,7 @@ the message.
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from recipes._checks import noise
 
@@ -67,7 +66,11 @@ _PNPM_TASK = r"([\w./@-]+ [\w:-]+):(?: |$)"
 
 
 class Finding:
-    """`text` is what the tool printed. A test has its id as `message`, and "test" as `rule`."""
+    """A fault in a file, or a failed test, which has its id as `message` and "test" as `rule`.
+
+    text: what the tool printed. key: the same for the same fault, wherever it has moved in its
+    file. code: the line that it points at, if known. is_fatal: it hides the file's other faults.
+    """
 
     def __init__(self, file: str, line: int, rule: str, message: str, text: str) -> None:
         self.file = file.replace("\\", "/").removeprefix("./")
@@ -75,13 +78,17 @@ class Finding:
         self.rule = rule
         self.message = message
         self.text = text.strip()
-        self.task = ""
+        what = message if rule == "test" else noise.removed(message)
+        self.key = "\t".join([self.file, rule, what])
+        self.code = ""
+        self.is_fatal = False
 
-    @property
-    def key(self) -> str:
-        """The same for the same fault, wherever in its file it has moved."""
-        what = self.message if self.rule == "test" else noise.removed(self.message)
-        return "\t".join([self.task, self.file, self.rule, what])
+    @classmethod
+    def stored(cls, key: str, code: str = "") -> Finding:
+        """Return a finding of which only enough was kept for `unmatched`."""
+        finding = cls("", 0, "", "", "")
+        finding.key, finding.code = key, code
+        return finding
 
 
 def parse(text: str, *folders: str) -> list[Finding]:
@@ -100,7 +107,7 @@ def split(text: str, *folders: str) -> tuple[list[Finding], list[str]]:
             if isinstance(item, str):
                 rest.append(f"{task}: {item}" if task and item[:1].strip() else item)
                 continue
-            item.task = task
+            item.key += f"\t{task}"
             # Runners name a failed test again in their summary.
             if item.key not in tests:
                 found.append(item)
@@ -109,15 +116,35 @@ def split(text: str, *folders: str) -> tuple[list[Finding], list[str]]:
     return found, rest
 
 
-def new(now: list[Finding], before: Iterable[str]) -> list[Finding]:
-    """The findings that the keys `before` do not account for. A second of the same kind is new."""
-    left = Counter(before)
-    found = []
-    for finding in now:
-        left[finding.key] -= 1
-        if left[finding.key] < 0:
-            found.append(finding)
+def unmatched(found: list[Finding], old: list[Finding]) -> list[Finding]:
+    """Return the findings that `old` does not account for. A second of the same kind is new.
+
+    An old finding goes to one on the same code first, then to one on similar code. Line numbers
+    play no part, since edits and formatters move lines.
+    """
+    left: dict[str, list[set[str]]] = {}
+    for finding in old:
+        left.setdefault(finding.key, []).append(_words(finding))
+    for is_match in (set.__eq__, _is_similar):
+        rest = []
+        for finding in found:
+            words, candidates = _words(finding), left.get(finding.key, [])
+            match = next((other for other in candidates if is_match(words, other)), None)
+            if match is None:
+                rest.append(finding)
+            else:
+                candidates.remove(match)
+        found = rest
     return found
+
+
+def _words(finding: Finding) -> set[str]:
+    return set(re.findall(r"\w+", finding.code))
+
+
+def _is_similar(words: set[str], others: set[str]) -> bool:
+    """True of a line that was edited, and of a part of one that a formatter has split."""
+    return 2 * len(words & others) >= min(len(words), len(others))
 
 
 def _without_pytest_details(text: str) -> str:

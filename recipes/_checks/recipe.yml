@@ -8,6 +8,7 @@ files:
   - execute.py
   - findings.py
   - judgement.py
+  - likeness.py
   - memory.py
   - node.py
   - noise.py

@@ -72,12 +72,12 @@ def test_a_finding_is_known_by_what_failed_and_not_by_place_time_or_order(
     tool, said, lines, random
 ):
     *old, added = said
-    before = [one.key for one in keys(FORMS[tool], old, lines)]
+    before = keys(FORMS[tool], old, lines)
     random.shuffle(old)
-    assert not findings.new(keys(FORMS[tool], old, lines[4:], "/other tree"), before)
-    assert not findings.new(keys(FORMS[tool], old[1:] or old, lines[4:]), before)
+    assert not findings.unmatched(keys(FORMS[tool], old, lines[4:], "/other tree"), before)
+    assert not findings.unmatched(keys(FORMS[tool], old[1:] or old, lines[4:]), before)
 
-    swapped = findings.new(keys(FORMS[tool], [added, *old[1:]], lines), before)
+    swapped = findings.unmatched(keys(FORMS[tool], [added, *old[1:]], lines), before)
     assert any(added[1] in one.text for one in swapped)
 
 
@@ -86,7 +86,7 @@ def test_a_fault_has_its_file_and_a_second_of_its_kind_is_new(tool):
     once, twice = (keys(FAULTS[tool], [("src/a.py", "Wrong")] * n, [3, 9]) for n in (1, 2))
     (named,) = [one for one in once if one.rule != "line"]
     assert (named.file, "Wrong" in named.message) == ("src/a.py", True)
-    assert findings.new(twice, [one.key for one in once])
+    assert findings.unmatched(twice, once)
 
 
 @pytest.mark.parametrize("tool", TESTS)
@@ -97,7 +97,7 @@ def test_a_test_that_is_named_twice_is_one_failure(tool):
 
 def new_in(now, before):
     old, new = (Failure("check", 1, text, ("/top",)).findings for text in (before, now))
-    return [one.text for one in findings.new(new, [one.key for one in old])]
+    return [one.text for one in findings.unmatched(new, old)]
 
 
 @pytest.mark.parametrize(
