@@ -32,7 +32,8 @@ class VerbParser(argparse.ArgumentParser):
         return action
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
-        flags, names = [], []
+        flags: list[str] = []
+        names: list[str] = []
         words = iter(arguments)
         for word in words:
             if word == "--":

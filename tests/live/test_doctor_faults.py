@@ -8,9 +8,8 @@ import shlex
 
 import pytest
 
-from hookgen.live import receiver
 from hookgen.live.model import call
-from tests.support import mcp_server
+from tests.support import mcp_server, receiver
 from tests.support.doctor import (
     DENY,
     SCRIPT,

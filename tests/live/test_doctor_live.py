@@ -6,7 +6,7 @@ from hookgen import BUNDLE
 from hookgen.bundle.catalogue import Catalogue
 from hookgen.doctor import report
 from hookgen.errors import HookgenError
-from hookgen.live import receiver
+from tests.support import receiver
 from tests.support.doctor import SETTINGS, command, examine, group, managed_folder, write_script
 from tests.support.project import CLAUDE
 

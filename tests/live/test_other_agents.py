@@ -7,10 +7,10 @@ import pytest
 from hookgen import BUNDLE
 from hookgen.agents import copilot, settings
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.live import receiver, rehearsal
+from hookgen.live import rehearsal
 from hookgen.live.codex import patch
 from hookgen.live.model import call
-from tests.support import agents
+from tests.support import agents, receiver
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.ci_only
@@ -112,7 +112,7 @@ def test_every_file_of_a_patch_is_guarded_and_formatted(shop, name):
         patch(*two_files),
         call("Bash", command="cat a.py ../b.py"),
     ]
-    run = agent.run(turns, cwd=shop.root / "api", options=["--add-dir", str(shop.root)])
+    run = agent.run(turns, cwd=shop.root / "api", arguments=["--add-dir", str(shop.root)])
     assert "a = 1\nb = 2" in run.shown(3)
     assert not (shop.root / "api" / "c.py").exists()
     assert not (shop.root / ".env.local").exists()

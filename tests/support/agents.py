@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from hookgen.agents import claude, known, launcher
-from hookgen.live import rehearsal
-from tests.support import hooks
+from tests.support import clients, hooks
 from tests.support.tools import TOOLS
 
 OTHERS = ("codex", "gemini", "copilot")
@@ -29,7 +28,7 @@ def real(project, name, **env):
     binary = program(name)
     if not (project.bin / "node").exists():
         project.link("node", Path(TOOLS, "conda-agents", "bin", "node"))
-    [driver] = [one for one in rehearsal.DRIVERS if one.name == name]
+    driver = clients.OTHERS[name]
     # Copilot unpacks itself into this folder, which takes seconds.
     cache = {"XDG_CACHE_HOME": os.fspath(project.renders.folder / "cache")}
     return driver(binary, project.root, project.home, {**project.env, **cache, **env})

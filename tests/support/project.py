@@ -9,8 +9,7 @@ import uuid
 from pathlib import Path
 
 from hookgen.agents import wiring
-from hookgen.live.client import Client
-from tests.support import hooks
+from tests.support import clients, hooks
 from tests.support.template import BIN, HOOK_PYTHON
 
 CLAUDE = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
@@ -133,7 +132,7 @@ class Project:
     @property
     def client(self):
         """The real Claude Code, from the test dependencies."""
-        return Client(CLAUDE, self.root, self.home, self.env)
+        return clients.Claude(CLAUDE, self.root, self.home, self.env)
 
     def snapshot(self, folder=None):
         """Every file's bytes, to show that a command changed nothing."""

@@ -49,11 +49,12 @@ class Examination:
         claude = self.client.path if self.client else None
         # One broken file fails every recipe, and is already reported.
         explained = not self.live and any(map(_stops_all_recipes, self.findings))
-        for outcome in proofs.live(copy, claude) if self.live else proofs.self_tests(copy):
-            self.outcomes.append((copy, outcome))
-            if outcome.status == "failed" and not explained:
-                self.add([self._failure(copy, outcome)])
-            yield outcome
+        for rehearsal in proofs.rehearsals(copy, claude) if self.live else [None]:
+            for outcome in proofs.outcomes(copy, rehearsal):
+                self.outcomes.append((copy, outcome))
+                if outcome.status == "failed" and not explained:
+                    self.add([self._failure(copy, outcome)])
+                yield outcome
 
     def _failure(self, copy: Copy, outcome: Outcome) -> Finding:
         how = f"had no effect in {title(outcome.agent)}" if self.live else "failed its self-test"
@@ -82,7 +83,7 @@ def examine(
     if live:
         proofs.refuse_if_managed_account(result.setup)
     result.copies = find(result.setup, by_request=by_request)
-    if live and not claude_code and not any(proofs.provers(one, None) for one in result.copies):
+    if live and not claude_code and not any(any(proofs.rehearsals(c, None)) for c in result.copies):
         raise HookgenError(
             "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
         )

@@ -1,21 +1,13 @@
 """Codex, Gemini CLI, Copilot CLI and packages' folders: their wiring, their trust, and proofs."""
 
-import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 
-from hookgen.agents import claude, copilot, settings
+from hookgen.agents import copilot, settings
 from hookgen.agents.agent import Json
 from hookgen.agents.wiring import Site, Target, targets
 from hookgen.doctor.findings import Finding, Level, Place
 from hookgen.errors import HookgenError
-from hookgen.live import rehearsal
-from hookgen.live.driver import Driver
-from hookgen.live.probes import Outcome, Probes
-
-Prover = Callable[[Probes], Outcome]
 
 
 def check(site: Site, hooks_file: Json) -> Iterator[Finding]:
@@ -28,18 +20,6 @@ def check(site: Site, hooks_file: Json) -> Iterator[Finding]:
                 problem = str(error).removesuffix(" Nothing was written.")
                 fix = "Mend that, then run: hookgen doctor --fix"
                 yield Finding("error", "file-dropped", Place(target.path), problem, fix)
-
-
-def provers(site: Site, python: Callable[[], str]) -> dict[str, Prover]:
-    """For each agent that is on the PATH and wired, by its name, what plays a probe in it."""
-    chosen = {one.agent.name: one for one in targets(site) if one.is_chosen and not one.package}
-    if claude.AGENT.name in chosen and site.scope != "user":
-        chosen[copilot.NAME] = chosen[claude.AGENT.name]
-    return {
-        driver.name: partial(_prove, driver, Path(binary), chosen[driver.name], python)
-        for driver in rehearsal.DRIVERS
-        if driver.name in chosen and (binary := shutil.which(driver.name))
-    }
 
 
 def _target(target: Target, hooks_file: Json) -> Iterator[Finding]:
@@ -69,21 +49,3 @@ def _copilot(target: Target) -> Iterator[Finding]:
     with suppress(TypeError):
         for problem, fix in copilot.obstacles(target.site.root):
             yield Finding("note", "agent-untrusted", place, problem, fix)
-
-
-def _prove(
-    driver: type[Driver], binary: Path, target: Target, python: Callable[[], str], probes: Probes
-) -> Outcome:
-    if probes.recipe not in driver.recipes or not probes.live:
-        return Outcome(probes.recipe, "skipped", f"it cannot be shown in {driver.title}")
-    file = settings.load(target.path, target.agent)
-    wiring = settings.wired(file.value)
-    if driver.name == copilot.NAME and (rejections := copilot.rejections(wiring, file)):
-        return Outcome(probes.recipe, "failed", rejections[0][0])
-    folder = target.site.folder
-    wired = rehearsal.Wired(folder, target.spelled(folder), python(), wiring)
-    try:
-        rehearsal.in_other_agent(driver, binary, wired, probes)
-    except rehearsal.NotStarted as error:
-        return Outcome(probes.recipe, "skipped", str(error))
-    return Outcome(probes.recipe, "ok", probes.shows)

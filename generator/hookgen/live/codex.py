@@ -3,14 +3,12 @@
 import json
 import re
 import shlex
-import subprocess
-import threading
 import uuid
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from hookgen.agents.agent import Json
 from hookgen.live.driver import KEY, Driver
+from hookgen.live.model import Answer, NextReply
 from recipes._runtime.agents.codex import TITLE
 
 # A call after which Codex compacts the conversation, since the model reports a full context.
@@ -38,57 +36,30 @@ def patch(*lines: str) -> Json:
     return {"name": "apply_patch", "input": "\n".join(["*** Begin Patch", *lines, "*** End Patch"])}
 
 
-@dataclass
 class Codex(Driver):
     name = "codex"
     title = TITLE
-    recipes = (*Driver.recipes, "reinject")
-
-    # Whether the scratch user trusts each hook that they have not reviewed yet.
-    trusts_new_hooks: bool = True
+    recipes = (*(Driver.recipes or ()), "reinject")
+    # The scratch project has only hookgen's handlers, and no user to review them.
+    probe_arguments = ("--dangerously-bypass-hook-trust",)
 
     def prepare(self, model_url: str) -> dict[str, str]:
-        self._save(".codex/config.toml", _CONFIG.format(project=_quoted(str(self.project))))
+        project = json.dumps(str(self.project), ensure_ascii=False)
+        self._save(".codex/config.toml", _CONFIG.format(project=project))
+        # Each run has a model of its own, and the file keeps what Codex adds to it.
         file = self.home / ".codex" / "config.toml"
         text = re.sub(r"http://127.0.0.1:\d+", model_url, file.read_text(encoding="utf-8"))
-        for hook in self.hooks(model_url) if self.trusts_new_hooks else ():
-            if hook["trustStatus"] == "untrusted":
-                handler, _, content = hook["currentHash"].partition("/")
-                text += f'[hooks.state.{_quoted(hook["key"])}]\ntrusted_hash = "{handler}"\n'
-                text += f'trusted_content_hash = "{content}"\n' * bool(content)
         file.write_text(text, encoding="utf-8")
         return {"SCRIPTED_KEY": KEY}
 
-    def hooks(self, model_url: str = "http://127.0.0.1:1") -> list[Json]:
-        """What /hooks lists: each has a `key`, a `currentHash` and a `trustStatus`."""
-        client = {"clientInfo": {"name": "hookgen", "version": "0"}}
-        messages = [
-            {"id": 1, "method": "initialize", "params": client},
-            {"method": "initialized"},
-            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(self.project)]}},
+    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
+        return [
+            "exec",
+            "--sandbox",
+            "workspace-write",
+            *(["resume", "--last"] if resume else []),
+            "-",
         ]
-        with subprocess.Popen(
-            [str(self.binary), "app-server"],
-            cwd=self.project,
-            env=self.environment(model_url),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            encoding="utf-8",
-        ) as server:
-            assert server.stdin and server.stdout
-            watchdog = threading.Timer(60, server.terminate)
-            watchdog.start()
-            print(*map(json.dumps, messages), sep="\n", file=server.stdin, flush=True)
-            answers = (json.loads(line) for line in server.stdout if line.startswith("{"))
-            listing: Json = next((one for one in answers if one.get("id") == 2), {})
-            server.stdin.close()
-            server.stdout.read()
-            watchdog.cancel()
-        return [hook for one in listing.get("result", {}).get("data", []) for hook in one["hooks"]]
-
-    def arguments(self, prompt: str, *, resume: bool) -> list[str]:
-        return ["exec", "--sandbox", "workspace-write", *["resume", "--last"] * resume, prompt]
 
     def translated(self, tool: str, given: Json) -> Json:
         path = given.get("file_path", "")
@@ -101,9 +72,7 @@ class Codex(Driver):
         # By default the turn goes on after ten seconds, which a busy machine can need to start it.
         return {"name": "exec_command", "input": {"cmd": command, "yield_time_ms": 30_000}}
 
-    def api(
-        self, path: str, request: Json, next_reply: Callable[[], str | Json]
-    ) -> list[Json] | None:
+    def api(self, path: str, request: Json, next_reply: NextReply) -> Answer:
         if not path.endswith("/responses"):
             return None
         reply, serial, tokens = next_reply(), uuid.uuid4().hex, 10
@@ -129,7 +98,3 @@ class Codex(Driver):
 
 def _marked(mark: str, text: str) -> list[str]:
     return [mark + line for line in text.splitlines()]
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -2,10 +2,11 @@
 
 import json
 import uuid
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from hookgen.agents.agent import Json
 from hookgen.live.driver import KEY, Driver
+from hookgen.live.model import Answer, NextReply
 from recipes._runtime.agents import shared
 from recipes._runtime.agents.copilot import FILE_FIELDS, TITLE
 
@@ -27,16 +28,14 @@ class Copilot(Driver):
             "COPILOT_MODEL": self.env.get("COPILOT_MODEL", "claude-sonnet-4.5"),
         }
 
-    def arguments(self, prompt: str, *, resume: bool) -> list[str]:
-        return ["--allow-all-tools", *["--continue"] * resume, "-p", prompt]
+    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
+        return ["--allow-all-tools", *(["--continue"] if resume else [])]
 
     def translated(self, tool: str, given: Json) -> Json:
         about = {"description": "A scripted call"} if tool == "Bash" else {}
         return {"name": _TOOLS[tool], "input": shared.restored(given, FILE_FIELDS) | about}
 
-    def api(
-        self, path: str, request: Json, next_reply: Callable[[], str | Json]
-    ) -> list[Json] | Json | None:
+    def api(self, path: str, request: Json, next_reply: NextReply) -> Answer:
         if not path.endswith("/chat/completions"):
             return None
         reply, serial = next_reply(), uuid.uuid4().hex

@@ -1,31 +1,55 @@
-"""Starts an agent other than Claude Code, with an environment built from nothing."""
+"""Starts an agent against a scripted model, with an environment that has no account to spend."""
 
+import json
 import os
-import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
+from hookgen import process
 from hookgen.agents.agent import Json
-from hookgen.live.model import ScriptedModel
+from hookgen.live.model import Answer, NextReply, Reply, ScriptedModel, ScriptedTurn
 
 KEY = "not-a-key"
+# In the four APIs, the keys on the way from a message to the text that the model reads.
+_TEXT_KEYS = ("text", "content", "parts", "functionResponse", "response", "output", "error")
 
 
 @dataclass
-class Run:
+class Transcript:
     """One run with no terminal: what the model received, and what the agent printed."""
 
     requests: list[Json]
-    status: int
-    output: str
+    asides: list[Json]
+    # None if it ran out of time.
+    status: int | None
+    stdout: str
+    stderr: str
+
+    @property
+    def output(self) -> str:
+        return self.stdout + self.stderr
+
+    @property
+    def events(self) -> list[Json]:
+        """Claude Code's reports. The other agents print none."""
+        return [json.loads(line) for line in self.stdout.split("\n") if line.startswith('{"')]
+
+    @property
+    def session(self) -> str | None:
+        return next((event["session_id"] for event in self.events if "session_id" in event), None)
+
+    def hooks(self, event: str | None = None) -> list[Json]:
+        """Return the finished hook runs: hook_name, exit_code, outcome, stdout and stderr."""
+        finished = [report for report in self.events if report.get("subtype") == "hook_response"]
+        return [report for report in finished if event in (None, report.get("hook_event"))]
 
     def shown(self, index: int = -1) -> str:
-        """All the text of the conversation in one request."""
+        """Return all the text that the model received in one request."""
         request = self.requests[index]
-        return "\n".join(_strings([request.get(key) for key in ("input", "messages", "contents")]))
+        return "\n".join(_texts([request.get(key) for key in ("messages", "input", "contents")]))
 
 
 @dataclass
@@ -34,11 +58,13 @@ class Driver(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    # The recipes whose probes can be played in it.
-    recipes: ClassVar[tuple[str, ...]] = (
+    # The recipes whose probes can be played in it. None stands for all.
+    recipes: ClassVar[tuple[str, ...] | None] = (
         *("audit", "checkpoint", "context", "format", "gate", "guard", "lint", "rewrite"),
         "secrets",
     )
+    # What a probe adds to the command line.
+    probe_arguments: ClassVar[tuple[str, ...]] = ()
 
     binary: Path
     project: Path
@@ -50,66 +76,59 @@ class Driver(ABC):
         """Write the scratch user's settings, and return the variables that go with them."""
 
     @abstractmethod
-    def arguments(self, prompt: str, *, resume: bool) -> list[str]: ...
+    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
+        """Return the arguments for one prompt, which it reads from stdin."""
 
     @abstractmethod
     def translated(self, tool: str, given: Json) -> Json:
-        """The agent's own call for one of Claude Code's Bash, Read, Write or Edit."""
+        """Return the agent's own call for one of Claude Code's Bash, Read, Write or Edit."""
 
     @abstractmethod
-    def api(
-        self, path: str, request: Json, next_reply: Callable[[], str | Json]
-    ) -> list[Json] | Json | None: ...
+    def api(self, path: str, request: Json, next_reply: NextReply) -> Answer: ...
 
     def environment(self, model_url: str) -> dict[str, str]:
-        # Whatever else the agent wants from the network goes to the scripted model, and fails.
-        proxies = dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY"), model_url)
         scratch = self.home / "tmp"
         scratch.mkdir(exist_ok=True)
         base = {"PATH": os.defpath, "HOME": str(self.home), "TMPDIR": str(scratch)}
-        return {**base, **self.env, **proxies, "NO_PROXY": "127.0.0.1"}
+        # Whatever else the agent wants from the network goes to the scripted model, and fails.
+        proxies = {"HTTP_PROXY": model_url, "HTTPS_PROXY": model_url}
+        proxies["NO_PROXY"] = "127.0.0.1,localhost"
+        return {**base, **self.env, **proxies, **self.prepare(model_url)}
 
     def run(
         self,
-        turns: Iterable[str | Json],
+        turns: Iterable[ScriptedTurn],
         prompt: str = "go",
         *,
-        options: Sequence[str] = (),
+        allow: Sequence[str] = ("Bash", "Read", "Edit", "Write", "NotebookEdit"),
+        arguments: Sequence[str] = (),
+        resume: str | bool | None = None,
+        aside: Callable[[Json], str] | None = None,
         cwd: Path | None = None,
-        resume: bool = False,
         timeout: float = 120,
-    ) -> Run:
-        """Send one prompt. A call in `turns` is in Claude Code's terms, or in the agent's own."""
-        script = (
-            self.translated(turn["name"], turn["input"])
-            if isinstance(turn, dict) and turn["name"] in ("Bash", "Read", "Write", "Edit")
-            else turn
-            for turn in turns
-        )
-        with ScriptedModel(script, api=self.api) as model:
-            words = [*options, *self.arguments(prompt, resume=resume)]
-            done = self._start(words, model.url, cwd or self.project, timeout)
-        return Run(model.requests, done.returncode, done.stdout + done.stderr)
+    ) -> Transcript:
+        """Send one prompt, and let the model answer it with `turns`.
 
-    def command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        """Run a subcommand that needs no model, such as `plugin add`."""
-        with ScriptedModel([], api=self.api) as model:
-            return self._start(arguments, model.url, self.project, 120)
+        `resume` is a conversation's id, or True for the last one.
+        """
 
-    def _start(
-        self, arguments: Sequence[str], model_url: str, cwd: Path, timeout: float
-    ) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
-            [str(self.binary), *arguments],
-            stdin=subprocess.DEVNULL,
-            cwd=cwd,
-            env=self.environment(model_url) | self.prepare(model_url),
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=timeout,
-            check=False,
-        )
+        def api(path: str, request: Json, next_reply: NextReply) -> Answer:
+            return self.api(path, request, lambda: self._in_own_terms(next_reply()))
+
+        with ScriptedModel(turns, aside, api) as model:
+            done = process.run(
+                [self.binary, *arguments, *self.arguments(allow, resume)],
+                cwd=cwd or self.project,
+                env=self.environment(model.url),
+                stdin=prompt.encode(),
+                timeout=timeout,
+            )
+        return Transcript(model.requests, model.asides, done.status, done.text, done.errors)
+
+    def _in_own_terms(self, reply: Reply) -> Reply:
+        if isinstance(reply, dict) and reply["name"] in ("Bash", "Read", "Write", "Edit"):
+            return self.translated(reply["name"], reply["input"])
+        return reply
 
     def _save(self, name: str, text: str) -> None:
         """Write a file of the scratch user's, unless it is there."""
@@ -119,8 +138,9 @@ class Driver(ABC):
             path.write_text(text, encoding="utf-8")
 
 
-def _strings(node: object) -> list[str]:
-    if isinstance(node, dict | list):
-        children = node.values() if isinstance(node, dict) else node
-        return [text for child in children for text in _strings(child)]
+def _texts(node: object) -> list[str]:
+    if isinstance(node, dict):
+        return _texts([node.get(key) for key in _TEXT_KEYS])
+    if isinstance(node, list):
+        return [text for child in node for text in _texts(child)]
     return [node] if isinstance(node, str) else []

@@ -1,10 +1,11 @@
 """Drives `gemini -p` against Google's Gemini API."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from hookgen.agents.agent import Json
 from hookgen.live.driver import KEY, Driver
+from hookgen.live.model import Answer, NextReply
 from recipes._runtime.agents.gemini import TITLE, TOOLS
 
 _SETTINGS = {
@@ -30,16 +31,14 @@ class Gemini(Driver):
             "GEMINI_CLI_NO_RELAUNCH": "true",
         }
 
-    def arguments(self, prompt: str, *, resume: bool) -> list[str]:
-        return ["--approval-mode", "yolo", *["--resume", "latest"] * resume, "-p", prompt]
+    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
+        return ["--approval-mode", "yolo", *(["--resume", "latest"] if resume else [])]
 
     def translated(self, tool: str, given: Json) -> Json:
         name = next(theirs for theirs, ours in TOOLS.items() if ours == tool)
         return {"name": name, "input": given | ({"instruction": "Edit."} if tool == "Edit" else {})}
 
-    def api(
-        self, path: str, request: Json, next_reply: Callable[[], str | Json]
-    ) -> list[Json] | Json:
+    def api(self, path: str, request: Json, next_reply: NextReply) -> Answer:
         if path.endswith(":countTokens"):
             return {"totalTokens": 10}
         reply = next_reply()

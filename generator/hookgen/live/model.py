@@ -9,22 +9,22 @@ from typing import Self
 
 from hookgen.agents.agent import Json
 
-# A final text, a tool call made by `call`, or a function from the request to either.
-Turn = str | Json | Callable[[Json], "str | Json"]
-
-# A model's API: from a request's path and body, and a way to get the next reply, to the events to
-# stream, or to one whole answer. None is for a path that it does not serve.
-Api = Callable[[str, Json, Callable[[], "str | Json"]], "list[Json] | Json | None"]
+# A final text, or a tool call made by `call`.
+Reply = str | Json
+ScriptedTurn = Reply | Callable[[Json], Reply]
+NextReply = Callable[[], Reply]
+# The events to stream, one whole answer, or None for a path that the API does not serve.
+Answer = list[Json] | Json | None
+# A model's API, which is given a request's path and body.
+Api = Callable[[str, Json, NextReply], Answer]
 
 
 def call(tool: str, **arguments: object) -> Json:
     return {"name": tool, "input": arguments}
 
 
-def messages_api(
-    path: str, request: Json, next_reply: Callable[[], str | Json]
-) -> list[Json] | None:
-    """Anthropic's."""
+def messages_api(path: str, request: Json, next_reply: NextReply) -> Answer:
+    """Answer as Anthropic's API does."""
     if path != "/v1/messages":
         return None
     reply, model = next_reply(), request["model"]
@@ -50,60 +50,72 @@ def messages_api(
     return [{"type": kind, **fields} for kind, fields in events.items()]
 
 
-class ScriptedModel:
+class ScriptedModel(ThreadingHTTPServer):
     """Answers each request that offers tools with the next turn, and then with "done".
 
-    A request with no tools, such as a `prompt` hook's, goes to `aside`.
+    A request with no tools, such as a `prompt` hook's, goes to `aside`. `hook_url` stands in for
+    the address of an HTTP hook, and `posts` has the headers and body of each post to it.
     """
 
     def __init__(
         self,
-        turns: Iterable[Turn],
+        turns: Iterable[ScriptedTurn] = (),
         aside: Callable[[Json], str] | None = None,
         api: Api = messages_api,
     ) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.hook_url = f"{self.url}/hook"
         self.requests: list[Json] = []
         self.asides: list[Json] = []
+        self.posts: list[str] = []
         self._turns = iter(turns)
         self._aside = aside or (lambda request: "done")
-        model = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self) -> None:
-                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                answer = api(self.path.split("?")[0], request, lambda: model._reply(request))
-                if answer is None:
-                    self.send_error(404)
-                    return
-                kind, text = "application/json", json.dumps(answer)
-                if isinstance(answer, list):
-                    kind, text = "text/event-stream", "".join(map(_event, answer))
-                self.send_response(200)
-                self.send_header("Content-Type", kind)
-                self.end_headers()
-                self.wfile.write(text.encode())
-
-            def log_message(self, format: str, *args: object) -> None:
-                """The default prints each request to stderr."""
-
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self._api = api
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._server.shutdown()
-        self._server.server_close()
+        self.shutdown()
+        self.server_close()
 
-    def _reply(self, request: Json) -> str | Json:
+    def answer(self, path: str, headers: str, body: str) -> Answer:
+        if path.startswith("/hook"):
+            self.posts.append(headers + body)
+            return {}
+        request = json.loads(body)
+        return self._api(path.partition("?")[0], request, lambda: self._reply(request))
+
+    def _reply(self, request: Json) -> Reply:
         if not request.get("tools"):
             self.asides.append(request)
             return self._aside(request)
         self.requests.append(request)
         turn = next(self._turns, "done")
         return turn(request) if callable(turn) else turn
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ScriptedModel
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        answer = self.server.answer(self.path, str(self.headers), body)
+        if answer is None:
+            self.send_error(404)
+            return
+        kind, text = "application/json", json.dumps(answer)
+        if isinstance(answer, list):
+            kind, text = "text/event-stream", "".join(map(_event, answer))
+        self.send_response(200)
+        self.send_header("Content-Type", kind)
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    def log_message(self, format: str, *args: object) -> None:
+        """The default prints each request to stderr."""
 
 
 def _event(fields: Json) -> str:

@@ -1,149 +1,119 @@
-"""Plays a recipe's live probe through a real agent, with the project's own wiring."""
+"""Plays a recipe's live probe through a real agent, with the project's own handlers."""
 
 import json
 import shlex
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
 
 from hookgen.agents import claude, known, launcher
 from hookgen.agents.agent import Json, Wiring
-from hookgen.live import receiver, stage
-from hookgen.live.client import Client, Transcript
+from hookgen.live import stage
+from hookgen.live.client import Client
 from hookgen.live.codex import FILLS_THE_CONTEXT, Codex
 from hookgen.live.copilot import Copilot
-from hookgen.live.driver import Driver
+from hookgen.live.driver import Driver, Transcript
 from hookgen.live.gemini import Gemini
-from hookgen.live.model import call
-from hookgen.live.probes import Failed, Probes, filled
+from hookgen.live.model import Reply, ScriptedModel, call
+from hookgen.live.probes import Failed, ProbeStep
 from hookgen.live.stage import Stage
 
-DRIVERS: tuple[type[Driver], ...] = (Codex, Gemini, Copilot)
+DRIVERS: tuple[type[Driver], ...] = (Client, Codex, Gemini, Copilot)
 TIMEOUT_SECONDS = 90
 _APPROVAL = {"ok": True}
 
 
-class NotStarted(Exception):
+class NotStarted(Failed):
     """The program is broken, or is another one of the same name."""
 
 
 @dataclass(frozen=True)
-class Wired:
-    """An installation, and its handlers as an agent's settings have them, one in each group."""
+class Rehearsal:
+    """An installation in one agent. `wiring` has its handlers, one in each group."""
 
+    driver: type[Driver]
+    binary: Path
     folder: Path
     # How the handlers spell `folder`.
     spelled: str
-    python: str
     wiring: Wiring
 
-    def staged(self, scratch: Stage, adapt: Callable[[Json], Json | None]) -> str:
-        """Settings for the scratch project. `adapt` changes a handler further, or leaves it out."""
+    def play(self, python: str, recipe: str) -> None:
+        """Raises Failed."""
+        with stage.built(self.folder, python, recipe) as scratch, ScriptedModel() as address:
+            settings = self._settings(scratch, address.hook_url)
+            scratch.write({known.AGENTS.get(self.driver.name, claude.AGENT).project_file: settings})
+            agent = self.driver(self.binary, scratch.project, scratch.home, scratch.env)
+            for index, step in enumerate(scratch.probes.live):
+                (scratch.top / "output").write_bytes(b"")
+                transcript = _take(step, agent, resume=index > 0)
+                heard = _heard(transcript, scratch)
+                if transcript.status and not any(heard.values()):
+                    cause = _end_of(transcript.output) or f"exit status {transcript.status}"
+                    raise NotStarted(f"{agent.title} did not start ({cause})")
+                if address.hook_url in settings:
+                    heard["address"] = "\n".join(address.posts)
+                try:
+                    scratch.verify(step.expect, heard)
+                except Failed as error:
+                    crashed = [run for run in transcript.hooks() if run.get("outcome") == "error"]
+                    causes = [_end_of(str(run.get("stderr"))) for run in crashed[:1]]
+                    raise Failed("; ".join([str(error), *causes])) from None
+
+    def _settings(self, scratch: Stage, url: str) -> str:
         hooks: Wiring = {}
         for event, groups in self.wiring.items():
             for group in groups:
-                handler = group["hooks"][0]
-                if launch := launcher.parse(handler):
-                    handler = handler | scratch.staged(launch, self.spelled).fields()
-                if adapted := adapt(handler):
-                    hooks.setdefault(event, []).append(group | {"hooks": [adapted]})
+                if handler := self._staged(group["hooks"][0], scratch, url):
+                    hooks.setdefault(event, []).append(group | {"hooks": [handler]})
         return json.dumps({"hooks": hooks})
 
-
-def in_claude_code(binary: Path, wired: Wired, probes: Probes) -> None:
-    """Raises Failed."""
-    with (
-        stage.built(wired.folder, wired.python, probes) as scratch,
-        receiver.listening() as (url, posts),
-    ):
-
-        def on_loopback(handler: Json) -> Json | None:
-            if launcher.parse(handler):
-                return handler
-            if handler.get("statusMessage") != launcher.STATUS_MARK + probes.recipe:
-                return None
-            return handler | {"url": url} if handler["type"] == "http" else handler
-
-        settings = wired.staged(scratch, on_loopback)
-        scratch.write({claude.AGENT.project_file: settings})
-        client = Client(binary, scratch.project, scratch.home, scratch.env)
-        session = None
-        for step in filled(probes.live, scratch.names):
-            transcript = _take(step, client, session)
-            session = transcript.session
-            heard = {
-                "model": "\n".join(map(transcript.shown, range(len(transcript.requests)))),
-                "client": "\n".join(str(hook.get("output")) for hook in transcript.hooks()),
-            }
-            if url in settings:
-                heard["address"] = "\n".join(posts)
-            try:
-                scratch.verify(step.get("expect", {}), heard)
-            except Failed as error:
-                crashed = [hook for hook in transcript.hooks() if hook.get("outcome") == "error"]
-                causes = [_end_of(str(hook.get("stderr"))) for hook in crashed[:1]]
-                raise Failed("; ".join([str(error), *causes])) from None
-
-
-def in_other_agent(driver: type[Driver], binary: Path, wired: Wired, probes: Probes) -> None:
-    """Raises Failed or NotStarted."""
-    with stage.built(wired.folder, wired.python, probes) as scratch:
-        output = scratch.top / "output"
-
-        def keeping_output(handler: Json) -> Json | None:
-            """These agents do not report what a hook printed."""
-            if not launcher.parse(handler):
-                return None
-            line = f"({handler['command']}) | tee -a {shlex.quote(output.as_posix())}"
+    def _staged(self, handler: Json, scratch: Stage, url: str) -> Json | None:
+        """Return the handler for the scratch project, or None if it is another recipe's."""
+        if launch := launcher.parse(handler):
+            line = scratch.command(launch, self.spelled)
+            if self.driver is not Client:
+                # Only Claude Code reports what a hook printed.
+                line = f"({line}) | tee -a {shlex.quote((scratch.top / 'output').as_posix())}"
             return handler | {"command": line}
-
-        file = known.AGENTS.get(driver.name, claude.AGENT).project_file
-        scratch.write({file: wired.staged(scratch, keeping_output)})
-        agent = driver(binary, scratch.project, scratch.home, scratch.env)
-        for index, step in enumerate(filled(probes.live, scratch.names)):
-            output.write_bytes(b"")
-            prompt, turns = step.get("prompt", "go"), list(_turns(step))
-            if prompt == "/compact":
-                prompt, turns = "go", [FILLS_THE_CONTEXT, *turns]
-            done = agent.run(turns, prompt, resume=index > 0, timeout=TIMEOUT_SECONDS)
-            heard = {
-                "model": "\n".join(map(done.shown, range(len(done.requests)))),
-                "client": output.read_text(encoding="utf-8", errors="replace"),
-            }
-            if done.status and not any(heard.values()):
-                raise NotStarted(f"{driver.title} did not start ({_end_of(done.output)})")
-            scratch.verify(step.get("expect", {}), heard)
+        if handler.get("statusMessage") != launcher.STATUS_MARK + scratch.probes.recipe:
+            return None
+        return handler | {"url": url} if handler["type"] == "http" else handler
 
 
-def _take(step: Json, client: Client, session: str | None) -> Transcript:
-    turns = _turns(step)
-    verdicts = iter([step["verdict"]] if "verdict" in step else [])
+def _take(step: ProbeStep, agent: Driver, *, resume: bool) -> Transcript:
+    prompt = step.prompt
+    turns = [t if isinstance(t, str) else call(t["tool"], **t["input"]) for t in step.turns]
+    if prompt == "/compact" and isinstance(agent, Codex):
+        prompt, turns = "go", [FILLS_THE_CONTEXT, *turns]
+    replies, verdicts = iter(turns), iter([step.verdict or _APPROVAL])
 
-    def reply(request: Json) -> str | Json:
+    def reply(request: Json) -> Reply:
         if any(tool.get("name") == "StructuredOutput" for tool in request["tools"]):
             return call("StructuredOutput", **next(verdicts, _APPROVAL))
-        return next(turns, "done")
+        return next(replies, "done")
 
-    transcript = client.run(
+    transcript = agent.run(
         repeat(reply),
-        step.get("prompt", "go"),
-        allow=step.get("allow", ("Bash", "Read", "Edit", "Write")),
-        # Left to itself, the client may pick a mode in which a model grants permissions.
-        arguments=("--permission-mode", "default"),
-        resume=session,
+        prompt,
+        allow=step.allow,
+        arguments=agent.probe_arguments,
+        resume=resume,
         aside=lambda request: json.dumps(next(verdicts, _APPROVAL)),
         timeout=TIMEOUT_SECONDS,
     )
-    if transcript.session is None:
-        cause = _end_of(transcript.stderr) or f"exit status {transcript.status}"
-        raise Failed(f"Claude Code did not start ({cause})")
+    if transcript.status is None:
+        raise Failed(f"no answer in {TIMEOUT_SECONDS} seconds")
     return transcript
 
 
-def _turns(step: Json) -> Iterator[str | Json]:
-    for turn in step.get("turns", []):
-        yield turn if isinstance(turn, str) else call(turn["tool"], **turn["input"])
+def _heard(transcript: Transcript, scratch: Stage) -> dict[str, str]:
+    """Return what the model received, and what the hooks told the client."""
+    reported = "\n".join(str(run.get("output")) for run in transcript.hooks())
+    return {
+        "model": "\n".join(map(transcript.shown, range(len(transcript.requests)))),
+        "client": reported + (scratch.top / "output").read_text("utf-8", "replace"),
+    }
 
 
 def _end_of(output: str) -> str:

@@ -3,17 +3,17 @@
 import json
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hookgen import documents
+from hookgen import documents, git
 from hookgen.agents.agent import Json
 from hookgen.agents.launcher import Launch
-from hookgen.live.probes import Failed, Probes, filled
+from hookgen.live import probes
+from hookgen.live.probes import Failed
 
 # The rest of defaults.json holds the project's own commands and addresses.
 _NEUTRAL_DEFAULTS = ("version", "recipes", "languages", "needs", "dispatch")
@@ -21,48 +21,33 @@ _HOOK_FOLDERS = ("recipes", "hooks", ".claude-plugin")
 _IDENTITY = "[user]\nname = hookgen\nemail = hookgen@example.invalid\n"
 
 
-@dataclass(frozen=True)
 class Stage:
-    top: Path
-    python: str
-
-    @property
-    def project(self) -> Path:
-        return self.top / "project"
-
-    @property
-    def home(self) -> Path:
-        return self.top / "home"
-
-    @property
-    def folder(self) -> Path:
-        return self.project / ".claude" / "hookgen"
-
-    @property
-    def names(self) -> dict[str, str]:
-        """What `${name}` stands for in a probe."""
+    def __init__(self, top: Path, python: str, recipe: str) -> None:
+        self.top = top
+        self.project = top / "project"
+        self.home = top / "home"
+        self.folder = self.project / ".claude" / "hookgen"
         state = self.home / ".local" / "state" / "hookgen"
-        return {"project": str(self.project), "state": str(state), "python": self.python}
-
-    @property
-    def env(self) -> dict[str, str]:
+        names = {"project": str(self.project), "state": str(state), "python": python}
+        found = probes.load(recipe, names)
+        assert found, "only a recipe that has probes is staged"
+        self.probes = found
         # A client from npm needs node. Windows starts nothing without SYSTEMROOT.
         programs = filter(None, map(shutil.which, ("git", "node")))
-        folders = [*os.defpath.split(os.pathsep), *(str(Path(one).parent) for one in programs)]
-        return {
+        folders = [*os.defpath.split(os.pathsep), *(str(Path(path).parent) for path in programs)]
+        self.env = {
             "PATH": os.pathsep.join(dict.fromkeys(folders)),
             "HOME": str(self.home),
             "USERPROFILE": str(self.home),
             "GIT_CONFIG_NOSYSTEM": "1",
-            "HOOKGEN_PYTHON": self.python,
+            "HOOKGEN_PYTHON": python,
             **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
         }
 
-    def staged(self, launch: Launch, spelled: str) -> Launch:
-        """The handler, pointed at the copy if it named `spelled`. Own recipes are left out."""
+    def command(self, launch: Launch, spelled: str) -> str:
+        """Return the handler's line, for the copy if it named `spelled`, with no own recipes."""
         folder = self.folder.as_posix() if launch.folder == spelled else launch.folder
-        exec_form = launch.exec_form and (self.python, *launch.exec_form[1:])
-        return replace(launch, folder=folder, own=(), exec_form=exec_form)
+        return str(replace(launch, folder=folder, own=()).fields()["command"])
 
     def write(self, files: dict[str, str]) -> None:
         for name, text in files.items():
@@ -88,35 +73,26 @@ class Stage:
 
 
 @contextmanager
-def built(folder: Path, python: str, probes: Probes) -> Iterator[Stage]:
+def built(folder: Path, python: str, recipe: str) -> Iterator[Stage]:
     with TemporaryDirectory(prefix="hookgen-", ignore_cleanup_errors=True) as top:
-        stage = Stage(Path(top).resolve(), python)
+        stage = Stage(Path(top).resolve(), python, recipe)
         stage.home.mkdir()
         (stage.home / ".gitconfig").write_text(_IDENTITY, encoding="utf-8")
-        stage.write(
-            {"README": "A scratch project.\n", ".gitignore": ".claude/\n.codex/\n.gemini/\n"}
-        )
-        stage.write(filled(probes.files, stage.names))
-        _commit(stage)
-        _install(stage, folder, probes)
+        ignored = ".claude/\n.codex/\n.gemini/\n"
+        stage.write({"README": "A scratch project.\n", ".gitignore": ignored, **stage.probes.files})
+        git.commit_everything(stage.project, "Start the probe", {})
+        _install(stage, folder)
         yield stage
 
 
-def _commit(stage: Stage) -> None:
-    for arguments in (["init", "--template="], ["add", "-A"], ["commit", "-m", "Start the probe"]):
-        subprocess.run(
-            ["git", *arguments], cwd=stage.project, env=stage.env, capture_output=True, check=True
-        )
-
-
-def _install(stage: Stage, folder: Path, probes: Probes) -> None:
+def _install(stage: Stage, folder: Path) -> None:
     # A plugin can be a whole repository, with tests, docs and dependencies.
     unused = {one.name for one in folder.iterdir() if one.is_dir()}.difference(_HOOK_FOLDERS)
     shutil.copytree(folder, stage.folder, ignore=lambda at, _: unused if Path(at) == folder else ())
     defaults = documents.read_json(folder / "defaults.json")
     neutral = {key: defaults[key] for key in _NEUTRAL_DEFAULTS if key in defaults}
-    others = [name for name in defaults.get("recipes", []) if name != probes.recipe]
-    config = {"disable": others, probes.recipe: filled(probes.options, stage.names)}
+    others = [name for name in defaults.get("recipes", []) if name != stage.probes.recipe]
+    config = {"disable": others, stage.probes.recipe: stage.probes.options}
     # The copy may be read-only.
     (stage.folder / "defaults.json").unlink(missing_ok=True)
     stage.write(

@@ -54,7 +54,7 @@ def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
 
 def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
     project = new_project("all").install(*RECIPES)
-    with stage.built(project.root / HOOKS, HOOK_PYTHON, probes.load("gate")) as scratch:
+    with stage.built(project.root / HOOKS, HOOK_PYTHON, "gate") as scratch:
         staged = json.loads((scratch.folder / "defaults.json").read_text())
     assert staged.keys() == project.json(f"{HOOKS}/defaults.json").keys() - {*RECIPES, "scope"}
 

@@ -1,49 +1,67 @@
 """Puts each recipe of a copy through its probes: alone, or in the real agents."""
 
-import subprocess
+import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from hookgen.agents import known
+from hookgen import git
+from hookgen.agents import copilot, known, settings, wiring
 from hookgen.agents.agent import Wiring
-from hookgen.doctor import other_agents
 from hookgen.doctor.installed import code, interpreter
 from hookgen.doctor.installed.copy import Copy
-from hookgen.doctor.other_agents import Prover
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install.scopes import HOOKS_FILE
-from hookgen.live import probes, rehearsal, selftest
-from hookgen.live.probes import Failed, Outcome, Probes
+from hookgen.live import probes, selftest
+from hookgen.live.client import Client
+from hookgen.live.probes import Failed, Outcome, Probes, Status
+from hookgen.live.rehearsal import DRIVERS, NotStarted, Rehearsal
 
 AT_ONCE = 4
 _ROUTING = ("ANTHROPIC_", "CLAUDE_CODE_USE_")
 
 
-def self_tests(copy: Copy) -> Iterator[Outcome]:
-    return _outcomes(copy, partial(_self_test, copy, code.runnable(copy)))
+class _Skipped(Exception):
+    """The recipe cannot be tried in this way. The text says why."""
 
 
-def provers(copy: Copy, claude: Path | None) -> dict[str, Prover]:
-    """What plays a probe in each agent that is installed and wired, by the agent's name."""
-    found: dict[str, Prover] = {}
+def outcomes(copy: Copy, rehearsal: Rehearsal | None) -> Iterator[Outcome]:
+    """Try each recipe in an agent or, with None, alone."""
+    folder = copy.folder if rehearsal else code.runnable(copy)
+    pool = ThreadPoolExecutor(AT_ONCE)
+    try:
+        recipes = copy.recipes + copy.own_recipes
+        yield from pool.map(partial(_outcome, copy, folder, rehearsal), recipes)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def rehearsals(copy: Copy, claude: Path | None) -> Iterator[Rehearsal]:
+    """Yield one for each agent that is installed, and that has this copy in its settings."""
     if claude and known.DEFAULT in (copy.answers.get("agents") or [known.DEFAULT]):
-        found[known.DEFAULT] = partial(_live, copy, claude)
-    if copy.installation:
-        # What is wrong with the answers or an own recipe has been reported.
-        with suppress(HookgenError):
-            site = copy.installation.site(copy.answers)
-            found |= other_agents.provers(site, partial(_executable, copy))
-    return found
-
-
-def live(copy: Copy, claude: Path | None) -> Iterator[Outcome]:
-    for agent, prove in provers(copy, claude).items():
-        yield from (replace(outcome, agent=agent) for outcome in _outcomes(copy, prove))
+        in_force: Wiring = {}
+        for hook in copy.hooks:
+            if not copy.setup.off_because(hook):
+                group = {"matcher": hook.matcher, "hooks": [hook.handler]}
+                in_force.setdefault(hook.event, []).append(group)
+        yield Rehearsal(Client, claude, copy.folder, copy.spelled, in_force)
+    if copy.installation is None:
+        return
+    # What is wrong with the answers, an own recipe or a settings file has been reported.
+    with suppress(HookgenError):
+        targets = wiring.targets(copy.installation.site(copy.answers))
+        chosen = {t.agent.name: t for t in targets if t.is_chosen and not t.package}
+        # Copilot CLI reads Claude Code's settings in a project.
+        if (shared := chosen.pop(known.DEFAULT, None)) and copy.scope != "user":
+            chosen[copilot.NAME] = shared
+        for driver in DRIVERS:
+            if (target := chosen.get(driver.name)) and (binary := shutil.which(driver.name)):
+                handlers = settings.wired(settings.load(target.path, target.agent).value)
+                spelled = target.spelled(copy.folder)
+                yield Rehearsal(driver, Path(binary), copy.folder, spelled, handlers)
 
 
 def refuse_if_managed_account(setup: Setup) -> None:
@@ -55,31 +73,33 @@ def refuse_if_managed_account(setup: Setup) -> None:
             raise HookgenError(f"{source.path} chooses the model's address, so --live cannot run.")
 
 
-def _outcomes(copy: Copy, prove: Prover) -> Iterator[Outcome]:
-    pool = ThreadPoolExecutor(AT_ONCE)
-    try:
-        yield from pool.map(partial(_outcome, copy, prove), copy.recipes + copy.own_recipes)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _outcome(copy: Copy, prove: Prover, recipe: str) -> Outcome:
+def _outcome(copy: Copy, folder: Path | None, rehearsal: Rehearsal | None, recipe: str) -> Outcome:
+    agent = rehearsal.driver.name if rehearsal else known.DEFAULT
     if recipe in copy.disabled:
-        return Outcome(recipe, "off", "switched off in the configuration")
+        return Outcome(recipe, "off", "switched off in the configuration", agent)
     found = probes.load(recipe) if recipe in copy.recipes else None
     if found is None:
-        return Outcome(recipe, "skipped", "hookgen has no probe for it")
+        return Outcome(recipe, "skipped", "hookgen has no probe for it", agent)
+    status: Status
     try:
-        return prove(found)
+        if rehearsal:
+            _rehearse(copy, rehearsal, found)
+        else:
+            _self_test(copy, folder, found)
+        status, detail = "ok", found.shows
+    except NotStarted as error:
+        # Another program may share the name of an agent that the user did not point to.
+        status, detail = "failed" if agent == known.DEFAULT else "skipped", str(error)
+    except _Skipped as error:
+        status, detail = "skipped", str(error)
+    except (OSError, git.GitFailed) as error:
+        status, detail = "skipped", f"no scratch project could be made ({error})"
     except (Failed, HookgenError) as error:
-        return Outcome(recipe, "failed", str(error))
-    except subprocess.TimeoutExpired as error:
-        return Outcome(recipe, "failed", f"no answer in {error.timeout:.0f} seconds")
-    except (OSError, subprocess.CalledProcessError) as error:
-        return Outcome(recipe, "skipped", f"no scratch project could be made ({error})")
+        status, detail = "failed", str(error)
+    return Outcome(recipe, status, detail, agent)
 
 
-def _executable(copy: Copy) -> str:
+def _python(copy: Copy) -> str:
     if not copy.generated(HOOKS_FILE):
         raise Failed("hooks.json is damaged")
     if python := interpreter.find(copy):
@@ -87,40 +107,35 @@ def _executable(copy: Copy) -> str:
     raise Failed("its Python does not start")
 
 
-def _self_test(copy: Copy, folder: Path | None, found: Probes) -> Outcome:
+def _self_test(copy: Copy, folder: Path | None, found: Probes) -> None:
     if folder is None:
-        return Outcome(found.recipe, "skipped", "it is the project's code: use --run-hooks")
+        raise _Skipped("it is the project's code: use --run-hooks")
     if not found.acts:
-        return Outcome(found.recipe, "skipped", "only the client can run it: use --live")
-    selftest.run(folder, _executable(copy), found)
-    return Outcome(found.recipe, "ok", found.shows)
+        raise _Skipped("only the client can run it: use --live")
+    selftest.run(folder, _python(copy), found.recipe)
 
 
-def _live(copy: Copy, claude: Path, found: Probes) -> Outcome:
-    _check_wiring(copy, found.recipe)
-    if not found.live:
-        return Outcome(found.recipe, "skipped", "claude -p cannot show it")
-    wiring: Wiring = {}
-    for hook in copy.hooks:
-        if not copy.setup.off_because(hook):
-            group = {"matcher": hook.matcher, "hooks": [hook.handler]}
-            wiring.setdefault(hook.event, []).append(group)
-    wired = rehearsal.Wired(copy.folder, copy.spelled, _executable(copy), wiring)
-    rehearsal.in_claude_code(claude, wired, found)
-    return Outcome(found.recipe, "ok", found.shows)
+def _rehearse(copy: Copy, rehearsal: Rehearsal, found: Probes) -> None:
+    driver = rehearsal.driver
+    if driver is Client:
+        _require_handlers(copy, found.recipe)
+    if not found.live or found.recipe not in (driver.recipes or [found.recipe]):
+        raise _Skipped(f"it cannot be shown in {driver.title}")
+    if driver.name == copilot.NAME and copy.installation and copy.installation.settings_file:
+        file = settings.load(copy.installation.settings_file)
+        for problem, _ in copilot.rejections(rehearsal.wiring, file):
+            raise Failed(problem)
+    rehearsal.play(_python(copy), found.recipe)
 
 
-def _check_wiring(copy: Copy, recipe: str) -> None:
-    """A probe cannot fire every event, nor tell a wrong interpreter from its stand-in."""
+def _require_handlers(copy: Copy, recipe: str) -> None:
+    """A probe cannot fire every event, so check that each of the recipe's would start it."""
     for event, matcher in copy.events_of(recipe).items():
         hooks = [hook for hook in copy.hooks if hook.event == event and hook.type == "command"]
         if not hooks:
-            raise Failed(f"it is not wired to {event}")
+            raise Failed(f"the settings have no {event} handler for it")
         if reason := copy.setup.off_because(hooks[0]):
             raise Failed(f"its {event} hook does not load ({reason})")
-        named = {hook.handler["command"] for hook in hooks if "args" in hook.handler}
-        if wrong := named.difference(interpreter.commands(copy)):
-            raise Failed(f"its {event} hook starts {wrong.pop()}")
         if not matcher and not any(hook.matches_all for hook in hooks):
             raise Failed(f"its {event} hook has a matcher, and must have none")
         for name in filter(None, matcher.split("|")):
