@@ -6,7 +6,7 @@
 # isort: skip_file
 # mypy: ignore-errors
 # pylint: skip-file
-"""Runs `undo`, `check` and `explain` from this folder, with nothing installed."""
+"""Runs verbs such as `undo`, `check` and `explain` from this folder, with nothing installed."""
 
 import os
 import shutil

@@ -15,10 +15,10 @@ _skip_if_exists:
   - /.claude/reminders.md
 _message_after_copy: |
   The hooks are rendered, but copier does not touch Claude Code's settings.
-  To wire them in, run: hookgen doctor --fix
+  To add them there, run: hookgen doctor --fix
   To try them without hookgen, run: claude --plugin-dir {{= prefix or '.' }}
 _message_after_update: |
-  If hooks/hooks.json changed, the settings need rewiring. Run: hookgen doctor --fix
+  If hooks/hooks.json changed, Claude Code's settings must change too. Run: hookgen update
 
 hookgen_version: {type: str, when: false, default: "0.2.0"}
 catalogue:

@@ -40,19 +40,17 @@ exec "$python" -I -S ${PLUGIN_ROOT:+-X "pycache_prefix=$state/bytecode"} -c 'imp
 # The process is too short-lived to gain from collecting cycles.
 gc.disable()
 import os, sys
-from _frozen_importlib_external import SourceFileLoader, cache_from_source
-def get_code(loader, name, cached=SourceFileLoader.get_code):
-    try:
-        return cached(loader, name)
-    except (EOFError, ValueError, TypeError, ImportError):
-        # Python rewrites an empty bytecode file, but fails for good on a truncated one.
-        loader.set_data(cache_from_source(loader.path), b"")
-        return loader.source_to_code(loader.get_data(loader.path), loader.path)
-SourceFileLoader.get_code = get_code
 sys.path.append(sys.argv[1])
 stdout = os.dup(1)
 try:
-    from recipes._runtime.main import main
+    try:
+        from recipes._runtime.main import main
+    except (EOFError, ValueError, TypeError):
+        # Python rewrites an empty bytecode file, but fails for good on a truncated one.
+        import pathlib
+        for cached in pathlib.Path(sys.argv[1], "recipes").rglob("*.pyc"):
+            cached.unlink(missing_ok=True)
+        from recipes._runtime.main import main
     main()
 except Exception as error:
     import json

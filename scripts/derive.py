@@ -21,9 +21,10 @@ PLUGIN_FILES = (
     "defaults.json",
     "hooks/hooks.json",
     "hooks/launch.sh",
+    "skills/hookgen/SKILL.md",
 )
 # What a recipe's folder holds for the command line alone, and users' repositories do not get.
-NOT_SHIPPED = ("*.yml", "*.pyc", ".*", "diagnose.py")
+NOT_SHIPPED = ("*.yml", "*.pyc", ".*", "diagnose.py", "SKILL.md")
 
 
 def manifests() -> dict[Path, str]:
@@ -117,4 +118,5 @@ if __name__ == "__main__":
     # The plugin is rendered from the manifests, so they are written first.
     for step in (manifests, files):
         for path, text in step().items():
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8", newline="\n")

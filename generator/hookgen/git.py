@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from hookgen import process
 from hookgen.errors import HookgenError
@@ -92,6 +93,16 @@ def before_conflict(path: Path) -> str:
     if tree is None:
         return ""
     return ask(tree, "cat-file", "blob", f":1:{path.relative_to(tree).as_posix()}") or ""
+
+
+def merged_file(old: bytes, ours: bytes, theirs: bytes) -> bytes | None:
+    """Return `old` with both sides' changes, or None if they conflict."""
+    with TemporaryDirectory(prefix="hookgen-") as scratch:
+        for name, content in (("ours", ours), ("old", old), ("theirs", theirs)):
+            Path(scratch, name).write_bytes(content)
+        if ask(Path(scratch), "merge-file", "ours", "old", "theirs") is None:
+            return None
+        return Path(scratch, "ours").read_bytes()
 
 
 def has_commit(repository: Path, commit: str) -> bool:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hookgen import BUNDLE
+from hookgen.bundle import packed
 from hookgen.bundle.source import store
 from hookgen.doctor import caution, setup
 from hookgen.doctor.installed import code, copy
@@ -53,6 +54,6 @@ def _folder_with(recipe: str, cwd: Path) -> Path | None:
         # A teammate may have yet to install the plugin that the project enables.
         folders.append(BUNDLE)
     for folder in folders:
-        if (folder / "recipes" / recipe).is_dir():
+        if packed.has_recipe(folder, recipe):
             return folder
     return None

@@ -50,7 +50,9 @@ def defaults(folder: str, problems: list[str]) -> Json:
             raise BadInput(f"{path} is missing or incomplete")
     except BadInput as error:
         problems.append(f"{error}. Only the guard is on. Run: hookgen doctor --fix")
-        has_guard = os.path.isdir(os.path.join(folder, "recipes", "guard"))
+        from recipes._runtime import data
+
+        has_guard = data.exists("guard/__init__.py")
         return {"recipes": ["guard"], "dispatch": {"PreToolUse": [_GUARD]} if has_guard else {}}
     return found
 

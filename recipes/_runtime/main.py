@@ -21,7 +21,8 @@ def main() -> None:
     # One stray print would void the answer, so only this function keeps the real stdout.
     stdout = os.dup(1)
     os.dup2(2, 1)
-    if not os.access(folder, os.W_OK):
+    # A plugin that is hookgen's own repository has ordinary modules, and no bundle.
+    if not os.access(folder, os.W_OK) and not os.path.exists(os.path.join(folder, "hooks.bundle")):
         sys.pycache_prefix = os.path.join(state.root(), "bytecode")
     status, output, errors = respond(os.path.abspath(folder), name, arguments)
     with open(stdout, "wb") as stream:

@@ -6,7 +6,7 @@ import os
 import sys
 from importlib import import_module
 
-from recipes._runtime import config
+from recipes._runtime import config, data
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Event
 
@@ -68,7 +68,7 @@ def main(folder: str) -> int:
         return 0 if asked else 2
     try:
         recipe = VERBS[name].recipe
-        if not os.path.isfile(os.path.join(folder, "recipes", recipe, "cli.py")):
+        if not data.exists(f"{recipe}/__init__.py"):
             raise BadInput(f"{name} needs the recipe {recipe}. Run: hookgen add {recipe}")
         event = event_here(folder)
         status = run(name, arguments, event, command(folder, event.cwd))

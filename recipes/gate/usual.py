@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
+import json
 
 from recipes._checks.check import Check
-from recipes._runtime import Event, Json, config
+from recipes._runtime import Event, Json, config, data
 
 
 def checks(event: Event) -> Json:
@@ -19,7 +19,7 @@ def checks(event: Event) -> Json:
 
 
 def known(event: Event) -> Json:
-    table = config.read(os.path.join(event.folder, "recipes", "_languages", "languages.json"))
+    table = json.loads(data.read("_languages/languages.json"))
     found: Json = {}
     for language in (table.get(name, {}) for name in event.config.get("languages", ())):
         others = [*language.get("also", ()), *language.get("markers", ())]

@@ -41,7 +41,7 @@ def test_the_generated_folder_gives_the_same_answer_to_an_edit(project):
 
 
 def test_it_says_when_the_installed_guard_is_another(project):
-    project.install("guard").write({".claude/hookgen/recipes/guard/planning.py": "# Edited.\n"})
+    project.install("guard").rebundle("recipes/guard/planning.py", "# Edited.\n")
     done = project.hookgen("explain", "--json", "--tool", "Read", "--file", ".env")
     assert json.loads(done.stdout)["rule"] == "secret-read"
     assert "may answer otherwise" in " ".join(done.stderr.split())

@@ -7,6 +7,7 @@ import sys
 import jsonschema
 import pytest
 
+from hookgen.bundle import packed
 from hookgen.bundle.catalogue import Catalogue, Recipe
 from scripts import derive
 from tests.support.lifecycle import after_compaction
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("forked")
 CATALOGUE = Catalogue.load(ROOT)
 FOLDERS = sorted(path.parent for path in ROOT.glob("recipes/*/recipe.yml"))
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-NOT_SHIPPED = {"recipe.yml", "questions.yml", "probes.yml", "diagnose.py"}
+NOT_SHIPPED = {"recipe.yml", "questions.yml", "probes.yml", "diagnose.py", "SKILL.md"}
 
 
 @pytest.fixture
@@ -25,21 +26,16 @@ def rendered(renders):
     return renders.of({"recipes": list(CATALOGUE.recipes)}) / ".claude" / "hookgen"
 
 
-def test_every_recipe_file_arrives_whole(rendered):
-    header = (ROOT / "templates" / "parts" / "python-header.txt").read_bytes()
-    for path in (path for folder in FOLDERS for path in folder.rglob("*") if path.is_file()):
-        if path.name in NOT_SHIPPED or "__pycache__" in path.parts:
-            continue
-        copy = (rendered / path.relative_to(ROOT)).read_bytes()
-        if path.suffix == ".json":
-            assert json.loads(copy) == json.loads(path.read_bytes())
-        else:
-            assert copy == (header if path.suffix == ".py" else b"") + path.read_bytes(), path
-
-
-def test_what_only_the_command_line_reads_is_left_out(rendered):
-    assert {path.name for folder in FOLDERS for path in folder.iterdir()} >= NOT_SHIPPED
-    assert [path for path in rendered.rglob("*") if path.name in NOT_SHIPPED] == []
+def test_every_recipe_file_arrives_whole_and_what_only_the_command_line_reads_does_not(rendered):
+    sources = {
+        path.relative_to(ROOT).as_posix(): path.read_bytes()
+        for folder in FOLDERS
+        for path in folder.rglob("*")
+        if path.is_file() and path.name not in NOT_SHIPPED and "__pycache__" not in path.parts
+    }
+    bundled = packed.sections((rendered / packed.NAME).read_bytes())
+    assert bundled.pop("LICENSE").endswith((ROOT / "LICENSE").read_bytes())
+    assert bundled == sources
 
 
 def test_installed_json_has_the_hash_of_every_other_file(rendered):
@@ -103,7 +99,3 @@ def test_the_docs_examples_fit_the_schema_and_their_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists(), target
     assert text.startswith("# ")
-
-
-def test_the_generated_folder_carries_the_licence(rendered):
-    assert (rendered / "LICENSE").read_text().endswith((ROOT / "LICENSE").read_text())

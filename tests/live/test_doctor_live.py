@@ -75,7 +75,7 @@ def test_broken_wiring_fails_naming_the_recipe(project, old, new, broken):
 
 def test_a_dead_guard_fails(project):
     project.install("guard", "notify")
-    project.write({".claude/hookgen/recipes/guard/__init__.py": "def run(event, options): pass\n"})
+    project.rebundle("recipes/guard/__init__.py", "def run(event, options): pass\n")
     done = project.hookgen("doctor", "--live", "--json", "--claude", CLAUDE, check=False)
     assert (done.returncode, failed(json.loads(done.stdout)).keys()) == (1, {"guard"})
 

@@ -26,7 +26,7 @@ def test_secrets_stay_unread_and_unchanged_while_ordinary_work_goes_on(project):
 
 def test_a_strict_guard_that_cannot_start_blocks_the_call(project):
     project.install("guard", guard_level="strict")
-    (project.root / ".claude/hookgen/recipes/_runtime/main.py").unlink()
+    (project.root / ".claude/hookgen/hooks.bundle").unlink()
 
     transcript = project.client.run([call("Bash", command="echo done > result.txt"), "Finished."])
 

@@ -115,7 +115,7 @@ def test_every_recipe_at_once(shop):
 
 def test_a_broken_installation_blocks_only_at_the_strict_level(project):
     def runs_when_broken():
-        project.write({".claude/hookgen/recipes/_runtime/main.py": "<" * 7})
+        project.write({".claude/hookgen/hooks.bundle": "<" * 7})
         project.client.run([call("Bash", command="touch ran")])
         return (project.root / "ran").exists()
 

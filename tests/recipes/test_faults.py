@@ -130,13 +130,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_no_damaged_file_lets_a_call_pass_unseen(installed, damage):
     folder = installed.root / ".claude" / "hookgen"
-    shared = [
-        "*.json",
-        "hooks/*",
-        "recipes/_runtime/*.py",
-        "recipes/_paths/*.py",
-        "recipes/*/__init__.py",
-    ]
+    shared = ["*.json", "hooks/*", "hooks.bundle", "recipes/__init__.py"]
     for path in sorted({path for pattern in shared for path in folder.glob(pattern)}):
         intact = path.read_bytes()
         damage(path)
@@ -146,7 +140,7 @@ def test_no_damaged_file_lets_a_call_pass_unseen(installed, damage):
         path.write_bytes(intact)
 
 
-@pytest.mark.parametrize("name", ["recipes", "recipes/_turn", "recipes/_languages"])
+@pytest.mark.parametrize("name", ["recipes", "hooks"])
 def test_a_missing_folder_locks_nobody_out(installed, name):
     shutil.rmtree(installed.root / ".claude" / "hookgen" / name)
     answer = run_every_hook(installed)["SessionStart"]

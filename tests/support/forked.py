@@ -9,10 +9,10 @@ import tempfile
 import traceback
 import weakref
 
+import copier  # noqa: F401
 import jsonschema  # noqa: F401
 
 from hookgen.__main__ import main
-from hookgen.bundle import worker  # noqa: F401
 from hookgen.commands import init  # noqa: F401
 from tests.support.template import BIN
 

@@ -1,6 +1,6 @@
 """Measures which lines the hooks' own processes run. The hooks must run on Python 3.12 or newer.
 
-coverage.py cannot start there: a hook runs with `-I -S`, from a copy of each file, and ends with
+coverage.py cannot start there: a hook runs with `-I -S`, from the bundle, and ends with
 `os._exit`. With HOOKGEN_TEST_LINES set to a folder, rendered hooks write their lines into it, and
 `python -m tests.support.hook_coverage FOLDER` turns those into a data file for `coverage combine`.
 """
@@ -20,8 +20,8 @@ def _record_lines(folder):
     def save():
         with open(os.path.join(folder, str(os.getpid())), "a") as file:
             for path, line in seen:
-                if "/hookgen/recipes/" in path:
-                    print(path.rpartition("/hookgen/")[2], line, file=file)
+                if path.startswith("hooks.bundle/"):
+                    print(path.removeprefix("hooks.bundle/"), line, file=file)
 
     def note(code, line):
         seen.append((code.co_filename, line))
@@ -53,12 +53,11 @@ def instrument(template, folder):
 def main(folder):
     from coverage import CoverageData
 
-    header = (ROOT / "templates" / "parts" / "python-header.txt").read_text().count("\n")
     lines = defaultdict(set)
     for row in {row for file in Path(folder).iterdir() for row in file.read_text().splitlines()}:
         name, _, line = row.rpartition(" ")
         if line.isdigit() and (ROOT / name).is_file():
-            lines[str(ROOT / name)].add(int(line) - header)
+            lines[str(ROOT / name)].add(int(line))
     if not lines:
         raise SystemExit(f"No hook recorded its lines in {folder}.")
     data = CoverageData(ROOT / ".coverage.hooks")

@@ -5,7 +5,7 @@ from tests.support.template import BIN, copy_template
 # One small recipe keeps these tests quick; nothing in them depends on which.
 SMALL = ("--recipes", "reinject")
 REINJECT = "recipes/reinject/__init__.py"
-INSTALLED_REINJECT = f".claude/hookgen/{REINJECT}"
+INSTALLED_BUNDLE = ".claude/hookgen/hooks.bundle"
 
 
 class Upstream:

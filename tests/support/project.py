@@ -9,6 +9,7 @@ import uuid
 from pathlib import Path
 
 from hookgen.agents import wiring
+from hookgen.bundle import packed
 from tests.support import clients, hooks
 from tests.support.template import BIN, HOOK_PYTHON
 
@@ -30,6 +31,9 @@ class Project:
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
         }
+        if renders:
+            # Shared, so that each test does not compile the recipes again.
+            self.env["XDG_CACHE_HOME"] = str(renders.folder / "cache")
         self.root.mkdir(parents=True)
         if not self.bin.exists():
             self.bin.mkdir()
@@ -89,10 +93,21 @@ class Project:
             answers["recipes"] = list(recipes)
         shutil.copytree(self.renders.of(answers), self.root, dirs_exist_ok=True)
         site = wiring.Site("project", self.root, self.root / ".claude" / "hookgen", answers)
-        self.renders.add_bytecode(self.root / ".claude" / "hookgen")
         hooks_file = self.json(".claude/hookgen/hooks/hooks.json")
         for target in wiring.targets(site):
             self.write({target.name: {"hooks": target.wanted(hooks_file)}})
+        return self
+
+    def bundled(self, name, folder=".claude/hookgen"):
+        """The text of a file in the bundle, such as recipes/guard/cli.py, or None."""
+        content = packed.sections((self.root / folder / packed.NAME).read_bytes()).get(name)
+        return None if content is None else content.decode()
+
+    def rebundle(self, name, text, folder=".claude/hookgen"):
+        """Replace a file in the bundle or, for None, take it out."""
+        path, head = self.root / folder / packed.NAME, f"\n#### FILE {name}\n"
+        old = head + self.bundled(name, folder)
+        path.write_text(path.read_text().replace(old, "" if text is None else head + text, 1))
         return self
 
     def configure(self, file="hookgen.json", **config):

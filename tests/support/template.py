@@ -4,16 +4,14 @@ import hashlib
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from unittest import mock
 
-from hookgen.bundle.catalogue import Catalogue
-from hookgen.bundle.worker import ScratchWorker
+import copier
+
 from tests.support import hook_coverage
 
 ROOT = Path(__file__).parents[2]
@@ -53,34 +51,14 @@ class Renders:
         if lines := os.environ.get("HOOKGEN_TEST_LINES"):
             hook_coverage.instrument(self.template, lines)
 
-    def add_bytecode(self, folder):
-        """Saves each test from compiling a generated folder's code at its first events."""
-        for cache in self._compiled.rglob("__pycache__"):
-            target = folder / cache.relative_to(self._compiled)
-            if target.parent.exists():
-                shutil.copytree(cache, target, dirs_exist_ok=True, copy_function=shutil.copyfile)
-
-    @cached_property
-    def _compiled(self):
-        every = self.of({"recipes": list(Catalogue.load(ROOT).recipes)})
-        folder = shutil.copytree(every / ".claude" / "hookgen", self.scratch / "compiled")
-        command = ["-m", "compileall", "-q", "--invalidation-mode=checked-hash", folder / "recipes"]
-        subprocess.run([HOOK_PYTHON, *command], env={}, check=True)
-        return folder
-
     def of(self, answers):
         key = hashlib.sha256(json.dumps(answers, sort_keys=True).encode()).hexdigest()
         target = self.folder / key[:16]
         if not target.exists():
             draft = Path(tempfile.mkdtemp(dir=self.scratch))
             env = {"HOME": str(self.scratch), "PATH": "", "LANG": "C.UTF-8"}
-            with (
-                mock.patch.dict(os.environ, env, clear=True),
-                ScratchWorker(
-                    str(self.template), draft, data=answers, defaults=True, quiet=True
-                ) as worker,
-            ):
-                worker.run_copy()
+            with mock.patch.dict(os.environ, env, clear=True):
+                copier.run_copy(str(self.template), draft, data=answers, defaults=True, quiet=True)
             # Another worker may have finished the same render first.
             with suppress(OSError):
                 draft.rename(target)

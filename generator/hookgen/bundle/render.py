@@ -49,22 +49,20 @@ def render(destination: Destination, template: Template, answers: Answers) -> di
 def _run_copier(template: Path, answers_name: str, data: str) -> dict[Path, bytes]:
     """Cached, because a plan is made again after the user has agreed to it."""
     # These take most of a second to import, which no other part of a command should pay.
+    import copier
     import jinja2
     from copier.errors import CopierError
 
-    from hookgen.bundle.worker import ScratchWorker
-
     output = scratch_folder()
     try:
-        with ScratchWorker(
-            src_path=str(template),
-            dst_path=output,
+        copier.run_copy(
+            str(template),
+            output,
             data=json.loads(data),
-            answers_file=Path(answers_name),
+            answers_file=answers_name,
             defaults=True,
             quiet=True,
-        ) as worker:
-            worker.run_copy()
+        )
     except (CopierError, jinja2.TemplateError, ValueError, TypeError) as error:
         raise HookgenError(str(error)) from None
     files = filter(Path.is_file, sorted(output.rglob("*")))

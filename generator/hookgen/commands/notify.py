@@ -6,6 +6,7 @@ from pathlib import Path
 import typer
 
 from hookgen import BUNDLE
+from hookgen.bundle import packed
 from hookgen.install import installation
 from hookgen.terminal import ui
 
@@ -35,7 +36,7 @@ def command() -> None:
     installed = installation.discover(Path.cwd())
     if "notify" in event.config.get("disable", ()):
         ui.note('The configuration has "notify" under "disable", so the hooks send no alerts.')
-    elif not any((one.folder / "recipes" / "notify").is_dir() for one in installed):
+    elif not any(packed.has_recipe(one.folder, "notify") for one in installed):
         ui.note("Unless a plugin has it, notify is not installed here. Run: hookgen add notify")
     if event.config["notify"]["desktop"] == "auto" and len(failures) > 1:
         # It was tried unasked, and a server has none.

@@ -34,4 +34,5 @@ def command(
     report.aftermath(carry_out(lambda: removal.plan(target)))
     if target.own_folder.is_dir():
         ui.note(f"Your own recipes stay in {shown(target.own_folder)}, and no longer run.")
+    ui.note("The copies of your files that undo uses stay. To delete them: hookgen undo --forget")
     ui.say("Uninstalled.")

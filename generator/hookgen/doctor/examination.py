@@ -8,7 +8,6 @@ from hookgen.doctor import caution, checks, client, setup, trial
 from hookgen.doctor.client import Installed
 from hookgen.doctor.findings import LEVELS, Finding, Id, Place
 from hookgen.doctor.installed import (
-    bytecode,
     code,
     configuration,
     diagnoses,
@@ -60,7 +59,7 @@ class Examination:
         how = f"had no effect in {title(outcome.agent)}" if self.live else "failed its self-test"
         problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
         fix = "Mend the other findings first. If there are none, run: hookgen update --force"
-        place = Place(copy.folder / "recipes" / outcome.recipe)
+        place = Place(copy.folder)
         id: Id = "live-failed" if self.live else "recipe-failed"
         return Finding("error", id, place, problem, fix)
 
@@ -94,7 +93,7 @@ def examine(
         result.findings = [one for one in result.findings if one.id != thin[0].id]
         result.add(thin)
     for copy in result.copies:
-        for module in (integrity, protection, interpreter, bytecode, configuration, diagnoses):
+        for module in (integrity, protection, interpreter, configuration, diagnoses):
             result.add(module.check(copy))
         # One damaged file explains why nothing is tried.
         if not any(map(_stops_all_recipes, result.findings)):

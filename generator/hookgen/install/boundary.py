@@ -35,7 +35,7 @@ def require_unlinked(folder: Path, path: Path) -> None:
     hookgen replaces and deletes these files as its own, so such a link could cost the user any
     uncommitted file in the repository.
     """
-    depth = max(len(path.parts) - len(folder.parts), 0)
+    depth = len(path.parts) - len(folder.parts) if path.is_relative_to(folder) else 0
     for step in (path, *path.parents[:depth]):
         if step.is_symlink() and not _is_the_users(step):
             raise _refusal(step, Path(os.path.realpath(step)))

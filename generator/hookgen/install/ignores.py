@@ -28,6 +28,7 @@ def unignore(project: Installation, changes: Changes) -> None:
     lines = ["!/.claude/", "/.claude/*"] if rule and not rule.endswith(("/*", "/**")) else []
     names = ["hookgen/", "hookgen.json", "recipes/", "recipes/**", "reminders.md", "settings.json"]
     lines += [f"!/.claude/{name}" for name in (".gitignore", *names)]
+    lines += ["!/.claude/skills/", "/.claude/skills/*", "!/.claude/skills/hookgen/"]
     lines.append(f"!/{project.answers_file.relative_to(project.root).as_posix()}")
     _put(changes, project.root / ".gitignore", lines)
 

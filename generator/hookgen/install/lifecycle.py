@@ -5,21 +5,31 @@ Copier renders into a scratch folder; the result is compared with installed.json
 
 import json
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hookgen import paths
-from hookgen.bundle import source
+from hookgen import git, paths
+from hookgen.bundle import packed, source
 from hookgen.bundle.catalogue import Answers, is_older
 from hookgen.bundle.render import render
 from hookgen.bundle.source import Template, trust
 from hookgen.errors import HookgenError
 from hookgen.install import ignores, merging
 from hookgen.install.changes import Outdated
-from hookgen.install.installation import ANSWERS
+from hookgen.install.installation import ANSWERS, at
 from hookgen.install.plan import Plan
-from hookgen.install.record import digest, has_bad_line_ends
-from hookgen.install.scopes import HOOKS_FILE, Installation
+from hookgen.install.record import SKILL, Record, digest, has_bad_line_ends
+from hookgen.install.scopes import HOOKS_FILE, Installation, Project
+
+
+@dataclass(frozen=True)
+class Rendered:
+    answers: bytes
+    record: bytes
+    # The files that hookgen owns, by their names in the record.
+    generated: dict[str, bytes]
+    # The files that are the user's once they have been written.
+    starters: dict[Path, bytes]
 
 
 def plan(
@@ -34,29 +44,37 @@ def plan(
     the next; new files come before the wiring that starts them, and deletions after it.
     """
     _refuse_downgrade(installation, template)
-    folder, result = installation.folder, Plan(installation, answers)
+    result = Plan(installation, answers)
     result.changes.read(installation.answers_file)
     for path in installation.wired_files(answers):
         result.changes.read(path)
     in_order = {name: sorted(answers[name]) for name in ("recipes", "offered") if name in answers}
     answers = answers | in_order | {"settings_before": installation.settings_before(answers)}
     result.answers = answers
-    files = render(installation, template, answers)
-    _put_unless_same(result, installation.answers_file, files.pop(installation.answers_file))
-    record = files.pop(installation.record_file)
-    generated = {
-        p.relative_to(folder).as_posix(): c for p, c in files.items() if folder in p.parents
-    }
-    _plan_generated(result, generated, overwrite)
-    for path, content in files.items():
-        if folder not in path.parents and not path.exists() and not path.is_symlink():
+    files = rendered(installation, template, answers)
+    _put_unless_same(result, installation.answers_file, files.answers)
+    _plan_generated(result, files.generated, overwrite)
+    for path, content in files.starters.items():
+        if not path.exists() and not path.is_symlink():
             result.changes.put(path, content)
     ignores.keep_private(installation, result.changes)
-    result.wire(installation, answers, generated)
-    hashes = installation.record().files
-    result.delete(folder, {name: hashes[name] for name in hashes.keys() - generated.keys()})
-    _put_unless_same(result, installation.record_file, record)
+    result.wire(installation, answers, files.generated)
+    _plan_obsolete(result, files.generated)
+    _put_unless_same(result, installation.record_file, files.record)
     return result
+
+
+def rendered(installation: Installation, template: Template, answers: Answers) -> Rendered:
+    files = render(installation, template, answers)
+    answers_text = files.pop(installation.answers_file)
+    record = files.pop(installation.record_file)
+    generated = {}
+    for name in Record.of(json.loads(record)).files:
+        inside = installation.folder / name
+        generated[name] = files.pop(inside if inside in files else installation.path_of(name))
+    if not installation.has_skill:
+        generated.pop(SKILL, None)
+    return Rendered(answers_text, record, generated, files)
 
 
 def rewiring(installation: Installation) -> Plan:
@@ -132,15 +150,16 @@ def _renders(installation: Installation, template: Template, unsettled: Collecti
     answers, hashes = installation.answers(), installation.record().files
     if not set(answers.get("recipes", ())) <= {*template.catalogue.recipes}:
         return False
-    rendered = json.loads(render(installation, template, answers)[installation.record_file])
-    return all(name in unsettled for name, _ in rendered["files"].items() ^ hashes.items())
+    files = rendered(installation, template, answers).generated
+    offered = {name: digest(content) for name, content in files.items()}
+    return all(name in unsettled for name, _ in offered.items() ^ hashes.items())
 
 
 def _plan_generated(result: Plan, generated: dict[str, bytes], overwrite: Collection[str]) -> None:
     installation, clashes = result.installation, []
     hashes = installation.record().files
     for name, content in generated.items():
-        path = installation.folder / name
+        path = installation.path_of(name)
         on_disk = result.changes.read(path)
         if on_disk is None or digest(on_disk) in (hashes.get(name), digest(content)):
             _put_unless_same(result, path, content)
@@ -149,10 +168,50 @@ def _plan_generated(result: Plan, generated: dict[str, bytes], overwrite: Collec
         elif digest(content) == hashes.get(name):
             # Edited by the user, and not changed by the template.
             result.kept.append(path)
+        elif merged := _with_edits(installation, name, on_disk, content):
+            result.changes.put(path, merged)
+            result.notes.append(f"Your edits to {paths.shown(path)} were carried over.")
+        elif name == SKILL and _is_local_skill(installation, on_disk):
+            result.changes.put(path, content)
         else:
             clashes.append(path)
     if clashes:
         raise HookgenError(_clash_message(installation, clashes))
+
+
+def _with_edits(installation: Installation, name: str, edited: bytes, new: bytes) -> bytes | None:
+    """Return `new` with the user's edits, or None if they conflict or the old text is unknown."""
+    expected = installation.record().files.get(name)
+    if expected is None:
+        return None
+    try:
+        template = pinned(installation, dry_run=True)
+        old = rendered(installation, template, installation.answers()).generated.get(name, b"")
+    except HookgenError:
+        return None
+    if digest(old) != expected:
+        return None
+    return git.merged_file(old, edited.replace(b"\r\n", b"\n"), new)
+
+
+def _is_local_skill(installation: Installation, content: bytes) -> bool:
+    """Return whether a project is taking the skill over from a local installation."""
+    if not isinstance(installation, Project) or not git.top(installation.root):
+        return False
+    local = Record.read(at("local", installation.root).record_file)
+    return digest(content) == local.files.get(SKILL)
+
+
+def _plan_obsolete(result: Plan, generated: dict[str, bytes]) -> None:
+    """Delete what is no longer generated, such as the modules of a release before the bundle."""
+    installation, already_kept = result.installation, len(result.kept)
+    hashes = installation.record().files
+    result.delete({installation.path_of(n): hashes[n] for n in hashes.keys() - generated.keys()})
+    if result.kept[already_kept:]:
+        result.notes.append(
+            "The hooks no longer use the edited files above. To keep an edit to a recipe, make it "
+            f"again in {paths.shown(installation.folder / packed.NAME)}. Then delete the old file."
+        )
 
 
 def _clash_message(installation: Installation, clashes: list[Path]) -> str:

@@ -35,13 +35,12 @@ class Plan:
         for path, content in installation.wiring(answers, generated).items():
             self.changes.put(path, content)
 
-    def delete(self, folder: Path, hashes: dict[str, str]) -> None:
+    def delete(self, hashes: dict[Path, str]) -> None:
         """Delete files, but never one that was edited, nor one behind a link."""
-        for name in sorted(hashes):
-            path = folder / name
+        for path in sorted(hashes):
             if path.is_symlink():
                 self.kept.append(path)
-            elif (content := self.changes.read(path)) is None or digest(content) == hashes[name]:
+            elif (content := self.changes.read(path)) is None or digest(content) == hashes[path]:
                 self.changes.put(path, None)
             else:
                 self.kept.append(path)

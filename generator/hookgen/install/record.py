@@ -3,11 +3,14 @@
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, Literal
 
 from hookgen import documents
 from hookgen.errors import HookgenError
 from recipes._runtime.text import has_conflict_markers
+
+Damage = Literal["missing", "edited", "conflict"]
+SKILL = "skills/hookgen/SKILL.md"
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,10 @@ class Record:
     @classmethod
     def of(cls, value: dict[str, Any]) -> "Record":
         version = str(value.get("version") or "")
-        return cls(version, _hashes(value.get("files")), _hashes(value.get("written_once")))
+        files = _hashes(value.get("files"))
+        if "skill" in value:
+            files[SKILL] = str(value["skill"])
+        return cls(version, files, _hashes(value.get("written_once")))
 
     @classmethod
     def read(cls, file: Path) -> "Record":
@@ -31,17 +37,14 @@ class Record:
         except HookgenError:
             return cls()
 
-    def damage(self, file: Path) -> dict[str, str]:
-        """The fault of each file that has one. With no hashes, the record itself is damaged."""
-        hashes = self.files or {file.name: ""}
-        contents = {name: documents.read_bytes(file.parent / name) for name in hashes}
-        return {
-            name: _fault(content)
-            for name, content in contents.items()
-            if content is None
-            or digest(content) != hashes[name]
-            or has_bad_line_ends(name, content)
-        }
+
+def fault(name: str, content: bytes | None, expected: str) -> Damage | None:
+    """Return what is wrong with a generated file whose hash should be `expected`."""
+    if content is None:
+        return "missing"
+    if digest(content) == expected and not has_bad_line_ends(name, content):
+        return None
+    return "conflict" if has_conflict_markers(content) else "edited"
 
 
 def digest(content: bytes) -> str:
@@ -62,9 +65,3 @@ def _hashes(value: object) -> dict[str, str]:
         if (path := PureWindowsPath(str(name))).parts
         and not (path.anchor or ".." in path.parts or not str(name).isprintable())
     }
-
-
-def _fault(content: bytes | None) -> str:
-    if content is None:
-        return "missing"
-    return "conflict" if has_conflict_markers(content) else "edited"

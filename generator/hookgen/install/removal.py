@@ -11,7 +11,8 @@ def plan(installation: Installation) -> Plan:
     result = Plan(installation, {})
     result.wire(installation, installation.stored(), None)
     ignores.take_out(installation, result.changes)
-    result.delete(installation.folder.parent, installation.record().written_once)
+    starters = installation.record().written_once
+    result.delete({installation.folder.parent / name: starters[name] for name in starters})
     delete_generated(result, installation)
     return result
 
@@ -24,6 +25,6 @@ def delete_generated(result: Plan, installation: Installation) -> None:
             f"{installation.record_file} is damaged, so edited files cannot be told from "
             "generated ones. First run: hookgen doctor --fix"
         )
-    result.delete(installation.folder, hashes)
+    result.delete({installation.path_of(name): hashes[name] for name in hashes})
     result.changes.put(installation.record_file, None)
     result.changes.put(installation.answers_file, None)

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from hookgen import documents, git, paths
-from hookgen.bundle import shapes
+from hookgen.bundle import packed, shapes
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle, merging, style, thin_plans
 from hookgen.install.plan import Plan, locked
@@ -42,9 +42,11 @@ def repair(installation: Installation) -> list[str]:
 
 def loads(installation: Installation, name: str) -> bool:
     """Whether an edited file still works as far as its syntax and shape go."""
-    content = (installation.folder / name).read_bytes()
+    content = installation.path_of(name).read_bytes()
     try:
-        if name.endswith(".py"):
+        if name == packed.NAME:
+            packed.require_whole(content)
+        elif name.endswith(".py"):
             compile(content, name, "exec")
         elif name.endswith(".json") and not shapes.fits(name, json.loads(content)):
             return False

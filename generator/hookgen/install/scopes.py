@@ -12,7 +12,7 @@ from hookgen.bundle.catalogue import Answers, Recipe
 from hookgen.errors import HookgenError
 from hookgen.install import answers as answers_file
 from hookgen.install import boundary, own, style
-from hookgen.install.record import Record
+from hookgen.install.record import SKILL, Damage, Record, fault
 
 HOOKS_FILE = "hooks/hooks.json"
 # The generated files by name, or None for an installation that is being taken out.
@@ -54,13 +54,23 @@ class Installation(ABC):
         """The file that hides `private_patterns` from git."""
         return None
 
+    @property
+    def has_skill(self) -> bool:
+        return True
+
+    def path_of(self, name: str) -> Path:
+        """Return where a generated file is. The client looks for skills beside its settings."""
+        if name == SKILL and self.settings_file:
+            return self.settings_file.parent / name
+        return self.folder / name
+
     def private_patterns(self) -> list[str]:
         return []
 
     def check(self, path: Path) -> None:
         """Refuse a path that this installation may not read or write."""
         boundary.require_inside(self.root, path)
-        if path == self.answers_file or path.is_relative_to(self.folder):
+        if path in (self.answers_file, self.path_of(SKILL)) or path.is_relative_to(self.folder):
             boundary.require_unlinked(self.folder, path)
 
     def exists(self) -> bool:
@@ -75,11 +85,20 @@ class Installation(ABC):
         return self.stored()
 
     def record(self) -> Record:
-        return Record.read(self.record_file)
+        record = Record.read(self.record_file)
+        if not self.has_skill:
+            record.files.pop(SKILL, None)
+        return record
 
-    def damage(self) -> dict[str, str]:
-        """Each generated file that is "missing", "edited" or in "conflict", by relative name."""
-        return self.record().damage(self.record_file)
+    def damage(self) -> dict[str, Damage]:
+        """Return the fault of each generated file that has one, by its name in the record."""
+        # With no hashes, the record itself is damaged.
+        hashes = self.record().files or {self.record_file.name: ""}
+        faults = {}
+        for name, expected in hashes.items():
+            if found := fault(name, documents.read_bytes(self.path_of(name)), expected):
+                faults[name] = found
+        return faults
 
     def own_recipes(self) -> list[Recipe]:
         return own.recipes(self.own_folder)
@@ -120,7 +139,8 @@ class Project(Installation):
         return self.root / ".claude" / ".gitignore"
 
     def private_patterns(self) -> list[str]:
-        return ["hookgen.local.json"]
+        # A local installation that came first has told git to hide the skill.
+        return ["hookgen.local.json", f"!/{SKILL}"]
 
 
 class Local(Installation):
@@ -139,13 +159,22 @@ class Local(Installation):
     def ignore_file(self) -> Path:
         return self.folder.parent / "info" / "exclude"
 
+    @property
+    def has_skill(self) -> bool:
+        return not self._has_project
+
+    @property
+    def _has_project(self) -> bool:
+        """Where both are installed, the skill and the own recipes are the project's."""
+        return (self.root / ".claude" / "hookgen").exists()
+
     def private_patterns(self) -> list[str]:
         if git.tracks(self.settings_file):
             raise HookgenError(
                 "Git tracks .claude/settings.local.json, so local hooks would be committed. "
                 "Run: git rm --cached .claude/settings.local.json"
             )
-        names = [self.settings_file.name, self.config_file.name]
+        names = [self.settings_file.name, self.config_file.name, SKILL]
         names += [f"recipes/{recipe.name}/" for recipe in self.own_recipes()]
         return [f"/.claude/{name}" for name in names]
 
@@ -155,8 +184,7 @@ class Local(Installation):
             super().check(path)
 
     def own_recipes(self) -> list[Recipe]:
-        # Where both are installed, the project's handlers start the project's recipes.
-        return [] if (self.root / ".claude" / "hookgen").exists() else super().own_recipes()
+        return [] if self._has_project else super().own_recipes()
 
 
 class User(Installation):

@@ -14,7 +14,7 @@ from hookgen.agents import enabling, published, settings
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.errors import HookgenError
 from hookgen.install import merging, style
-from hookgen.install.record import Record
+from hookgen.install.record import Damage, Record
 from hookgen.install.scopes import Generated, Project
 
 
@@ -61,7 +61,7 @@ class Thin(Project):
     def record(self) -> Record:
         return Record.of({"written_once": self.stored().get("written_once")})
 
-    def damage(self) -> dict[str, str]:
+    def damage(self) -> dict[str, Damage]:
         return {}
 
     def wired_files(self, answers: Answers) -> Collection[Path]:

@@ -38,9 +38,8 @@ def summary(plan: Plan, *, by_part: bool = True) -> None:
         name = shown(change.path)
         if folder in change.path.parents and (comes_or_goes or not by_part):
             name = f"{shown(folder)}/"
-        elif change.path.parent.is_relative_to(folder / "recipes"):
-            part = change.path.relative_to(folder / "recipes").parts[0]
-            name = f"{shown(folder / 'recipes' / part)}/"
+        elif change.path.is_relative_to(folder / "recipes") and change.new is None:
+            name = f"{shown(folder / 'recipes')}/"
         rows.setdefault(name, []).append(change)
     ui.table((_verb(changes), _named(name, changes)) for name, changes in sorted(rows.items()))
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.lifecycle import SMALL, runs_version_two
+from tests.support.lifecycle import REINJECT, SMALL, runs_version_two
 
 pytestmark = pytest.mark.usefixtures("forked")
 
@@ -25,16 +25,19 @@ def test_removing_every_extra_gives_back_a_default_init(project):
     project.fire("UserPromptSubmit")
     project.hookgen("remove", ",".join(extras))
     assert project.snapshot() == default
-    assert not (project.root / ".claude/hookgen/recipes/secrets").exists()
 
 
-def test_remove_keeps_an_edited_file_but_unwires_it(project):
+def test_an_edit_is_carried_over_and_removing_the_edited_recipe_loses_nothing(project):
     project.hookgen("init", "--yes", "--recipes", "notify")
-    edited = ".claude/hookgen/recipes/notify/terminal.py"
-    output = project.write({edited: "# mine\n"}).hookgen("remove", "notify").stdout
-    assert edited in output
-    assert project.read(edited) == "# mine\n"
-    assert "Notification" not in project.json(".claude/settings.json")["hooks"]
+    edited = "recipes/notify/terminal.py"
+    mine = project.bundled(edited) + "# mine\n"
+    assert "carried over" in project.rebundle(edited, mine).hookgen("add", "reinject").stdout
+    assert (project.bundled(edited), bool(project.bundled(REINJECT))) == (mine, True)
+
+    before = project.snapshot()
+    done = project.hookgen("remove", "notify", check=False)
+    assert (done.returncode, "hooks.bundle" in done.stderr) == (1, True)
+    assert project.snapshot() == before
 
 
 def test_a_mistyped_name_gets_a_suggestion(project):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hookgen.agents import launcher
-from tests.support.lifecycle import INSTALLED_REINJECT, REINJECT
+from tests.support.lifecycle import INSTALLED_BUNDLE
 
 pytestmark = pytest.mark.usefixtures("forked")
 
@@ -25,7 +25,7 @@ def every_verb(project, upstream, scope, folder, settings, env=None):
     hookgen("remove", "notify", "--scope", scope)
     upstream.improve()
     hookgen("update", "--yes")
-    assert "version two" in (folder / REINJECT).read_text()
+    assert "version two" in (folder / "hooks.bundle").read_text()
     hookgen("doctor")
     project.hookgen("uninstall", "--yes", cwd="web", env=env)
     assert not folder.exists()
@@ -49,9 +49,9 @@ def test_user_scope_works_with_every_verb_and_honours_the_clients_folder(project
 def test_local_scope_is_shared_by_a_repositorys_worktrees(project):
     project.commit().git("worktree", "add", "../feature")
     project.hookgen("init", "--yes", "--scope", "local", "--recipes", "reinject", cwd="../feature")
-    assert (project.root / ".git" / "hookgen" / REINJECT).exists()
+    assert (project.root / ".git" / "hookgen" / "hooks.bundle").exists()
     assert (project.root / ".claude" / "settings.local.json").exists()
-    assert not (project.root / INSTALLED_REINJECT).exists()
+    assert not (project.root / INSTALLED_BUNDLE).exists()
 
 
 def test_project_scope_is_refused_in_the_home_folder(project):

@@ -7,7 +7,7 @@ import shutil
 import pytest
 import yaml
 
-from tests.support.lifecycle import INSTALLED_REINJECT, SMALL
+from tests.support.lifecycle import INSTALLED_BUNDLE, SMALL
 
 pytestmark = pytest.mark.usefixtures("forked")
 ANSWERS, RECORD = ".copier-answers.yml", ".claude/hookgen/installed.json"
@@ -138,7 +138,7 @@ def test_a_remote_template_needs_each_users_consent(project, upstream):
     project.git("config", "--global", f"url.{upstream.root}.insteadOf", URL)
     project.hookgen("init", "--yes", "--template", URL, *SMALL)
     shutil.rmtree(project.home / ".local" / "share")
-    (project.root / INSTALLED_REINJECT).unlink()
+    (project.root / INSTALLED_BUNDLE).unlink()
     before, trace = project.snapshot(), project.home / "trace"
     for verb in (["init", "--yes"], ["add", "notify"], ["doctor", "--fix"]):
         done = project.hookgen(*verb, check=False, env={"GIT_TRACE": str(trace)})
@@ -148,7 +148,7 @@ def test_a_remote_template_needs_each_users_consent(project, upstream):
     assert URL in project.hookgen("update", "--check", check=False).stdout
     project.hookgen("add", "notify", "--trust-template")
     project.hookgen("remove", "notify")
-    assert "version two" in project.read(INSTALLED_REINJECT)
+    assert "version two" in project.read(INSTALLED_BUNDLE)
 
 
 def test_a_template_inside_the_clone_needs_consent_even_from_update(project, upstream):

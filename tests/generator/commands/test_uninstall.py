@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support.lifecycle import INSTALLED_REINJECT, SMALL, after_compaction
+from tests.support.lifecycle import INSTALLED_BUNDLE, SMALL, after_compaction
 
 pytestmark = pytest.mark.usefixtures("forked")
 
@@ -46,7 +46,7 @@ def test_it_never_deletes_what_the_user_wrote(project):
         ".claude/hookgen.json": b'{"disable": []}',
         ".claude/reminders.md": b"Cents.",
         ".claude/hookgen/notes.txt": b"Notes.",
-        INSTALLED_REINJECT: b"# edited",
+        INSTALLED_BUNDLE: b"# edited",
     }
     settings = {**project.json(".claude/settings.json"), "model": "x"}
     project.write({**mine, ".claude/settings.json": settings}).hookgen("uninstall", "--yes")

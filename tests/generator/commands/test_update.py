@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.support.lifecycle import (
-    INSTALLED_REINJECT,
+    INSTALLED_BUNDLE,
     REINJECT,
     SMALL,
     after_compaction,
@@ -29,7 +29,7 @@ def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstrea
     project.write({".claude/settings.json": THEIR_HOOK})
     upstream.init()
     project.write(THEIR_FILES)
-    edit(project, ".claude/hookgen/recipes/reinject/budget.py", "cut to fit", "gone")
+    edit(project, INSTALLED_BUNDLE, "MAX_FILES = 50", "MAX_FILES = 51")
     after_compaction(project.commit())
     upstream.improve()
     upstream.edit("templates/starters/reminders.md.jinja", "Reminders", "Notes")
@@ -37,7 +37,7 @@ def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstrea
     assert project.hookgen("update", "--check", check=False).returncode == 1
 
     # Plain copier leaves the settings alone, and everything says how to rewire them.
-    assert "hookgen doctor --fix" in copier(project, "update", "--defaults").stderr
+    assert "hookgen update" in copier(project, "update", "--defaults").stderr
     assert "hookgen doctor --fix" in project.fire("SessionStart", source="startup").message
     assert project.hookgen("update", "--check", check=False).returncode == 1
     project.hookgen("doctor", "--fix")
@@ -50,41 +50,35 @@ def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstrea
     assert runs_version_two(project)
     assert project.fire("SessionStart", source="startup").silent
     assert project.fire("SessionStart", source="clear").context
-    assert "budget.py has your edits" in output
+    assert "hooks.bundle were carried over" in output
     assert {name: project.read(name) for name in THEIR_FILES} == THEIR_FILES
     assert project.json(".claude/settings.json")["hooks"]["Stop"] == THEIR_HOOK["hooks"]["Stop"]
     project.hookgen("update", "--check")
 
 
-def test_an_edit_stops_the_update_until_it_is_merged_or_forced(project, upstream):
+def test_an_edit_that_conflicts_stops_the_update_until_it_is_forced(project, upstream):
     upstream.init()
-    edit(project, INSTALLED_REINJECT, "MAX_FILES = 50", "MAX_FILES = 50\n")
-    edit(project, INSTALLED_REINJECT, "Last commits", "History")
+    edit(project, INSTALLED_BUNDLE, "still hold.", "are mine.")
     edited = project.commit().snapshot()
-    upstream.edit(REINJECT, '"""After a compaction', '"""After compacting')
+    upstream.improve()
 
     done = project.hookgen("update", "--yes", check=False)
     assert done.returncode == 1
-    assert all(text in done.stderr for text in (INSTALLED_REINJECT, "copier update", "--force"))
+    assert all(text in done.stderr for text in (INSTALLED_BUNDLE, "copier update", "--force"))
     assert project.snapshot() == edited
 
-    copier(project, "update", "--defaults")
-    assert "After compacting" in project.read(INSTALLED_REINJECT)
-    assert "History" in after_compaction(project).context
-
-    project.git("reset", "--hard")
     project.hookgen("update", "--force")
-    assert "History" not in project.read(INSTALLED_REINJECT)
-    assert list(project.snapshot(project.state / "saved").values()) == [edited[INSTALLED_REINJECT]]
+    assert runs_version_two(project)
+    assert list(project.snapshot(project.state / "saved").values()) == [edited[INSTALLED_BUNDLE]]
 
 
 def test_conflict_markers_lock_nobody_out_and_are_reported(project, upstream):
     upstream.init()
-    edit(project, INSTALLED_REINJECT, "still hold.", "are mine.")
+    edit(project, INSTALLED_BUNDLE, "still hold.", "are mine.")
     project.commit()
     upstream.improve()
     copier(project, "update", "--defaults")
-    assert "<" * 7 in project.read(INSTALLED_REINJECT)
+    assert "<" * 7 in project.read(INSTALLED_BUNDLE)
 
     assert "conflict markers" in project.fire("SessionStart", source="startup").message
     failed = after_compaction(project)
@@ -179,7 +173,7 @@ def test_a_retired_recipe_resets_no_other_nor_another_templates_answers(project,
     else:
         project.hookgen("update", "--yes")
     assert "Notification" not in project.json(".claude/hookgen/hooks/hooks.json")["hooks"]
-    assert not (project.root / ".claude/hookgen/recipes/notify/__init__.py").exists()
+    assert project.bundled("recipes/notify/__init__.py") is None
     assert after_compaction(project).context
     project.hookgen("uninstall", "--yes")
     assert project.snapshot() == {".copier-answers.yml": theirs.encode()}
@@ -187,8 +181,8 @@ def test_a_retired_recipe_resets_no_other_nor_another_templates_answers(project,
 
 def test_a_deleted_script_is_reported_and_restored(project):
     project.hookgen("init", "--yes", *SMALL)
-    (project.root / INSTALLED_REINJECT).unlink()
-    assert "is missing" in project.fire("SessionStart", source="startup").message
+    (project.root / INSTALLED_BUNDLE).unlink()
+    assert "doctor --fix" in project.fire("SessionStart", source="startup").message
     project.hookgen("doctor", "--fix")
     assert after_compaction(project).context
 
@@ -201,14 +195,14 @@ def test_autocrlf_shows_no_false_changes(project, upstream):
     (project.root / ".copier-answers.yml").unlink()
     project.git("checkout", ".")
     assert b"\r\n" in project.snapshot()[".claude/settings.json"]
-    assert b"\r\n" not in project.snapshot()[INSTALLED_REINJECT]
+    assert b"\r\n" not in project.snapshot()[INSTALLED_BUNDLE]
     project.hookgen("update", "--check")
 
 
 def test_a_template_that_fails_to_render_changes_nothing(project, upstream):
     upstream.init()
     before = project.snapshot()
-    upstream.edit("templates/files/README.md.jinja", "{%% for", "{%% fro")
+    upstream.edit("templates/files/hooks.bundle.jinja", "{%% for", "{%% fro")
     done = project.hookgen("update", "--yes", check=False)
     assert (done.returncode, "cannot be rendered" in done.stderr) == (1, True)
     assert project.snapshot() == before
@@ -240,11 +234,11 @@ def test_a_launcher_with_windows_line_ends_is_restored(project):
     assert project.snapshot() == before
 
 
-@pytest.mark.parametrize(("lost", "is_kept"), [(REINJECT, True), ("installed.json", False)])
+@pytest.mark.parametrize(("lost", "is_kept"), [("__main__.py", True), ("installed.json", False)])
 def test_a_repair_replaces_an_edit_only_when_the_record_is_lost(project, lost, is_kept):
-    edited = ".claude/hookgen/recipes/reinject/budget.py"
+    edited = INSTALLED_BUNDLE
     project.hookgen("init", "--yes", *SMALL)
-    edit(project, edited, "cut to fit", "gone")
+    edit(project, edited, "MAX_FILES = 50", "MAX_FILES = 51")
     mine = project.snapshot()[edited]
     (project.root / ".claude/hookgen" / lost).unlink()
     project.hookgen("doctor", "--fix")

@@ -60,7 +60,7 @@ def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
 
 
 def test_a_recipe_that_does_nothing_fails_its_self_test(project):
-    project.write({f"{HOOKS}/recipes/reinject/__init__.py": "def run(event, options): pass\n"})
+    project.rebundle("recipes/reinject/__init__.py", "def run(event, options): pass\n")
     failed, edited = findings(project, prove=True, run_hooks=True)
     assert (failed.level, failed.id, edited.id) == ("error", "recipe-failed", "file-edited")
     assert "reinject" in failed.problem
@@ -69,7 +69,7 @@ def test_a_recipe_that_does_nothing_fails_its_self_test(project):
 
 def test_a_recipe_that_objects_to_everything_fails_its_self_test(project):
     code = "from recipes._runtime import Decision\nrun = lambda *_: Decision(message='no')\n"
-    project.write({f"{HOOKS}/recipes/notify/__init__.py": code})
+    project.rebundle("recipes/notify/__init__.py", code)
     assert "should pass" in findings(project, prove=True, run_hooks=True)[0].problem
 
 
@@ -97,8 +97,8 @@ def test_stale_wiring_is_named_and_fixed_and_other_hooks_stay(project):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("recipes/reinject/budget.py", None),
-        ("recipes/_runtime/main.py", "a = 1\n" + "<" * 7 + " ours\n"),
+        ("hooks.bundle", None),
+        ("hooks.bundle", "a = 1\n" + "<" * 7 + " ours\n"),
         ("defaults.json", "{"),
         ("hooks/hooks.json", None),
         ("installed.json", None),
@@ -205,18 +205,6 @@ def test_a_shim_is_slow_for_a_handler_that_starts_it_each_time(project):
     assert "warning interpreter-slow" in found
 
 
-def test_truncated_bytecode_is_named_and_fixed(project):
-    project.fire("SessionStart", source="startup")
-    [cached] = (project.root / HOOKS).glob("recipes/_runtime/__pycache__/config.*.pyc")
-    assert faults(project) == []
-    cached.write_bytes(cached.read_bytes()[:200])
-
-    [finding] = findings(project)
-
-    assert (finding.id, finding.place.file) == ("file-damaged", cached)
-    assert faults(project, fix=True) == []
-
-
 def test_a_personal_value_in_a_file_that_git_tracks(project):
     project.configure("hookgen.local.json", reinject={"file": "../notes.md"})
     assert faults(project) == []
@@ -253,6 +241,8 @@ def test_fix_wires_a_plain_copier_copy(new_project):
 @pytest.mark.slow
 def test_no_probe_passes_a_recipe_that_does_nothing(new_project):
     project = new_project("all").install(*RECIPES)
-    for module in (project.root / HOOKS).glob("recipes/[a-z]*/__init__.py"):
-        module.write_text(module.read_text() + "\nrun = lambda event, options: None\n")
+    for name in RECIPES:
+        if source := project.bundled(f"recipes/{name}/__init__.py"):
+            silent = source + "\nrun = lambda event, options: None\n"
+            project.rebundle(f"recipes/{name}/__init__.py", silent)
     assert set(outcomes(project, run_hooks=True).values()) == {"failed", "skipped"}

@@ -37,6 +37,10 @@ class Clone:
 
     def module(self, path):
         file = self.project.root / HOOKS / path
+        if source := self.project.bundled(path):
+            self.project.rebundle(path, source + self.python(file.stem))
+            return
+        file.parent.mkdir(exist_ok=True)
         file.write_text((file.read_text() if file.exists() else "") + self.python(file.stem))
 
     def bytecode(self, path):
@@ -68,7 +72,7 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
     project = clone.project.install(*RECIPES)
     for module in ("recipes/_runtime/config.py", "recipes/guard/diagnose.py", "__main__.py"):
         clone.module(module)
-    clone.bytecode("recipes/guard/__init__.py")
+    clone.bytecode("recipes/__init__.py")
     for module in ("recipes/__init__", "json", "sitecustomize"):
         project.write({f"{module}.py": clone.python(Path(module).name)})
     for name in ("python3", "git", "claude", "direnv", "mise", "sh"):
@@ -82,7 +86,7 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
     project.write({".prettierrc": "{}", "a.js": "", "ruff.toml": "", "a.py": ""})
     project.write({SETTINGS: {**project.json(SETTINGS), "env": {"PATH": f"{project.root}/bin"}}})
     project.configure(gate={"checks": {"lint": {"run": "eslint ."}}})
-    (project.root / HOOKS / "README.md").unlink()
+    (project.root / HOOKS / ".gitattributes").unlink()
     # A copy of the template that is out of date makes every command start git.
     project.git("init", "-q", project.home / ".local/share/hookgen/template")
     # As with an activated virtual environment, or direnv.
@@ -109,13 +113,11 @@ def test_no_diagnosis_starts_a_tool(clone):
 
 
 def test_whole_hooks_are_tried_from_a_render_and_not_from_the_clone(clone):
-    clone.bytecode("recipes/guard/__init__.py")
-    clone.module("recipes/__init__.py")
+    clone.bytecode("recipes/__init__.py")
     clone.module("recipes/guard/diagnose.py")
     result = examine(clone.project, prove=True)
     assert (statuses(result), clone.ran) == ({"ok"}, [])
     assert left_out(result) == ["This diagnosis is the project's code, so it was left out."]
-    assert "file-damaged" in [one.id for one in result.findings]
 
 
 @pytest.mark.slow
@@ -123,7 +125,7 @@ def test_changed_hooks_are_left_out_until_the_user_asks(clone):
     clone.module("recipes/guard/planning.py")
     # The clone's own record of hashes vouches for nothing.
     record = clone.project.json(f"{HOOKS}/installed.json")
-    del record["files"]["recipes/guard/planning.py"]
+    del record["files"]["hooks.bundle"]
     clone.project.write({f"{HOOKS}/installed.json": record})
 
     result = examine(clone.project, prove=True)

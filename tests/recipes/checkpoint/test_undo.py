@@ -1,7 +1,6 @@
 """Which checkpoint `undo` takes, what it says, and what it refuses to touch."""
 
 import io
-import shutil
 from pathlib import Path
 
 import pytest
@@ -239,7 +238,7 @@ def test_the_generated_folder_runs_by_itself(project):
     assert project.read("draft.md") == "mine\n"
     assert "To undo this undo: python3 .claude/hookgen undo --to 2" in done.stdout
 
-    shutil.rmtree(project.root / ".claude/hookgen/recipes/checkpoint")
+    project.rebundle("recipes/checkpoint/__init__.py", None)
     missing = project.run("python3", ".claude/hookgen", "undo", check=False)
     assert missing.returncode == 1 and "hookgen add checkpoint" in missing.stderr
     assert project.run("python3", ".claude/hookgen", "redo", check=False).returncode == 2

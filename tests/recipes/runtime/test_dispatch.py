@@ -176,7 +176,7 @@ def test_the_log_has_each_recipes_outcome(project):
 
 
 def test_a_guard_that_crashes_asks(project):
-    project.install("guard").write({".claude/hookgen/recipes/guard/__init__.py": "1 / 0"})
+    project.install("guard").rebundle("recipes/guard/__init__.py", "1 / 0\n")
     answer = project.tool("Bash", command="ls")
     assert (answer.decision, "was not checked" in answer.reason) == ("ask", True)
 

@@ -101,7 +101,8 @@ def test_the_python_answer_overrides(project):
 BREAKAGES = {
     "no Python": without_python,
     "no folder": lambda project: shutil.rmtree(project.root / FOLDER),
-    "no recipes": lambda project: shutil.rmtree(project.root / FOLDER / "recipes"),
+    "no bundle": lambda project: (project.root / FOLDER / "hooks.bundle").unlink(),
+    "no loader": lambda project: shutil.rmtree(project.root / FOLDER / "recipes"),
 }
 
 
@@ -129,13 +130,15 @@ def test_hooks_that_cannot_start_say_so_and_block_only_when_strict(new_project, 
 
 
 @pytest.mark.parametrize("kept", [0, 10, 40, 200])
-def test_truncated_bytecode_mends_itself(project, kept):
+def test_truncated_bytecode_is_compiled_again(project, kept):
+    project.env["XDG_CACHE_HOME"] = str(project.folder / "cache")
     assert guarded(project.install("guard")).decision == "deny"
-    cached = list((project.root / FOLDER).rglob("*.pyc"))
+    cached = [*(project.root / FOLDER).rglob("*.pyc"), *project.folder.glob("cache/*/*/*")]
+    sizes = [path.stat().st_size for path in cached]
     for path in cached:
         path.write_bytes(path.read_bytes()[:kept])
     assert [guarded(project).decision for _ in range(2)] == ["deny"] * 2
-    assert max(path.stat().st_size for path in cached) > 200
+    assert [path.stat().st_size > kept for path in cached] == [size > kept for size in sizes]
 
 
 def test_input_past_the_limit_is_refused_within_little_memory(project):

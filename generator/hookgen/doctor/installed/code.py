@@ -5,19 +5,18 @@ from functools import cache
 from pathlib import Path
 
 from hookgen import BUNDLE
-from hookgen.bundle import source
+from hookgen.bundle import packed, source
 from hookgen.bundle.render import render
 from hookgen.bundle.source import trust
 from hookgen.bundle.source.template import Template, read_files, scratch_folder, write_files
 from hookgen.doctor.findings import Finding, Place
 from hookgen.doctor.installed.copy import Copy
-from hookgen.documents import read_bytes
 from hookgen.errors import HookgenError
 from hookgen.install import installation
 
 BY_REQUEST = "If you trust this project, run: hookgen doctor --run-hooks"
 _DIAGNOSES = "recipes/*/diagnose.py"
-_ACTING = ("recipes/", "hooks/", "defaults.json")
+_ACTING = (packed.NAME, "recipes/", "hooks/", "defaults.json")
 
 
 def check(copy: Copy) -> Iterator[Finding]:
@@ -39,7 +38,7 @@ def for_diagnoses(copy: Copy) -> Path:
     """The folder whose recipes/NAME/diagnose.py speak for the copy."""
     if template := _recorded(copy):
         return template.folder
-    # A plugin that is a whole template has these files, as has an installation of version 0.1.0.
+    # A plugin that is a whole template has these files.
     has_them = copy.may_run and any(copy.folder.glob(_DIAGNOSES))
     return copy.folder if has_them else BUNDLE
 
@@ -58,11 +57,7 @@ def runnable(copy: Copy) -> Path | None:
         folder = _rendered(_recorded(copy) or _bundled(), tuple(copy.recipes))
     except HookgenError:
         return None
-    for file in folder.glob("recipes/**/*.py"):
-        installed = read_bytes(copy.folder / file.relative_to(folder))
-        if _with_lf(installed) != _with_lf(file.read_bytes()):
-            return None
-    return folder
+    return folder if packed.modules(folder) == packed.modules(copy.folder) else None
 
 
 @cache
@@ -75,16 +70,8 @@ def _recorded(copy: Copy) -> Template | None:
 
 def looks_bundled(folder: Path) -> bool:
     """Whether a folder's modules are this hookgen's. Quick, and no ground for running them."""
-    for file in folder.glob("recipes/**/*.py"):
-        bundled = read_bytes(BUNDLE / file.relative_to(folder))
-        # A generated module has a header above its source.
-        if bundled is None or not _with_lf(read_bytes(file)).endswith(_with_lf(bundled)):
-            return False
-    return True
-
-
-def _with_lf(content: bytes | None) -> bytes:
-    return (content or b"").replace(b"\r\n", b"\n")
+    ours = packed.modules(BUNDLE)
+    return all(source == ours.get(name) for name, source in packed.modules(folder).items())
 
 
 @cache

@@ -1,6 +1,7 @@
 """One copy of hookgen's hooks that applies here: an installation, or an enabled plugin."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -63,7 +64,7 @@ class Copy:
             return {}
 
     @cached_property
-    def damage(self) -> dict[str, str]:
+    def damage(self) -> Mapping[str, str]:
         return self.installation.damage() if self.installation else {}
 
     @property

@@ -36,7 +36,7 @@ def _diagnosed(copy: Copy, root: Path, recipe: str) -> list[Finding]:
         return [Finding("note", "not-tried", place, problem, code.BY_REQUEST)]
     except HookgenError as error:
         fix = "Mend the other findings first. If there are none, run: hookgen update"
-        place = Place(copy.folder / "recipes" / recipe)
+        place = Place(copy.folder)
         return [Finding("error", "recipe-failed", place, str(error), fix)]
     whose = f" (the copy in {paths.shown(copy.folder)})" if copy.is_portable else ""
     return [

@@ -85,7 +85,7 @@ def thin_installation(setup: Setup, copies: list[Copy]) -> Iterator[Finding]:
 def _damage(copy: Copy, installation: Installation) -> Iterator[Finding]:
     broken = []
     for name, fault in copy.damage.items():
-        place = Place(installation.folder / name)
+        place = Place(installation.path_of(name))
         if fault == "edited" and repair.loads(installation, name):
             fix = "Nothing, if you meant it. To undo it, run: hookgen update --force"
             yield Finding("note", "file-edited", place, "This generated file was edited.", fix)
