@@ -1,20 +1,20 @@
 """`hookgen log`."""
 
 import time
+from argparse import ArgumentTypeError
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hookgen import paths
 from hookgen.errors import UsageError
-from hookgen.history import views
-from hookgen.history.runs import DECISIONS, Reader, Run
+from hookgen.history import selection, totals, views
+from hookgen.history.runs import DECISIONS, LoggedRun, Reader
+from hookgen.history.selection import Filter
 from hookgen.terminal import ui
-
-if TYPE_CHECKING:
-    from hookgen.history.selection import Filter
+from recipes._runtime import arguments
 
 TABLE_ROWS = 40
 POLL_SECONDS = 0.2
@@ -34,6 +34,9 @@ def command(
         str | None,
         typer.Option(metavar="WORD", help=f"Only {', '.join(DECISIONS)}. block includes deny."),
     ] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="AGE", help="Only newer runs, as in 12h, 30d or 2w.")
+    ] = None,
     everywhere: Annotated[
         bool, typer.Option("--all", help="Every project, not only this repository.")
     ] = False,
@@ -48,9 +51,7 @@ def command(
         ),
     ] = None,
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Wait for more runs.")] = False,
-    stats: Annotated[
-        bool, typer.Option("--stats", help="Calls, blocks and times by recipe.")
-    ] = False,
+    stats: Annotated[bool, typer.Option("--stats", help="What the hooks did, in totals.")] = False,
     unseen: Annotated[
         bool, typer.Option("--unseen", help="List the changed files that no hook saw.")
     ] = False,
@@ -59,35 +60,41 @@ def command(
     ] = False,
 ) -> None:
     """Show which hooks ran, what they decided and how long they took."""
-    from hookgen.history import selection
-
     if follow + stats + unseen > 1:
         raise UsageError("Give only one of --follow, --stats and --unseen.")
     if decision not in (None, *DECISIONS):
         raise UsageError(f"--decision takes one of: {', '.join(DECISIONS)}.")
-    place = selection.Place(Path.cwd())
-    wanted = selection.Filter(None if everywhere else place, event, recipe, file, decision)
+    place = selection.Area(Path.cwd())
+    wanted = Filter(None if everywhere else place, event, recipe, file, decision, _cutoff(since))
     reader = Reader()
     logged = reader.read()
     matching = [run for run in logged if wanted.takes(run)]
     if limit is None:
         limit = len(matching) if as_json or stats else TABLE_ROWS
     runs = matching[max(len(matching) - limit, 0) :]
+    rows = [row for row in totals.by_recipe(runs, logged) if recipe in (None, row.recipe)]
     if unseen:
         _print_unseen(selection.unseen(place, matching), as_json)
     elif follow:
         _follow(reader, wanted, runs, as_json)
     elif as_json:
-        ui.print_json(views.totals(runs, recipe) if stats else [asdict(run) for run in runs])
+        ui.print_json([asdict(row) for row in (rows if stats else runs)])
     elif not matching:
         _explain_silence(logged, wanted)
     elif stats and runs:
-        views.print_totals(runs, recipe)
+        views.print_totals(runs, rows)
     else:
         _print_table(runs, len(matching), everywhere)
 
 
-def _print_table(runs: list[Run], total: int, everywhere: bool) -> None:
+def _cutoff(age: str | None) -> float:
+    try:
+        return 0 if age is None else arguments.since(age)
+    except ArgumentTypeError as error:
+        raise UsageError(f"--since: {error}") from None
+
+
+def _print_table(runs: list[LoggedRun], total: int, everywhere: bool) -> None:
     table = views.Table(everywhere)
     for run in runs:
         table.add(run)
@@ -95,7 +102,7 @@ def _print_table(runs: list[Run], total: int, everywhere: bool) -> None:
         ui.say(f"The last {len(runs)} of {total} runs. For all, add: --limit {total}", "dim")
 
 
-def _follow(reader: Reader, wanted: "Filter", runs: list[Run], as_json: bool) -> None:
+def _follow(reader: Reader, wanted: Filter, runs: list[LoggedRun], as_json: bool) -> None:
     show = views.print_json_line if as_json else views.Table(wanted.place is None).add
     ui.say("Waiting for hooks to run. Ctrl-C stops.", "dim", stderr=True)
     shown_running: set[str] = set()
@@ -120,7 +127,7 @@ def _print_unseen(files: list[str], as_json: bool) -> None:
         ui.say("There is no changed file that the hooks did not see.")
 
 
-def _explain_silence(logged: list[Run], wanted: "Filter") -> None:
+def _explain_silence(logged: list[LoggedRun], wanted: Filter) -> None:
     here = [run for run in logged if not wanted.place or wanted.place.holds(run.project)]
     if here:
         events = ", ".join(sorted({run.event for run in here if run.event}))

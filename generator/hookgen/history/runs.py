@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any, get_args, get_origin
 
 from hookgen.history import store
 from recipes._runtime import log
@@ -17,44 +17,53 @@ _LATEST_TIME = 1e10
 
 
 @dataclass
-class Check:
+class CheckRun:
     """One of the project's checks that a recipe ran, or could not run."""
 
     name: str
     result: str
-    ms: float
+    ms: float = 0
+
+    @property
+    def has_no_new_failure(self) -> bool:
+        return self.result in ("passed", "cached", "known")
 
 
 @dataclass
-class Step:
+class RecipeRun:
     """What one recipe, or one traced hook, did in a run."""
 
     recipe: str
     decision: str
     ms: float
-    rule: str
-    files: list[str]
-    error: str
-    checks: list[Check]
+    rule: str = ""
+    files: list[str] = field(default_factory=list)
+    error: str = ""
+    checks: list[CheckRun] = field(default_factory=list)
+    masked: int = 0
+    sent_back: bool = False
+    gave_up: bool = False
 
 
 @dataclass
-class Run:
-    """One hook process."""
+class LoggedRun:
+    """One hook process. docs/troubleshooting.md describes the fields."""
 
     id: str
     time: float
-    event: str
-    tool: str
-    file: str
-    project: str
-    source: str
-    session: str
-    hook: str
-    agent: str
+    event: str = ""
+    tool: str = ""
+    file: str = ""
+    project: str = ""
+    source: str = ""
+    session: str = ""
+    hook: str = ""
+    agent: str = ""
+    call: str = ""
+    mode: str = ""
     decision: str = "running"
     ms: float | None = None
-    recipes: list[Step] = field(default_factory=list)
+    recipes: list[RecipeRun] = field(default_factory=list)
 
     @property
     def files(self) -> list[str]:
@@ -67,9 +76,9 @@ class Reader:
 
     def __init__(self) -> None:
         self._tail = store.Tail()
-        self._open: dict[str, Run] = {}
+        self._open: dict[str, LoggedRun] = {}
 
-    def read(self) -> list[Run]:
+    def read(self) -> list[LoggedRun]:
         runs = dict(self._open)
         _add(runs, self._tail.new_lines())
         gone = [run for run in runs.values() if run.decision == "running" and not _is_alive(run)]
@@ -82,61 +91,38 @@ class Reader:
         return sorted(runs.values(), key=lambda run: run.time)
 
 
-def _add(runs: dict[str, Run], lines: Iterable[bytes]) -> None:
+def _add(runs: dict[str, LoggedRun], lines: Iterable[bytes]) -> None:
     for line in lines:
-        # A line that a full disk cut short has the next record joined to it.
-        with suppress(
-            ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError
-        ):
+        with suppress(ValueError, TypeError, KeyError, RecursionError):
+            # A line that a full disk cut short has the next record joined to it.
             record = json.loads(line[max(line.rfind(b'{"v": '), 0) :])
-            if record["v"] == log.FORMAT and record["phase"] == "start":
-                runs[record["id"]] = _started(record)
-            elif record["v"] == log.FORMAT and record["phase"] == "end":
-                _end(runs[record["id"]], record)
+            if record["v"] != log.FORMAT:
+                continue
+            if record["phase"] == "end":
+                record = {**vars(runs[record["id"]]), **record}
+            elif "hook" not in record and record.get("source") != "verb":
+                # Version 0.1.0 served only Claude Code, and named no agent.
+                record.setdefault("agent", "claude")
+            run = _parsed(record, LoggedRun)
+            runs[run.id] = run
 
 
-def _started(record: dict[str, Any]) -> Run:
-    names = ("id", "event", "tool", "file", "project", "source", "session", "hook")
-    texts: dict[str, Any] = {name: _text(record.get(name, "")) for name in names}
-    # A record with no agent was written when hookgen served only Claude Code.
-    agent = _text(record.get("agent", "" if texts["hook"] else "claude"))
-    return Run(time=_number(record["time"]), agent=agent, **texts)
+def _parsed(value: Any, kind: Any) -> Any:
+    """Return a JSON value as the type `kind`, or raise TypeError."""
+    if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
+        known = [about for about in fields(kind) if about.name in value]
+        return kind(**{about.name: _parsed(value[about.name], about.type) for about in known})
+    if get_origin(kind) is list and isinstance(value, list):
+        return [_parsed(item, *get_args(kind)) for item in value]
+    if kind is str and isinstance(value, str):
+        # A hook logs whatever path it was sent, and no path function takes these characters.
+        return value.encode("utf-8", "replace").decode().replace("\0", "?")
+    if kind in (int, float, float | None, bool) and 0 <= value < _LATEST_TIME:
+        return value
+    raise TypeError(f"not a {kind}")
 
 
-def _end(run: Run, record: dict[str, Any]) -> None:
-    steps = [_step(entry) for entry in record["recipes"]]
-    run.decision, run.ms, run.recipes = _text(record["decision"]), _number(record["ms"]), steps
-
-
-def _step(entry: dict[str, Any]) -> Step:
-    return Step(
-        recipe=_text(entry["recipe"]),
-        decision=_text(entry["decision"]),
-        ms=_number(entry["ms"]),
-        rule=_text(entry.get("rule", "")),
-        files=[_text(file) for file in entry.get("files", ())],
-        error=_text(entry.get("error", "")),
-        checks=[
-            Check(_text(one["name"]), _text(one["result"]), _number(one.get("ms", 0)))
-            for one in entry.get("checks", ())
-        ],
-    )
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError
-    # A hook logs whatever path it was sent, and no path function takes these characters.
-    return value.encode("utf-8", "replace").decode().replace("\0", "?")
-
-
-def _number(value: float) -> float:
-    if not 0 <= value < _LATEST_TIME:
-        raise ValueError
-    return value
-
-
-def _is_alive(run: Run) -> bool:
+def _is_alive(run: LoggedRun) -> bool:
     """An id ends in the process's number, which the system may since have given to another."""
     import psutil
 

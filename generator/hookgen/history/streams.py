@@ -4,12 +4,13 @@ import math
 import os
 import queue
 import select
-import subprocess
 import sys
 import threading
 import time
 from contextlib import suppress
 from typing import IO
+
+from hookgen import process
 
 _CHUNK_BYTES = 65_536
 _KEPT_CHUNKS = 4096
@@ -76,9 +77,7 @@ class Output:
                 if self._is_readable(0) and not self._copy_chunk():
                     return
             # A process that the hook left behind holds the pipe. The client would not wait for it.
-            subprocess.Popen(
-                ["cat"], stdin=self._source, stdout=self._target, stderr=subprocess.DEVNULL
-            )
+            process.start(["cat"], stdin=self._source, stdout=self._target, stderr=process.DEVNULL)
 
     def _is_readable(self, seconds: float) -> bool:
         return sys.platform == "win32" or bool(select.select([self._source], [], [], seconds)[0])

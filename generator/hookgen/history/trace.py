@@ -3,12 +3,12 @@
 import errno
 import os
 import signal
-import subprocess
 import sys
 import time
 from contextlib import suppress
 from typing import NoReturn
 
+from hookgen import process
 from hookgen.history import traced
 from hookgen.history.streams import Input, Output
 from recipes._runtime import log
@@ -42,10 +42,10 @@ def trace(command: list[str], name: str = "") -> NoReturn:
     _exit_as(status)
 
 
-def _start(command: list[str]) -> subprocess.Popen[bytes]:
-    pipe = subprocess.PIPE
+def _start(command: list[str]) -> process.Child:
+    pipe = process.PIPE
     try:
-        return subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=pipe, close_fds=False)
+        return process.start(command, stdin=pipe, stdout=pipe, stderr=pipe, close_fds=False)
     except OSError as error:
         if error.errno != errno.ENOEXEC or sys.platform == "win32":
             raise
@@ -53,7 +53,7 @@ def _start(command: list[str]) -> subprocess.Popen[bytes]:
     return _start(["/bin/sh", "-c", '"$@"', "sh", *command])
 
 
-def _see_through(child: subprocess.Popen[bytes], stdin: Input) -> tuple[int, bytes, bytes]:
+def _see_through(child: process.Child, stdin: Input) -> tuple[int, bytes, bytes]:
     assert child.stdin and child.stdout and child.stderr
     for number in (getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)):
         signal.signal(number, lambda received, _: child.send_signal(received))

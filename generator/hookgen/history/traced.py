@@ -51,6 +51,7 @@ def start(payload: dict[str, Any], hook: str) -> dict[str, str]:
         "tool": _text(payload.get("tool_name")),
         "file": file and str(Path(cwd, file)),
         "hook": hook,
+        "call": _text(payload.get("tool_use_id")),
     }
 
 

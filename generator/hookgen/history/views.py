@@ -1,15 +1,15 @@
 """Runs as a table, as JSON and as statistics."""
 
 import json
-import statistics
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
 
-from hookgen.history.runs import BLOCKS, Run, Step
+from hookgen.history.runs import BLOCKS, LoggedRun, RecipeRun
+from hookgen.history.totals import RecipeTotal
 from hookgen.terminal import ui
+from recipes._runtime.text import counted
 
 _STYLES = {
     **dict.fromkeys((*BLOCKS, "error", "killed"), "red"),
@@ -26,7 +26,7 @@ class Table:
         self._with_projects = with_projects
         self._section: tuple[date, str] | None = None
 
-    def add(self, run: Run) -> None:
+    def add(self, run: LoggedRun) -> None:
         when = datetime.fromtimestamp(run.time)
         section = (when.date(), run.project if self._with_projects else "")
         if self._section is None:
@@ -35,7 +35,7 @@ class Table:
             ui.say(f"{section[0]}  {_one_line(section[1])}".rstrip(), "bold")
             self._section = section
         # The agent was let go, but that must not read as if every check had passed.
-        doubtful = any(one.result not in _PASSES for step in run.recipes for one in step.checks)
+        doubtful = any(c.result not in _PASSES for step in run.recipes for c in step.checks)
         decision = "pass*" if run.decision == "pass" and doubtful else run.decision
         cells = (run.agent or "-", run.event or "?", decision, _duration(run.ms), _what(run))
         ui.say(_one_line(_ROW.format(f"{when:%H:%M:%S}", *cells)).rstrip(), _STYLES.get(decision))
@@ -47,7 +47,7 @@ class Table:
                 ui.say(_one_line(line), None if check.result in _PASSES else "yellow")
 
 
-def _what(run: Run) -> str:
+def _what(run: LoggedRun) -> str:
     files = [_within(file, run.project) for file in run.files]
     more = f"+{len(files) - 1}" if len(files) > 1 else ""
     names = [step.recipe for step in run.recipes if not step.recipe.startswith("_")]
@@ -60,7 +60,7 @@ def _within(file: str, project: str) -> str:
     return str(path.relative_to(project)) if project and path.is_relative_to(project) else file
 
 
-def _outcome(step: Step) -> str:
+def _outcome(step: RecipeRun) -> str:
     rule = f", rule {step.rule}" if step.rule else ""
     error = f": {' '.join(step.error.split())}" if step.error else ""
     return _one_line(f"{step.recipe}: {step.decision}{rule}{error}")
@@ -74,40 +74,36 @@ def _one_line(text: str) -> str:
 def _duration(ms: float | None) -> str:
     if ms is None:
         return "-"
+    if ms >= 120_000:
+        return f"{ms / 60_000:.0f} min"
     return f"{ms / 1000:.1f} s" if ms >= 1000 else f"{ms:.{int(ms < 10)}f} ms"
 
 
-def print_json_line(run: Run) -> None:
+def print_json_line(run: LoggedRun) -> None:
     print(json.dumps(asdict(run)), flush=True)
 
 
-def totals(runs: list[Run], only: str | None) -> list[dict[str, Any]]:
-    """One row for each recipe or traced hook."""
-    steps: dict[str, list[Step]] = defaultdict(list)
-    for step in (step for run in runs for step in run.recipes if only in (None, step.recipe)):
-        steps[step.recipe].append(step)
-    return [
-        {
-            "recipe": recipe,
-            "calls": len(taken),
-            "blocks": sum(step.decision in BLOCKS for step in taken),
-            "asks": sum(step.decision == "ask" for step in taken),
-            "errors": sum(
-                step.decision in ("error", "killed") or bool(step.error) for step in taken
-            ),
-            "median_ms": round(statistics.median(step.ms for step in taken), 1),
-            "slowest_ms": max(step.ms for step in taken),
-        }
-        for recipe, taken in sorted(steps.items())
-    ]
-
-
-def print_totals(runs: list[Run], only: str | None) -> None:
-    ui.say(f"Runs since {datetime.fromtimestamp(runs[0].time):%Y-%m-%d %H:%M}: {len(runs)}")
-    rows = [
-        [_duration(value) if name.endswith("_ms") else str(value) for name, value in row.items()]
-        for row in totals(runs, only)
-    ]
+def print_totals(runs: list[LoggedRun], totals: list[RecipeTotal]) -> None:
+    ui.say(f"Since {datetime.fromtimestamp(runs[0].time):%Y-%m-%d %H:%M}", "bold")
+    ui.table(_overview(totals))
+    ui.heading(f"By recipe, over {counted(len(runs), 'run')}")
+    rows = []
+    for total in totals:
+        counts = map(str, (total.calls, total.blocks, total.asks, total.errors))
+        rows.append([total.recipe, *counts, *map(_duration, (total.median_ms, total.slowest_ms))])
     ui.table(rows, ("RECIPE", "CALLS", "BLOCKS", "ASKS", "ERRORS", "MEDIAN", "SLOWEST"))
     if killed := sum(run.decision == "killed" for run in runs):
         ui.say(f"Killed: {killed}. To see them, run: hookgen log --decision killed")
+
+
+def _overview(totals: list[RecipeTotal]) -> Iterator[tuple[str, str]]:
+    rules = [rule for total in totals for rule in total.rules]
+    stops, allowed = sum(rule.stops for rule in rules), sum(rule.allowed for rule in rules)
+    yield "Stopped", f"{stops}, of which you then allowed {allowed}"
+    for rule in sorted(rules, key=lambda rule: -rule.stops):
+        yield f"  {_one_line(rule.rule)}", f"{rule.stops}, allowed {rule.allowed}"
+    fixed = sum(total.fixed for total in totals)
+    yield "Sent back", f"{sum(total.send_backs for total in totals)}, then fixed {fixed}"
+    yield "Secrets masked", str(sum(total.masked for total in totals))
+    yield "Undos", str(sum(total.undos for total in totals))
+    yield "Time spent waiting", _duration(sum(total.waited_ms for total in totals))

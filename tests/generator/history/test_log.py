@@ -129,10 +129,72 @@ def test_stats(project):
     for ms, decision in ((1, "pass"), (2, "deny"), (4, "ask"), (1500, "pass")):
         record(project.root, decision=decision, step={"ms": ms})
     counts = {"recipe": "guard", "calls": 4, "blocks": 1, "asks": 1, "errors": 0}
-    assert json.loads(log(project.root, "--stats", "--json")) == [
-        {**counts, "median_ms": 3, "slowest_ms": 1500}
-    ]
+    [row] = json.loads(log(project.root, "--stats", "--json"))
+    assert row.items() >= {**counts, "median_ms": 3, "slowest_ms": 1500}.items()
     assert " ".join(log(project.root, "--stats").split()).endswith("guard 4 1 1 0 3.0 ms 1.5 s")
+
+
+def overview(project, *arguments):
+    lines = log(project.root, "--stats", *arguments).partition("\n\n")[0].splitlines()
+    return [" ".join(line.split()) for line in lines[1:]]
+
+
+def test_stats_open_with_what_was_stopped_allowed_masked_and_undone(project):
+    root = project.root
+    for call in "abc":
+        record(root, decision="ask", step={"rule": "protected-path"}, call=call)
+    record(root, decision="deny", step={"rule": "force-push"}, call="d")
+    record(root, "PostToolUse", recipe="masking", step={"masked": 2}, call="a")
+    record(root, "PostToolUseFailure", recipe="_journal", call="b")
+    for rule in ("force-push", "force-push", "never-stopped"):
+        writer.verb_ran("allow", "guard", str(root), rule)
+    writer.verb_ran("undo", "checkpoint", str(root))
+    record(root, "Stop", recipe="gate", step={"ms": 2000})
+    record(root, "Stop", recipe="background", step={"ms": 60_000}, mode="background")
+
+    assert overview(project) == [
+        "Stopped 4, of which you then allowed 3",
+        "protected-path 3, allowed 2",
+        "force-push 1, allowed 1",
+        "Sent back 0, then fixed 0",
+        "Secrets masked 2",
+        "Undos 1",
+        "Time spent waiting 2.0 s",
+    ]
+    assert overview(project, "--decision", "ask")[0] == "Stopped 3, of which you then allowed 2"
+
+
+def stop(decision, result=None, session="1", **fields):
+    checks = [{"name": "pytest", "result": result, "ms": 1}] if result else []
+    return decision, session, {"checks": checks, **fields}
+
+
+@pytest.mark.parametrize(
+    ("stops", "sent", "fixed"),
+    [
+        ([stop("block", "failed"), stop("block", "failed"), stop("pass", "passed")], 2, 2),
+        ([stop("block", "failed"), stop("pass", "known")], 1, 1),
+        ([stop("block", "failed"), stop("pass", "timed-out"), stop("pass")], 1, 0),
+        ([stop("block", "failed"), stop("pass", "passed", session="2")], 1, 0),
+        ([stop("block"), stop("pass", gave_up=True), stop("pass")], 1, 0),
+        ([stop("pass", sent_back=True), stop("pass"), stop("pass")], 1, 1),
+    ],
+)
+def test_a_send_back_is_fixed_only_when_a_later_stop_shows_it(project, stops, sent, fixed):
+    for decision, session, step in stops:
+        record(project.root, "Stop", decision, "gate", step, session=session)
+    assert f"Sent back {sent}, then fixed {fixed}" in overview(project)
+
+
+def test_since_leaves_out_older_runs_of_a_log_that_0_2_0_wrote(project):
+    for days in (40, 3):
+        start = {"time": time.time() - days * 86400, "event": "PreToolUse"}
+        append(f"{days}-0", "start", project=str(project.root), **start)
+        step = {"recipe": "guard", "decision": "ask", "ms": 1, "rule": "deploy"}
+        append(f"{days}-0", "end", ms=1, decision="ask", recipes=[step])
+    assert "deploy 2, allowed 0" in overview(project)
+    assert "deploy 1, allowed 0" in overview(project, "--since", "30d")
+    assert project.hookgen("log", "--since", "soon", check=False).returncode == 2
 
 
 def test_unseen(project):
