@@ -14,6 +14,10 @@ _ENDINGS = (
     ".swp", ".orig", ".rej", ".bak", ".tsbuildinfo", "~",
 )  # fmt: skip
 _SYSTEM_CACHES = ("/var/lib/apt/lists", "/.m2/repository/", "/.cargo/registry", "/go/pkg/mod")
+_INSTALLED = ("vendor", "deps", "bin", "bower_components", ".yarn", ".direnv", "log", "logs")
+_REBUILT = (".log", ".pid", ".so", ".dylib", ".dll", ".a", ".d", ".map")
+_SCRATCH = ("tmp", ".tmp", "temp")
+_BACKUPS = (".bak", ".orig", "~")
 
 
 def is_generated(path: str) -> bool:
@@ -21,3 +25,14 @@ def is_generated(path: str) -> bool:
     path = path.replace("\\", "/").lower()
     in_folder = any(part in _FOLDERS or part.endswith(_ENDINGS) for part in path.split("/"))
     return in_folder or any(cache in "/" + path for cache in _SYSTEM_CACHES)
+
+
+def is_build_output(path: str) -> bool:
+    """For a path that git ignores: whether a build, an install or a running program remakes it.
+
+    Scratch folders and backups, such as `tmp/` and `.env.bak`, can hold a person's only copy.
+    """
+    parts = path.rstrip("/").lower().split("/")
+    is_installed = parts[-1] in _INSTALLED and path.endswith("/")
+    kept = [part for part in parts if part not in _SCRATCH and not part.endswith(_BACKUPS)]
+    return is_installed or parts[-1].endswith(_REBUILT) or is_generated("/".join(kept))

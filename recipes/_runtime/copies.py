@@ -29,7 +29,7 @@ def run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
         if not os.path.exists(file):
             if slot == 0 and _nearer_copy_exists(event):
                 _wait_for(file)
-            state.write(file, claim, replace=False)
+            state.write_first(file, claim)
         holder = state.read(file)
         if not isinstance(holder, dict) or holder.get("copy") == me:
             break

@@ -23,8 +23,11 @@ files:
   - failure.py
   - git/__init__.py
   - git/command.py
+  - git/history.py
   - git/known.py
   - git/merging.py
+  - git/objects.py
+  - git/status.py
   - isolated.py
   - jsontext.py
   - limit.py

@@ -1,6 +1,6 @@
 """What hooks remember between events: private to the user, and outside the repository.
 
-A full or read-only disk loses the memory and never raises.
+A full or read-only disk loses the memory. Only `replace` and `open_private` raise.
 """
 
 from __future__ import annotations
@@ -12,6 +12,9 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+# How the name of a file that is still being written ends.
+DRAFT = ".tmp"
 
 
 def root() -> str:
@@ -55,18 +58,37 @@ def read(file: str) -> Any:
         return None
 
 
-def write(file: str, value: object, *, replace: bool = True) -> bool:
-    """Store a JSON value whole or not at all. Without `replace`, only the first writer succeeds."""
-    draft = f"{file}.{os.getpid()}.tmp"
+def write(file: str, value: object) -> bool:
+    """As `replace`, but returns False where that raises."""
     try:
-        with open(open_private(draft, os.O_TRUNC), "wb") as target:
-            target.write(json.dumps(value).encode())
-        (put_in_place if replace else os.link)(draft, file)
+        replace(file, value)
     except OSError:
         return False
-    finally:
-        remove(draft)
     return True
+
+
+def write_first(file: str, value: object) -> None:
+    """As `write`, but where several processes try, only the first one's value is stored."""
+    draft = f"{file}.{os.getpid()}"
+    try:
+        replace(draft, value)
+        os.link(draft, file)
+    except OSError:
+        pass
+    remove(draft)
+
+
+def replace(file: str, value: object) -> int:
+    """Store a JSON value whole or not at all, and return its size. Raises OSError."""
+    draft = f"{file}.{os.getpid()}{DRAFT}"
+    try:
+        with open(open_private(draft, os.O_TRUNC), "wb") as target:
+            size = target.write(json.dumps(value).encode())
+        put_in_place(draft, file)
+    except BaseException:
+        remove(draft)
+        raise
+    return size
 
 
 def put_in_place(draft: str, file: str) -> None:

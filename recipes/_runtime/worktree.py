@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import os
 
+# File times come from a clock that lags the system's by up to this many seconds.
+CLOCK_TICK = 0.02
+
 
 def parents(folder: str) -> list[str]:
     """The folder and each one above it, nearest first."""
@@ -63,11 +66,11 @@ def has_reftable(tree: str) -> bool:
 
 def branch(tree: str) -> str:
     """The branch that is checked out, or an empty string."""
-    head = first_line(os.path.join(git_dir(tree), "HEAD")).removeprefix("ref: ")
     if has_reftable(tree):
-        from recipes._runtime import process
+        from recipes._runtime.git import history
 
-        head = (process.git(tree, "symbolic-ref", "--quiet", "HEAD") or "").rstrip("\n")
+        return history.branch(tree)
+    head = first_line(os.path.join(git_dir(tree), "HEAD")).removeprefix("ref: ")
     return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else ""
 
 

@@ -1,0 +1,182 @@
+"""Turns the steps of a conversation's calls into one net change for each path."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._journal.call import Call, Step
+from recipes._journal.contents import Contents
+from recipes._journal.version import DELETED, Version
+
+
+class Change:
+    """What a conversation's calls did to one file, taken together.
+
+    path: from the top of the worktree, with forward slashes. file: the absolute path.
+    before, after: its version before the first of those calls, and after the last.
+    now: its version in the worktree.
+    parts: each stretch of the agent's work that nobody else interrupted, as (before, after).
+    certain: False if a call's end never came, or another's work cannot be told from it.
+    shared: someone else has changed the file too, and that is not committed.
+    unfinished: a background command or agent that changed it still runs.
+    ignored: git ignores the file, or it is in another repository that is no submodule.
+    calls: the calls that changed it.
+    """
+
+    def __init__(self, top: str, path: str, now: Version) -> None:
+        self.path = path
+        self.file = os.path.normpath(os.path.join(top, path))
+        self.now = now
+        self.parts: list[tuple[Version, Version]] = []
+        self.calls: list[Call] = []
+        self.certain = True
+        self.shared = False
+        self.unfinished = False
+        self.ignored = False
+
+    @property
+    def before(self) -> Version:
+        return self.parts[0][0]
+
+    @property
+    def after(self) -> Version:
+        return self.parts[-1][1]
+
+    @property
+    def since(self) -> float:
+        """When the first of its calls began."""
+        return self.calls[0].began
+
+    @property
+    def by_edit_tool(self) -> bool:
+        """Whether an edit tool, or a rewrite of hookgen's, made the last step."""
+        return self.calls[-1].is_edit
+
+    @property
+    def may_rewrite(self) -> bool:
+        """Whether a formatter or a fix may change the file at a stop."""
+        is_own = self.certain and not (self.shared or self.unfinished or self.ignored)
+        return is_own and bool(self.now.digest)
+
+
+class Ownership:
+    """Which steps are one conversation's. `calls` are those of all conversations, oldest first.
+
+    Calls can overlap, and each then sees the other's work. It goes to the call that is known best:
+    an edit tool, then a command whose end came, then any other. Between equals in two
+    conversations it stays with both, as uncertain.
+    """
+
+    def __init__(self, top: str, session: str, calls: list[Call], contents: Contents) -> None:
+        self._top = top
+        self._contents = contents
+        everyones: dict[str, list[tuple[Call, Step]]] = {}
+        for call in calls:
+            for step in call.steps:
+                everyones.setdefault(step.path, []).append((call, step))
+        self.history: dict[str, list[tuple[Call, Step]]] = {}
+        for path, entries in everyones.items():
+            own = []
+            for call, step in entries:
+                if call.session == session:
+                    own += [(time, call, part) for time, part in self._parts(call, step, entries)]
+            if own:
+                own.sort(key=lambda entry: entry[0])
+                self.history[path] = [(call, step) for _, call, step in own]
+
+    def net(self, path: str, entries: list[tuple[Call, Step]], now: Version) -> Change:
+        """Combine some of the entries in `history[path]`."""
+        change = Change(self._top, path, now)
+        for call, step in entries:
+            if change.parts and self.follows(path, change.after, step.before):
+                change.parts[-1] = change.parts[-1][0], step.after
+            else:
+                change.parts.append((step.before, step.after))
+            change.calls.append(call)
+            change.certain = change.certain and call.certain and not step.mixed
+            change.ignored = step.ignored
+        was_touched = len(change.parts) > 1 or not self.follows(path, change.after, now)
+        change.shared = was_touched or not self.began_clean(path, entries[0][1])
+        return change
+
+    def began_clean(self, path: str, first: Step) -> bool:
+        """Whether all the uncommitted work in a file before the step was this conversation's."""
+        steps = [step for _, step in self.history[path]]
+        index = steps.index(first)
+        while steps[index].had_work:
+            if index == 0 or not self.follows(path, steps[index - 1].after, steps[index].before):
+                return False
+            index -= 1
+        return True
+
+    def same(self, path: str, first: Version, second: Version) -> bool:
+        return self._contents.same(path, first, second)
+
+    def follows(self, path: str, earlier: Version, later: Version) -> bool:
+        return self._contents.same(path, earlier, later, any_eol=True)
+
+    def _parts(
+        self, call: Call, step: Step, entries: list[tuple[Call, Step]]
+    ) -> list[tuple[float, Step]]:
+        """Return what is left of a step, each part with its time, once overlaps are taken out."""
+        parts, start, mixed, had_work = [], step.before, step.mixed, step.had_work
+        for other_call, other in entries:
+            overlaps = other_call.began < call.ended and call.began < other_call.ended
+            if other_call is call or not overlaps:
+                continue
+            if other_call.session != call.session and _rank(other_call) == _rank(call):
+                mixed = True
+            elif (_rank(other_call), call.ended) > (_rank(call), other_call.ended):
+                if self.follows(step.path, start, step.after):
+                    break
+                if self.follows(step.path, other.after, start):
+                    continue
+                if self.follows(step.path, other.before, step.after):
+                    break
+                if not self.follows(step.path, start, other.before):
+                    part = Step(step.path, start, other.before, had_work, step.ignored, mixed)
+                    parts.append((other_call.began, part))
+                start, had_work = other.after, True
+        if start is step.before or not self.follows(step.path, start, step.after):
+            part = Step(step.path, start, step.after, had_work, step.ignored, mixed)
+            parts.append((call.ended, part))
+        return parts
+
+
+def _rank(call: Call) -> tuple[bool, bool]:
+    return call.certain, call.is_edit
+
+
+def without(change: Change, contents: Contents) -> Version | bytes | None:
+    """Take the agent's part out of a file, and keep everyone else's.
+
+    Returns the version that is left, or the text of a three-way merge, or None on a conflict.
+    """
+    from recipes._runtime.git import objects
+
+    left: Version | bytes = change.now
+    for before, after in reversed(change.parts):
+        if isinstance(left, Version):
+            if contents.same(change.path, left, after, any_eol=True):
+                left = before
+                continue
+            if contents.same(change.path, left, before, any_eol=True):
+                continue
+        versions = (left, after, before)
+        if DELETED in versions or change.now.mode == "link":
+            return None
+        ours, base, theirs = (_text(contents, change, version) for version in versions)
+        if ours is None or base is None or theirs is None:
+            return None
+        if before.is_committed and b"\r\n" in base and b"\r" not in theirs:
+            # Git stores LF where it checks out CRLF.
+            theirs = theirs.replace(b"\n", b"\r\n")
+        merged = objects.merge(ours, base, theirs)
+        if merged is None:
+            return None
+        left = merged
+    return left
+
+
+def _text(contents: Contents, change: Change, found: Version | bytes) -> bytes | None:
+    return found if isinstance(found, bytes) else contents.read(found, change.path)

@@ -1,0 +1,180 @@
+"""What recipes ask of the journal. Each answer is worked out once in an event."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from recipes._journal import turn as turns
+from recipes._journal.tracker import Tracker
+from recipes._journal.turn import Turn
+from recipes._runtime import Decision, Event, state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._journal.call import Call
+    from recipes._journal.change import Change
+    from recipes._journal.ledger import Ledger
+    from recipes._journal.rewriting import Rewriting
+    from recipes._journal.snapshot import Snapshot
+    from recipes._journal.version import Version
+
+# How long the client may take to start all of a Stop's handlers.
+START_SECONDS = 1.0
+
+
+class Journal:
+    """One conversation's view of a worktree. `top` is the worktree or, outside git, the project."""
+
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        self.tracker = Tracker(event)
+        self.top = self.tracker.top
+        self._ledger: Ledger | None = None
+
+    def follow(self) -> Decision | None:
+        """Record the event. This is the journal's own step among the recipes."""
+        event, tracker = self._event, self.tracker
+        if event.name == "Stop" and self._needing("outcome"):
+            from recipes._runtime import lock
+
+            lock.hold(state.path(event.session, "stopping"), time.monotonic())
+        # A wake-up's turn begins first, so that it has the work of the task that reports back.
+        if self._needing("changes") and not event.is_wake_up:
+            tracker.catch_up()
+            if event.name == "PreToolUse":
+                tracker.begin_call()
+        turn = tracker.turn
+        if event.name == "UserPromptSubmit" and turn and turn.is_continued_by(event):
+            turn.id = event.turn
+            turn.enter(turns.WORKING)
+        elif event.name == "UserPromptSubmit":
+            tracker.turn = Turn.begin(event, turn)
+        elif event.name in ("Stop", "Interrupt") and turn:
+            agents_work_on = any(task.kind == "agent" for task in event.background)
+            turn.enter(turns.WAITING if agents_work_on else turns.OVER)
+        if self._needing("changes"):
+            tracker.catch_up()
+        return self.failure_notice()
+
+    def failure_notice(self) -> Decision | None:
+        if not self.tracker.failure:
+            return None
+        text = (
+            f"hookgen: changes to files are not being recorded ({self.tracker.failure}). Until "
+            "that is fixed, no check runs on them at a stop, and undo cannot bring work back."
+        )
+        is_new = state.first_time(self._event.session, "journal failed")
+        return Decision(message=text if is_new else "", rule="failed")
+
+    @property
+    def turn(self) -> Turn | None:
+        """The conversation's current turn. None if neither a prompt nor a call was recorded."""
+        return self.tracker.turn
+
+    @property
+    def ended(self) -> list[Call]:
+        """The calls that were recorded in this event, each with its steps."""
+        self.tracker.catch_up()
+        return self.tracker.ended
+
+    def changes_since(self, moment: float) -> list[Change]:
+        """Return the net changes of the calls that ended after a time, ignored files included."""
+        return self._read_ledger().changes_since(moment)
+
+    def call_changes(self) -> list[Change]:
+        """After a tool call, return the changes of that call alone."""
+        return self._read_ledger().changes_of([call for call in self.ended if call.certain])
+
+    def unaccepted(self) -> list[Change]:
+        """Return the net changes of all turns that the user has not committed or accepted."""
+        return self._read_ledger().unaccepted(self.snapshot)
+
+    def accept(self) -> None:
+        """Clear `unaccepted` for this conversation or, outside one, for all that run no command."""
+        self._read_ledger().accept()
+
+    def only_moved(self, changes: list[Change]) -> set[str]:
+        """Return the paths whose text is older than the turn: renamed, or taken from a stash."""
+        from recipes._journal import moved
+
+        turn_changes = self.turn.changes if self.turn else []
+        return moved.among(self.tracker.recorder(), changes, turn_changes)
+
+    def elsewhere(self) -> dict[str, list[str]]:
+        """Return this turn's changed paths in each other worktree of the repository."""
+        from recipes._journal import elsewhere
+
+        return elsewhere.changed(self.tracker, self._event.session)
+
+    def read(self, version: Version, path: str = "") -> bytes | None:
+        """Return a version's bytes, or None if it is deleted or there is no copy."""
+        return self.tracker.recorder().contents.read(version, path)
+
+    def without(self, change: Change) -> Version | bytes | None:
+        """Take the agent's part out of a file as it is now, and keep everyone else's.
+
+        Returns the version that is left, or the text of a three-way merge, or None on a conflict.
+        """
+        from recipes._journal.change import without
+
+        return without(change, self.tracker.recorder().contents)
+
+    def snapshot(self) -> Snapshot:
+        """Return the worktree as it is. It costs one `git status` in an event."""
+        return self.tracker.recorder().snapshot()
+
+    def look_again(self) -> None:
+        """Forget this event's answers, after a long wait or after a program has written files."""
+        self.tracker.recorder().forget_snapshot()
+        self.tracker.turn = Turn.read(self._event)
+        self._ledger = None
+
+    def rewrite(self, file: str, old: bytes, new: bytes) -> bool:
+        """Store `old`, and write `new` if the file still holds `old`. It counts as the agent's."""
+        from recipes._journal import rewriting
+
+        self._ledger = None
+        return rewriting.replace(self.tracker, file, old, new)
+
+    def rewriting(self, command: str = "") -> Rewriting:
+        """Use in `with`, around a program that writes in place. Its changes are the agent's.
+
+        Entering takes a checkpoint, and raises OSError if it cannot.
+        """
+        from recipes._journal.rewriting import Rewriting
+
+        self._ledger = None
+        return Rewriting(self.tracker, command)
+
+    def in_project(self, paths: list[str]) -> list[str]:
+        """Turn paths from `top` into paths from the project's top. Others are left out."""
+        start = os.path.relpath(self._event.project, self.top).replace(os.sep, "/") + "/"
+        start = "" if start.startswith(("./", "../")) else start
+        return sorted(path[len(start) :] for path in paths if path.startswith(start))
+
+    def send_back(self) -> None:
+        """Note that this Stop does not end the turn."""
+        if self.turn and self._event.name == "Stop":
+            self.turn.enter(turns.SENT_BACK)
+
+    def really_stopped(self, deadline: float) -> bool:
+        """In a handler with its own process, wait for the other recipes' answer to the Stop."""
+        if self._needing("changes") - self._needing("outcome"):
+            from recipes._runtime import lock
+
+            time.sleep(START_SECONDS)
+            lock.wait_until_free(state.path(self._event.session, "stopping"), deadline)
+        turn = Turn.read(self._event)
+        return turn is None or turn.phase != turns.SENT_BACK
+
+    def _read_ledger(self) -> Ledger:
+        from recipes._journal.ledger import Ledger
+
+        self.tracker.catch_up()
+        self._ledger = self._ledger or Ledger(self._event, self.top, self.tracker.recorder())
+        return self._ledger
+
+    def _needing(self, need: str) -> set[str]:
+        """Return the recipes that are on, and whose manifests list the need."""
+        return set(filter(self._event.is_on, self._event.config.get("needs", {}).get(need, ())))

@@ -1,0 +1,209 @@
+"""Writes one worktree's journal: its checkpoints, and what each call changed."""
+
+from __future__ import annotations
+
+import io
+import os
+import time
+
+from recipes._journal import links
+from recipes._journal.call import Call, Step
+from recipes._journal.capture import MEGABYTE, Capture
+from recipes._journal.snapshot import Checkpoint, Snapshot
+from recipes._journal.store import Store
+from recipes._journal.version import LEFT_OUT, Version, touched_since
+from recipes._paths.generated import is_build_output
+from recipes._runtime import Event, Options, state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._journal.contents import Contents
+
+DAY = 24 * 3600
+# A snapshot from earlier in the event is taken again if a check has run for longer than this since.
+_FRESH_SECONDS = 0.5
+
+
+class Recorder:
+    """`options` are the limits under `checkpoint`, which hold even where that recipe is off."""
+
+    def __init__(self, event: Event, top: str, options: Options, *, keeps_all: bool) -> None:
+        self.store = Store(top)
+        self.options = options
+        self._event = event
+        self._keeps_all = keeps_all
+        self._snapshot: Snapshot | None = None
+        self._snapshot_finished = 0.0
+        self._contents: Contents | None = None
+
+    @property
+    def contents(self) -> Contents:
+        from recipes._journal.contents import Contents
+
+        self._contents = self._contents or Contents(self.store)
+        return self._contents
+
+    def capture(self, *, copies: bool = True) -> Capture:
+        return Capture(self.store, self.options, copies=copies, keeps_all=self._keeps_all)
+
+    def snapshot(self, *, fresh: bool = False) -> Snapshot:
+        """Return the worktree as it is, with its files copied. An event's recipes share one."""
+        is_stale = fresh and time.monotonic() > self._snapshot_finished + _FRESH_SECONDS
+        if self._snapshot is None or is_stale:
+            with self.store:
+                self._snapshot = self.look(self.capture())
+            self._snapshot_finished = time.monotonic()
+        return self._snapshot
+
+    def forget_snapshot(self) -> None:
+        self._snapshot = None
+
+    def look(self, capture: Capture) -> Snapshot:
+        project = self.relative(os.path.join(self._event.project, "name")).removesuffix("name")
+        return capture.snapshot(project, self._event.config.get("guard", {}).get("protect") or [])
+
+    def relative(self, file: str) -> str:
+        """Return a file's path from the top, or an empty string if it lies outside."""
+        real, top = os.path.realpath(file), os.path.join(self.store.top, "")
+        return real[len(top) :].replace(os.sep, "/") if real.startswith(top) else ""
+
+    def checkpoint(self, kind: str, prompt: str = "", command: str = "") -> int:
+        """Store the snapshot, and return its number. If nothing differs, reuse the last number."""
+        store = self.store
+        with store:
+            snapshot, last = self.snapshot(fresh=kind != "stop"), store.last_checkpoint()
+            target = Checkpoint(max(store.numbers(), default=0) + 1, 0, kind, prompt, command)
+            if last and _essence(last) == _essence(snapshot):
+                target.number = last.number
+                if kind == "stop":
+                    target = last
+            store.save(snapshot, target, last)
+            # Slow links must not hold up a prompt. They are made before the first command instead.
+            if self._keeps_all and not (kind == "prompt" and links.would_be_slow(store)):
+                links.keep(store, snapshot.heads)
+            self._keep_within_limits()
+        return target.number
+
+    def begin(self, call: Call, paths: list[str]) -> None:
+        """Note the state before a call. `paths` are the files of an edit tool."""
+        call.top, call.began = self.store.top, time.time()
+        with self.store:
+            if call.is_edit:
+                self._begin_edit(call, paths)
+            else:
+                call.checkpoint = self.checkpoint("command", call.prompt, call.command)
+
+    def _begin_edit(self, call: Call, paths: list[str]) -> None:
+        """An edit needs a new checkpoint only if someone else has saved the file since the last."""
+        from recipes._runtime.git import status
+
+        files = {path: os.path.join(self.store.top, path) for path in paths}
+        capture, last = self.capture(), self.store.last_checkpoint()
+        ignored = {path for path, file in files.items() if status.is_ignored(file)}
+        versions = {path: capture.version(path, is_ignored=path in ignored) for path in paths}
+        own = {step.path: step.after for step in self._steps_of(call.session)}
+        unknown = [file for path, file in files.items() if versions[path] != own.get(path)]
+        if not last or last.time < call.turn or _any_touched(unknown, last.time):
+            last = self.store.checkpoint(self.checkpoint("command", call.prompt, call.command))
+        assert last
+        call.checkpoint, call.steps = last.number, []
+        for path, before in versions.items():
+            is_own_since = before.exists and touched_since(files[path], last.time)
+            had_work = last.has_work_in(path) or (is_own_since and before == own.get(path))
+            call.steps.append(Step(path, before, before, had_work, path in ignored))
+
+    def finish(self, begun: Call, *, certain: bool) -> Call:
+        """Record what a call has changed so far, and return that record."""
+        call = Call.from_json(begun.to_json())
+        call.certain = certain
+        with self.store:
+            call.steps = self._edit_steps(call) if call.is_edit else self._command_steps(call)
+            call.ended = time.time()
+            has_moved = call.head_before != call.head_after or call.dropped_tips or call.unstaged
+            if call.steps or has_moved or begun.ended:
+                self.store.add_call(call)
+                begun.ended = call.ended
+        return call
+
+    def finish_unannounced_edit(self, call: Call, texts: dict[str, str | None]) -> Call:
+        """Record an edit whose start was not seen. `texts` are its files' earlier contents."""
+        from recipes._runtime.git import status
+
+        call.top, call.began, call.steps = self.store.top, time.time(), []
+        with self.store:
+            capture = self.capture()
+            own = {step.path: step.after for step in self._steps_of(call.session)}
+            for path, text in texts.items():
+                ignored = status.is_ignored(os.path.join(self.store.top, path))
+                now, before = capture.version(path, is_ignored=ignored), LEFT_OUT
+                if now.digest and text is not None:
+                    digest = self.store.put(io.BytesIO(text.encode("utf-8", "replace")))
+                    before = Version(f"{now.mode} {digest}")
+                # A second installation may just have recorded the same call.
+                if now != own.get(path):
+                    call.steps.append(Step(path, before, before, before.exists, ignored))
+            return self.finish(call, certain=True)
+
+    def note_failure(self) -> None:
+        """Leave a mark for `undo` that a call went unrecorded. It takes no room on a full disk."""
+        state.remove(self.store.path("signatures"))
+        try:
+            os.close(state.open_private(self.store.path("unrecorded"), 0))
+            os.utime(self.store.path("unrecorded"))
+            with self.store:
+                self._prune()
+        except OSError:
+            return
+
+    def _edit_steps(self, call: Call) -> list[Step]:
+        capture = self.capture()
+        for step in call.steps:
+            step.after = capture.version(step.path, is_ignored=step.ignored)
+            if self._snapshot and step.after != step.before:
+                self._snapshot.files[step.path] = step.after
+        return [step for step in call.steps if step.after != step.before]
+
+    def _command_steps(self, call: Call) -> list[Step]:
+        then, now = self.store.checkpoint(call.checkpoint), self.snapshot(fresh=True)
+        if then is None:
+            raise OSError(f"checkpoint {call.checkpoint} is missing or damaged")
+        if _essence(then) == _essence(now) and then.files == now.files:
+            return []
+        from recipes._journal.compare import Comparison
+
+        # A later call with nothing new to store may have given the checkpoint its own time.
+        then.time = min(then.time, call.began)
+        return Comparison(self.store.top, now, self.capture(), self.contents).made_by(call, then)
+
+    def _steps_of(self, session: str) -> list[Step]:
+        return [step for call in self.store.calls_of(session) for step in call.steps]
+
+    def _keep_within_limits(self) -> None:
+        about, keep_for = self.store.about, self.options["keep_days"] * DAY
+        about.options = self.options
+        if os.path.isdir(self.store.top):
+            about.inode = os.stat(self.store.top).st_ino
+        # To the hour, so that most events need not write it.
+        about.expires = (time.time() // 3600 + 1) * 3600 + max(keep_for, DAY)
+        is_full = about.bytes > self.options["max_total_mb"] * MEGABYTE
+        if is_full or about.pruned < time.time() - min(keep_for, DAY):
+            self._prune()
+
+    def _prune(self) -> None:
+        from recipes._journal import prune
+
+        oldest = time.time() - self.options["keep_days"] * DAY
+        prune.run(self.store, self.options["max_total_mb"] * MEGABYTE, oldest)
+
+
+def _essence(snapshot: Snapshot) -> object:
+    """Return what makes a snapshot worth a new checkpoint. New logs and build output do not."""
+    files = {}
+    for path, found in snapshot.files.items():
+        if not (found.is_left_out and is_build_output(path)):
+            files[path] = found
+    return snapshot.heads, snapshot.tips, snapshot.only_staged, files
+
+
+def _any_touched(files: list[str], moment: float) -> bool:
+    return any(os.path.lexists(file) and touched_since(file, moment) for file in files)

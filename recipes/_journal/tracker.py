@@ -1,0 +1,175 @@
+"""Follows a conversation's events, and has each call recorded from its start to its end."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._journal import call as calls
+from recipes._journal import turn as turns
+from recipes._journal.call import BACKGROUND, LAPSED, OPEN, Call
+from recipes._journal.turn import Turn
+from recipes._runtime import Event, worktree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._journal.recorder import Recorder
+
+_ENDS = ("PostToolUse", "PostToolUseFailure")
+_WRITES = ("write", "edit", "delete")
+
+
+class Tracker:
+    """ended: the calls that were recorded in this event. failure: why one could not be."""
+
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        self.top = _watched_folder(event)
+        self.turn = Turn.read(event)
+        self.ended: list[Call] = []
+        self.failure = ""
+        self._recorders: dict[str, Recorder] = {}
+        self._has_caught_up = False
+
+    def recorder(self, top: str = "") -> Recorder:
+        from recipes._journal.recorder import Recorder
+
+        event, top = self._event, os.path.realpath(top or self.top)
+        if top not in self._recorders:
+            options, is_on = event.config["checkpoint"], event.is_on("checkpoint")
+            self._recorders[top] = Recorder(event, top, options, keeps_all=is_on)
+        return self._recorders[top]
+
+    def recorder_for(self, file: str) -> Recorder | None:
+        """Return the recorder of a file: this worktree's, or another of the same repository."""
+        tree = worktree.top(os.path.dirname(os.path.realpath(file)))
+        if tree and worktree.common_dir(tree) == worktree.common_dir(self.top):
+            return self.recorder(tree)
+        return self.recorder() if self.recorder().relative(file) else None
+
+    def catch_up(self) -> None:
+        """Record the calls that this event ends, or shows to be over."""
+        if self._has_caught_up:
+            return
+        self._has_caught_up = True
+        event = self._event
+        key, is_end = calls.key_of(event), event.name in _ENDS
+        open_calls = calls.open_calls(event.session)
+        for call in open_calls:
+            try:
+                if call.key == key and is_end:
+                    self._end(call)
+                elif call.key != key:
+                    self._review(call)
+            except OSError as error:
+                self.fail(error, call.top)
+                call.close()
+        if event.name == "PostToolUse" and all(call.key != key for call in open_calls):
+            self._end_unannounced_edit()
+
+    def begin_call(self) -> None:
+        """At PreToolUse. A call that the guard asks about may still run."""
+        event = self._event
+        written = [file.path for file in event.files if file.action in _WRITES]
+        if event.so_far.verdict == "deny" or not (written or _may_write(event)):
+            return
+        call = self.new_call(calls.key_of(event), event.command or event.subject)
+        if any(known.key == call.key and known.phase == OPEN for known in self._open()):
+            # Another installation has just begun the same call.
+            return
+        call.is_edit = bool(written)
+        call.asked_about = event.so_far.rule if event.so_far.verdict == "ask" else ""
+        recorder = self.recorder_for(written[0]) if written else self.recorder()
+        if recorder is None:
+            return
+        paths = [path for path in map(recorder.relative, written) if path]
+        if paths:
+            call.command = turns.label(event, f"{event.tool} {paths[0]}")
+        try:
+            recorder.begin(call, paths)
+            call.keep_open(OPEN)
+        except OSError as error:
+            self.fail(error, recorder.store.top)
+
+    def new_call(self, key: str, command: str) -> Call:
+        event, turn = self._event, self.turn
+        if turn is None or (turn.phase == turns.OVER and event.turn != turn.id):
+            # The prompt went unrecorded, as in the turn that installs the hooks.
+            self.turn = turn = Turn.begin(event, turn)
+        call = Call()
+        call.key, call.session, call.subagent = key, event.session, event.subagent
+        call.turn, call.prompt, call.command = turn.began, turn.prompt, turns.label(event, command)
+        return call
+
+    def fail(self, error: OSError, top: str) -> None:
+        recorder = self.recorder(top)
+        recorder.note_failure()
+        self.failure = f"{error.strerror or error}, in {recorder.store.folder}"
+
+    def _end(self, call: Call) -> None:
+        event = self._event
+        if event.runs_in_background and event.name == "PostToolUse":
+            call.task = event.task_id
+            call.keep_open(BACKGROUND)
+        else:
+            self._record(call, certain=True)
+            call.close()
+
+    def _review(self, call: Call) -> None:
+        """Decide about a call whose end this event is not."""
+        event = self._event
+        is_stop = event.name in ("Stop", "Interrupt")
+        is_request = event.name == "UserPromptSubmit" and not event.is_wake_up
+        if call.phase == BACKGROUND:
+            is_running = event.name != "Stop" or call.task in {task.id for task in event.background}
+            if call.task in event.reported_tasks or not is_running:
+                self._record(call, certain=False)
+                call.close()
+            elif is_request:
+                # It may be a server, which must not make every later save the agent's.
+                call.close()
+            return
+        agents_work_on = any(task.kind == "agent" for task in event.background)
+        if call.subagent != event.subagent and (not is_stop or agents_work_on):
+            return
+        if call.phase == OPEN:
+            self._record(call, certain=False)
+            call.keep_open(LAPSED)
+        if is_request or event.name in ("Stop", "SubagentStop"):
+            call.close()
+
+    def _end_unannounced_edit(self) -> None:
+        """The settings of an older release may have no handler before an edit tool."""
+        event = self._event
+        recorder = self.recorder_for(event.written[0].path) if event.written else None
+        if recorder is None:
+            return
+        call = self.new_call(calls.key_of(event), event.tool)
+        call.is_edit = True
+        texts = {recorder.relative(file.path): file.before for file in event.written}
+        texts.pop("", None)
+        try:
+            self.ended.append(recorder.finish_unannounced_edit(call, texts))
+        except OSError as error:
+            self.fail(error, recorder.store.top)
+
+    def _record(self, call: Call, *, certain: bool) -> None:
+        self.ended.append(self.recorder(call.top).finish(call, certain=certain))
+
+    def _open(self) -> list[Call]:
+        return calls.open_calls(self._event.session)
+
+
+def _may_write(event: Event) -> bool:
+    if event.shell != "bash":
+        return event.kind in ("shell", "mcp")
+    from recipes._shell.reading import only_reads
+
+    return not only_reads(event.command)
+
+
+def _watched_folder(event: Event) -> str:
+    """Return the worktree or, outside git, the project."""
+    top = worktree.top(event.project) or event.project
+    # Where the home folder is a repository, a project with no .git seems to be part of it.
+    above_home = worktree.parents(os.path.realpath(os.path.expanduser("~")))
+    return event.started_in if os.path.realpath(top) in above_home else top

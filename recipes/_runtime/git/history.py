@@ -1,0 +1,134 @@
+"""Where HEAD has been, which commits were written here, and what branches and stashes hold."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import worktree
+from recipes._runtime.git import command
+
+MAX_STASHES = 50
+MAX_MOVES = 1000
+STASH = "stash "
+# The moves of HEAD that record new work. Any other brings commits that already existed.
+_AUTHORING = ("commit", "cherry-pick", "revert", "am:", "rebase (continue)")
+# Without this, git would use a repository further up where `.git` is gone.
+_HERE = "--git-dir=.git"
+_RAW_DIFFS = ("diff-tree", "--stdin", "--root", "-r", "-c", "--raw", "-z", "--no-commit-id")
+
+
+class _Move:
+    def __init__(self, line: str) -> None:
+        self.commit, self.email, self.action = line.split("\t", 2)
+
+
+def branch(top: str) -> str:
+    """Return the branch that is checked out, or an empty string."""
+    name = command.output(top, "symbolic-ref", "--quiet", "HEAD") or ""
+    return name.rstrip("\n").removeprefix("refs/heads/")
+
+
+def own_commits(top: str, start: str, since: float) -> list[str] | None:
+    """Return the commits written here since HEAD was at `start`, or None if git has no log of it.
+
+    A pull, a merge or a switch of branch writes none. A merge does count the commits that this
+    user wrote after the time `since`, as in another worktree.
+    """
+    log = ("log", "-g", f"-{MAX_MOVES}", "--no-show-signature", "--format=%H%x09%ge%x09%gs")
+    listed = command.output(top, _HERE, *log, "HEAD", "--") or ""
+    moves = [_Move(line) for line in listed.split("\n") if line]
+    visited = [move.commit for move in moves]
+    if not moves or (start and start not in visited):
+        return None
+    if start:
+        moves = moves[: visited.index(start)]
+    written = [move.commit for move in moves if move.action.startswith(_AUTHORING)]
+    merges = [move for move in moves if not move.action.startswith((*_AUTHORING, "pull", "clone"))]
+    return written + _written_elsewhere(top, merges, since)
+
+
+def _written_elsewhere(top: str, moves: list[_Move], since: float) -> list[str]:
+    if not moves:
+        return []
+    query = ("rev-list", "--stdin", "--no-merges", f"--max-age={int(since)}", "--format=%H %at %ce")
+    listed = command.output(top, *query, stdin=_lines([move.commit for move in moves])) or ""
+    emails = {move.email for move in moves}
+    commits = []
+    for line in listed.split("\n")[1::2]:
+        commit, written, email = line.split(" ", 2)
+        if email in emails and int(written) >= int(since) and not _is_older(top, commit, since):
+            commits.append(commit)
+    return commits
+
+
+def commits_since(top: str, moment: float) -> list[str]:
+    """Return the commits made after a time that a branch, a stash or HEAD still reaches."""
+    query = ("rev-list", "--ignore-missing", "--all", f"--max-age={int(moment)}", "HEAD")
+    commits = (command.output(top, _HERE, *query, *stashes(top), "--") or "").split()
+    return [commit for commit in commits if not _is_older(top, commit, moment)]
+
+
+def _is_older(top: str, commit: str, moment: float) -> bool:
+    """A commit's date has whole seconds. Its file, until git packs it, has a finer time."""
+    file = os.path.join(worktree.common_dir(top), "objects", commit[:2], commit[2:])
+    return os.path.exists(file) and os.path.getmtime(file) < moment - worktree.CLOCK_TICK
+
+
+def written_by(top: str, commits: list[str]) -> set[tuple[str, str]]:
+    """Return each path that the commits change, with its new blob, which is empty if deleted."""
+    words = command.names(top, _HERE, *_RAW_DIFFS, stdin=_lines(commits)) if commits else None
+    written = set()
+    for summary, path in zip((words or [])[::2], (words or [])[1::2]):
+        blob = summary.split()[-2]
+        written.add((path, blob if blob.strip("0") else ""))
+    return written
+
+
+def stashes(top: str) -> list[str]:
+    query = ("rev-list", "-g", f"-{MAX_STASHES}", "refs/stash", "--")
+    return (command.output(top, _HERE, *query) or "").split()
+
+
+def stashed_files(top: str, stash: str) -> set[tuple[str, str]]:
+    """As `written_by`, for a stash. Its third parent holds the untracked files."""
+    family = (command.output(top, _HERE, "rev-list", "-1", "--parents", stash, "--") or "").split()
+    return written_by(top, [" ".join(family[:2]), *family[3:]]) if family else set()
+
+
+def tips(top: str) -> dict[str, str]:
+    """Return the commit of each branch by name, and of each stash by `STASH` and its commit."""
+    listed = command.output(top, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads")
+    found = {STASH + commit: commit for commit in stashes(top)}
+    for line in (listed or "").splitlines():
+        commit, _, name = line.partition(" ")
+        found[name.removeprefix("refs/heads/")] = commit
+    return found
+
+
+def files_behind_tips(top: str) -> list[str]:
+    """Return the files and folders that git writes to when the answer of `tips` changes."""
+    common = worktree.common_dir(top)
+    folders = [folder for folder, _, _ in os.walk(os.path.join(common, "refs", "heads"))]
+    names = ("packed-refs", "logs/refs/stash", "reftable/tables.list")
+    return folders + [os.path.join(common, name) for name in names]
+
+
+def is_abandoned(top: str, commit: str) -> bool:
+    """Whether a commit has work that no branch, tag or remote holds, not even as a rebased copy."""
+    query = ("rev-list", "--no-merges", commit, "--not", "--branches", "--tags", "--remotes")
+    unreached = command.output(top, _HERE, *query, "--")
+    if unreached is None:
+        return not existing(top, [commit])
+    # `git cherry` marks with a minus each commit whose patch is in HEAD too.
+    marked = (command.output(top, _HERE, "cherry", "HEAD", commit) or "") if unreached else ""
+    return any(f"+ {lost}" in marked for lost in unreached.split())
+
+
+def existing(top: str, commits: list[str]) -> set[str]:
+    """Return those of the commits that the repository has."""
+    query = ("rev-list", "--no-walk", "--ignore-missing", "--stdin")
+    return set((command.output(top, _HERE, *query, stdin=_lines(commits)) or "").split())
+
+
+def _lines(texts: list[str]) -> bytes:
+    return "".join(f"{text}\n" for text in texts).encode()

@@ -1,0 +1,115 @@
+"""What differs from HEAD in a working tree, and what git has been told not to look at."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._runtime import worktree
+from recipes._runtime.git import command
+
+_STATUS = (
+    "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+    # A folder that is untracked or ignored as a whole takes one line, however large it is.
+    "--untracked-files=normal", "--ignored=matching",
+    # Callers ask each submodule by itself.
+    "--ignore-submodules=dirty",
+)  # fmt: skip
+_RISKY_SETTINGS = (b"fsmonitor", b"filter", b"include", b"promisor", b"partial", b"worktreeconfig")
+_SUBMODULE = "160000"
+_ABSENT = "000000"
+
+
+class ModifiedFile:
+    """A tracked file that differs from HEAD.
+
+    committed: "MODE ID" in HEAD, or empty if HEAD lacks the file.
+    only_staged: "MODE ID" of a staged version that equals neither HEAD nor the file, or empty.
+    """
+
+    def __init__(self, committed: str, only_staged: str = "") -> None:
+        self.committed = "" if committed.startswith(_ABSENT) else committed
+        self.only_staged = "" if only_staged.startswith(_ABSENT) else only_staged
+
+
+class Status:
+    """Paths from the top. A folder ends in a slash. `head` is empty before the first commit."""
+
+    def __init__(self) -> None:
+        self.head = ""
+        self.branch = ""
+        self.modified: dict[str, ModifiedFile] = {}
+        self.untracked: list[str] = []
+        self.ignored: list[str] = []
+
+
+def read(top: str) -> Status | None:
+    """Run `git status`. Returns None if it fails."""
+    entries = command.names(top, *_STATUS, timeout=20)
+    if entries is None:
+        return None
+    status = Status()
+    for entry in entries:
+        kind, _, rest = entry.partition(" ")
+        if rest.startswith("branch.oid ") and kind == "#":
+            status.head = rest.partition(" ")[2].replace("(initial)", "")
+        elif rest.startswith("branch.head ") and kind == "#":
+            status.branch = rest.partition(" ")[2].replace("(detached)", "")
+        elif kind == "?":
+            status.untracked.append(rest)
+        elif kind == "!":
+            status.ignored.append(rest)
+        elif kind == "1":
+            _add_modified(status, rest)
+        elif kind == "u":
+            # In a conflict, the second of the three stages is HEAD's.
+            _, _, _, mode, _, _, _, blob, _, path = rest.split(" ", 9)
+            status.modified[path] = ModifiedFile(f"{mode} {blob}")
+    return status
+
+
+def _add_modified(status: Status, fields: str) -> None:
+    sides, _, head_mode, index_mode, disk_mode, head_blob, index_blob, path = fields.split(" ", 7)
+    if _SUBMODULE in (head_mode, index_mode, disk_mode):
+        return
+    only_staged = "" if "." in sides else f"{index_mode} {index_blob}"
+    status.modified[path] = ModifiedFile(f"{head_mode} {head_blob}", only_staged)
+
+
+def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:
+    """Return the submodules, and the tracked files whose edits `git status` may not show.
+
+    Those are marked `skip-worktree` or `assume-unchanged`, or pass through a clean filter, such as
+    one that strips a notebook's output. Git LFS hides nothing.
+    """
+    is_sparse = os.path.exists(os.path.join(worktree.git_dir(top), "info", "sparse-checkout"))
+    submodules, hidden = [], []
+    for entry in command.names(top, "ls-files", "-z", "-v", "--stage") or ():
+        about, _, path = entry.partition("\t")
+        tag, mode, _ = about.split(" ", 2)
+        if mode == _SUBMODULE:
+            submodules.append(path)
+        elif tag in "Ss" and is_sparse and not os.path.lexists(os.path.join(top, path)):
+            # In a sparse checkout, skip-worktree means that the file is not checked out.
+            continue
+        elif tag in "Ssh":
+            hidden.append(path)
+    unfiltered = [f":(exclude,attr:{state})" for state in ("!filter", "-filter", "filter=lfs")]
+    filtered = command.names(top, "ls-files", "-z", "--", ".", *unfiltered) or []
+    return submodules, hidden + [path for path in filtered if path not in submodules]
+
+
+def is_ignored(file: str) -> bool:
+    """Whether git ignores an absolute path, which need not exist."""
+    top = worktree.top(os.path.dirname(file))
+    path = os.path.join(os.curdir, os.path.relpath(file, top)) if top else ""
+    return bool(top) and command.run(top, "check-ignore", "-q", path).status == 0
+
+
+def may_run_programs(top: str) -> bool:
+    """Whether the repository's own settings could make `git status` start a program."""
+    try:
+        with open(os.path.join(worktree.common_dir(top), "config"), "rb") as file:
+            settings = file.read().lower()
+    except OSError:
+        return True
+    return any(word in settings for word in _RISKY_SETTINGS)
