@@ -10,7 +10,7 @@ from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryFile
 from typing import IO
 
-__all__ = ["DEVNULL", "PIPE", "Child", "Exited", "run", "start"]
+__all__ = ["DEVNULL", "PIPE", "Child", "Exited", "python_behind", "run", "start"]
 
 Child = subprocess.Popen[bytes]
 # PIPE, DEVNULL, a file or its descriptor, or None to share this process's stream.
@@ -101,6 +101,16 @@ def run(
         out.seek(0)
         err.seek(0)
         return Exited(status, out.read(MAX_BYTES), err.read(MAX_BYTES))
+
+
+def python_behind(program: str | Path, cwd: Path | None = None) -> str:
+    """Return the interpreter that `program` starts, if that is Python 3.9 or newer, or else "".
+
+    Being on the PATH is not enough: Windows has a `python3` that only opens its store.
+    """
+    code = "import sys; assert sys.version_info >= (3, 9); print(sys.executable)"
+    done = run([program, "-I", "-S", "-c", code], cwd=cwd, timeout=20)
+    return os.fsdecode(done.stdout).strip() if done.status == 0 else ""
 
 
 def _kill(child: Child, with_children: bool) -> None:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from hookgen.agents.events import EVENTS, UNDOCUMENTED_EVENTS
-from hookgen.doctor.known import settings_schema
+from hookgen.doctor.shape import settings_schema
 from hookgen.schemas import violations
 from tests.support.doctor import DROPPED, LOADED, SETTINGS, on
 

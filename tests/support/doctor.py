@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
 import shlex
+from functools import cache
 from unittest import mock
 
 from hookgen.doctor import examination, setup
+from tests.support.template import ROOT
 
 SETTINGS = ".claude/settings.json"
 SCRIPT = '"$CLAUDE_PROJECT_DIR"/hook.sh'
@@ -41,6 +44,13 @@ def managed_folder(project):
     return project.folder / "managed"
 
 
+@cache
+def documented_ids():
+    manual = (ROOT / "docs" / "doctor.md").read_text()
+    section = manual[manual.index("## Findings") : manual.index("## JSON output")]
+    return re.findall(r"(?m)^\| `(\S+)` \|", section)
+
+
 def examine(project, cwd=".", env=None, prove=False, **options):
     with (
         mock.patch.dict(os.environ, {**project.env, **(env or {})}, clear=True),
@@ -49,6 +59,7 @@ def examine(project, cwd=".", env=None, prove=False, **options):
         result = examination.examine((project.root / cwd).resolve(), **options)
         for copy in result.copies if prove else ():
             list(result.prove(copy))
+    assert {fault.id for fault in result.findings} <= set(documented_ids())
     result.findings = [one for one in result.findings if one.id != "client-unknown"]
     return result
 

@@ -3,32 +3,31 @@
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hookgen.agents import launcher
+from hookgen import process
 from hookgen.doctor import caution
-from hookgen.doctor.findings import Finding, Place
+from hookgen.doctor.findings import Fault, Place
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 
-Version = tuple[int, ...]
+Release = tuple[int, ...]
 # Before this version, auto mode could overrule a hook's `ask`.
 OLDEST = (2, 1, 211)
 _UPDATE = "Run: claude update"
 
 
 @dataclass(frozen=True)
-class Installed:
+class ClaudeCode:
     path: Path
-    version: Version | None
+    version: Release | None
 
 
-def find(given: Path | None, cwd: Path, *, by_request: bool) -> Installed | None:
+def find(given: Path | None, cwd: Path, *, by_request: bool) -> ClaudeCode | None:
     found = shutil.which(given.absolute() if given and given.exists() else given or "claude")
     if given and not found:
         raise HookgenError(f"{given} is not a program. Give --claude the path of Claude Code.")
@@ -36,35 +35,35 @@ def find(given: Path | None, cwd: Path, *, by_request: bool) -> Installed | None
         return None
     may_start = given or by_request or not caution.is_foreign(Path(found), cwd)
     path = Path(found).absolute()
-    return Installed(path, _version(str(path)) if may_start else None)
+    return ClaudeCode(path, _version(str(path)) if may_start else None)
 
 
-def dotted(version: Version) -> str:
+def dotted(version: Release) -> str:
     return ".".join(map(str, version))
 
 
-def check(client: Installed | None, setup: Setup) -> Iterator[Finding]:
+def check(client: ClaudeCode | None, setup: Setup) -> Iterator[Fault]:
     if client is None or client.version is None:
         cause = "there is no claude on this PATH"
         if client:
             cause = "it did not say, or is the project's own program"
         problem = f"Claude Code's version is not checked: {cause}."
         place = Place(client.path if client else None)
-        yield Finding("note", "client-unknown", place, problem, "Run: hookgen doctor --claude PATH")
+        yield Fault("note", "client-unknown", place, problem, "Run: hookgen doctor --claude PATH")
         return
     version = dotted(client.version)
     needs = [need for hook in setup.hooks for need in _needs(hook) if need[0] > client.version]
     if needs:
         needed, reason = max(needs)
         problem = f"Claude Code {version} is too old: {reason} {dotted(needed)} or newer."
-        yield Finding("error", "client-too-old", Place(client.path), problem, _UPDATE)
+        yield Fault("error", "client-too-old", Place(client.path), problem, _UPDATE)
     elif client.version < OLDEST:
         problem = f"Claude Code {version} is older than {dotted(OLDEST)}, the oldest hookgen knows."
-        yield Finding("warning", "client-too-old", Place(client.path), problem, _UPDATE)
+        yield Fault("warning", "client-too-old", Place(client.path), problem, _UPDATE)
 
 
-def _needs(hook: Hook) -> Iterator[tuple[Version, str]]:
-    if launcher.is_ours(hook.handler):
+def _needs(hook: Hook) -> Iterator[tuple[Release, str]]:
+    if hook.is_ours:
         yield OLDEST, "hookgen's hooks need"
     if "args" in hook.handler:
         yield (2, 1, 139), 'a handler with "args" needs'
@@ -72,21 +71,11 @@ def _needs(hook: Hook) -> Iterator[tuple[Version, str]]:
         yield (2, 1, 191), "a matcher with commas needs"
 
 
-def _version(program: str) -> Version | None:
+def _version(program: str) -> Release | None:
     with TemporaryDirectory(prefix="hookgen-") as home:
         # A client from npm finds node on the PATH.
         kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
-        try:
-            done = subprocess.run(
-                [program, "--version"],
-                cwd=home,
-                env={**kept, "HOME": home},
-                input=b"",
-                capture_output=True,
-                timeout=20,
-                check=False,
-            )
-        except (OSError, subprocess.TimeoutExpired):
-            return None
-    match = re.search(rb"(\d+)\.(\d+)\.(\d+)", done.stdout)
+        env = {**kept, "HOME": home}
+        done = process.run([program, "--version"], cwd=Path(home), env=env, timeout=20)
+    match = re.search(r"(\d+)\.(\d+)\.(\d+)", done.text)
     return match and tuple(map(int, match.groups()))

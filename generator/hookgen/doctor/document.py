@@ -12,6 +12,7 @@ from hookgen.agents import settings_file
 from hookgen.doctor.findings import Place
 from hookgen.documents import Unreadable
 from hookgen.schemas import Key
+from recipes._runtime.jsontext import without_comments
 
 MAX_DEPTH = 100
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -33,11 +34,11 @@ class Document:
         return Place(self.path, next(filter(None, nearest), None), text[1:] or None)
 
 
-def read(path: Path) -> Document:
+def read(path: Path, *, comments: bool = False) -> Document:
     """Raises Unreadable. A missing or blank file is an empty object."""
-    file = settings_file.read(path)
+    file = settings_file.read(path, comments=comments)
     document = Document(path, file.value)
-    _index(document, file.text)
+    _index(document, without_comments(file.text) if comments else file.text)
     return document
 
 

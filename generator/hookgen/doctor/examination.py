@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hookgen.doctor import caution, checks, client, setup, trial
-from hookgen.doctor.client import Installed
-from hookgen.doctor.findings import LEVELS, Finding, Id, Place
+from hookgen.doctor.client import ClaudeCode
+from hookgen.doctor.findings import LEVELS, Fault, Place
+from hookgen.doctor.hook import Hook
 from hookgen.doctor.installed import (
     code,
     configuration,
@@ -27,18 +28,22 @@ from recipes._runtime.agents import known
 @dataclass
 class Examination:
     setup: Setup
-    client: Installed | None
+    client: ClaudeCode | None
     live: bool = False
     copies: list[Copy] = field(default_factory=list)
     fixed: list[str] = field(default_factory=list)
     outcomes: list[tuple[Copy, Outcome]] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Fault] = field(default_factory=list)
+
+    @property
+    def hooks(self) -> list[Hook]:
+        return self.setup.hooks + self.setup.other_hooks
 
     @property
     def ok(self) -> bool:
         return not any(finding.level == "error" for finding in self.findings)
 
-    def add(self, findings: Iterable[Finding]) -> None:
+    def add(self, findings: Iterable[Fault]) -> None:
         """Keep each finding once, the gravest first."""
         distinct = dict.fromkeys([*self.findings, *findings])
         self.findings = sorted(distinct, key=lambda finding: LEVELS.index(finding.level))
@@ -55,13 +60,13 @@ class Examination:
                     self.add([self._failure(copy, outcome)])
                 yield outcome
 
-    def _failure(self, copy: Copy, outcome: Outcome) -> Finding:
+    def _failure(self, copy: Copy, outcome: Outcome) -> Fault:
         how = f"had no effect in {title(outcome.agent)}" if self.live else "failed its self-test"
         problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
         fix = "Mend the other findings first. If there are none, run: hookgen update --force"
         place = Place(copy.folder)
-        id: Id = "live-failed" if self.live else "recipe-failed"
-        return Finding("error", id, place, problem, fix)
+        id = "live-failed" if self.live else "recipe-failed"
+        return Fault("error", id, place, problem, fix)
 
 
 def examine(
@@ -103,7 +108,7 @@ def examine(
     if live and not result.copies:
         problem = "--live tries hookgen's recipes, and none is installed here."
         fix_it = thin[0].fix if thin else "Run: hookgen init"
-        result.add([Finding("error", "not-installed", Place(), problem, fix_it)])
+        result.add([Fault("error", "not-installed", Place(), problem, fix_it)])
     return result
 
 
@@ -111,16 +116,16 @@ def title(agent: str) -> str:
     return str(known.module(agent).TITLE)
 
 
-def _repair(cwd: Path) -> tuple[list[str], list[Finding]]:
+def _repair(cwd: Path) -> tuple[list[str], list[Fault]]:
     done, failures = [], []
     for one in installation.every(cwd):
         try:
             done += repair.repair(one)
         except HookgenError as error:
             fix = "Mend that, then run: hookgen doctor --fix"
-            failures.append(Finding("error", "fix-failed", Place(one.folder), str(error), fix))
+            failures.append(Fault("error", "fix-failed", Place(one.folder), str(error), fix))
     return done, failures
 
 
-def _stops_all_recipes(finding: Finding) -> bool:
+def _stops_all_recipes(finding: Fault) -> bool:
     return finding.level == "error" and finding.id in ("file-damaged", "interpreter-unusable")

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from hookgen.agents import launcher
+from hookgen.agents.agent import Agent
+from hookgen.agents.claude import AGENT as CLAUDE_CODE
 from hookgen.doctor.document import Document
-from hookgen.doctor.findings import Finding, Id, Level, Place
+from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.schemas import Key
 from recipes._runtime.agents import claude
 
@@ -16,19 +19,20 @@ _PLAIN_LETTERS = "aceghijklmopqyzACEFGHIJKLMNOPQRTUVXYZ"
 
 
 @dataclass(frozen=True)
-class Plugin:
+class EnabledPlugin:
     id: str
     root: Path
 
 
 @dataclass(eq=False)
-class Source:
+class HookFile:
     scope: Scope
     document: Document
-    plugin: Plugin | None = None
+    plugin: EnabledPlugin | None = None
     dropped: bool = False
     # What is wrong with the file's shape.
-    findings: list[Finding] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    agent: Agent = CLAUDE_CODE
 
     @property
     def path(self) -> Path:
@@ -37,7 +41,7 @@ class Source:
 
 @dataclass(eq=False)
 class Hook:
-    source: Source
+    source: HookFile
     key: Key
     event: str
     matcher: str
@@ -46,6 +50,18 @@ class Hook:
     @property
     def type(self) -> str:
         return str(self.handler["type"])
+
+    @property
+    def agent(self) -> str:
+        return self.source.agent.name
+
+    @property
+    def title(self) -> str:
+        return self.source.agent.title
+
+    @property
+    def is_ours(self) -> bool:
+        return launcher.is_ours(self.handler)
 
     @property
     def matches_all(self) -> bool:
@@ -77,9 +93,9 @@ class Hook:
     def matcher_place(self) -> Place:
         return self.source.document.place((*self.key[:-2], "matcher"))
 
-    def finding(self, level: Level, id: Id, inner: str, problem: str, fix: str) -> Finding:
-        """A finding about the handler's field `inner`."""
-        return Finding(level, id, self.place(inner), problem, fix)
+    def fault(self, level: Level, id: str, inner: str, problem: str, fix: str) -> Fault:
+        """Return a fault in the handler's field `inner`."""
+        return Fault(level, id, self.place(inner), problem, fix)
 
 
 def expression(pattern: str) -> re.Pattern[str]:

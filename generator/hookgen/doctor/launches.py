@@ -6,18 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Literal
 
-from hookgen.doctor import lines
-from hookgen.doctor.hook import Hook
-from hookgen.doctor.setup import Setup
 from recipes import _shell
 from recipes._shell.arguments import UNKNOWN
-from recipes._shell.calls import Invocation
+from recipes._shell.calls import Invocation, Line
 from recipes._shell.diagnose import is_shell_word
 from recipes._shell.nodes import Command, Compound, Node, Pipeline, Text, Word
 from recipes._shell.wrappers import SHELLS
 
 Excuse = Literal["", "if present", "on failure"]
-MAX_SCRIPT_BYTES = 500_000
 _INTERPRETER = re.compile(r"python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|\.|source")
 _SCRIPT = re.compile(r"[^\s=]*\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)")
 # Flags that neither take a value nor change which file runs.
@@ -30,7 +26,7 @@ _NO_FILE = re.compile(rf"^[-@]|\\|^[A-Za-z]\w*:|\0|{UNKNOWN}")
 
 
 @dataclass(frozen=True)
-class Launch:
+class Started:
     word: Word
     # The word once expanded: a path, or a program's bare name.
     target: str
@@ -49,8 +45,7 @@ class Launch:
         return project / self.folder / self.target
 
 
-def launches(hook: Hook, setup: Setup) -> Iterator[Launch]:
-    line = lines.parsed(hook, setup)
+def launches(line: Line) -> Iterator[Started]:
     nodes = [node for script in line.scripts for node in _shell.walk(script)]
     blocks = [node for node in nodes if isinstance(node, Compound) and node.kind not in ("(", "{")]
     functions = {block.name for block in blocks if block.kind == "function"}
@@ -73,34 +68,13 @@ def launches(hook: Hook, setup: Setup) -> Iterator[Launch]:
             return
 
 
-def scripts(hook: Hook, setup: Setup) -> dict[Path, str]:
-    """The text of each script that the hook starts, with its comment lines blanked."""
-    found = {}
-    for launch in launches(hook, setup):
-        path = launch.path(setup.project)
-        text = head(path, MAX_SCRIPT_BYTES) if launch.is_path else b""
-        if text and b"\0" not in text:
-            found[path] = re.sub(r"(?m)^[ \t]*(#|//).*", "", text.decode(errors="replace"))
-    return found
-
-
-def head(path: Path, size: int) -> bytes:
-    try:
-        if not path.is_file():
-            return b""
-        with path.open("rb") as file:
-            return file.read(size)
-    except OSError:
-        return b""
-
-
 def _after_double_brackets(nodes: list[Node]) -> set[Command]:
     """`[[` is syntax, so it is not among a line's calls."""
     tests = (at for at, node in enumerate(nodes) if getattr(node, "kind", "") == "[[")
     return {node for node in nodes[next(tests, len(nodes)) :] if isinstance(node, Command)}
 
 
-def _started(call: Invocation) -> Iterator[Launch]:
+def _started(call: Invocation) -> Iterator[Started]:
     words = list(zip(call.words, [call.program, *call.args], strict=True))
     if (call.name, call.args[:2]) == ("hookgen", ["trace", "--"]) and words[3:]:
         words = words[3:]
@@ -110,17 +84,17 @@ def _started(call: Invocation) -> Iterator[Launch]:
     if call.is_from_package:
         # The runner fetches a program, and itself runs a script.
         if _SCRIPT.fullmatch(PurePath(program).name):
-            yield Launch(word, program, call.behind[-1])
+            yield Started(word, program, call.behind[-1])
     elif not is_shell_word(program):
-        yield Launch(word, program)
+        yield Started(word, program)
     name = PurePath(program).name or program
     if name in SHELLS or _INTERPRETER.fullmatch(name):
-        operands = (one for one in arguments if not _PLAIN_FLAG.fullmatch(one[1]))
+        operands = (pair for pair in arguments if not _PLAIN_FLAG.fullmatch(pair[1]))
         word, script = next(operands, (word, ""))
         # Node and its kin supply a missing suffix, and a shell does not.
         is_file = (name in SHELLS and "/" in script) or _SCRIPT.fullmatch(PurePath(script).name)
         if is_file and _is_certain(word, script):
-            yield Launch(word, script, name)
+            yield Started(word, script, name)
 
 
 def _is_certain(word: Word, value: str) -> bool:

@@ -1,13 +1,15 @@
-"""A command hook as a parsed shell line, whichever way its handler is written."""
+"""Someone else's command hook as a parsed shell line, whichever way its handler is written."""
 
 import re
 import shlex
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
-from hookgen.agents import launcher
+from hookgen.doctor.findings import Fault, Level
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.setup import Setup
+from hookgen.doctor.launches import launches
+from recipes._runtime import text
 from recipes._shell import ParseError
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.calls import Line
@@ -17,33 +19,73 @@ PLACEHOLDER = re.compile(
     r"(\$\{(?:CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)|user_config\.\w+)\})"
 )
 VARIABLE = re.compile(r"\$(\{)?(?P<name>[A-Za-z_]\w*)(?(1)(?P<rest>[^{}]*)\})")
+GIT_TOP = "$(git rev-parse --show-toplevel)"
 _MAX_CHARACTERS = 20_000
+_MAX_SCRIPT_BYTES = 500_000
 
 
-def parsed(hook: Hook, setup: Setup) -> Line:
-    """Empty for hookgen's handlers, which have checks of their own, and for what is not bash."""
-    handler = hook.handler
-    if hook.type != "command" or launcher.is_ours(handler):
-        return Line("")
-    if "args" in handler:
-        text = " ".join(map(_quoted, [handler["command"], *handler["args"]]))
-    else:
-        text = "" if handler.get("shell") == "powershell" else handler["command"]
-    # Any other variable may differ from one machine to the next.
-    values = dict.fromkeys(setup.environment(hook), UNKNOWN)
-    values |= {"HOME": str(Path.home()), **setup.placeholders(hook)}
+class HookLine:
+    """`parsed` is empty for a line that is not bash."""
+
+    def __init__(self, hook: Hook, project: Path, variables: dict[str, str]) -> None:
+        self.hook = hook
+        self.project = project
+        # Only Claude Code reads `args`.
+        self.has_args = "args" in hook.handler and hook.agent == "claude"
+        self.words = [hook.handler["command"], *(hook.handler["args"] if self.has_args else ())]
+        self.text = " ".join(self.words)
+        # The folders that the agent names in variables.
+        self.folders = {}
+        if hook.agent != "codex":
+            self.folders["CLAUDE_PROJECT_DIR"] = str(project)
+        if hook.agent == "gemini":
+            self.folders["GEMINI_PROJECT_DIR"] = str(project)
+        if hook.source.plugin:
+            self.folders["CLAUDE_PLUGIN_ROOT"] = str(hook.source.plugin.root)
+        self.environment = variables | self.folders
+        self.parsed = self._parse()
+        self.launches = list(launches(self.parsed))
+
+    @cached_property
+    def scripts(self) -> dict[Path, str]:
+        """The text of each script that the line starts, with its comment lines blanked."""
+        found = {}
+        for launch in self.launches:
+            content = script_text(launch.path(self.project)) if launch.is_path else ""
+            if content and "\0" not in content:
+                found[launch.path(self.project)] = re.sub(r"(?m)^[ \t]*(#|//).*", "", content)
+        return found
+
+    def fault(self, level: Level, id: str, problem: str, fix: str) -> Fault:
+        return self.hook.fault(level, id, "command", problem, fix)
+
+    def _parse(self) -> Line:
+        line = " ".join(map(_quoted, self.words)) if self.has_args else self.text
+        is_powershell = self.hook.handler.get("shell") == "powershell" and not self.has_args
+        if is_powershell or len(line) > _MAX_CHARACTERS:
+            return Line("")
+        # Any other variable may differ from one machine to the next.
+        values = dict.fromkeys(self.environment, UNKNOWN)
+        values |= {"HOME": str(Path.home()), **self.folders}
+        if self.hook.agent == "codex":
+            # Codex names the project in no variable, so its hooks ask git.
+            line, values["GIT_TOP"] = line.replace(GIT_TOP, "${GIT_TOP}"), str(self.project)
+        try:
+            return Line(line, variables=values)
+        except ParseError:
+            return Line("")
+
+
+def script_text(path: Path) -> str:
+    """Return the start of a regular file, or an empty string."""
     try:
-        return Line(text if len(text) <= _MAX_CHARACTERS else "", variables=values)
-    except ParseError:
-        return Line("")
-
-
-def plain_text(hook: Hook) -> str:
-    return " ".join([hook.handler["command"], *hook.handler.get("args", [])])
+        return text.read(str(path), _MAX_SCRIPT_BYTES) if path.is_file() else ""
+    except OSError:
+        return ""
 
 
 def unexpanded(word: Word) -> Iterator[str]:
-    """What looks like a variable in a word, and reaches the program as it is written."""
+    """Yield what looks like a variable in `word`, and reaches the program as it is written."""
     for part in word.parts:
         if isinstance(part, Text):
             yield from (use[0] for use in VARIABLE.finditer(part.value))

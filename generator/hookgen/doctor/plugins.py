@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from hookgen.doctor.document import lenient
-from hookgen.doctor.hook import Plugin
+from hookgen.doctor.hook import EnabledPlugin
 
 _MANIFEST = Path(".claude-plugin", "plugin.json")
 
 
-def installed(id: str, store: Path, project: Path) -> Plugin | None:
+def installed(id: str, store: Path, project: Path) -> EnabledPlugin | None:
     """The plugin `name@marketplace`, where the client runs it from."""
     records = _dig(lenient(store / "installed_plugins.json"), "plugins", id)
     records = records if isinstance(records, list) else [records]
@@ -22,17 +22,17 @@ def installed(id: str, store: Path, project: Path) -> Plugin | None:
         and record.get("projectPath") == wanted
     ]
     root = next(filter(Path.is_dir, [*_in_local_marketplace(id, store), *folders]), None)
-    return Plugin(id, root) if root else None
+    return EnabledPlugin(id, root) if root else None
 
 
-def in_skills(folder: Path) -> Iterator[Plugin]:
+def in_skills(folder: Path) -> Iterator[EnabledPlugin]:
     """A plugin under skills/ loads with no install step."""
     for manifest in sorted(folder.glob(f"skills/*/{_MANIFEST}")):
         root = manifest.parents[1]
-        yield Plugin(f"{lenient(manifest).get('name', root.name)}@skills-dir", root)
+        yield EnabledPlugin(f"{lenient(manifest).get('name', root.name)}@skills-dir", root)
 
 
-def hook_files(plugin: Plugin) -> list[Path]:
+def hook_files(plugin: EnabledPlugin) -> list[Path]:
     declared = lenient(plugin.root / _MANIFEST).get("hooks")
     parts = declared if isinstance(declared, list) else [declared]
     named = [plugin.root / part for part in parts if isinstance(part, str)]

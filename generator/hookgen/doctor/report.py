@@ -1,5 +1,6 @@
 """An examination on the screen, or as JSON."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -10,12 +11,15 @@ from hookgen.agents import launcher
 from hookgen.doctor.checks.http import origin
 from hookgen.doctor.client import dotted
 from hookgen.doctor.examination import Examination, title
-from hookgen.doctor.findings import LEVELS, Finding
+from hookgen.doctor.findings import LEVELS, Fault
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.installed.copy import Copy
-from hookgen.doctor.lines import plain_text
+from hookgen.doctor.lines import HookLine
+from hookgen.history import traced
 from hookgen.live.probes import Outcome
 from hookgen.terminal import ui
+from recipes._credentials import redaction
+from recipes._runtime.text import counted
 
 FORMAT = 1
 MAX_SUMMARY = 100
@@ -32,19 +36,20 @@ def as_json(result: Examination) -> dict[str, object]:
         "client": client and {"path": str(client.path), "version": version},
         "live": result.live,
         "fixed": result.fixed,
-        "hooks": [_hook_json(hook, result) for hook in result.setup.hooks],
-        "recipes": [{**asdict(one), "scope": copy.scope} for copy, one in result.outcomes],
-        "findings": [_finding_json(finding) for finding in result.findings],
+        "hooks": [_hook_json(hook, result) for hook in result.hooks],
+        "recipes": [{**asdict(tried), "scope": copy.scope} for copy, tried in result.outcomes],
+        "findings": [_fault_json(fault) for fault in result.findings],
     }
 
 
 def _hook_json(hook: Hook, result: Examination) -> dict[str, object]:
     return {
+        "agent": hook.agent,
         "event": hook.event,
         "matcher": hook.matcher,
         "type": hook.type,
         "runs": _summary(hook, result),
-        "ours": launcher.is_ours(hook.handler),
+        "ours": hook.is_ours,
         "scope": hook.source.scope,
         "plugin": hook.source.plugin and hook.source.plugin.id,
         "file": str(hook.source.path),
@@ -53,11 +58,16 @@ def _hook_json(hook: Hook, result: Examination) -> dict[str, object]:
     }
 
 
-def _finding_json(finding: Finding) -> dict[str, object]:
-    place = finding.place
+def _fault_json(fault: Fault) -> dict[str, object]:
+    place = fault.place
     where = {"file": place.file and str(place.file), "line": place.line, "key": place.key}
-    what = {"problem": finding.problem, "fix": finding.fix}
-    return {"level": finding.level, "id": finding.id, **where, **what}
+    return {
+        "level": fault.level,
+        "id": fault.id,
+        **where,
+        "problem": fault.problem,
+        "fix": fault.fix,
+    }
 
 
 def show_hooks(result: Examination) -> None:
@@ -65,16 +75,14 @@ def show_hooks(result: Examination) -> None:
         ui.say(line, "green")
     if result.client and result.client.version:
         ui.say(f"Claude Code {dotted(result.client.version)}")
-    if not result.setup.hooks:
+    if not result.hooks:
         ui.say("No hooks are in force here.")
-    for source, grouped in groupby(result.setup.hooks, lambda hook: hook.source):
+    for source, grouped in groupby(result.hooks, lambda hook: hook.source):
         hooks = list(grouped)
         scope = f"plugin {source.plugin.id}" if source.plugin else source.scope
         state = "not in force" if result.setup.off_because(hooks[0]) else "in force"
         ui.heading(f"Hooks {state} from {paths.shown(source.path)} ({scope})")
-        ui.table(
-            (one.event, _short(one.matcher, 24) or "*", _summary(one, result)) for one in hooks
-        )
+        ui.table((h.event, _short(h.matcher, 24) or "*", _summary(h, result)) for h in hooks)
 
 
 def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> None:
@@ -91,22 +99,24 @@ def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> Non
 
 def show_findings(result: Examination) -> None:
     # One slip, repeated in each handler of a file, is told once.
-    alike: dict[object, list[Finding]] = {}
-    for one in result.findings:
-        alike.setdefault((one.level, one.place.file, one.problem, one.fix), []).append(one)
+    alike: dict[object, list[Fault]] = {}
+    for fault in result.findings:
+        alike.setdefault((fault.level, fault.place.file, fault.problem, fault.fix), []).append(
+            fault
+        )
     for finding, *repeats in alike.values():
         ui.say(f"\n{finding.level}: {_where(finding)}[{finding.id}]", _STYLES.get(finding.level))
         ui.say(f"  {finding.problem}")
-        if lines := [str(one.place.line) for one in repeats if one.place.line]:
+        if lines := [str(repeat.place.line) for repeat in repeats if repeat.place.line]:
             ui.say(f"  Also at line {', '.join(dict.fromkeys(lines))}.")
         ui.say(f"  {finding.fix}")
     counts = Counter(finding.level for finding in result.findings)
-    totals = [f"{counts[one]} {one}{'s' * (counts[one] > 1)}" for one in LEVELS if counts[one]]
+    totals = [counted(counts[level], level) for level in LEVELS if counts[level]]
     healthy = [] if counts["error"] or counts["warning"] else ["No problems found"]
     ui.say(f"\n{', '.join(healthy + totals)}.", "bold")
 
 
-def _where(finding: Finding) -> str:
+def _where(finding: Fault) -> str:
     place = finding.place
     file = paths.shown(place.file) + (f":{place.line}" if place.line else "") if place.file else ""
     return "".join(f"{part} " for part in (file, place.key) if part)
@@ -118,12 +128,23 @@ def _summary(hook: Hook, result: Examination) -> str:
         return _our_summary(hook, result)
     match hook.type:
         case "command":
-            return _short(plain_text(hook), MAX_SUMMARY)
+            return _short(_programs(result.setup.lines[hook]), MAX_SUMMARY)
         case "http":
             return f"http: {origin(handler['url'])}"
         case "mcp_tool":
             return f"mcp_tool: {handler['server']} {handler['tool']}"
-    return _short(f"{hook.type}: {handler['prompt']}", MAX_SUMMARY)
+    return _short(f"{hook.type}: {redaction.text(handler['prompt'])}", MAX_SUMMARY)
+
+
+def _programs(line: HookLine) -> str:
+    """Name what a line starts, and never its arguments: any of them could be a token."""
+    commands = [[call.program, *call.args] for call in line.parsed.calls if not call.is_wrapper]
+    names = []
+    for program, *arguments in commands or [line.text.split() or [""]]:
+        name = traced.name([program.partition(" ")[0], *arguments])
+        if re.fullmatch(r"[\w.@+-]+", name):
+            names.append(name)
+    return ", ".join(dict.fromkeys(names)) or "a command"
 
 
 def _our_summary(hook: Hook, result: Examination) -> str:
@@ -133,8 +154,8 @@ def _our_summary(hook: Hook, result: Examination) -> str:
     if launch.only:
         return f"hookgen: {launch.only}"
     copies = [copy for copy in result.copies if hook in copy.hooks]
-    launches = (launcher.parse(one.handler) for copy in copies for one in copy.hooks)
-    alone = {one.only for one in launches if one and one.event == hook.event}
+    launches = (launcher.parse(other.handler) for copy in copies for other in copy.hooks)
+    alone = {other.only for other in launches if other and other.event == hook.event}
     names = [name for copy in copies for name in copy.recipes_at(hook.event) if name not in alone]
     names += [folder.rpartition("/")[2] for folder, _ in launch.own]
     return f"hookgen: {', '.join(names) or 'bookkeeping'}"

@@ -4,13 +4,14 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from hookgen import paths
-from hookgen.doctor import plugins, shape
-from hookgen.doctor.findings import Id
-from hookgen.doctor.hook import Hook, Plugin, Scope, Source
+from hookgen.doctor import other_settings, plugins, shape
+from hookgen.doctor.hook import EnabledPlugin, Hook, HookFile, Scope
+from hookgen.doctor.lines import HookLine
 from recipes._runtime import worktree
 
 MANAGED_FOLDER = Path(
@@ -27,13 +28,25 @@ class Setup:
     # The nearest folder at or above `cwd` that has project settings.
     project: Path
     # Settings from the weakest to the strongest, then plugins.
-    sources: list[Source] = field(default_factory=list)
+    sources: list[HookFile] = field(default_factory=list)
     hooks: list[Hook] = field(default_factory=list)
     missing_plugins: list[str] = field(default_factory=list)
+    # The settings of Codex and Gemini CLI, and the hooks in them that are not hookgen's.
+    other_sources: list[HookFile] = field(default_factory=list)
+    other_hooks: list[Hook] = field(default_factory=list)
 
-    def holders(self, key: str) -> list[Source]:
+    @cached_property
+    def lines(self) -> dict[Hook, HookLine]:
+        """Each command hook that is not hookgen's, whose handlers have checks of their own."""
+        return {
+            hook: HookLine(hook, self.project, self.variables())
+            for hook in self.hooks + self.other_hooks
+            if hook.type == "command" and not hook.is_ours
+        }
+
+    def holders(self, key: str) -> list[HookFile]:
         """The settings in force that have the key, weakest first."""
-        loaded = (one for one in self.sources if not one.dropped and not one.plugin)
+        loaded = (source for source in self.sources if not source.dropped and not source.plugin)
         return [source for source in loaded if key in source.document.value]
 
     def merged_list(self, key: str) -> list[str] | None:
@@ -45,7 +58,7 @@ class Setup:
         values = [source.document.value[key] for source in self.holders(key)]
         return {k: v for value in values if isinstance(value, dict) for k, v in value.items()}
 
-    def enabling(self, plugin: str) -> list[Source]:
+    def enabling(self, plugin: str) -> list[HookFile]:
         """The settings in force that enable a plugin, weakest first."""
         return [
             source
@@ -54,15 +67,17 @@ class Setup:
             and listed.get(plugin)
         ]
 
-    def switched_on(self, key: str) -> Source | None:
+    def switched_on(self, key: str) -> HookFile | None:
         """The file whose `true` for the key wins."""
         holders = self.holders(key)
         return holders[-1] if holders and holders[-1].document.value[key] is True else None
 
-    def off_because(self, hook: Hook) -> Id | None:
+    def off_because(self, hook: Hook) -> str | None:
         """The id of the finding that keeps a hook from loading, if there is one."""
         if hook.source.dropped:
             return "file-dropped"
+        if hook.agent != "claude":
+            return None
         disabler = self.switched_on("disableAllHooks")
         if disabler and (disabler.scope == "managed" or not self._is_managed(hook)):
             return "hooks-disabled"
@@ -76,20 +91,12 @@ class Setup:
         from_settings = {name: str(value) for name, value in self.merged_object("env").items()}
         return {**os.environ, **from_settings}
 
-    def environment(self, hook: Hook) -> dict[str, str]:
-        return self.variables() | self.placeholders(hook)
-
-    def placeholders(self, hook: Hook) -> dict[str, str]:
-        plugin = hook.source.plugin
-        for_plugin = {"CLAUDE_PLUGIN_ROOT": str(plugin.root)} if plugin else {}
-        return {"CLAUDE_PROJECT_DIR": str(self.project), **for_plugin}
-
     def _is_managed(self, hook: Hook) -> bool:
         if hook.source.plugin is None:
             return hook.source.scope == "managed"
         return any(source.scope == "managed" for source in self.enabling(hook.source.plugin.id))
 
-    def load(self, path: Path, scope: Scope, plugin: Plugin | None = None) -> None:
+    def load(self, path: Path, scope: Scope, plugin: EnabledPlugin | None = None) -> None:
         source, hooks = shape.load(path, scope, plugin)
         self.sources.append(source)
         self.hooks += hooks
@@ -102,6 +109,9 @@ def read(cwd: Path) -> Setup:
     for plugin in _enabled_plugins(setup):
         for path in plugins.hook_files(plugin):
             setup.load(path, "plugin", plugin)
+    for source in other_settings.files(setup.project):
+        setup.other_sources.append(source)
+        setup.other_hooks += other_settings.hooks(source)
     return setup
 
 
@@ -132,7 +142,7 @@ def _settings_files(project: Path) -> dict[Path, Scope]:
     return files | dict.fromkeys(managed, "managed")
 
 
-def _enabled_plugins(setup: Setup) -> Iterator[Plugin]:
+def _enabled_plugins(setup: Setup) -> Iterator[EnabledPlugin]:
     enabled = setup.merged_object("enabledPlugins")
     store = Path(
         os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or paths.client_folder() / "plugins"
@@ -143,4 +153,4 @@ def _enabled_plugins(setup: Setup) -> Iterator[Plugin]:
         else:
             setup.missing_plugins.append(id)
     for folder in dict.fromkeys([paths.client_folder(), setup.project / ".claude"]):
-        yield from (one for one in plugins.in_skills(folder) if enabled.get(one.id, True))
+        yield from (plugin for plugin in plugins.in_skills(folder) if enabled.get(plugin.id, True))

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hookgen import documents
 from hookgen.agents.events import EVENTS, HANDLER_TYPES, UNDOCUMENTED_EVENTS
 from hookgen.doctor import document
 from hookgen.doctor.document import Document
-from hookgen.doctor.findings import Finding, Id, Level, Place
-from hookgen.doctor.hook import Hook, Plugin, Scope, Source
-from hookgen.doctor.known import client_schemas, settings_schema
+from hookgen.doctor.findings import Fault, Level, Place
+from hookgen.doctor.hook import EnabledPlugin, Hook, HookFile, Scope
 from hookgen.documents import Unreadable
 from hookgen.errors import HookgenError
 from hookgen.schemas import Key, likely_meant, violations
@@ -25,30 +26,45 @@ _NESTING = (
 )
 
 
-def load(path: Path, scope: Scope, plugin: Plugin | None = None) -> tuple[Source, list[Hook]]:
+@cache
+def client_schemas() -> dict[str, Any]:
+    """Return what Claude Code is known to accept: its settings, its handlers and its tools."""
+    return documents.read_yaml(Path(__file__).with_name("client.yml"), documents.FAST_YAML)
+
+
+@cache
+def settings_schema() -> dict[str, Any]:
+    schemas = client_schemas()
+    plain = {key: kind["schema"] for kind in schemas["plain_settings"] for key in kind["keys"]}
+    return {"properties": {**plain, **schemas["settings"]}}
+
+
+def load(
+    path: Path, scope: Scope, plugin: EnabledPlugin | None = None
+) -> tuple[HookFile, list[Hook]]:
     """The file, and its well-formed hooks, even if the client drops it for another reason."""
     try:
-        source = Source(scope, document.read(path), plugin)
+        source = HookFile(scope, document.read(path), plugin)
     except Unreadable as error:
         problem = (
             f"The file {error.cause}, so Claude Code ignores the whole file and all its hooks."
         )
         fix = "Make it plain JSON, in UTF-8."
-        finding = Finding("error", "file-dropped", Place(path, error.line), problem, fix)
-        return Source(scope, Document(path, {}), plugin, True, [finding]), []
+        finding = Fault("error", "file-dropped", Place(path, error.line), problem, fix)
+        return HookFile(scope, Document(path, {}), plugin, True, [finding]), []
     return source, list(_Loader(source).hooks())
 
 
 def require_loadable(path: Path) -> None:
     """Refuse settings that the client would drop: hooks put there would never run."""
-    for finding in load(path, "project")[0].findings:
+    for finding in load(path, "project")[0].faults:
         if finding.id == "file-dropped":
             place = f"{path}, line {finding.place.line or 1}"
             raise HookgenError(f"{place}: {finding.problem} {finding.fix} Nothing was written.")
 
 
 class _Loader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: HookFile) -> None:
         self.source = source
         self.value = source.document.value
         self.is_manifest = source.path.name == "plugin.json"
@@ -177,7 +193,7 @@ class _Loader:
             fix = fix or "Claude Code ignores it, unless it is newer than hookgen."
             self._add("note", "unknown-key", key, problem, fix)
 
-    def _fault(self, id: Id, key: Key, problem: str, fix: str, fatal: bool) -> None:
+    def _fault(self, id: str, key: Key, problem: str, fix: str, fatal: bool) -> None:
         # The client keeps what it can of an administrator's file.
         if fatal and self.source.scope != "managed":
             self.source.dropped = True
@@ -186,9 +202,9 @@ class _Loader:
         else:
             self._add("error", id, key, f"{problem}, so Claude Code skips this entry.", fix)
 
-    def _add(self, level: Level, id: Id, key: Key, problem: str, fix: str) -> None:
+    def _add(self, level: Level, id: str, key: Key, problem: str, fix: str) -> None:
         place = self.source.document.place(key)
-        self.source.findings.append(Finding(level, id, place, problem, fix))
+        self.source.faults.append(Fault(level, id, place, problem, fix))
 
 
 def _is_hooks_slip(name: str) -> bool:

@@ -15,7 +15,7 @@ from hookgen.terminal.prompts import Prompts
 
 
 @dataclass(frozen=True)
-class Place:
+class Destination:
     """An installation, and what must be done to git for its files to be committed."""
 
     target: Installation
@@ -42,18 +42,18 @@ def existing_or_new(folder: Path | None, scope: Scope | None) -> Installation:
 
 def in_git(
     target: Installation, prompts: Prompts, *, unignore: bool, git_init: bool | None
-) -> Place:
+) -> Destination:
     """Hooks that git ignores reach no teammate, and `copier update` would delete them."""
     if not isinstance(target, Project):
-        return Place(target)
+        return Destination(target)
     if not git.top(target.root):
         if git_init is None and not prompts.silent:
             git_init = prompts.confirm("This is not a git repository. Run git init?")
-        return Place(target, git_init=bool(git_init))
+        return Destination(target, git_init=bool(git_init))
     target.check(target.folder)
     rule = ignores.hiding_rule(target)
     if not rule or unignore:
-        return Place(target, unignore=bool(rule) or ignores.is_unignored(target))
+        return Destination(target, unignore=bool(rule) or ignores.is_unignored(target))
     problem = f"Git ignores .claude/hookgen/ ({rule}), so the hooks could not be committed."
     if prompts.silent:
         raise HookgenError(
@@ -67,8 +67,8 @@ def in_git(
         "project": "Share them: add exceptions to .gitignore",
     }
     if prompts.one("What should happen?", ways, "local") == "local":
-        return Place(installation.at("local", target.root))
-    return Place(target, unignore=True)
+        return Destination(installation.at("local", target.root))
+    return Destination(target, unignore=True)
 
 
 def offered_marketplace(template: Template, prompts: Prompts) -> str:

@@ -1,12 +1,11 @@
 """What `init` prints: what it found, and afterwards what to mind and to do next."""
 
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hookgen import git
+from hookgen import git, process
 from hookgen.bundle.catalogue import Answers
 from hookgen.install import neighbours
 from hookgen.install.plan import Plan
@@ -34,7 +33,7 @@ def interpreter(answers: Answers, given: Answers) -> None:
     named = answers.get("python") or _PYTHONS[0]
     if "python" not in given and named not in _PYTHONS:
         ui.note(f"The answers say to start the hooks with {named}, which was not tried.")
-    elif not any(map(_starts_python, _PYTHONS if named == _PYTHONS[0] else [named])):
+    elif not any(map(process.python_behind, _PYTHONS if named == _PYTHONS[0] else [named])):
         ui.note(f"{named} does not start Python 3.9 or newer here: no hook will run.")
 
 
@@ -94,15 +93,3 @@ def _program() -> str:
     if script.name == "__main__.py":
         return f"{ui.quoted(sys.executable)} -m hookgen"
     return ui.quoted(script)
-
-
-def _starts_python(command: str) -> bool:
-    """Windows has a `python3` that only opens its store, so being on PATH is not enough."""
-    check = [command, "-I", "-S", "-c", "import sys; print(sys.version_info >= (3, 9))"]
-    try:
-        done = subprocess.run(
-            check, stdin=subprocess.DEVNULL, capture_output=True, timeout=10, check=False
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return done.stdout.strip() == b"True"

@@ -8,8 +8,7 @@ from hookgen.doctor import lines
 from hookgen.doctor.checks import bashisms
 from hookgen.doctor.checks.http import is_allowed
 from hookgen.doctor.document import Document
-from hookgen.doctor.hook import Hook, Source
-from hookgen.doctor.setup import Setup
+from hookgen.doctor.hook import Hook, HookFile
 from tests.support.doctor import (
     SCRIPT,
     command,
@@ -252,9 +251,9 @@ def test_a_bash_script_that_sh_runs(project, first_line, runner, numbers):
 
 @given(st.lists(st.text("a /'\"$\\;|&#<({}~\n", max_size=6), max_size=5))
 def test_arguments_reach_the_program_as_they_are_written(arguments):
-    source = Source("project", Document(Path("settings.json"), {}))
+    source = HookFile("project", Document(Path("settings.json"), {}))
     hook = Hook(source, (), "Stop", "", command("a", args=arguments))
-    [call] = lines.parsed(hook, Setup(Path("/"), Path("/"))).calls
+    [call] = lines.HookLine(hook, Path("/"), {}).parsed.calls
     assert call.args == arguments
 
 

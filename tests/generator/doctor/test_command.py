@@ -1,11 +1,10 @@
 import json
 import re
-from typing import get_args
 
 import pytest
 
-from hookgen.doctor.findings import Id
-from tests.support.doctor import SETTINGS, command, http, on
+from hookgen.doctor import report
+from tests.support.doctor import SETTINGS, command, documented_ids, examine, http, on, write_script
 from tests.support.project import CLAUDE
 from tests.support.template import ROOT
 
@@ -56,10 +55,10 @@ def test_json_has_its_documented_shape_and_a_warning_exits_0(project):
     ]
 
 
-def test_the_manual_lists_every_id():
-    manual = (ROOT / "docs" / "doctor.md").read_text()
-    section = manual[manual.index("## Findings") : manual.index("## JSON output")]
-    assert tuple(re.findall(r"(?m)^\| `(\S+)` \|", section)) == get_args(Id)
+def test_every_id_in_the_manual_can_be_reported():
+    """`tests.support.doctor.examine` checks the reverse."""
+    source = "".join(file.read_text() for file in (ROOT / "generator").rglob("*.py"))
+    assert [id for id in documented_ids() if f'"{id}"' not in source] == []
 
 
 @pytest.mark.parametrize("arguments", [["--live"], ["--claude", "nowhere"]])
@@ -67,3 +66,24 @@ def test_a_client_that_is_needed_and_missing(project, arguments):
     done = project.hookgen("doctor", *arguments, check=False)
     assert done.returncode == 1
     assert "--claude" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("handler", "shown"),
+    [
+        (command("false -H 'Authorization: Bearer T0K3N' https://a.example/T0K3N"), "false"),
+        (command("KEY=T0K3N sh ./alert.sh T0K3N | cat"), "alert.sh, cat"),
+        (command("sh -c './alert.sh --to=T0K3N'"), "alert.sh"),
+        (command("./alert.sh", args=["T0K3N"]), "alert.sh"),
+        (command("curl https://a.example/T0K3N", args=[]), "curl"),
+        (command("$env:KEY='T0K3N'; alert", shell="powershell"), "a command"),
+        (command("KEY=T0K3N alert 'unclosed"), "a command"),
+    ],
+)
+def test_no_argument_of_a_hook_is_shown(project, handler, shown, capsys):
+    write_script(project, "alert.sh", '#!/bin/sh\necho "cannot use $1" >&2; exit 3\n')
+    result = examine(project.write({SETTINGS: on("Stop", handler)}), run_hooks=True)
+    report.show_hooks(result)
+    report.show_findings(result)
+    assert "T0K3N" not in capsys.readouterr().out + str(report.as_json(result))
+    assert report.as_json(result)["hooks"][0]["runs"] == shown

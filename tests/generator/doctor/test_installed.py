@@ -6,7 +6,7 @@ import pytest
 from hookgen import BUNDLE
 from hookgen.bundle.catalogue import Catalogue
 from hookgen.live import probes, stage
-from tests.support.doctor import SETTINGS, command, examine, faults, findings, on, write_script
+from tests.support.doctor import SETTINGS, examine, faults, findings, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
 pytestmark = pytest.mark.usefixtures("forked")
@@ -194,15 +194,6 @@ def test_the_interpreter(project, script, expected):
     for name in ("python3", "python", "py"):
         write_script(project, project.bin / name, f"#!/bin/sh\n{script}\n")
     assert faults(project) == expected
-
-
-def test_a_shim_is_slow_for_a_handler_that_starts_it_each_time(project):
-    (project.bin / "python3").unlink()
-    shim = f'#!/bin/sh\nsleep 0.15; exec {HOOK_PYTHON} "$@"\n'
-    write_script(project, project.bin / "python3", shim)
-    arguments = ["-c", "from recipes._runtime.main import main; main()", HOOKS, "Stop"]
-    found = faults(project, on("Stop", command("python3", args=arguments)))
-    assert "warning interpreter-slow" in found
 
 
 def test_a_personal_value_in_a_file_that_git_tracks(project):

@@ -1,4 +1,4 @@
-"""Checks of anyone's hooks. Each module's `check(setup)` yields findings, and runs no hook."""
+"""Checks of anyone's hooks. Each module's `check` yields faults, and runs no hook."""
 
 from collections.abc import Iterator
 
@@ -10,12 +10,17 @@ from hookgen.doctor.checks import (
     http,
     loading,
     matchers,
+    other_agents,
     variables,
 )
-from hookgen.doctor.findings import Finding
+from hookgen.doctor.findings import Fault
 from hookgen.doctor.setup import Setup
 
 
-def run(setup: Setup) -> Iterator[Finding]:
-    for module in (loading, matchers, handlers, http, files, bashisms, variables, duplicates):
+def run(setup: Setup) -> Iterator[Fault]:
+    for module in (loading, matchers, handlers, http, other_agents):
         yield from module.check(setup)
+    for line in setup.lines.values():
+        for check in (files.check, bashisms.check, variables.check):
+            yield from check(line)
+    yield from duplicates.check(setup)

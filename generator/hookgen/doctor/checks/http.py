@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hookgen.doctor.findings import Finding
+from hookgen.doctor.findings import Fault
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup
 
@@ -12,14 +12,14 @@ _URL = re.compile(r"(?:([^:/]*)://)?(?:[^/@]*@)?(\[.*?\]|[^/:?#]*)(?::([^/?#]*))
 _USUAL_PORTS = {"http": "80", "https": "443"}
 
 
-def check(setup: Setup) -> Iterator[Finding]:
+def check(setup: Setup) -> Iterator[Fault]:
     patterns = setup.merged_list("allowedHttpHookUrls")
     for hook in (hook for hook in setup.hooks if hook.type == "http"):
         url = hook.handler["url"]
         if patterns is not None and not any(is_allowed(url, pattern) for pattern in patterns):
             problem = "The URL matches nothing in allowedHttpHookUrls, so it is never called."
             fix = f'Add "{origin(url)}/*" to allowedHttpHookUrls.'
-            yield hook.finding("error", "url-not-allowed", "url", problem, fix)
+            yield hook.fault("error", "url-not-allowed", "url", problem, fix)
         yield from _headers(hook, setup)
 
 
@@ -52,7 +52,7 @@ def _parts(url: str) -> tuple[str, str, str, str]:
     return scheme.lower(), host.lower().rstrip("."), port, path
 
 
-def _headers(hook: Hook, setup: Setup) -> Iterator[Finding]:
+def _headers(hook: Hook, setup: Setup) -> Iterator[Fault]:
     allowlists = {
         "the hook's allowedEnvVars": hook.handler.get("allowedEnvVars", []),
         "httpHookAllowedEnvVars": setup.merged_list("httpHookAllowedEnvVars"),
@@ -64,4 +64,4 @@ def _headers(hook: Hook, setup: Setup) -> Iterator[Finding]:
                 if names is not None and name not in names:
                     problem = f"${name} is not in {title}, so {header} is sent without it."
                     fix = f'Add "{name}" to {title}.'
-                    yield Finding("error", "header-variable-not-allowed", place, problem, fix)
+                    yield Fault("error", "header-variable-not-allowed", place, problem, fix)

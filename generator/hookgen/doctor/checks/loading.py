@@ -4,15 +4,14 @@ import os
 from collections.abc import Iterator
 
 from hookgen import paths
-from hookgen.agents import launcher
 from hookgen.doctor import shape
-from hookgen.doctor.findings import Finding, Level, Place
+from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.doctor.setup import Setup, projects_around
 
 
-def check(setup: Setup) -> Iterator[Finding]:
-    for source in setup.sources:
-        yield from source.findings
+def check(setup: Setup) -> Iterator[Fault]:
+    for source in setup.sources + setup.other_sources:
+        yield from source.faults
     yield from _disabled(setup)
     yield from _managed_only(setup)
     yield from _subfolder(setup)
@@ -20,21 +19,21 @@ def check(setup: Setup) -> Iterator[Finding]:
     for id in setup.missing_plugins:
         place = setup.enabling(id)[-1].document.place(("enabledPlugins", id))
         problem = f"The plugin {id} is enabled but not installed, so its hooks are not checked."
-        yield Finding("note", "plugin-missing", place, problem, f"Run: claude plugin install {id}")
+        yield Fault("note", "plugin-missing", place, problem, f"Run: claude plugin install {id}")
 
 
-def _disabled(setup: Setup) -> Iterator[Finding]:
+def _disabled(setup: Setup) -> Iterator[Fault]:
     if source := setup.switched_on("disableAllHooks"):
         place = source.document.place(["disableAllHooks"])
         fix = "Ask your administrator." if source.scope == "managed" else "Remove the key."
-        yield Finding("error", "hooks-disabled", place, "disableAllHooks turns hooks off.", fix)
+        yield Fault("error", "hooks-disabled", place, "disableAllHooks turns hooks off.", fix)
     for name in ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"):
         if os.environ.get(name, "").lower() in ("1", "true"):
             problem = f"{name} is set in this shell, and turns hooks off."
-            yield Finding("error", "hooks-disabled", Place(), problem, f"Run: unset {name}")
+            yield Fault("error", "hooks-disabled", Place(), problem, f"Run: unset {name}")
 
 
-def _managed_only(setup: Setup) -> Iterator[Finding]:
+def _managed_only(setup: Setup) -> Iterator[Fault]:
     source = setup.switched_on("allowManagedHooksOnly")
     if source is None:
         return
@@ -47,25 +46,25 @@ def _managed_only(setup: Setup) -> Iterator[Finding]:
         problem = "allowManagedHooksOnly lets only your organization's hooks run."
         fix = "Ask your administrator to enable yours as a managed plugin."
     place = source.document.place(["allowManagedHooksOnly"])
-    yield Finding(level, "managed-hooks-only", place, problem, fix)
+    yield Fault(level, "managed-hooks-only", place, problem, fix)
 
 
-def _subfolder(setup: Setup) -> Iterator[Finding]:
+def _subfolder(setup: Setup) -> Iterator[Fault]:
     here = setup.cwd / ".claude" / "settings.json"
-    is_wired = any(one.source.path == here and launcher.is_ours(one.handler) for one in setup.hooks)
+    is_wired = any(hook.source.path == here and hook.is_ours for hook in setup.hooks)
     for folder in projects_around(setup.cwd):
         file = folder / ".claude" / "settings.json"
         hooks = shape.load(file, "project")[1] if folder != setup.cwd else []
         # `init` can wire a package's folder to the hookgen of the project around it.
-        if any(not (is_wired and launcher.is_ours(hook.handler)) for hook in hooks):
+        if any(not (is_wired and hook.is_ours) for hook in hooks):
             # A package with settings of its own is a place where people mean to start.
             level: Level = "warning" if folder == setup.project else "note"
             problem = "Started in this subfolder, Claude Code does not load the project's hooks."
             fix = f"Start it in {paths.shown(folder)}, or install the hooks with --scope user."
-            yield Finding(level, "subfolder", Place(file), problem, fix)
+            yield Fault(level, "subfolder", Place(file), problem, fix)
 
 
-def _stray_files(setup: Setup) -> Iterator[Finding]:
+def _stray_files(setup: Setup) -> Iterator[Fault]:
     """Tutorials put hooks in files that the client reads only in a plugin."""
     read = {source.path for source in setup.sources}
     for name in ("hooks.json", "hooks/hooks.json"):
@@ -73,4 +72,4 @@ def _stray_files(setup: Setup) -> Iterator[Finding]:
         if file not in read and not setup.hooks and shape.load(file, "project")[1]:
             problem = "Claude Code does not read hooks from this file."
             fix = "Move them into .claude/settings.json."
-            yield Finding("warning", "file-not-read", Place(file), problem, fix)
+            yield Fault("warning", "file-not-read", Place(file), problem, fix)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hookgen.agents.events import EVENTS, EventKind
-from hookgen.doctor.findings import Finding, Level
+from hookgen.doctor.findings import Fault, Level
 from hookgen.doctor.hook import Hook, expression
-from hookgen.doctor.known import client_schemas
 from hookgen.doctor.setup import Setup
+from hookgen.doctor.shape import client_schemas
 from hookgen.schemas import likely_meant
 
 _ARGUMENTS = 'A matcher sees only the name. Match the tool, and filter with "if": "Bash(git *)".'
@@ -24,7 +24,7 @@ class _Miss:
     certain: bool = True
 
 
-def check(setup: Setup) -> Iterator[Finding]:
+def check(setup: Setup) -> Iterator[Fault]:
     for hook in setup.hooks:
         kind = EVENTS.get(hook.event)
         if kind is None or hook.matches_all:
@@ -32,12 +32,12 @@ def check(setup: Setup) -> Iterator[Finding]:
         if not kind.takes_matcher:
             problem = f'{hook.event} ignores its matcher "{hook.matcher}", and always runs.'
             fix = "Remove the matcher, and filter in the hook itself."
-            yield Finding("warning", "matcher-ignored", hook.matcher_place, problem, fix)
+            yield Fault("warning", "matcher-ignored", hook.matcher_place, problem, fix)
         elif hook.event != "FileChanged":
             yield from _judged(hook, kind)
 
 
-def _judged(hook: Hook, kind: EventKind) -> Iterator[Finding]:
+def _judged(hook: Hook, kind: EventKind) -> Iterator[Fault]:
     known = client_schemas()["tools"] if kind.matches == "tool" else kind.values
     names = hook.exact_names
     if names is not None:
@@ -48,17 +48,17 @@ def _judged(hook: Hook, kind: EventKind) -> Iterator[Finding]:
         except re.error as error:
             problem = f'The matcher "{hook.matcher}" is not a regular expression ({error.msg}).'
             fix = _ARGUMENTS if kind.matches == "tool" else "Write names joined by |."
-            yield Finding("error", "matcher-never-matches", hook.matcher_place, problem, fix)
+            yield Fault("error", "matcher-never-matches", hook.matcher_place, problem, fix)
             return
         misses = [_missed_pattern(part, kind, known) for part in _alternatives(hook.matcher)]
     for miss in filter(None, misses):
         yield _reported(hook, miss, others_match=not all(misses))
 
 
-def _reported(hook: Hook, miss: _Miss, others_match: bool) -> Finding:
+def _reported(hook: Hook, miss: _Miss, others_match: bool) -> Fault:
     if not miss.certain:
         problem = f'"{miss.text}" matches nothing that hookgen knows for {hook.event}.'
-        return Finding("note", "matcher-unknown", hook.matcher_place, problem, miss.fix)
+        return Fault("note", "matcher-unknown", hook.matcher_place, problem, miss.fix)
     level: Level = "error"
     problem = f'The matcher "{miss.text}" can match nothing, so the hook never runs.'
     if others_match:
@@ -66,7 +66,7 @@ def _reported(hook: Hook, miss: _Miss, others_match: bool) -> Finding:
         level = "note" if covered else "warning"
         problem = f'"{miss.text}" in the matcher can match nothing.'
         miss = _Miss(miss.text, "Remove it.") if covered else miss
-    return Finding(level, "matcher-never-matches", hook.matcher_place, problem, miss.fix)
+    return Fault(level, "matcher-never-matches", hook.matcher_place, problem, miss.fix)
 
 
 def _tool_meant(name: str) -> str | None:

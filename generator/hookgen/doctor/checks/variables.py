@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from hookgen.agents import launcher
-from hookgen.doctor import lines
-from hookgen.doctor.findings import Finding, Level, Place
+from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.doctor.hook import Hook
-from hookgen.doctor.launches import launches, scripts
-from hookgen.doctor.setup import Setup
+from hookgen.doctor.lines import GIT_TOP, VARIABLE, HookLine, unexpanded
 
 # Tutorials read the event from these. The client sends it on stdin, and sets none of them.
 _INVENTED = re.compile(
@@ -25,13 +22,10 @@ _WITH_ENV_FILE = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
 _FROM_STDIN = "Read the event from stdin, as in: jq -r '.tool_input.file_path'"
 
 
-def check(setup: Setup) -> Iterator[Finding]:
-    for hook in setup.hooks:
-        if hook.type != "command" or launcher.is_ours(hook.handler):
-            continue
-        yield from _never_set(hook, setup)
-        yield from _not_expanded(hook, setup)
-        yield from _in_scripts(hook, setup)
+def check(line: HookLine) -> Iterator[Fault]:
+    yield from _never_set(line)
+    yield from _not_expanded(line)
+    yield from _in_scripts(line)
 
 
 def _is_assigned(name: str, text: str) -> bool:
@@ -39,17 +33,15 @@ def _is_assigned(name: str, text: str) -> bool:
     return re.search(pattern, text) is not None
 
 
-def _never_set(hook: Hook, setup: Setup) -> Iterator[Finding]:
-    line = lines.plain_text(hook)
-    provided = setup.environment(hook)
-    for use in lines.VARIABLE.finditer(line):
+def _never_set(line: HookLine) -> Iterator[Fault]:
+    for use in VARIABLE.finditer(line.text):
         name = use["name"]
         has_fallback = bool(re.match(r":?[-=+]", use["rest"] or ""))
-        fix = _why_unset(name, hook, has_fallback)
-        if fix and name not in provided and not _is_assigned(name, line):
+        fix = _why_unset(name, line.hook, has_fallback)
+        if fix and name not in line.environment and not _is_assigned(name, line.text):
             level: Level = "warning" if has_fallback else "error"
-            problem = f"Claude Code never sets ${name} for this hook, so it is empty."
-            yield hook.finding(level, "variable-never-set", "command", problem, fix)
+            problem = f"{line.hook.title} never sets ${name} for this hook, so it is empty."
+            yield line.fault(level, "variable-never-set", problem, fix)
 
 
 def _why_unset(name: str, hook: Hook, has_fallback: bool) -> str:
@@ -59,6 +51,8 @@ def _why_unset(name: str, hook: Hook, has_fallback: bool) -> str:
         return _FROM_STDIN
     if has_fallback:
         return ""
+    if name == "CLAUDE_PROJECT_DIR":
+        return f"Write {GIT_TOP}."
     if name in ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA") and not hook.source.plugin:
         return "Only a plugin's hooks have it. Write $CLAUDE_PROJECT_DIR."
     if name == "CLAUDE_ENV_FILE" and hook.event not in _WITH_ENV_FILE:
@@ -66,26 +60,25 @@ def _why_unset(name: str, hook: Hook, has_fallback: bool) -> str:
     return ""
 
 
-def _not_expanded(hook: Hook, setup: Setup) -> Iterator[Finding]:
-    for launch in launches(hook, setup):
-        for use in lines.unexpanded(launch.word):
+def _not_expanded(line: HookLine) -> Iterator[Fault]:
+    for launch in line.launches:
+        for use in unexpanded(launch.word):
             problem = f"{use} is not expanded inside single quotes, so the path is wrong."
             fix = "Use double quotes."
-            if "args" in hook.handler and len(lines.parsed(hook, setup).scripts) == 1:
+            if line.has_args and len(line.parsed.scripts) == 1:
                 problem = f'With "args" there is no shell, and {use} is not expanded.'
                 fix = "Only ${CLAUDE_PROJECT_DIR} and ${CLAUDE_PLUGIN_ROOT} are, spelled just so."
-            yield hook.finding("error", "variable-not-expanded", "command", problem, fix)
+            yield line.fault("error", "variable-not-expanded", problem, fix)
 
 
-def _in_scripts(hook: Hook, setup: Setup) -> Iterator[Finding]:
-    provided = setup.environment(hook)
-    for path, text in scripts(hook, setup).items():
+def _in_scripts(line: HookLine) -> Iterator[Fault]:
+    for path, text in line.scripts.items():
         uses = [use for use in _READ_IN_SCRIPT.finditer(text) if _INVENTED.fullmatch(use[1])]
         for name, use in {use[1]: use for use in reversed(uses)}.items():
-            if name not in provided and not _is_assigned(name, f"{lines.plain_text(hook)}\n{text}"):
+            if name not in line.environment and not _is_assigned(name, f"{line.text}\n{text}"):
                 place = Place(path, text.count("\n", 0, use.start()) + 1)
                 # A script that also reads its input keeps the variable as a fallback.
                 level: Level = "note" if re.search(r"stdin|\$\(cat\)|\bjq\b", text) else "warning"
-                problem = f"Claude Code never sets ${name}, so it is empty."
-                fix = _why_unset(name, hook, has_fallback=False)
-                yield Finding(level, "variable-never-set", place, problem, fix)
+                problem = f"{line.hook.title} never sets ${name}, so it is empty."
+                fix = _why_unset(name, line.hook, has_fallback=False)
+                yield Fault(level, "variable-never-set", place, problem, fix)

@@ -9,7 +9,7 @@ from hookgen.bundle import packed, source
 from hookgen.bundle.render import render
 from hookgen.bundle.source import trust
 from hookgen.bundle.source.template import Template, read_files, scratch_folder, write_files
-from hookgen.doctor.findings import Finding, Place
+from hookgen.doctor.findings import Fault, Place
 from hookgen.doctor.installed.copy import Copy
 from hookgen.errors import HookgenError
 from hookgen.install import installation
@@ -19,7 +19,7 @@ _DIAGNOSES = "recipes/*/diagnose.py"
 _ACTING = (packed.NAME, "recipes/", "hooks/", "defaults.json")
 
 
-def check(copy: Copy) -> Iterator[Finding]:
+def check(copy: Copy) -> Iterator[Fault]:
     if runnable(copy) is None:
         problem = (
             "These hooks are not the ones that this hookgen writes: they are edited, or from "
@@ -27,11 +27,11 @@ def check(copy: Copy) -> Iterator[Finding]:
             "was left out."
         )
         fix = f"{BY_REQUEST}. For this version's hooks, run: hookgen update"
-        yield Finding("warning", "not-tried", Place(copy.folder), problem, fix)
+        yield Fault("warning", "not-tried", Place(copy.folder), problem, fix)
     elif for_diagnoses(copy) == BUNDLE:
         for file in copy.folder.glob(_DIAGNOSES):
             problem = "This diagnosis is the project's code, so it was left out."
-            yield Finding("note", "not-tried", Place(file), problem, BY_REQUEST)
+            yield Fault("note", "not-tried", Place(file), problem, BY_REQUEST)
 
 
 def for_diagnoses(copy: Copy) -> Path:

@@ -95,7 +95,7 @@ class Copy:
         file = self.installation and self.installation.settings_file
         if self.installation and self.installation.is_shared:
             file = self.setup.project / ".claude" / "settings.json"
-        ours = (hook for hook in self.setup.hooks if launcher.is_ours(hook.handler))
+        ours = (hook for hook in self.setup.hooks if hook.is_ours)
         return [hook for hook in ours if hook.source.path == (file or self.folder / HOOKS_FILE)]
 
     @property
@@ -141,7 +141,7 @@ def find(setup: Setup, *, by_request: bool) -> list[Copy]:
     # A marketplace's plugins have no settings, and the hooks of a project further up do not load.
     wired = [one for one in installation.discover(setup.cwd) if one.settings_file]
     here = [one for one in wired if not one.is_shared or _serves(one, setup.project)]
-    ours = (hook.source.plugin for hook in setup.hooks if launcher.is_ours(hook.handler))
+    ours = (hook.source.plugin for hook in setup.hooks if hook.is_ours)
     roots = dict.fromkeys(plugin.root for plugin in ours if plugin)
     return [Copy(setup, one.folder, one, by_request) for one in here] + [
         Copy(setup, root, None, by_request) for root in roots if (root / "defaults.json").exists()

@@ -8,13 +8,13 @@ from pathlib import Path
 from hookgen import paths
 from hookgen.bundle import inquiry
 from hookgen.doctor import caution
-from hookgen.doctor.findings import Finding, Place
+from hookgen.doctor.findings import Fault, Place
 from hookgen.doctor.installed import code
 from hookgen.doctor.installed.copy import Copy
 from hookgen.errors import HookgenError
 
 
-def check(copy: Copy) -> Iterator[Finding]:
+def check(copy: Copy) -> Iterator[Fault]:
     if not copy.config:
         return
     root = code.for_diagnoses(copy)
@@ -25,7 +25,7 @@ def check(copy: Copy) -> Iterator[Finding]:
             yield from findings
 
 
-def _diagnosed(copy: Copy, root: Path, recipe: str) -> list[Finding]:
+def _diagnosed(copy: Copy, root: Path, recipe: str) -> list[Fault]:
     project = copy.setup.project
     place = Place(project / ".claude" / "hookgen.json", key=recipe)
     distrusted = None if copy.by_request else caution.repository(project)
@@ -33,13 +33,13 @@ def _diagnosed(copy: Copy, root: Path, recipe: str) -> list[Finding]:
         reports = inquiry.ask(copy.folder, f"{recipe}.diagnose", project, root, distrusted)
     except inquiry.Refused as program:
         problem = f"The diagnosis of {recipe} was left out, as it starts the project's {program}."
-        return [Finding("note", "not-tried", place, problem, code.BY_REQUEST)]
+        return [Fault("note", "not-tried", place, problem, code.BY_REQUEST)]
     except HookgenError as error:
         fix = "Mend the other findings first. If there are none, run: hookgen update"
         place = Place(copy.folder)
-        return [Finding("error", "recipe-failed", place, str(error), fix)]
+        return [Fault("error", "recipe-failed", place, str(error), fix)]
     whose = f" (the copy in {paths.shown(copy.folder)})" if copy.is_portable else ""
     return [
-        Finding(one["level"], "recipe-problem", place, one["problem"] + whose, one["fix"])
+        Fault(one["level"], "recipe-problem", place, one["problem"] + whose, one["fix"])
         for one in reports
     ]

@@ -4,28 +4,28 @@ from collections.abc import Iterator
 
 from hookgen import git, paths
 from hookgen.doctor import document
-from hookgen.doctor.findings import Finding, Place
+from hookgen.doctor.findings import Fault, Place
 from hookgen.doctor.installed.copy import Copy
 from hookgen.terminal import ui
 
 
-def check(copy: Copy) -> Iterator[Finding]:
+def check(copy: Copy) -> Iterator[Fault]:
     yield from _guard_off(copy)
     yield from _trust(copy)
     yield from _ownership(copy)
 
 
-def _guard_off(copy: Copy) -> Iterator[Finding]:
+def _guard_off(copy: Copy) -> Iterator[Fault]:
     if "guard" not in copy.recipes:
         return
     if "guard" in copy.disabled:
         problem = "The guard is switched off, so no destructive command is stopped."
         fix = 'Remove "guard" from "disable". To drop one rule only, name it in guard.off.'
-        yield Finding("warning", "guard-off", _disabling(copy), problem, fix)
+        yield Fault("warning", "guard-off", _disabling(copy), problem, fix)
     elif "PreToolUse" not in copy.events_of("guard"):
         problem = "The guard is installed, but this file does not run it before tool calls."
         place = Place(copy.folder / "defaults.json", key="dispatch.PreToolUse")
-        yield Finding("error", "guard-off", place, problem, "Run: hookgen update --force")
+        yield Fault("error", "guard-off", place, problem, "Run: hookgen update --force")
 
 
 def _disabling(copy: Copy) -> Place:
@@ -36,7 +36,7 @@ def _disabling(copy: Copy) -> Place:
     return Place(copy.folder / "defaults.json", key="shipped.disable")
 
 
-def _trust(copy: Copy) -> Iterator[Finding]:
+def _trust(copy: Copy) -> Iterator[Fault]:
     users_file, shared_file, *_ = [*copy.layers, None]
     if reason := copy.config.get("untrusted"):
         problem = (
@@ -45,21 +45,21 @@ def _trust(copy: Copy) -> Iterator[Finding]:
             "do not run."
         )
         fix = "Nothing, if you meant it. To trust it, add its folder to trusted_folders."
-        yield Finding("note", "repository-untrusted", Place(users_file), problem, fix)
+        yield Fault("note", "repository-untrusted", Place(users_file), problem, fix)
     if options := copy.config.get("weakened"):
         problem = f"This repository's configuration weakens your guard: {', '.join(options)}."
         fix = (
             "Set those back in .claude/hookgen.local.json or, to follow only the repositories "
             "that you list, set trusted_folders in ~/.claude/hookgen.json."
         )
-        yield Finding("warning", "guard-weakened", Place(shared_file), problem, fix)
+        yield Fault("warning", "guard-weakened", Place(shared_file), problem, fix)
 
 
-def _ownership(copy: Copy) -> Iterator[Finding]:
+def _ownership(copy: Copy) -> Iterator[Fault]:
     tree = git.top(copy.setup.project)
     try:
         if tree:
-            git.run(tree, "rev-parse")
+            git.require_usable(tree)
     except git.GitFailed as error:
         # The key's name is the one part of git's message that is not translated.
         if "safe.directory" in str(error):
@@ -69,4 +69,4 @@ def _ownership(copy: Copy) -> Iterator[Finding]:
             )
             typed = ui.quoted(tree)
             fix = f"If you trust it, run: git config --global --add safe.directory {typed}"
-            yield Finding("error", "git-refuses", Place(tree), problem, fix)
+            yield Fault("error", "git-refuses", Place(tree), problem, fix)
