@@ -65,13 +65,13 @@ _TOOL_FOLDERS = (".", "appdata/", "library/")
 def is_secret(path: str) -> bool:
     """Whether a path is an environment file, a private key, credentials, or a folder of those."""
     folder, name = os.path.split(path.replace("\\", "/").rstrip("/").lower())
-    words = name.replace("-", ".").replace("_", ".").split(".")
+    words = _words(name)
     whole = f"/{folder}/{name}"
     if whole.endswith(_ENDINGS):
         return True
     if not _SHAREABLE.isdisjoint(words) and name not in _NAMES:
         return False
-    if _is_environment(name, words) or _is_key(name, words) or name in _NAMES:
+    if is_environment(name) or _is_key(name, words) or name in _NAMES:
         return True
     if os.path.basename(folder) in ("secrets", ".secrets") and name.endswith(".txt"):
         return True
@@ -131,7 +131,8 @@ def protecting(options: Options, path: str, option: str = "protect") -> str:
     from recipes._runtime import patterns
 
     pattern = patterns.selecting(options[option], path)
-    return "" if pattern and is_excepted(options, path) else pattern
+    is_allowed = {"rule": "protected-path", "path": path} in options.get("allow", ())
+    return "" if is_allowed or is_excepted(options, path) else pattern
 
 
 def is_excepted(options: Options, path: str) -> bool:
@@ -143,10 +144,16 @@ def is_excepted(options: Options, path: str) -> bool:
     return patterns.matches(options["except"], path)
 
 
-def _is_environment(name: str, words: list[str]) -> bool:
+def is_environment(path: str) -> bool:
+    """Whether a file is named like one that sets variables, such as `.env.local`."""
+    name = os.path.basename(path).lower()
     if name.startswith((".env.", ".env-", ".env_")):
-        return words[-1] not in _NOT_SETTINGS
-    return name.endswith(".env") or name == ".envrc.local"
+        return _words(name)[-1] not in _NOT_SETTINGS
+    return name.endswith(".env") or name in (".envrc.local", ".dev.vars")
+
+
+def _words(name: str) -> list[str]:
+    return name.replace("-", ".").replace("_", ".").split(".")
 
 
 def _is_key(name: str, words: list[str]) -> bool:

@@ -1,4 +1,5 @@
 name: _paths
 files:
   - __init__.py
+  - agreed.py
   - generated.py

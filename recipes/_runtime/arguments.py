@@ -18,6 +18,15 @@ def since(age: str) -> float:
     return time.time() - int(match[1]) * _SECONDS[match[2]]
 
 
+def confirmed() -> bool:
+    """Ask the user to go ahead. With no input to read, the answer is no."""
+    try:
+        return input("Go ahead? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        print()
+        return False
+
+
 class VerbParser(argparse.ArgumentParser):
     """Takes flags and names in any order, and a flag's value even if it starts with a dash."""
 

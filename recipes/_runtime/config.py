@@ -41,6 +41,20 @@ def read(path: str, parse: Callable[[bytes], object] = json.loads) -> Json:
     return value
 
 
+def parse_layer(raw: bytes, repairs: list[str]) -> object:
+    """Parse a file that a person typed: comments, trailing commas and repeated keys are taken."""
+    from recipes._runtime.merge import with_repeats
+
+    try:
+        return json.loads(raw, object_pairs_hook=with_repeats)
+    except json.JSONDecodeError as error:
+        from recipes._runtime import jsontext
+
+        repairs.append(f"line {error.lineno}: JSON allows no comment or trailing comma")
+        plain = jsontext.without_comments(jsontext.without_trailing_commas(error.doc))
+        return json.loads(plain, object_pairs_hook=with_repeats)
+
+
 def defaults(folder: str, problems: list[str]) -> Json:
     """The first layer, which also says which recipes each event runs."""
     path = os.path.join(folder, "defaults.json")
@@ -62,15 +76,19 @@ def user_folder() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser(os.path.join("~", ".claude"))
 
 
-def layer_files(project: str) -> dict[str, bool]:
-    """The files that lie over the defaults, in order, and whether each is personal."""
+def local_file(project: str) -> str:
     local = os.path.join(project, ".claude", "hookgen.local.json")
     if not os.path.exists(local) and worktree.is_linked(project):
         # Git does not copy an ignored file into a linked worktree.
         local = os.path.join(worktree.main_tree(project), ".claude", "hookgen.local.json")
+    return local
+
+
+def layer_files(project: str) -> dict[str, bool]:
+    """The files that lie over the defaults, in order, and whether each is personal."""
     files = {os.path.join(user_folder(), "hookgen.json"): True}
     files.setdefault(os.path.join(project, ".claude", "hookgen.json"), False)
-    files[local] = True
+    files[local_file(project)] = True
     return files
 
 
@@ -109,6 +127,14 @@ def layered(config: Json, folder: str, project: str, problems: list[str]) -> Jso
     }
 
 
+def alone(path: str, folder: str, problems: list[str]) -> Json:
+    """Return one file's options, checked and with their defaults, under no other layer."""
+    layers = _Layers({}, _schema(folder, problems), problems)
+    layers.add(path, layers.read(path), lambda: False)
+    _fill(layers.config, layers.schema)
+    return layers.config
+
+
 def is_plugin() -> bool:
     return bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))
 
@@ -134,8 +160,10 @@ class _Layers:
         self.unclear: list[str] = []
 
     def read(self, path: str) -> Json:
+        repairs: list[str] = []
         try:
-            layer = read(path, lambda raw: self._parse(path, raw))
+            layer = read(path, lambda raw: parse_layer(raw, repairs))
+            self.problems += [f"{path}, {repair}. The rest applies." for repair in repairs]
             layer.pop("$schema", None)
             if layer.pop("version", VERSION) not in (VERSION, str(VERSION), None):
                 raise BadInput(f"{path} is not version {VERSION}, the one that these hooks read")
@@ -144,22 +172,6 @@ class _Layers:
             self.unclear.append(str(error))
             return {}
         return layer if self.schema else {}
-
-    def _parse(self, path: str, raw: bytes) -> object:
-        from recipes._runtime.merge import with_repeats
-
-        try:
-            return json.loads(raw, object_pairs_hook=with_repeats)
-        except json.JSONDecodeError as error:
-            from recipes._runtime import jsontext
-
-            plain = jsontext.without_comments(jsontext.without_trailing_commas(error.doc))
-            value = json.loads(plain, object_pairs_hook=with_repeats)
-            self.problems.append(
-                f"{path}, line {error.lineno}: JSON allows no comment or trailing comma. "
-                "The rest of the file applies."
-            )
-            return value
 
     def add(self, path: str, layer: Json, is_personal: Callable[[], bool]) -> None:
         if layer:

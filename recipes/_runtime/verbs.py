@@ -38,6 +38,11 @@ VERBS = {
         "cli",
         "Run the gate's checks, which are the project's own commands.",
     ),
+    "allow": Verb(
+        "guard",
+        "allow",
+        "Add the narrowest exception for the last call that the guard stopped, or for a command.",
+    ),
     "explain": Verb(
         "guard",
         "cli",

@@ -13,6 +13,10 @@ def run(event: Event, options: Options) -> Decision | None:
     # Each stage is imported only by the events that need it, since this runs at every tool call.
     if event.name in ("PreToolUse", "PermissionRequest"):
         return _before_call(event, options)
+    if event.call_id:
+        from recipes._paths import agreed
+
+        agreed.note_end_of_call(event)
     answer = None
     if "@" in event.prompt:
         from recipes.guard import mentions
@@ -25,18 +29,17 @@ def run(event: Event, options: Options) -> Decision | None:
     return answer
 
 
-def _before_call(event: Event, options: Options) -> Decision | None:
+def _before_call(event: Event, options: Options) -> Decision:
     from recipes.guard import judging, planning
 
-    answer, warnings = judging.judge(planning.plan_of(event), event, options)
-    if event.config.get("unclear") and not (answer and answer.verdict):
-        reason = (
-            f"{event.config['unclear'][0]}. One of the guard's rules may be lost, so hookgen asks "
-            "about every call until that is fixed."
-        )
-        answer = (answer or Decision()).merged(Decision("ask", reason, rule="bad-config"))
-    if warnings:
+    judgement = judging.judge(planning.plan_of(event), event, options)
+    answer = judgement.answer
+    if answer.verdict:
+        from recipes.guard import stops
+
+        answer = stops.remember(judgement, event)
+    if judgement.warnings:
         from recipes.guard.house import reminders
 
-        return (answer or Decision()).merged(reminders.new_among(warnings, event))
+        answer = answer.merged(reminders.new_among(judgement.warnings, event))
     return answer

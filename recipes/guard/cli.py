@@ -7,13 +7,15 @@ import json
 import os
 import shlex
 
-from recipes._runtime import BadInput, Decision, Event, Json, Options, verbs
-from recipes._runtime.text import printable
+from recipes._runtime import BadInput, Event, Json, Options, verbs
+from recipes._runtime.text import counted, printable
 from recipes.guard import judging, planning
 from recipes.guard.effects.plan import Effect
-from recipes.guard.house.content import text_of
+from recipes.guard.effects.shell import readable
+from recipes.guard.house import drafts, faults
+from recipes.guard.house.lines import text_of
+from recipes.guard.house.rule import listed
 from recipes.guard.policy.places import targets
-from recipes.guard.policy.rules import readable
 
 _ANSWERS = {
     "pass": "The guard has no objection.",
@@ -21,35 +23,50 @@ _ANSWERS = {
     "ask": "The guard would ask you first.",
     "deny": "The guard would refuse it.",
 }
-_ABOUT_PATHS = ("protected-path", "secret-read", "secret-write")
+_ABOUT_PATHS = ("protected-path", "secret-read", "secret-write", "env-write")
 
 
 def main(given: argparse.Namespace, event: Event, options: Options) -> int:
+    options = drafts.applied(given, event, options)
+    if given.rules and given.command is None and not (given.file or given.tool):
+        return _try_examples(event, options)
     try:
-        call = Event("PreToolUse", {"cwd": event.cwd, **_call(given, event.cwd)}, event.folder)
+        call = planning.trial_call(event, *_call(given, event.cwd))
     except BadInput as error:
         raise verbs.BadUsage(str(error)) from None
-    call.config = event.config
     found = report(call, options)
     lines = [json.dumps(found, indent=2)] if given.json else map(printable, _screen(found, call))
     print("\n".join(lines))
     return 0
 
 
+def _try_examples(event: Event, options: Options) -> int:
+    found = faults.of_rules(event, options)
+    for _, problem, fix in found:
+        print(printable(f"{problem} {fix}"))
+    rules = listed(options)
+    tried = counted(sum(len(rule.stops) + len(rule.passes) for rule in rules), "example")
+    print(f"Tried {tried} of {counted(len(rules), 'rule')}: {counted(len(found), 'problem')}.")
+    return 1 if found else 0
+
+
 def report(call: Event, options: Options) -> Json:
+    """Return what `--json` prints."""
     plan = planning.plan_of(call)
-    answer, warnings = judging.judge(plan, call, options)
-    first = next((one for one in (answer, *warnings) if one and one.rule), Decision())
+    judgement = judging.judge(plan, call, options)
+    answer, warnings = judgement.answer, judgement.warnings
+    first = warnings[0] if warnings and not answer.rule else answer
     return {
         "decision": first.verdict or ("warn" if warnings else "pass"),
         "rule": first.rule or None,
         "reason": first.reason or first.context or None,
         "level": options["level"],
         "enabled": call.is_on("guard"),
-        "commands": [[readable(word) for word in (one.program, *one.args)] for one in plan.calls],
+        "commands": [list(map(readable, (run.program, *run.args))) for run in plan.calls],
         "effects": [_described(effect) for effect in plan.effects],
         "warnings": [warning.context for warning in warnings],
-        "messages": answer.message.splitlines() if answer else [],
+        "messages": answer.message.splitlines(),
+        "exceptions": judgement.exceptions,
     }
 
 
@@ -60,10 +77,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--content", metavar="TEXT", help="the lines that the edit adds")
     add("--tool", metavar="NAME", help="a call of this tool, such as Read or mcp__db__query")
     add("--input", metavar="JSON", default="{}", help="the tool's input")
+    drafts.add_argument(parser)
     add("--json", action="store_true", help="print one JSON object")
 
 
-def _call(given: argparse.Namespace, cwd: str) -> Json:
+def _call(given: argparse.Namespace, cwd: str) -> tuple[str, Json]:
     if given.command is None and not (given.file or given.tool):
         raise BadInput("give a COMMAND, --file PATH or --tool NAME")
     if (given.file and given.command is not None) or (given.content is not None and not given.file):
@@ -78,7 +96,7 @@ def _call(given: argparse.Namespace, cwd: str) -> Json:
         path = os.path.join(cwd, os.path.expanduser(given.file))
         after = "\n".join([*text_of(path).splitlines(), given.content or ""])
         fields = {"file_path": path, "content": after, **fields}
-    return {"tool_name": given.tool or ("Write" if given.file else "Bash"), "tool_input": fields}
+    return given.tool or ("Write" if given.file else "Bash"), fields
 
 
 def _described(effect: Effect) -> Json:
@@ -94,7 +112,7 @@ def _described(effect: Effect) -> Json:
 def _screen(found: Json, call: Event) -> list[str]:
     answer = [f"{found['decision']}: {_ANSWERS[found['decision']]} The level is {found['level']}."]
     answer += dict.fromkeys(filter(None, [found["reason"], *found["warnings"], *found["messages"]]))
-    if not found["rule"] and any(one["kind"] in ("risk", "delete") for one in found["effects"]):
+    if not found["rule"] and {"risk", "delete"} & {effect["kind"] for effect in found["effects"]}:
         answer.append("As things stand it would lose nothing that the rules in force protect.")
     if "guard" in call.config.get("disable", ()):
         answer.append("The guard is switched off here, so nothing is stopped.")
@@ -102,10 +120,10 @@ def _screen(found: Json, call: Event) -> list[str]:
         answer.append("The guard is not installed here, so nothing is stopped. Run: hookgen init")
     sections = {
         "Commands": [shlex.join(words) for words in found["commands"]],
-        "Effects": [_effect(one, call.cwd) for one in found["effects"]]
+        "Effects": [_effect(effect, call.cwd) for effect in found["effects"]]
         or ["none that it knows of"],
         "Answer": answer,
-        "To change it, in .claude/hookgen.json": _changes(found["rule"], call),
+        "To change it, in .claude/hookgen.json": _changes(found, call),
     }
     blocks = [
         ["", title, *(f"  {row}" for row in rows)] for title, rows in sections.items() if rows
@@ -120,10 +138,16 @@ def _effect(effect: Json, cwd: str) -> str:
     return f"{effect['kind']}  {paths}{' (recursive)' * effect['recursive']}"
 
 
-def _changes(rule: str | None, call: Event) -> list[str]:
-    if not rule:
+def _changes(found: Json, call: Event) -> list[str]:
+    if not found["rule"]:
         example = {"shell": '"command": "..."', "file": '"paths": ["..."]'}
         condition = example.get(call.kind, f'"tool": {json.dumps(call.tool)}')
         return [f'stop it: "guard": {{"rules": [{{{condition}, "reason": "..."}}]}}']
-    changes = [f'drop the rule: "guard": {{"off": [{json.dumps(rule)}]}}']
-    return changes + ['free one path: "guard": {"except": ["PATTERN"]}'] * (rule in _ABOUT_PATHS)
+    changes = []
+    if found["exceptions"]:
+        changes.append(f'allow only this: "guard": {json.dumps({"allow": found["exceptions"]})}')
+    if found["rule"] in _ABOUT_PATHS:
+        changes.append('free some paths: "guard": {"except": ["PATTERN"]}')
+    if found["rule"] != "bad-config":
+        changes.append(f'drop the rule: "guard": {{"off": [{json.dumps(found["rule"])}]}}')
+    return changes

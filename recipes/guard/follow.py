@@ -157,9 +157,10 @@ class Follower(Shell):
                     call.touch("read", target)
             elif redirect.operator in _WRITES and target not in _STREAMS:
                 effect = call.touch("write", target)
+                effect.appends = ">>" in redirect.operator
                 if redirect.descriptor in ("", "1"):
                     self.files[call.resolve(target)] = call.output
-                    effect.content = None if ">>" in redirect.operator else call.output
+                    effect.content = None if effect.appends else call.output
                     if effect.content:
                         from recipes.guard.commands import overwrites
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 
 from recipes._runtime import Decision, Event, Options
 from recipes.guard import judging
@@ -17,6 +18,7 @@ _MENTION = r'(?<![^\s。、？！])@(?:"([^"\n]{1,4096})"|(\S{0,4095}[A-Za-z0-9_
 def judge(event: Event, options: Options) -> Decision | None:
     if event.is_wake_up or SEND_ANYWAY in event.prompt.split():
         return None
+    about_reads = [rule for rule in options["rules"] if rule.get("reads")]
     for name in dict.fromkeys(map("".join, re.findall(_MENTION, event.prompt))):
         # `#L10-20` chooses lines.
         path = os.path.join(event.cwd, os.path.expanduser(name.partition("#")[0]))
@@ -24,11 +26,13 @@ def judge(event: Event, options: Options) -> Decision | None:
             continue
         plan = CallPlan()
         plan.effects.append(Effect("read", path, is_pattern=False))
-        if answer := judging.judge(plan, event, {**options, "rules": []})[0]:
+        answer = judging.judge(plan, event, {**options, "rules": about_reads}).answer
+        if answer.verdict and answer.rule != "bad-config":
+            what = "holds secrets" if answer.rule == "secret-read" else "a house rule keeps out"
             reason = (
-                f"@{name} would send a file that holds secrets to the model, so the prompt was "
-                f"not sent. To send it all the same, add {SEND_ANYWAY} to the prompt. To allow "
-                "this file for good, list it under guard.except in .claude/hookgen.local.json. "
+                f"@{name} would send the model a file that {what}, so the prompt was not sent. "
+                f"To send it all the same, add {SEND_ANYWAY} to the prompt. To allow this file "
+                f"from now on, run: hookgen allow {shlex.quote(shlex.join(['cat', name]))} "
                 f"(hookgen guard: {answer.rule})"
             )
             return Decision("block", reason, rule=answer.rule)

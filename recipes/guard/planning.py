@@ -4,9 +4,17 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import Event
+from recipes._runtime import Event, Json
 from recipes._runtime.facts import File
 from recipes.guard.effects.plan import CallPlan, Effect
+
+
+def trial_call(event: Event, tool: str, tool_input: Json, cwd: str = "") -> Event:
+    """Return a tool call that belongs to no conversation, with the configuration of `event`."""
+    payload = {"cwd": cwd or event.cwd, "tool_name": tool, "tool_input": tool_input}
+    call = Event("PreToolUse", payload, event.folder)
+    call.config = event.config
+    return call
 
 
 def plan_of(event: Event) -> CallPlan:

@@ -7,6 +7,7 @@ on_failure: ask
 requires: [_credentials, _paths, _shell, _turn]
 files:
   - __init__.py
+  - allow.py
   - cli.py
   - commands/__init__.py
   - commands/builtins.py
@@ -48,10 +49,17 @@ files:
   - effects/words.py
   - follow.py
   - house/__init__.py
+  - house/branches.py
   - house/calls.py
-  - house/content.py
+  - house/commands.py
+  - house/drafts.py
+  - house/examples.py
+  - house/faults.py
+  - house/lines.py
+  - house/reads.py
   - house/reminders.py
   - house/rule.py
+  - house/search.py
   - house/turn.py
   - house/written.py
   - judging.py
@@ -64,6 +72,7 @@ files:
   - policy/hooks.py
   - policy/ignored.py
   - policy/losses.py
+  - policy/objection.py
   - policy/places.py
   - policy/protected.py
   - policy/repository.py
@@ -73,6 +82,7 @@ files:
   - policy/wildcards.py
   - policy/work.py
   - replay.py
+  - stops.py
   - transcripts.py
 events:
   # Every tool: a house rule can name any, and applies without rewiring.
@@ -82,8 +92,10 @@ events:
     fields: {onFailure: block}
     if: {guard_level: strict}
   - {event: UserPromptSubmit, timeout: 30}
+  # The end of a call shows that the user said yes to it.
+  - {event: PostToolUse, matcher: "Bash|PowerShell|Edit|Write|NotebookEdit|mcp__.*"}
+  - {event: PostToolUseFailure, matcher: "Bash|PowerShell|Edit|Write|NotebookEdit|mcp__.*"}
   # The rest are for house rules.
-  - {event: PostToolUse, matcher: Edit|Write|NotebookEdit}
   - {event: SessionStart, matcher: compact}
   - {event: Stop, timeout: 30}
 answers:
@@ -141,8 +153,22 @@ options:
     type: array
     items: {type: string}
     default: []
+  allow:
+    description: Exceptions, each for one rule and one exact path, command or tool. `hookgen allow` adds them.
+    x-weakens: true
+    type: array
+    default: []
+    items:
+      type: object
+      additionalProperties: false
+      required: [rule]
+      properties:
+        rule: {type: string}
+        path: {type: string}
+        command: {type: string}
+        tool: {type: string}
   rules:
-    description: House rules, each for a command, a tool, or changes to paths or their content.
+    description: House rules, each for a command, a tool, a new branch, or paths and their content.
     x-protects: true
     type: array
     default: []
@@ -152,9 +178,20 @@ options:
       properties:
         command: {description: "A program and its first words, such as git push.", type: string}
         paths: {description: Patterns of paths that may not change., type: array, items: {type: string}}
+        matches: {description: A regular expression that the command or the new branch's name must hold., type: string}
+        unless: {description: A regular expression that lets the command or the new branch's name pass., type: string}
+        new_branch: {description: The rule is about the name of a new branch., type: boolean}
+        reads: {description: Patterns of paths that may not be read., type: array, items: {type: string}}
         content: {description: A regular expression for the lines that a change adds., type: string}
         tool: {description: "A tool's name, with wildcards, such as mcp__github__merge_*.", type: string}
         branch: {description: The branch or pattern that the rule is limited to., type: string}
         decision: {description: The answer., type: string, enum: [deny, ask, warn], default: deny}
         reason: {description: What to do instead., type: string}
         id: {description: A name for the log and for `off`., type: string, default: team-rule}
+        examples:
+          description: Commands, paths or lines that `verify` and `doctor` try the rule on.
+          type: object
+          additionalProperties: false
+          properties:
+            stops: {type: array, items: {type: string}}
+            passes: {type: array, items: {type: string}}

@@ -12,6 +12,7 @@ from recipes._credentials import redaction
 from recipes._runtime import BadInput, Decision, Event, Options, arguments, worktree
 from recipes._runtime.text import counted, printable
 from recipes.guard import judging, planning, transcripts
+from recipes.guard.house import drafts
 from recipes.guard.policy import ignored
 from recipes.guard.transcripts import PastCall
 
@@ -69,10 +70,12 @@ class ReplayReport:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--since", type=arguments.since, default=0, metavar="AGE", help="as in 30d, 12h or 2w")
+    drafts.add_argument(parser)
     add("--json", action="store_true", help="print one JSON object")
 
 
 def main(given: argparse.Namespace, event: Event, options: Options) -> int:
+    options = drafts.applied(given, event, options)
     report = _replay(transcripts.Transcripts(_roots(event.project), given.since), event, options)
     if given.json:
         print(json.dumps(asdict(report), indent=2))
@@ -101,10 +104,10 @@ def _replay(found: transcripts.Transcripts, event: Event, options: Options) -> R
                 continue
             conversations.add(past.conversation)
             report.calls += 1
-            answer, warnings = judging.judge(planning.plan_of(call), call, options)
-            stops = [answer] if answer and answer.verdict else []
+            judgement = judging.judge(planning.plan_of(call), call, options)
+            stops = [judgement.answer] if judgement.answer.verdict else []
             report.stopped += len(stops)
-            for met in [*stops, *warnings]:
+            for met in [*stops, *judgement.warnings]:
                 report.tally_of(met).add(_example(past, call))
     _show_progress("")
     report.conversations = len(conversations)
@@ -114,9 +117,8 @@ def _replay(found: transcripts.Transcripts, event: Event, options: Options) -> R
 
 
 def _as_event(past: PastCall, event: Event) -> Event:
-    payload = {"cwd": past.cwd, "tool_name": past.tool, "tool_input": past.tool_input}
-    call = Event("PreToolUse", payload, event.folder)
-    call.config, call.started_in = event.config, past.started_in
+    call = planning.trial_call(event, past.tool, past.tool_input, past.cwd)
+    call.started_in = past.started_in
     call.project = worktree.project(past.cwd, event.project)
     return call
 

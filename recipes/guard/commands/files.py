@@ -147,7 +147,8 @@ def write(call: Process) -> None:
     given = Arguments(call.args, "-s -r --size --reference" if call.name == "truncate" else "")
     for path in given.operands:
         effect = call.touch("write", path)
-        if not given.has("-a --append"):
+        effect.appends = given.has("-a --append")
+        if not effect.appends:
             effect.content = str if call.name == "truncate" else call.stdin
             call.shell.files[call.resolve(path)] = effect.content
         if given.values("-s --size") == ["0"]:

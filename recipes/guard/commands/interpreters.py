@@ -40,7 +40,7 @@ def interpreter(call: Process) -> None:
     script = "".join(given.operands[:1]) or "-"
     if not code and script.endswith(("manage.py", "setup.py", "artisan", "console")):
         call.start(given.operands)
-    elif not code and given.operands[1:2] == ["undo"] and _is_hookgen(call, script):
+    elif not code and given.operands[1:2] in (["undo"], ["allow"]) and _is_hookgen(call, script):
         call.start(["hookgen", *given.operands[1:]])
     elif not code and script != "-":
         from recipes.guard.commands import services

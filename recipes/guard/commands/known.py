@@ -107,6 +107,7 @@ PHRASES = {
             "disable *hooks"
         ),
     },
+    "self-allow": {"hookgen": "allow", "claude": "... /*hookgen?allow*|/*hookgen?undo*"},
     "checkpoints": {"hookgen": "undo !--list"},
     "skip-checks": {
         "gh": "pr merge --admin",

@@ -141,7 +141,9 @@ def _as_posix(program: str, call: Process) -> list[str]:
     if program == "curl":
         return ["curl", "-X", named.get("-method", "GET"), *operands, named.get("-uri", "")]
     if program == "tee":
-        return ["tee", "-a", *operands[:1]]
+        appends = call.name in ("add-content", "ac") or "-append" in named
+        call.stdin = unknown
+        return ["tee", *(["-a"] if appends else []), *operands[:1]]
     return [program, *operands, *filter(None, [named.get("-destination")])]
 
 

@@ -37,7 +37,7 @@ def search(call: Process) -> None:
         return
     if given.has("-l -L --files-with-matches --files-without-match"):
         call.printed = lambda: _searched(call, given, paths) if recursive else "\n".join(paths)
-    for path in paths:
+    for path in paths or (["."] if recursive and not call.piped_from else []):
         call.touch("read", path, recursive=recursive)
     for pattern in given.values("--include -g --glob"):
         if not pattern.startswith("!"):

@@ -29,6 +29,7 @@ class Effect:
     through_unset: the path is what remains when a variable is empty.
     content: the file's whole new text. edit: what a file tool does to it.
     only_creates: a write that copies a template, and is harmless where no file is yet.
+    appends: a write that only adds to the file's end.
     source: the file or folder that is copied or moved over the path.
     mode: the new permissions, or nothing for a new owner.
     stake: what must be there to lose, in the folder `path`, for a risk to be real. It is one of
@@ -39,7 +40,7 @@ class Effect:
     through_unset = is_filter = False
     content: Output | None = None
     edit: File | None = None
-    only_creates = False
+    only_creates = appends = False
     source = mode = ""
     rule = ""
     stake = ""

@@ -26,6 +26,13 @@ SECRET = UNKNOWN + "\ue004"
 MAX_EXPANDED = 10_000_000
 MAX_PATHS = 5_000
 _VARIABLES_IN_PIECE = 100
+_MARKS = {ord(mark): "…" for mark in (UNKNOWN, UNSET, DOWNLOAD, FOUND)} | {ord(SECRET[-1]): ""}
+
+
+def readable(text: str, longest: int = 120) -> str:
+    """One short line, with an ellipsis for what is not known."""
+    line = " ".join(text[: 2 * longest].translate(_MARKS).split())
+    return line if len(line) <= longest else line[:longest] + "…"
 
 
 def unknown() -> str:
@@ -136,6 +143,7 @@ class Process:
     printed: Output | None = None
     piped_from: Process | None = None
     piped_to: Process | None = None
+    started_by: Process | None = None
     is_redirected = False
     branch = ""
 
@@ -146,6 +154,11 @@ class Process:
         self.shell = shell
         self.stdin = stdin
         self.is_remote = shell.is_remote
+
+    def text(self) -> str:
+        """Return the command's words, with double quotes around those that hold a space."""
+        words = [self.program, *self.args]
+        return " ".join(word if word.split() == [word] else f'"{word}"' for word in words)
 
     def output(self) -> str:
         return self.printed() if self.printed else self.shell.output_of(self)
@@ -179,6 +192,7 @@ class Process:
         if words:
             inner = Process(self.shell, words, self.stdin, self.resolve(cwd) if cwd else self.cwd)
             inner.piped_to, inner.piped_from = self, self.piped_from
+            inner.started_by = self
             self.shell.run(inner)
             self.printed = inner.output
 

@@ -4,101 +4,129 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import Decision, Event, Options, patterns, worktree
-from recipes._shell.arguments import Arguments
-from recipes.guard.commands import phrases
-from recipes.guard.effects.plan import CallPlan
-from recipes.guard.house.content import Search, added_by
-from recipes.guard.house.rule import EMPTY, Rule, in_force
+from recipes._runtime import patterns, worktree
+from recipes.guard.effects.shell import Process
+from recipes.guard.house import commands, lines
+from recipes.guard.house.rule import EMPTY, HouseRule
+from recipes.guard.house.search import Search
+from recipes.guard.policy.objection import Objection
 from recipes.guard.policy.places import Places, targets
 from recipes.guard.policy.protected import reached
 
-# These spell long options with one dash, so `-cover` is not a bundle of short ones.
-_UNBUNDLED = ("go", "find", "terraform", "tofu", "java", "openssl", "ffmpeg", "gcc", "xcodebuild")
-# In a bundle, what follows one of these is its value.
-_VALUED = {"git": "-m", "curl": "-X -H -d -o -u", "mysql": "-u -p -h -e"}
+
+class Match:
+    """A command or a file that meets a rule's conditions, and the branches that it concerns."""
+
+    def __init__(self, branches: list[str], call: Process | None, path: str = "") -> None:
+        self.branches = branches
+        self.call = call
+        self.path = path
+        self.detail = ""
 
 
-def answers(plan: CallPlan, event: Event, options: Options) -> tuple[list[Decision], str]:
-    """Each rule's answer, and a message for the user about rules that could not be applied."""
-    places, search = Places(plan, event, options), Search(event)
+def objections(rules: list[HouseRule], places: Places, search: Search) -> list[Objection]:
     found = []
-    for rule in in_force(options):
-        if rule.is_empty:
-            search.faults[rule.title] = EMPTY
-        if not _fits(rule, places):
-            continue
-        if not rule.content:
-            found.append(rule.answer())
-        elif file := _gaining_content(rule, places, search):
-            found.append(rule.answer(f", as it adds a line to {file} that matches {rule.content}"))
-    return found, search.news()
+    for rule in rules:
+        for match in matches(rule, places, search):
+            if any(map(rule.holds_on, match.branches)):
+                found.append(
+                    Objection(rule.answer(match.detail), rule.name, match.path, match.call)
+                )
+    return found
 
 
-def current_branch(event: Event) -> str:
-    tree = worktree.top(event.project)
+def matches(rule: HouseRule, places: Places, search: Search) -> list[Match]:
+    """Return what meets all of a rule's conditions but `branch`."""
+    if rule.is_empty:
+        search.faults[rule.title] = EMPTY
+        return []
+    if rule.tool and not patterns.matches(rule.tool.split("|"), places.event.tool):
+        return []
+    found = _commands(rule, places, search) if rule.command else None
+    if found == []:
+        return []
+    if rule.new_branch:
+        return _new_branches(rule, places, search)
+    if rule.content:
+        return _added_content(rule, places, search)
+    if rule.paths or rule.reads:
+        return _changes(rule, places) + _reads(rule, places)
+    return found or [Match([branch_at(places.project)], None)]
+
+
+def branch_at(path: str, call: Process | None = None) -> str:
+    """Return the branch of the worktree that holds `path`, after any switch before `call`."""
+    tree = worktree.top(path)
+    if call and call.branch and worktree.top(os.path.realpath(call.cwd)) == tree:
+        return call.branch
     return worktree.branch(tree) if tree else ""
 
 
-def covers(rule: Rule, relative: str) -> bool:
-    """Whether a rule's `content` is looked for in a file of the project."""
-    return bool(relative) and (not rule.paths or patterns.matches(rule.paths, relative))
+def in_project(path: str, places: Places) -> str:
+    """Return a path as patterns see it. One in another worktree counts as this worktree's."""
+    tree = worktree.top(places.project)
+    return places.relative((tree and worktree.same_in(tree, path)) or path)
 
 
-def _fits(rule: Rule, places: Places) -> bool:
-    """Whether all the rule's conditions but `content` hold."""
-    if rule.tool and not patterns.matches(rule.tool.split("|"), places.event.tool):
-        return False
-    branches = _of_commands(rule.command, places.plan) if rule.command else []
-    if rule.paths and (branches or not rule.command):
-        branches = _of_changes(rule.paths, places)
-    elif not rule.command and (rule.tool or rule.content):
-        branches = [current_branch(places.event)]
-    return any(map(rule.holds_on, branches))
-
-
-def _gaining_content(rule: Rule, places: Places, search: Search) -> str:
-    for file in places.event.written:
-        relative = places.relative(os.path.realpath(file.path))
-        if covers(rule, relative) and search.matching(rule, added_by(file)):
-            return relative
-    return ""
-
-
-def _of_commands(phrase: str, plan: CallPlan) -> list[str]:
-    """The branches that the calls which fit the phrase run on, or push to."""
-    program, *wanted = phrase.split()
-    branches = []
-    for call in plan.calls:
-        if os.path.basename(program) not in (call.name, os.path.basename(call.program)):
+def _commands(rule: HouseRule, places: Places, search: Search) -> list[Match]:
+    found = []
+    for call in places.plan.calls:
+        if not commands.fits(rule.command, call):
             continue
-        from recipes.guard.commands import git, git_history
-
-        verb, words, _ = git.subcommand(call) if call.name == "git" else ("", call.args, "")
-        if _has(call.name, wanted, [verb, *words] if verb else words):
-            branches.append(git_history.branch_of(call))
-            branches += git_history.pushed_branches(call, words) if verb == "push" else []
-    return branches
+        if rule.expressions and not search.selects(rule, *commands.texts(call)):
+            continue
+        found.append(Match(commands.branches(call), call))
+    return found
 
 
-def _has(program: str, wanted: list[str], words: list[str]) -> bool:
-    """Short options count however they are bundled: `-rf` is found in `-fvr` and in `-r -f`."""
-    if program in _UNBUNDLED:
-        return phrases.fits(wanted, words)
-    given = Arguments(words, _VALUED.get(program, "")).options
-    rest = []
-    for part in wanted:
-        short = [one for one in part.split("|") if one[:1] == "-" and one[1:].isalpha()]
-        if not any(all(f"-{letter}" in given for letter in one[1:]) for one in short):
-            rest.append("|".join(one for one in part.split("|") if one not in short))
-    return all(rest) and phrases.fits(rest, words)
+def _new_branches(rule: HouseRule, places: Places, search: Search) -> list[Match]:
+    from recipes.guard.house import branches
+
+    found = []
+    for name, call in branches.made_by(places):
+        if search.selects(rule, [name], []):
+            found.append(Match([branch_at(places.project)], call))
+            found[-1].detail = f", as it makes a branch named {name}"
+    return found
 
 
-def _of_changes(wanted: list[str], places: Places) -> list[str]:
-    return [
-        (effect.call and effect.call.branch) or current_branch(places.event)
-        for effect in places.plan.effects
-        if effect.kind in ("write", "delete", "move")
-        for path in targets(effect)
-        if any(patterns.matches(wanted, file) for file in reached(effect, path, places))
-    ]
+def _added_content(rule: HouseRule, places: Places, search: Search) -> list[Match]:
+    found = []
+    for file in places.event.written:
+        path = os.path.realpath(file.path)
+        relative = in_project(path, places)
+        if rule.covers(relative) and search.matching(rule, "content", lines.added_by(file)):
+            found.append(Match([branch_at(path)], None, path))
+            found[-1].detail = f", as it adds a line to {relative} that matches {rule.content}"
+    return found
+
+
+def _changes(rule: HouseRule, places: Places) -> list[Match]:
+    found = []
+    for effect in places.plan.effects:
+        if not rule.paths or effect.kind not in ("write", "delete", "move"):
+            continue
+        for path in targets(effect):
+            if any(map(rule.covers, reached(effect, path, in_project(path, places), places))):
+                found.append(Match([branch_at(path, effect.call)], effect.call, path))
+    return found
+
+
+def _reads(rule: HouseRule, places: Places) -> list[Match]:
+    if not rule.reads:
+        return []
+    from recipes.guard.house import reads
+
+    def is_covered(path: str) -> bool:
+        relative = in_project(path, places)
+        if not relative:
+            # Only a pattern that starts at the home folder reaches outside the project.
+            at_home = [pattern for pattern in rule.reads if pattern.lstrip("!").startswith("~/")]
+            return patterns.matches(at_home, path.replace(places.home, "~", 1).replace(os.sep, "/"))
+        return patterns.matches(rule.reads, relative + "/" * os.path.isdir(path))
+
+    found = []
+    for path in filter(is_covered, reads.of_call(places)):
+        found.append(Match([branch_at(path)], None, path))
+        found[-1].detail = f", as it reads {places.relative(path) or path}"
+    return found

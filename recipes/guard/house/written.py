@@ -8,9 +8,10 @@ from recipes import _turn
 from recipes._runtime import Decision, Event, limit, state
 from recipes._runtime.git import merging
 from recipes._runtime.text import listed
-from recipes.guard.house import content
-from recipes.guard.house.calls import covers, current_branch
-from recipes.guard.house.rule import Rule
+from recipes.guard.house import lines as content
+from recipes.guard.house.calls import branch_at
+from recipes.guard.house.rule import HouseRule
+from recipes.guard.house.search import Search
 
 MAX_SEND_BACKS = 3
 MAX_SECONDS = 20
@@ -18,26 +19,26 @@ MAX_SECONDS = 20
 _LAYOUT = dict.fromkeys(map(ord, " \t'\"`;,()"))
 
 
-def accept(rules: list[Rule], event: Event) -> None:
+def accept(rules: list[HouseRule], event: Event) -> None:
     """Note the matching lines that a file tool wrote: the user was asked, and agreed."""
-    search = content.Search(event)
+    search = Search(event)
     for file in event.written:
         if file.before is None:
             lines = content.added_in_pieces(file)
         else:
             lines = content.added(file.before, content.text_of(file.path))
-        if agreed := [line for rule in rules for line in search.matching(rule, lines)]:
+        if agreed := [line for rule in rules for line in search.matching(rule, "content", lines)]:
             memory = _accepted_file(event, file.path)
             state.write(memory, sorted({*(state.read(memory) or ()), *agreed}))
 
 
-def judge(rules: list[Rule], event: Event) -> Decision:
-    search, answer = content.Search(event), Decision()
+def judge(rules: list[HouseRule], event: Event) -> Decision:
+    search, answer = Search(event), Decision()
     try:
         with limit.seconds(MAX_SECONDS):
             files = _changed(event)
-            for rule in (rule for rule in rules if rule.holds_on(current_branch(event))):
-                covered = {file: name for file, name in files.items() if covers(rule, name)}
+            for rule in (rule for rule in rules if rule.holds_on(branch_at(event.project))):
+                covered = {file: name for file, name in files.items() if rule.covers(name)}
                 if lines := _new_matches(rule, covered, event, search):
                     answer = answer.merged(_answer(rule, lines, event))
     except limit.TooSlow:
@@ -45,7 +46,7 @@ def judge(rules: list[Rule], event: Event) -> Decision:
         answer = answer.merged(Decision(message=text))
     if answer.verdict:
         _turn.send_back(event)
-    return answer.merged(Decision(message=search.news()))
+    return answer.merged(Decision(message=search.notice()))
 
 
 def _changed(event: Event) -> dict[str, str]:
@@ -60,12 +61,12 @@ def _changed(event: Event) -> dict[str, str]:
     }
 
 
-def _new_matches(
-    rule: Rule, files: dict[str, str], event: Event, search: content.Search
-) -> list[str]:
+def _new_matches(rule: HouseRule, files: dict[str, str], event: Event, search: Search) -> list[str]:
     """`path:line` for each matching line that is neither old nor agreed to."""
     texts = {file: content.text_of(file) for file in files}
-    suspects = [file for file, text in texts.items() if search.matching(rule, text.splitlines())]
+    suspects = [
+        file for file, text in texts.items() if search.matching(rule, "content", text.splitlines())
+    ]
     # A deleted file may have been renamed.
     deleted = [file for file, text in texts.items() if suspects and not text]
     before = {file: _turn.text_before(event, file) for file in (*suspects, *deleted)}
@@ -73,9 +74,11 @@ def _new_matches(
     removed = [line for file in known for line in content.added(texts[file], before[file] or "")]
     found = []
     for file in known:
-        excused = search.matching(rule, removed + (state.read(_accepted_file(event, file)) or []))
+        excused = search.matching(
+            rule, "content", removed + (state.read(_accepted_file(event, file)) or [])
+        )
         numbers = {line: number for number, line in enumerate(texts[file].splitlines(), 1)}
-        added = search.matching(rule, content.added(before[file] or "", texts[file]))
+        added = search.matching(rule, "content", content.added(before[file] or "", texts[file]))
         new = [line for line in added if not any(_is_reformatted(line, old) for old in excused)]
         found += [f"{files[file]}:{numbers[line]}" for line in dict.fromkeys(new)]
     return found
@@ -87,7 +90,7 @@ def _is_reformatted(line: str, old: str) -> bool:
     return line in old or old in line
 
 
-def _answer(rule: Rule, lines: list[str], event: Event) -> Decision:
+def _answer(rule: HouseRule, lines: list[str], event: Event) -> Decision:
     where = listed(lines)
     topic = f"{_turn.began(event)} {rule.title}"
     count_file = state.path(event.session, f"house-{state.key(topic)}")

@@ -6,11 +6,14 @@ import os
 import time
 
 from recipes import _paths
-from recipes._runtime import Decision, Event, Options, state
-from recipes._runtime.decision import STRICTEST_FIRST
+from recipes._runtime import state
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import MAX_SECONDS, CallPlan, Effect
+from recipes.guard.effects.plan import MAX_SECONDS, Effect
 from recipes.guard.policy.places import FIXTURES, Places, holds, targets
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes.guard.policy.objection import Objection
 
 _DISKS = (
     "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "mapper/", "md", "dm-", "loop",
@@ -31,37 +34,37 @@ _MOVED_SETTINGS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME")
 _OF_ONE_CLONE = ("git-discard", "git-clean", "git-history", "skip-checks")
 
 
-def judge(plan: CallPlan, event: Event, options: Options) -> Decision | None:
-    places = Places(plan, event, options)
-    findings: dict[tuple[str, str], Effect] = {}
+def objections(places: Places) -> list[Objection]:
+    """Return each objection of the guard's own rules, in the order of the effects."""
+    plan = places.plan
+    findings: list[tuple[str, str, Effect]] = []
     settled = set()
     for effect in plan.effects:
         if time.monotonic() > plan.deadline and effect.rule != "unreadable":
             plan.problem = f"it takes more than {MAX_SECONDS} seconds to follow"
-            findings["unreadable", ""] = effect
+            findings.append(("unreadable", "", Effect("risk")))
             break
         key = _identity(effect)
-        if key in settled or (effect.rule, "") in findings:
+        if key in settled:
             continue
         places.saw_details = False
-        findings.update(dict.fromkeys(_findings(effect, places), effect))
+        findings += [(rule, path, effect) for rule, path in _findings(effect, places)]
         if not places.saw_details:
             settled.add(key)
     if not findings:
-        return None
+        return []
     from recipes.guard.policy import rules
 
-    answers = rules.answers(findings, places)
-    strictest = min(answers, key=lambda one: STRICTEST_FIRST.index(one.verdict), default=None)
-    if strictest:
-        strictest.message = "\n".join(filter(None, (one.message for one in answers)))
-    return strictest
+    found = [rules.objection(rule, path, effect, places) for rule, path, effect in findings]
+    return [objection for objection in found if objection]
 
 
 def _identity(effect: Effect) -> object:
     """A long script does the same thing to the same path many times, and that is judged once."""
     if effect.kind == "risk":
-        return effect
+        words = (effect.call.program, *effect.call.args) if effect.call else ()
+        is_remote = effect.call and effect.call.is_remote
+        return effect.rule, effect.stake, effect.path, tuple(effect.names), words, is_remote
     how = effect.recursive, effect.selection, effect.mode, effect.through_unset, effect.source
     return effect.kind, effect.path, effect.is_filter, how
 
@@ -124,8 +127,9 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
 
         places.saw_details = True
         rules.append(secrets.rule_for(effect, path, places))
-    if effect.kind != "read" and _reaches_checkpoints(effect, path):
-        rules.append("checkpoints")
+    if _reaches_checkpoints(effect, path):
+        # The store holds copies of .env and its like, under names that do not show it.
+        rules.append("secret-read" if effect.kind == "read" else "checkpoints")
     if effect.kind == "read" or places.temporary_root(path):
         return [rule for rule in rules if rule]
     slashed = places.spelt(path)
@@ -156,14 +160,14 @@ def _reaches_checkpoints(effect: Effect, path: str) -> bool:
     if "hookgen" not in path.lower() and not is_sweeping:
         return False
     store = os.path.realpath(os.path.join(state.root(), "checkpoints"))
-    is_above = bool(is_sweeping) and holds(path, store) and effect.kind in ("delete", "move")
+    is_aimed = effect.kind in ("delete", "move") or path == os.path.dirname(store)
+    is_above = bool(is_sweeping) and holds(path, store) and is_aimed
     return holds(store, path) or (is_above and os.path.exists(store))
 
 
 def _names_secret(effect: Effect, path: str) -> bool:
     names = (name.rstrip("*") for name in {path, path if effect.is_filter else effect.path})
-    is_private = path.endswith((".envrc", ".tfvars", ".tfvars.json"))
-    return is_private or any(map(_paths.is_secret, names))
+    return any(map(_paths.may_hold_secrets, names))
 
 
 def _harms_git(effect: Effect, path: str) -> bool:

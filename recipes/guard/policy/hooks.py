@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from recipes._runtime import config, state
+from recipes._runtime import config, state, text
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
 from recipes.guard.policy.places import Places, holds
@@ -88,7 +88,7 @@ def _weakens(effect: Effect, path: str, is_settings: bool, places: Places) -> bo
     new = _new_text(effect, old)
     if new is None:
         return _may_weaken(effect, old, is_settings, places)
-    before, after = _object(old) or {}, _object(new)
+    before, after = _object(old, is_settings) or {}, _object(new, is_settings)
     if after is None:
         # The client and hookgen both ignore a file that is not valid.
         return bool(before.get("hooks") if is_settings else before) or "disable" in new
@@ -140,8 +140,8 @@ def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> 
 def _new_text(effect: Effect, old: str) -> str | None:
     if effect.edit:
         return effect.edit.after(old)
-    text = effect.content() if effect.content else UNKNOWN
-    return None if UNKNOWN in text else text
+    content = effect.content() if effect.content else UNKNOWN
+    return None if UNKNOWN in content else content
 
 
 def _loosens(before: Json, after: Json) -> bool:
@@ -152,7 +152,8 @@ def _loosens(before: Json, after: Json) -> bool:
             old = {}
         elif key == "guard" and isinstance(old, dict) and isinstance(new, dict):
             grown = [name for name in _ONLY_ADD if _only_adds(old.get(name, []), new.get(name))]
-            old, new = ({k: v for k, v in one.items() if k not in grown} for one in (old, new))
+            old = {name: value for name, value in old.items() if name not in grown}
+            new = {name: value for name, value in new.items() if name not in grown}
         if old != new:
             return True
     return False
@@ -180,15 +181,16 @@ def _handlers(settings: Json) -> set[str]:
 
 def _text(path: str) -> str:
     try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            return file.read()
+        return text.read(path).replace("\r\n", "\n")
     except OSError:
         return ""
 
 
-def _object(text: str) -> Json | None:
+def _object(content: str, is_settings: bool) -> Json | None:
+    """Parse a file as its reader does: hookgen forgives comments, and the client does not."""
+    data = content.encode(errors="replace")
     try:
-        value = json.loads(text.removeprefix("\ufeff"))
+        value = json.loads(data) if is_settings else config.parse_layer(data, [])
     except ValueError:
         return None
     return value if isinstance(value, dict) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes import _paths
+from recipes._paths import agreed
 from recipes._runtime import worktree
 from recipes.guard.effects.plan import Effect
 from recipes.guard.policy import repository
@@ -12,10 +13,10 @@ from recipes.guard.policy.places import Places
 
 
 def rule_for(effect: Effect, path: str, places: Places) -> str:
-    if effect.kind == "permissions":
+    if effect.kind == "permissions" or agreed.has(places.event, path):
         return ""
     options = places.options
-    for file in reached(effect, path, places):
+    for file in reached(effect, path, places.relative(path), places):
         if _paths.protecting(options, file):
             return "protected-path"
         if _paths.protecting(options, file, "protect_existing") and _is_established(file, places):
@@ -23,9 +24,8 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     return ""
 
 
-def reached(effect: Effect, path: str, places: Places) -> list[str]:
+def reached(effect: Effect, path: str, relative: str, places: Places) -> list[str]:
     """The project's paths that an effect changes, as patterns see them."""
-    relative = places.relative(path)
     if relative.startswith(".git/"):
         return []
     if not os.path.isdir(path):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from recipes._runtime import Decision
-from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import DOWNLOAD, FOUND, SECRET, UNSET
+from recipes.guard.effects.shell import readable
+from recipes.guard.policy.objection import Objection
 from recipes.guard.policy.places import Places
 
 LEVELS = ("relaxed", "standard", "strict")
@@ -114,12 +114,17 @@ RULES = {
     "secret-read": (
         "ask deny deny",
         "This would show or copy {subject}, which holds secrets.",
-        "Read an example file, check a name with grep -q, or ask the user.",
+        "An example file can be read, and a command can use the values without showing them.",
     ),
     "secret-write": (
         "deny deny deny",
         "This would change {subject}, which holds secrets.",
-        "Edit an example file such as .env.example, and tell the user what to set.",
+        "Edit an example file such as .env.example, or append a new setting with >>.",
+    ),
+    "env-write": (
+        "ask ask deny",
+        "This would create or add to {subject}, which is a file for secrets.",
+        "Nothing that it holds is shown or replaced.",
     ),
     "database": (
         "ask ask deny",
@@ -179,12 +184,17 @@ RULES = {
     "hooks-off": (
         "ask ask deny",
         "This would switch off or weaken hooks ({subject}).",
-        "Tell the user what is in the way, and let them change it.",
+        "Only a person should make that change.",
+    ),
+    "self-allow": (
+        "deny deny deny",
+        "This would make an exception to the guard's rules, which only the user may do.",
+        "Tell the user what was stopped and why you need it.",
     ),
     "protected-path": (
         "ask ask deny",
         "This would change {subject}, which the project protects.",
-        "Use the tool that generates it, add a new file instead, or ask the user.",
+        "Such a file is usually changed by the tool that generates it, or by adding a new one.",
     ),
     "unreadable": (
         "ask ask ask",
@@ -192,38 +202,23 @@ RULES = {
         "Mend it, split it up, or put the text in a file with the Write tool.",
     ),
 }
-_MARKS = {ord(mark): "…" for mark in (UNKNOWN, UNSET, DOWNLOAD, FOUND)} | {ord(SECRET[-1]): ""}
 
 
-def answers(findings: dict[tuple[str, str], Effect], places: Places) -> list[Decision]:
-    """The first answer of each rule that is on."""
-    level = LEVELS.index(places.options["level"])
-    found: dict[str, Decision] = {}
-    for (rule, path), effect in findings.items():
-        verdicts, harm, safer = RULES[rule]
-        verdict = verdicts.split()[level]
-        if verdict == "pass" or rule in found or rule in places.options["off"]:
-            continue
-        call = effect.call
-        command = readable(" ".join([call.name, *call.args[:20]]) if call else places.event.command)
-        subject = readable(places.relative(path) or path) or command
-        text = f"{harm} {safer}".format(
-            subject=subject, command=command, problem=places.plan.problem
-        )
-        if rule == "secret-read":
-            from recipes.guard.policy import secrets
+def objection(rule: str, path: str, effect: Effect, places: Places) -> Objection | None:
+    """Put a finding into words. Returns None if the rule is off, or passes at this level."""
+    verdicts, harm, safer = RULES[rule]
+    verdict = verdicts.split()[LEVELS.index(places.options["level"])]
+    if verdict == "pass" or rule in places.options["off"]:
+        return None
+    call = effect.call
+    command = readable(" ".join([call.name, *call.args[:20]]) if call else places.event.command)
+    subject = readable(places.relative(path) or path) or command
+    text = f"{harm} {safer}".format(subject=subject, command=command, problem=places.plan.problem)
+    if rule == "secret-read":
+        from recipes.guard.policy import secrets
 
-            names = ", ".join(secrets.variable_names(path))
-            text += f" It sets: {names}." if names else ""
-        text += f" (hookgen guard: {rule})"
-        is_told = verdict == "tell"
-        found[rule] = (
-            Decision(message=text, rule=rule) if is_told else Decision(verdict, text, rule=rule)
-        )
-    return list(found.values())
-
-
-def readable(text: str, longest: int = 120) -> str:
-    """One short line, with an ellipsis for what is not known."""
-    line = " ".join(text[: 2 * longest].translate(_MARKS).split())
-    return line if len(line) <= longest else line[:longest] + "…"
+        text += secrets.about_names(path, subject)
+    text += f" (hookgen guard: {rule})"
+    if verdict == "tell":
+        return Objection(Decision(message=text, rule=rule), rule, path, call)
+    return Objection(Decision(verdict, text, rule=rule), rule, path, call)

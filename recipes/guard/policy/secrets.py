@@ -6,7 +6,8 @@ import os
 import re
 
 from recipes import _paths
-from recipes._runtime import worktree
+from recipes._runtime import text, worktree
+from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import Process
@@ -19,6 +20,8 @@ _SETTING = (
 )
 _LONGEST_NAME = 60
 _MAX_NAMES = 100
+_MAX_BYTES = 100_000
+_LIST_NAMES = "grep -oE '^(export )?[A-Z_][A-Z0-9_]*='"
 
 
 def rule_for(effect: Effect, path: str, places: Places) -> str:
@@ -43,16 +46,39 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     is_new = not os.path.lexists(path)
     if (effect.only_creates and is_new) or os.path.exists(os.path.join(path, "pyvenv.cfg")):
         return ""
+    if effect.kind == "write" and _paths.is_environment(path) and _only_adds(effect, path):
+        return "" if "secret-write" in places.options["off"] else "env-write"
     was_made = effect.kind == "delete" and is_new and path in places.plan.made
     return "" if was_made else "secret-write"
 
 
+def about_names(path: str, shown: str) -> str:
+    """Return the names that an environment file sets, and how to list them without the values."""
+    if not _paths.is_environment(path) and not path.endswith(".envrc"):
+        return ""
+    import shlex
+
+    names = ", ".join(variable_names(path))
+    listing = f" To list its names without the values, run: {_LIST_NAMES} {shlex.quote(shown)}"
+    return f" It sets: {names}.{listing}" if names else listing
+
+
+def _only_adds(effect: Effect, path: str) -> bool:
+    """Whether a write creates the file on this machine, or keeps all that it holds."""
+    if effect.appends:
+        return True
+    if not os.path.lexists(path):
+        replaces_text = effect.edit and any(old for old, _, _ in effect.edit.edits)
+        is_remote = effect.call and effect.call.is_remote
+        return not (replaces_text or is_remote or UNKNOWN in path or "*" in path)
+    old = _start_of(path, _MAX_BYTES).replace("\r\n", "\n")
+    new = effect.edit.after(old) if effect.edit else None
+    return new is not None and new.startswith(old)
+
+
 def variable_names(path: str) -> list[str]:
-    """The names that an environment file sets. No line of a value that spans lines is taken."""
-    name = os.path.basename(path).lower()
-    if not (".env" in name or name == ".dev.vars"):
-        return []
-    found = re.findall(_SETTING, _start_of(path, 100_000))
+    """No line of a value that spans lines is taken for a name."""
+    found = re.findall(_SETTING, _start_of(path, _MAX_BYTES))
     # The last line of unquoted base64 looks like a name with no value.
     names = [
         name for name, value in found if value or "_" in name or (name.isalpha() and name.isupper())
@@ -62,16 +88,15 @@ def variable_names(path: str) -> list[str]:
 
 def _may_hold_key(path: str) -> bool:
     """A file's text decides. For one that is not here, as on another machine, its name does."""
-    if text := _start_of(path, 200):
-        return "PRIVATE KEY" in text or "PuTTY" in text or os.path.basename(path).startswith("id_")
+    if start := _start_of(path, 200):
+        return (
+            "PRIVATE KEY" in start or "PuTTY" in start or os.path.basename(path).startswith("id_")
+        )
     return not path.endswith((".txt", ".conf", ".log", "_signers")) and ".d/" not in path
 
 
-def _start_of(path: str, characters: int) -> str:
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return ""
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
-        return file.read(characters)
+def _start_of(path: str, limit: int) -> str:
+    return text.read(path, limit) if os.path.isfile(path) and os.access(path, os.R_OK) else ""
 
 
 def _is_private(path: str) -> bool:

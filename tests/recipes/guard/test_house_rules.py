@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from recipes._runtime import verbs
-from recipes.guard.house import content
+from recipes.guard.house import search
 from tests.support.diagnosis import diagnose
 from tests.support.template import ROOT
 
@@ -135,12 +135,12 @@ def test_a_house_rule_refuses_what_the_guard_would_only_ask_about(shared_shop):
 
 @pytest.mark.parametrize("bad", [SLOW, {"content": "("}, {"content": "a{99999999999}"}])
 def test_a_bad_expression_costs_no_other_answer_and_is_told_once(shop, monkeypatch, bad):
-    monkeypatch.setattr(content, "RULE_SECONDS", 0.2)
+    monkeypatch.setattr(search, "RULE_SECONDS", 0.2)
     text = "a" * 60 + "!\nconsole.log(1)"
     first, second = (shop.put("src/a.js", text, rules=[{**bad}, {**LOGGER}]) for _ in range(2))
     assert (first.verdict, second.verdict) == ("deny", "deny")
     assert "guard.rules[0].content" in first.message
-    assert not second.message
+    assert "guard.rules[0]" not in second.message
     assert shop.put(".env", text, rules=[{**bad}]).rule == "secret-write"
 
 
@@ -157,5 +157,5 @@ def test_doctor_names_each_rule_that_cannot_work(project):
 def test_a_rule_with_no_condition_is_named_once(shop):
     rules = [{"reason": "Open a pull request.", "branch": "main"}]
     first, second = (shop.bash("git push", rules=rules) for _ in range(2))
-    assert "guard.rules[0] has no command, paths, content or tool" in first.message
+    assert "guard.rules[0] has no command, paths" in first.message
     assert (first.verdict, second.message) == ("", "")

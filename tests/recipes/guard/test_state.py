@@ -67,7 +67,7 @@ def test_a_template_may_become_a_missing_environment_file(shop):
     assert shop.bash("cp .env.example .env").verdict == "deny"
     (shop.root / ".env").unlink()
     assert shop.bash("cp .env.example .env").verdict == ""
-    assert shop.bash("cp notes.txt .env").verdict == "deny"
+    assert shop.bash("cp notes.txt .env").verdict == "ask"
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_an_empty_command_is_refused(load):
 
 def test_a_lost_schema_is_told_and_leaves_the_guard_its_defaults(project):
     project.install("guard").configure(disable=["guard"]).write({SCHEMA: "{}"})
-    answer = project.tool("Bash", command="echo x > .env")
+    answer = project.tool("Bash", command="cat .env")
     assert answer.decision == "deny"
     assert "config.schema.json is missing or incomplete" in answer.message
 

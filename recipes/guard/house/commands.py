@@ -1,0 +1,101 @@
+"""Compares one command with a rule's `command`, and gives the text for its expressions."""
+
+from __future__ import annotations
+
+import os
+
+from recipes._shell.arguments import UNKNOWN, Arguments, by_name, subcommand
+from recipes.guard.commands import git, phrases
+from recipes.guard.effects.shell import Process
+
+# These spell long options with one dash, so `-cover` is not a bundle of short ones.
+_UNBUNDLED = ("go", "find", "terraform", "tofu", "java", "openssl", "ffmpeg", "gcc", "xcodebuild")
+# In a bundle, what follows one of these is its value.
+_VALUED = {"git": "-m", "curl": "-X -H -d -o -u", "mysql": "-u -p -h -e"}
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_VERB_ALIASES = by_name({"i": "install", "t": "test", "run-script": "run", "un rm": "uninstall"})
+# `bun test` and `bun build` are bun's own, and do not run the script of that name.
+_BUNS_OWN = ("test", "build")
+
+
+def fits(phrase: str, call: Process) -> bool:
+    program, *wanted = phrase.split()
+    names = _names(call)
+    if names.isdisjoint(os.path.basename(choice) for choice in program.split("|")):
+        return False
+    return any(_has(call.name, wanted, words) for words in _spellings(call, wanted))
+
+
+def branches(call: Process) -> list[str]:
+    """Return the branch that a command runs on, and those that it pushes to."""
+    from recipes.guard.commands import git_history
+
+    verb, words, _ = git.subcommand(call) if call.name == "git" else ("", [], "")
+    pushed = git_history.pushed_branches(call, words) if verb == "push" else []
+    return [git_history.branch_of(call), *pushed]
+
+
+def texts(call: Process) -> tuple[list[str], list[str]]:
+    """Return the texts for `matches` and `unless`, and further ones for `unless` alone.
+
+    The first are the command with its wrappers, and a commit's message. The others lack the outer
+    wrappers, so that `timeout 60 uv run pytest` still starts with `uv run`.
+    """
+    wrappers = []
+    inner = call
+    while inner.started_by:
+        inner = inner.started_by
+        wrappers.append(inner.text())
+    whole = wrappers.pop() if wrappers else call.text()
+    message = _commit_message(call)
+    if message and not call.stdin().startswith(UNKNOWN):
+        whole += "\n" + message
+    return [whole, *filter(None, [message])], wrappers
+
+
+def _commit_message(call: Process) -> str:
+    verb, words, _ = git.subcommand(call) if call.name == "git" else ("", [], "")
+    if verb != "commit":
+        return ""
+    words = [word.replace("--message=", "-m", 1) if word[:2] == "--" else word for word in words]
+    given = Arguments(words, "-m -F --message --file")
+    from_files = [call.text_of(path) for path in given.values("-F --file")]
+    return "\n\n".join(given.values("-m --message") + from_files).strip()
+
+
+def _names(call: Process) -> set[str]:
+    """`pip3` and `pip3.12` are also `pip`, but a rule for `pip3` means that spelling alone."""
+    typed = os.path.basename(call.program)
+    major = typed.partition(".")[0] if typed[-1:].isdigit() else typed
+    return {call.name, typed, major, major.rstrip("0123456789"), typed.replace("py.test", "pytest")}
+
+
+def _spellings(call: Process, wanted: list[str]) -> list[list[str]]:
+    """Return a command's arguments, and the other ways to write them."""
+    if call.name == "git":
+        return [subcommand("git", call.args).operands]
+    if call.name not in _PACKAGE_MANAGERS:
+        return [call.args]
+    verb, *rest = subcommand(call.name, call.args).operands or [""]
+    verb = _VERB_ALIASES.get(verb, verb)
+    script = rest if verb == "run" else [verb, *rest]
+    found = [call.args, [verb, *rest]]
+    is_buns_own = call.name == "bun" and any(word in _BUNS_OWN for word in script[:1])
+    # A rule for `npm run` alone names no script, and must not find `npm install`.
+    if not is_buns_own and wanted != ["run"]:
+        found += [script, ["run", *script]]
+    return found
+
+
+def _has(program: str, wanted: list[str], words: list[str]) -> bool:
+    """Short options count however they are bundled: `-rf` is found in `-fvr` and in `-r -f`."""
+    if program in _UNBUNDLED:
+        return phrases.fits(wanted, words)
+    given = Arguments(words, _VALUED.get(program, "")).options
+    rest = []
+    for part in wanted:
+        choices = part.split("|")
+        short = [choice for choice in choices if choice[:1] == "-" and choice[1:].isalpha()]
+        if not any(all(f"-{letter}" in given for letter in option[1:]) for option in short):
+            rest.append("|".join(choice for choice in choices if choice not in short))
+    return all(rest) and phrases.fits(rest, words)
