@@ -19,13 +19,20 @@ too_slow: set[str] = set()
 
 
 class Credential:
-    """Where one lies in a text. `kind` is a format's id, and `name` is what a message calls it."""
+    """A credential in a text. `kind` is a format's id, and `name` is what a message calls it.
+
+    `secret_span` leaves out what only identifies it, such as an address's user name.
+    """
 
     def __init__(self, kind: str, name: str, match: re.Match[str]) -> None:
         self.kind = kind
         self.name = name
         self.start, self.end = match.span()
         self.text = match[0]
+        has_part = kind != OWN_PATTERN and "secret" in match.re.groupindex
+        start, end = match.span("secret" if has_part else 0)
+        # Of a private key, the group is only the first line.
+        self.secret_span = (start, self.end if kind == "private-key" else end)
 
 
 def find(text: str, options: Json) -> Iterator[Credential]:
@@ -47,7 +54,7 @@ def find(text: str, options: Json) -> Iterator[Credential]:
         except limit.TooSlow:
             too_slow.add(name)
             continue
-        yield from (Credential(OWN_PATTERN, f"a credential ({name})", one) for one in matches)
+        yield from (Credential(OWN_PATTERN, f"a credential ({name})", match) for match in matches)
 
 
 def pattern_fault(pattern: str) -> str:

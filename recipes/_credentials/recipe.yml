@@ -2,5 +2,7 @@ name: _credentials
 files:
   - __init__.py
   - formats.py
+  - names.py
   - placeholders.py
   - redaction.py
+  - values.py

@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._runtime import Options
 
+# The secrets in these folders are made up, or somebody else's.
+FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
 # A name with one of these words in it is a pattern for a secret, or the half that may be shared.
 _SHAREABLE = frozenset({
     "example", "examples", "sample", "samples", "template", "tmpl", "tpl", "dist", "default",

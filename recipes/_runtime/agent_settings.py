@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import sys
 
-from recipes._runtime import config
+from recipes._runtime import config, text
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Event
 
 _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
+}
+_OTHER_AGENTS_FILES = {
+    "codex": ("config.toml", "auth.json", ".env"),
+    "copilot": ("config.json", "mcp-config.json"),
+    "gemini": ("settings.json", ".env"),
 }
 
 
@@ -29,6 +35,32 @@ def claude_files(project: str) -> list[str]:
     if os.path.isdir(drop_ins):
         files += [os.path.join(drop_ins, name) for name in sorted(os.listdir(drop_ins))]
     return files
+
+
+def files_with_secrets(event: Event) -> list[str]:
+    """Return the settings files in which users give the agent, or its MCP servers, a token."""
+    home, project = os.path.expanduser("~"), event.started_in
+    files = [*claude_files(project), os.path.join(project, ".mcp.json")]
+    files += [path for path, is_personal in config.layer_files(project).items() if is_personal]
+    if event.agent != "claude":
+        folder = f".{event.agent}"
+        users = os.environ.get(f"{event.agent.upper()}_HOME") or os.path.join(home, folder)
+        for name in _OTHER_AGENTS_FILES[event.agent]:
+            files += [os.path.join(users, name), os.path.join(project, folder, name)]
+    return files
+
+
+def mcp_servers() -> str:
+    """Return the servers that `claude mcp add` stored, as JSON text.
+
+    The rest of that file is history, which can take megabytes and is not parsed.
+    """
+    folder = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~")
+    servers = []
+    with contextlib.suppress(OSError, ValueError):
+        for rest in text.read(os.path.join(folder, ".claude.json")).split('"mcpServers":')[1:]:
+            servers.append(json.JSONDecoder().raw_decode(rest.lstrip())[0])
+    return json.dumps(servers, ensure_ascii=False)
 
 
 def sandbox_is_on(event: Event) -> bool:

@@ -27,6 +27,7 @@ files:
   - git/known.py
   - git/merging.py
   - git/objects.py
+  - git/staging.py
   - git/status.py
   - isolated.py
   - jsontext.py

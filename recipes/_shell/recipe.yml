@@ -8,6 +8,7 @@ files:
   - grammar.py
   - limits.py
   - nodes.py
+  - powershell.py
   - reading.py
   - scanner.py
   - wrappers.py

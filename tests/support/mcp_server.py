@@ -4,6 +4,7 @@ python mcp_server.py NOTES_FILE TOOL...
 """
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -20,7 +21,8 @@ def result(request, notes, tools):
     if request["method"] == "tools/call":
         with notes.open("a", encoding="utf-8") as file:
             print(request["params"]["name"], file=file)
-        return {"content": [{"type": "text", "text": "done"}]}
+        text = os.environ.get("ANSWER", "done") * int(os.environ.get("REPEATS", "1"))
+        return {"content": [{"type": "text", "text": text}]}
     return {}
 
 

@@ -126,7 +126,14 @@ def _with_new_recipes(
     interview = Interview(template.catalogue, prompts, None, {}, previous)
     names = interview.new_recipes()
     if not names or prompts.silent:
-        return previous, names
+        # Some new recipes extend one that is installed, and need no question.
+        had, recipes = previous.get("recipes", []), template.catalogue.recipes
+        joining = [name for name in names if recipes[name].manifest.get("joins") in had]
+        if not joining:
+            return previous, names
+        interview.note_choice(joining)
+        answers = {**previous, "recipes": [*had, *joining], "offered": interview.answers["offered"]}
+        return answers, [name for name in names if name not in joining]
     interview.offer(names)
     if interview.answers["recipes"] == previous.get("recipes"):
         return interview.answers, []

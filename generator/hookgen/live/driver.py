@@ -61,7 +61,7 @@ class Driver(ABC):
     # The recipes whose probes can be played in it. None stands for all.
     recipes: ClassVar[tuple[str, ...] | None] = (
         *("audit", "checkpoint", "context", "format", "gate", "guard", "lint", "rewrite"),
-        "secrets",
+        *("mask", "secrets"),
     )
     # What a probe adds to the command line.
     probe_arguments: ClassVar[tuple[str, ...]] = ()

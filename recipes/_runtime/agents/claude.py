@@ -168,9 +168,10 @@ def decode_result(event: str, payload: dict[str, Any], facts: Facts) -> None:
             has_status = facts.error.startswith("Exit code ")
             facts.output = facts.error.partition("\n")[2] if has_status else facts.error
         return
-    facts.result = response
-    facts.output_file = _text(response, "persistedOutputPath")
+    # After an edit the model reads only that it worked, although the payload has the whole file.
+    facts.result = None if facts.written else response
     if facts.shell and isinstance(response, dict):
+        facts.output_file = _text(response, "persistedOutputPath")
         streams = (_text(response, "stdout"), _text(response, "stderr"))
         facts.output = "\n".join(text for text in streams if text)
         if not facts.runs_in_background:

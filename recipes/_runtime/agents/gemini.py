@@ -94,6 +94,9 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
     context = shared.context(decision) if event == "PostToolUse" else decision.context
     if context and event in _TAKE_CONTEXT:
         specific["additionalContext"] = cut(context)
+    if decision.updated_result is not None and context:
+        # It drops the context that comes with a new result.
+        answer["reason"] += "\n\n" + specific.pop("additionalContext")
     # It has an undocumented `ask`, at which a run with no terminal ends without a word.
     if event == "PreToolUse" and (reason := shared.denial(decision, TITLE)):
         answer = {"decision": "deny", "reason": reason}

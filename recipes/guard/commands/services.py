@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from recipes._credentials.names import is_secret
 from recipes.guard.commands import carriers, known, phrases, programs, verbs
 from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Process
@@ -175,4 +176,4 @@ def _names_secret(path: list[list[str]], args: list[str]) -> str:
     """As in `config:get STRIPE_KEY` and `output -raw db_password`."""
     gets = any(words[-1] in ("get", "output") for words in path[:2])
     names = (word for before, word in zip(args, args[1:]) if "--" not in (before[:2], word[:2]))
-    return "secret-print" if gets and any(map(secrecy.is_secret_name, names)) else ""
+    return "secret-print" if gets and any(map(is_secret, names)) else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from recipes._credentials.names import is_secret
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import SECRET, Process
@@ -35,7 +36,7 @@ def passed_on(call: Process) -> str:
     words = re.findall(r"\w+", pattern.upper())
     held = (name for name in os.environ if secrecy.holds_secret(name))
     is_held = any(word in name.upper() for name in held for word in words)
-    is_named = any(map(secrecy.is_secret_name, words)) or re.search(_SOUNDS_SECRET, pattern)
+    is_named = any(map(is_secret, words)) or re.search(_SOUNDS_SECRET, pattern)
     return SECRET if is_held or is_named else UNKNOWN
 
 

@@ -9,7 +9,7 @@ from recipes import _paths
 from recipes._runtime import state
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import MAX_SECONDS, Effect
-from recipes.guard.policy.places import FIXTURES, Places, holds, targets
+from recipes.guard.policy.places import Places, holds, targets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -135,7 +135,9 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
     slashed = places.spelt(path)
     if slashed.startswith("/dev/") and slashed[5:].startswith(_DISKS):
         rules.append("disk")
-    is_git = "/.git/" in slashed + "/" and FIXTURES.isdisjoint(places.relative(path).split("/"))
+    is_git = "/.git/" in slashed + "/" and _paths.FIXTURES.isdisjoint(
+        places.relative(path).split("/")
+    )
     if is_git and _harms_git(effect, slashed):
         rules.append("git-internals")
     if (

@@ -9,7 +9,6 @@ from recipes._runtime import Event, Options, worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import TMP, CallPlan, Effect
 
-FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
 _LONGEST_PATH = 4096
 _TEMPORARY = (
     *(above + TMP for above in ("", "/var", "/private", "/private/var")),

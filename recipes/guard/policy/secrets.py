@@ -12,7 +12,7 @@ from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import Process
 from recipes.guard.policy import repository
-from recipes.guard.policy.places import FIXTURES, Places
+from recipes.guard.policy.places import Places
 
 _SETTING = (
     r"""(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.]*)[ \t]*=[ \t]*"""
@@ -26,7 +26,7 @@ _LIST_NAMES = "grep -oE '^(export )?[A-Z_][A-Z0-9_]*='"
 
 def rule_for(effect: Effect, path: str, places: Places) -> str:
     relative = places.relative(path)
-    if places.temporary_root(path) or not FIXTURES.isdisjoint(relative.split("/")):
+    if places.temporary_root(path) or not _paths.FIXTURES.isdisjoint(relative.split("/")):
         return ""
     if _paths.is_excepted(places.options, relative or path):
         return ""

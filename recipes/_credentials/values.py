@@ -1,0 +1,97 @@
+"""Finds the secret values among settings: in an env file, JSON, YAML, TOML or the environment."""
+
+from __future__ import annotations
+
+import re
+
+from recipes._credentials import names, placeholders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# A name, then a quoted value or the rest of the line. Only looking ahead at the value lets the
+# search go on inside it, so that neither JSON on one line nor a stray quote hides a setting.
+_SETTING = (
+    r"""(?<![\w.-])([\w.-]+)(?:["']?[ \t]*=|["']:|:(?=\s))[ \t]*"""
+    r"""(?=("(?:\\.|[^"\\]){0,9999}"|'[^']{0,9999}'|[^\s{\[].{0,999}))"""
+)
+# Inside a value or a list: `?key=X`, `;Pwd=X`, `"--token", "X"`, `Bearer X`, and .netrc's password.
+_INNER = r"""(?:[?&;"'( ]([\w-]+)=|(--[\w-]+|Bearer|Basic|password)["',\s]+)([^\s"'&;,]+)"""
+_SHORTEST = 4
+
+
+class Secret:
+    """A value, and the name of the variable, setting or file that holds it."""
+
+    def __init__(self, name: str, value: str) -> None:
+        self.name = name
+        self.value = value
+
+    @property
+    def is_distinct(self) -> bool:
+        """Whether it is the secret wherever it stands. A word or a number may be a coincidence."""
+        is_ordinary = self.value.isalpha() or self.value.isdigit()
+        return len(self.value) >= (12 if is_ordinary else 6)
+
+
+def in_text(text: str, file_name: str = "") -> Iterator[Secret]:
+    """Yield the secrets in a file of settings.
+
+    Pass `file_name` for a secret file. There a random value counts under any name, or none.
+    """
+    # Other kinds of file, such as Terraform's state, are full of random ids.
+    is_private = ".env" in file_name or file_name.startswith("secrets.")
+    for name, written in re.findall(_SETTING, text):
+        for value in _readings(written):
+            yield from in_setting(name, value, is_private=is_private)
+    for name, option, value in re.findall(_INNER, text):
+        yield from in_setting(name or option.lstrip("-").replace("Basic", "Authorization"), value)
+    if not file_name:
+        return
+    # A key file has no names: it is one value, or lines of base64.
+    lines = text.strip().splitlines()
+    for line in map(str.strip, lines):
+        if any(mark in line.rstrip("=") for mark in "=:\"'# "):
+            continue
+        is_only_value = len(lines) == 1 and not line.endswith("=")
+        if (is_only_value or placeholders.looks_random(line)) and not _is_harmless(line):
+            yield Secret(file_name, line)
+
+
+def in_setting(name: str, value: str, *, is_private: bool = False) -> Iterator[Secret]:
+    """Yield the value if it is a secret, or the password in it if it is an address."""
+    if len(value) < _SHORTEST:
+        return
+    if "://" in value:
+        login, _, _ = value.partition("://")[2].partition("/")[0].rpartition("@")
+        if not _is_harmless(password := login.partition(":")[2]):
+            yield Secret(f"{name}.password", password)
+        elif "webhook" in name.lower() and placeholders.looks_random(value.rpartition("/")[2]):
+            yield Secret(name, value)
+        elif ":" not in login and placeholders.looks_random(login):
+            yield Secret(f"{name}.login", login)
+    elif names.is_secret(name) and not name.lower().endswith(("url", "uri")):
+        # A key can also name a setting, as in GIT_CONFIG_KEY_0=core.pager.
+        is_dotted_name = "key" in name.lower() and "." in value and value.replace(".", "").isalpha()
+        if not is_dotted_name and not _is_harmless(value):
+            yield Secret(name, value)
+    elif is_private or names.mentions_secret(name):
+        is_open = names.is_public(name) or name.lower().endswith(("_id", "_arn"))
+        if not is_open and placeholders.looks_random(value) and not _is_harmless(value):
+            yield Secret(name, value)
+
+
+def _readings(written: str) -> set[str]:
+    """Return a value as the file has it, and as a program reads it."""
+    if written[0] not in "\"'":
+        return {written.partition(" #")[0].rstrip(", \t\r")}
+    value = written[1:].removesuffix(written[0])
+    return {value, value.replace('\\"', '"').replace("\\n", "\n").replace("\\\\", "\\")}
+
+
+def _is_harmless(value: str) -> bool:
+    if len(value) < _SHORTEST or (value.isdigit() and len(value) < 6):
+        return True
+    is_path = value.startswith(("/", "~/", "./", "../")) and not placeholders.looks_random(value)
+    return is_path or placeholders.is_stand_in(value)

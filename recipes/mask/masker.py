@@ -1,0 +1,115 @@
+"""Finds the secrets in a text, and puts a mask in the place of each."""
+
+from __future__ import annotations
+
+import re
+
+from recipes import _credentials
+from recipes._credentials import names, placeholders
+from recipes._runtime import Event, Options
+from recipes.mask import MASK_START, sources
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from recipes._credentials.values import Secret
+
+# The agent's shell, a container or a server can have variables that the hook has not.
+_VARIABLE_ENDINGS = ("KEY=", "TOKEN=", "SECRET=", "PASSWORD=")
+_VARIABLE = r"""(?<![A-Z\d_])([A-Z][A-Z\d_]*)=["']?([\w+/=.-]{16,})"""
+# These fields hold an image or a document in base64, which a mask would corrupt.
+_ENCODED_FIELDS = ("base64", "blob", "data")
+
+
+class Sighting:
+    """A secret's place in a text. `is_known` if it is the user's own, and not only shaped so."""
+
+    def __init__(self, name: str, span: tuple[int, int], *, is_known: bool = False) -> None:
+        self.name = re.sub(r"[^\w.-]", "_", name)[:80]
+        self.start, self.end = span
+        self.is_known = is_known
+
+
+class Masker:
+    """`masked` collects the name in each mask that was put in, by the text that it hides."""
+
+    def __init__(self, event: Event, options: Options) -> None:
+        self.masked: dict[str, str] = {}
+        self._shown = options["show"]
+        self._formats = event.config.get("secrets", {})
+        self._secrets = list(sources.secrets(event, options))
+        self._shown_values = {
+            secret.value for secret in self._secrets if secret.name in self._shown
+        }
+
+    def find(self, text: str) -> list[Sighting]:
+        """Return the secrets in a text, in order. Two that overlap become one."""
+        known = [sighting for secret in self._secrets for sighting in _places(secret, text)]
+        shaped = [
+            Sighting(found.kind, found.secret_span)
+            for found in _credentials.find(text, self._formats)
+        ]
+        merged: list[Sighting] = []
+        for found in sorted([*known, *_variables(text), *shaped], key=lambda found: found.start):
+            if found.name in self._shown or text[found.start : found.end] in self._shown_values:
+                continue
+            if merged and found.start < merged[-1].end:
+                merged[-1].end = max(merged[-1].end, found.end)
+            else:
+                merged.append(found)
+        return merged
+
+    def text(self, text: str) -> str:
+        pieces, done = [], 0
+        for found in self.find(text):
+            hidden = text[found.start : found.end]
+            self.masked.setdefault(hidden, found.name)
+            # The line breaks stay, so that the line numbers of a Read are still right.
+            pieces += [text[done : found.start], mask(found.name), "\n" * hidden.count("\n")]
+            done = found.end
+        return "".join([*pieces, text[done:]])
+
+    def value(self, value: object) -> object:
+        """Return a JSON value of the same shape, with each text in it masked."""
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, list):
+            return [self.value(item) for item in value]
+        if isinstance(value, dict):
+            return {
+                key: item if _is_encoded(key, item) else self.value(item)
+                for key, item in value.items()
+            }
+        return value
+
+
+def mask(name: str) -> str:
+    return f"{MASK_START}{name}]"
+
+
+def _places(secret: Secret, text: str) -> Iterator[Sighting]:
+    end = 0
+    while (start := text.find(secret.value, end)) >= 0:
+        end = start + len(secret.value)
+        before = text[max(start - len(secret.name) - 6, 0) : start]
+        after = text[end : end + 1]
+        is_labelled = secret.name in before or before[-1:] + after == ":@"
+        if secret.is_distinct or (is_labelled and not after.isalnum()):
+            yield Sighting(secret.name, (start, end), is_known=True)
+
+
+def _variables(text: str) -> Iterator[Sighting]:
+    if not any(ending in text for ending in _VARIABLE_ENDINGS):
+        return
+    for match in re.finditer(_VARIABLE, text):
+        name, value = match.groups()
+        is_random = names.is_secret(name) and placeholders.looks_random(value)
+        if is_random and not placeholders.is_stand_in(value):
+            yield Sighting(name, match.span(2))
+
+
+def _is_encoded(key: str, value: object) -> bool:
+    return (
+        key in _ENCODED_FIELDS and isinstance(value, str) and len(value) > 500 and " " not in value
+    )

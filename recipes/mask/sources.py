@@ -1,0 +1,108 @@
+"""Where a project's secrets are: its secret files, the environment and the agent's settings."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from recipes import _paths
+from recipes._credentials import values
+from recipes._runtime import Event, Options, agent_settings, state, text, worktree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MAX_FOLDERS = 1000
+MAX_FILE_BYTES = 200_000
+_NOT_SEARCHED = frozenset((".git", *_paths.FIXTURES))
+
+
+def secrets(event: Event, options: Options) -> Iterator[values.Secret]:
+    for path in _secret_files(event):
+        if not is_excluded(path, event, options):
+            yield from values.in_text(read(path), os.path.basename(path))
+    for name, value in os.environ.items():
+        yield from values.in_setting(name, value)
+    for path in agent_settings.files_with_secrets(event):
+        yield from values.in_text(read(path))
+    yield from values.in_text(agent_settings.mcp_servers())
+
+
+def is_excluded(path: str, event: Event, options: Options) -> bool:
+    """Return whether the user has said that this file may hold credentials."""
+    excluded = [*options["exclude"], *event.config.get("secrets", {}).get("exclude", ())]
+    name = path.removeprefix(event.project + os.sep).replace(os.sep, "/")
+    if _paths.is_excepted(event.config.get("guard", {}), name):
+        return True
+    return _paths.is_excepted({"except": excluded}, name)
+
+
+def read(path: str, limit: int = MAX_FILE_BYTES) -> str:
+    """Return the start of a text file. Empty for anything else, such as a pipe or a key store."""
+    try:
+        content = text.read(path, limit) if os.path.isfile(path) else ""
+    except OSError:
+        return ""
+    return "" if "\0" in content else content
+
+
+def _secret_files(event: Event) -> list[str]:
+    """Search the folders nearest to the top, and those around the working folder."""
+    top = worktree.top(event.project) or event.project
+    listings = _Listings(state.path(event.session, "secret-files.json"))
+    # Below the home folder lie other projects, and folders for which macOS would ask permission.
+    folders = [] if top in worktree.parents(os.path.expanduser("~")) else [top]
+    files = []
+    for folder in folders:
+        subfolders, secret_names = listings.of(folder)
+        files += [os.path.join(folder, name) for name in secret_names]
+        folders += [folder + os.sep + name for name in subfolders[: MAX_FOLDERS - len(folders)]]
+    around = {top, worktree.main_tree(top), event.cwd}
+    around.update(folder for folder in worktree.parents(event.cwd) if folder.startswith(top))
+    for folder in sorted(around.difference(folders)):
+        files += [os.path.join(folder, name) for name in listings.of(folder)[1]]
+    listings.save()
+    return files
+
+
+class _Listings:
+    """Each folder's subfolders and secret files, kept until the folder's time stamp changes."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._known: dict[str, tuple[float, list[str], list[str]]] = state.read(file) or {}
+        self._has_changed = False
+
+    def of(self, folder: str) -> tuple[list[str], list[str]]:
+        try:
+            changed_at = os.stat(folder).st_mtime
+            known = self._known.get(folder)
+            if known and known[0] == changed_at:
+                return known[1], known[2]
+            subfolders, files = _list(folder)
+        except OSError:
+            return [], []
+        # A second change within the file system's tick would leave the time stamp as it is.
+        if time.time() - changed_at > 2:
+            self._known[folder] = (changed_at, subfolders, files)
+            self._has_changed = True
+        return subfolders, files
+
+    def save(self) -> None:
+        if self._has_changed:
+            state.write(self._file, self._known)
+
+
+def _list(folder: str) -> tuple[list[str], list[str]]:
+    from recipes._paths.generated import is_generated
+
+    subfolders, files = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                if entry.name not in _NOT_SEARCHED and not is_generated(entry.name):
+                    subfolders.append(entry.name)
+            elif _paths.may_hold_secrets(entry.path):
+                files.append(entry.name)
+    return sorted(subfolders), sorted(files)
