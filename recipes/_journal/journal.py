@@ -30,7 +30,7 @@ class Journal:
         self._event = event
         self.tracker = Tracker(event)
         self.top = self.tracker.top
-        self._ledger: Ledger | None = None
+        self._ledgers: dict[str, Ledger] = {}
 
     def follow(self) -> Decision | None:
         """Record the event. This is the journal's own step among the recipes."""
@@ -83,8 +83,9 @@ class Journal:
         return self._read_ledger().changes_since(moment)
 
     def call_changes(self) -> list[Change]:
-        """After a tool call, return the changes of that call alone."""
-        return self._read_ledger().changes_of([call for call in self.ended if call.certain])
+        """After a tool call, return the changes of that call alone, in whichever worktree."""
+        calls = [call for call in self.ended if call.certain]
+        return self._read_ledger(calls[0].top).changes_of(calls) if calls else []
 
     def unaccepted(self) -> list[Change]:
         """Return the net changes of all turns that the user has not committed or accepted."""
@@ -107,9 +108,9 @@ class Journal:
 
         return elsewhere.changed(self.tracker, self._event.session)
 
-    def read(self, version: Version, path: str = "") -> bytes | None:
+    def read(self, version: Version, path: str = "", top: str = "") -> bytes | None:
         """Return a version's bytes, or None if it is deleted or there is no copy."""
-        return self.tracker.recorder().contents.read(version, path)
+        return self.tracker.recorder(top).contents.read(version, path)
 
     def without(self, change: Change) -> Version | bytes | None:
         """Take the agent's part out of a file as it is now, and keep everyone else's.
@@ -128,13 +129,13 @@ class Journal:
         """Forget this event's answers, after a long wait or after a program has written files."""
         self.tracker.recorder().forget_snapshot()
         self.tracker.turn = Turn.read(self._event)
-        self._ledger = None
+        self._ledgers.clear()
 
     def rewrite(self, file: str, old: bytes, new: bytes) -> bool:
         """Store `old`, and write `new` if the file still holds `old`. It counts as the agent's."""
         from recipes._journal import rewriting
 
-        self._ledger = None
+        self._ledgers.clear()
         return rewriting.replace(self.tracker, file, old, new)
 
     def rewriting(self, command: str = "") -> Rewriting:
@@ -144,7 +145,7 @@ class Journal:
         """
         from recipes._journal.rewriting import Rewriting
 
-        self._ledger = None
+        self._ledgers.clear()
         return Rewriting(self.tracker, command)
 
     def in_project(self, paths: list[str]) -> list[str]:
@@ -168,12 +169,15 @@ class Journal:
         turn = Turn.read(self._event)
         return turn is None or turn.phase != turns.SENT_BACK
 
-    def _read_ledger(self) -> Ledger:
+    def _read_ledger(self, top: str = "") -> Ledger:
         from recipes._journal.ledger import Ledger
 
         self.tracker.catch_up()
-        self._ledger = self._ledger or Ledger(self._event, self.top, self.tracker.recorder())
-        return self._ledger
+        if not top or self.tracker.recorder(top) is self.tracker.recorder():
+            top = self.top
+        if top not in self._ledgers:
+            self._ledgers[top] = Ledger(self._event, top, self.tracker.recorder(top))
+        return self._ledgers[top]
 
     def _needing(self, need: str) -> set[str]:
         """Return the recipes that are on, and whose manifests list the need."""

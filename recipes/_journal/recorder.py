@@ -105,6 +105,9 @@ class Recorder:
         unknown = [file for path, file in files.items() if versions[path] != own.get(path)]
         if not last or last.time < call.turn or _any_touched(unknown, last.time):
             last = self.store.checkpoint(self.checkpoint("command", call.prompt, call.command))
+            # A checkpoint can prune the store, and with it the copies that no record names yet.
+            capture = self.capture()
+            versions = {path: capture.version(path, is_ignored=path in ignored) for path in paths}
         assert last
         call.checkpoint, call.steps = last.number, []
         for path, before in versions.items():

@@ -23,6 +23,7 @@ files:
   - failure.py
   - git/__init__.py
   - git/command.py
+  - git/files.py
   - git/history.py
   - git/known.py
   - git/merging.py

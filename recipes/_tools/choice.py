@@ -4,53 +4,51 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cache
 
-from recipes._runtime import Event, Json, patterns
-from recipes._tools import signs
+from recipes._runtime import patterns
 from recipes._tools.source import Source
+from recipes._tools.tables import LANGUAGES, Entry
 
 
-def configured(command: list[str]) -> Json:
-    """A table's entry for a command from the configuration."""
-    has_file = any("{file}" in word for word in command[1:])
-    return {"command": command if has_file else [*command, "{file}"], "configured": True}
+def configured(command: list[str]) -> Entry:
+    """Return an entry for a command from the configuration.
+
+    It gets its copy beside the real file: `uv run` or `docker` would take a likeness of the tree
+    for another project.
+    """
+    if not any("{file}" in word for word in command[1:]):
+        command = [*command, "{file}"]
+    line_ends = {".editorconfig": r"^\[\*\](?:\n(?!\[).*)*\nend_of_line"}
+    return Entry(command[0], {"command": command, "input": "beside", "line_ends": line_ends})
 
 
-@cache
-def language(path: str) -> str:
-    name = os.path.basename(path)
-    first_line = "" if "." in name else signs.text(path).partition("\n")[0]
-    for key, entry in signs.knowledge("languages").items():
-        if patterns.matches(entry["files"], name):
+def language(source: Source) -> str:
+    name = os.path.basename(source.path)
+    first_line = "" if "." in name else source.reader.text(source.path).partition("\n")[0]
+    for key, known in LANGUAGES.items():
+        if patterns.matches(known.files, name):
             return key
-        if first_line[:2] == "#!" and re.search(entry.get("shebang", "(?!)"), first_line):
+        if first_line.startswith("#!") and re.search(known.shebang, first_line):
             return key
     return ""
 
 
-def shown(entries: Json, chain: list[str]) -> tuple[str, str, bool] | None:
-    """The tool that the nearest folder shows, its folder, and whether it has more than a hint.
+def shown(entries: dict[str, Entry], source: Source) -> tuple[Entry, str, bool] | None:
+    """Return the tool that the nearest folder shows, that folder, and whether by more than a hint.
 
-    In one folder a sign beats a hint, and then the table's order decides. A tool gives way to
-    those in its `yields_to` even if their signs are further up.
+    In one folder a sign beats a hint, and then the table's order decides.
     """
-    for depth, folder in enumerate(chain):
-        for strength in ("signs", "hints"):
-            for name, entry in entries.items():
-                if signs.nearest([folder], entry.get(strength, {})):
-                    for other in (*entry.get("yields_to", ()), name):
-                        wanted = entries.get(other, {}).get("signs", {})
-                        if sign := signs.nearest(chain[depth:], wanted):
-                            return other, sign.folder, True
-                    return name, folder, False
+    for depth, folder in enumerate(source.chain):
+        here = [folder]
+        found = [entry for entry in entries.values() if source.reader.nearest(here, entry.signs)]
+        if not found:
+            found = [
+                entry for entry in entries.values() if source.reader.nearest(here, entry.hints)
+            ]
+        if not found:
+            continue
+        for name in (*found[0].yields_to, found[0].name):
+            if sign := source.reader.nearest(source.chain[depth:], entries[name].signs):
+                return entries[name], sign.folder, True
+        return found[0], folder, False
     return None
-
-
-def was_chosen(language: str, source: Source, event: Event) -> bool:
-    """Whether `init` was given this language. That holds for no submodule or other repository."""
-    return (
-        event.config.get("scope") in ("project", "local")
-        and language in event.config.get("languages", [])
-        and source.project in source.chain
-    )

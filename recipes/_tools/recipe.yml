@@ -1,13 +1,14 @@
 name: _tools
-requires: [_languages]
+requires: [_journal, _languages]
 files:
   - __init__.py
   - choice.py
-  - exclusions.py
+  - history.py
   - likeness.py
   - output.py
   - runner.py
   - signs.py
   - source.py
+  - tables.py
   - tool.py
   - trouble.py

@@ -1,83 +1,73 @@
-"""Searches folders for signs that a project uses a tool. Each file is read once.
-
-The tables in recipes/_languages give signs as `{file name or glob: regular expression}`.
-"""
+"""Searches folders for signs that a project uses a tool."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
+from collections.abc import Iterator
 from functools import cache
 
-from recipes._runtime import Json, data, patterns
+from recipes._runtime import Event, patterns, text
+from recipes._tools.tables import GROUPS, Group, Signs
 
-MAX_CHARACTERS = 1_000_000
+MAX_BYTES = 1_000_000
 
 
 class Sign:
-    """The folder that shows something, and what the sign's pattern captured."""
+    """The folder that shows something, and what the sign's expression captured."""
 
-    def __init__(self, folder: str, captured: tuple[str, ...] = ()) -> None:
+    def __init__(self, folder: str, captured: tuple[str, ...]) -> None:
         self.folder = folder
         self.captured = captured
 
 
-@cache
-def knowledge(name: str) -> Json:
-    table: Json = json.loads(data.read(f"_languages/{name}.json"))
-    return table
+class SignReader:
+    """Reads each file and folder once in an event."""
+
+    def __init__(self, event: Event) -> None:
+        self.text = cache(_text)
+        self._names = cache(_names)
+
+    def nearest(self, folders: list[str], signs: Signs) -> Sign | None:
+        return next(self.all(folders, signs), None)
+
+    def all(self, folders: list[str], signs: Signs) -> Iterator[Sign]:
+        """Yield every match of the signs, in the order of `folders`."""
+        for folder in folders:
+            for file, regex in self._searches(folder, signs):
+                for found in re.finditer(regex, self.text(file) if regex else "", re.MULTILINE):
+                    yield Sign(folder, found.groups(""))
+
+    def _searches(self, folder: str, signs: Signs) -> Iterator[tuple[str, str]]:
+        for name, regex in signs.items():
+            group = GROUPS.get(name) or Group({"files": [name]})
+            for pattern in group.files:
+                for file in self._glob(folder, pattern):
+                    yield file, group.around.replace("{text}", regex)
+
+    def _glob(self, folder: str, pattern: str) -> list[str]:
+        if "*" not in pattern:
+            file = os.path.join(folder, pattern)
+            return [file] if os.path.isfile(file) else []
+        below, _, wanted = pattern.rpartition("/")
+        place = os.path.join(folder, below)
+        core = max(wanted.split("*"), key=len)
+        names = (name for name in self._names(place) if core in name)
+        return [os.path.join(place, name) for name in names if patterns.matches([wanted], name)]
 
 
-def nearest(chain: list[str], signs: dict[str, str]) -> Sign | None:
-    """The first folder that shows one of the signs, nearest first."""
-    for folder in chain:
-        for name, regex in _expanded(signs):
-            for file in _glob(folder, name):
-                if not regex:
-                    return Sign(folder)
-                if found := re.search(regex, text(file), re.MULTILINE):
-                    return Sign(folder, found.groups(""))
-    return None
+def relative(file: str, folder: str) -> str:
+    """Return the path from `folder` to `file` with forward slashes, as patterns need it."""
+    return os.path.relpath(file, folder).replace(os.sep, "/")
 
 
-@cache
-def text(file: str) -> str:
-    """A file's text with plain line ends. One that cannot be read shows nothing."""
-    if not os.path.isfile(file):
-        return ""
+def _text(file: str) -> str:
     try:
-        with open(file, encoding="utf-8-sig", errors="replace") as source:
-            return source.read(MAX_CHARACTERS)
+        return text.read(file, MAX_BYTES).replace("\r\n", "\n") if os.path.isfile(file) else ""
     except OSError:
         return ""
 
 
-def relative(file: str, folder: str) -> str:
-    """A path as patterns see it."""
-    return os.path.relpath(file, folder).replace(os.sep, "/")
-
-
-def _expanded(signs: dict[str, str]) -> list[tuple[str, str]]:
-    pairs = []
-    for name, regex in signs.items():
-        group = knowledge("places")["groups"].get(name, {"files": [name], "around": "{text}"})
-        pairs += [(file, group["around"].replace("{text}", regex)) for file in group["files"]]
-    return pairs
-
-
-def _glob(folder: str, pattern: str) -> list[str]:
-    if "*" not in pattern:
-        file = os.path.join(folder, pattern)
-        return [file] if os.path.isfile(file) else []
-    below, _, wanted = pattern.rpartition("/")
-    place = os.path.join(folder, below)
-    core = max(wanted.split("*"), key=len)
-    names = (name for name in _names(place) if core in name)
-    return [os.path.join(place, name) for name in names if patterns.matches([wanted], name)]
-
-
-@cache
 def _names(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))

@@ -1,74 +1,59 @@
-"""A formatter, and the ways to run one."""
+"""A formatter, as a function from texts to texts."""
 
 from __future__ import annotations
 
-import os
 import re
 
-from recipes._runtime import Json, process
-from recipes._tools import signs
-from recipes._tools.runner import Runner
-from recipes._tools.source import Source, read
+from recipes._tools.runner import Run, Runner
+from recipes._tools.source import Source
+from recipes._tools.tables import Entry
 from recipes._tools.tool import Tool
 
-# How firmly the project has chosen a formatter for a kind of file.
-CHOSEN = "chosen"  # It has settings for it, or runs it.
-LIKELY = "likely"  # It only has the tool.
-CAPABLE = "capable"  # It has the tool for its code, and the tool can format such files too.
-USUAL = "usual"  # Nothing shows the tool, which is the language's usual one.
-DISPUTED = "disputed"  # It also has settings for a rival.
 # How many times the timeout a formatter gets that waits for Stop.
 SLOW_START_FACTOR = 4
 
 
 class Formatter(Tool):
-    """basis: one of the constants above.
-
-    filter: the command that turns stdin into stdout. Empty if the tool only works in place.
-    """
+    """is_certain: the project has settings for it or runs it, and this file is of its main type."""
 
     recipe, role, deed = "format", "formatter", "formatted"
 
-    def __init__(self, name: str, entry: Json, basis: str, folder: str, source: Source) -> None:
-        super().__init__(name, entry, folder, source)
-        self.basis = basis
-        self.is_optional = basis == USUAL
-        waits = entry.get("at_stop", False)
-        self.at_stop = bool(
-            signs.nearest(source.chain, waits) if isinstance(waits, dict) else waits
-        )
-        self.in_place = bool(entry.get("in_place"))
-        self.filter: list[str] = entry.get("filter", []) if self.in_place else entry["command"]
-        self.takes_many = self.in_place and not any("{file}" in word for word in entry["command"])
-        self._patience = SLOW_START_FACTOR if self.at_stop else 1
+    def __init__(self, entry: Entry, folder: str, source: Source, is_certain: bool) -> None:
+        super().__init__(entry, folder, source)
+        self.is_certain = is_certain
+        self.at_stop = entry.at_stop or bool(source.find(entry.at_stop_if))
+        self.patience = SLOW_START_FACTOR if self.at_stop else 1
+        self.takes_many = entry.input != "stdin" and "{file}" not in " ".join(entry.command)
 
-    def filtered(self, runner: Runner, path: str, content: bytes) -> process.Finished:
-        """What the formatter makes of a text, as if `path` held it. Nothing is written."""
-        done = runner.run(self, self.argv(self.filter, [path]), content, patience=self._patience)
+    def apply(self, runner: Runner, texts: dict[Source, bytes]) -> dict[Source, bytes | Run]:
+        """Return each text formatted, or the run that rejected it. Nothing is written.
+
+        A text is left out if the formatter itself failed, of which the user is told.
+        """
+        if not texts:
+            return {}
+        if len(texts) == 1 or self.takes_many:
+            run = runner.run(self, texts)
+            if run.status == 0 or (run.status == 1 and re.search(self.entry.remarks, run.printed)):
+                return {file: self._result(file, texts[file], run.texts[file]) for file in texts}
+            if runner.blames_tool(self, run):
+                return {}
+            if len(texts) == 1:
+                return dict.fromkeys(texts, run)
+        # Halving finds a broken file in a few runs, and formats the others.
+        pairs, half = list(texts.items()), len(texts) // 2
+        return self.apply(runner, dict(pairs[:half])) | self.apply(runner, dict(pairs[half:]))
+
+    def _result(self, source: Source, text: bytes, formatted: bytes) -> bytes:
         # Some tools print nothing for a file that their settings exclude.
-        done.stdout = done.stdout or (content if done.status == 0 else b"")
-        return done
+        if not formatted:
+            return text
+        ending = _line_end(text)
+        if _line_end(formatted) == ending or source.find(self.entry.line_ends):
+            return formatted
+        return formatted.replace(b"\r\n", b"\n").replace(b"\n", ending)
 
-    def run_in_place(self, runner: Runner, paths: list[str]) -> process.Finished:
-        done = runner.run(self, self.argv(self.entry["command"], paths), patience=self._patience)
-        # `remarks` matches the output of a run that did its work and still exits with 1.
-        remarks = self.entry.get("remarks")
-        if done.status == 1 and remarks and re.search(remarks, done.text):
-            done.status = 0
-        return done
 
-    def rehearse(self, runner: Runner, path: str, content: bytes) -> tuple[bool, bytes | None]:
-        """Run on a temporary file of the same name: whether that worked, and what it then held."""
-        import tempfile
-
-        with tempfile.TemporaryDirectory() as scratch:
-            copy = os.path.join(scratch, os.path.basename(path))
-            with open(copy, "wb") as file:
-                file.write(content)
-            return self.run_in_place(runner, [copy]).status == 0, read(copy)
-
-    def fails_on_nothing(self, runner: Runner, path: str) -> bool:
-        """Whether it fails on an empty text too, and so is itself broken."""
-        if self.filter:
-            return self.filtered(runner, path, b"\n").status != 0
-        return not self.rehearse(runner, path, b"")[0]
+def _line_end(text: bytes) -> bytes:
+    """Return the line end that most lines have."""
+    return b"\r\n" if 2 * text.count(b"\r\n") > text.count(b"\n") else b"\n"

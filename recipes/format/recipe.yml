@@ -2,21 +2,19 @@ name: format
 summary: Run the project's own formatter on what Claude changes
 default: true
 order: 30
-requires: [_tools, _turn]
+requires: [_journal, _tools]
 needs: [changes]
 runs_project_code: true
 files:
   - __init__.py
   - choice.py
+  - exclusions.py
   - formatter.py
-  - memory.py
   - rewriter.py
   - style.py
   - work.py
-  - writing.py
 events:
   - {event: PostToolUse, matcher: Edit|Write|NotebookEdit, timeout: 60}
-  - {event: UserPromptSubmit, timeout: 30}
   - {event: Stop, timeout: 600}
 options:
   exclude:
@@ -27,7 +25,7 @@ options:
   formatters:
     description: >-
       Pattern to the command that rewrites such a file in place, instead of the detected formatter.
-      `{file}` stands for its path.
+      `{file}` stands for the path of a copy.
     x-project: true
     type: object
     additionalProperties: {type: array, items: {type: string}, minItems: 1, x-command: true}
@@ -44,7 +42,7 @@ options:
   skip_unformatted:
     description: Leave alone a file that was not formatted before the edit.
     type: boolean
-    default: false
+    default: true
   timeout:
     description: Seconds that a formatter may take. One that waits for Stop gets four times as long.
     type: number

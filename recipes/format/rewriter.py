@@ -1,17 +1,18 @@
-"""Runs a formatter on files. A file's fault is told to Claude, and a tool's to the user."""
+"""Rewrites the files that a formatter would change, where the project would want that."""
 
 from __future__ import annotations
 
 import os
 import re
 
+from recipes._journal import Journal
+from recipes._journal.change import Change
 from recipes._runtime import Decision
-from recipes._runtime.process import Finished
-from recipes._tools import source as sources
-from recipes._tools.runner import Runner, printed
+from recipes._tools import history, trouble
+from recipes._tools.runner import Reported, Run, Runner
 from recipes._tools.source import Source
-from recipes.format import style, writing
-from recipes.format.formatter import CAPABLE, CHOSEN, Formatter
+from recipes.format import style
+from recipes.format.formatter import Formatter
 
 MAX_LINES = 6
 MAX_WIDTH = 200
@@ -21,111 +22,77 @@ MAX_FILES = 5
 class Rewriter:
     def __init__(self, runner: Runner, skip_unformatted: bool) -> None:
         self._runner = runner
+        self._journal = runner.event.shared(Journal)
         self._skip_unformatted = skip_unformatted
         self._faults: list[str] = []
 
-    def format(
-        self, formatter: Formatter, batch: list[Source], before: bytes | None = None
-    ) -> None:
-        """`before` is the text that the edit replaced; without it, the committed text counts."""
+    def format(self, formatter: Formatter, changes: dict[Source, Change]) -> None:
+        runner = self._runner
         if not formatter.program:
-            self._runner.missing(formatter)
+            runner.missing(formatter)
             return
-        self._runner.files += [source.path for source in batch]
-        welcome = [source for source in batch if self._is_welcome(formatter, source, before)]
-        self._rewrite(formatter, welcome, before)
+        runner.files += [source.path for source in changes]
+        results = formatter.apply(runner, {source: source.content for source in changes})
+        unclean = {file: changes[file] for file in results if results[file] != file.content}
+        if not unclean:
+            return
+        if style.project_differs(formatter, list(unclean), runner):
+            runner.rule = "other-style"
+            return
+        earlier = self._earlier_states(formatter, unclean)
+        for source in unclean:
+            result = results[source]
+            if isinstance(result, Run):
+                self._report(formatter, source, result, earlier[source])
+            elif self._skip_unformatted and earlier[source] != style.CLEAN:
+                runner.rule = "was-unformatted"
+            else:
+                self._journal.rewrite(source.path, source.content, result)
 
     def decision(self) -> Decision:
         # Context at Stop sends Claude back to work, which format does once a turn at most.
-        faults = [] if self._runner.event.sent_back else self._faults[:MAX_FILES]
-        return self._runner.decision("\n".join(faults))
+        event = self._runner.event
+        faults = [] if event.sent_back else self._faults[:MAX_FILES]
+        decision = self._runner.decision("\n".join(faults))
+        if faults and event.name == "Stop":
+            decision.details["sent_back"] = True
+        return decision
 
-    def _is_welcome(self, formatter: Formatter, source: Source, before: bytes | None) -> bool:
-        if style.project_differs(formatter, source, self._runner):
-            self._runner.rule = "other-style"
-            return False
-        asks = self._skip_unformatted and formatter.filter
-        if asks and style.was_unformatted(formatter, source, before, self._runner):
-            self._runner.rule = "was-unformatted"
-            return False
-        return True
+    def _earlier_states(
+        self, formatter: Formatter, changes: dict[Source, Change]
+    ) -> dict[Source, str]:
+        """Return the state of each file before its change, or before the agent first changed it.
 
-    def _rewrite(self, formatter: Formatter, batch: list[Source], before: bytes | None) -> None:
-        batch = [source for source in batch if source.load()]
-        if not batch:
-            return
-        if formatter.in_place:
-            done = formatter.run_in_place(self._runner, [source.path for source in batch])
-            for source in batch:
-                self._repair(formatter, source, done.status == 0)
-                if done.status == 0:
-                    self._spare_old_code(formatter, source, before)
-        else:
-            (source,) = batch
-            done = formatter.filtered(self._runner, source.path, source.content)
-            if done.status == 0 and done.stdout != source.content:
-                if formatter.basis == CAPABLE and style.file_differs(source, before, done.stdout):
-                    self._runner.rule = "other-style"
-                else:
-                    writing.replace(source.path, source.content, done.stdout)
-        if done.status == 0 or self._runner.blames_tool(formatter, batch[0], done):
-            return
-        if len(batch) == 1:
-            self._report(formatter, batch[0], done)
-        else:
-            # Halving finds the broken file in a few runs, and formats the others.
-            for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
-                self._rewrite(formatter, half, before)
-
-    def _spare_old_code(self, formatter: Formatter, source: Source, before: bytes | None) -> None:
-        """Undo a run in place that changed lines which the edit had not."""
-        if formatter.filter or (formatter.basis == CHOSEN and not self._skip_unformatted):
-            return
-        now = sources.read(source.path) or b""
-        # Any change beyond layout may be the user's, saved while the formatter ran.
-        is_formatters = style.differ_in_layout_only(now, source.content)
-        if is_formatters and style.old_lines_changed(source, before, now):
-            writing.replace(source.path, now, source.content)
-            self._runner.rule = "was-unformatted"
-
-    def _repair(self, formatter: Formatter, source: Source, succeeded: bool) -> None:
-        """Undo the damage of a run in place, but only what the formatter also does to a copy.
-
-        Any other change may be the user's, who saved or deleted the file meanwhile.
+        The first change counts if all since is the agent's work, or if the later text is broken.
         """
-        now = sources.read(source.path)
-        if now and (succeeded or style.differ_in_layout_only(now, source.content)):
-            return
-        self._runner.hung.discard(formatter.name)
-        works, result = formatter.rehearse(self._runner, source.path, source.content)
-        if works and result and now:
-            return
-        if result == now and writing.replace(source.path, now, source.content):
-            return
-        copy = writing.keep_copy(self._runner.event.session, source.path, source.content)
-        self._runner.tell_once(
-            f"{source.name} was {'changed' if now else 'emptied or deleted'} while "
-            f"{formatter.name} ran, and is left so."
-            + (copy and f" If that was not you, its earlier text is in {copy}")
-        )
+        states = self._states_before(formatter, changes)
+        older = {}
+        for source, state in states.items():
+            whole = state != style.CLEAN and history.reaching_back(self._journal, changes[source])
+            if whole and (state == style.REJECTED or not whole.shared):
+                older[source] = whole
+        for source, state in self._states_before(formatter, older).items():
+            if state != style.REJECTED:
+                states[source] = state
+        return states
 
-    def _report(self, formatter: Formatter, source: Source, done: Finished) -> None:
-        from recipes._tools import trouble
+    def _states_before(
+        self, formatter: Formatter, changes: dict[Source, Change]
+    ) -> dict[Source, str]:
+        texts = {file: history.text_before(self._journal, changes[file]) for file in changes}
+        return style.states(formatter, texts, self._runner)
 
-        text = printed(done, source).replace("━", "")
+    def _report(self, formatter: Formatter, source: Source, run: Run, earlier: str) -> None:
+        """Tell Claude of a fault in the file, and the user of a fault in the formatter."""
+        text = run.printed.replace("━", "")
         lines = [line.rstrip()[:MAX_WIDTH] for line in text.split("\n") if line.strip()]
         name = os.path.basename(source.path)
         is_named = re.search(rf"{re.escape(name)}[:(] ?\d", text) or name in trouble.settings(text)
-        if not is_named and formatter.fails_on_nothing(self._runner, source.path):
-            self._runner.broken(formatter, trouble.cause(lines) or f"exit status {done.status}")
-        elif not self._never_parsed(formatter, source):
+        if not is_named and self._runner.run(formatter, {source: b"\n"}).status != 0:
+            self._runner.broken(formatter, trouble.cause(lines) or f"exit status {run.status}")
+        # A template or a fixture that never parsed is not Claude's fault.
+        elif earlier != style.REJECTED:
             self._runner.rule = "cannot-format"
-            heading = f"{formatter.name} could not format {source.name}"
-            self._faults.append(
-                "\n".join([f"{heading} (exit status {done.status}):", *lines[:MAX_LINES]])
-            )
-
-    def _never_parsed(self, formatter: Formatter, source: Source) -> bool:
-        """A template or a fixture that was committed like that is no reason to prolong the turn."""
-        old = source.committed() if self._runner.event.name == "Stop" and formatter.filter else None
-        return bool(old and formatter.filtered(self._runner, source.path, old).status != 0)
+            self._runner.event.shared(Reported).paths.add(source.path)
+            heading = f"{formatter.name} could not format {source.name} (exit status {run.status}):"
+            self._faults.append("\n".join([heading, *lines[:MAX_LINES]]))

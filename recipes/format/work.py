@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
+from recipes._journal import Journal
+from recipes._journal.change import Change
 from recipes._runtime import Decision, Event, Options, patterns
 from recipes._runtime.git import merging
 from recipes._tools import source as sources
 from recipes._tools.runner import Runner
 from recipes._tools.source import Source
-from recipes.format import choice, memory
+from recipes.format import choice
 from recipes.format.formatter import Formatter
 from recipes.format.rewriter import Rewriter
 
@@ -19,62 +22,62 @@ STOP_SECONDS = 120
 MAX_BATCH = 100
 
 
-def after_edit(event: Event, options: Options) -> Decision:
+def after_edit(event: Event, options: Options, changes: list[Change]) -> Decision:
     runner = Runner(event, options["timeout"], EDIT_SECONDS)
     rewriter = Rewriter(runner, options["skip_unformatted"])
-    written = [file for file in event.written if os.path.isfile(file.path)]
-    in_merge = merging.among([file.path for file in written])
-    for file in written:
-        found = None if file.path in in_merge else _prepare(file.path, event, options)
-        if not found or found[0].is_ignored():
-            continue
-        source, formatter = found
-        before = sources.text_before(file)
-        if runner.is_out_of_time:
-            memory.wait_for_stop(event, source.path)
-        elif formatter.at_stop or patterns.matches(options["defer"], source.name):
-            if quick := choice.related("meanwhile", formatter, source):
-                rewriter.format(quick, [source], before)
-            memory.wait_for_stop(event, source.path)
-        else:
-            rewriter.format(formatter, [source], before)
-            memory.settle(event, source.path)
+    for change, source, formatter in _candidates(runner, options, changes):
+        if not _waits_for_stop(formatter, source, options):
+            rewriter.format(formatter, {source: change})
+        elif quick := choice.related(formatter.entry.meanwhile, formatter, source):
+            rewriter.format(quick, {source: change})
     return rewriter.decision()
 
 
-def at_stop(event: Event, options: Options, files: list[str]) -> Decision:
+def at_stop(event: Event, options: Options, changes: list[Change]) -> Decision:
     runner = Runner(event, options["timeout"], STOP_SECONDS)
     rewriter = Rewriter(runner, options["skip_unformatted"])
-    in_merge = merging.among(files)
-    batches: dict[tuple[str, ...], tuple[Formatter, list[Source]]] = {}
-    for file in dict.fromkeys(os.path.realpath(file) for file in files if file not in in_merge):
-        if runner.is_out_of_time:
-            runner.tell_once(f"format stopped after {STOP_SECONDS} seconds, with files left.")
-            break
-        found = None if memory.is_settled(event, file) else _prepare(file, event, options)
-        if not found:
-            continue
-        source, formatter = found
-        if formatter.takes_many:
-            key = (formatter.name, formatter.cwd, *formatter.program, *formatter.flags)
-            batches.setdefault(key, (formatter, []))[1].append(source)
+    moved = event.shared(Journal).only_moved(changes)
+    written = [change for change in changes if change.path not in moved]
+    batches: dict[tuple[str, ...], tuple[Formatter, dict[Source, Change]]] = {}
+    for change, source, formatter in _candidates(runner, options, written):
+        if change.by_edit_tool:
+            is_due = _waits_for_stop(formatter, source, options)
         else:
-            rewriter.format(formatter, [source])
+            is_due = options["at_stop"]
+        if is_due and formatter.takes_many:
+            key = (formatter.name, formatter.cwd, *formatter.program, *formatter.flags)
+            _, batch = batches.setdefault(key, (formatter, {}))
+            batch[source] = change
+            if len(batch) == MAX_BATCH:
+                rewriter.format(*batches.pop(key))
+        elif is_due:
+            rewriter.format(formatter, {source: change})
     for formatter, batch in batches.values():
-        for start in range(0, len(batch), MAX_BATCH):
-            rewriter.format(formatter, batch[start : start + MAX_BATCH])
-    for file in runner.files:
-        memory.settle(event, file)
+        rewriter.format(formatter, batch)
     return rewriter.decision()
 
 
-def _prepare(file: str, event: Event, options: Options) -> tuple[Source, Formatter] | None:
-    source = sources.of(file, event, options["exclude"])
-    formatter = source and choice.choose(source, event, options)
-    if not source or not formatter or (formatter.is_optional and not formatter.program):
-        return None
-    if not os.access(source.path, os.W_OK) or not source.load():
-        return None
-    # Formatters refuse text that is not UTF-8 or, worse, replace the bytes that they cannot read.
-    is_utf8 = source.content.decode("utf-8", "replace").encode() == source.content
-    return (source, formatter) if is_utf8 or formatter.entry.get("configured") else None
+def _waits_for_stop(formatter: Formatter, source: Source, options: Options) -> bool:
+    return formatter.at_stop or patterns.matches(options["defer"], source.name)
+
+
+def _candidates(
+    runner: Runner, options: Options, changes: list[Change]
+) -> Iterator[tuple[Change, Source, Formatter]]:
+    """Yield the changed files that have a formatter and can be given to it, while time lasts."""
+    in_merge = merging.among([change.file for change in changes])
+    for change in changes:
+        if runner.is_out_of_time:
+            runner.tell_once("format ran out of time, so some files are not formatted.")
+            return
+        # Formatting a new link would rewrite the file that it points to.
+        if change.file in in_merge or os.path.islink(change.file):
+            continue
+        source = sources.of(change.file, runner.event, options["exclude"])
+        formatter = source and choice.choose(source, runner.event, options)
+        if not source or not formatter or not os.access(source.path, os.W_OK) or not source.load():
+            continue
+        # Formatters refuse text that is not UTF-8, or replace the bytes that they cannot read.
+        is_utf8 = source.content.decode("utf-8", "replace").encode() == source.content
+        if is_utf8 or patterns.matches(list(options["formatters"]), source.name):
+            yield change, source, formatter

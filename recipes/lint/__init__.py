@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from recipes._journal import Journal
+from recipes._journal.change import Change
 from recipes._runtime import Decision, Event, Options
-from recipes._runtime.facts import File
 from recipes._runtime.git import merging
 from recipes._tools import source as sources
-from recipes._tools.runner import Runner
+from recipes._tools.runner import Reported, Runner
 from recipes.lint import baseline, choice
+from recipes.lint.linter import MAX_WIDTH
 
 # The handler's timeout is 60 seconds.
 SECONDS = 55
@@ -18,31 +20,30 @@ MAX_FILES = 5
 def run(event: Event, options: Options) -> Decision:
     runner = Runner(event, options["timeout"], SECONDS)
     reports = []
-    for file in event.written:
-        if not runner.is_out_of_time and (report := _lint(file, runner, options)):
+    for change in event.shared(Journal).call_changes() if event.written else []:
+        if not runner.is_out_of_time and (report := _lint(change, runner, options)):
             reports.append(report)
             runner.rule = "findings"
     return runner.decision("\n".join(reports[:MAX_FILES]))
 
 
-def _lint(file: File, runner: Runner, options: Options) -> str:
-    source = sources.of(file.path, runner.event, options["exclude"])
-    linter = source and choice.choose(source, runner.event, options)
-    if not source or not linter or not source.load() or source.is_ignored():
+def _lint(change: Change, runner: Runner, options: Options) -> str:
+    source = None if change.ignored else sources.of(change.file, runner.event, options["exclude"])
+    if not source or source.path in runner.event.shared(Reported).paths:
         return ""
-    # One report of a syntax error is enough.
-    if f"could not format {source.name} (" in runner.event.so_far.context:
+    linter = choice.choose(source, runner.event, options)
+    if not linter or not source.load():
         return ""
     if not linter.program:
         runner.missing(linter)
         return ""
     runner.files.append(source.path)
-    found = linter.findings(runner, source)
-    new = [] if found is None else baseline.introduced(found, linter, runner, source, file)
-    # If it timed out on the earlier text, nothing says which findings are new.
-    if not new or linter.name in runner.hung or merging.among([source.path]):
+    new = baseline.introduced(linter, runner, source, change)
+    if not new or merging.among([source.path]):
         return ""
-    lines = [f"{source.name}:{finding.line}: {finding.message}" for finding in new[:MAX_FINDINGS]]
+    lines = [
+        f"{source.name}:{item.line}: {item.message[:MAX_WIDTH]}" for item in new[:MAX_FINDINGS]
+    ]
     if len(new) > MAX_FINDINGS:
         lines.append(f"... and {len(new) - MAX_FINDINGS} more")
     return "\n".join([f"{linter.name} reports these since the edit:", *lines])

@@ -2,8 +2,8 @@ name: lint
 summary: Tell Claude what the project's fast linter finds in an edit
 default: true
 order: 35
-requires: [_checks, _tools, _turn]
-needs: [changes, texts]
+requires: [_checks, _journal, _tools]
+needs: [changes]
 runs_project_code: true
 files:
   - __init__.py

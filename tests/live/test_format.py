@@ -24,8 +24,8 @@ def test_an_import_survives_until_its_use_and_a_shell_write_is_formatted(project
     assert {hook["stdout"] for hook in transcript.hooks()} == {""}
 
 
-def test_a_syntax_error_reaches_the_model_and_old_code_can_be_spared(project):
-    provide(project.install("format"), "ruff").configure(format={"skip_unformatted": True})
+def test_a_syntax_error_reaches_the_model_and_old_code_is_spared(project):
+    provide(project.install("format"), "ruff")
     project.write({**RUFF, "old.py": "a=1\nb=2\n"})
     old = str(project.root / "old.py")
 
@@ -41,3 +41,20 @@ def test_a_syntax_error_reaches_the_model_and_old_code_can_be_spared(project):
     assert project.read("old.py") == "a=1\nb=3\n"
     assert "ruff could not format a.py" in transcript.shown()
     assert len(transcript.requests) == 4
+
+
+def test_a_file_that_the_user_saves_while_claude_answers_is_left_alone(project):
+    checks = {"ruff": {"run": "ruff check {files}", "fix": "ruff format {files}"}}
+    provide(project.install("format", "lint"), "ruff").configure(gate={"checks": checks})
+    project.write(RUFF).commit()
+    saved = {"notes.py": "a=1\n", "draft.py": "import  os\n"}
+
+    def save_and_answer(request):
+        project.write(saved)
+        return "It is a shop."
+
+    transcript = project.client.run([save_and_answer])
+
+    assert {name: project.read(name) for name in saved} == saved
+    assert len(transcript.requests) == 1
+    assert {hook["stdout"] for hook in transcript.hooks()} == {""}

@@ -1,5 +1,6 @@
 """A project with the format recipe, and the edits and turns that make it run."""
 
+from tests.support import calls
 from tests.support.tools import need
 
 MESSY, TIDY = "x=[1,2 ]\n", "x = [1, 2]\n"
@@ -22,23 +23,18 @@ def script(path, body):
 
 
 def edit(project, name, text, **fields):
-    """Write a file as Claude's Write tool does, and send the event that follows."""
-    path = project.root / name
-    before = path.read_text(errors="replace") if path.is_file() else None
+    """Write text or bytes with Claude's Write tool, and return the answer to the call's end."""
+    content = text if isinstance(text, str) else text.decode(errors="replace")
+    given = {"file_path": str(project.root / name), "content": content}
+    call = calls.Call(project, "Write", given, **fields)
     project.write({name: text})
-    return project.fire(
-        "PostToolUse",
-        tool_name="Write",
-        tool_input={"file_path": str(path)},
-        tool_response={"originalFile": before},
-        **fields,
-    )
+    return call.end(tool_response={})
 
 
 def turn(project, files, **fields):
     """A whole turn in which a shell command writes these files."""
     project.fire("UserPromptSubmit")
-    project.write(files)
+    calls.script(project, files)
     return project.fire("Stop", **fields)
 
 

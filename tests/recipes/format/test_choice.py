@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes._runtime import Event
-from recipes._tools import exclusions, signs
+from recipes._tools import tables
 from recipes._tools.source import Source
-from recipes.format import choice
+from recipes.format import choice, exclusions
 from tests.support.template import ROOT
 
 RUFF_LINT = "[tool.ruff]\nline-length = 100\n[tool.ruff.lint]\nselect = ['E']\n"
@@ -22,13 +22,12 @@ MSBUILD = '<PackageReference Include="CSharpier.MsBuild" />'
 NOT_CSS = '{\n  "css": {\n    "formatter": {"enabled": false}\n  }\n}'
 
 
-def chosen(root, files, name, **config):
+def chosen(root, files, name):
     for path, text in {name: "", **files}.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(text.encode())
     event = Event("PostToolUse", {"cwd": str(root)})
-    event.config = {"languages": list(signs.knowledge("languages")), **config}
-    return choice.choose(Source(str(root / name), str(root)), event, {"formatters": {}})
+    return choice.choose(Source(str(root / name), str(root), event), event, {"formatters": {}})
 
 
 @pytest.mark.parametrize(
@@ -90,24 +89,12 @@ def chosen(root, files, name, **config):
         ({"build.zig": ""}, "src/a.zig", "zig"),
         ({".scalafmt.conf": ""}, "src/A.scala", "scalafmt"),
         ({"build.sbt": ""}, "src/A.scala", None),
+        ({}, "a.go", "gofmt"),
+        *(({}, f"a.{suffix}", None) for suffix in ("py", "js", "sh", "c", "lua", "rb", "kt", "cs")),
     ],
 )
-def test_a_plugin_goes_by_the_repositorys_signs_alone(tmp_path, files, name, expected):
-    formatter = chosen(tmp_path, files, name, scope="plugin")
-    assert (formatter and formatter.name) == expected
-
-
-@pytest.mark.parametrize(
-    ("config", "expected"),
-    [
-        ({"scope": "project"}, "ruff"),
-        ({"scope": "local"}, "ruff"),
-        ({"scope": "user"}, None),
-        ({"scope": "project", "languages": ["go"]}, None),
-    ],
-)
-def test_the_usual_formatter_is_for_a_language_chosen_in_this_project(tmp_path, config, expected):
-    formatter = chosen(tmp_path, {}, "a.py", **config)
+def test_only_the_repositorys_signs_choose_a_formatter(tmp_path, files, name, expected):
+    formatter = chosen(tmp_path, files, name)
     assert (formatter and formatter.name) == expected
 
 
@@ -115,12 +102,12 @@ def test_swift_itself_stands_in_for_swift_format(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     (tmp_path / "swift").touch(0o755)
     formatter = chosen(tmp_path, {".swift-format": "{}"}, "a.swift")
-    argv = formatter.argv(formatter.filter, ["a.swift"])
+    argv = formatter.argv(["a.swift"], str(tmp_path))
     assert argv == [str(tmp_path / "swift"), "format", "--assume-filename", "a.swift"]
 
 
-def test_standardrb_mends_all_that_its_check_would_reject(tmp_path):
-    command = chosen(tmp_path, {".standard.yml": ""}, "a.rb").entry["command"]
+def test_standardrb_fixes_all_that_its_check_would_reject(tmp_path):
+    command = chosen(tmp_path, {".standard.yml": ""}, "a.rb").entry.command
     assert "--fix" in command and "--only" not in command
 
 
@@ -150,4 +137,11 @@ def test_settings_are_read_as_toml_writes_them(values, separator):
 
 def test_the_manual_lists_every_formatter():
     manual = (ROOT / "docs/format.md").read_text()
-    assert set(signs.knowledge("formatters")) <= set(re.findall(r"`([\w-]+)`", manual))
+    assert set(tables.FORMATTERS) <= set(re.findall(r"`([\w-]+)`", manual))
+
+
+@pytest.mark.parametrize("table", ["formatters", "linters"])
+def test_a_table_has_only_keys_that_its_record_declares(table):
+    declared = {*vars(tables.Entry), *tables.Entry.__annotations__}
+    for row in json.loads((ROOT / f"recipes/_languages/{table}.json").read_text()).values():
+        assert set(row) <= declared

@@ -1,11 +1,11 @@
 """Which files an edit formats, and what happens when a formatter misbehaves."""
 
-import re
-from pathlib import Path
+import hashlib
 
 import pytest
 
 from hookgen.bundle.inquiry import ask
+from tests.support import calls
 from tests.support.checks import is_running
 from tests.support.formatting import MESSY, RUFF, TIDY, edit, long_module, provide, script, turn
 from tests.support.waiting import until
@@ -40,7 +40,7 @@ def test_a_link_is_followed_only_inside_the_project(ruffed):
 
 
 def test_mode_line_ends_and_other_encodings_survive(ruffed):
-    script(ruffed.root / "a.py", "")
+    ruffed.write({"a.py": "x = 1\r\n"}).run("chmod", "755", "a.py")
     edit(ruffed, "a.py", b"x=1\r\ny=2\r\n")
     assert (ruffed.root / "a.py").read_bytes() == b"x = 1\r\ny = 2\r\n"
     assert (ruffed.root / "a.py").stat().st_mode & 0o777 == 0o755
@@ -50,7 +50,6 @@ def test_mode_line_ends_and_other_encodings_survive(ruffed):
 
 def test_a_file_that_is_gone_or_empty_is_no_error(ruffed):
     assert ruffed.tool("Edit", "PostToolUse", file_path=str(ruffed.root / "gone.py")).silent
-    assert ruffed.tool("Edit", "PostToolUse", file_path="a\0.py").silent
     assert edit(ruffed, "empty.py", "").silent
 
 
@@ -104,10 +103,10 @@ def test_a_shim_with_nothing_behind_it_counts_as_missing(bare):
     assert "rustup component add rustfmt" in answer.message and not answer.context
 
 
-def test_a_usual_formatter_is_used_only_if_installed(bare):
-    assert edit(bare, "a.py", MESSY).silent
-    edit(provide(bare, "ruff"), "a.py", MESSY)
-    assert bare.read("a.py") == TIDY
+def test_a_formatter_that_is_only_on_path_is_not_used(bare):
+    assert edit(provide(bare, "ruff"), "a.py", MESSY).silent
+    assert turn(bare, {"b.py": MESSY}).silent
+    assert (bare.read("a.py"), bare.read("b.py")) == (MESSY, MESSY)
 
 
 def test_a_hung_formatter_is_ended_with_its_children_and_the_file_stays_whole(bare):
@@ -130,27 +129,43 @@ def test_a_save_while_a_filter_runs_is_kept_and_a_deleted_file_stays_deleted(bar
     script(
         bare.bin / "ruff", f'echo saved > "{bare.root}/a.py"; rm -f "{bare.root}/b.py"; echo old'
     )
-    edit(bare, "a.py", MESSY)
+    edit(bare.write(RUFF), "a.py", MESSY)
     assert bare.read("a.py") == "saved\n"
     edit(bare, "b.py", MESSY)
     assert not (bare.root / "b.py").exists()
 
 
-@pytest.mark.parametrize("ending", ["exit 0", "exit 1", "sleep 300"])
 @pytest.mark.parametrize(
-    ("user", "left"), [("echo saved > a.txt", "saved\n"), (": > a.txt", ""), ("rm a.txt", None)]
+    ("user", "left"), [("echo saved > a.txt", b"saved\n"), (": > a.txt", b""), ("rm a.txt", None)]
 )
-def test_what_the_user_does_during_a_run_in_place_stands(bare, user, left, ending):
-    script(bare.bin / "slow", f'[ -e "$HOME/done" ] || {{ touch "$HOME/done"; {user}; }}; {ending}')
-    options = {"formatters": {"*.txt": ["slow"]}, "skip_unformatted": True, "timeout": 0.5}
-    bare.configure(format=options).write({"a.txt": "old\n"})
+def test_a_save_stays_that_lands_between_a_formatters_read_and_its_write(bare, user, left):
+    script(bare.bin / "slow", f'text=$(tr a-z A-Z < "$1"); {user}; echo "$text" > "$1"')
+    before = bare.configure(format={"formatters": {"*.txt": ["slow"]}}).snapshot()
 
-    answer = edit(bare, "a.txt", "old\nnew\n")
+    assert edit(bare, "a.txt", "new\n").silent
 
-    assert (bare.read("a.txt") if (bare.root / "a.txt").exists() else None) == left
-    if not left or ending != "exit 0":
-        copy = re.search("its earlier text is in (.*)", answer.message)[1]
-        assert Path(copy).read_text() == "old\nnew\n"
+    after = bare.snapshot()
+    assert (after.pop("a.txt", None), after) == (left, before)
+
+
+def test_a_save_stays_while_a_known_formatter_works_in_place(bare):
+    save = f'echo saved > "{bare.root}/a.php"'
+    script(bare.bin / "pint", f'text=$(tr a-z A-Z < "$2"); {save}; echo "$text" > "$2"')
+    assert turn(bare.write({"pint.json": "{}"}).commit(), {"a.php": "new\n"}).silent
+    assert bare.read("a.php") == "saved\n"
+
+
+def test_the_text_before_a_rewrite_is_in_the_store_without_the_checkpoint_recipe(ruffed):
+    edit(ruffed, "a.py", MESSY)
+    assert ruffed.read("a.py") == TIDY
+    assert list(ruffed.state.rglob(hashlib.sha256(MESSY.encode()).hexdigest()))
+
+
+def test_an_edit_whose_start_was_not_recorded_is_formatted_if_the_file_is_new(ruffed):
+    ruffed.write({"old.py": "a=1\n"}).commit().write({"old.py": MESSY, "new.py": MESSY})
+    for name in ("old.py", "new.py"):
+        ruffed.tool("Write", "PostToolUse", file_path=str(ruffed.root / name), content=MESSY)
+    assert (ruffed.read("old.py"), ruffed.read("new.py")) == (MESSY, TIDY)
 
 
 @pytest.mark.parametrize(
@@ -185,22 +200,61 @@ def test_a_formatter_that_waits_for_stop_and_is_broken_sends_nobody_back(bare):
 
 
 @pytest.mark.parametrize("options", [{}, {"formatters": {"*.py": ["ruff", "format", "-n"]}}])
-def test_skip_unformatted_spares_old_code_only(ruffed, options):
-    ruffed.configure(format={"skip_unformatted": True, **options})
-    ruffed.write({"old.py": "old=1\n", "kept.py": "kept = 1\n"})
+def test_a_file_that_was_not_clean_before_the_edit_is_left_alone(ruffed, options):
+    ruffed.configure(format=options).write({"old.py": "old=1\n", "kept.py": "kept = 1\n"})
     edit(ruffed, "old.py", "old=1\n" + MESSY)
     edit(ruffed, "kept.py", "kept = 1\n" + MESSY)
-    edit(ruffed, "new.py", MESSY)
     assert ruffed.read("old.py") == "old=1\n" + MESSY
     assert ruffed.read("kept.py") == "kept = 1\n" + TIDY
-    assert ruffed.read("new.py") == TIDY
+
+
+def test_old_code_is_formatted_on_request(ruffed):
+    ruffed.configure(format={"skip_unformatted": False}).write({"old.py": "old=1\n"})
+    edit(ruffed, "old.py", "old=1\n" + MESSY)
+    assert ruffed.read("old.py") == "old = 1\n" + TIDY
+
+
+@pytest.mark.parametrize(("old", "expected"), [("a = 1\n", TIDY), ("a=1\n", MESSY)])
+def test_the_text_before_a_syntax_error_decides_after_its_repair(ruffed, old, expected):
+    assert edit(ruffed.write({"a.py": old}), "a.py", old + "def (\n").context
+    edit(ruffed, "a.py", old + MESSY)
+    assert ruffed.read("a.py") == old + expected
+
+
+def test_claudes_own_unformatted_text_does_not_exempt_a_file_but_the_users_does(ruffed):
+    calls.script(ruffed.commit(), {"own.py": "a=1\n", "both.py": TIDY})
+    ruffed.write({"both.py": "a=1\n"})
+    for name in ("own.py", "both.py"):
+        edit(ruffed, name, "a=1\n" + MESSY)
+    assert (ruffed.read("own.py"), ruffed.read("both.py")) == ("a = 1\n" + TIDY, "a=1\n" + MESSY)
+
+
+@pytest.mark.parametrize(
+    ("settings", "given", "expected"),
+    [
+        ({}, "\r\n", "\r\n"),
+        ({".editorconfig": "[*]\nindent_size = 2\n[*.sh]\nend_of_line = lf\n"}, "\r\n", "\r\n"),
+        ({".editorconfig": "[*]\r\nend_of_line = lf\r\n"}, "\r\n", "\n"),
+        ({".prettierrc": {"endOfLine": "crlf"}}, "\n", "\r\n"),
+    ],
+)
+def test_line_ends_stay_unless_the_settings_name_others(bare, settings, given, expected):
+    provide(bare, "prettier", "node").write({".prettierrc": "{}", **settings})
+    edit(bare, "a.js", f"a=1{given}b=2{given}")
+    assert (bare.root / "a.js").read_bytes() == f"a = 1;{expected}b = 2;{expected}".encode()
+
+
+def test_one_edited_line_of_a_crlf_file_stays_one_line(bare):
+    old = "a = 1;\r\n" * 40
+    provide(bare, "prettier", "node").write({".prettierrc": "{}", "a.js": old}).commit()
+    edit(bare, "a.js", old + "b=2\n")
+    assert (bare.root / "a.js").read_bytes() == (old + "b = 2;\r\n").encode()
 
 
 @pytest.mark.parametrize(
     ("settings", "quote", "expected"),
     [
-        ({}, "'", MESSY),
-        ({}, '"', TIDY),
+        ({"ruff.toml": "[lint]\n"}, '"', TIDY),
         ({"ruff.toml": "[lint]\n"}, "'", MESSY),
         (RUFF, "'", TIDY),
     ],
@@ -214,13 +268,13 @@ def test_only_a_chosen_formatter_overrides_the_projects_style(bare, settings, qu
 
 @pytest.mark.parametrize(("bullet", "expected"), [("*", "* new\n"), ("-", "- new\n")])
 def test_a_formatter_for_code_leaves_a_document_in_another_style(bare, bullet, expected):
-    old = "".join(f"{bullet} change {number}\n" for number in range(20)) + "\n# Next\n\n"
+    old = "".join(f"{bullet} change {number}\n" for number in range(20)) + "\n# Next\n"
     provide(bare, "prettier", "node").write({".prettierrc": "{}", "NEWS.md": old}).commit()
-    assert edit(bare, "NEWS.md", old + "* new\n").silent
-    assert bare.read("NEWS.md") == old + expected
+    assert edit(bare, "NEWS.md", old + "\n* new\n").silent
+    assert bare.read("NEWS.md") == old + "\n" + expected
 
 
-def test_diagnose_warns_of_a_missing_formatter_and_only_notes_a_usual_one(bare):
+def test_diagnose_warns_of_a_missing_formatter_that_the_project_chose(bare):
     bare.write({**RUFF, "api/a.py": TIDY, "a.lua": "a()\n"})
     bare.configure(format={"formatters": {"*.proto": ["no-such-buf"]}})
 
@@ -231,6 +285,6 @@ def test_diagnose_warns_of_a_missing_formatter_and_only_notes_a_usual_one(bare):
             found = ask(bare.root / ".claude/hookgen", "format.diagnose", bare.root)
         return {one["problem"].split(",")[0]: one["level"] for one in found}
 
-    assert levels() == {"ruff": "warning", "no-such-buf": "warning", "stylua": "note"}
+    assert levels() == {"ruff": "warning", "no-such-buf": "warning"}
     provide(bare, "ruff")
     assert "ruff" not in levels()

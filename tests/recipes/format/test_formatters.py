@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import calls
 from tests.support.formatting import MESSY, TIDY, edit, long_module, provide
 from tests.support.tools import TOOLS, need
 
@@ -24,11 +25,17 @@ AFTER_AN_EDIT = {
     "gofmt": (GO, "go", "package a\nvar  x=1\n", "package a\n\nvar x = 1\n", "func (\n"),
     "rustfmt": ({"Cargo.toml": ""}, "rs", "fn  a( ){}\n", "fn a() {}\n", "fn (\n"),
     "clang-format": ({".clang-format": "BasedOnStyle: LLVM\n"}, "c", "int  a ;\n", "int a;\n", ""),
-    "shfmt": ({}, "sh", "echo   a|cat\n", "echo a | cat\n", "if then\n"),
+    "shfmt": (
+        {"Makefile": "f:\n\tshfmt -w .\n"},
+        "sh",
+        "echo   a|cat\n",
+        "echo a | cat\n",
+        "if then\n",
+    ),
     "taplo": ({"taplo.toml": ""}, "toml", "a=1\n", "a = 1\n", "a = = 1\n"),
     "stylua": ({"stylua.toml": ""}, "lua", "local  a=1\n", "local a = 1\n", "local (\n"),
     "tofu": ({}, "tf", "a=1\n", "a = 1\n", "a = {\n"),
-    "terraform": ({}, "tftest.hcl", "a=1\n", "a = 1\n", "a = {\n"),
+    "terraform": ({"main.tf": ""}, "tftest.hcl", "a=1\n", "a = 1\n", "a = {\n"),
     "oxfmt": ({".oxfmtrc.json": "{}"}, "ts", *JS, "const (\n"),
     "gofumpt": (
         {**GO, "Makefile": "f:\n\tgofumpt -w .\n"},
@@ -44,7 +51,7 @@ AFTER_AN_EDIT = {
 AT_STOP = {
     "rubocop": ({".rubocop.yml": ""}, "rb", "unused  = [1,2 ]\n", "unused = [1, 2]\n"),
     "mix": ({".formatter.exs": "[]\n"}, "exs", MESSY, TIDY),
-    "ktlint": ({}, "kt", "val  a=1\n", "val a = 1\n"),
+    "ktlint": ({"pom.xml": "ktlint"}, "kt", "val  a=1\n", "val a = 1\n"),
     "golangci-lint": (
         {**GO, ".golangci.yml": 'version: "2"\nformatters:\n  enable: [gofumpt]\n'},
         "go",
@@ -91,10 +98,14 @@ EXCLUDING = {
 }
 # Large toolchains, which are slow to start.
 LARGE = ("zig", "ktfmt", "google-java-format", "csharpier", "dotnet")
+# One that reads stdin, and one that works on a copy.
+QUICK = ("ruff", "deno")
 
 
 def cases(table):
-    return [pytest.param(one, marks=[pytest.mark.ci_only] * (one in LARGE)) for one in table]
+    for name in table:
+        mark = pytest.mark.ci_only if name in LARGE else pytest.mark.slow
+        yield pytest.param(name, marks=() if name in QUICK else mark)
 
 
 def equip(project, program, settings):
@@ -106,7 +117,7 @@ def equip(project, program, settings):
     return project.configure(format={"timeout": 40}).write(settings)
 
 
-@pytest.mark.parametrize("program", cases(AFTER_AN_EDIT))
+@pytest.mark.parametrize("program", list(cases(AFTER_AN_EDIT)))
 def test_formats_silently_reports_bad_syntax_and_honours_exclusions(bare, program):
     settings, suffix, messy, tidy, broken = AFTER_AN_EDIT[program]
     equip(bare, program, {**settings, **EXCLUDING.get(program, {})})
@@ -127,7 +138,7 @@ def test_formats_silently_reports_bad_syntax_and_honours_exclusions(bare, progra
         assert bare.read(f"old/a.{suffix}") == messy
 
 
-@pytest.mark.parametrize("program", cases(AT_STOP))
+@pytest.mark.parametrize("program", list(cases(AT_STOP)))
 def test_a_slow_formatter_waits_for_stop(bare, program):
     settings, suffix, messy, tidy = AT_STOP[program]
     equip(bare, program, settings).commit().fire("UserPromptSubmit")
@@ -152,11 +163,11 @@ def test_goimports_leaves_a_new_import_until_stop(bare):
     assert '\t"fmt"\n\n\t"a.io/b"\n' in bare.read("a.go")
 
 
-@pytest.mark.parametrize(("quote", "expected"), [("'", "a=1\n"), ('"', "a = 1;\n"), ("", "a=1\n")])
+@pytest.mark.parametrize(("quote", "expected"), [("'", "a=1\n"), ('"', "a = 1;\n")])
 def test_of_two_rival_formatters_one_runs_only_if_the_code_is_in_its_style(bare, quote, expected):
     module = long_module(quote).replace("\n", ";\n")
     equip(bare, "biome", {"biome.json": "{}", ".prettierrc": '{"singleQuote": true}'})
-    bare.write({"old.js": module} if quote else {}).commit()
+    bare.write({"old.js": module}).commit()
     assert edit(bare, "a.js", "a=1\n").silent
     assert bare.read("a.js") == expected
 
@@ -199,8 +210,9 @@ def test_dart_keeps_the_packages_style_before_its_first_pub_get(bare):
 def test_a_notebook_is_formatted(ruffed):
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     notebook = {"metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    call = calls.Call(ruffed, "NotebookEdit", {"notebook_path": str(ruffed.root / "a.ipynb")})
     ruffed.write({"a.ipynb": {**notebook, "cells": [{**cell, "source": ["x=1"]}]}})
-    ruffed.tool("NotebookEdit", "PostToolUse", notebook_path=str(ruffed.root / "a.ipynb"))
+    call.end()
     assert ruffed.json("a.ipynb")["cells"][0]["source"] == ["x = 1"]
 
 

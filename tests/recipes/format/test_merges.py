@@ -2,13 +2,14 @@
 
 import pytest
 
+from tests.support import calls
 from tests.support.formatting import MESSY, TIDY, edit, provide
 from tests.support.tools import newest_git
 
 THEIRS = "# Notes\n\n* theirs\n"
 
 
-@pytest.fixture(params=["files", "reftable"])
+@pytest.fixture(params=["files", pytest.param("reftable", marks=pytest.mark.slow)])
 def diverged(request, new_project):
     """`other` changes notes.md against `main`, and adds a messy file."""
     project = new_project(git=False)
@@ -16,7 +17,7 @@ def diverged(request, new_project):
         project.link("git", newest_git())
     project.git("init", "-b", "main", *["--ref-format=reftable"] * (request.param == "reftable"))
     provide(project.install("format"), "ruff", "prettier", "node")
-    project.write(
+    project.configure(format={"skip_unformatted": False}).write(
         {"ruff.toml": "[format]\n", ".prettierrc": "{}", "notes.md": "# Notes\n"}
     ).commit()
     project.git("switch", "-c", "other")
@@ -28,10 +29,11 @@ def diverged(request, new_project):
 
 @pytest.mark.parametrize("operation", ["merge other", "cherry-pick other", "rebase main other"])
 def test_an_unfinished_operation_is_left_as_git_made_it(diverged, operation):
-    diverged.git(*operation.split(), check=False)
+    with calls.shell(diverged):
+        diverged.git(*operation.split(), check=False)
     conflict = diverged.read("notes.md")
     assert "\n=======\n" in conflict
-    diverged.write({"new.py": MESSY})
+    calls.script(diverged, {"new.py": MESSY})
 
     assert diverged.fire("Stop").silent
     assert [diverged.read(name) for name in ("notes.md", "theirs.py")] == [conflict, MESSY]
@@ -43,7 +45,8 @@ def test_an_unfinished_operation_is_left_as_git_made_it(diverged, operation):
 
 
 def test_a_finished_merge_is_not_formatted(diverged):
-    diverged.git("merge", "-X", "theirs", "other")
+    with calls.shell(diverged):
+        diverged.git("merge", "-X", "theirs", "other")
     assert diverged.fire("Stop").silent
     assert [diverged.read(name) for name in ("notes.md", "theirs.py")] == [THEIRS, MESSY]
 

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipes.lint import baseline
-from recipes.lint.linter import Finding
+from recipes._checks.findings import Finding, unmatched
 from tests.support.diagnosis import diagnose
 from tests.support.formatting import edit, script
 
@@ -15,13 +14,6 @@ OLD = "print(old)\n"
 def told(answer):
     assert not answer.message and not answer.decision
     return answer.context.splitlines()[1:]
-
-
-def write(project, name, text):
-    """A write by an agent that does not send the file's earlier text."""
-    return project.write({name: text}).tool(
-        "Write", "PostToolUse", file_path=str(project.root / name), content=text
-    )
 
 
 def test_a_finding_on_a_line_that_the_edit_did_not_touch_is_told(ruffed):
@@ -36,13 +28,14 @@ def test_a_second_of_a_kind_and_one_that_returns_are_new(ruffed):
     assert len(told(edit(ruffed, "a.py", OLD))) == 1
 
 
-def test_one_mended_and_another_added_is_new_but_an_edited_line_is_not(ruffed):
+def test_one_fixed_and_another_added_is_new_but_an_edited_line_is_not(ruffed):
     ruffed.write({"a.py": "print(len == None)\n"})
     assert edit(ruffed, "a.py", "print(len == None, 1)\n").silent
     assert "E711" in edit(ruffed, "a.py", "assert max is not min and abs == None\n").context
 
 
 def test_lines_are_those_after_formatting_and_moved_ones_are_not_new(ruffed):
+    ruffed.configure(format={"skip_unformatted": False})
     long = f"print({'1, ' * 30}old)\n"
     ruffed.write({"ruff.toml": '[format]\n[lint]\nselect = ["F"]\n', "a.py": long})
     found = told(edit(ruffed, "a.py", long + "print( new )\n"))
@@ -70,42 +63,26 @@ def test_a_syntax_error_is_told_once_and_its_repair_brings_no_old_finding_back(r
     assert "syntax" in edit(ruffed, "a.py", OLD + "def (\n").context
 
 
-def test_without_the_earlier_text_the_edit_is_undone_even_if_format_ran(ruffed):
-    ruffed.write({"a.py": OLD + "x=[new ]\n"})
-    change = {"old_string": "x = 1\n", "new_string": "x=[new ]\n"}
-    answer = ruffed.tool("Edit", "PostToolUse", file_path=str(ruffed.root / "a.py"), **change)
-    assert told(answer) == ["a.py:2: F821 Undefined name `new`"]
-    assert ruffed.read("a.py").endswith("x = [new]\n")
+def test_what_the_user_saved_between_two_edits_is_not_claudes(ruffed):
+    ruffed.write({"a.py": OLD}).commit().fire("UserPromptSubmit")
+    edit(ruffed, "a.py", OLD + "print(first)\n")
+    text = ruffed.read("a.py") + "print(users)\n"
+    answer = edit(ruffed.write({"a.py": text}), "a.py", text + "print(second)\n")
+    assert told(answer) == ["a.py:4: F821 Undefined name `second`"]
 
 
-def test_or_else_the_last_edit_or_the_start_of_the_turn_counts(ruffed):
-    ruffed.write({"a.py": OLD}).commit().write({"a.py": OLD + "print(users)\n"})
-    ruffed.fire("UserPromptSubmit")
-    text = ruffed.read("a.py") + "print(first)\n"
-    assert told(write(ruffed, "a.py", text)) == ["a.py:3: F821 Undefined name `first`"]
-    text += "print(second)\n"
-    assert told(write(ruffed, "a.py", text)) == ["a.py:4: F821 Undefined name `second`"]
-
-
-def test_or_else_the_last_commit(ruffed):
-    ruffed.write({"a.py": OLD}).commit()
-    assert told(write(ruffed, "a.py", "print(b)\n" + OLD)) == ["a.py:1: F821 Undefined name `b`"]
+def test_a_configured_linter_gets_the_earlier_text_in_the_projects_own_folder(bare):
+    script(bare.bin / "check", 'pwd >> "$HOME/runs"; grep -Hn wrong "$1" | sed s/:wrong/": wrong"/')
+    bare.configure(lint={"linters": {"*.txt": ["check"]}}).write({"a.txt": "wrong\n"})
+    before = bare.snapshot()
+    assert told(edit(bare, "a.txt", "wrong\nwrong too\n")) == ["a.txt:2: wrong too"]
+    assert (bare.home / "runs").read_text() == f"{bare.root}\n" * 2
+    assert bare.snapshot().keys() == before.keys()
 
 
 def test_many_findings_take_few_lines(ruffed):
     found = told(edit(ruffed, "a.py", "".join(f"print(a{number})\n" for number in range(50))))
     assert (len(found), found[-1]) == (9, "... and 42 more")
-
-
-def test_the_linter_runs_once_an_edit_when_it_has_seen_the_earlier_text(bare):
-    script(
-        bare.bin / "check",
-        'echo run >> "$HOME/runs"; grep -Hn wrong "$1" | sed s/:wrong/": wrong"/',
-    )
-    bare.configure(lint={"linters": {"*.txt": ["check"]}})
-    assert told(edit(bare, "a.txt", "wrong\n")) == ["a.txt:1: wrong"]
-    assert edit(bare, "a.txt", "right\nwrong\n").silent
-    assert (bare.home / "runs").read_text() == "run\n" * 2
 
 
 def test_a_missing_linter_is_told_to_the_user_once_and_to_doctor(bare):
@@ -116,7 +93,7 @@ def test_a_missing_linter_is_told_to_the_user_once_and_to_doctor(bare):
     assert diagnose(bare, "lint") == ["warning: oxlint, the linter for a.js, is not installed"]
 
 
-def test_broken_settings_are_the_users_news(ruffed):
+def test_broken_settings_are_told_to_the_user(ruffed):
     ruffed.configure(disable=["format"]).write({"ruff.toml": '[lint]\nselect = ["NOPE"]\n'})
     answer = edit(ruffed, "a.py", OLD)
     assert "ruff.toml" in answer.message and not answer.context
@@ -125,7 +102,7 @@ def test_broken_settings_are_the_users_news(ruffed):
 @pytest.mark.parametrize(
     ("body", "word"), [("sleep 300", "timed out"), ("echo no; exit 2", "(no)")]
 )
-def test_a_linter_that_hangs_or_fails_is_the_users_news(bare, body, word):
+def test_a_linter_that_hangs_or_fails_is_told_to_the_user(bare, body, word):
     script(bare.bin / "check", body)
     answer = edit(
         bare.configure(lint={"linters": {"*": ["check"]}, "timeout": 0.5}), "a.txt", "a\n"
@@ -144,8 +121,6 @@ FINDINGS = st.lists(st.tuples(st.sampled_from("AB"), st.text("abc ", max_size=6)
 
 @given(FINDINGS, FINDINGS, st.randoms())
 def test_as_many_are_new_as_were_added_whatever_the_order(old, added, random):
-    old, added = ([Finding(key, code, False) for key, code in one] for one in (old, added))
+    old, added = ([Finding.stored(key, code) for key, code in one] for one in (old, added))
     now = random.sample(old + added, len(old + added))
-    assert sorted(one.key for one in baseline.unmatched(now, old)) == sorted(
-        one.key for one in added
-    )
+    assert sorted(one.key for one in unmatched(now, old)) == sorted(one.key for one in added)

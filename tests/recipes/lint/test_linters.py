@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from recipes._tools import signs
+from recipes._tools import tables
 from tests.support.formatting import edit, provide, script
 from tests.support.template import ROOT
 
@@ -48,12 +48,18 @@ EXCLUDING = {
 }
 
 
+def cases(table):
+    """ruff reads stdin, and oxlint works on a copy."""
+    quick = ("ruff", "oxlint")
+    return [pytest.param(name, marks=() if name in quick else pytest.mark.slow) for name in table]
+
+
 def equip(project, program, settings):
     project.configure(disable=["format"], lint={"slow": ["eslint", "rubocop"]})
     return provide(project, program, "node").write(settings)
 
 
-@pytest.mark.parametrize("program", LINTERS)
+@pytest.mark.parametrize("program", cases(LINTERS))
 def test_only_the_new_finding_is_told_and_no_file_changes(bare, program):
     settings, suffix, old, unused, new, word = LINTERS[program]
     name = f".github/workflows/a.{suffix}" if suffix == "yml" else f"[id]/-a, b 中.{suffix}"
@@ -68,7 +74,7 @@ def test_only_the_new_finding_is_told_and_no_file_changes(bare, program):
     assert bare.snapshot() == {**before, name: text.encode()}
 
 
-@pytest.mark.parametrize("program", EXCLUDING)
+@pytest.mark.parametrize("program", cases(EXCLUDING))
 def test_a_file_that_the_linter_excludes_gets_no_word(bare, program):
     _, suffix, _, _, new, _ = LINTERS[program]
     assert edit(equip(bare, program, EXCLUDING[program]), f"old/a.{suffix}", new).silent
@@ -115,5 +121,5 @@ def test_shellcheck_gets_the_flags_of_the_projects_own_command(bare):
 
 
 def test_the_manual_lists_every_linter():
-    manual = (ROOT / "docs/lint.md").read_text()
-    assert set(signs.knowledge("linters")) <= set(re.findall(r"`([\w-]+)`", manual))
+    manual = (ROOT / "docs/format.md").read_text()
+    assert set(tables.LINTERS) <= set(re.findall(r"`([\w-]+)`", manual))
