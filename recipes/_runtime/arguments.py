@@ -7,6 +7,8 @@ import re
 import time
 from typing import Any
 
+QUESTION = "Go ahead? [y/N] "
+
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
@@ -21,7 +23,7 @@ def since(age: str) -> float:
 def confirmed() -> bool:
     """Ask the user to go ahead. With no input to read, the answer is no."""
     try:
-        return input("Go ahead? [y/N] ").strip().lower() in ("y", "yes")
+        return input(QUESTION).strip().lower() in ("y", "yes")
     except EOFError:
         print()
         return False

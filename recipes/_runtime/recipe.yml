@@ -1,5 +1,5 @@
 name: _runtime
-requires: [_health]
+requires: [_health, _slash]
 files:
   - __init__.py
   - agent_settings.py
@@ -37,6 +37,7 @@ files:
   - log.py
   - main.py
   - merge.py
+  - overview.py
   - patterns.py
   - process.py
   - protection.py

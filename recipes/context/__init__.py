@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from recipes._runtime import Decision, Event, Options, state, text
-from recipes.context import commands, greeting, repository
+from recipes._runtime import Decision, Event, Options, overview, state, text
+from recipes.context import commands, repository
 
 # The client's limit is shared with other recipes. After a compaction the reminders matter more.
 ROOM = 8000
@@ -35,7 +35,7 @@ def run(event: Event, options: Options) -> Decision | None:
     lines = [f"hookgen: context: {problem}" for problem in problems]
     lines = [line for line in lines if state.first_time(event.session, line)]
     if options["greet"] and event.subject in ("startup", "resume"):
-        lines.append(greeting.text(event))
+        lines.append(overview.text(event))
     opening = "What has changed in the project" if told else "The project's current state"
     context = f"{opening}:\n\n{_fitted(news, room)}" if news else ""
     return Decision(context=context, message="\n".join(lines))

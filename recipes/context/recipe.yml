@@ -5,7 +5,6 @@ order: 45
 files:
   - __init__.py
   - commands.py
-  - greeting.py
   - repository.py
 events:
   - {event: SessionStart, timeout: 30}

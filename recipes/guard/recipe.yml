@@ -4,7 +4,8 @@ default: true
 order: 40
 every_copy: true
 on_failure: ask
-requires: [_credentials, _paths, _shell, _turn]
+requires: [_credentials, _paths, _journal, _shell]
+needs: [changes]
 files:
   - __init__.py
   - allow.py
@@ -60,6 +61,7 @@ files:
   - house/reminders.py
   - house/rule.py
   - house/search.py
+  - house/touched.py
   - house/turn.py
   - house/written.py
   - judging.py

@@ -15,7 +15,7 @@ class HouseRule:
     expressions: its `content`, `matches` and `unless`, where it has them.
     """
 
-    def __init__(self, entry: Json, index: int) -> None:
+    def __init__(self, entry: Json, index: int, allowed: list[Json]) -> None:
         self.title = f"guard.rules[{index}]"
         self.id: str = entry["id"] or _NO_ID
         self.decision: str = entry["decision"]
@@ -36,6 +36,7 @@ class HouseRule:
         self.is_empty = not (any(conditions) or self.new_branch)
         summary = " ".join(filter(None, conditions)) or "new_branch"
         self.name = f"{_NO_ID} ({summary})" if self.id == _NO_ID else self.id
+        self._allowed = allowed
 
     def holds_on(self, branch: str) -> bool:
         if not self.branch:
@@ -47,6 +48,9 @@ class HouseRule:
     def covers(self, relative: str) -> bool:
         """Whether `paths` selects a file of the project. With no `paths`, every file counts."""
         return bool(relative) and (not self.paths or patterns.matches(self.paths, relative))
+
+    def is_allowed(self, relative: str) -> bool:
+        return {"rule": self.name, "path": relative} in self._allowed
 
     def answer(self, detail: str = "") -> Decision:
         ending = f"{self.reason} (hookgen guard: {self.id})".lstrip()
@@ -61,7 +65,8 @@ class HouseRule:
 
 
 def listed(options: Options) -> list[HouseRule]:
-    return [HouseRule(entry, index) for index, entry in enumerate(options["rules"])]
+    allowed = options.get("allow", [])
+    return [HouseRule(entry, index, allowed) for index, entry in enumerate(options["rules"])]
 
 
 def in_force(options: Options) -> list[HouseRule]:

@@ -1,15 +1,17 @@
-"""At a stop, applies `content` rules to what a shell, a script or an MCP tool wrote."""
+"""At a stop, applies `content` rules to what the conversation's commands and MCP calls wrote.
+
+A file tool's lines were judged before it ran, so any that match were agreed to.
+"""
 
 from __future__ import annotations
 
-import os
-
-from recipes import _turn
-from recipes._runtime import Decision, Event, limit, state
+from recipes._journal import Journal
+from recipes._journal.change import Change
+from recipes._journal.version import Version
+from recipes._runtime import Decision, Event, limit, state, worktree
 from recipes._runtime.git import merging
 from recipes._runtime.text import listed
-from recipes.guard.house import lines as content
-from recipes.guard.house.calls import branch_at
+from recipes.guard.house import lines
 from recipes.guard.house.rule import HouseRule
 from recipes.guard.house.search import Search
 
@@ -19,80 +21,103 @@ MAX_SECONDS = 20
 _LAYOUT = dict.fromkeys(map(ord, " \t'\"`;,()"))
 
 
-def accept(rules: list[HouseRule], event: Event) -> None:
-    """Note the matching lines that a file tool wrote: the user was asked, and agreed."""
-    search = Search(event)
-    for file in event.written:
-        if file.before is None:
-            lines = content.added_in_pieces(file)
-        else:
-            lines = content.added(file.before, content.text_of(file.path))
-        if agreed := [line for rule in rules for line in search.matching(rule, "content", lines)]:
-            memory = _accepted_file(event, file.path)
-            state.write(memory, sorted({*(state.read(memory) or ()), *agreed}))
-
-
 def judge(rules: list[HouseRule], event: Event) -> Decision:
-    search, answer = Search(event), Decision()
+    journal, search, answer = event.shared(Journal), Search(event), Decision()
+    if not journal.turn:
+        return answer
     try:
         with limit.seconds(MAX_SECONDS):
-            files = _changed(event)
-            for rule in (rule for rule in rules if rule.holds_on(branch_at(event.project))):
-                covered = {file: name for file, name in files.items() if rule.covers(name)}
-                if lines := _new_matches(rule, covered, event, search):
-                    answer = answer.merged(_answer(rule, lines, event))
+            for rule in rules:
+                if not rule.holds_on(worktree.branch(journal.top)):
+                    continue
+                if places := _RuleCheck(rule, journal, search).broken_at(journal.turn.changes):
+                    answer = answer.merged(_answer(rule, listed(places), journal.turn.began, event))
     except limit.TooSlow:
         text = "hookgen: the house rules ran out of time, so this turn's changes are not checked."
         answer = answer.merged(Decision(message=text))
     if answer.verdict:
-        _turn.send_back(event)
+        journal.send_back()
     return answer.merged(Decision(message=search.notice()))
 
 
-def _changed(event: Event) -> dict[str, str]:
-    """The project's files that this turn changed, each with its path from the project."""
-    files = _turn.changed(event)
-    merged = merging.among(files)
-    names = {file: os.path.relpath(file, event.project) for file in files if file not in merged}
-    return {
-        file: name.replace(os.sep, "/")
-        for file, name in names.items()
-        if not name.startswith(os.pardir + os.sep) and not os.path.islink(file)
-    }
+class _RuleCheck:
+    def __init__(self, rule: HouseRule, journal: Journal, search: Search) -> None:
+        self._rule = rule
+        self._journal = journal
+        self._search = search
+
+    def broken_at(self, changes: list[Change]) -> list[str]:
+        """Return `path:line` for each matching line that a command added and left."""
+        suspects = [change for change in changes if self._is_suspect(change)]
+        if not suspects:
+            return []
+        merged = merging.among([change.file for change in suspects])
+        moved = self._journal.only_moved(suspects)
+        # A line that left one file for another, as in a rename, is not new.
+        removed = []
+        for change in changes:
+            if change in suspects or not change.now.exists:
+                removed += self._gained(change.path, change.after, change.before)
+        found = []
+        for change in suspects:
+            if change.file in merged or change.path in moved:
+                continue
+            new = self._new_lines(change, removed)
+            for number, line in enumerate(lines.text_of(change.file).splitlines(), 1):
+                if line in new:
+                    found.append(f"{self._name(change)}:{number}")
+        return found
+
+    def _is_suspect(self, change: Change) -> bool:
+        name = self._name(change)
+        if change.ignored or change.unfinished or change.now.mode == "link":
+            return False
+        if not self._rule.covers(name) or self._rule.is_allowed(name):
+            return False
+        return bool(self._matching(lines.text_of(change.file).splitlines()))
+
+    def _new_lines(self, change: Change, removed: list[str]) -> list[str]:
+        """Return the matching lines of the agent's net change that began in a command."""
+        by_commands = []
+        for call in change.calls:
+            for step in call.steps:
+                if step.path == change.path and not call.is_edit:
+                    lost = self._gained(step.path, step.after, step.before)
+                    gained = self._gained(step.path, step.before, step.after)
+                    by_commands += [line for line in gained if not _is_among(line, lost)]
+        net = [line for part in change.parts for line in self._gained(change.path, *part)]
+        return [
+            line for line in net if _is_among(line, by_commands) and not _is_among(line, removed)
+        ]
+
+    def _gained(self, path: str, before: Version, after: Version) -> list[str]:
+        """Return the matching lines that `after` has more of. None if a version has no copy."""
+        texts = []
+        for version in (before, after):
+            content = self._journal.read(version, path) if version.exists else b""
+            if content is None:
+                return []
+            texts.append(lines.decoded(content))
+        return self._matching(lines.added(*texts))
+
+    def _matching(self, candidates: list[str]) -> list[str]:
+        return self._search.matching(self._rule, "content", candidates)
+
+    def _name(self, change: Change) -> str:
+        return "".join(self._journal.in_project([change.path]))
 
 
-def _new_matches(rule: HouseRule, files: dict[str, str], event: Event, search: Search) -> list[str]:
-    """`path:line` for each matching line that is neither old nor agreed to."""
-    texts = {file: content.text_of(file) for file in files}
-    suspects = [
-        file for file, text in texts.items() if search.matching(rule, "content", text.splitlines())
-    ]
-    # A deleted file may have been renamed.
-    deleted = [file for file, text in texts.items() if suspects and not text]
-    before = {file: _turn.text_before(event, file) for file in (*suspects, *deleted)}
-    known = [file for file, text in before.items() if text is not None]
-    removed = [line for file in known for line in content.added(texts[file], before[file] or "")]
-    found = []
-    for file in known:
-        excused = search.matching(
-            rule, "content", removed + (state.read(_accepted_file(event, file)) or [])
-        )
-        numbers = {line: number for number, line in enumerate(texts[file].splitlines(), 1)}
-        added = search.matching(rule, "content", content.added(before[file] or "", texts[file]))
-        new = [line for line in added if not any(_is_reformatted(line, old) for old in excused)]
-        found += [f"{files[file]}:{numbers[line]}" for line in dict.fromkeys(new)]
-    return found
+def _is_among(line: str, others: list[str]) -> bool:
+    """Compare lines as a formatter may have left them: restyled, wrapped or joined."""
+    plain = line.translate(_LAYOUT)
+    for other in others:
+        if plain in other.translate(_LAYOUT) or other.translate(_LAYOUT) in plain:
+            return True
+    return False
 
 
-def _is_reformatted(line: str, old: str) -> bool:
-    """A formatter may also have wrapped or joined it."""
-    line, old = line.translate(_LAYOUT), old.translate(_LAYOUT)
-    return line in old or old in line
-
-
-def _answer(rule: HouseRule, lines: list[str], event: Event) -> Decision:
-    where = listed(lines)
-    topic = f"{_turn.began(event)} {rule.title}"
+def _answer(rule: HouseRule, where: str, turn_began: float, event: Event) -> Decision:
+    topic = f"{turn_began} {rule.title}"
     count_file = state.path(event.session, f"house-{state.key(topic)}")
     count = state.read(count_file) or 0
     # The same lines send Claude back once, also where several installations run this guard.
@@ -100,14 +125,10 @@ def _answer(rule: HouseRule, lines: list[str], event: Event) -> Decision:
     if is_new and state.write(count_file, count + 1):
         reason = (
             f"This turn added lines that a rule of this project stops, as they match "
-            f"{rule.content}: {where}. {rule.reason} Change them. If they are not yours, or the "
-            f"user asked for them, leave them and say so. (hookgen guard: {rule.id})"
+            f"{rule.content}: {where}. {rule.reason} Change them. If the user asked for them, "
+            f"leave them and say so. (hookgen guard: {rule.id})"
         )
         return Decision("block", reason, rule=rule.id)
     text = f"hookgen: a house rule is still broken at {where}. {rule.reason}"
     is_due = (is_new or event.sent_back) and state.first_time(event.session, f"{topic} {text}")
-    return Decision(message=text, rule=rule.id) if is_due else Decision()
-
-
-def _accepted_file(event: Event, path: str) -> str:
-    return state.path(event.session, f"accepted-{state.key(os.path.realpath(path))}")
+    return Decision(message=text if is_due else "", rule=rule.id, details={"gave_up": True})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recipes._runtime import Event
+from recipes._runtime.event import Event
 from recipes._runtime.text import listed
 
 MAX_NAMES = 16
@@ -26,5 +26,9 @@ def text(event: Event) -> str:
     for recipe, option, title in _DETAILS:
         if event.is_on(recipe):
             lists[title] = list(event.config[recipe][option])
+    if event.is_on("guard"):
+        guard = event.config["guard"]
+        lists["House rules"] = [rule["id"] for rule in guard["rules"]]
+        lists["Exceptions"] = [" ".join(exception.values()) for exception in guard["allow"]]
     lines = [f"{title}: {listed(names, MAX_NAMES)}" for title, names in lists.items() if names]
     return "\n".join(lines)
