@@ -91,6 +91,13 @@ class Event(Facts):
         """The absolute path that a file tool works on, or an empty string."""
         return next((file.path for file in self.files if file.action != "search"), "")
 
+    @property
+    def commands(self) -> list[list[str]]:
+        """For own recipes: each program that a shell call starts, with its arguments."""
+        from recipes._shell import calls
+
+        return calls.argument_lists(self.command, self.cwd)
+
     def with_command(self, line: str) -> Json:
         """The `updated_input` that makes a shell tool run another command line."""
         return claude.with_command(self.tool_input, line)

@@ -1,5 +1,5 @@
 name: _runtime
-requires: [_health, _slash]
+requires: [_health, _shell, _slash]
 files:
   - __init__.py
   - agent_settings.py
@@ -12,6 +12,7 @@ files:
   - agents/patch.py
   - agents/shared.py
   - arguments.py
+  - command_hooks.py
   - config.py
   - copies.py
   - data.py

@@ -53,6 +53,15 @@ def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> lis
     return Line(line, cwd, variables).calls
 
 
+def argument_lists(line: str, cwd: str) -> list[list[str]]:
+    """Return the words of each program but the wrappers. `?` stands for what is not known yet."""
+    try:
+        found = [[call.name, *call.args] for call in of(line, cwd) if not call.is_wrapper]
+    except ParseError:
+        found = [line.split()]
+    return [[word.replace(UNKNOWN, "?") for word in words] for words in found]
+
+
 class Line:
     """A line's `calls`, and in `targets` the text of each redirection's target, by its word.
 

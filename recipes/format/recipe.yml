@@ -5,6 +5,16 @@ order: 30
 requires: [_journal, _tools]
 needs: [changes]
 runs_project_code: true
+similar:
+  events: [PostToolUse, Stop]
+  text:
+    - 'prettier\b(?!.*--check)'
+    - '\bblack\b(?!.*--check)'
+    - '(ruff|biome|dotnet|mix|dart) format'
+    - 'biome check.*--write'
+    - '(gofmt|goimports|gofumpt|rustfmt|shfmt|oxfmt|clang-format|swiftformat|stylua|csharpier|php-cs-fixer)\b'
+    - '(cargo|deno|dprint|terraform|go|make|just) fmt'
+    - '(run|make|just|yarn|pnpm) format\b'
 files:
   - __init__.py
   - choice.py

@@ -5,6 +5,13 @@ order: 60
 runs_project_code: true
 needs: [changes, edits, texts]
 requires: [_checks, _languages, _shell]
+similar:
+  events: [Stop]
+  text:
+    - '\b(pytest|mypy|pyright|tsc|eslint|vitest|jest|rspec|phpunit)\b'
+    - 'ruff check'
+    - 'cargo (check|clippy)'
+    - '(npm|pnpm|yarn|bun|run|make|just|cargo|go|mix|dotnet) (test|check|lint|typecheck)\b'
 files:
   - __init__.py
   - chosen.py

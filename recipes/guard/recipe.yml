@@ -6,6 +6,14 @@ every_copy: true
 on_failure: ask
 requires: [_credentials, _paths, _journal, _shell]
 needs: [changes]
+similar:
+  events: [PreToolUse]
+  text:
+    - '\brm(\\+s.?| )+-\S{0,12}r'
+    - '\breset\W+(s\W+)?--hard'
+    - '\bpush\b.{0,20}--force'
+    - 'safety-net'
+    - '\bdcg\b'
 files:
   - __init__.py
   - allow.py

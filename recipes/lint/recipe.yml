@@ -5,6 +5,13 @@ order: 35
 requires: [_checks, _journal, _tools]
 needs: [changes]
 runs_project_code: true
+similar:
+  events: [PostToolUse]
+  text:
+    - '\b(eslint|oxlint|flake8|pylint|shellcheck|rubocop|golangci-lint)\b'
+    - 'ruff check'
+    - 'biome (lint|check)'
+    - '(run|make|just|yarn|pnpm) lint\b'
 files:
   - __init__.py
   - baseline.py

@@ -3,6 +3,15 @@ summary: Tell me when Claude needs me, or has finished a long turn
 default: true
 order: 95
 requires: [_turn]
+similar:
+  events: [Notification, Stop]
+  text:
+    - 'notify-send'
+    - 'terminal-notifier'
+    - 'display notification'
+    - '\b(afplay|paplay|aplay|ntfy|BurntToast)\b'
+    - 'hooks\.slack\.com'
+    - 'api\.pushover\.net'
 files:
   - __init__.py
   - delivery.py

@@ -4,6 +4,10 @@ default: false
 order: 10
 every_copy: true
 requires: [_credentials, _shell]
+similar:
+  events: [UserPromptSubmit, PreToolUse]
+  text:
+    - '\b(gitleaks|trufflehog|detect-secrets|ggshield)\b'
 files:
   - __init__.py
   - files.py

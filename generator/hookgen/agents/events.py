@@ -73,3 +73,8 @@ EVENTS: dict[str, EventKind] = {
 }
 # The client accepts these too, but does not document what they take.
 UNDOCUMENTED_EVENTS = ("PreModelSwitch", "PostModelSwitch")
+
+
+def takes_exit_2(event: str) -> bool:
+    """After a tool has run there is nothing to stop, but Claude is given the hook's objection."""
+    return event not in EVENTS or EVENTS[event].can_block or event.startswith("PostToolUse")

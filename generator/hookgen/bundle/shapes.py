@@ -25,6 +25,7 @@ MANIFEST = object_with(
     answers=mapping_of(TEXT),
     options=mapping_of(OBJECT),
     presets=OBJECT,
+    similar=object_with("events", "text", events=_NAMES, text=_NAMES),
     suggest=mapping_of(_NAMES),
     notes=list_of(object_with("text", text=TEXT, **{"if": OBJECT})),
 )

@@ -9,7 +9,7 @@ from hookgen import detection, git
 from hookgen.agents import settings
 from hookgen.bundle import source
 from hookgen.bundle.catalogue import Answers
-from hookgen.doctor import shape
+from hookgen.doctor import shape, similar
 from hookgen.errors import UsageError
 from hookgen.install import ignores, installation, style, thin
 from hookgen.install.installation import Scope
@@ -84,7 +84,8 @@ def command(
             way = ByPlugin(target, offered, None)
     given = flags.given(way.template.catalogue, data, recipes, language, agents)
     found = _detect(way) if target.in_one_repository else None
-    answers = way.ask(Interview(way.catalogue, prompts, found, given, way.start()))
+    existing = similar.existing_hooks(target.root, way.catalogue)
+    answers = way.ask(Interview(way.catalogue, prompts, found, given, way.start(), existing))
     if found:
         answers["json_style"] = style.detect(target.root)
 
@@ -146,7 +147,7 @@ def _report(
     report.aftermath(plan)
     report.notes(way.catalogue, answers["recipes"], answers)
     welcome.interpreter(answers, given)
-    packages = found.packages if found and prompts.silent else []
+    packages = found.packages if found else []
     for note in welcome.for_the_team(plan, packages, is_personal=way.template.is_personal):
         ui.note(note)
     if found and "gate" in answers["recipes"]:

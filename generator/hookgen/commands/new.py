@@ -33,6 +33,9 @@ def command(
     ] = HandlerType.command,
     matcher: Annotated[str, typer.Option(help="Which tools or sources, such as Edit|Write.")] = "",
     url: Annotated[str, typer.Option(help="The address of an http handler.")] = "",
+    line: Annotated[
+        str, typer.Option("--command", metavar="LINE", help="A shell line, in place of Python.")
+    ] = "",
     scope: options.WhichScope = None,
 ) -> None:
     """Start a recipe of your own, which updates never touch."""
@@ -45,17 +48,19 @@ def command(
             "project. To keep the hooks in the project, first run: hookgen init --vendor"
         )
     with locked():
-        files = scaffold.first_files(target, name, event, handler_type.value, matcher, url)
+        files = scaffold.first_files(target, name, event, handler_type.value, matcher, url, line)
         created = Changes(target.check)
         for path, text in files.items():
             created.put(path, text)
         # The wiring is derived from the manifests on disk, so the new one has to be there first.
         with created.applied():
             wiring = lifecycle.rewiring(target).apply()
-    ui.say(f"Created {name}, and wired it to {event}", "bold")
-    ui.table((one.verb, shown(one.path)) for one in created.items + wiring.changes.items)
+    ui.say(f"Created {name}, which runs at {event}", "bold")
+    ui.table((change.verb, shown(change.path)) for change in created.items + wiring.changes.items)
     report.aftermath(wiring)
     if test := next((path for path in files if path.name.startswith("test_")), None):
         ui.say(f"Next: edit recipe.py, and test it with: python3 {shown(test)}")
+    elif line:
+        ui.say(f"Next: after it has run, see its answer with: hookgen log --recipe {name}")
     else:
         ui.say("Next: fill in the handler in recipe.yml, then run: hookgen doctor --fix")

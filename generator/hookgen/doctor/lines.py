@@ -9,6 +9,7 @@ from pathlib import Path
 from hookgen.doctor.findings import Fault, Level
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import launches
+from hookgen.history import traced
 from recipes._runtime import text
 from recipes._shell import ParseError
 from recipes._shell.arguments import UNKNOWN
@@ -55,6 +56,17 @@ class HookLine:
             if content and "\0" not in content:
                 found[launch.path(self.project)] = re.sub(r"(?m)^[ \t]*(#|//).*", "", content)
         return found
+
+    @property
+    def programs(self) -> str:
+        """The names of what the line starts, never its arguments: any of them could be a token."""
+        commands = [[call.program, *call.args] for call in self.parsed.calls if not call.is_wrapper]
+        names = []
+        for program, *arguments in commands or [self.text.split() or [""]]:
+            name = traced.name([program.partition(" ")[0], *arguments])
+            if re.fullmatch(r"[\w.@+-]+", name):
+                names.append(name)
+        return ", ".join(dict.fromkeys(names)) or "a command"
 
     def fault(self, level: Level, id: str, problem: str, fix: str) -> Fault:
         return self.hook.fault(level, id, "command", problem, fix)

@@ -1,6 +1,5 @@
 """An examination on the screen, or as JSON."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -14,8 +13,6 @@ from hookgen.doctor.examination import Examination, title
 from hookgen.doctor.findings import LEVELS, Fault
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.installed.copy import Copy
-from hookgen.doctor.lines import HookLine
-from hookgen.history import traced
 from hookgen.live.probes import Outcome
 from hookgen.terminal import ui
 from recipes._credentials import redaction
@@ -128,23 +125,12 @@ def _summary(hook: Hook, result: Examination) -> str:
         return _our_summary(hook, result)
     match hook.type:
         case "command":
-            return _short(_programs(result.setup.lines[hook]), MAX_SUMMARY)
+            return _short(result.setup.lines[hook].programs, MAX_SUMMARY)
         case "http":
             return f"http: {origin(handler['url'])}"
         case "mcp_tool":
             return f"mcp_tool: {handler['server']} {handler['tool']}"
     return _short(f"{hook.type}: {redaction.text(handler['prompt'])}", MAX_SUMMARY)
-
-
-def _programs(line: HookLine) -> str:
-    """Name what a line starts, and never its arguments: any of them could be a token."""
-    commands = [[call.program, *call.args] for call in line.parsed.calls if not call.is_wrapper]
-    names = []
-    for program, *arguments in commands or [line.text.split() or [""]]:
-        name = traced.name([program.partition(" ")[0], *arguments])
-        if re.fullmatch(r"[\w.@+-]+", name):
-            names.append(name)
-    return ", ".join(dict.fromkeys(names)) or "a command"
 
 
 def _our_summary(hook: Hook, result: Examination) -> str:

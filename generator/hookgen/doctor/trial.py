@@ -13,6 +13,7 @@ from hookgen.doctor.findings import Fault
 from hookgen.doctor.lines import PLACEHOLDER, HookLine
 from hookgen.doctor.setup import Setup
 from hookgen.history import traced
+from recipes._runtime.command_hooks import as_object, json_object
 from recipes._runtime.process import shell
 
 MAX_SECONDS = 20
@@ -64,13 +65,13 @@ def _run(line: HookLine, payload: Json) -> process.Exited:
 
 
 def _output_fault(line: HookLine, done: process.Exited) -> Fault | None:
-    answer = traced.json_object(done.stdout)
+    answer = json_object(done.stdout)
     if not answer and _ANSWER.search(done.text):
         problem = "The hook prints other text around its JSON, so Claude Code ignores the answer."
         fix = "Print one JSON object, and the rest to stderr."
         return line.fault("error", "text-around-json", problem, fix)
     nested = answer.get("hookSpecificOutput")
-    inside = nested if isinstance(nested, dict) else {}
+    inside = as_object(nested)
     if misplaced := [name for name in _NESTED_ONLY if name in answer and name not in inside]:
         problem = f"The hook prints {misplaced[0]} at the top level, where Claude Code ignores it."
     elif answer.get("decision") in ("deny", "ask"):
@@ -88,7 +89,7 @@ def _status_fault(line: HookLine, done: process.Exited, has_passed: bool) -> Fau
         problem = "The hook did not finish in time, and a hook that times out blocks nothing."
         fix = "Make it quicker, or see that it waits for no input."
         return line.fault("warning", "hook-failed", problem, fix)
-    has_answered = done.status in (0, 2) or traced.json_object(done.stdout)
+    has_answered = done.status in (0, 2) or json_object(done.stdout)
     if has_answered or line.hook.handler.get("onFailure") == "block":
         return None
     said = (done.errors or done.text).strip().rpartition("\n")[2]

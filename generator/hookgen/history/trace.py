@@ -12,6 +12,7 @@ from hookgen import process
 from hookgen.history import traced
 from hookgen.history.streams import Input, Output
 from recipes._runtime import log
+from recipes._runtime.command_hooks import json_object
 
 _FORWARDED = ("SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
 
@@ -19,7 +20,7 @@ _FORWARDED = ("SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
 def trace(command: list[str], name: str = "") -> NoReturn:
     """End this process as the command ends, having handed on all that it read and wrote."""
     stdin = Input()
-    payload = traced.json_object(stdin.so_far())
+    payload = json_object(stdin.so_far())
     name = name or traced.name(command)
     run = log.Run(traced.event_name(payload))
     run.start(**traced.start(payload, name))

@@ -1,23 +1,18 @@
 """What the log says about a traced hook: never its arguments, its input or its output."""
 
-import json
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from hookgen.agents import events
+from recipes._runtime.command_hooks import as_object, decision_of, json_object
+
 # Enough of stderr that a secret in the part which the log keeps has its clue before it.
 _READ_CHARACTERS = 4000
 _LAUNCHERS = r"(python|node|bun|deno|ruby|perl|php|uv|tsx|pwsh|env|(ba|z|da|k|fi)?sh)[\d.]*(\.exe)?"
 _SCRIPT = r"[\w.-]+\.(py|[cm]?[jt]s|sh|bash|zsh|rb|pl|php|ps1)"
-_TOOL_DECISIONS = ("allow", "deny", "ask", "defer")
-
-
-def json_object(raw: bytes) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        return _object(json.loads(raw))
-    return {}
 
 
 def name(command: list[str]) -> str:
@@ -42,7 +37,7 @@ def start(payload: dict[str, Any], hook: str) -> dict[str, str]:
     cwd = _text(payload.get("cwd"))
     with suppress(OSError):
         cwd = cwd or str(Path.cwd())
-    tool_input = _object(payload.get("tool_input"))
+    tool_input = as_object(payload.get("tool_input"))
     file = _text(tool_input.get("file_path")) or _text(tool_input.get("notebook_path"))
     return {
         "project": os.environ.get("CLAUDE_PROJECT_DIR") or cwd,
@@ -60,31 +55,8 @@ def decision(payload: dict[str, Any], status: int, stdout: bytes) -> str:
     event = event_name(payload)
     if status < 0:
         return "killed"
-    if status == 2:
-        return _exit_two(event)
-    answer = json_object(stdout)
-    specific = _object(answer.get("hookSpecificOutput"))
-    specific = specific if specific.get("hookEventName") == event else {}
-    of_request = _object(specific.get("decision")).get("behavior")
-    verdict = specific.get("permissionDecision") or of_request
-    if verdict in _TOOL_DECISIONS:
-        return str(verdict)
-    sent_back = event in ("Stop", "SubagentStop") and specific.get("additionalContext")
-    if sent_back or answer.get("decision") == "block" or answer.get("continue") is False:
-        return "deny" if event == "PreToolUse" else "block"
-    if event == "PreToolUse" and answer.get("decision") == "approve":
-        return "allow"
-    return "pass" if status == 0 or answer else "error"
-
-
-def _exit_two(event: str) -> str:
-    from hookgen.agents.events import EVENTS
-
-    if event == "PreToolUse":
-        return "deny"
-    # After a tool has run there is nothing to stop, but Claude is given the hook's objection.
-    has_effect = event not in EVENTS or EVENTS[event].can_block or event.startswith("PostToolUse")
-    return "block" if has_effect else "error"
+    answered = decision_of(event, status, stdout, "", events.takes_exit_2(event))
+    return (answered.verdict or "pass") if answered else "error"
 
 
 def cause(status: int, stderr: bytes, stdin: bytes, arguments: list[str]) -> str:
@@ -106,10 +78,6 @@ def cause(status: int, stderr: bytes, stdin: bytes, arguments: list[str]) -> str
     private = [payload or stdin.decode("utf-8", "replace"), arguments, secrets, long_with_digits]
     how = f"exit {status}" if status > 0 else f"signal {-status}"
     return f"{how}: {failure.end_without(end, str(private))}" if end else how
-
-
-def _object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _text(value: object) -> str:

@@ -1,6 +1,6 @@
 """Asks for the languages, the recipes, and then only what the chosen recipes need."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +9,11 @@ from hookgen.agents import known
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.errors import UsageError
 from hookgen.interview import checks, flags, offers
+from hookgen.terminal import ui
 from hookgen.terminal.prompts import Prompts
+
+# No recipe has this name, which starts with a space.
+_MORE = " more"
 
 
 @dataclass
@@ -21,6 +25,8 @@ class Interview:
     found: detection.Detection | None
     given: Answers
     previous: Answers
+    # By recipe, a sentence that names an existing hook with the same job.
+    similar: Mapping[str, str] = field(default_factory=dict)
     answers: Answers = field(init=False)
 
     def __post_init__(self) -> None:
@@ -33,7 +39,7 @@ class Interview:
         return self.follow_ups(again=True)
 
     def agents(self, shown: list[str]) -> None:
-        """Which agents to wire. The ones `shown` in the repository are ticked the first time."""
+        """Ask which agents run the hooks. The first time, those `shown` are ticked."""
         if "agents" in self.catalogue.core and "agents" not in self.given:
             titles = {name: agent.title for name, agent in known.AGENTS.items()}
             ticked = self.previous.get("agents", shown)
@@ -45,7 +51,7 @@ class Interview:
         if self.found and "packages" in self.catalogue.core and "packages" not in self.given:
             ticked = self.previous.get("packages", [])
             titles = {name: name for name in (*ticked, *self.found.packages)}
-            question = "Do you also start Claude in these folders?"
+            question = "Claude loads no hooks from above. Do you also start it in these folders?"
             self.answers["packages"] = self.prompts.several(question, titles, ticked)
 
     def new_recipes(self) -> list[str]:
@@ -95,12 +101,33 @@ class Interview:
         recipes = self.catalogue.recipes
         ticked = self.answers.get("recipes", self.catalogue.defaults)
         if "recipes" not in self.given:
-            ticked = self.prompts.several(
-                "What should the hooks do?", self._titles(recipes), ticked
-            )
+            ticked = self._menu(ticked)
         if "recipes" in self.given or "recipes" not in self.previous or not self.prompts.silent:
             self.note_choice(recipes)
-        self.answers["recipes"] = sorted(ticked)
+        self.answers["recipes"] = [name for name in sorted(ticked) if not self._is_left_out(name)]
+
+    def _menu(self, ticked: Collection[str]) -> list[str]:
+        """Show the defaults and what is installed, and the other recipes on request."""
+        usual = {*self.catalogue.defaults, *ticked}
+        titles = self._titles([name for name in self.catalogue.recipes if name in usual])
+        others = [name for name in self.catalogue.recipes if name not in usual]
+        if others:
+            titles[_MORE] = f"(tick this to see {len(others)} more)"
+        chosen = self.prompts.several("What should the hooks do?", titles, ticked)
+        if _MORE in chosen:
+            chosen.remove(_MORE)
+            chosen += self.prompts.several("What else should they do?", self._titles(others), ())
+        return chosen
+
+    def _is_left_out(self, name: str) -> bool:
+        """Offer to leave out a new recipe whose job an existing hook does."""
+        if name not in self.similar or name in self.previous.get("recipes", ()):
+            return False
+        if self.prompts.silent or "recipes" in self.given:
+            ui.note(f"{self.similar[name]} To keep only that, run: hookgen remove {name}")
+            return False
+        ui.say(self.similar[name])
+        return self.prompts.confirm(f"Leave {name} out?", default=False)
 
     def _titles(self, names: Collection[str]) -> dict[str, str]:
         width = max(map(len, names), default=0)

@@ -1,5 +1,6 @@
 """The first files of a project's own recipe."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -17,12 +18,14 @@ _TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRe
 
 
 def first_files(
-    installation: Installation, name: str, event: str, kind: str, matcher: str, url: str
+    installation: Installation, name: str, event: str, kind: str, matcher: str, url: str, line: str
 ) -> dict[Path, str]:
     _check(installation, name, event, kind, matcher)
     folder = installation.own_folder / name
     test = f"test_{name.replace('-', '_')}.py"
-    if kind == "command" and event in _TOOL_EVENTS:
+    if line and kind != "command":
+        raise UsageError(f"--command does not go with --type {kind}.")
+    if kind == "command" and event in _TOOL_EVENTS and not line:
         matcher = matcher or "Bash"
     values = {
         "name": name,
@@ -30,11 +33,15 @@ def first_files(
         "kind": kind,
         "matcher": matcher,
         "url": url or f"http://localhost:8080/hooks/{name}",
+        "command": line and _literal(line),
+        "can_block": events.takes_exit_2(event),
         "has_tool": event in _TOOL_EVENTS,
         "runtime": Path(os.path.relpath(installation.folder, folder)).as_posix(),
     }
     files = {"recipe.yml": "recipe.yml"}
-    if kind == "command":
+    if line:
+        files |= {"recipe.py": "command.py", ".gitignore": "gitignore"}
+    elif kind == "command":
         files |= {"recipe.py": "recipe.py", test: "test.py", ".gitignore": "gitignore"}
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__, "files"),
@@ -45,6 +52,11 @@ def first_files(
         folder / file: templates.get_template(f"{template}.jinja").render(values)
         for file, template in files.items()
     }
+
+
+def _literal(text: str) -> str:
+    """Return a Python string, in the quotes that formatters choose."""
+    return repr(text) if text.count('"') > text.count("'") else json.dumps(text, ensure_ascii=False)
 
 
 def _check(installation: Installation, name: str, event: str, kind: str, matcher: str) -> None:

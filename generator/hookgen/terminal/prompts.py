@@ -32,7 +32,7 @@ class Prompts:
             _ask("checkbox", text, choices=choices, instruction=hint, erase_when_done=True)
         )
         # In place of questionary's "done (3 selections)".
-        ui.say(f"? {text} {', '.join(chosen) or 'none'}", "bold")
+        ui.say(f"? {text} {', '.join(map(str.strip, chosen)) or 'none'}", "bold")
         return chosen
 
     def one(self, text: str, titles: Mapping[Any, str], default: object) -> Any:

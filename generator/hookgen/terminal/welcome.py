@@ -13,6 +13,7 @@ from hookgen.install.scopes import Installation, Project
 from hookgen.install.thin import Thin
 from hookgen.paths import shown
 from hookgen.terminal import ui
+from recipes._runtime.text import listed
 
 _MAX_FINDINGS = 24
 _PYTHONS = ("python3", "python", "py")
@@ -38,24 +39,17 @@ def interpreter(answers: Answers, given: Answers) -> None:
 
 
 def for_the_team(plan: Plan, packages: list[str], *, is_personal: bool) -> Iterator[str]:
-    """What could keep a project's hooks from teammates, or get in their way.
-
-    `packages` are the folders that the user was not asked about.
-    """
+    """Yield what could keep a project's hooks from teammates, or get in their way."""
     target, answers = plan.installation, plan.answers
     if not isinstance(target, Project):
         return
+    if advice := subfolder_advice(target, packages):
+        yield " ".join(advice)
     if isinstance(target, Thin):
         path = answers["marketplace"]["source"].get("path", "./")
         if not path.startswith("./"):
             yield f"Teammates need the marketplace at {path} too. A git URL would serve them all."
     else:
-        if packages and not answers.get("packages"):
-            answer = ui.quoted(f"packages={packages[0]}")
-            yield (
-                f"Claude Code started in a subfolder, such as {packages[0]}, loads no project "
-                f"hooks. To wire one, run: hookgen init --data {answer}"
-            )
         yield from neighbours.exclusions(target.root)
         if is_personal:
             yield "The template is on this machine only, so teammates update with: hookgen update"
@@ -66,6 +60,23 @@ def for_the_team(plan: Plan, packages: list[str], *, is_personal: bool) -> Itera
     names = [file.relative_to(target.root).as_posix() for file in files]
     for name, rule in git.ignoring_rules(target.root, *names).items():
         yield f"Git ignores {name} ({rule}), so teammates must run: hookgen doctor --fix"
+
+
+def subfolder_advice(target: Installation | None, packages: list[str]) -> tuple[str, str] | None:
+    """Return the problem and the fix for those of `packages` in which no hook would load."""
+    served = (target.answers().get("packages") or []) if target else []
+    bare = [name for name in packages if name not in served]
+    if not bare:
+        return None
+    problem = f"A conversation started in a subfolder ({listed(bare, 3)}) gets no hooks from here."
+    if target is None:
+        fix = "repeat the hooks in that folder's .claude/settings.json."
+    elif isinstance(target, Thin):
+        fix = f"run: claude plugin install {target.plugin_id} --scope user"
+    else:
+        answer = ",".join([*served, *bare[:3]])
+        fix = f"run: hookgen init --yes --data {ui.quoted(f'packages={answer}')}"
+    return problem, f"Start Claude at the top, or {fix}"
 
 
 def next_step(target: Installation) -> None:

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from hookgen.bundle.catalogue import Catalogue
+from tests.support.doctor import SETTINGS, command, on
 from tests.support.terminal import DOWN, Terminal
 
 pytestmark = pytest.mark.usefixtures("forked")
@@ -40,13 +41,30 @@ def test_answers_count_and_only_the_chosen_recipes_ask(new_project):
     assert (project.root / ".git").is_dir()
 
 
-def test_every_recipe_is_offered_in_a_line_that_fits(project):
+def test_the_menu_shows_the_defaults_and_on_request_the_rest(project):
+    recipes = Catalogue.bundled().recipes.values()
+    defaults = [recipe for recipe in recipes if recipe.default]
+    others = [recipe for recipe in recipes if not recipe.default]
     terminal = Terminal(project, "init", "--language", "go")
-    summaries = [recipe.summary for recipe in Catalogue.bundled().recipes.values()]
-    screen = terminal.wait_for(summaries[-1][:60]).text
-    terminal.child.sendintr()
-    assert terminal.finish() == 130
-    assert [summary for summary in summaries if summary not in screen] == []
+
+    screen = terminal.wait_for(f"to see {len(others)} more").text
+    assert [recipe for recipe in recipes if recipe.summary in screen] == defaults
+    screen = terminal.answer("to see", DOWN * len(defaults) + " ").wait_for(others[-1].summary).text
+    assert [recipe for recipe in recipes if recipe.summary in screen] == others
+
+    assert terminal.answer("What else", " ").finish(keep_pressing="\r") == 0
+    chosen = yaml.safe_load(project.read(".copier-answers.yml"))["recipes"]
+    assert chosen == sorted(recipe.name for recipe in [*defaults, others[0]])
+
+
+def test_a_recipe_whose_job_a_hook_does_can_be_left_out(project):
+    line = "jq -r .tool_input.file_path | xargs npx prettier --write"
+    project.write({SETTINGS: on("PostToolUse", command(line))})
+    terminal = Terminal(project, "init", "--language", "go").answer("What should the hooks do?")
+    assert "settings.json:6 (jq, prettier)" in terminal.wait_for("Leave format out?").text
+    assert terminal.answer("Leave format out?", "y").finish(keep_pressing="\r") == 0
+    chosen = yaml.safe_load(project.read(".copier-answers.yml"))["recipes"]
+    assert chosen == [name for name in Catalogue.bundled().defaults if name != "format"]
 
 
 def test_ctrl_c_leaves_the_folder_as_it_was(new_project):

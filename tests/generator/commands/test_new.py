@@ -35,6 +35,19 @@ def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, whole_
     assert project.tool("Bash", command="yarn add x").silent
 
 
+def test_a_shell_line_runs_as_typed_with_the_payload_and_is_logged(project):
+    project.install("reinject")
+    line = """cat > "$CLAUDE_PROJECT_DIR/it's {{ é }}"; echo 'no\\' >&2\nexit 2"""
+    project.hookgen("new", "mine", "--event", "PreToolUse", "--type", "command", "--command", line)
+    project.run(BIN / "ruff", "format", "--no-cache", "--check", ".claude/recipes")
+
+    answer = project.tool("Read", file_path="a.txt")
+
+    assert (answer.decision, answer.reason) == ("deny", "no\\")
+    assert project.json("it's {{ é }}")["tool_input"] == {"file_path": "a.txt"}
+    assert project.log()[-1]["recipes"][0].items() >= {("recipe", "mine"), ("decision", "deny")}
+
+
 def test_deleting_the_folder_and_fixing_unwires_it(project):
     project.hookgen("init", "--yes", *SMALL)
     before = project.snapshot()
@@ -70,6 +83,7 @@ def test_other_handler_types_are_wired_and_unwired(project):
         (["x", "--event", "Notification", "--type", "prompt"], "takes no prompt handler"),
         (["x", "--event", "pretooluse"], "Did you mean PreToolUse?"),
         (["x", "--event", "Stop", "--matcher", "Bash"], "takes no matcher"),
+        (["x", "--event", "Stop", "--type", "http", "--command", "true"], "does not go with"),
         (["guard", "--event", "Stop"], "one of hookgen's recipes"),
         (["../x", "--event", "Stop"], "cannot name a recipe"),
     ],

@@ -74,5 +74,22 @@ def test_a_thin_installation_needs_its_plugin(project):
 def test_a_package_that_is_wired_to_the_roots_installation(project):
     project.write({"web/package.json": {}}).install("guard", packages=["web"])
     assert faults(project, cwd="web") == faults(project)
+    assert "note subfolder" not in faults(project)
     project.configure(disable=["guard"])
     assert "warning guard-off" in faults(project, cwd="web")
+
+
+def test_init_and_doctor_name_the_packages_that_get_no_hooks_and_the_fix_works(project):
+    project.write({"web/package.json": {}, "api/pyproject.toml": "[project]\nname = 'api'\n"})
+    said = project.hookgen(
+        "init", "--yes", "--recipes", "reinject", "--data", "packages=web"
+    ).stdout
+
+    [found] = findings(project)
+
+    assert (found.level, found.id) == ("note", "subfolder")
+    assert "subfolder (api)" in found.problem
+    assert f"{found.problem} {found.fix}" in said
+    assert "subfolder" not in project.hookgen(*found.fix.partition("hookgen ")[2].split()).stdout
+    assert findings(project) == []
+    assert all(project.json(f"{name}/.claude/settings.json")["hooks"] for name in ("api", "web"))

@@ -2,11 +2,18 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
-from hookgen import paths
+from hookgen import BUNDLE, detection, paths
+from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.doctor import shape
 from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.doctor.setup import Setup, projects_around
+from hookgen.errors import HookgenError
+from hookgen.install import installation
+from hookgen.terminal import welcome
+
+_BRING_HOOKS = ("hooks", "enabledPlugins")
 
 
 def check(setup: Setup) -> Iterator[Fault]:
@@ -15,6 +22,7 @@ def check(setup: Setup) -> Iterator[Fault]:
     yield from _disabled(setup)
     yield from _managed_only(setup)
     yield from _subfolder(setup)
+    yield from _packages(setup)
     yield from _stray_files(setup)
     for id in setup.missing_plugins:
         place = setup.enabling(id)[-1].document.place(("enabledPlugins", id))
@@ -62,6 +70,21 @@ def _subfolder(setup: Setup) -> Iterator[Fault]:
             problem = "Started in this subfolder, Claude Code does not load the project's hooks."
             fix = f"Start it in {paths.shown(folder)}, or install the hooks with --scope user."
             yield Fault(level, "subfolder", Place(file), problem, fix)
+
+
+def _packages(setup: Setup) -> Iterator[Fault]:
+    shared = [source for source in setup.sources if source.scope == "project"]
+    has_hooks = any(source.document.value.get(key) for source in shared for key in _BRING_HOOKS)
+    if setup.cwd != setup.project or not has_hooks:
+        return
+    packages = detection.detect(setup.project, BUNDLE).packages
+    # What is wrong with the answers is reported with the installation.
+    with suppress(HookgenError):
+        target = next(iter(installation.every(setup.project, "project")), None)
+        if target is None:
+            packages = [p for p in packages if not (setup.cwd / p / CLAUDE.project_file).exists()]
+        if advice := welcome.subfolder_advice(target, packages):
+            yield Fault("note", "subfolder", Place(shared[0].path), *advice)
 
 
 def _stray_files(setup: Setup) -> Iterator[Fault]:
