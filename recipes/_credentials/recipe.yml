@@ -1,6 +1,7 @@
 name: _credentials
 files:
   - __init__.py
+  - files.py
   - formats.py
   - names.py
   - placeholders.py

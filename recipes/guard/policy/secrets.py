@@ -6,6 +6,7 @@ import os
 import re
 
 from recipes import _paths
+from recipes._credentials import files
 from recipes._runtime import text, worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import filters
@@ -29,6 +30,8 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     if places.temporary_root(path) or not _paths.FIXTURES.isdisjoint(relative.split("/")):
         return ""
     if _paths.is_excepted(places.options, relative or path):
+        return ""
+    if not _reads_history(effect) and files.is_ordinary(path):
         return ""
     if path.endswith(".envrc") and not _is_private(path):
         return ""
@@ -61,6 +64,13 @@ def about_names(path: str, shown: str) -> str:
     names = ", ".join(variable_names(path))
     listing = f" To list its names without the values, run: {_LIST_NAMES} {shlex.quote(shown)}"
     return f" It sets: {names}.{listing}" if names else listing
+
+
+def _reads_history(effect: Effect) -> bool:
+    """An older commit may hold secrets that the file has since lost."""
+    if not effect.call or effect.call.name != "git":
+        return False
+    return any(":" in word and not word.startswith("HEAD:") for word in effect.call.args)
 
 
 def _only_adds(effect: Effect, path: str) -> bool:
