@@ -52,6 +52,8 @@ class Entry(Row):
     never: list[str] = []
     ignore_file = ""
     exclusions: list[Exclusion]
+    # Matches the start of a project's own command for it, whose paths limit what is formatted.
+    invoked = ""
 
     # `{file}` is one path. `{files}`, `{relative}` and `{patterns}` are several: absolute,
     # relative, and as regular expressions. An entry with no command keeps other tools away.

@@ -10,6 +10,7 @@ from recipes._runtime import patterns
 from recipes._tools import signs
 from recipes._tools.source import Source
 from recipes._tools.tables import Entry, Exclusion
+from recipes.format import scope
 
 # Python 3.9 has no TOML parser. These read a string, or a list of them, from TOML or JSON.
 _STRING = r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|'[^'\n]*'|"(?:\\.|[^"\\\n])*\""""
@@ -22,7 +23,9 @@ def excluded(entry: Entry, folder: str, source: Source) -> bool:
         return True
     if entry.ignore_file and source.is_listed_in(entry.ignore_file):
         return True
-    return any(_by_settings(rule, source) for rule in entry.exclusions)
+    if any(_by_settings(rule, source) for rule in entry.exclusions):
+        return True
+    return not scope.covers(entry, source)
 
 
 def setting(text: str, key: str, table: str = "") -> list[str]:

@@ -21,6 +21,7 @@ files:
   - exclusions.py
   - formatter.py
   - rewriter.py
+  - scope.py
   - style.py
   - work.py
 events:

@@ -10,11 +10,12 @@ from recipes._tools import source as sources
 from recipes._tools.runner import Run, Runner
 from recipes._tools.source import Source
 from recipes._tools.tables import FOREIGN_FOLDERS
+from recipes.format import exclusions
 from recipes.format.formatter import Formatter
 
 CLEAN, UNFORMATTED, REJECTED = "clean", "unformatted", "rejected"
 SAMPLES = 3
-CANDIDATES = 50
+CANDIDATES = 20
 # A very short file is in any style by chance, and a very long one takes too long.
 SAMPLE_LINES = range(10, 3000)
 
@@ -64,7 +65,8 @@ def _samples(
         source = sources.of(os.path.join(formatter.folder, name), runner.event, [])
         if not source or source.path in changed or not source.load():
             continue
-        if source.content.count(b"\n") in SAMPLE_LINES:
+        is_excluded = exclusions.excluded(formatter.entry, formatter.folder, source)
+        if source.content.count(b"\n") in SAMPLE_LINES and not is_excluded:
             usable.append(source)
     spread = usable[:: max(len(usable) // SAMPLES, 1)]
     return {source: source.content for source in spread[:SAMPLES]}
