@@ -13,6 +13,7 @@ from recipes._journal.store import Store, sha256
 from recipes._journal.survey import Survey
 from recipes._journal.version import DELETED, LEFT_OUT, Version
 from recipes._runtime import Options, state
+from recipes._runtime.git.status import Statuses
 
 MEGABYTE = 1_000_000
 MAX_SECONDS = 10
@@ -39,9 +40,9 @@ class Capture:
         self._plain_folders: dict[str, bool] = {}
         self._reasons: dict[str, str] = {}
 
-    def snapshot(self, project: str, protect: list[str]) -> Snapshot:
+    def snapshot(self, project: str, protect: list[str], statuses: Statuses) -> Snapshot:
         snapshot = Snapshot(time.time())
-        survey = Survey(self._store, snapshot, project, protect)
+        survey = Survey(self._store, snapshot, project, protect, statuses)
         self._reasons = snapshot.left_out
         tracked, ignored = set(survey.tracked), set(survey.ignored)
         # The state folder may lie inside the project.

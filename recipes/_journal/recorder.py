@@ -14,6 +14,7 @@ from recipes._journal.store import Store
 from recipes._journal.version import LEFT_OUT, Version, touched_since
 from recipes._paths.generated import is_build_output
 from recipes._runtime import Event, Options, state
+from recipes._runtime.git.status import Statuses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ class Recorder:
 
     def look(self, capture: Capture) -> Snapshot:
         project = self.relative(os.path.join(self._event.project, "name")).removesuffix("name")
-        return capture.snapshot(project, self._event.config.get("guard", {}).get("protect") or [])
+        protect = self._event.config.get("guard", {}).get("protect") or []
+        return capture.snapshot(project, protect, self._event.shared(Statuses))
 
     def relative(self, file: str) -> str:
         """Return a file's path from the top, or an empty string if it lies outside."""

@@ -34,12 +34,20 @@ class Survey:
     tracked, untracked, ignored: the paths to copy. watched: the paths to know by size and time.
     """
 
-    def __init__(self, store: Store, snapshot: Snapshot, project: str, protect: list[str]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        snapshot: Snapshot,
+        project: str,
+        protect: list[str],
+        statuses: status.Statuses,
+    ) -> None:
         """`project` is a folder below the top. `protect` are the guard's patterns from there."""
         self._store = store
         self._snapshot = snapshot
         self._project = project
         self._protect = protect
+        self._statuses = statuses
         self.tracked: list[str] = []
         self.untracked: list[str] = []
         self.ignored: list[str] = []
@@ -59,7 +67,7 @@ class Survey:
         root, snapshot = self._absolute(folder), self._snapshot
         in_git = os.path.exists(os.path.join(root, ".git"))
         is_safe = in_git and not (is_foreign and status.may_run_programs(root))
-        found = status.read(root) if is_safe else None
+        found = self._statuses.take(root) if is_safe else None
         if found is None:
             self._add_untracked(self._entries(folder))
             return

@@ -23,6 +23,7 @@ files:
   - facts.py
   - failure.py
   - git/__init__.py
+  - git/at_stake.py
   - git/command.py
   - git/files.py
   - git/history.py

@@ -17,9 +17,6 @@ if TYPE_CHECKING:
 
 __all__ = ["MAX_CHARACTERS", "MAX_DEPTH", "LimitError", "ParseError", "commands", "parse", "walk"]
 
-# The latest command line, so that the recipes of one event parse it once. Nothing changes a tree.
-_latest: dict[str, Script] = {}
-
 
 def parse(text: str, budget: Budget | None = None) -> Script:
     """The tree of a command line, in time proportional to its length.
@@ -32,12 +29,7 @@ def parse(text: str, budget: Budget | None = None) -> Script:
 
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
-    if budget:
-        return Parser(text, budget).enclosed("")
-    if text not in _latest:
-        _latest.clear()
-        _latest[text] = Parser(text, Budget()).enclosed("")
-    return _latest[text]
+    return Parser(text, budget or Budget()).enclosed("")
 
 
 def walk(node: Node) -> list[Node]:

@@ -8,7 +8,7 @@ from recipes._shell.nodes import Redirect
 
 _MAX_CHARACTERS = 20_000
 # No option makes one of these write.
-_READERS = (
+READERS = (
     ": [ basename cat cd cksum cmp column comm cut date df diff dirname du echo egrep exit export "
     "false fgrep file fold grep head hexdump id jq ls lsof md5sum nl nproc od paste pgrep popd "
     "printenv printf ps pushd pwd read readlink realpath rev seq set sha1sum sha256sum shasum "
@@ -21,7 +21,7 @@ _READERS_UNLESS = {
 }
 _WRITING_OPTIONS = {"sort": "-o --output", "tree": "-o", "fd": "-x -X --exec --exec-batch"}
 _WRAPPERS = ("command", "builtin", "env", "nice", "timeout", "sudo", "xargs", *wrappers.SHELLS)
-_GIT_READERS = (
+GIT_READERS = (
     "blame cat-file check-ignore describe diff diff-tree for-each-ref grep log ls-files ls-remote "
     "ls-tree merge-base name-rev rev-list rev-parse shortlog show show-ref status"
 )
@@ -54,7 +54,7 @@ def _reads(call: calls.Invocation) -> bool:
     name, args = call.name, call.args
     if call.program.rpartition("/")[0] not in _SYSTEM_FOLDERS:
         return False
-    if name in _READERS.split() or (name in ("command", "env") and not call.is_wrapper):
+    if name in READERS.split() or (name in ("command", "env") and not call.is_wrapper):
         return True
     if call.is_wrapper:
         return name in _WRAPPERS
@@ -83,7 +83,7 @@ def _git_reads(args: list[str]) -> bool:
         return not Arguments(rest).operands
     if verb in ("stash", "worktree"):
         return rest[:1] in (["list"], ["show"])
-    return verb in _GIT_READERS.split()
+    return verb in GIT_READERS.split()
 
 
 def _sed_reads(given: Arguments) -> bool:

@@ -5,10 +5,8 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import Event, Json
-from recipes.guard.commands import verbs
-from recipes.guard.effects.plan import CallPlan
-from recipes.guard.effects.shell import Process, unknown
-from recipes.guard.follow import Follower
+from recipes.guard.commands import databases, verbs
+from recipes.guard.effects.shell import Process, Shell, printing, unknown
 
 _PATHS = ("path", "paths", "file", "files", "filename", "filepath", "source", "destination", "uri")
 _SQL = ("sql", "query", "queries", "statement", "statements", "command")
@@ -30,18 +28,18 @@ _MAX_VALUES = 2_000
 _LONGEST_PATH = 4096
 
 
-def describe(event: Event, plan: CallPlan) -> None:
+def describe(event: Event, shell: Shell) -> None:
     tool, given = verbs.parts(event.action), event.arguments
     # A server's name is often repeated in front of the verb, as in `jira_get_issue`.
     words = tool[next((at for at, word in enumerate(tool[:2]) if word in verbs.LOOKS), 0) :]
-    call = Process(Follower(plan, event.cwd), [event.subject], unknown, event.cwd)
+    call = Process(shell, [event.subject], unknown, event.cwd)
     call.name = event.subject
     texts = _texts(given)
     is_on_disk = False
     for key, text in texts:
         if key in _PATHS and not any(name in given for name in _ELSEWHERE):
             is_on_disk |= _touch(call, words, key, text, given)
-        elif key in _SQL and _SEARCHES.isdisjoint(words) and _is_destructive_sql(text):
+        elif key in _SQL and _SEARCHES.isdisjoint(words) and databases.is_destructive(text):
             call.risk("database")
         elif key == "code" and not {"execute", "run", "python"}.isdisjoint(words):
             call.start(["python", "-c", text])
@@ -59,12 +57,6 @@ def describe(event: Event, plan: CallPlan) -> None:
         web.request(call, given["method"], [given["url"]], [text for _, text in texts])
     elif words and not is_on_disk and not any(given.get(name) is True for name in _REHEARSALS):
         _by_name(call, words, texts)
-
-
-def _is_destructive_sql(text: str) -> bool:
-    from recipes.guard.commands import databases
-
-    return databases.is_destructive(text)
 
 
 def _as_options(given: Json) -> list[str]:
@@ -112,7 +104,7 @@ def _touch(call: Process, words: list[str], key: str, text: str, given: Json) ->
         content = given.get("content")
         is_whole = isinstance(content, str) and "append" not in [*words, given.get("mode")]
         effect = call.touch("write", path)
-        effect.content = content.__str__ if is_whole else None
+        effect.content = printing(str(content)) if is_whole else None
         if key == "destination" and isinstance(given.get("source"), str):
             effect.source = call.resolve(given["source"])
     elif any(word in _READS for word in words) or words == ["get", "file"]:
@@ -122,11 +114,11 @@ def _touch(call: Process, words: list[str], key: str, text: str, given: Json) ->
 
 
 def _run(start: list[str], given: Json, call: Process) -> None:
-    """A `command` need not be bash, so one that does not parse has no effects."""
+    """Follow a tool's command line. It need not be bash, so it has no effects unless it parses."""
     import shlex
 
-    lists = (given.get(key) for key in ("command", "args"))
-    more = [shlex.quote(str(word)) for one in lists if isinstance(one, list) for word in one]
+    lists = (given[key] for key in ("command", "args") if isinstance(given.get(key), list))
+    more = [shlex.quote(str(word)) for words in lists for word in words]
     folder = given.get("cwd")
     call.shell.cwd = call.resolve(folder) if isinstance(folder, str) else call.cwd
     call.shell.show(call.shell.evaluate(" ".join(start + more)))

@@ -19,29 +19,42 @@ def trial_call(event: Event, tool: str, tool_input: Json, cwd: str = "") -> Even
 
 def plan_of(event: Event) -> CallPlan:
     plan = CallPlan()
-    if event.command:
-        from recipes.guard.follow import follow
-
-        follow(event.command, event.shell, event.cwd, plan)
-    elif event.kind == "mcp":
-        from recipes._shell import LimitError
-        from recipes.guard import mcp
-
-        try:
-            mcp.describe(event, plan)
-        except LimitError as error:
-            plan.give_up(str(error))
-        return plan
-    for file in event.files:
-        plan.effects += _effects(file)
+    if event.command or event.kind == "mcp" or event.discards_worktree:
+        _follow(event, plan)
+    else:
+        plan.effects = [effect for file in event.files for effect in _effects(file)]
     return plan
+
+
+def _follow(event: Event, plan: CallPlan) -> None:
+    from recipes._shell import ParseError
+    from recipes.guard import follow
+
+    shell = follow.new_shell(plan, event.cwd)
+    try:
+        if event.kind == "mcp":
+            from recipes.guard import mcp
+
+            mcp.describe(event, shell)
+        elif event.discards_worktree:
+            from recipes.guard.commands import git_work
+
+            git_work.discard_worktree(event.tool, shell)
+        elif event.shell == "powershell":
+            from recipes.guard.commands import powershell
+
+            powershell.follow(event.command, shell)
+        else:
+            follow.follow(event.command, shell)
+    except (ParseError, RecursionError) as error:
+        plan.problem = str(error) if isinstance(error, ParseError) else "it is nested too deeply"
+        plan.risk("unreadable")
 
 
 def _effects(file: File) -> list[Effect]:
     if file.action not in ("read", "search"):
-        effect = Effect(
-            "delete" if file.action == "delete" else "write", file.path, is_pattern=False
-        )
+        kind = "delete" if file.action == "delete" else "write"
+        effect = Effect(kind, file.path, is_pattern=False)
         effect.edit = file
         return [effect]
     effects = [Effect("read", file.path, recursive=file.action == "search", is_pattern=False)]

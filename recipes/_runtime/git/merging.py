@@ -40,7 +40,7 @@ def _incoming(top: str, files: list[str]) -> set[str]:
         starts = {worktree.first_line(os.path.join(folder, name)) for name in _STARTS}
         # What comes in is staged, with or without a conflict.
         queries = [[commit] for commit in {"HEAD", *starts} if commit.isalnum()]
-    elif any(map(_shows_conflict, files)):
+    elif any(map(shows_conflict, files)):
         # `git stash pop` and `git apply --3way` leave conflicts and no other trace.
         queries = [["--diff-filter=U", "HEAD"]]
     else:
@@ -49,7 +49,7 @@ def _incoming(top: str, files: list[str]) -> set[str]:
     return {name for query in queries for name in command.names(top, *diff, *query, "--") or []}
 
 
-def _shows_conflict(file: str) -> bool:
+def shows_conflict(file: str) -> bool:
     if not os.path.isfile(file) or not os.access(file, os.R_OK):
         return False
     with open(file, "rb") as source:

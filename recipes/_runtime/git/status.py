@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import time
 
-from recipes._runtime import worktree
+from recipes._runtime import Event, worktree
 from recipes._runtime.git import command
 
 _STATUS = (
@@ -15,6 +16,7 @@ _STATUS = (
     "--ignore-submodules=dirty",
 )  # fmt: skip
 _RISKY_SETTINGS = (b"fsmonitor", b"filter", b"include", b"promisor", b"partial", b"worktreeconfig")
+_FRESH_SECONDS = 0.5
 _SUBMODULE = "160000"
 _ABSENT = "000000"
 
@@ -24,9 +26,11 @@ class ModifiedFile:
 
     committed: "MODE ID" in HEAD, or empty if HEAD lacks the file.
     only_staged: "MODE ID" of a staged version that equals neither HEAD nor the file, or empty.
+    sides: git's letters for the staged and the unstaged change, such as ".M", or "U" in a conflict.
     """
 
-    def __init__(self, committed: str, only_staged: str = "") -> None:
+    def __init__(self, committed: str, only_staged: str = "", sides: str = "U") -> None:
+        self.sides = sides
         self.committed = "" if committed.startswith(_ABSENT) else committed
         self.only_staged = "" if only_staged.startswith(_ABSENT) else only_staged
 
@@ -42,9 +46,26 @@ class Status:
         self.ignored: list[str] = []
 
 
-def read(top: str) -> Status | None:
-    """Run `git status`. Returns None if it fails."""
-    entries = command.names(top, *_STATUS, timeout=20)
+class Statuses:
+    """With `event.shared(Statuses)`, the guard's `git status` also serves the journal after it."""
+
+    def __init__(self, _: Event) -> None:
+        self._found: dict[str, tuple[Status | None, float]] = {}
+
+    def of(self, top: str) -> Status | None:
+        if top not in self._found:
+            self._found[top] = read(top), time.monotonic()
+        return self._found[top][0]
+
+    def take(self, top: str) -> Status | None:
+        """Return the status that `of` has just read, once. Otherwise run git."""
+        found, read_at = self._found.pop(top, (None, 0))
+        return found if found and time.monotonic() < read_at + _FRESH_SECONDS else read(top)
+
+
+def read(folder: str, *paths: str) -> Status | None:
+    """Run `git status`, for the whole tree or for `paths`. Returns None if it fails."""
+    entries = command.names(folder, *_STATUS, "--", *paths, timeout=20)
     if entries is None:
         return None
     status = Status()
@@ -72,7 +93,7 @@ def _add_modified(status: Status, fields: str) -> None:
     if _SUBMODULE in (head_mode, index_mode, disk_mode):
         return
     only_staged = "" if "." in sides else f"{index_mode} {index_blob}"
-    status.modified[path] = ModifiedFile(f"{head_mode} {head_blob}", only_staged)
+    status.modified[path] = ModifiedFile(f"{head_mode} {head_blob}", only_staged, sides)
 
 
 def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:

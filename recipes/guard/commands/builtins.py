@@ -6,7 +6,7 @@ import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import secrecy, words
-from recipes.guard.effects.shell import UNSET, Process
+from recipes.guard.effects.shell import NOT_EMPTY, UNSET, Process, printing
 
 _LONGEST_FOLDER = 1024
 
@@ -39,7 +39,7 @@ def _fails_unnoticed(call: Process, folder: str) -> bool:
 def print_variables(call: Process) -> None:
     names = Arguments(call.args).operands
     values = [value for name in names for value in words.lookup(name, call.shell) or ()]
-    call.printed = "\n".join(values or [UNSET]).__str__
+    call.printed = printing("\n".join(values or [UNSET]))
     if not names:
         secrecy.environment(call)
 
@@ -84,6 +84,13 @@ def unset(call: Process) -> None:
 
 
 def test(call: Process) -> None:
-    from recipes.guard.effects import flow
-
-    flow.note_test(call.shell, call.args)
+    """A line that tests for an empty variable or a missing file is taken to act on the answer."""
+    shell = call.shell
+    if any(UNSET in word for word in call.args):
+        shell.trusts_variables = True
+    if UNKNOWN in call.args:
+        unsure = [name for name, value in shell.variables.items() if value == [UNKNOWN]]
+        shell.variables.update({name: [NOT_EMPTY] for name in unsure})
+    for flag, path in zip(call.args, call.args[1:]):
+        if flag in ("-e", "-f", "-s", "-d"):
+            shell.tested.add(call.resolve(path))

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import overwrites
 from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import NOT_EMPTY, Process
+from recipes.guard.effects.shell import NOT_EMPTY, Process, printing
 
 _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",
@@ -15,6 +14,7 @@ _COPY_VALUED = {
 }
 _ALWAYS_RECURSIVE = ("rimraf", "del-cli", "trash", "trash-put")
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
+_START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zprofile", ".zshenv", ".gitconfig")
 _RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod"
 
 
@@ -41,7 +41,7 @@ def touch(call: Process) -> None:
     for path in Arguments(call.args, "-d -r -t").operands:
         if not os.path.lexists(call.resolve(path)):
             effect = call.touch("write", path)
-            effect.only_creates, effect.content = True, str
+            effect.only_creates, effect.content = True, printing("")
 
 
 def copy(call: Process) -> None:
@@ -82,7 +82,7 @@ def _write_copy(call: Process, source: str, target: str) -> Effect:
     is_backup = _is_backup(call.resolve(source), call.resolve(target))
     effect.only_creates = call.name == "ln" or is_backup or source.endswith(_TEMPLATES)
     files = call.shell.files
-    effect.content = str if source == "/dev/null" else files.get(call.resolve(source))
+    effect.content = printing("") if source == "/dev/null" else files.get(call.resolve(source))
     if effect.content:
         files[call.resolve(target)] = effect.content
     call.shell.plan.made.add(call.resolve(target))
@@ -149,10 +149,35 @@ def write(call: Process) -> None:
         effect = call.touch("write", path)
         effect.appends = given.has("-a --append")
         if not effect.appends:
-            effect.content = str if call.name == "truncate" else call.stdin
+            effect.content = printing("") if call.name == "truncate" else call.stdin
             call.shell.files[call.resolve(path)] = effect.content
         if given.values("-s --size") == ["0"]:
-            overwrites.wipes(call, path)
+            _wipes(call, path)
+
+
+def redirected(call: Process, target: str) -> None:
+    """Report a `> target` that loses the file's text as a delete would."""
+    home = os.path.normpath(os.path.expanduser("~"))
+    if target.endswith(_START_UP) and os.path.dirname(call.resolve(target)) == home:
+        call.touch("delete", target)  # It was nearly always meant to be `>>`.
+    elif _loses_old_text(call, target):
+        _wipes(call, target)
+
+
+def _loses_old_text(call: Process, target: str) -> bool:
+    """Whether the target gets nothing, or a commit's text. `sort a > a` empties its own input."""
+    if call.name == "git":
+        return "show" in call.args or "cat-file" in call.args
+    is_silent = call.name in (":", "true") or call.args == ["/dev/null"]
+    return is_silent or (target in call.args and call.name not in ("echo", "printf"))
+
+
+def _wipes(call: Process, path: str) -> None:
+    """Report that the call leaves a file empty, or as it was in some commit."""
+    file = call.resolve(path)
+    if os.path.isfile(file) and not call.is_remote and not call.shell.is_saved(file):
+        call.risk("git-discard", "text", [file]).path = os.path.dirname(file)
+        call.risk("delete-data", "data", [file])
 
 
 def dd(call: Process) -> None:

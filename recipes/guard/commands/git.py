@@ -1,20 +1,22 @@
-"""Finds git's subcommand. The everyday ones end here, with nothing more to load."""
+"""Finds git's subcommand, and what the everyday ones do."""
 
 from __future__ import annotations
 
 import os
 
-from recipes._shell import arguments
+from recipes._shell import arguments, reading
 from recipes._shell.arguments import Arguments
-from recipes.guard.effects import secrecy
+from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import Process, absolute
 
-_MODULES = arguments.by_name({
-    "reset checkout switch restore clean rm worktree read-tree checkout-index": "git_work",
-    "push stash branch reflog gc prune filter-branch filter-repo update-ref": "git_history",
-    "config sparse-checkout": "git_checks",
-})  # fmt: skip
 _HOOKED = ("commit", "push", "merge", "rebase", "pull", "am", "cherry-pick", "revert")
+_COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --trailer -o --push-option"
+# Hook managers run nothing when a switch is off, or a skip list is set.
+_SWITCHES = ("HUSKY", "LEFTHOOK", "HK")
+_SKIP_LISTS = (
+    "SKIP", "HUSKY_SKIP_HOOKS", "LEFTHOOK_EXCLUDE", "OVERCOMMIT_DISABLE", "SKIP_SIMPLE_GIT_HOOKS",
+    "PREK_SKIP",
+)  # fmt: skip
 
 
 def subcommand(call: Process) -> tuple[str, list[str], str]:
@@ -27,20 +29,54 @@ def subcommand(call: Process) -> tuple[str, list[str], str]:
 
 def git(call: Process) -> None:
     name, words, call.cwd = subcommand(call)
-    if "--help" in words or "-h" in words:
+    if name == "show":
+        _show(call, words)
+    if name in reading.GIT_READERS.split() or "--help" in words or "-h" in words:
         return
-    # Only an option, a setting or a variable can skip a hook.
-    options = (word for word in words if word.startswith("-"))
-    has_option = any(one.startswith("--no-v") or ("n" in one and one[1] != "-") for one in options)
-    if name in _HOOKED and (has_option or call.shell.variables or {"-c", "-o"} & {*call.args}):
-        from recipes.guard.commands import git_checks
+    from recipes.guard.commands import git_history, git_work
 
-        git_checks.check(call, name, words)
-    if name in _MODULES:
-        module = __import__(f"{__package__}.{_MODULES[name]}", fromlist=["SUBCOMMANDS"])
-        module.SUBCOMMANDS[name](call, words)
-    elif name in _EVERYDAY:
-        _EVERYDAY[name](call, words)
+    if name in _HOOKED and _skips_hooks(call, name, words):
+        call.risk("skip-checks")
+    subcommands = {**_SUBCOMMANDS, **git_history.SUBCOMMANDS, **git_work.SUBCOMMANDS}
+    if name in subcommands:
+        subcommands[name](call, words)
+    else:
+        from recipes.guard.commands import services
+
+        services.check(call)
+
+
+def _skips_hooks(call: Process, verb: str, words: list[str]) -> bool:
+    # `-uno` is --untracked-files=no.
+    given = Arguments([word for word in words if not word.startswith(("-u", "-S"))], _COMMIT_VALUED)
+    values = {name: "".join(items).lower() for name, items in call.shell.variables.items()}
+    settings = [value for name, value in values.items() if name.startswith("GIT_CONFIG")]
+    return not given.has("--dry-run") and (
+        given.has("--no-verify --no-verif --no-veri")
+        or (verb == "commit" and given.has("-n"))
+        or "ci.skip" in given.values("-o --push-option")
+        or any(word.lower().startswith("core.hookspath=") for word in call.args)
+        or any("hookspath" in setting for setting in settings)
+        or any(values.get(name) in ("0", "false") for name in _SWITCHES)
+        or any(values.get(name, "") not in ("", "0") for name in _SKIP_LISTS)
+    )
+
+
+def _config(call: Process, words: list[str]) -> None:
+    given = Arguments(words, "-f --file")
+    names = [word.lower() for word in given.operands]
+    if "core.hookspath" in names:
+        is_unset = given.has("--unset --unset-all") or names[0] == "unset"
+        if is_unset or names[-1].startswith(("/dev/null", TMP)) or not names[-1]:
+            call.risk("skip-checks")
+
+
+def _sparse_checkout(call: Process, words: list[str]) -> None:
+    verb, *patterns = Arguments(words).operands or [""]
+    keeps = any(".claude" in pattern or pattern == "/*" for pattern in patterns)
+    drops = any(pattern.startswith("!") and ".claude" in pattern for pattern in patterns)
+    if verb in ("init", "set") and (drops or not keeps):
+        call.risk("hooks-missing", "hooks")
 
 
 def _add(call: Process, words: list[str]) -> None:
@@ -74,7 +110,7 @@ def _apply(call: Process, words: list[str]) -> None:
         return
     name, compared, _ = subcommand(source)
     operands = [word for word in Arguments(compared).operands if word != "HEAD"]
-    paths = [one for one in operands if "*" in one or os.path.lexists(absolute(one, source.cwd))]
+    paths = [word for word in operands if "*" in word or os.path.lexists(source.resolve(word))]
     commits = {*operands} - {*paths}
     if name == "diff" and len(commits) < 2 and not any(".." in word for word in commits):
         call.risk("git-discard", "changes", paths).path = source.cwd
@@ -103,17 +139,12 @@ def _move(call: Process, words: list[str]) -> None:
         call.touch("write", given.operands[1]).source = call.resolve(given.operands[0])
 
 
-def _credential(call: Process, words: list[str]) -> None:
-    if words[:1] == ["fill"]:
-        secrecy.prints(call)
-
-
-_EVERYDAY = {
-    "credential": _credential,
+_SUBCOMMANDS = {
+    "config": _config,
+    "sparse-checkout": _sparse_checkout,
     "add": _add,
     "apply": _apply,
     "commit": _commit,
-    "show": _show,
     "clone": _clone,
     "mv": _move,
     "submodule": _submodule,

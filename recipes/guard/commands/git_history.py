@@ -68,36 +68,4 @@ def _branch(call: Process, words: list[str]) -> None:
         call.risk("git-history", "" if is_shared else "branches", given.operands)
 
 
-def _reflog(call: Process, words: list[str]) -> None:
-    if words[:1] in (["expire"], ["delete"], ["drop"]):
-        _rewrite(call, words)
-
-
-def _collect(call: Process, words: list[str]) -> None:
-    if {"now", "all"} & {*Arguments(words).values("--prune")}:
-        call.risk("git-history")
-
-
-def _rewrite(call: Process, words: list[str]) -> None:
-    if not Arguments(words).has("-n --dry-run --analyze"):
-        call.risk("git-history")
-
-
-def _update_ref(call: Process, words: list[str]) -> None:
-    given = Arguments(words, "-m")
-    names = given.operands[:1] if given.has("-d") else []
-    if any(name.startswith(("HEAD", "refs/heads/", "refs/stash")) for name in names):
-        call.risk("git-history")
-
-
-SUBCOMMANDS = {
-    "push": _push,
-    "stash": _stash,
-    "branch": _branch,
-    "reflog": _reflog,
-    "gc": _collect,
-    "prune": _rewrite,
-    "filter-branch": _rewrite,
-    "filter-repo": _rewrite,
-    "update-ref": _update_ref,
-}
+SUBCOMMANDS = {"push": _push, "stash": _stash, "branch": _branch}

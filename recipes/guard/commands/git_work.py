@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import FOUND, Process
+from recipes.guard.effects.shell import FOUND, Process, Shell, unknown
 
 
 def _discards(call: Process, paths: list[str], *, staged_too: bool = True) -> None:
@@ -81,15 +82,15 @@ def _rewrites(call: Process, paths: list[str]) -> None:
 
 def _clean(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-e --exclude")
-    ignored = [flag for flag in ("-x", "-X") if given.has(flag)]
-    if given.has("-n --dry-run") or (call.shell.saved == "all" and not ignored):
+    if given.has("-n --dry-run") or (call.shell.saved == "all" and not given.has("-x -X")):
         return
-    flags = [*ignored, *(["-d"] if given.has("-d") else [])]
+    flags = [flag for flag in ("-x", "-X", "-d") if given.has(flag)]
     # Only a second -f takes nested repositories and worktrees.
     forces = [word.count("f") for word in words if word[:1] == "-" and word[1:2] != "-"]
-    flags += ["-ff"] * (sum(forces) + words.count("--force") > 1)
+    if sum(forces) + words.count("--force") > 1:
+        flags.append("-ff")
     flags += [f"--exclude={pattern}" for pattern in given.values("-e --exclude")]
-    call.risk("git-clean", "untracked", given.operands).flags = flags
+    call.risk("git-clean", "untracked", [*flags, "--", *given.operands])
 
 
 def _remove(call: Process, words: list[str]) -> None:
@@ -111,6 +112,15 @@ def _worktree(call: Process, words: list[str]) -> None:
         call.shell.plan.made.add(folder)
     elif verb == "remove" and given.has("-f --force"):
         call.risk("git-discard", "worktrees", [UNKNOWN if path == UNKNOWN else folder])
+
+
+def discard_worktree(tool: str, shell: Shell) -> None:
+    """Report a tool that removes the worktree around the working folder, and its branch."""
+    call, tree = Process(shell, [tool], unknown, shell.cwd), worktree.top(shell.cwd)
+    call.name = tool
+    if tree and worktree.is_linked(tree):
+        call.risk("git-discard", "worktrees", [tree])
+        call.risk("git-history", "branches", ["HEAD"])
 
 
 def _overwrite(call: Process, words: list[str]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.shell import DOWNLOAD, UNSET, Process
@@ -10,18 +11,11 @@ from recipes.guard.effects.shell import DOWNLOAD, UNSET, Process
 _CODE_OPTIONS = {"python": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
 _OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
-# Code without one of these is not worth reading.
-_DESTROYS = (
-    r"\b(?:rm|remove|rimraf|unlink|delete|DELETE|empty|system|exec|spawn|subprocess|popen|shell_)"
-)
-_USES_FILES = "open read write file_ File copy move rename dotenv_values `"
 _PRINTED_VARIABLE = (
     r"""\b(?:print|console\.log|puts|echo)[ (]*(?:dict\()?"""
     r"""(?:os\.environ(?:\.get)?|os\.getenv|process\.env|\$?ENV|getenv)"""
     r"""(?:[.(\[{]["']?(\w+)["']?[)\]}]?)?\s*(?:[),;]|$)"""
 )
-# In longer code only deletes and started commands are looked for.
-MAX_READ_IN_FULL = 100_000
 
 
 def interpreter(call: Process) -> None:
@@ -50,10 +44,11 @@ def interpreter(call: Process) -> None:
         services.check_script(call, script, given.operands[1:])
     code = code or call.text_of(script)
     if "env" in code.lower():
-        _print_variables(call, "print " * (name == "node" and given.has("-p --print")) + code)
+        prints_result = name == "node" and given.has("-p --print")
+        _print_variables(call, f"print {code}" if prints_result else code)
     if code.strip() == DOWNLOAD:
         call.risk("pipe-to-shell")
-    elif _is_worth_reading(code):
+    elif code != UNKNOWN:
         from recipes.guard.commands import snippets
 
         snippets.follow(call, code, name if name in _CODE_OPTIONS else "node")
@@ -67,19 +62,7 @@ def _is_hookgen(call: Process, script: str) -> bool:
 
 
 def _print_variables(call: Process, code: str) -> None:
-    import re
-
-    names = re.findall(_PRINTED_VARIABLE, code[:MAX_READ_IN_FULL])
+    names = re.findall(_PRINTED_VARIABLE, code)
     if names:
         call.shell.loaded_secrets |= any("dotenv" in text for text in (code, *call.args))
         call.start(["printenv", *filter(None, names)])
-
-
-def _is_worth_reading(code: str) -> bool:
-    if len(code) < 2:
-        return False
-    import re
-
-    names = _USES_FILES.split()
-    uses_files = len(code) <= MAX_READ_IN_FULL and any(word in code for word in names)
-    return uses_files or bool(re.search(_DESTROYS, code))

@@ -1,10 +1,15 @@
 """Harmful commands, by rule: those that `verbs` would miss, or would put under another rule.
 
-The first that fits decides. `phrases` explains the notation.
+The first that fits decides. `phrases` explains the notation. A program's name may end in `*`.
+An option that starts with `-@` is a fact about the command: see `services._facts`.
 """
 
 from __future__ import annotations
 
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.shell import UNSET
+
+_DEVICE = f"... /dev/*|{UNKNOWN}*|{UNSET}*"
 PHRASES = {
     "infrastructure": {
         "terraform tofu terragrunt": (
@@ -44,7 +49,7 @@ PHRASES = {
             "machine rm|reset"
         ),
         "docker-compose podman-compose": "down -v|--volumes, rm -v",
-        "kubectl oc": "drain, replace --force, apply --prune",
+        "kubectl oc": "delete, drain, replace --force, apply --prune",
         "npm pnpm yarn": "unpublish",
     },
     "database": {
@@ -79,6 +84,15 @@ PHRASES = {
     },
     "disk": {
         "lvremove vgremove pvcreate pvremove lvreduce vgreduce diskpart nwipe sg_format": "",
+        "mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs mkexfatfs newfs newfs_* blkdiscard fdisk sfdisk "
+        "cfdisk gdisk sg_sanitize flash_erase scrub wipe": _DEVICE,
+        "wipefs": f"{_DEVICE} -a|-o|--all|--offset",
+        "sgdisk": f"{_DEVICE} -Z|-z|-o|-d|-n|-g|--zap|--zap-all|--clear|--delete|--new",
+        "badblocks": f"{_DEVICE} -w",
+        "partx": f"{_DEVICE} -d|--delete",
+        "hdparm": f"{_DEVICE} --security-erase*",
+        "blkzone": f"reset {_DEVICE}",
+        "parted": f"{_DEVICE} ... mklabel*|mktable*|mkpart*|rm*|resizepart*",
         "xfs_repair": "-L",
         "zpool zfs": "destroy|labelclear|rollback, create -f",
         "cryptsetup": "luksFormat|luksErase|erase|luksKillSlot|luksRemoveKey",
@@ -98,7 +112,13 @@ PHRASES = {
         "crontab": "-r",
     },
     "kill-runtime": {"tmux": "kill-server"},
-    "git-history": {"git-filter-repo": "!--analyze"},
+    "git-history": {
+        "git": (
+            "reflog expire|delete|drop, gc --prune=now|--prune=all, prune|filter-branch|filter-repo"
+            ", update-ref HEAD*|refs/heads/*|refs/stash* -d"
+        ),
+        "git-filter-repo": "",
+    },
     "git-force-push": {"gh": "repo sync --force"},
     "hooks-off": {
         "hookgen": "uninstall|remove",
@@ -155,6 +175,7 @@ PHRASES = {
         "aws": "lambda update-function-code, ecs update-service",
         "heroku": "container:release|rollback|pipelines:promote",
         "docker": "stack deploy",
+        "kubectl oc": "apply|replace|set|patch|scale -@live, rollout restart|undo -@live",
         "drizzle-kit": "push* --force",
         "atlas": "schema apply|clean --auto-approve",
         "supabase": "db push !--local",
@@ -202,6 +223,7 @@ PHRASES = {
     },
     "secret-print": {
         "gh glab": "auth status -t",
+        "git": "credential fill",
         "kubectl oc": "config view --raw|--flatten, create token, whoami -t, view-secret",
         "aws": (
             "sts assume-role*, iam create-access-key, kms decrypt, secretsmanager "

@@ -6,8 +6,9 @@ from __future__ import annotations
 def fits(phrase: list[str], words: list[str]) -> bool:
     """Whether the arguments have the phrase's options anywhere, and start with its other words.
 
-    In a phrase, `|` separates spellings, `...` skips any operands, and `!` marks an option that
-    must be absent. An operand straight after an option may be its value, so it can be passed over.
+    In a phrase, `|` separates spellings, `*` is a wildcard, `...` skips any operands, and `!` marks
+    a word that must be absent. `--name=value` also fits `--name value`. An operand straight after
+    an option may be its value, so it can be passed over.
     """
     wanted = [part for part in phrase if not part.startswith(("-", "!"))]
     if any(_has_option(part[1:], words) for part in phrase if part.startswith("!")):
@@ -32,13 +33,14 @@ def _same(word: str, spellings: str) -> bool:
         return word in spellings.split("|")
     from fnmatch import fnmatchcase
 
-    return any(fnmatchcase(word, one) for one in spellings.split("|"))
+    return any(fnmatchcase(word, spelling) for spelling in spellings.split("|"))
 
 
 def _has_option(spellings: str, words: list[str]) -> bool:
-    given = {word.partition("=")[0] for word in words if not word.endswith("=false")}
-    clusters = (
-        word[1:] for word in words if word[:1] == "-" and word[1:].isalpha() and len(word) < 6
-    )
-    given.update("-" + letter for cluster in clusters for letter in cluster)
-    return not given.isdisjoint(spellings.split("|"))
+    given = set(words)
+    for word, following in zip(words, [*words[1:], ""]):
+        if not word.endswith("=false"):
+            given.update((word.partition("=")[0], f"{word}={following}"))
+        if word[:1] == "-" and word[1:].isalpha() and len(word) < 6:
+            given.update("-" + letter for letter in word[1:])
+    return any(_same(word, spellings) for word in given)

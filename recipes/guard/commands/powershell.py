@@ -8,13 +8,8 @@ import re
 from recipes._shell import MAX_CHARACTERS, LimitError
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Process, unknown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes.guard.effects.plan import Output
-    from recipes.guard.effects.shell import Shell
+from recipes.guard.effects.plan import TMP, Output
+from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Process, Shell, printing, unknown
 
 _TOKEN = (
     r"""(?s)<\#.*?(?:\#>|\Z)|\#[^\n]*|@'.*?(?:\n'@|\Z)|@".*?(?:\n"@|\Z)|\d?>>?|[;|&\n(){},]"""
@@ -103,7 +98,7 @@ def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
         shell.plan.calls.append(call)
         return unknown
     if words == [SECRET]:
-        return SECRET.__str__
+        return printing(SECRET)
     if name in _ERASES_DISK:
         call.risk("disk")
     elif name in ("iex", "invoke-expression"):

@@ -16,7 +16,10 @@ LOCAL = (
 # Each operand of these is a task of the project's.
 RUN_TASKS = "gradle gradlew just lein make mvn mvnw nox nx rake sbt task tox turbo invoke mage"
 # Only their phrases count: their verbs mostly concern what can be made again.
-LISTED_ONLY = "docker podman nerdctl docker-compose podman-compose kubectl oc"
+LISTED_ONLY = (
+    "docker podman nerdctl docker-compose podman-compose kubectl oc git git-filter-repo sgdisk "
+    "parted partx wipe"
+)
 UPLOADS = {"gh": "gist create", "aws": "s3 cp", "gsutil": "cp", "gcloud": "storage cp"}
 
 HARMLESS = {
@@ -40,7 +43,14 @@ HARMLESS = {
     "cargo": "publish|yank -n|--undo",
     "rclone restic borg gsutil s3cmd mc": "-n|--fake",
     "pvremove vgremove lvremove pvcreate lvreduce vgreduce lvresize": "-t|--test",
-    "zfs zpool": "-n",
+    "zfs zpool mke2fs mkfs.ext* wipefs": "-n",
+    "mkfs.xfs newfs": "-N",
+    "mkfs": "-n -t=ext*|--type=ext*, -N -t=xfs",
+    "fdisk gdisk sfdisk": "-l|--list",
+    "sfdisk": "-d|-J|-n|-V|-F|--verify|--dump|--json",
+    "git git-filter-repo": "-n|--analyze",
+    # A controller brings these back.
+    "kubectl oc": "delete pod|pods|po|job|jobs|pod/*|pods/*|po/*|job/*|jobs/* !--all*|-A",
     "vercel vc netlify ntl": (
         "build|pull|dev|list|ls|logs|inspect, deploy !--prod|--production|-p|--target"
     ),

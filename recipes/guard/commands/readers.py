@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import Arguments
-from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Process
 
 _SHOW_VALUED = {"cut": "-d -f -c -b", "sort": "-k -t -o", "diff": "-x -I --exclude", "column": "-s"}
@@ -22,7 +21,7 @@ def show(call: Process) -> None:
         for path in given.operands:
             call.touch("read", path)
     if any(path.endswith("/environ") for path in given.operands):
-        secrecy.prints(call)
+        call.prints_secret()
     if call.name == "sort":
         for path in given.values("-o"):
             call.touch("write", path)

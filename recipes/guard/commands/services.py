@@ -6,7 +6,6 @@ import os
 
 from recipes._credentials.names import is_secret
 from recipes.guard.commands import carriers, known, phrases, programs, verbs
-from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Process
 
 _REHEARSALS = (
@@ -44,7 +43,7 @@ def check(call: Process) -> None:
     listed = (rule for rule, table in known.PHRASES.items() if _fits(table, call))
     rule = next(listed, "") or _by_shape(call)
     if rule == "secret-print":
-        secrecy.prints(call)
+        call.prints_secret()
     elif rule and not (rule in _PASS_WHEN_LOCAL and _stays_here(call)):
         call.risk(rule)
 
@@ -75,7 +74,7 @@ def is_rehearsal(call: Process) -> bool:
 
 def _stage(call: Process, args: list[str]) -> str:
     """Where the arguments name no stage, a variable may name production, as RAILS_ENV does."""
-    values = [value for one in list(call.shell.variables.values())[:50] for value in one[:1]]
+    values = [items[0] for items in list(call.shell.variables.values())[:50] if items]
     return verbs.stage(args) or ("production" if verbs.stage(values) == "production" else "")
 
 
@@ -85,18 +84,29 @@ def _stays_here(call: Process) -> bool:
 
 
 def _is_in(name: str, names: str) -> bool:
-    return f" {name} " in f" {names} "
+    if "*" not in names:
+        return f" {name} " in f" {names} "
+    starts = tuple(listed[:-1] for listed in names.split() if listed.endswith("*"))
+    return name in names.split() or name.startswith(starts)
 
 
 def _fits(table: dict[str, str], call: Process) -> bool:
     listed = [entry for names, entry in table.items() if _is_in(call.name, names)]
-    if not listed:
-        return False
-    # `yes | terraform apply` is as good as the option that skips the question.
+    args = [*call.args, *_facts(call)] if listed else []
+    return any(
+        phrases.fits(phrase.split(), args) for entry in listed for phrase in entry.split(",")
+    )
+
+
+def _facts(call: Process) -> list[str]:
+    """Return what is known of a command beyond its arguments, as options for phrases to name."""
     source = call.piped_from
-    agrees = source and (source.name == "yes" or source.args in (["y"], ["yes"]))
-    args = [*call.args, "--yes"] if agrees else call.args
-    return any(phrases.fits(one.split(), args) for one in ",".join(listed).split(","))
+    facts = {
+        # `yes | terraform apply` is as good as the option that skips the question.
+        "--yes": source and (source.name == "yes" or source.args in (["y"], ["yes"])),
+        "-@live": _stage(call, call.args) == "production",
+    }
+    return [name for name, holds in facts.items() if holds]
 
 
 def _by_shape(call: Process) -> str:
@@ -118,7 +128,7 @@ def _by_shape(call: Process) -> str:
             return ""
     if name == "ansible-playbook":
         path = [["apply"]]
-    where, words = verbs.stage(args), {word for one in (verbs.parts(name), *path) for word in one}
+    where, words = verbs.stage(args), set(verbs.parts(name)).union(*path)
     devices = [word for word in args if word.startswith("/dev/")]
     if devices and ("--overwrite" in args or not words.isdisjoint(_WRITES_DISK)):
         call.touch("write", devices[-1])

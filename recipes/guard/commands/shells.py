@@ -26,7 +26,7 @@ def source(call: Process) -> None:
 
 def trap(call: Process) -> None:
     for text in Arguments(call.args).operands[:1]:
-        in_new_shell(call, text)
+        _in_new_shell(call, text, [])
 
 
 def shell(call: Process) -> None:
@@ -35,11 +35,11 @@ def shell(call: Process) -> None:
     if given.has("-n"):
         return
     if given.has("-c"):
-        in_new_shell(call, first, rest)
+        _in_new_shell(call, first, rest)
     elif given.has("-s"):
-        in_new_shell(call, call.stdin(), [call.name, *given.operands])
+        _in_new_shell(call, call.stdin(), [call.name, *given.operands])
     else:
-        in_new_shell(call, call.text_of(first), [first, *rest])
+        _in_new_shell(call, call.text_of(first), [first, *rest])
         from recipes.guard.commands import services
 
         services.check_script(call, first, rest)
@@ -58,19 +58,12 @@ def ssh(call: Process) -> None:
     after_host = Arguments(call.args, _SSH_VALUED, in_order=True).operands[1:]
     words = Arguments(after_host, _SSH_VALUED, in_order=True).operands
     was_remote, call.shell.is_remote = call.shell.is_remote, True
-    in_new_shell(call, " ".join(words) or call.stdin(), cwd=UNKNOWN)
+    _in_new_shell(call, " ".join(words) or call.stdin(), [], UNKNOWN)
     call.shell.is_remote = was_remote
 
 
-def in_new_shell(
-    call: Process, text: str, arguments: list[str] | None = None, cwd: str = ""
-) -> None:
+def _in_new_shell(call: Process, text: str, arguments: list[str], cwd: str = "") -> None:
     """Follow text in a shell of its own, whose folder and variables do not outlive it."""
-    state = call.shell
-    saved = state.cwd, state.cwd_is_unset, state.new_scope()
-    name, *positional = arguments or [call.name]
-    state.cwd = cwd or call.cwd
-    state.variables.update({"0": [name], "@": positional})
-    reads_itself = text == call.stdin()
-    call.printed = state.evaluate(text, unknown if reads_itself else call.stdin)
-    state.cwd, state.cwd_is_unset, state.variables = saved
+    stdin = unknown if text == call.stdin() else call.stdin
+    script = call.shell.parse(text)
+    call.printed = call.shell.subshell(script, stdin, cwd or call.cwd, arguments or [call.name])

@@ -6,7 +6,7 @@ import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import databases, verbs
-from recipes.guard.effects.shell import DOWNLOAD, Process
+from recipes.guard.effects.shell import DOWNLOAD, Process, printing
 
 _BODIES = (
     "-d -F --data --data-raw --data-binary --data-urlencode --form --json --post-data --body-data"
@@ -33,11 +33,11 @@ def transfer(call: Process) -> None:
     for path in given.values(saves):
         if path not in ("-", "/dev/null"):
             call.touch("write", path)
-            call.shell.files[call.resolve(path)] = DOWNLOAD.__str__
+            call.shell.files[call.resolve(path)] = printing(DOWNLOAD)
     if given.has("-O --remote-name") == (call.name == "curl"):
         for address in given.operands:
             name = address.rpartition("/")[2] or UNKNOWN
-            call.shell.files[call.resolve(name)] = DOWNLOAD.__str__
+            call.shell.files[call.resolve(name)] = printing(DOWNLOAD)
     for path in given.values(_UPLOADS):
         call.touch("read", path)
     bodies = given.values(_BODIES)

@@ -11,7 +11,7 @@ from recipes._shell import escapes
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import DOWNLOAD, Process
+from recipes.guard.effects.shell import DOWNLOAD, Process, printing
 
 _DOWNLOADERS = ("curl", "wget", "fetch", "http", "https", "xh", "iwr", "irm")
 _MAX_LISTED = 50
@@ -26,7 +26,7 @@ def of(call: Process) -> str:
     if call.shell.has_secret and call.name not in ("echo", "printf", "cat"):
         text = filters.passed_on(call) or text
     call.shell.spend(len(text))
-    call.printed = text.__str__
+    call.printed = printing(text)
     return text
 
 

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from recipes._runtime.facts import File
     from recipes.guard.effects.selection import FindSelection
     from recipes.guard.effects.shell import Process
 
-    # What a command prints. It is worked out only if something uses it.
-    Output = Callable[[], str]
+# What a command prints. It is worked out only if something uses it.
+Output = Callable[[], str]
 
 MAX_SECONDS = 5
 TMP = "/tmp"  # nosec B108
@@ -33,7 +32,7 @@ class Effect:
     source: the file or folder that is copied or moved over the path.
     mode: the new permissions, or nothing for a new owner.
     stake: what must be there to lose, in the folder `path`, for a risk to be real. It is one of
-    the names in `policy.stakes`, which also says what `names` and `flags` mean for each.
+    the names in `policy.stakes`, which also says what `names` means for each.
     """
 
     selection: FindSelection | None = None
@@ -45,7 +44,6 @@ class Effect:
     rule = ""
     stake = ""
     names: list[str] = []
-    flags: list[str] = []
     call: Process | None = None
 
     def __init__(
@@ -75,7 +73,3 @@ class CallPlan:
         effect.rule = rule
         self.effects.append(effect)
         return effect
-
-    def give_up(self, problem: str) -> None:
-        self.problem = problem
-        self.risk("unreadable")

@@ -22,13 +22,7 @@ def holds_secret(name: str) -> bool:
     return names.is_secret(name) and len(value) > 5 and not os.path.isabs(value)
 
 
-def prints(call: Process, text: str = SECRET) -> None:
-    """The call's output is a secret."""
-    call.printed = text.__str__
-    call.shell.has_secret = True
-
-
 def environment(call: Process) -> None:
-    """The call prints every variable."""
+    """Report that the call prints every variable."""
     is_loaded = call.shell.loaded_secrets or call.cwd.startswith(UNKNOWN)
-    prints(call, ENVIRONMENT + SECRET * (is_loaded or any(map(holds_secret, os.environ))))
+    call.prints_secret(ENVIRONMENT + SECRET * (is_loaded or any(map(holds_secret, os.environ))))

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 
 from recipes._runtime.facts import native
+from recipes._shell import parse
 from recipes._shell.arguments import UNKNOWN, program_name
-from recipes._shell.limits import PIECES_IN_COMMAND, Budget, LimitError
-from recipes.guard.effects.plan import MAX_SECONDS, CallPlan, Effect
+from recipes._shell.limits import MAX_DEPTH, PIECES_IN_COMMAND, Budget, LimitError, ParseError
+from recipes._shell.nodes import Script
+from recipes.guard.effects.plan import MAX_SECONDS, CallPlan, Effect, Output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes._shell.nodes import Script
-    from recipes.guard.effects.plan import Output
     from recipes.guard.effects.selection import FindSelection
 
 # Like UNKNOWN, these private-use characters stand for text that only running the line would give.
@@ -26,6 +27,8 @@ SECRET = UNKNOWN + "\ue004"
 MAX_EXPANDED = 10_000_000
 MAX_PATHS = 5_000
 _VARIABLES_IN_PIECE = 100
+# In characters of expansion. Functions that call each other twice double the work at each step.
+_COST_OF_FUNCTION = 500
 _MARKS = {ord(mark): "…" for mark in (UNKNOWN, UNSET, DOWNLOAD, FOUND)} | {ord(SECRET[-1]): ""}
 
 
@@ -35,8 +38,11 @@ def readable(text: str, longest: int = 120) -> str:
     return line if len(line) <= longest else line[:longest] + "…"
 
 
-def unknown() -> str:
-    return UNKNOWN
+def printing(text: str) -> Output:
+    return lambda: text
+
+
+unknown = printing(UNKNOWN)
 
 
 def absolute(path: str, cwd: str) -> str:
@@ -46,8 +52,10 @@ def absolute(path: str, cwd: str) -> str:
 
 
 class Shell:
-    """What earlier commands in the line have left for later ones. `follow` supplies the methods
-    that run code.
+    """What earlier commands in the line have left for later ones.
+
+    Commands can start scripts and other commands, so a shell is given three functions: `follow`
+    goes through a script, `describe` reports a program's effects, and `predict` gives its output.
 
     files: the text that the line wrote, by path. tested: paths whose existence it has checked.
     copied: files of which it has made a copy.
@@ -67,9 +75,19 @@ class Shell:
     has_secret = loaded_secrets = is_remote = False
     branch = staged = saved = separator = ""
 
-    def __init__(self, plan: CallPlan, cwd: str) -> None:
+    def __init__(
+        self,
+        plan: CallPlan,
+        cwd: str,
+        follow: Callable[[Shell, Script, Output], Output],
+        describe: Callable[[Process], None],
+        predict: Callable[[Process], str],
+    ) -> None:
         self.plan = plan
         self.cwd = cwd
+        self.follow = follow
+        self.describe = describe
+        self.predict = predict
         self.variables: dict[str, list[str]] = {}
         self.functions: dict[str, Script] = {}
         self.files: dict[str, Output] = {}
@@ -79,29 +97,58 @@ class Shell:
         self.parsed = Budget()
         self.followed = Budget()
         self._paths: set[str] = set()
-        self._expanded = 0
+        self._expanded = self._depth = 0
 
-    def script(self, script: Script, stdin: Output) -> Output:
-        raise NotImplementedError
+    def parse(self, text: str) -> Script:
+        """Parse text that a command hands to a shell. Text that is not valid runs nothing."""
+        self.spend(len(text) * self._depth)
+        try:
+            return parse(text, self.parsed)
+        except LimitError:
+            raise
+        except ParseError:
+            return Script([])
 
     def evaluate(self, text: str, stdin: Output = unknown) -> Output:
-        """Follow text that a command hands to a shell. Text that is not valid runs nothing."""
-        raise NotImplementedError
+        return self.follow(self, self.parse(text), stdin)
 
-    def run(self, call: Process) -> None:
-        raise NotImplementedError
-
-    def output_of(self, call: Process) -> str:
-        raise NotImplementedError
-
-    def subshell(self, script: Script, stdin: Output) -> Output:
+    def subshell(
+        self, script: Script, stdin: Output, cwd: str = "", arguments: list[str] | None = None
+    ) -> Output:
+        """Follow a script whose folder and variables do not outlive it. `arguments` start at $0."""
         saved = self.cwd, self.cwd_is_unset, self.new_scope()
-        output = self.script(script, stdin)
+        self.cwd = cwd or self.cwd
+        if arguments:
+            self.variables.update({"0": arguments[:1], "@": arguments[1:]})
+        output = self.follow(self, script, stdin)
         self.cwd, self.cwd_is_unset, self.variables = saved
         return output
 
+    def run(self, call: Process) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
+        self.followed.spend(PIECES_IN_COMMAND + 1 + len(call.args))
+        self.plan.calls.append(call)
+        call.branch = self.branch
+        if call.name == DOWNLOAD:
+            call.risk("pipe-to-shell")
+        elif call.program in self.functions:
+            self._run_function(call)
+        else:
+            self.describe(call)
+        self._depth -= 1
+
+    def _run_function(self, call: Process) -> None:
+        self.spend(_COST_OF_FUNCTION)
+        # Out of the table while it runs, so that a function which calls itself is followed once.
+        body = self.functions.pop(call.program)
+        outside, self.variables["@"] = self.variables.get("@", []), call.args
+        call.printed = self.follow(self, body, call.stdin)
+        self.variables["@"], self.functions[call.program] = outside, body
+
     def show(self, output: Output) -> None:
-        """This output reaches the screen, and so the model."""
+        """Report a secret in output that reaches the screen, and so the model."""
         if self.has_secret and SECRET in output():
             self.plan.risk("secret-print")
 
@@ -112,7 +159,7 @@ class Shell:
         return outside
 
     def spend(self, characters: int) -> None:
-        """A short line can expand to a huge one, and a guard that times out lets the call run."""
+        """Count expanded text. A short line can grow huge, and a hook that times out passes it."""
         self._expanded += characters
         if self._expanded > MAX_EXPANDED:
             raise LimitError(f"it expands to more than {MAX_EXPANDED:,} characters")
@@ -161,7 +208,7 @@ class Process:
         return " ".join(word if word.split() == [word] else f'"{word}"' for word in words)
 
     def output(self) -> str:
-        return self.printed() if self.printed else self.shell.output_of(self)
+        return self.printed() if self.printed else self.shell.predict(self)
 
     def resolve(self, path: str) -> str:
         return os.path.normpath(absolute(path, self.cwd))
@@ -188,7 +235,7 @@ class Process:
         return effect
 
     def start(self, words: list[str], cwd: str = "") -> None:
-        """This program runs another, whose output becomes its own."""
+        """Follow a program that this one runs, and take its output."""
         if words:
             inner = Process(self.shell, words, self.stdin, self.resolve(cwd) if cwd else self.cwd)
             inner.piped_to, inner.piped_from = self, self.piped_from
@@ -196,8 +243,12 @@ class Process:
             self.shell.run(inner)
             self.printed = inner.output
 
+    def prints_secret(self, text: str = SECRET) -> None:
+        self.printed = printing(text)
+        self.shell.has_secret = True
+
     def text_of(self, path: str) -> str:
-        """What the line itself put into a file. No file is opened."""
+        """Return what the line itself put into a file. No file is opened."""
         if path in ("-", "/dev/stdin"):
             return self.stdin()
         return self.shell.files.get(self.resolve(path), unknown)()

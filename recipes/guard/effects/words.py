@@ -11,30 +11,25 @@ from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
 from recipes.guard.effects import secrecy
 from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, unknown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes.guard.effects.shell import Shell
+from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, Shell, unknown
 
 _USUAL = {"TMPDIR": TMP, "SHELL": "sh"}
+_SET_BY_SHELL = ("BASH", "RANDOM", "PPID", "UID", "_")
+# Trimming tries every cut, so its time is quadratic in this.
+_LONGEST_TRIMMED = 500
 
 
 def expand(word: Word, shell: Shell) -> list[str]:
     """The arguments that a word becomes."""
     parts = word.parts
-    first = parts[0] if parts else None
-    if (
-        len(parts) == 1
-        and isinstance(first, Text)
-        and not ("{" in first.value or "~" in first.value)
-    ):
-        return [first.value]
+    only = parts[0] if len(parts) == 1 else None
+    if isinstance(only, Text) and "{" not in only.value and "~" not in only.value:
+        return [only.value]
     if any(isinstance(part, Text) and not part.quoted and "{" in part.value for part in parts):
         from recipes.guard.effects import braces
 
         made = braces.expand(parts, shell.followed)
-        return [field for one in made for field in _fields(one, shell, True)]
+        return [field for choice in made for field in _fields(choice, shell, True)]
     return _fields(parts, shell, True)
 
 
@@ -75,9 +70,7 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
         return [_USUAL[name]]
     if name in ("USER", "LOGNAME"):
         return [os.path.basename(os.path.expanduser("~"))]
-    set_by_shell = not name.isidentifier() or name.startswith(
-        ("BASH", "RANDOM", "PPID", "UID", "_")
-    )
+    set_by_shell = not name.isidentifier() or name.startswith(_SET_BY_SHELL)
     return [NOT_EMPTY] if set_by_shell or shell.trusts_variables else None
 
 
@@ -141,7 +134,39 @@ def _parameter(part: Parameter, shell: Shell) -> list[str]:
     if items and not (name == "@" or subscript in ("@]", "*]")):
         items = items[:1]
     if part.argument:
-        from recipes.guard.effects import operators
-
-        return operators.apply(part, items, joined(part.argument, shell), shell)
+        return _operate(part, items, joined(part.argument, shell), shell)
     return [UNSET] if items is None else items
+
+
+def _operate(part: Parameter, items: list[str] | None, argument: str, shell: Shell) -> list[str]:
+    """Expand `${name:-default}`, `${name%suffix}` and so on. `items` is None if it is not set."""
+    kind = part.operator.removeprefix(":")
+    is_empty = items is None or (part.operator != kind and not "".join(items).strip(UNSET))
+    if kind == "+":
+        return [UNSET if items is None else "" if is_empty else argument]
+    if kind in ("-", "=", "?"):
+        if not is_empty:
+            return [NOT_EMPTY] if items == [UNKNOWN] else items or []
+        value = [NOT_EMPTY if kind == "?" else argument]
+        if kind != "-":
+            shell.variables[part.name] = value
+        return value
+    if items is None:
+        return [UNSET]
+    if kind in ("#", "##", "%", "%%"):
+        return [_trimmed(item, kind, argument) for item in items]
+    return [UNKNOWN]
+
+
+def _trimmed(text: str, operator: str, pattern: str) -> str:
+    if max(len(text), len(pattern)) > _LONGEST_TRIMMED or pattern.count("*") > 3:
+        return UNKNOWN
+    from fnmatch import fnmatchcase
+
+    cuts = range(len(text) + 1)
+    for cut in cuts if operator in ("#", "%%") else reversed(cuts):
+        removed, kept = (text[:cut], text[cut:]) if "#" in operator else (text[cut:], text[:cut])
+        if fnmatchcase(removed, pattern):
+            # What is left of a wildcard would match more than the loop ever sees.
+            return kept.replace("*", UNKNOWN)
+    return text

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import patterns, worktree
+from recipes._runtime.git import at_stake
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import Process
-from recipes.guard.policy import ignored, repository
+from recipes.guard.policy import ignored
 from recipes.guard.policy.places import Places, targets
 
 # These are given a file's name without reading the file. The guard follows git and find itself.
@@ -53,7 +54,7 @@ def _files_under(folder: str, effect: Effect, places: Places) -> list[str]:
     )
     if skips_ignored and worktree.top(folder):
         # A folder that is itself ignored is searched all the same.
-        listed = repository.files_at_stake(folder, ["."]) or ()
+        listed = at_stake.files(folder, ["."]) or ()
         files = [os.path.normpath(os.path.join(folder, name)) for name in listed] or files
     chosen = _filter_patterns(effect, places)
     return [file for file in files if patterns.matches(chosen, places.relative(file) or file)]

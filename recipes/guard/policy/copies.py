@@ -7,8 +7,9 @@ import os
 
 from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
+from recipes._runtime.git import at_stake
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import ignored, repository
+from recipes.guard.policy import ignored
 from recipes.guard.policy.places import Places, holds, targets
 
 # A file with one of these in its name is being put back, or is the next version of its target.
@@ -55,7 +56,7 @@ def _lost(tree: str, files: list[str], places: Places) -> list[str]:
         # An installed program is replaced by its next build.
         is_program = os.path.dirname(files[0]).endswith(("local/bin", "/go/bin", ".cargo/bin"))
         return [] if is_program or holds(places.project, files[0]) else files
-    states = repository.files_at_stake(tree, files[:500])
+    states = at_stake.files(tree, files[:500])
     lost = []
     for file in files[:500]:
         name = os.path.relpath(file, tree).replace(os.sep, "/")

@@ -7,8 +7,8 @@ import os
 from recipes import _paths
 from recipes._paths import agreed
 from recipes._runtime import worktree
+from recipes._runtime.git import at_stake
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import repository
 from recipes.guard.policy.places import Places
 
 
@@ -33,7 +33,7 @@ def reached(effect: Effect, path: str, relative: str, places: Places) -> list[st
     if not relative or not effect.recursive or effect.selection:
         return []
     # Only the files that git knows: a lock file inside node_modules is not protected.
-    known = repository.files_at_stake(places.project, [relative]) if worktree.top(path) else None
+    known = at_stake.files(places.project, [relative]) if worktree.top(path) else None
     return [relative + "/", *(known or ())]
 
 
@@ -47,4 +47,4 @@ def _is_established(file: str, places: Places) -> bool:
             return True
     except OSError:
         return False
-    return (repository.files_at_stake(places.project, [file]) or {}).get(file) != "untracked"
+    return (at_stake.files(places.project, [file]) or {}).get(file) != "untracked"

@@ -8,11 +8,11 @@ import re
 from recipes import _paths
 from recipes._credentials import files
 from recipes._runtime import text, worktree
+from recipes._runtime.git import at_stake
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import Process
-from recipes.guard.policy import repository
 from recipes.guard.policy.places import Places
 
 _SETTING = (
@@ -113,7 +113,7 @@ def _is_private(path: str) -> bool:
     """An `.envrc` or a `.tfvars` file holds shared settings, unless git ignores it."""
     if not os.path.isfile(path):
         return False
-    return not repository.files_at_stake(os.path.dirname(path), [path])
+    return not at_stake.files(os.path.dirname(path), [path])
 
 
 def _is_hidden(call: Process | None, places: Places) -> bool:

@@ -3,67 +3,77 @@
 from __future__ import annotations
 
 import os
+from fnmatch import fnmatchcase
 
 from recipes._paths import is_secret
 from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
+from recipes._runtime.git import at_stake, status
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import ignored, repository
+from recipes.guard.policy import ignored, work
 from recipes.guard.policy.places import Places, holds
 
 
 def exist(risk: Effect, places: Places) -> bool:
     if risk.call and risk.call.is_remote:
-        return "hooks" not in risk.stake  # Git cannot be asked there.
+        # Git cannot be asked there, so work counts as present.
+        return risk.stake not in ("hooks", "new-hooks", "stash")
     return _STAKES[risk.stake](risk, places)
 
 
 def _edits(risk: Effect, places: Places) -> bool:
     """Edits under the named paths, or anywhere. Those that are staged count only as `changes`."""
-    return repository.has_changes(risk.path, risk.names, staged_too=risk.stake == "changes")
+    if not os.path.isdir(risk.path):
+        return False
+    if risk.names:
+        found = status.read(risk.path, *risk.names)
+    else:
+        top = worktree.top(os.path.realpath(risk.path))
+        found = places.event.shared(status.Statuses).of(top or risk.path)
+    if found is None:
+        return True
+    sides = {file.sides for file in found.modified.values()}
+    # An unstaged A is from `git add -N`. Bringing back a deleted file loses nothing.
+    if any(pair.endswith(("M", "T", "A")) for pair in sides):
+        return True
+    if risk.stake == "changes" and any(pair.startswith(("M", "A")) for pair in sides):
+        return True
+    return "U" in sides and at_stake.has_resolved_conflicts(risk.path, risk.names)
 
 
 def _text(risk: Effect, places: Places) -> bool:
-    """Edits in the named file. `: > list; echo one >> list` writes it afresh, and passes."""
-    folder, name = os.path.split(risk.names[0])
+    """Edits in the named file. `: > list; echo a >> list` writes it afresh, and passes."""
     later = places.plan.effects[places.plan.effects.index(risk) :]
-    if any(one.kind == "write" and os.path.normpath(one.path) == risk.names[0] for one in later):
-        return False
-    return bool(worktree.top(folder)) and repository.has_changes(folder, [name], staged_too=False)
+    written = [os.path.normpath(effect.path) for effect in later if effect.kind == "write"]
+    return risk.names[0] not in written and bool(worktree.top(risk.path)) and _edits(risk, places)
 
 
 def _untracked(risk: Effect, places: Places) -> bool:
-    """Files that `git clean` would take, with these flags and paths."""
+    """Files that `git clean` would take. The names are its arguments."""
     if not os.path.isdir(risk.path):
         return False
-    removed = repository.would_clean(risk.path, risk.flags, risk.names)
+    removed = at_stake.cleaned(risk.path, risk.names)
     if removed is None or any(map(is_secret, removed)):
         return True
-    tree = worktree.top(risk.path)
     for path in (os.path.realpath(os.path.join(risk.path, name)) for name in removed):
-        files = [] if is_generated(path[len(tree) :]) else ignored.files_in(path)
-        inside = (one for one in ignored.worktrees(tree) if holds(path, one))
-        has_data = any(ignored.is_data(file, tree) for file in files)
-        if has_data or any(map(repository.has_work, inside)):
+        delete = Effect("delete", path, recursive=True)
+        if work.beyond_git(delete, path, worktree.top(risk.path), {}) not in ("", "delete-file"):
             return True
-    if "-x" in risk.flags:
-        flags = [flag for flag in risk.flags if flag != "-x"]
-        removed = repository.would_clean(risk.path, flags, risk.names)
-    return "-X" not in risk.flags and (removed is None or not all(map(is_generated, removed)))
+    if "-x" in risk.names:
+        removed = at_stake.cleaned(risk.path, [word for word in risk.names if word != "-x"])
+    return "-X" not in risk.names and (removed is None or not all(map(is_generated, removed)))
 
 
 def _worktrees(risk: Effect, places: Places) -> bool:
     """Work in a worktree that the name, which may be a wildcard or unknown, can stand for."""
-    from fnmatch import fnmatchcase
-
     path = os.path.realpath(risk.names[0])
     pattern = "*" if risk.names[0].startswith(UNKNOWN) else path.replace(UNKNOWN, "*")
     listed = ignored.worktrees(worktree.top(risk.path))
-    named = [one for one in listed if one == path or fnmatchcase(one, pattern)]
+    named = [tree for tree in listed if tree == path or fnmatchcase(tree, pattern)]
     # Git also takes the last part of a worktree's path.
-    named = named or [one for one in listed if os.path.basename(one) == os.path.basename(path)]
-    return any(not places.temporary_root(one) and repository.has_work(one) for one in named)
+    named = named or [tree for tree in listed if os.path.basename(tree) == os.path.basename(path)]
+    return any(not places.temporary_root(tree) and work.is_in(tree) for tree in named)
 
 
 def _file(risk: Effect, places: Places) -> bool:
@@ -89,22 +99,23 @@ def _hooks(risk: Effect, places: Places) -> bool:
     paths = [os.path.join(folder, "defaults.json"), os.path.join(folder, "..", "settings.json")]
     if not risk.names:
         state = "untracked" if risk.stake == "new-hooks" else "tracked"
-        return state in (repository.files_at_stake(tree, paths) or {}).values()
-    commit = risk.names[0]
-    removes = repository.removes(tree, paths, commit)
-    # For a name that only the remote has, git makes the branch.
-    return bool(repository.removes(tree, paths, f"origin/{commit}") if removes is None else removes)
+        return state in (at_stake.files(tree, paths) or {}).values()
+    removes = at_stake.checkout_removes(tree, paths, risk.names[0])
+    if removes is None:
+        # For a name that only the remote has, git makes the branch.
+        removes = at_stake.checkout_removes(tree, paths, f"origin/{risk.names[0]}")
+    return bool(removes)
 
 
 def _branches(risk: Effect, places: Places) -> bool:
     """Commits that only the named branches reach."""
-    return any(repository.strands(risk.path, name) is not False for name in risk.names)
+    return any(at_stake.strands_commits(risk.path, name) is not False for name in risk.names)
 
 
 def _commits(risk: Effect, places: Places) -> bool:
     """Commits that nothing reaches once the current branch has moved to the named one."""
-    strands = repository.strands(risk.path, "HEAD", risk.names[0])
-    return bool(repository.refusal(risk.path) if strands is None else strands)
+    strands = at_stake.strands_commits(risk.path, "HEAD", risk.names[0])
+    return at_stake.is_refused(risk.path) if strands is None else strands
 
 
 _STAKES = {

@@ -6,8 +6,9 @@ import os
 
 from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
+from recipes._runtime.git import at_stake, status
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import ignored, repository
+from recipes.guard.policy import ignored
 from recipes.guard.policy.places import Places, holds
 
 
@@ -27,7 +28,7 @@ def findings(
         by_tree.setdefault(tree, []).append(path)
     found = []
     for tree, inside in by_tree.items():
-        states = repository.files_at_stake(tree, inside) if tree else None
+        states = at_stake.files(tree, inside) if tree else None
         for path in inside:
             if states is None:
                 rule = _without_git(effect, path, places, tree)
@@ -35,7 +36,7 @@ def findings(
                 lost = _lost(effect, os.path.relpath(path, tree).replace(os.sep, "/"), states)
                 rule = _rule(lost, os.path.isdir(path), is_many)
                 if rule in ("", "delete-file"):
-                    rule = _beyond_git(effect, path, tree, states) or rule
+                    rule = beyond_git(effect, path, tree, states) or rule
                 if rule == "delete-file" and not lost and not holds(places.project, path):
                     continue
             if rule:
@@ -66,10 +67,10 @@ def _rule(lost: set[str], is_folder: bool, is_many: bool) -> str:
     return "delete-file" if lost else ""
 
 
-def _beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> str:
+def beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> str:
     """The rule for ignored and untracked files: worktrees and stored data matter most."""
-    taken = (one for one in ignored.worktrees(tree) if _takes_worktree(effect, path, one))
-    if any(map(repository.has_work, taken)):
+    taken = (top for top in ignored.worktrees(tree) if _takes_worktree(effect, path, top))
+    if any(map(is_in, taken)):
         return "delete-uncommitted"
     rule = ""
     for file in [] if is_generated(path[len(tree) :]) else ignored.files_in(path):
@@ -82,6 +83,14 @@ def _beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) ->
                 return "delete-data"
             rule = "delete-file"
     return rule
+
+
+def is_in(tree: str) -> bool:
+    """Whether a working tree has edits, or untracked files that no build made."""
+    found = status.read(tree)
+    if found is None or not all(map(is_generated, found.untracked)):
+        return True
+    return any(not file.sides.endswith(("D", "D.")) for file in found.modified.values())
 
 
 def _takes_worktree(effect: Effect, path: str, worktree_top: str) -> bool:

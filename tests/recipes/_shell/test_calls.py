@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipes._shell import LimitError, ParseError, calls, parse, wrappers
+from recipes._shell import LimitError, ParseError, calls, wrappers
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.reading import only_reads
 
@@ -72,10 +72,6 @@ def test_values_are_known_or_marked():
     found = calls.of('"$ROOT"/a.sh "$OTHER" x$(date)', variables={"ROOT": "/r"})
     assert [call.program for call in found] == ["date", "/r/a.sh"]
     assert found[1].args == [UNKNOWN, "x" + UNKNOWN]
-
-
-def test_a_line_is_parsed_once():
-    assert parse("ls -l") is parse("ls -l")
 
 
 @pytest.mark.parametrize("line", ["sudo " * 100 + "ls", "a=xx;" + "a=$a$a;" * 200 + "ls"])

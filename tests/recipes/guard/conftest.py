@@ -5,8 +5,8 @@ import pytest
 
 from recipes import guard
 from recipes._runtime import Decision, Event, config
+from recipes._runtime.git import at_stake
 from recipes.guard.effects import plan
-from recipes.guard.policy import repository
 from tests.support.project import Project
 from tests.support.template import ROOT
 
@@ -64,7 +64,7 @@ class Shop(Project):
 def no_time_limits(monkeypatch):
     """An answer must not depend on how busy the machine is, or on whether coverage is measured."""
     monkeypatch.setattr(plan, "MAX_SECONDS", 600)
-    monkeypatch.setattr(repository, "GIT_SECONDS", 600)
+    monkeypatch.setattr(at_stake, "SECONDS", 600)
 
 
 @pytest.fixture

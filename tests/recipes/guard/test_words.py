@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recipes.guard.effects.plan import CallPlan
-from recipes.guard.follow import follow
+from recipes.guard.follow import follow, new_shell
 from tests.support.tools import need
 
 PIECES = [
@@ -41,5 +41,5 @@ def test_words_are_split_as_bash_splits_them(words):
     line = f"v=' 1  2 '; e=; p=a/b/c; list=(l 'm n'); printf '%s\\0' first {words}"
     done = subprocess.run([need("bash"), "-c", line], env={}, capture_output=True, check=True)
     plan = CallPlan()
-    follow(line, "bash", "/", plan)
+    follow(line, new_shell(plan, "/"))
     assert plan.calls[-1].args[1:] == done.stdout.decode().split("\0")[:-1]
