@@ -17,7 +17,9 @@ from recipes._runtime import BadInput, Event, config, verbs
 def run(name: str, arguments: list[str]) -> int:
     try:
         # `undo` must work where the installation, or the working folder itself, was deleted.
-        event = verbs.event_here(str(BUNDLE)) if name == "undo" else _configured_event(name)
+        event = (
+            verbs.event_here(str(BUNDLE)) if name == "undo" else _configured_event(name, arguments)
+        )
         return verbs.run(name, arguments, event)
     except BadInput as error:
         raise HookgenError(str(error)) from None
@@ -25,11 +27,11 @@ def run(name: str, arguments: list[str]) -> int:
         store.refresh()
 
 
-def _configured_event(name: str) -> Event:
+def _configured_event(name: str, arguments: list[str]) -> Event:
     """Return an event with the nearest installation's configuration, or else the defaults."""
     cwd, recipe = Path.cwd(), verbs.VERBS[name].recipe
-    # `check` runs the project's own commands on request. The others must start none of its code.
-    if name != "check":
+    # These two run the project's code on request. The others must start none of it.
+    if name != "check" and "--run-hooks" not in arguments:
         caution.apply(cwd)
     folder = _folder_with(recipe, cwd)
     event = verbs.event_here(str(folder or BUNDLE))

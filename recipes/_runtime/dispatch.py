@@ -80,19 +80,13 @@ def _matches(step: Json, event: Event) -> bool:
 
 
 def _timeout(step: Json, event: Event) -> float:
-    """The handler's timeout is the longest of its recipes'. Python has no YAML parser."""
+    """The handler's timeout is the longest of its recipes'."""
     if "folder" not in step:
         return float(step.get("timeout", DEFAULT_TIMEOUT))
-    import re
+    from recipes._runtime import own
 
-    try:
-        with open(os.path.join(step["folder"], "recipe.yml"), "rb") as file:
-            entries = re.split(rb"(?m)^\s*- ", re.sub(rb"#.*", b"", file.read()))
-    except OSError:
-        entries = []
-    name = event.name.encode()
-    found = (re.search(rb"timeout: *(\d+)", entry) for entry in entries if name in entry)
-    return max((float(match[1]) for match in found if match), default=DEFAULT_TIMEOUT)
+    written = own.settings(step["folder"], event.name, "timeout")
+    return max((float(value) for value in written if value.isdigit()), default=DEFAULT_TIMEOUT)
 
 
 def _run_step(step: Json, event: Event, deadline: float | None) -> Json:

@@ -96,7 +96,7 @@ class Event(Facts):
         """For own recipes: each program that a shell call starts, with its arguments."""
         from recipes._shell import calls
 
-        return calls.argument_lists(self.command, self.cwd)
+        return calls.argument_lists(self.command, self.cwd, self.shell)
 
     def with_command(self, line: str) -> Json:
         """The `updated_input` that makes a shell tool run another command line."""

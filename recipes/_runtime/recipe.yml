@@ -40,6 +40,7 @@ files:
   - main.py
   - merge.py
   - overview.py
+  - own.py
   - patterns.py
   - process.py
   - protection.py

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._shell import parse, wrappers
+from recipes._shell import parse, powershell, wrappers
 from recipes._shell.arguments import UNKNOWN, program_name
 from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError, ParseError
 from recipes._shell.nodes import Command, Compound, Node, Parameter, Substitution, Text, Word
@@ -53,8 +53,10 @@ def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> lis
     return Line(line, cwd, variables).calls
 
 
-def argument_lists(line: str, cwd: str) -> list[list[str]]:
+def argument_lists(line: str, cwd: str, shell: str) -> list[list[str]]:
     """Return the words of each program but the wrappers. `?` stands for what is not known yet."""
+    if shell == "powershell":
+        line = powershell.as_bash(line)
     try:
         found = [[call.name, *call.args] for call in of(line, cwd) if not call.is_wrapper]
     except ParseError:

@@ -6,8 +6,10 @@ import argparse
 import json
 import os
 import shlex
+import sys
+from contextlib import redirect_stdout
 
-from recipes._runtime import BadInput, Event, Json, Options, verbs
+from recipes._runtime import BadInput, Event, Json, Options, dispatch, own, verbs
 from recipes._runtime.text import counted, printable
 from recipes.guard import judging, planning
 from recipes.guard.effects.plan import Effect
@@ -20,8 +22,8 @@ from recipes.guard.policy.places import targets
 _ANSWERS = {
     "pass": "The guard has no objection.",
     "warn": "The guard would let it through, and tell Claude.",
-    "ask": "The guard would ask you first.",
-    "deny": "The guard would refuse it.",
+    "ask": "The hooks would ask you first.",
+    "deny": "The hooks would refuse it.",
 }
 _ABOUT_PATHS = ("protected-path", "secret-read", "secret-write", "env-write")
 
@@ -34,10 +36,18 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
         call = planning.trial_call(event, *_call(given, event.cwd))
     except BadInput as error:
         raise verbs.BadUsage(str(error)) from None
-    found = report(call, options)
+    tried = _try_own_recipes(call) if given.run_hooks else []
+    found = {**report(call, options), "own_recipes": tried}
     lines = [json.dumps(found, indent=2)] if given.json else map(printable, _screen(found, call))
     print("\n".join(lines))
     return 0
+
+
+def _try_own_recipes(call: Event) -> list[Json]:
+    """They run before the guard, as in a conversation, and leave their answer in `call.so_far`."""
+    print("--run-hooks runs this project's own recipes, as you.", file=sys.stderr)
+    with redirect_stdout(sys.stderr):
+        return dispatch.run(call, own.steps(call))
 
 
 def _try_examples(event: Event, options: Options) -> int:
@@ -56,8 +66,10 @@ def report(call: Event, options: Options) -> Json:
     judgement = judging.judge(plan, call, options)
     answer, warnings = judgement.answer, judgement.warnings
     first = warnings[0] if warnings and not answer.rule else answer
+    if call.so_far.verdict in ("deny", "block", "ask"):
+        first = call.so_far.merged(first)
     return {
-        "decision": first.verdict or ("warn" if warnings else "pass"),
+        "decision": first.verdict.replace("block", "deny") or ("warn" if warnings else "pass"),
         "rule": first.rule or None,
         "reason": first.reason or first.context or None,
         "level": options["level"],
@@ -78,6 +90,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tool", metavar="NAME", help="a call of this tool, such as Read or mcp__db__query")
     add("--input", metavar="JSON", default="{}", help="the tool's input")
     drafts.add_argument(parser)
+    add("--run-hooks", action="store_true", help="also run the project's own recipes")
     add("--json", action="store_true", help="print one JSON object")
 
 
@@ -122,6 +135,7 @@ def _screen(found: Json, call: Event) -> list[str]:
         "Commands": [shlex.join(words) for words in found["commands"]],
         "Effects": [_effect(effect, call.cwd) for effect in found["effects"]]
         or ["none that it knows of"],
+        "Own recipes": _own_recipes(found["own_recipes"], call),
         "Answer": answer,
         "To change it, in .claude/hookgen.json": _changes(found, call),
     }
@@ -129,6 +143,12 @@ def _screen(found: Json, call: Event) -> list[str]:
         ["", title, *(f"  {row}" for row in rows)] for title, rows in sections.items() if rows
     ]
     return [line for block in blocks for line in block][1:]
+
+
+def _own_recipes(tried: list[Json], call: Event) -> list[str]:
+    if not tried and own.steps(call):
+        return ["None was run. To include those that match this call, add --run-hooks"]
+    return [f"{step['recipe']}: {step.get('error', step['decision'])}" for step in tried]
 
 
 def _effect(effect: Json, cwd: str) -> str:
@@ -139,6 +159,8 @@ def _effect(effect: Json, cwd: str) -> str:
 
 
 def _changes(found: Json, call: Event) -> list[str]:
+    if call.so_far.verdict and found["rule"] in (None, call.so_far.rule):
+        return ['switch an own recipe off: "disable": ["NAME"]']
     if not found["rule"]:
         example = {"shell": '"command": "..."', "file": '"paths": ["..."]'}
         condition = example.get(call.kind, f'"tool": {json.dumps(call.tool)}')
