@@ -63,11 +63,13 @@ class Call:
     # The guard's rule that the user was asked about.
     asked_about = ""
     steps: list[Step] = []
-    # HEAD before and after it, the paths that it committed, and whether it moved HEAD otherwise.
+    # HEAD before and after it, and the paths that it committed. It may also have brought commits
+    # that existed, as a pull does, or have gone back to an older one.
     head_before = ""
     head_after = ""
     committed: list[str] = []
     brought_commits = False
+    rewound = False
     # The branches and stashes that it removed or moved, and the versions that it unstaged.
     dropped_tips: dict[str, str] = {}
     unstaged: dict[str, str] = {}
@@ -84,6 +86,18 @@ class Call:
     @property
     def id(self) -> tuple[str, str, float]:
         return self.session, self.key, self.began
+
+    @property
+    def may_have_lost_work(self) -> bool:
+        """An edit tool loses work only by deleting a file. What it replaces, it meant to."""
+        if self.is_edit:
+            return any(not step.after.exists for step in self.steps)
+        had_work = any(step.before.exists and not step.before.is_committed for step in self.steps)
+        return had_work or self.has_changed_git
+
+    @property
+    def has_changed_git(self) -> bool:
+        return self.head_before != self.head_after or bool(self.dropped_tips or self.unstaged)
 
     def keep_open(self, phase: str) -> None:
         self.phase = phase

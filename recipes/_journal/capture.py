@@ -108,7 +108,7 @@ class Capture:
         if not self._keeps_all:
             from recipes import _paths
 
-            if is_ignored or _paths.is_secret(path):
+            if is_ignored or _paths.may_hold_secrets(path):
                 return True
         return is_excluded(self._options, path)
 

@@ -96,18 +96,21 @@ class Ownership:
             change.certain = change.certain and call.certain and not step.mixed
             change.ignored = step.ignored
         was_touched = len(change.parts) > 1 or not self.follows(path, change.after, now)
-        change.shared = was_touched or not self.began_clean(path, entries[0][1])
+        change.shared = was_touched or self.origin(path, entries[0][1]) is None
         return change
 
-    def began_clean(self, path: str, first: Step) -> bool:
-        """Whether all the uncommitted work in a file before the step was this conversation's."""
-        steps = [step for _, step in self.history[path]]
-        index = steps.index(first)
+    def origin(self, path: str, step: Step) -> Step | None:
+        """Return the step that began the uncommitted work which `step` found, or `step` itself.
+
+        Returns None if some of that work is someone else's.
+        """
+        steps = [known for _, known in self.history[path]]
+        index = steps.index(step)
         while steps[index].had_work:
             if index == 0 or not self.follows(path, steps[index - 1].after, steps[index].before):
-                return False
+                return None
             index -= 1
-        return True
+        return steps[index]
 
     def same(self, path: str, first: Version, second: Version) -> bool:
         return self._contents.same(path, first, second)

@@ -62,14 +62,18 @@ class Comparison:
         for repository, commit in self._now.heads.items():
             start = then.heads.get(repository, "")
             folder = os.path.join(self._top, repository)
-            own = history.own_commits(folder, start, call.turn) if commit != start else None
-            if own is not None:
-                written = {repository + path for path, _ in history.written_by(folder, own)}
-                for path in in_commits - written:
-                    # A repository that is gone has lost its files, whatever the one around it did.
-                    is_inside = self._now.repository_of(path) == repository
-                    if is_inside and then.repository_of(path) in self._now.heads:
-                        brought.add(path)
+            if commit == start:
+                continue
+            own = history.own_commits(folder, start, call.turn)
+            if own is None:
+                call.rewound = history.merge_base(folder, commit, start) == commit
+                continue
+            written = {repository + path for path, _ in history.written_by(folder, own)}
+            for path in in_commits - written:
+                # A repository that is gone has lost its files, whatever the one around it did.
+                was_removed = then.repository_of(path) not in {"", *self._now.heads}
+                if self._now.repository_of(path) == repository and not was_removed:
+                    brought.add(path)
         return brought
 
     def _moved_commits(self, then: Snapshot) -> tuple[dict[str, Version], dict[str, Version]]:
@@ -89,7 +93,7 @@ class Comparison:
         ignored = now.is_ignored(path) or (then.is_ignored(path) and not os.path.lexists(file))
         if not path or path.endswith("/"):
             is_gone = path in then.files and not os.path.isdir(file)
-            return Step(path, LEFT_OUT, DELETED, True, ignored) if is_gone else None
+            return Step(path, then.files[path], DELETED, True, ignored) if is_gone else None
         before = then.files.get(path) or old.get(path) or self._unchanged_commit(then, path)
         after = now.files.get(path) or (path not in then.files and in_head) or self._read(path)
         if before == after or (path == PERMISSIONS and after.exists):

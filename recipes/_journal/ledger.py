@@ -21,9 +21,9 @@ class Ledger:
     def __init__(self, event: Event, top: str, recorder: Recorder) -> None:
         self._event = event
         self._store = store = recorder.store
-        self._own = store.calls_of(event.session)
-        began = min((call.began for call in self._own), default=time.time())
-        self._ownership = Ownership(top, event.session, store.calls(began), recorder.contents)
+        calls = store.calls_around(event.session)
+        self._own = [call for call in calls if call.session == event.session]
+        self._ownership = Ownership(top, event.session, calls, recorder.contents)
         self._capture = recorder.capture(copies=False)
         self._since: dict[float, list[Change]] = {}
 
@@ -81,7 +81,7 @@ class Ledger:
             # The file equals HEAD. Unless HEAD has moved, the agent discarded someone's work.
             last = self._store.checkpoint(entries[-1][0].checkpoint)
             has_moved = last is None or last.heads != now.heads
-            if has_moved or self._ownership.began_clean(path, entries[-1][1]):
+            if has_moved or self._ownership.origin(path, entries[-1][1]):
                 return []
             return entries[-1:]
         in_head, start = now.committed.get(path), 0

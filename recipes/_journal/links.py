@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import os
 
+from recipes._journal.snapshot import Snapshot
 from recipes._journal.store import Store
 from recipes._runtime import state, worktree
 
@@ -15,16 +16,20 @@ def folder_for(store: Store, repository: str) -> str:
     return store.path("git", state.key(repository))
 
 
-def keep(store: Store, heads: dict[str, str]) -> None:
-    """Link the objects of each repository whose commit is new. `about.linked` has the successes."""
+def keep(store: Store, snapshot: Snapshot) -> None:
+    """Link the objects of each repository that has a new commit, stash or staged version."""
+    marks = dict(snapshot.heads)
+    if marks.get(""):
+        marks[""] += " " + state.key(*snapshot.tips.values(), *snapshot.only_staged.values())
+    _keep(store, marks)
+
+
+def _keep(store: Store, marks: dict[str, str]) -> None:
+    """`about.linked` gets the marks of the repositories that could be linked."""
     linked = {}
-    for repository, commit in heads.items():
-        if (
-            not commit
-            or store.about.linked.get(repository) == commit
-            or _refresh(store, repository)
-        ):
-            linked[repository] = commit
+    for repository, mark in marks.items():
+        if not mark or store.about.linked.get(repository) == mark or _refresh(store, repository):
+            linked[repository] = mark
     store.about.linked = linked
 
 
@@ -54,13 +59,13 @@ def orphans(store: Store, repositories: set[str]) -> dict[str, int]:
 
 def release(store: Store, files: list[str]) -> None:
     """Delete orphans, and link what git has repacked them into."""
-    heads, store.about.linked = store.about.linked, {}
+    marks, store.about.linked = store.about.linked, {}
     state.replace(store.path("about"), vars(store.about))
     for file in files:
         # Windows does not delete a read-only file.
         os.chmod(file, 0o600)
         state.remove(file)
-    keep(store, heads)
+    _keep(store, marks)
 
 
 def _object_folders(store: Store, repository: str) -> list[str]:

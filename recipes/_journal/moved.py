@@ -31,6 +31,7 @@ def among(recorder: Recorder, changes: list[Change], all_changes: list[Change]) 
     for change in written:
         blobs = contents.blob_ids(change.now, change.path, like) if old_blobs or stashed else ()
         is_from_git = any(blob in old_blobs or (change.path, blob) in stashed for blob in blobs)
+        is_from_git = is_from_git or (change.after.is_committed and change.calls[-1].rewound)
         if is_from_git or change.path in popped or change.now.digest in old_copies:
             found.add(change.path)
     return found

@@ -30,6 +30,10 @@ class Recorder:
 
     def __init__(self, event: Event, top: str, options: Options, *, keeps_all: bool) -> None:
         self.store = Store(top)
+        if not os.path.isdir(self.store.folder):
+            from recipes._journal import renamed
+
+            self.store = renamed.find_store(top)
         self.options = options
         self._event = event
         self._keeps_all = keeps_all
@@ -73,7 +77,7 @@ class Recorder:
         """Store the snapshot, and return its number. If nothing differs, reuse the last number."""
         store = self.store
         with store:
-            snapshot, last = self.snapshot(fresh=kind != "stop"), store.last_checkpoint()
+            snapshot, last = self.snapshot(fresh=kind == "command"), store.last_checkpoint()
             target = Checkpoint(max(store.numbers(), default=0) + 1, 0, kind, prompt, command)
             if last and _essence(last) == _essence(snapshot):
                 target.number = last.number
@@ -82,7 +86,7 @@ class Recorder:
             store.save(snapshot, target, last)
             # Slow links must not hold up a prompt. They are made before the first command instead.
             if self._keeps_all and not (kind == "prompt" and links.would_be_slow(store)):
-                links.keep(store, snapshot.heads)
+                links.keep(store, snapshot)
             self._keep_within_limits()
         return target.number
 
@@ -124,8 +128,8 @@ class Recorder:
         with self.store:
             call.steps = self._edit_steps(call) if call.is_edit else self._command_steps(call)
             call.ended = time.time()
-            has_moved = call.head_before != call.head_after or call.dropped_tips or call.unstaged
-            if call.steps or has_moved or begun.ended:
+            # A record from when the call seemed to have no end must be replaced.
+            if call.steps or call.has_changed_git or begun.ended:
                 self.store.add_call(call)
                 begun.ended = call.ended
         return call
@@ -149,12 +153,13 @@ class Recorder:
                     call.steps.append(Step(path, before, before, before.exists, ignored))
             return self.finish(call, certain=True)
 
-    def note_failure(self) -> None:
-        """Leave a mark for `undo` that a call went unrecorded. It takes no room on a full disk."""
-        state.remove(self.store.path("signatures"))
+    def recover(self, *, lost_a_call: bool) -> None:
+        """After a failed write, free the disk of half a checkpoint, and leave a mark for `undo`."""
         try:
-            os.close(state.open_private(self.store.path("unrecorded"), 0))
-            os.utime(self.store.path("unrecorded"))
+            if lost_a_call:
+                # An empty file takes no room on a full disk.
+                os.close(state.open_private(self.store.path("unrecorded"), 0))
+                os.utime(self.store.path("unrecorded"))
             with self.store:
                 self._prune()
         except OSError:

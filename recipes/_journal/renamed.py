@@ -9,16 +9,19 @@ from recipes._journal.store import About, Store, root
 from recipes._runtime.git import history
 
 
-def adopt_store(top: str, folder: str) -> None:
-    """If a store belongs to the folder that is now at `top`, move that store to `folder`."""
-    # A moved project may be gone again, or another hook may be moving its store just now.
+def find_store(top: str) -> Store:
+    """Return a worktree's store. One that was made under its earlier path is moved over first."""
+    store = Store(top)
+    if os.path.isdir(store.folder):
+        return store
+    # There may be no stores or no worktree, or another hook may be moving the store just now.
     with contextlib.suppress(OSError):
         inode = os.stat(top).st_ino
         for name in os.listdir(root()):
             about = About(os.path.join(root(), name, "about"))
             if about.inode == inode and not _is_at(about.top, inode) and _fits(about.top, top):
-                os.rename(os.path.join(root(), name), folder)
-                return
+                os.rename(os.path.join(root(), name), store.folder)
+    return Store(top)
 
 
 def _is_at(path: str, inode: int) -> bool:

@@ -53,7 +53,7 @@ class About:
 
     top, inode: the worktree's path, and what finds the worktree again after a rename.
     options: the limits that it was last used with. bytes: its size. pruned, expires: times.
-    linked: the commit of each repository when its objects were last linked.
+    linked: the state of each repository when its objects were last linked.
     told: the notices that need no repeating. vanished: the lost paths that each checkpoint holds.
     """
 
@@ -80,10 +80,6 @@ class Store:
         self.is_home = self.top in worktree.parents(os.path.realpath(os.path.expanduser("~")))
         name = f"{os.path.basename(self.top)[:40]}-{state.key(os.path.normcase(self.top))}"
         self.folder = os.path.join(root(), name)
-        if not os.path.isdir(self.folder) and os.path.isdir(root()):
-            from recipes._journal import renamed
-
-            renamed.adopt_store(self.top, self.folder)
         self.about = self._read_about()
         self._parsed: dict[str, Json | None] = {}
         self._depth = 0
@@ -219,6 +215,11 @@ class Store:
             if os.path.getmtime(self.path("calls", name)) >= since - worktree.CLOCK_TICK:
                 calls += self._calls_in(name)
         return sorted(calls, key=lambda call: call.ended)
+
+    def calls_around(self, session: str) -> list[Call]:
+        """Return a conversation's calls, and those of any other that may overlap with them."""
+        own = self.calls_of(session)
+        return self.calls(min(call.began for call in own)) if own else []
 
     def calls_of(self, session: str) -> list[Call]:
         return self._calls_in(state.key(session))

@@ -186,7 +186,7 @@ class Survey:
                     is_folder = entry.is_dir(follow_symlinks=False)
                     found.append(folder + entry.name + ("/" if is_folder else ""))
                     if len(found) > limit:
-                        self._leave_out(folder)
+                        self._snapshot.files[folder] = version.TOO_MANY
                         break
         except OSError:
             self._leave_out(folder)
@@ -229,7 +229,7 @@ class Survey:
         return answer
 
     def _leave_out(self, folder: str, reason: str = "") -> None:
-        self._snapshot.files[folder] = version.LEFT_OUT
+        self._snapshot.files[folder] = version.TOO_MANY if reason else version.LEFT_OUT
         if reason:
             self._snapshot.left_out[folder] = reason
 

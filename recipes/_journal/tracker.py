@@ -100,9 +100,9 @@ class Tracker:
         call.turn, call.prompt, call.command = turn.began, turn.prompt, turns.label(event, command)
         return call
 
-    def fail(self, error: OSError, top: str) -> None:
+    def fail(self, error: OSError, top: str, *, lost_a_call: bool = True) -> None:
         recorder = self.recorder(top)
-        recorder.note_failure()
+        recorder.recover(lost_a_call=lost_a_call)
         self.failure = f"{error.strerror or error}, in {recorder.store.folder}"
 
     def _end(self, call: Call) -> None:

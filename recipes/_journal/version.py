@@ -55,6 +55,8 @@ class Version(str):
 
 DELETED = Version("deleted")
 LEFT_OUT = Version("left-out")
+# A folder that may hold work, and has too many files to copy.
+TOO_MANY = Version("left-out:many")
 
 
 def committed(entry: str) -> Version:

@@ -31,7 +31,7 @@ VERBS = {
     "undo": Verb(
         "checkpoint",
         "cli",
-        "Put files back as they were before the last turn that changed something.",
+        "Take back the agent's changes in its last turn that changed something.",
     ),
     "check": Verb(
         "gate",

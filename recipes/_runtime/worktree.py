@@ -64,16 +64,6 @@ def has_reftable(tree: str) -> bool:
     return os.path.isdir(os.path.join(git_dir(tree), "reftable"))
 
 
-def branch(tree: str) -> str:
-    """The branch that is checked out, or an empty string."""
-    if has_reftable(tree):
-        from recipes._runtime.git import history
-
-        return history.branch(tree)
-    head = first_line(os.path.join(git_dir(tree), "HEAD")).removeprefix("ref: ")
-    return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else ""
-
-
 def project(cwd: str, started_in: str) -> str:
     """The project that Claude was started in, followed into a worktree of the same repository."""
     first_tree = top(started_in)

@@ -1,24 +1,22 @@
-"""Copies uncommitted work before anything can destroy it. cli.py puts it back."""
+"""Has the journal copy all uncommitted work, and tells when some vanishes. cli.py puts it back."""
 
 from __future__ import annotations
 
+from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    if event.name == "PreToolUse" and not _may_write(event):
-        return None
-    from recipes.checkpoint import hook
+    journal = event.shared(Journal)
+    decision = Decision()
+    is_boundary = event.name in ("UserPromptSubmit", "Stop")
+    suspects = [call for call in journal.ended if call.may_have_lost_work]
+    if options["report_vanished"] and (suspects or is_boundary):
+        from recipes.checkpoint import notice
 
-    return hook.run(event, options)
+        decision = notice.tell(event, journal, suspects)
+    if is_boundary:
+        from recipes.checkpoint import boundary
 
-
-def _may_write(event: Event) -> bool:
-    """A call that the guard asks about may still run, so only a refusal rules one out."""
-    if event.kind not in ("shell", "mcp") or event.so_far.verdict == "deny":
-        return False
-    if event.shell != "bash":
-        return True
-    from recipes._shell.reading import only_reads
-
-    return not only_reads(event.command)
+        decision = decision.merged(boundary.take_checkpoint(event, journal))
+    return decision

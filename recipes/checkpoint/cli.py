@@ -5,40 +5,86 @@ from __future__ import annotations
 import argparse
 import os
 import shlex
+import shutil
+import sys
 import tempfile
 
+from recipes._journal import renamed
+from recipes._journal.call import open_calls
+from recipes._journal.recorder import Recorder
+from recipes._journal.store import Store
 from recipes._runtime import BadInput, Event, Options, verbs, worktree
+from recipes._runtime.arguments import confirmed
 from recipes._runtime.text import printable
-from recipes.checkpoint.store import Store
+from recipes.checkpoint import goals, report
 from recipes.checkpoint.undo import Undo
 
 _HOW_TO_START = "They begin at the first prompt after: hookgen add checkpoint"
 
 
 def main(given: argparse.Namespace, event: Event, options: Options) -> int:
-    if given.list and (given.paths or given.to or given.dry_run):
-        raise verbs.BadUsage("--list takes no PATH, --to or --dry-run")
-    if given.json and not given.list:
-        raise verbs.BadUsage("--json goes with --list")
+    _check_usage(given)
     start = os.path.realpath(os.path.join(event.cwd, os.path.expanduser(given.project or "")))
     store = _store_around(start)
     if store is None:
-        if not given.list:
+        if not (given.list or given.forget):
             raise BadInput(f"There are no checkpoints of {printable(start)}. {_HOW_TO_START}")
         print("[]" if given.json else f"There are no checkpoints of {printable(start)}.")
         return 0
-    command = f"{given.program} undo"
+    if given.forget:
+        return _forget(store, ask=not given.yes)
+    command = report.with_state_folder(f"{given.program} undo")
     if given.project:
         command += f" --project {shlex.quote(store.top)}"
-    # The limits that the checkpoints were taken with. Their configuration may be among the lost.
-    options = {**options, **store.about.get("options", {})}
     paths = [_from_top(store.top, start, path) for path in given.paths]
+    if given.vanished:
+        paths = store.about.vanished.get(given.to, [])
+        if not paths:
+            raise BadInput(f"No notice of vanished work names checkpoint {printable(given.to)}.")
+    # The limits that the checkpoints were taken with. Their configuration may be among the lost.
+    limits = {**options, **store.about.options}
+    limits["exclude"] = [*limits["exclude"], *options["exclude"]]
+    recorder = Recorder(event, store.top, limits, keeps_all=True)
+    if not given.list:
+        goals.finish_open_calls(recorder)
     os.makedirs(store.path("scratch"), 0o700, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=store.path("scratch")) as scratch:
-        undo = Undo(store, options, scratch, command)
+        undo = Undo(recorder, scratch, command)
         if given.list:
             return undo.show_list(as_json=given.json)
-        return undo.run(given.to, paths, dry_run=given.dry_run, ask=not given.yes)
+        is_turn = given.to is None
+        chosen = undo.to_last_turn(event.session) if is_turn else undo.to_checkpoint(given.to)
+        return undo.run(*chosen, paths, dry_run=given.dry_run, ask=not given.yes) if chosen else 0
+
+
+def _check_usage(given: argparse.Namespace) -> None:
+    chooses = given.paths or given.to or given.dry_run
+    if given.list and chooses:
+        raise verbs.BadUsage("--list takes no PATH, --to or --dry-run")
+    if given.forget and (chooses or given.list):
+        raise verbs.BadUsage("--forget takes no PATH, --to, --list or --dry-run")
+    if given.json and not given.list:
+        raise verbs.BadUsage("--json goes with --list")
+    if given.vanished and (given.paths or not given.to):
+        raise verbs.BadUsage("--vanished goes with --to, and takes no PATH")
+
+
+def _forget(store: Store, *, ask: bool) -> int:
+    print(f"This deletes every checkpoint of {printable(store.top)}, in {printable(store.folder)}.")
+    if ask and not confirmed():
+        print("Nothing was deleted. To go ahead unasked, add --yes.", file=sys.stderr)
+        return 1
+    for call in open_calls():
+        if call.top == store.top:
+            call.close()
+    if os.name == "nt":
+        # Windows does not delete a read-only file, as git's objects are.
+        for folder, _, names in os.walk(store.path("git")):
+            for name in names:
+                os.chmod(os.path.join(folder, name), 0o600)
+    shutil.rmtree(store.folder)
+    print("Deleted.")
+    return 0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +92,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="only these files or folders")
     add("--list", action="store_true", help="show the checkpoints, newest first")
     add("--json", action="store_true", help="with --list, print JSON")
-    add("--to", metavar="ID", help="use this checkpoint")
+    add("--to", metavar="ID", help="put the whole tree back to this checkpoint")
+    add("--vanished", action="store_true", help="with --to, only the files that a notice named")
+    add("--forget", action="store_true", help="delete all checkpoints of this worktree")
     add("--dry-run", action="store_true", help="show the diff, and change nothing")
     add("--project", metavar="DIR", help="for this folder, even if it no longer exists")
     add("-y", "--yes", action="store_true", help="do not ask")
@@ -56,12 +104,12 @@ def _store_around(start: str) -> Store | None:
     """The nearest store at or above a folder, unless the folder is in a tree that it left out."""
     tree = worktree.top(start)
     for folder in worktree.parents(start):
-        store = Store(folder)
-        if store.ids():
-            if tree in ("", *worktree.parents(folder)):
-                return store
-            repository = os.path.relpath(tree, folder).replace(os.sep, "/") + "/"
-            return store if repository in (store.last() or {}).get("heads", ()) else None
+        store = renamed.find_store(folder)
+        if store.numbers():
+            last = store.last_checkpoint()
+            repository = os.path.relpath(tree or folder, folder).replace(os.sep, "/") + "/"
+            is_own = tree in ("", *worktree.parents(folder))
+            return store if is_own or (last and repository in last.heads) else None
     return None
 
 

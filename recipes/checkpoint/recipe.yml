@@ -1,28 +1,33 @@
 name: checkpoint
 summary: Copy uncommitted work, so that `hookgen undo` can bring it back
 default: true
-# After the guard, which may refuse the call, and after all that rewrites files at Stop.
+# After all that rewrites files at Stop.
 order: 65
-requires: [_credentials, _paths, _shell, _turn]
+# Whichever installation records a call also looks for what vanished in it.
+every_copy: true
+requires: [_credentials, _journal, _paths]
+needs: [changes]
 files:
   - __init__.py
-  - capture.py
+  - boundary.py
   - cli.py
-  - commits.py
-  - compare.py
-  - hook.py
-  - links.py
-  - prune.py
+  - dropped.py
+  - git_advice.py
+  - goals.py
+  - notice.py
+  - plan.py
   - report.py
   - restore.py
-  - store.py
-  - survey.py
-  - turns.py
+  - survival.py
   - undo.py
   - vanished.py
 events:
   - {event: UserPromptSubmit, timeout: 30}
-  - {event: PreToolUse, matcher: Bash|Monitor|PowerShell|mcp__.*, timeout: 30}
+  - {event: PreToolUse, matcher: &writers Bash|Monitor|PowerShell|Edit|Write|NotebookEdit|mcp__.*, timeout: 30}
+  - {event: PostToolUse, matcher: *writers, timeout: 30}
+  - {event: PostToolUseFailure, matcher: *writers, timeout: 30}
+  - {event: Interrupt, timeout: 30}
+  - {event: SubagentStop, timeout: 30}
   - {event: Stop, timeout: 60}
 options:
   exclude:
@@ -56,6 +61,6 @@ options:
     minimum: 0
     default: 14
   report_vanished:
-    description: At the end of a turn, name the uncommitted work that vanished during it.
+    description: Tell you and Claude when uncommitted work vanishes in one of its calls.
     type: boolean
     default: true

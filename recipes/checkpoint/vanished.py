@@ -1,113 +1,188 @@
-"""Finds work that was uncommitted when a turn began, and is nowhere at its end."""
+"""Finds the uncommitted work that was there before a call, and is nowhere after it."""
 
 from __future__ import annotations
 
+import fnmatch
 import os
-import shlex
 
-from recipes._runtime import Event, Json, process, state, verbs
-from recipes._runtime.text import listed
-from recipes._turn import marks, reflog
-from recipes.checkpoint.capture import entry_of
-from recipes.checkpoint.store import LEFT_OUT, Store, digest_of, repository_of
+from recipes._journal import version
+from recipes._journal.call import Call, Step
+from recipes._journal.change import Ownership
+from recipes._journal.recorder import Recorder
+from recipes._journal.snapshot import Checkpoint
+from recipes._paths.generated import is_build_output
+from recipes._runtime.git import history
+from recipes.checkpoint import survival
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes.checkpoint.notice import Loss
 
 MAX_COMPARED = 200
-MAX_IN_COMMAND = 20
 # The SHA-256 of an empty file.
 _EMPTY = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 # A program makes and removes these as it runs.
 _TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".swo")
+# The guard's questions to which a yes means that the user knows what goes.
+_DISCARDING_RULES = ("delete-", "overwrite", "git-discard", "git-clean", "git-history")
 
 
-def notice(event: Event, store: Store, turn: Json, now: Json) -> str:
-    """What to tell the user at a stop. A later stop of the same turn does not repeat it."""
-    start = store.read(turn["start"])
-    if start is None:
-        return ""
-    paths = find(store, start, now, turn["began"])
-    if not paths or not state.first_time(event.session, f"vanished {turn['began']} {paths}"):
-        return ""
-    words = ["undo", "--to", str(turn["start"])]
-    # Only the project's own folder is named by a relative path, which is right only from its top.
-    is_at_top = os.path.realpath(os.path.join(event.folder, "..", "..")) == store.top
-    if not is_at_top:
-        words += ["--project", store.top]
-    fits = len(paths) <= MAX_IN_COMMAND and all(path.isprintable() for path in paths)
-    # Where a whole repository went, its committed files have to come back too.
-    by_name = fits and start["heads"].keys() <= now["heads"].keys()
-    if by_name:
-        words += [f"./{path}" if path.startswith("-") else path for path in paths]
-    return (
-        f"hookgen: uncommitted work vanished during this turn: {listed(paths)}. "
-        f"{'To bring it back' if by_name else 'To undo the whole turn'}, run:\n"
-        f"  {verbs.command(event.folder, event.project if is_at_top else '')} {shlex.join(words)}"
-    )
+def examine(recorder: Recorder, call: Call, loss: Loss) -> None:
+    """Fill in `loss`, and have the store keep the copies that it names."""
+    then = recorder.store.checkpoint(call.checkpoint)
+    if then is None or (call.certain and call.asked_about.startswith(_DISCARDING_RULES)):
+        return
+    search = _Search(recorder, call, then)
+    for step in search.lost_steps():
+        if step.before.digest:
+            loss.copied[step.path] = step.before.digest
+        else:
+            loss.uncopied.append(step.path)
+    if not call.is_edit:
+        from recipes.checkpoint import dropped
+
+        loss.repository_is_gone = dropped.repository_is_gone(recorder, then)
+        loss.in_git = [] if loss.repository_is_gone else dropped.sentences(recorder, call, then)
+    if not loss.is_empty:
+        with recorder.store:
+            pinned = recorder.store.about.vanished
+            pinned[str(then.number)] = sorted({*pinned.get(str(then.number), ()), *loss.copied})
 
 
-def find(store: Store, start: Json, now: Json, began: float) -> list[str]:
-    """The paths whose work was not committed, stashed, moved or edited further."""
-    before = {path: digest_of(entry) for path, entry in start["files"].items()}
-    new = {
-        path: digest
-        for path, entry in now["files"].items()
-        if (digest := digest_of(entry)) not in ("", _EMPTY, before.get(path))
-    }
-    kept = {"", _EMPTY, *new.values()}
-    gone = [
-        path
-        for path, digest in sorted(before.items())
-        if digest not in kept
-        and path not in new
-        and digest != digest_of(now["files"].get(path))
-        and not path.endswith(_TRANSIENT)
-        and not _is_still_there(os.path.join(store.top, path), digest, now["files"].get(path))
-    ]
-    written = list(new)
-    for repository, commit in start["heads"].items():
-        inside = [path for path in gone if repository_of(start, path) == repository]
-        names, blobs = _recorded(store.top, repository, commit, began) if inside else (set(), set())
-        saved = {
-            path
-            for path in (inside if blobs else ())
-            if path in names
-            or blobs & marks.blob_ids(store.path("objects", before[path]), commit or min(blobs))
-        }
-        gone = [path for path in gone if path not in saved]
-        written += names
-    if not 0 < len(gone) <= MAX_COMPARED:
-        return gone
-    others = [_lines(os.path.join(store.top, path)) for path in written[:MAX_COMPARED]]
-    return [
-        path
-        for path in gone
-        if os.path.lexists(os.path.join(store.top, path))
-        or not _mostly_in(_lines(store.path("objects", before[path])), others)
-    ]
+class _Search:
+    def __init__(self, recorder: Recorder, call: Call, then: Checkpoint) -> None:
+        self._recorder = recorder
+        self._contents = recorder.contents
+        self._top = recorder.store.top
+        self._call = call
+        self._then = then
+        self._gains: set[bytes] | None = None
+
+    def lost_steps(self) -> list[Step]:
+        now = self._recorder.snapshot()
+        kept = {_EMPTY, *(found.digest for found in now.files.values())}
+        kept.update(step.after.digest for step in self._call.steps)
+        kept.discard("")
+        steps = [step for step in self._call.steps if _held_work(step)]
+        steps = [step for step in steps if step.before.digest not in kept]
+        lost = [step for step in steps if step.before.is_left_out and self._is_gone(step)]
+        steps = self._not_in_git([step for step in steps if step.before.digest])
+        lost += [step for step in steps[:MAX_COMPARED] if not self._survives(step)]
+        lost += [step for step in steps[MAX_COMPARED:] if not step.after.exists]
+        return self._not_tidied_away(lost) if lost else []
+
+    def _is_gone(self, step: Step) -> bool:
+        """For what was never copied. A file that is older than the call has only been moved."""
+        if step.after.exists:
+            return False
+        appeared = self._recorder.snapshot().files.keys() - self._then.files.keys()
+        for path in appeared:
+            file = os.path.join(self._top, path.rstrip("/"))
+            if not os.path.lexists(file):
+                continue
+            status = os.lstat(file)
+            is_moved_folder = step.path.endswith("/") and status.st_mtime < self._call.began
+            if is_moved_folder or version.unread(status) == step.before:
+                return False
+        return True
+
+    def _not_in_git(self, steps: list[Step]) -> list[Step]:
+        """Leave out the files that the call committed, stashed or left in the index."""
+        now, then = self._recorder.snapshot(), self._then
+        blobs = {version.Version(staged).blob for staged in now.only_staged.values()}
+        paths = set()
+        if (now.heads, now.tips) != (then.heads, then.tips) or len(now.heads) > 1:
+            for repository in {then.repository_of(step.path) for step in steps} & now.heads.keys():
+                folder = os.path.join(self._top, repository)
+                commits = history.commits_since(folder, self._call.began)
+                for path, blob in history.written_by(folder, commits):
+                    if blob:
+                        paths.add(repository + path)
+                        blobs.add(blob)
+        left = []
+        for step in steps:
+            ids = self._contents.blob_ids(step.before, step.path, min(blobs)) if blobs else ()
+            if step.path not in paths and blobs.isdisjoint(ids):
+                left.append(step)
+        return left
+
+    def _survives(self, step: Step) -> bool:
+        before = self._contents.read(step.before, step.path)
+        after = self._contents.read(step.after, step.path)
+        is_overwritten = step.after.exists and step.after.digest != _EMPTY
+        if is_overwritten and (step.ignored or step.after.is_left_out):
+            # Programs rewrite their databases, caches and settings all the time.
+            return True
+        old_lines, present = survival.lines_of(before), survival.lines_of(after)
+        is_text = survival.is_text(before)
+        if is_text and is_overwritten and old_lines < present:
+            return True
+        repository = self._then.repository_of(step.path)
+        commit, base = self._then.heads.get(repository), None
+        if commit:
+            database = self._contents.database(repository)
+            base = database.read_file(commit, step.path[len(repository) :])
+        if before is None or base in (before, before.replace(b"\r\n", b"\n")):
+            return True
+        work = old_lines - survival.lines_of(base)
+        if not is_text or not work:
+            return is_overwritten and after != base
+        return survival.survives(work, present | self._gained_lines(), self._gained_lines())
+
+    def _gained_lines(self) -> set[bytes]:
+        """Return the lines that the call added to any file, other than by restoring a commit."""
+        if self._gains is None:
+            self._gains = set()
+            now = self._recorder.snapshot()
+            written = [step for step in self._call.steps if step.after.exists]
+            for step in written[:MAX_COMPARED]:
+                after = self._contents.read(step.after, step.path)
+                is_new = step.path in now.files or step.path in self._call.committed
+                if is_new and survival.is_text(after):
+                    before = self._contents.read(step.before, step.path)
+                    self._gains |= survival.lines_of(after) - survival.lines_of(before)
+        return self._gains
+
+    def _not_tidied_away(self, steps: list[Step]) -> list[Step]:
+        """Leave out the agent's own files, where it named them or where they are its output."""
+        call = self._call
+        calls = self._recorder.store.calls_around(call.session)
+        ownership = Ownership(self._top, call.session, calls, self._contents)
+        left = []
+        for step in steps:
+            entries = ownership.history.get(step.path)
+            if not entries or entries[-1][0].id != call.id:
+                # Another conversation's call did it.
+                continue
+            is_own = self._is_own(ownership, entries)
+            is_output = is_own and not any(earlier.is_edit for earlier, _ in entries)
+            is_routine = is_output and (step.ignored or step.after.digest not in ("", _EMPTY))
+            was_reverted = step.path not in self._recorder.snapshot().files and step.after.exists
+            is_deliberate = is_own and _is_named(step.path, call.command)
+            if not is_deliberate and (was_reverted or not is_routine):
+                left.append(step)
+        return left
+
+    def _is_own(self, ownership: Ownership, entries: list[tuple[Call, Step]]) -> bool:
+        """Whether the conversation wrote all of a file's uncommitted work, and moved none there."""
+        (first_call, first), step = entries[0], entries[-1][1]
+        if first.after.exists and any(other.before == first.after for other in first_call.steps):
+            return False
+        if self._then.repository_of(step.path) in self._then.heads:
+            return ownership.origin(step.path, step) is not None
+        return not first.before.exists
 
 
-def _is_still_there(file: str, digest: str, entry: str | None) -> bool:
-    """Whether a file is no longer copied only because it grew past a limit or was committed."""
-    return entry == LEFT_OUT or digest_of(entry_of(file)) == digest
+def _held_work(step: Step) -> bool:
+    is_known = step.before.exists and step.before != version.LEFT_OUT
+    is_rebuilt = step.ignored and is_build_output(step.path)
+    is_uncommitted = is_known and not step.before.is_committed
+    return is_uncommitted and not is_rebuilt and not step.path.endswith(_TRANSIENT)
 
 
-def _recorded(top: str, repository: str, start: str, began: float) -> tuple[set[str], set[str]]:
-    """The paths and blobs in the turn's commits and stashes, but for those that it dropped."""
-    folder = os.path.join(top, repository)
-    tips = ["HEAD", *reflog.stashes(folder), *([f"^{start}"] if start else [])]
-    query = ("--git-dir=.git", "rev-list", "--ignore-missing", "--all", f"--max-age={int(began)}")
-    commits = (process.git(folder, *query, *tips, "--") or "").split()
-    fresh = "".join(f"{one}\n" for one in commits if not reflog.is_older(folder, one, began))
-    diff = ("diff-tree", "--stdin", "--root", "-r", "-c", "--raw", "-z", "--no-commit-id")
-    words = ((fresh and process.git(folder, *diff, stdin=fresh.encode())) or "").split("\0")
-    written = {(path, change.split()[-2]) for change, path in zip(words[::2], words[1::2])}
-    written = {(repository + path, blob) for path, blob in written if blob.strip("0")}
-    return {path for path, _ in written}, {blob for _, blob in written}
-
-
-def _lines(file: str) -> set[bytes]:
-    return set(map(bytes.strip, (marks.content(file) or b"").split(b"\n"))) - {b""}
-
-
-def _mostly_in(lines: set[bytes], others: list[set[bytes]]) -> bool:
-    """Whether a file was moved and then edited."""
-    return any(len(lines & other) * 2 > len(lines) for other in others)
+def _is_named(path: str, command: str) -> bool:
+    """Whether a word of the command is the path's name, or that of a folder around it."""
+    names = path.rstrip("/").split("/")
+    words = [word.strip("'\";/").rpartition("/")[2] for word in command.split()]
+    patterns = [word for word in words if word.strip("*.")]
+    return any(fnmatch.fnmatchcase(name, pattern) for name in names for pattern in patterns)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from recipes._runtime import BadInput, Options, process, worktree
+from recipes._runtime.git import history
 
 # What `reinject` says by itself after a compaction.
 REINJECTED = ("Branch", "Last commits")
@@ -21,7 +22,7 @@ def facts(cwd: str, options: Options, problems: list[str]) -> dict[str, str]:
     tree = worktree.top(cwd)
     if not tree:
         return {}
-    branch = worktree.branch(tree)
+    branch = history.branch(tree)
     found = {"Branch": branch or "none (detached HEAD)"}
     try:
         found["Ticket in the branch's name"] = ticket(branch, options.get("ticket", ""))

@@ -6,6 +6,7 @@ import os
 import shlex
 
 from recipes._runtime import BadInput, Decision, Event, Options, config, process, text, worktree
+from recipes._runtime.git import history
 from recipes.reinject import budget, loaded, reminders
 
 MAX_FILES = 50
@@ -74,7 +75,7 @@ def _git_state(project: str, commits: int) -> list[tuple[str, str]]:
         changed[MAX_FILES:] = [f"... and {len(changed) - MAX_FILES} more"]
     log = process.git(project, "log", f"-{commits}", "--no-show-signature", "--format=%h %s") or ""
     return [
-        ("Branch", worktree.branch(tree) or "none (detached HEAD)"),
+        ("Branch", history.branch(tree) or "none (detached HEAD)"),
         ("Uncommitted files", "\n".join(changed)),
         ("Last commits", log.strip()),
     ]

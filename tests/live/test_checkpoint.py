@@ -1,7 +1,7 @@
 import json
 
 from hookgen.live.model import call
-from tests.support.checkpoints import tree
+from tests.support.conversation import tree
 
 
 def test_a_script_wipes_the_users_work_and_undo_restores_every_byte(project):
@@ -17,6 +17,7 @@ def test_a_script_wipes_the_users_work_and_undo_restores_every_byte(project):
     assert project.read("app.py") == "old\n" and not (project.root / ".env").exists()
     told = json.loads(seen.hooks("Stop")[-1]["stdout"])["systemMessage"]
     assert "vanished during this turn: .env, app.py, drafts/plan.md." in told
+    assert "Do not retype" in json.dumps(seen.requests[-1])
     assert (
         'before "sh scripts/regen.sh", for "Regenerate"' in project.hookgen("undo", "--list").stdout
     )

@@ -4,12 +4,13 @@ import contextlib
 import io
 import json
 import os
+import stat
 import time
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
-from recipes import _journal
+from recipes import _journal, checkpoint
 from recipes._journal import Journal
 from recipes._journal.store import Store
 from recipes._runtime import BadInput, Decision, Event, config, verbs
@@ -62,9 +63,7 @@ class Conversation:
         event = self.event(name, **fields)
         event.so_far = so_far or Decision()
         decision = _journal.run(event, {}) or Decision()
-        if self.recipe == "checkpoint" and name != "PreToolUse":
-            from recipes import checkpoint
-
+        if self.recipe == "checkpoint":
             answer = checkpoint.run(event, event.config["checkpoint"])
             decision = decision.merged(answer or Decision())
         assert not decision.verdict and not (name == "Stop" and decision.context)
@@ -120,8 +119,8 @@ class Conversation:
         """The turn's changed paths that git does not ignore."""
         return [path for path, change in self.changes(**fields).items() if not change.ignored]
 
-    def undo(self, *arguments):
-        event = self.event("", session_id="")
+    def undo(self, *arguments, session=""):
+        event = self.event("", session_id=session)
         with contextlib.redirect_stdout(text := io.StringIO()), contextlib.redirect_stderr(text):
             try:
                 status = verbs.run("undo", list(map(str, arguments)), event)
@@ -140,3 +139,17 @@ class Conversation:
         """What the store takes on the disk. A link to one of git's objects takes nothing."""
         files = (file.lstat() for file in Path(self.store.folder).rglob("*") if file.is_file())
         return sum(status.st_size for status in files if status.st_nlink == 1)
+
+
+def tree(top):
+    """Each file's mode and bytes, and each link's target."""
+    found = {}
+    for folder, folders, files in os.walk(top):
+        folders[:] = [name for name in folders if name not in (".git", "__pycache__")]
+        for path in (Path(folder, name) for name in folders + files if name != ".git"):
+            name = path.relative_to(top).as_posix()
+            if path.is_symlink():
+                found[name] = str(path.readlink())
+            elif path.is_file():
+                found[name] = (oct(stat.S_IMODE(path.stat().st_mode)), path.read_bytes())
+    return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import worktree
-from recipes._runtime.git import command
+from recipes._runtime.git import command, history
 from recipes._runtime.git.merging import shows_conflict
 
 SECONDS = 3
@@ -37,7 +37,7 @@ def strands_commits(folder: str, branch: str, moved_to: str = "") -> bool | None
     """Whether deleting or moving a branch leaves commits that no name reaches."""
     if not os.path.isdir(folder):
         return False
-    name = worktree.branch(worktree.top(folder)) if branch == "HEAD" else branch
+    name = history.branch(worktree.top(folder)) if branch == "HEAD" else branch
     others = [f"--exclude={name}", "--branches", "--remotes", "--tags", *filter(None, [moved_to])]
     text = command.output(folder, "rev-list", "-1", branch, "--not", *others, "--", timeout=SECONDS)
     return None if text is None else bool(text)

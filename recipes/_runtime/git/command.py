@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import process
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._runtime.process import Finished
 
 # A hook must not lock the index, or start the file monitor that a repository's settings name.
 _OPTIONS = ("--no-optional-locks", "-c", "core.fsmonitor=false")
@@ -23,8 +25,10 @@ def run(
     timeout: float = 10,
     stdin: bytes = b"",
     env: dict[str, str] | None = None,
-) -> process.Finished:
+) -> Finished:
     """Run git in `cwd`, in English, offline and without taking a lock."""
+    from recipes._runtime import process
+
     environment = {**_ENVIRONMENT, **(env or {})}
     return process.run(["git", *_OPTIONS, *arguments], cwd, timeout, stdin=stdin, env=environment)
 

@@ -24,15 +24,18 @@ class _Move:
 
 def branch(top: str) -> str:
     """Return the branch that is checked out, or an empty string."""
-    name = command.output(top, "symbolic-ref", "--quiet", "HEAD") or ""
-    return name.rstrip("\n").removeprefix("refs/heads/")
+    head = worktree.first_line(os.path.join(worktree.git_dir(top), "HEAD")).removeprefix("ref: ")
+    if worktree.has_reftable(top):
+        head = (command.output(top, "symbolic-ref", "--quiet", "HEAD") or "").rstrip("\n")
+    return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else ""
 
 
 def own_commits(top: str, start: str, since: float) -> list[str] | None:
-    """Return the commits written here since HEAD was at `start`, or None if git has no log of it.
+    """Return the commits written here since HEAD was at `start`.
 
     A pull, a merge or a switch of branch writes none. A merge does count the commits that this
-    user wrote after the time `since`, as in another worktree.
+    user wrote after the time `since`, as in another worktree. Returns None if git has no log of
+    the moves, or if a reset dropped commits: then no difference came from someone else.
     """
     log = ("log", "-g", f"-{MAX_MOVES}", "--no-show-signature", "--format=%H%x09%ge%x09%gs")
     listed = command.output(top, _HERE, *log, "HEAD", "--") or ""
@@ -44,7 +47,14 @@ def own_commits(top: str, start: str, since: float) -> list[str] | None:
         moves = moves[: visited.index(start)]
     written = [move.commit for move in moves if move.action.startswith(_AUTHORING)]
     merges = [move for move in moves if not move.action.startswith((*_AUTHORING, "pull", "clone"))]
+    only_resets = bool(merges) and all(move.action.startswith("reset") for move in merges)
+    if start and only_resets and merge_base(top, merges[-1].commit, start) == merges[-1].commit:
+        return None
     return written + _written_elsewhere(top, merges, since)
+
+
+def merge_base(top: str, first: str, second: str) -> str:
+    return (command.output(top, _HERE, "merge-base", first, second) or "").strip()
 
 
 def _written_elsewhere(top: str, moves: list[_Move], since: float) -> list[str]:
@@ -114,14 +124,14 @@ def files_behind_tips(top: str) -> list[str]:
 
 
 def is_abandoned(top: str, commit: str) -> bool:
-    """Whether a commit has work that no branch, tag or remote holds, not even as a rebased copy."""
-    query = ("rev-list", "--no-merges", commit, "--not", "--branches", "--tags", "--remotes")
-    unreached = command.output(top, _HERE, *query, "--")
-    if unreached is None:
-        return not existing(top, [commit])
-    # `git cherry` marks with a minus each commit whose patch is in HEAD too.
-    marked = (command.output(top, _HERE, "cherry", "HEAD", commit) or "") if unreached else ""
-    return any(f"+ {lost}" in marked for lost in unreached.split())
+    """Whether no branch, tag or remote reaches a commit, or the repository lacks it."""
+    query = ("rev-list", "-1", commit, "--not", "--branches", "--tags", "--remotes", "--")
+    return command.output(top, _HERE, *query) != ""
+
+
+def differing_files(top: str, base: str, commit: str) -> set[tuple[str, str]]:
+    """As `written_by`, for all commits from `base` to `commit` together."""
+    return written_by(top, [f"{commit} {base}".strip()])
 
 
 def existing(top: str, commits: list[str]) -> set[str]:

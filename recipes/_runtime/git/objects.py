@@ -41,6 +41,9 @@ class ObjectDatabase:
     def read(self, blob: str) -> bytes | None:
         return self._git(blob, "cat-file", "blob", blob)
 
+    def read_file(self, commit: str, path: str) -> bytes | None:
+        return self._git(commit, "cat-file", "blob", f"{commit}:{path}")
+
     def check_out(self, commit: str, files: dict[str, str], folder: str) -> None:
         """Write {path: "MODE ID"} into `folder`, with the line ends and filters that `commit` sets.
 

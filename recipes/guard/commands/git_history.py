@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recipes._runtime import worktree
+from recipes._runtime.git import history
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects.shell import Process
 
@@ -15,7 +16,7 @@ _PUSH_VALUED = "-o --push-option --repo --receive-pack"
 def branch_of(call: Process) -> str:
     """The branch that is checked out when the call runs."""
     tree = worktree.top(call.cwd)
-    return call.branch or (worktree.branch(tree) if tree else "")
+    return call.branch or (history.branch(tree) if tree else "")
 
 
 def pushed_branches(call: Process, words: list[str]) -> list[str]:

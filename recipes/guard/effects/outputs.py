@@ -7,6 +7,7 @@ import os
 import re
 
 from recipes._runtime import worktree
+from recipes._runtime.git import history
 from recipes._shell import escapes
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import filters
@@ -101,7 +102,7 @@ def _git(call: Process) -> str:
     if tree and given.has("--git-dir --git-common-dir --absolute-git-dir"):
         return worktree.git_dir(tree)
     if tree and given.has("--show-current --abbrev-ref"):
-        return call.branch or worktree.branch(tree) or UNKNOWN
+        return call.branch or history.branch(tree) or UNKNOWN
     if given.operands == ["status"]:
         return "*"
     listing = given.operands[:1] == ["ls-files"] and not given.has("-i --ignored -d --deleted")

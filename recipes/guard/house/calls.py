@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import patterns, worktree
+from recipes._runtime.git import history
 from recipes.guard.effects.shell import Process
 from recipes.guard.house import commands, lines
 from recipes.guard.house.rule import EMPTY, HouseRule
@@ -59,7 +60,7 @@ def branch_at(path: str, call: Process | None = None) -> str:
     tree = worktree.top(path)
     if call and call.branch and worktree.top(os.path.realpath(call.cwd)) == tree:
         return call.branch
-    return worktree.branch(tree) if tree else ""
+    return history.branch(tree) if tree else ""
 
 
 def in_project(path: str, places: Places) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from recipes._journal import Journal
 from recipes._paths import agreed
-from recipes._runtime import Decision, Event, state, worktree
+from recipes._runtime import Decision, Event, state
+from recipes._runtime.git import history
 from recipes._runtime.text import listed
 from recipes.guard.house import reminders
 from recipes.guard.house.rule import HouseRule
@@ -17,7 +18,7 @@ def report(rules: list[HouseRule], event: Event) -> Decision:
     names = journal.in_project([change.path for change in changes])
     for rule in rules:
         covered = [name for name in names if rule.covers(name) and not rule.is_allowed(name)]
-        if not covered or not rule.holds_on(worktree.branch(journal.top)):
+        if not covered or not rule.holds_on(history.branch(journal.top)):
             continue
         if rule.decision == "warn":
             answer = answer.merged(reminders.new_among([rule.answer()], event))

@@ -8,8 +8,8 @@ from __future__ import annotations
 from recipes._journal import Journal
 from recipes._journal.change import Change
 from recipes._journal.version import Version
-from recipes._runtime import Decision, Event, limit, state, worktree
-from recipes._runtime.git import merging
+from recipes._runtime import Decision, Event, limit, state
+from recipes._runtime.git import history, merging
 from recipes._runtime.text import listed
 from recipes.guard.house import lines
 from recipes.guard.house.rule import HouseRule
@@ -28,7 +28,7 @@ def judge(rules: list[HouseRule], event: Event) -> Decision:
     try:
         with limit.seconds(MAX_SECONDS):
             for rule in rules:
-                if not rule.holds_on(worktree.branch(journal.top)):
+                if not rule.holds_on(history.branch(journal.top)):
                     continue
                 if places := _RuleCheck(rule, journal, search).broken_at(journal.turn.changes):
                     answer = answer.merged(_answer(rule, listed(places), journal.turn.began, event))

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from recipes._journal import survey
-from recipes._runtime import worktree
+from recipes._runtime.git import history
 from tests.support.conversation import Conversation
 from tests.support.tools import newest_git
 
@@ -219,7 +219,7 @@ def test_a_repository_whose_refs_are_in_a_table(new_project, monkeypatch):
     project.git("init", "-b", "main", "--ref-format=reftable")
     project.commit().git("switch", "-qc", "topic/one")
     claude = Conversation(project, monkeypatch, "gate")
-    assert worktree.branch(str(project.root)) == "topic/one"
+    assert history.branch(str(project.root)) == "topic/one"
 
     project.write({"theirs.py": "x\n"}).commit().git("switch", "-q", "main")
     claude.turn("git merge -q topic/one; echo x > new.py; git add -A; git commit -qm New")

@@ -5,7 +5,7 @@ import pytest
 
 from recipes import _turn
 from recipes._runtime import Event
-from tests.support.checkpoints import enter
+from tests.support.conversation import enter
 
 
 class Turns:

@@ -3,8 +3,7 @@
 import pytest
 
 from recipes import _turn
-from recipes._runtime import worktree
-from recipes._runtime.git import merging
+from recipes._runtime.git import history, merging
 from tests.support.tools import newest_git
 
 
@@ -19,10 +18,10 @@ def project(new_project):
 def test_the_branch_has_its_name(project, turns):
     tree = project.root.parent / "w"
     project.git("worktree", "add", "-qb", "topic/one", tree)
-    assert (worktree.branch(str(project.root)), worktree.branch(str(tree))) == ("main", "topic/one")
+    assert (history.branch(str(project.root)), history.branch(str(tree))) == ("main", "topic/one")
 
     project.git("switch", "-q", "--detach")
-    assert worktree.branch(str(project.root)) == ""
+    assert history.branch(str(project.root)) == ""
 
 
 def test_a_merge_is_not_the_turns_work_and_a_commit_is(project, turns):

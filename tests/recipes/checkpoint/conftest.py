@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.checkpoints import Conversation
+from tests.support.conversation import Conversation
 
 COMMITTED = {
     "a.py": "a\n",

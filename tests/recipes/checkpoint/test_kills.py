@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.checkpoints import tree
+from tests.support.conversation import tree
 
 WRITES = ("os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.link", "os.symlink", "os.chmod")
 # Python warns of a fork beside pytest-xdist's thread, which the child never uses.
@@ -65,7 +65,7 @@ def test_a_checkpoint_that_is_killed_while_it_stores_and_prunes(project, claude,
 
     for _ in each_kill(project, stride, lambda: claude.announce("make")):
         claude.announce("make")
-        number = claude.store.ids()[0]
+        number = claude.store.numbers()[0]
         project.run("rm", "-rf", ".git", "a.py", "new.py", "src", ".env")
         for wanted, target in ((second, number), (first, 1)):
             assert (claude.undo("--to", target, "--yes").status, tree(project.root)) == (0, wanted)
@@ -77,12 +77,13 @@ def test_an_undo_that_is_killed(project, claude, stride):
     before = tree(project.root)
     claude.turn("rm -r src link .env; echo x | tee src a.py; mkdir -p new/x; echo y > new/x/y")
     project.write({"notes/draft.md": "typed after the turn\n"})
+    before["notes/draft.md"] = tree(project.root)["notes/draft.md"]
     after = tree(project.root)
 
     for _ in each_kill(project, stride, lambda: claude.undo("--yes")):
-        kept = claude.store.ids()[0] if tree(project.root) != after else None
+        kept = claude.store.numbers()[0] if tree(project.root) != after else None
         assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
-        claude.undo("--to", kept or claude.store.ids()[0], "--yes")
+        claude.undo("--to", kept or claude.store.numbers()[0], "--yes")
         assert tree(project.root) == after
 
 
@@ -91,9 +92,10 @@ def test_hooks_that_run_at_once_share_one_checkpoint(project, claude):
     for _ in range(6):
         if (child := os.fork()) == 0:
             try:
-                os._exit(len(claude.announce("make")))
+                claude.announce("make")
+                os._exit(len(claude.told_before))
             finally:
                 os._exit(1)
         children.append(child)
     assert [os.waitpid(child, 0)[1] for child in children] == [0] * 6
-    assert claude.store.ids() == [1]
+    assert claude.store.numbers() == [1]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.support.checkpoints import Conversation, tree
+from tests.support.conversation import Conversation, tree
 from tests.support.project import Project
 
 # Few names, so that files, folders and links keep taking each other's place.
@@ -85,16 +85,17 @@ def test_any_damage_is_undone_and_so_is_the_undo(
         claude = Conversation(project, monkeypatch)
         claude.prompt()
         for step in damage:
-            claude.announce("sh damage.sh")
+            call = claude.announce("sh damage.sh")
             if isinstance(step, str):
                 ceiling = {"GIT_CEILING_DIRECTORIES": str(project.home)}
                 project.run("sh", "-c", step, env=ceiling, check=False)
             else:
                 put(project.root, step)
-        claude.send("Stop")
+            claude.end(call)
+        claude.stop()
         after = tree(project.root)
 
         ran = claude.undo("--yes")
         assert (ran.status, tree(project.root)) == (0, before), ran.text
-        claude.undo("--to", claude.store.ids()[0], "--yes")
+        claude.undo("--to", claude.store.numbers()[0], "--yes")
         assert tree(project.root) == after

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from recipes.checkpoint import capture, links, store, turns
-from tests.support.checkpoints import Conversation, tree
+from recipes._journal import capture, links, store
+from tests.support.conversation import Conversation, tree
 
 DAY = 24 * 3600
 
@@ -23,35 +23,37 @@ def noise(seed, size=20_000):
     return random.Random(seed).randbytes(size)
 
 
-def test_the_oldest_go_first_but_never_those_of_a_live_conversation(project, claude):
+def test_what_churns_goes_first_and_vanished_work_last(project, claude):
     claude.options = {"max_total_mb": 0.2}
+    project.write({"notes/draft.md": noise("draft", 30_000)})
     before = tree(project.root)
-    claude.turn("rm a.py")
-    claude.turn("true")
-    project.session = "a busy one"
-    for number in range(25):
+    command = claude.turn("rm -r notes").splitlines()[-1]
+    for number in range(20):
         claude.prompt()
-        project.write({"blob": noise(number)})
-        claude.send("Stop")
-        assert claude.stored_bytes() < 210_000
+        call = claude.announce()
+        project.write({"dev.db": noise(number), "a.py": f"version {number}\n"})
+        claude.end(call)
+        assert claude.stored_bytes() < 230_000
 
-    ids = claude.store.ids()
-    assert ids[:3] == [27, 26, 25] and ids[-2:] == [2, 1] and len(ids) < 15
-    claude.undo("--to", 25, "--yes")
-    assert (project.root / "blob").read_bytes() == noise(22)
-    claude.undo("--to", 1, "--yes")
-    assert tree(project.root) == before
+    assert claude.undo("--yes").status == 0
+    assert (project.root / "dev.db").read_bytes() == noise(18)
+    assert claude.undo(*command.split()[3:], "--yes").status == 0
+    assert tree(project.root)["notes/draft.md"] == before["notes/draft.md"]
+
+    ran = claude.undo("--to", 5, "--yes")
+    assert project.read("a.py") == "version 2\n"
+    assert ran.status == 1 and "dev.db is left as it is" in ran.text
 
 
 def test_old_checkpoints_go_with_their_contents(project, claude, wait):
     claude.turn("echo A=2 > .env")
     wait(13)
     claude.turn("echo A=3 > .env")
-    assert claude.store.ids() == [3, 2, 1]
+    assert claude.store.numbers() == [3, 2, 1]
 
     wait(2)
     claude.prompt()
-    assert claude.store.ids() == [3, 2]
+    assert claude.store.numbers() == [3, 2]
     assert b"A=1\n" not in [data for _, data in tree(claude.store.folder).values()]
 
 
@@ -75,7 +77,7 @@ def test_what_git_has_dropped_is_kept_while_a_checkpoint_needs_it(project, claud
 
     wait(15)
     claude.prompt()
-    assert not links.orphans(claude.store)
+    assert not links.orphans(claude.store, {""})
     claude.shell("rm -rf .git src")
     claude.undo("--yes")
     assert project.read("src/b.py") == "b\n"
@@ -89,16 +91,21 @@ def test_checkpoints_share_their_list_of_files(project, claude, monkeypatch):
     first = claude.stored_bytes()
     for number in range(10):
         project.write({"a.py": str(number)})
-        claude.announce("make")
+        claude.prompt()
     assert claude.stored_bytes() - first < 10 * 500 < first
     assert Path(claude.store.path("checkpoints", "11")).exists()
 
 
-def test_many_newer_conversations_do_not_push_out_a_live_turn(project, claude, monkeypatch):
-    monkeypatch.setattr(turns, "MAX_TURNS", 2)
-    claude.prompt()
-    for number in range(5):
-        project.write({"a.py": str(number)})
-        claude.prompt(session_id=f"other-{number}")
-    claude.shell("rm .env")
-    assert "undo --to 1 .env" in claude.send("Stop")
+def test_two_worktrees_do_not_keep_each_others_old_packs(project, claude, wait):
+    project.git("worktree", "add", "-q", linked := project.root.parent / "w")
+    other = Conversation(project)
+    other.cwd = linked
+    for number in range(3):
+        project.write({"big": noise(number)}).commit().git("gc", "-q", "--prune=now")
+        project.git("merge", "-q", "main", cwd=linked)
+        wait(2)
+        for conversation in (claude, other):
+            conversation.turn("true")
+
+    in_git = {file.name for file in (project.root / ".git/objects/pack").glob("*.pack")}
+    assert {file.name for file in Path(store.root()).rglob("*.pack")} == in_git

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.checkpoints import Conversation, tree
+from tests.support.conversation import Conversation, tree
 
 WIPE = "git checkout -q . && git clean -fdxq"
 
@@ -53,6 +53,7 @@ def test_an_undo_and_its_own_undo(project, claude, script):
 def test_a_project_that_is_gone_comes_back_with_its_history(project, claude):
     before, log = tree(project.root), project.git("log")
     claude.prompt()
+    claude.announce()
     shutil.rmtree(project.root)
     claude.cwd = project.home
 
@@ -203,7 +204,7 @@ def test_a_folder_of_clones_is_kept_by_their_commits(new_project, monkeypatch):
     new_project("work/api").write({"a.py": "a\n", "b.py": "b\n"}).commit().write({"b.py": "c\n"})
     claude, before = Conversation(folder, monkeypatch), tree(folder.root)
     claude.turn("rm -rf api todo.md")
-    assert claude.store.read(1)["files"].keys() == {"todo.md", "api/b.py"}
+    assert claude.store.checkpoint(1).files.keys() == {"todo.md", "api/b.py"}
     claude.undo("--yes")
     assert tree(folder.root) == before
 
@@ -223,11 +224,11 @@ def test_a_clone_that_borrows_objects_or_lacks_history(project, claude, how):
     assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
 
 
-@pytest.mark.parametrize("damage", ["rm -rf .git", "git config filter.caps.smudge false"])
+@pytest.mark.parametrize("damage", ["rm -rf .git", "git config filter.lfs.smudge false"])
 def test_a_filter_that_cannot_run_costs_only_its_own_files(project, claude, damage):
-    project.git("config", "filter.caps.clean", "tr A-Z a-z")
-    project.git("config", "filter.caps.required", "true")
-    project.write({".gitattributes": "*.up filter=caps\n", "a.up": "LOUD\n"}).commit()
+    project.git("config", "filter.lfs.clean", "tr A-Z a-z")
+    project.git("config", "filter.lfs.required", "true")
+    project.write({".gitattributes": "*.up filter=lfs\n", "a.up": "LOUD\n"}).commit()
     claude.turn(f"{damage}; rm -r a.up src")
     ran = claude.undo("--yes")
     assert ran.status == 1 and "a.up is left as it is" in ran.text

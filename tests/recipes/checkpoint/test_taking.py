@@ -1,15 +1,16 @@
 """When a checkpoint is taken, what it leaves out, and what a failure costs."""
 
+import contextlib
 import errno
 import os
+import resource
 import stat
 from pathlib import Path
 
 import pytest
 
-from recipes._turn import listing
-from recipes.checkpoint import capture, store, survey
-from tests.support.checkpoints import Conversation, tree
+from recipes._journal import capture, store, survey
+from tests.support.conversation import Conversation, tree
 
 
 def stores():
@@ -17,7 +18,9 @@ def stores():
 
 
 def held(claude):
-    return sorted(path for path, entry in claude.store.last()["files"].items() if " " in entry)
+    return sorted(
+        path for path, entry in claude.store.last_checkpoint().files.items() if " " in entry
+    )
 
 
 @pytest.mark.parametrize(
@@ -25,6 +28,7 @@ def held(claude):
     [
         ("Bash", {"command": "git status && cat a.py | head"}, False),
         ("Read", {"file_path": "a.py"}, False),
+        ("Write", {"file_path": "a.py", "content": ""}, True),
         ("Bash", {"command": "rm -rf .git"}, False),
         ("Bash", {"command": "sh regen.sh"}, True),
         ("Bash", {"command": "git reset --hard"}, True),
@@ -35,22 +39,21 @@ def held(claude):
 def test_each_call_that_may_run_and_write_gets_one(project, claude, tool, tool_input, taken):
     project.install("guard", "checkpoint")
     project.tool(tool, **tool_input)
-    assert bool(claude.store.ids()) == taken
+    assert bool(claude.store.numbers()) == taken
 
 
 def test_nothing_is_stored_when_nothing_differs(project, claude):
     claude.turn("true")
-    objects = claude.store.names("objects")
     claude.turn("touch a.py .env; mkdir build; echo x | tee build/x run.log; git add -A")
-    assert (claude.store.ids(), claude.store.names("objects")) == ([1], objects)
+    assert claude.store.numbers() == [1] and held(claude) == [".env", "a.py", "notes/draft.md"]
 
 
 def test_a_file_is_read_again_only_when_it_has_changed(project, claude, monkeypatch):
     monkeypatch.setattr(capture, "_SETTLED_SECONDS", 0)
     claude.prompt()
-    read, original = [], capture.entry_of
+    read, original = [], capture.read_version
     monkeypatch.setattr(
-        capture, "entry_of", lambda *given: read.append(given[0]) or original(*given)
+        capture, "read_version", lambda *given: read.append(given[0]) or original(*given)
     )
     times = (project.root / ".env").stat()
     project.write({".env": "A=2\n"})
@@ -91,7 +94,7 @@ def test_what_a_limit_leaves_out_is_told_once(project, claude, monkeypatch, opti
 
     assert claude.prompt() == f"hookgen: checkpoints leave out {told}."
     assert held(claude) == [".env", "a.py", "notes/draft.md"]
-    assert claude.send("Stop") == claude.prompt(session_id="another") == ""
+    assert claude.stop() == claude.prompt(session_id="another") == ""
 
 
 def test_a_database_beside_many_uploads_is_kept(project, claude, monkeypatch):
@@ -107,9 +110,11 @@ def test_after_a_listing_that_was_cut_short_nothing_is_deleted(new_project, monk
     project = new_project(git=False).write({f"d/{number}": "x" for number in range(9)})
     claude, before = Conversation(project, monkeypatch), tree(project.root)
     with monkeypatch.context() as patched:
-        patched.setattr(listing, "MAX_WALKED", 5)
+        patched.setattr(survey, "MAX_IN_FOLDER", 5)
         assert "more than 5 files" in claude.prompt()
-    claude.shell("echo y | tee d/*")
+        call = claude.announce()
+    project.run("sh", "-c", "echo y | tee d/*")
+    claude.end(call)
     claude.undo("--yes")
     assert tree(project.root).keys() == before.keys()
 
@@ -131,7 +136,7 @@ def test_a_state_folder_inside_the_project_is_not_copied(project, claude, monkey
     claude.turn("rm a.py")
     assert held(claude) == [".env", "notes/draft.md"]
     claude.undo("--yes")
-    assert claude.store.ids() == [2, 1]
+    assert claude.store.numbers() == [2, 1]
 
 
 def test_the_home_folder_is_never_copied(project, new_project, monkeypatch):
@@ -147,19 +152,38 @@ def test_the_home_folder_is_never_copied(project, new_project, monkeypatch):
     assert "home folder" in claude.prompt() and len(stores()) == 1
 
 
-def test_a_full_disk_is_told_once_and_costs_no_earlier_checkpoint(project, claude, monkeypatch):
-    before = tree(project.root)
-    claude.prompt()
-    project.write({"a.py": "later\n"})
-    with monkeypatch.context() as patched:
-        patched.setattr(store.Store, "_draft", lambda _: Path("/dev/full").open("wb"))  # noqa: SIM115
-        assert "No space left on device" in claude.announce("make")
-        assert claude.send("Stop") == ""
-        with pytest.raises(OSError, match="No space"):
-            claude.undo("--yes")
-    assert project.read("a.py") == "later\n"
+@contextlib.contextmanager
+def full_disk():
+    """No file can grow, in this process or in git."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
-    claude.undo("--yes")
+
+def test_a_turn_on_a_full_disk_is_told_once_and_undo_stops_there(project, claude):
+    claude.turn("echo good > good.py")
+    project.write({"mine.py": "mine\n"})
+    with full_disk():
+        told = [claude.prompt(), claude.shell("rm a.py"), claude.stop()]
+    assert "File too large" in told[0] and told[1:] == ["", ""]
+    before = tree(project.root)
+
+    ran = claude.undo("--yes")
+    assert (ran.status, tree(project.root)) == (1, before) and "was not recorded" in ran.text
+
+    assert claude.undo("--to", claude.store.numbers()[0], "--yes", "a.py").status == 0
+    claude.turn("rm good.py")
+    assert claude.undo("--yes").status == 0 and project.read("good.py") == "good\n"
+
+
+def test_an_undo_on_a_full_disk_changes_nothing(project, claude):
+    claude.turn("echo later > a.py")
+    before = tree(project.root)
+    with pytest.raises(OSError, match="File too large"), full_disk():
+        claude.undo("--yes")
     assert tree(project.root) == before
 
 
@@ -205,7 +229,8 @@ def test_half_a_checkpoint_does_not_stay_on_a_full_disk(project, claude, monkeyp
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(store.Store, "save", fail)
-    assert "No space" in claude.announce("make")
+    claude.announce("make")
+    assert "No space" in claude.told_before
     assert sorted(claude.store.names("objects")) == objects
 
 
@@ -216,3 +241,70 @@ def test_thousands_of_unpacked_objects_are_linked_before_the_first_command(proje
     claude.shell("rm -rf .git src")
     claude.undo("--yes")
     assert project.read("src/b.py") == "b\n"
+
+
+@pytest.mark.parametrize("setup", ["rm -rf .git", "echo broken > .git/index"])
+def test_without_gits_word_no_name_is_taken_for_build_output(project, claude, setup):
+    project.write({"src/cache/lru.py": "x\n", "build/release.sh": "y\n"}).run("sh", "-c", setup)
+    before = tree(project.root)
+    claude.turn("rm -r src build")
+    assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
+
+
+def test_ignored_backups_and_scratch_notes_come_back(project, claude):
+    project.write({".gitignore": ".env*\ntmp/\n*.orig\n"}).commit()
+    project.write({".env.bak": "B=2\n", "tmp/notes.md": "ideas\n", "a.orig": "old\n"})
+    before = tree(project.root)
+    assert ".env.bak, a.orig, tmp/notes.md" in claude.turn("git clean -fdxq")
+    assert (claude.undo("--yes").status, tree(project.root)) == (0, before)
+
+
+def test_data_files_do_not_crowd_out_the_source(project, claude):
+    claude.options = {"max_files": 20}
+    project.write({f"set/{number}.json": "1" for number in range(50)})
+    project.write({f"set/runs/{number}/result.csv": "1" for number in range(50)})
+    project.write({"src/deep/in/the/tree/new.py": "x\n", "set/runs/read/me/load.py": "y\n"})
+    claude.prompt()
+    assert {"src/deep/in/the/tree/new.py", "set/runs/read/me/load.py"} <= set(held(claude))
+
+
+def test_every_file_that_is_left_out_is_told_however_many_were_before(project, claude):
+    claude.options = {"max_file_mb": 0.0001}
+    project.write({f"large/{number}": "x" * 101 for number in range(250)})
+    assert "and 240 more" in claude.prompt()
+    project.write({"last": "x" * 101})
+    assert "leave out last (" in claude.prompt()
+
+
+def test_excluded_files_are_nowhere_in_the_state_folder(project, claude):
+    claude.options = {"exclude": ["*.pem", "a.py"]}
+    project.write({"key.pem": "hunter2"})
+    claude.turn("echo hunter2 | tee -a key.pem a.py")
+    claude.write("key.pem", "hunter2!")
+    claude.undo("--yes")
+    assert not any(b"hunter2" in data for _, data in tree(project.state).values())
+
+
+@pytest.mark.parametrize("damage", [b"", b"A=9\n"])
+def test_a_damaged_copy_is_made_again(project, claude, monkeypatch, damage):
+    monkeypatch.setattr(capture, "_SETTLED_SECONDS", 0)
+    claude.turn("true")
+    digest = claude.store.last_checkpoint().files[".env"].digest
+    Path(claude.store.path("objects", digest)).write_bytes(damage)
+    claude.turn("rm .env")
+    assert (claude.undo("--yes").status, project.read(".env")) == (0, "A=1\n")
+
+
+def test_a_renamed_project_keeps_its_checkpoints(project, claude):
+    claude.turn("rm a.py")
+    claude.cwd = project.root.rename(project.root.parent / "renamed")
+    assert claude.undo("--yes").status == 0
+    assert "the user's edit" in (claude.cwd / "a.py").read_text() and len(stores()) == 1
+
+
+def test_a_new_project_does_not_take_a_deleted_ones_checkpoints(project, claude):
+    claude.prompt()
+    # The same inode, as a file system often gives to the next new folder.
+    project.run("sh", "-c", "rm -rf .git ./* .env .gitignore; git init -q")
+    claude.cwd = project.root.rename(project.root.parent / "unrelated")
+    assert "no checkpoints" in claude.undo("--yes").text

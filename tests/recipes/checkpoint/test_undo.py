@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.checkpoints import tree
+from tests.support import calls
+from tests.support.conversation import tree
 from tests.support.terminal import Terminal
 
 
@@ -25,12 +26,13 @@ def test_an_interrupted_turn_is_undone_once(project, claude, next_prompt):
     claude.turn("echo earlier >> a.py")
     before = tree(project.root)
     claude.prompt()
-    claude.shell("rm a.py")
+    claude.announce()
+    project.run("rm", "a.py")
     if next_prompt:
         claude.prompt("what did you do?")
-        claude.send("Stop")
+        claude.stop()
 
-    claude.undo("--yes")
+    assert "a.py  (may include someone else's save)" in claude.undo("--yes").text
     assert tree(project.root) == before
     assert "No file differs" in claude.undo("--yes").text
 
@@ -39,9 +41,9 @@ def test_a_prompt_typed_meanwhile_does_not_split_the_turn(project, claude):
     before = tree(project.root)
     claude.prompt()
     claude.shell("rm a.py")
-    claude.prompt("and also", prompt_id=project.prompt_id)
+    claude.prompt("and also", prompt_id=claude.prompt_id)
     claude.shell("rm .env")
-    claude.send("Stop")
+    claude.stop()
     claude.undo("--yes")
     assert tree(project.root) == before
 
@@ -73,7 +75,8 @@ def test_bad_requests_change_nothing(project, claude, arguments, text):
 
 
 def test_a_dry_run_shows_the_diff_but_no_secret(project, claude):
-    claude.turn("git checkout -q .; echo TOKEN=hunter2 > .env; printf '\\033[2Jx\\n' > new.txt")
+    secrets = "echo TOKEN=hunter2 | tee .env .envrc prod.tfvars copy.txt"
+    claude.turn(f"git checkout -q .; {secrets}; printf '\\033[2Jx\\n' > new.txt")
     before = tree(project.root), claude.listed()
 
     text = claude.undo("--dry-run").text
@@ -82,16 +85,19 @@ def test_a_dry_run_shows_the_diff_but_no_secret(project, claude):
     assert (tree(project.root), claude.listed()) == before
 
 
-def test_files_that_changed_after_the_turn_are_pointed_out(project, claude):
-    claude.turn("rm a.py")
-    project.write({"src/b.py": "typed later\n"})
-    text = claude.undo("--dry-run").text
-    assert "src/b.py  (changed after the turn ended)\n  recreate  a.py\n" in text
-    assert "Warning: 1 file changed after the turn ended" in text
+def test_a_checkpoint_takes_back_everyones_changes_and_marks_them(project, claude):
+    before = tree(project.root)
+    claude.turn("rm a.py; echo x >> notes/draft.md")
+    project.write({"src/b.py": "typed later\n", "notes/draft.md": "typed too\n"})
+    text = claude.undo("--to", 1, "--yes").text
+    marked = "(not the agent's change)\n"
+    assert f"notes/draft.md  {marked}  revert    src/b.py  {marked}  recreate  a.py\n" in text
+    assert "changes to 2 files would go back too" in text and tree(project.root) == before
 
 
 def test_the_list(project, claude):
-    claude.turn("API_TOKEN=hunter2hunter2 rm a.py .env", prompt="Tidy \x1b up")
+    command = "API_TOKEN=hunter2hunter2 rm a.py .env"
+    claude.turn(command, prompt="Tidy \x1b up", shown=command)
     newest, oldest = claude.listed()
     assert [(one["kind"], one["files"]) for one in (newest, oldest)] == [
         ("stop", 0),
@@ -165,7 +171,7 @@ def test_the_draft_of_a_killed_undo_is_not_in_the_way(project, claude):
 
 def test_a_missing_copy_costs_only_its_own_file(project, claude):
     claude.turn("git commit -qam Work && rm .env")
-    Path(claude.store.path("objects", claude.store.read(1)["files"]["a.py"].split()[1])).unlink()
+    Path(claude.store.path("objects", claude.store.checkpoint(1).files["a.py"].split()[1])).unlink()
     (project.root / "a.py").unlink()
 
     ran = claude.undo("--to", "1", "--yes")
@@ -222,6 +228,7 @@ def test_the_command_line_runs_none_of_the_clones_code(project, claude):
 def test_the_command_line_works_from_a_folder_that_was_deleted(project, claude):
     before = tree(project.root)
     claude.prompt()
+    claude.announce()
     project.link("hookgen")
     project.run("sh", "-c", 'rm -rf "$PWD" && hookgen undo --yes')
     assert tree(project.root) == before
@@ -230,7 +237,8 @@ def test_the_command_line_works_from_a_folder_that_was_deleted(project, claude):
 def test_the_generated_folder_runs_by_itself(project):
     project.install("checkpoint").write({"draft.md": "mine\n"})
     assert project.fire("UserPromptSubmit").silent
-    (project.root / "draft.md").unlink()
+    with calls.shell(project):
+        (project.root / "draft.md").unlink()
     command = project.fire("Stop").message.splitlines()[-1].strip()
     assert command == "python3 .claude/hookgen undo --to 1 draft.md"
 
@@ -242,3 +250,12 @@ def test_the_generated_folder_runs_by_itself(project):
     missing = project.run("python3", ".claude/hookgen", "undo", check=False)
     assert missing.returncode == 1 and "hookgen add checkpoint" in missing.stderr
     assert project.run("python3", ".claude/hookgen", "redo", check=False).returncode == 2
+
+
+@pytest.mark.parametrize("answer", ["y", "n"])
+def test_forget_deletes_the_store_after_a_question(claude, monkeypatch, answer):
+    claude.turn("rm a.py")
+    monkeypatch.setattr("builtins.input", lambda _: answer)
+    assert claude.undo("--forget").status == (answer == "n")
+    assert Path(claude.store.folder).exists() == (answer == "n")
+    assert claude.undo("--forget", "--yes").status == 0 and claude.listed() == []

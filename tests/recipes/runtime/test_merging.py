@@ -1,7 +1,7 @@
 import pytest
 
 from recipes._runtime.git import merging
-from tests.support.checkpoints import enter
+from tests.support.conversation import enter
 
 NAMES = ["a.py", "src/b.py", "theirs.py", "later.py"]
 

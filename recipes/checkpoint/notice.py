@@ -1,0 +1,116 @@
+"""Tells the agent at once that work vanished, and the user at the end of the turn."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from recipes._journal import Journal
+from recipes._journal.call import Call
+from recipes._runtime import Decision, Event, state, verbs
+from recipes._runtime.text import listed
+
+MAX_IN_COMMAND = 20
+_CAN_TELL_AGENT = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit")
+_CAN_TELL_USER = ("Stop", "UserPromptSubmit")
+
+
+class Loss:
+    """What vanished in one call.
+
+    copied: each file that `checkpoint` holds, with its digest. uncopied: the paths that it lacks.
+    in_git: a sentence for each lost branch, stash or staged version, and how to restore it.
+    """
+
+    def __init__(self, top: str, checkpoint: int) -> None:
+        self.top = top
+        self.checkpoint = checkpoint
+        self.copied: dict[str, str] = {}
+        self.uncopied: list[str] = []
+        self.in_git: list[str] = []
+        self.repository_is_gone = False
+        self.agent_knows = False
+        self.user_knows = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.copied or self.uncopied or self.in_git or self.repository_is_gone)
+
+
+def tell(event: Event, journal: Journal, calls: list[Call]) -> Decision:
+    """Look into the calls that just ended, and pass on each loss that someone has not heard of."""
+    file = state.path(event.session, "losses")
+    losses = []
+    for fields in state.read(file) or ():
+        losses.append(Loss("", 0))
+        vars(losses[-1]).update(fields)
+    for call in calls:
+        from recipes.checkpoint import vanished
+
+        loss = Loss(call.top, call.checkpoint)
+        vanished.examine(journal.tracker.recorder(call.top), call, loss)
+        if not loss.is_empty and state.first_time(event.session, f"loss {call.id}"):
+            losses.append(loss)
+    if not losses:
+        return Decision()
+    for_agent, for_user = [], []
+    for loss in losses:
+        _forget_what_came_back(loss)
+        if event.name in _CAN_TELL_AGENT and not loss.agent_knows:
+            loss.agent_knows = True
+            for_agent += _lines(event, loss)
+        if event.name in _CAN_TELL_USER and not loss.user_knows:
+            loss.user_knows = True
+            for_user += _lines(event, loss)
+    state.write(file, [vars(loss) for loss in losses if not (loss.agent_knows and loss.user_knows)])
+    if for_agent:
+        for_agent.append(
+            "Tell the user, and offer them this way back. Do not retype what was lost from memory."
+        )
+    rule = "vanished" if for_agent or for_user else ""
+    return Decision(context="\n".join(for_agent), message="\n".join(for_user), rule=rule)
+
+
+def _forget_what_came_back(loss: Loss) -> None:
+    from recipes._journal.capture import read_version
+
+    for path, digest in list(loss.copied.items()):
+        if read_version(os.path.join(loss.top, path)).digest == digest:
+            del loss.copied[path]
+
+
+def _lines(event: Event, loss: Loss) -> list[str]:
+    lines = []
+    paths = sorted(loss.copied)
+    if loss.repository_is_gone:
+        # Its committed files have to come back too, so the command names none.
+        gone = f"a git repository{', and ' + listed(paths) if paths else ''}"
+        lines.append(f"hookgen: work vanished during this turn: {gone}. To bring it back, run:")
+        lines.append(f"  {_undo_command(event, loss, [])}")
+    elif paths:
+        # A terminal cannot show some characters, so a name with one would not survive a paste.
+        fits = len(paths) <= MAX_IN_COMMAND and all(path.isprintable() for path in paths)
+        named = [f"./{path}" if path.startswith(("-", "~")) else path for path in paths]
+        lines.append(
+            f"hookgen: uncommitted work vanished during this turn: {listed(paths)}. "
+            "To bring it back, run:"
+        )
+        lines.append(f"  {_undo_command(event, loss, named if fits else ['--vanished'])}")
+    if loss.uncopied:
+        lines.append(
+            f"hookgen: deleted during this turn, and too large or excluded, so no checkpoint has a "
+            f"copy: {listed(loss.uncopied)}."
+        )
+    return lines + [f"hookgen: {sentence}" for sentence in loss.in_git]
+
+
+def _undo_command(event: Event, loss: Loss, arguments: list[str]) -> str:
+    from recipes.checkpoint.report import with_state_folder
+
+    words = ["undo", "--to", str(loss.checkpoint)]
+    # Only the project's own folder is named by a relative path, which is right only from its top.
+    is_at_top = os.path.realpath(os.path.join(event.folder, "..", "..")) == loss.top
+    if not is_at_top:
+        words += ["--project", loss.top]
+    program = verbs.command(event.folder, event.project if is_at_top else "")
+    return with_state_folder(f"{program} {shlex.join(words + arguments)}")
