@@ -74,6 +74,10 @@ def _commands(rule: HouseRule, places: Places, search: Search) -> list[Match]:
     for call in places.plan.calls:
         if not commands.fits(rule.command, call):
             continue
+        # The guard follows `bun -e` as node, and `shutil.copy` as cp. Neither program runs.
+        is_stand_in = call.started_by and call.program not in places.event.command
+        if is_stand_in and places.event.shell == "bash":
+            continue
         if rule.expressions and not search.selects(rule, *commands.texts(call)):
             continue
         found.append(Match(commands.branches(call), call))

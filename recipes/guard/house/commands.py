@@ -38,8 +38,8 @@ def branches(call: Process) -> list[str]:
 def texts(call: Process) -> tuple[list[str], list[str]]:
     """Return the texts for `matches` and `unless`, and further ones for `unless` alone.
 
-    The first are the command with its wrappers, and a commit's message. The others lack the outer
-    wrappers, so that `timeout 60 uv run pytest` still starts with `uv run`.
+    The first are the command with its wrappers and here-document, and a commit's message. The
+    others lack the outer wrappers, so that `timeout 60 uv run pytest` still starts with `uv run`.
     """
     wrappers = []
     inner = call
@@ -47,10 +47,10 @@ def texts(call: Process) -> tuple[list[str], list[str]]:
         inner = inner.started_by
         wrappers.append(inner.text())
     whole = wrappers.pop() if wrappers else call.text()
-    message = _commit_message(call)
-    if message and not call.stdin().startswith(UNKNOWN):
-        whole += "\n" + message
-    return [whole, *filter(None, [message])], wrappers
+    here_document = "" if call.piped_from else call.stdin()
+    if here_document.strip(UNKNOWN):
+        whole += "\n" + here_document
+    return [whole, *filter(None, [_commit_message(call)])], wrappers
 
 
 def _commit_message(call: Process) -> str:
