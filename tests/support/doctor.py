@@ -46,9 +46,9 @@ def managed_folder(project):
 
 @cache
 def documented_ids():
-    manual = (ROOT / "docs" / "doctor.md").read_text()
-    section = manual[manual.index("## Findings") : manual.index("## JSON output")]
-    return re.findall(r"(?m)^\| `(\S+)` \|", section)
+    manual = (ROOT / "docs" / "troubleshooting.md").read_text()
+    section = manual[manual.index("## Findings") : manual.index("## doctor --json")]
+    return re.findall(r"`(\S+)`", " ".join(re.findall(r"(?m)^- (.*?):", section)))
 
 
 def examine(project, cwd=".", env=None, prove=False, **options):

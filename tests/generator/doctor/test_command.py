@@ -43,7 +43,7 @@ def test_the_screen_shows_hooks_and_faults_but_no_secret_or_escape(project):
 def test_json_has_its_documented_shape_and_a_warning_exits_0(project):
     project.write({SETTINGS: on("Stop", command(timeout=5000))})
     result = json.loads(project.hookgen("doctor", "--json").stdout)
-    manual = (ROOT / "docs" / "doctor.md").read_text()
+    manual = (ROOT / "docs" / "troubleshooting.md").read_text()
     example = json.loads(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])
 
     assert result.keys() == example.keys()
