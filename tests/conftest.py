@@ -1,10 +1,13 @@
 import hashlib
 import os
 import pickle
+from unittest import mock
 
+import copier
 import pytest
 from hypothesis import HealthCheck, settings
 
+from hookgen import documents
 from hookgen.bundle import render
 from hookgen.bundle.source.template import read_files
 from tests.support.project import Project
@@ -20,6 +23,19 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_yaml():
+    """Copier reads every manifest at each render. The C parser halves the time of a render."""
+    run_copy = copier.run_copy
+
+    def quick(*arguments, **options):
+        with mock.patch("yaml.SafeLoader", documents.FAST_YAML):
+            return run_copy(*arguments, **options)
+
+    with mock.patch("copier.run_copy", quick):
+        yield
 
 
 @pytest.fixture(scope="session")

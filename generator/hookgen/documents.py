@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from hookgen.errors import HookgenError
+from recipes._runtime.text import read as read_users_file
 
 MAX_BYTES = 5_000_000
 BOM = "\ufeff"
@@ -43,10 +44,17 @@ def read_bytes(path: Path) -> bytes | None:
     return path.read_bytes()
 
 
-def read_text(path: Path) -> str | None:
-    """The exact text, with its byte-order mark and line ends. None if there is no such file."""
-    content = read_bytes(path)
-    return None if content is None else decode(content, path)
+def read_text(path: Path) -> str:
+    """Return the exact text of a file that may be written back. A missing file is empty."""
+    return decode(read_bytes(path), path)
+
+
+def skim(path: Path) -> str:
+    """Return the start of a file that is only searched, with plain line ends. Never fails."""
+    try:
+        return read_users_file(str(path), MAX_BYTES).replace("\r\n", "\n") if path.is_file() else ""
+    except OSError:
+        return ""
 
 
 def decode(content: bytes | None, path: Path) -> str:
@@ -73,11 +81,11 @@ def parse_json(text: str, path: Path) -> dict[str, Any]:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    return parse_json(read_text(path) or "", path)
+    return parse_json(read_text(path), path)
 
 
 def read_yaml(path: Path, loader: Any = yaml.SafeLoader) -> dict[str, Any]:
-    return parse_yaml(read_text(path) or "", path, loader)
+    return parse_yaml(read_text(path), path, loader)
 
 
 def parse_yaml(text: str, path: Path, loader: Any = yaml.SafeLoader) -> dict[str, Any]:

@@ -17,10 +17,12 @@ MAY_BE_OPEN_SECONDS = 7 * 24 * 3600
 
 def run(event: Event, options: Options) -> Decision | None:
     _prune(event.session)
-    problems = _damaged_files(event.folder) or wiring.fault(event)
-    if not problems:
-        return None
-    return Decision(message=f"hookgen: {problems} Run: hookgen doctor --fix", rule="unhealthy")
+    if damage := _damaged_files(event.folder):
+        return Decision(message=f"hookgen: {damage} Run: hookgen doctor --fix", rule="unhealthy")
+    outdated = wiring.fault(event)
+    if outdated and state.first_time(event.session, outdated):
+        return Decision(message=f"hookgen: {outdated}", rule="unhealthy")
+    return None
 
 
 def _damaged_files(folder: str) -> str:

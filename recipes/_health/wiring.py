@@ -11,7 +11,7 @@ from recipes._runtime.agents import claude
 
 
 def fault(event: Event) -> str:
-    """Neither plain `copier update` nor an edit to an own recipe can change the settings."""
+    """Return what the settings lack, and the fix. Plain `copier update` does not change them."""
     scope = event.config.get("scope")
     if scope not in ("project", "local", "user") or config.is_plugin():
         return ""
@@ -27,7 +27,7 @@ def fault(event: Event) -> str:
     for hook, groups in wanted.items():
         present = _objects(wired.get(hook))
         if not all(any(_covers(other, group) for other in present) for group in groups):
-            return f"the {hook} hook in {path} is out of date."
+            return f"the {hook} hook in {path} is out of date. Run: hookgen update"
     # Where both are installed, the project's handlers start the own recipes.
     if scope == "local" and os.path.isdir(os.path.join(beside, "hookgen")):
         return ""
@@ -35,14 +35,12 @@ def fault(event: Event) -> str:
 
 
 def _changed_recipes(folder: str, handlers: str) -> str:
-    if claude.SHELL_FORM_MARK not in handlers:
-        return ""
     names = os.listdir(folder) if os.path.isdir(folder) else []
     own = [os.path.join(folder, name) for name in names]
-    digest = manifests.digest([one for one in own if os.path.isfile(f"{one}/recipe.yml")])
+    digest = manifests.digest([path for path in own if os.path.isfile(f"{path}/recipe.yml")])
     if digest == handlers.partition("--manifests ")[2][: manifests.LENGTH]:
         return ""
-    return f"a recipe.yml in {folder} has changed, and takes effect only when it is wired again."
+    return f"a recipe.yml in {folder} has changed. To apply it, run: hookgen doctor --fix"
 
 
 def _objects(value: object) -> list[Json]:
@@ -59,5 +57,5 @@ def _covers(wired: Json, wanted: Json) -> bool:
 
 
 def _essence(handler: Json) -> Json:
-    """The same for the launcher of any version, since each of them works."""
-    return {**handler, "command": claude.starts_hookgen(handler), "args": None, "timeout": 0}
+    """Return what must agree. The command and the spinner's text differ between releases."""
+    return {**handler, "command": claude.starts_hookgen(handler), "timeout": 0, "statusMessage": ""}

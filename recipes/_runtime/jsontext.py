@@ -143,6 +143,7 @@ class JsonText:
         text = json.dumps(value, indent=self._indent, ensure_ascii=False)
         # A short list goes on one line, as formatters would put it.
         text = re.sub(r'\[\n\s*("[^\n]{0,40}")\n\s*\]', r"[\1]", text)
+        text = re.sub(r'\[\n\s*("[^\n]{0,30}"),\n\s*("[^\n]{0,30}")\n\s*\]', r"[\1, \2]", text)
         if self._one_line:
             text = json.dumps(value, ensure_ascii=False)
         head = "" if key is None else json.dumps(key, ensure_ascii=False) + ": "

@@ -113,7 +113,7 @@ def _hash(event: str, one: Json, handler: Json) -> str:
 def _config(folder: Path) -> Json:
     path = folder / "config.toml"
     try:
-        return tomllib.loads((documents.read_text(path) or "").removeprefix(documents.BOM))
+        return tomllib.loads(documents.skim(path))
     except tomllib.TOMLDecodeError as error:
         raise HookgenError(f"{path}: not TOML ({error}).") from None
 

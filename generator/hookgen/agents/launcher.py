@@ -12,15 +12,25 @@ from pathlib import Path
 
 from hookgen import documents
 from hookgen.agents.agent import Json, Wiring
-from recipes._runtime.agents.claude import EXEC_FORM_MARK, SHELL_FORM_MARK
+from recipes._runtime.agents.claude import SHELL_FORM_MARK
 
-# Marks a handler that is not a command, in its `statusMessage`.
+# Begins the `statusMessage` of each handler. It alone marks one that is not a launcher as ours.
 STATUS_MARK = "hookgen: "
 PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 _CANNOT_START = "hookgen cannot start. Run: hookgen doctor --fix"
-_PROGRESS = '"type":"progress","message":"hookgen cannot start",'
+_IN_POWERSHELL = "hookgen cannot start in PowerShell. Install Git for Windows"
 _SOURCE = '; command . "$1/hooks/launch.sh"; '
-_VARIABLE = re.compile(r"\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|GEMINI_PROJECT_DIR|top)\b\}?")
+# How a handler spells each variable, so that the shell expands it and the agent does not. Gemini
+# CLI replaces `$NAME` by text, and the others `${NAME}`, which breaks on a path with `$` or `'`.
+_VARIABLES = {
+    # VS Code's agent does not set this one.
+    "${CLAUDE_PROJECT_DIR}": "${CLAUDE_PROJECT_DIR:-$PWD}",
+    PLUGIN_ROOT: "$CLAUDE_PLUGIN_ROOT",
+    "${GEMINI_PROJECT_DIR}": "${GEMINI_PROJECT_DIR}",
+    "${top}": "$top",
+}
+# Version 0.1.0 had this among a handler's `args`. Knowing it lets an update replace the handler.
+_FIRST_RELEASE_MARK = "from recipes._runtime.main import"
 
 
 @dataclass(frozen=True)
@@ -39,88 +49,55 @@ class Launch:
     manifests: str = ""
     # Shell commands that come first.
     prelude: str = ""
-    # The interpreter and its arguments, in the handlers of version 0.1.0.
-    exec_form: tuple[str, ...] = ()
-
-    @property
-    def is_current(self) -> bool:
-        return not self.exec_form
 
     @property
     def arguments(self) -> list[str]:
         """What the runtime's `main` gets."""
         words = [self.folder, self.event]
-        if self.is_current:
-            words += ["--strict"] if self.strict else []
-            words += ["--agent", self.agent] if self.agent else []
-            words += ["--manifests", self.manifests] if self.manifests else []
+        words += ["--strict"] if self.strict else []
+        words += ["--agent", self.agent] if self.agent else []
+        words += ["--manifests", self.manifests] if self.manifests else []
         words += ["--only", self.only] if self.only else []
         return words + [word for recipe in self.own for word in ("--own", *recipe)]
 
     def fields(self) -> Json:
-        """The handler's `command`, and its `args` if it has any."""
-        if self.exec_form:
-            return {"command": self.exec_form[0], "args": [*self.exec_form[1:], *self.arguments]}
         words = " ".join(map(_quoted, self.arguments))
-        return {
-            "command": f"{SHELL_FORM_MARK}{self.prelude}set -- {words}{_SOURCE}{self._fallback}"
-        }
+        line = f"{SHELL_FORM_MARK}{self.prelude}set -- {words}{_SOURCE}{self._fallback}"
+        return {"command": line}
 
     @property
     def _fallback(self) -> str:
-        """Runs only if launch.sh did not. It must succeed, or Copilot denies every call."""
+        """Runs only if launch.sh did not. Unless strict it succeeds, or Copilot denies every call.
+
+        Claude Code uses PowerShell where there is no Git Bash. That has no `eval`, and goes on.
+        """
         if self.strict:
-            return f"echo '{_CANNOT_START}' >&2; exit 2"
+            in_sh = f"echo '{_CANNOT_START}' >&2; exit 2"
+            denial = f'"permissionDecision":"deny","permissionDecisionReason":"{_IN_POWERSHELL}"'
+            answer = f'"hookSpecificOutput":{{"hookEventName":"PreToolUse",{denial}}}'
+            for_both = f"""eval 'echo "{_CANNOT_START}" >&2; exit 2'; echo '{{{answer}}}'"""
+            return in_sh if self.agent else for_both
         # Copilot shows no `systemMessage`, and Codex voids an answer that has other fields.
-        progress = _PROGRESS if self.event == "SessionStart" else ""
-        return f"""echo '{{{progress}"systemMessage":"{_CANNOT_START}"}}'"""
+        progress = '"type":"progress","message":"hookgen cannot start",'
+        start = progress if self.event == "SessionStart" else ""
+        answer = f"""'{{{start}"systemMessage":"{_CANNOT_START}"}}'"""
+        if self.agent:
+            return f"echo {answer}"
+        otherwise = f"""echo '{{"systemMessage":"{_IN_POWERSHELL}"}}'"""
+        return f"""set -- {answer}; eval 'echo "$1"; exit'; {otherwise}"""
 
 
 def parse(handler: object) -> Launch | None:
-    """None for anything but a command handler of ours."""
-    if not isinstance(handler, dict):
-        return None
-    command, arguments = str(handler.get("command")), handler.get("args")
-    if isinstance(arguments, list):
-        words = [command, *map(str, arguments)]
-        end = next((i + 1 for i, word in enumerate(words) if EXEC_FORM_MARK in word), 0)
-        return _launch(words[end:], exec_form=tuple(words[:end])) if end else None
+    """Return what a handler starts, or None if it is not one of hookgen's launchers."""
+    command = str(handler.get("command")) if isinstance(handler, dict) else ""
     if not command.startswith(SHELL_FORM_MARK):
         return None
     prelude, _, line = command.removeprefix(SHELL_FORM_MARK).partition("set -- ")
     try:
-        words = shlex.split(line.rpartition(_SOURCE)[0])
+        words = [_with_variable(word) for word in shlex.split(line.rpartition(_SOURCE)[0])]
     except ValueError:
         words = []
-    return _launch([_braced(word) for word in words], prelude=prelude)
-
-
-def is_ours(handler: object) -> bool:
-    status = handler.get("statusMessage") if isinstance(handler, dict) else ""
-    return bool(parse(handler)) or str(status).startswith(STATUS_MARK)
-
-
-def shared(wiring: Wiring) -> Iterator[tuple[str, str, Json, Launch]]:
-    """The one process of each event: its event, matcher and handler, and what it starts."""
-    for event, groups in wiring.items():
-        for group in groups:
-            launch = parse(group["hooks"][0])
-            if launch and not launch.only:
-                yield event, group.get("matcher", "*"), group["hooks"][0], launch
-
-
-def interpreters(folder: Path) -> list[str]:
-    """The commands that an installation tries as Python, in order."""
-    script = (documents.read_bytes(folder / "hooks" / "launch.sh") or b"").decode(errors="replace")
-    if listed := re.search(r"(?m)^\tfor candidate in (.*); do\r?$", script):
-        return shlex.split(listed[1])
-    hooks = (documents.read_bytes(folder / "hooks" / "hooks.json") or b"").decode(errors="replace")
-    exec_form = re.search(r'"command": ("(?:[^"\\]|\\.)*"),\s*"args"', hooks)
-    return shlex.split(exec_form[1]) if exec_form else ["python3"]
-
-
-def _launch(words: list[str], prelude: str = "", exec_form: tuple[str, ...] = ()) -> Launch:
-    """A handler that was edited by hand is still ours, so missing words are empty."""
+    # A handler that was edited by hand is still ours, so missing words are empty.
     folder, event, *rest = words + [""] * (2 - len(words))
     first_own = rest.index("--own") if "--own" in rest else len(rest)
     flags = dict(pairwise([*rest[:first_own], ""]))
@@ -133,24 +110,44 @@ def _launch(words: list[str], prelude: str = "", exec_form: tuple[str, ...] = ()
         agent=flags.get("--agent", ""),
         manifests=flags.get("--manifests", ""),
         prelude=prelude,
-        exec_form=exec_form,
     )
 
 
-def _braced(word: str) -> str:
-    variable = _VARIABLE.match(word)
-    return f"${{{variable[1]}}}{word[variable.end() :]}" if variable else word
+def is_ours(handler: object) -> bool:
+    if not isinstance(handler, dict):
+        return False
+    is_marked = str(handler.get("statusMessage")).startswith(STATUS_MARK)
+    return is_marked or bool(parse(handler)) or _FIRST_RELEASE_MARK in str(handler.get("args"))
+
+
+def shared(wiring: Wiring) -> Iterator[tuple[str, str, Json, Launch]]:
+    """Yield the one process of each event: its event, matcher and handler, and what it starts."""
+    for event, groups in wiring.items():
+        for group in groups:
+            launch = parse(group["hooks"][0])
+            if launch and not launch.only:
+                yield event, group.get("matcher", "*"), group["hooks"][0], launch
+
+
+def interpreters(folder: Path) -> list[str]:
+    """Return the commands that an installation tries as Python, in order."""
+    script = documents.skim(folder / "hooks" / "launch.sh")
+    listed = re.search(r"(?m)^\tfor candidate in (.*); do$", script)
+    return shlex.split(listed[1]) if listed else ["python3"]
+
+
+def _with_variable(word: str) -> str:
+    # Release 0.2.0 wrote the project's folder with no fallback.
+    earlier = ("${CLAUDE_PROJECT_DIR}", "$CLAUDE_PROJECT_DIR")
+    for variable, spelled in (*_VARIABLES.items(), earlier):
+        if word.startswith(spelled):
+            return variable + word.removeprefix(spelled)
+    return word
 
 
 def _quoted(word: str) -> str:
-    """Spell a variable so that the shell expands it, and not the agent.
-
-    Gemini CLI replaces `$NAME` by text, and the others `${NAME}`, which breaks on a path with a `$`
-    or a quote in it.
-    """
-    variable = _VARIABLE.match(word)
-    if not variable:
-        return shlex.quote(word)
-    name, rest = variable[1], word[variable.end() :]
-    spelled = f'"${{{name}}}"' if name.startswith("GEMINI") else f'"${name}"'
-    return spelled + (shlex.quote(rest) if rest else "")
+    for variable, spelled in _VARIABLES.items():
+        if word.startswith(variable):
+            rest = word.removeprefix(variable)
+            return f'"{spelled}"' + (shlex.quote(rest) if rest else "")
+    return shlex.quote(word)

@@ -109,7 +109,7 @@ def _manifest_with(folder: Path, about: Answers, indent: str) -> str:
 
 
 def _open(file: Path, name: str) -> tuple[JsonText, int | None]:
-    document = JsonText(documents.read_text(file) or "")
+    document = JsonText(documents.read_text(file))
     if "plugins" not in document.get():
         document.append((), [], key="plugins")
     entries = document.get(["plugins"])

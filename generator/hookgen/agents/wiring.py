@@ -49,8 +49,15 @@ class Target:
 
     @property
     def is_first(self) -> bool:
-        """Whether it is Claude Code's file at the root, the only one that version 0.1.0 wired."""
+        """Whether it is Claude Code's file at the root, which the answers do not name."""
         return self.name == claude.AGENT.project_file
+
+    @property
+    def read_only(self) -> Sequence[str]:
+        """The paths that the client's sandbox must not write. A user's are outside it anyway."""
+        if not self.is_first or self.site.scope == "user":
+            return ()
+        return settings.LOCAL_PATHS if self.site.scope == "local" else settings.SHARED_PATHS
 
     def wanted(self, hooks_file: Json | None) -> Wiring:
         if hooks_file is None or not self.is_chosen:
@@ -107,7 +114,7 @@ def files(site: Site) -> list[Path]:
 def before(site: Site) -> dict[str, Any]:
     """The answer `settings_before`, with the skeleton of each file that is about to be wired."""
     first, others = _first_skeleton(site), _recorded(site)
-    for target in (one for one in targets(site) if one.is_chosen):
+    for target in (found for found in targets(site) if found.is_chosen):
         file = settings.load(target.path, target.agent)
         if settings.wired(file.value):
             if not target.is_first:
@@ -126,14 +133,19 @@ def contents(site: Site, hooks_file: Json | None, indent: str) -> dict[Path, byt
         if target.is_chosen or _mentions_us(target.path):
             was = _first_skeleton(site) if target.is_first else _recorded(site).get(target.name, {})
             wanted = target.wanted(hooks_file)
-            result[target.path] = settings.content(target.path, target.agent, wanted, was, indent)
+            read_only = target.read_only if wanted else ()
+            result[target.path] = settings.content(
+                target.path, target.agent, wanted, was, indent, read_only
+            )
     return result
 
 
 def notes(site: Site, changed: Collection[Path]) -> list[str]:
     """What the user must know once these files have been written."""
     lines = []
-    for target in (one for one in targets(site) if one.is_chosen and one.path in changed):
+    for target in targets(site):
+        if not target.is_chosen or target.path not in changed:
+            continue
         file = settings.load(target.path, target.agent)
         present = settings.wired(file.value)
         lines += [target.agent.after_change] if present else []

@@ -180,7 +180,7 @@ def _questions_in(path: Path) -> dict[str, dict[str, Any]]:
 
     Loader.add_constructor("!include", lambda loader, node: None)
     try:
-        parts = list(yaml.load_all(documents.read_text(path) or "", Loader))
+        parts = list(yaml.load_all(documents.read_text(path), Loader))
     except yaml.YAMLError as error:
         raise HookgenError(f"The template's copier.yml is not YAML ({error}).") from None
     return {

@@ -24,7 +24,7 @@ def main(code: str, folder: str, module: str, project: str, trust: str) -> objec
     event.config = config.layered(config.defaults(folder, []), folder, event.project, [])
     # An older installation lacks the newer options.
     for name, section in config.read(f"{code}/config.schema.json").get("properties", {}).items():
-        if "properties" in section and hasattr(config, "completed"):
+        if "properties" in section:
             config.completed(code, name, event.config.setdefault(name, {}))
     if trust != "trusted":
         sys.addaudithook(partial(_vet, trust))

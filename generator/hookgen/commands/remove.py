@@ -16,7 +16,7 @@ def command(
     scope: options.WhichScope = None,
     trust_template: options.TrustTemplate = False,
 ) -> None:
-    """Remove recipes, with their files and their wiring."""
+    """Remove recipes, with their files and their hook settings."""
     target, prompts = installation.one(Path.cwd(), scope), Prompts(silent=yes or not has_terminal())
     selection = Selection.of(target, prompts, trusted=trust_template, dry_run=dry_run)
     named = selection.names(recipes)

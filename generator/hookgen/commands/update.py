@@ -1,6 +1,8 @@
-"""hookgen update: brings the newest recipes, and rewires."""
+"""hookgen update: brings the newest recipes, and updates the hook settings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -51,14 +53,16 @@ def command(
     scope: options.WhichScope = None,
     trust_template: options.TrustTemplate = False,
 ) -> None:
-    """Bring the newest recipes, and rewire the settings."""
+    """Bring the newest recipes, and update the hook settings."""
     for target in installation.nearest(Path.cwd(), scope):
+        request = Request(not (yes or force), dry_run, check, force, trust_template)
         if isinstance(target, Thin):
+            _apply(partial(_settings_plan, target), request)
             ui.say(f"The hooks are the plugin {target.plugin_id}, which Claude Code updates. Run:")
             ui.command(f"claude plugin marketplace update {target.plugin_id.partition('@')[2]}")
             ui.command(f"claude plugin update {target.plugin_id}")
         else:
-            _update(target, Request(not (yes or force), dry_run, check, force, trust_template))
+            _update(target, request)
 
 
 def _update(target: Installation, request: Request) -> None:
@@ -79,20 +83,11 @@ def _update(target: Installation, request: Request) -> None:
         ui.say(f"{name} is up to date ({version}).")
         report.aftermath(carry_out(make) if request.writes else plan)
     else:
-        if request.dry_run:
-            report.preview(plan, generated_too=True)
-        else:
-            ui.say(f"{name}: {version} to {template.catalogue.version} ({template.commit})", "bold")
-            report.summary(plan)
-        if request.check:
-            raise HookgenError("The hooks or their wiring are out of date. Run: hookgen update")
-        if request.writes:
-            _confirm(request)
-            report.aftermath(carry_out(make))
-            ui.say("Updated.")
+        ui.say(f"{name}: {version} to {template.catalogue.version} ({template.commit})", "bold")
+        _apply(make, request)
     if not_offered and not request.check:
         ui.heading("New recipes, not added")
-        ui.table((one, template.catalogue.recipes[one].summary) for one in not_offered)
+        ui.table((new, template.catalogue.recipes[new].summary) for new in not_offered)
         ui.say(f"To add them, run: hookgen add {' '.join(not_offered)}")
         ui.say(f"To decline them, run: hookgen remove {' '.join(not_offered)}")
 
@@ -142,8 +137,27 @@ def _with_new_recipes(
     return interview.follow_ups(again=False), []
 
 
-def _confirm(request: Request) -> None:
+def _settings_plan(target: Thin) -> Plan:
+    plan = Plan(target, {})
+    plan.wire(target, target.stored(), {})
+    return plan
+
+
+def _apply(make: Callable[[], Plan], request: Request) -> None:
+    plan = make()
+    if not plan.changes.items:
+        return
+    if request.dry_run:
+        report.preview(plan, generated_too=True)
+    else:
+        report.summary(plan)
+    if request.check:
+        raise HookgenError("The hooks or their settings are out of date. Run: hookgen update")
+    if request.dry_run:
+        return
     if request.confirm:
         need_terminal()
         if not request.prompts.confirm("Apply these changes?"):
             raise HookgenError("Nothing was written.")
+    report.aftermath(carry_out(make))
+    ui.say("Updated.")

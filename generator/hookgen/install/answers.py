@@ -12,6 +12,7 @@ from recipes._runtime.text import has_conflict_markers
 FORMAT = 1
 MAX_INDENT = 100
 _NAMES = list_of(TEXT)
+_NO_CONTENT = {"type": "string", "pattern": r"^[\s\ufeff{}]*$"}
 _PATH = {
     "type": "string",
     "pattern": r"^(?![/\\]|\w:)(?!(.*[/\\])?\.\.([/\\]|$))[^\x00-\x1f]+$",
@@ -48,13 +49,13 @@ SCHEMA = object_with(
         source={**mapping_of(TEXT), "minProperties": 2},
         recipes=_NAMES,
         answers=OBJECT,
-        before=object_with(keys=_NAMES, file={"type": "string", "pattern": r"^[\s\ufeff{}]*$"}),
+        before=object_with(keys=_NAMES, file=_NO_CONTENT, empty=mapping_of(_NO_CONTENT)),
     ),
 )
 
 
 def read(file: Path) -> Answers:
-    return parse(documents.read_text(file) or "", file)
+    return parse(documents.read_text(file), file)
 
 
 def parse(text: str, file: Path) -> Answers:

@@ -96,8 +96,7 @@ def _answered_in(root: Path) -> list[Installation]:
     found = []
     for file in filter(Path.is_file, sorted(root.glob(".copier-answers*.yml"))):
         # Searched as text, because another template's answers need not parse.
-        text = (documents.read_bytes(file) or b"").decode("utf-8-sig", "replace")
-        text = "\n".join(text.splitlines())
+        text = documents.skim(file)
         if not re.search(r"(?m)^hookgen_format:", text):
             continue
         scope = re.findall(r"(?m)^scope:\W*(\w+)", text)

@@ -13,16 +13,11 @@ def exclusions(root: Path) -> Iterator[str]:
     table = yaml.safe_load(Path(__file__).with_suffix(".yml").read_bytes())
     for row in table:
         for file in sorted(filter(Path.is_file, root.glob(row["file"])))[:1]:
-            text, where = _text(file), row.get("where", file.name)
+            text, where = documents.skim(file), row.get("where", file.name)
             applies = re.search(row["has"], text) and not re.search(row.get("unless", "(?!)"), text)
-            is_done = (root / where).is_file() and ".claude" in where + _text(root / where)
+            is_done = (root / where).is_file() and ".claude" in where + documents.skim(root / where)
             if applies and not is_done:
                 yield (
                     f"{row['tool']} would pick up .claude/hookgen/. "
                     f"To keep it out, add to {where}: {row['add']}"
                 )
-
-
-def _text(file: Path) -> str:
-    with file.open(encoding="utf-8", errors="replace") as source:
-        return source.read(documents.MAX_BYTES)

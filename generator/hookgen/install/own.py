@@ -44,7 +44,7 @@ def packed(recipe: Recipe, check: Callable[[Path], None]) -> dict[str, Any]:
         hidden = any(part.startswith((".", "__pycache__", "test_")) for part in name.parts)
         if path.is_file() and not hidden:
             check(path)
-            sources[name.as_posix()] = (documents.read_text(path) or "").replace("\r\n", "\n")
+            sources[name.as_posix()] = documents.read_text(path).replace("\r\n", "\n")
     return {
         "name": recipe.name,
         "summary": recipe.summary,

@@ -108,8 +108,7 @@ def _join_repeated_keys(result: Plan, path: Path) -> None:
     # A file that is missing or does not parse is left to the wiring, which says what is wrong.
     with suppress(ValueError):
         text = (result.changes.read(path) or b"").decode()
-        plain = without_comments(text).removeprefix(documents.BOM)
-        value = json.loads(plain, object_pairs_hook=joined)
+        value = json.loads(without_comments(text).encode(), object_pairs_hook=joined)
         if isinstance(value, dict) and (new := style.rewritten(text, value)) != text:
             result.overwrite(path, new)
 

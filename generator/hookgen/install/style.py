@@ -7,7 +7,7 @@ from typing import Any
 
 import editorconfig
 
-from hookgen import BUNDLE
+from hookgen import BUNDLE, documents
 from hookgen.bundle.catalogue import Answers
 from hookgen.install.answers import MAX_INDENT
 from recipes._runtime.jsontext import JsonText
@@ -35,7 +35,7 @@ def detect(root: Path) -> dict[str, Any]:
     for patterns, defaults in _TOOLS:
         if files := [file for pattern in patterns for file in root.glob(pattern) if file.is_file()]:
             found |= defaults
-            text = files[0].read_text(encoding="utf-8", errors="replace")
+            text = documents.skim(files[0])
             break
     values = _editorconfig(root)
     # A section for JSON, where the tool has one, outranks the general settings.

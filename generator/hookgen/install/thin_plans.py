@@ -79,7 +79,8 @@ def vendoring(thin: Thin, project: Installation, template: Template, answers: An
     """What it takes to put a generated folder in the plugin's place."""
     before = thin.answers()
     result = lifecycle.plan(project, template, answers)
-    _edit_settings(result, thin, lambda text: enabling.disabled(text, before["marketplace"]))
+    plugin = before["marketplace"]
+    _edit_settings(result, thin, lambda text: enabling.disabled(text, plugin, keep_hooks=True))
     config = documents.read_json(thin.config_file)
     for answer, (recipe, option) in Catalogue.bundled().options_by_answer.items():
         if answer in answers and isinstance(config.get(recipe), dict):
@@ -120,7 +121,7 @@ def _require_possible(answers: Answers, leaving: Installation | None) -> None:
     for name in Catalogue.bundled().questions.keys() - Catalogue.bundled().options_by_answer.keys():
         if answers.get(name, _default(name, {})) != _default(name, {}):
             raise HookgenError(
-                f"The answer {name} changes the wiring, which is the plugin's. "
+                f"{name} cannot be set here, because this project's hooks come from a plugin. "
                 f"Nothing was written. {_WAYS_OUT}"
             )
 
@@ -174,7 +175,7 @@ def _put_config(result: Plan, thin: Thin, config: dict[str, Any], *, whole: bool
     result.changes.put(thin.config_file, text)
 
 
-def _enabled(text: str | None, answers: Answers, stored: Answers) -> str:
+def _enabled(text: str | None, answers: Answers, stored: Answers) -> str | None:
     """Also completes the answer `marketplace` with what the settings held before."""
     new, old = answers["marketplace"], stored.get("marketplace")
     if old and all(old[key] == new[key] for key in ("name", "plugin", "source")):

@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 TITLE = "Claude Code"
-# How a handler of hookgen's begins, and what one that version 0.1.0 wrote has among its `args`.
+# How a handler of hookgen's begins.
 SHELL_FORM_MARK = ": hookgen; "
-EXEC_FORM_MARK = "from recipes._runtime.main import"
 # Each shell tool with its language, and each file tool with what it does.
 SHELL_TOOLS = {"Bash": "bash", "Monitor": "bash", "PowerShell": "powershell"}
 FILE_TOOLS = {"Read": "read", "Write": "write", "Edit": "edit", "NotebookEdit": "edit"}
@@ -79,8 +78,7 @@ def started_in() -> str:
 
 def starts_hookgen(handlers: object) -> bool:
     """Whether a handler, or any in a part of the settings, starts hookgen's recipes."""
-    text = json.dumps(handlers)
-    return f'"{SHELL_FORM_MARK}' in text or EXEC_FORM_MARK in text
+    return f'"{SHELL_FORM_MARK}' in json.dumps(handlers)
 
 
 def translate(event: str, payload: Any) -> tuple[Any, list[File]] | None:

@@ -9,8 +9,7 @@ THEIRS = {"type": "command", "command": "echo 🎉"}
 
 
 def ours(timeout=10):
-    launcher = "from recipes._runtime.main import main; main()"
-    return {"type": "command", "command": "python3", "args": ["-c", launcher], "timeout": timeout}
+    return {"type": "command", "command": ": hookgen; true", "timeout": timeout}
 
 
 WANTED = {"PreToolUse": [{"matcher": "Bash", "hooks": [ours()]}], "Stop": [{"hooks": [ours()]}]}
@@ -24,6 +23,8 @@ SAVED = {
     "open braces": "{\n}\n",
     "empty hooks": '{\n  "hooks": {}\n}\n',
     "empty event": '{"hooks": {"Stop": [ ]}}',
+    "empty sandbox": '{"sandbox": {"filesystem": { }}}',
+    "their paths": '{"sandbox": {"enabled": true, "filesystem": {"denyWrite": ["./db"]}}}',
     "one line": json.dumps(FULL),
     "tabs": json.dumps(FULL, indent="\t", ensure_ascii=False),
     "windows": "\ufeff" + json.dumps(FULL, indent=4).replace("\n", "\r\n") + "\r\n",
@@ -32,7 +33,9 @@ SAVED = {
 
 
 def wire(text, wanted=WANTED, before=None):
-    return settings.rewired(text, wanted, before or {}, "  ")
+    return settings.rewired(
+        text, wanted, before or {}, "  ", settings.SHARED_PATHS if wanted else ()
+    )
 
 
 @pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
@@ -40,6 +43,8 @@ def test_wiring_is_idempotent_and_can_be_undone_to_the_byte(text):
     before = settings.skeleton(text)
     wired = wire(text, before=before)
     assert settings.wired(json.loads(wired.removeprefix("\ufeff"))) == WANTED
+    denied = json.loads(wired.removeprefix("\ufeff"))["sandbox"]["filesystem"]["denyWrite"]
+    assert denied[-2:] == ["./.claude/hookgen", "./.claude/hookgen.json"]
     assert wire(wired, before=before) == wired
     assert wire(wired, {}, before) == text
 
@@ -54,7 +59,7 @@ def test_new_lines_follow_the_files_own_style():
 
 def test_the_users_keys_and_hooks_keep_their_order():
     result = json.loads(wire(SAVED["tabs"]))
-    assert list(result) == ["model", "hooks", "env"]
+    assert list(result) == ["model", "hooks", "env", "sandbox"]
     assert result["hooks"]["Stop"] == [{"hooks": [THEIRS]}, {"hooks": [ours()]}]
 
 

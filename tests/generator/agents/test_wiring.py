@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -95,9 +94,11 @@ def test_a_package_that_links_to_the_roots_settings_is_left_alone(project, insta
 
 
 def test_gemini_gets_its_own_names_and_milliseconds(project, installed):
+    installed.hooks_file["hooks"]["PreToolUse"][0]["matcher"] = "Edit|Write"
     installed.wire(agents=["gemini"])
     hooks = project.json(GEMINI)["hooks"]
-    assert hooks["AfterTool"][0]["matcher"] == "write_file|replace"
+    assert hooks["BeforeTool"][0]["matcher"] == "write_file|replace"
+    assert "matcher" not in hooks["AfterTool"][0], "a pattern cannot be translated"
     assert hooks["AfterAgent"][0]["hooks"][0]["timeout"] == 600_000
     assert "matcher" not in hooks["SessionStart"][0]
     assert not (project.root / CLAUDE).exists()
@@ -194,8 +195,7 @@ def test_a_handler_reads_back_as_what_it_starts(folder, own, strict):
     launch = Launch(
         f"${{CLAUDE_PROJECT_DIR}}/{folder}", "PreToolUse", own=tuple(own), strict=strict
     )
-    old = replace(launch, strict=False, exec_form=("py", "from recipes._runtime.main import main"))
-    assert [launcher.parse(one.fields()) for one in (launch, old)] == [launch, old]
+    assert launcher.parse(launch.fields()) == launch
 
 
 def test_a_users_own_launch_script_is_not_ours():

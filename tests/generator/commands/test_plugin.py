@@ -26,7 +26,7 @@ def test_the_version_follows_the_content_by_either_update(project, upstream):
     project.hookgen("update", "--yes")
 
     assert project.snapshot() == by_copier
-    assert "version two" in project.read(f"plugins/team/{REINJECT}")
+    assert "version two" in project.bundled(REINJECT, "plugins/team")
     assert version(project) != first
 
 

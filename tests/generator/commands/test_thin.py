@@ -70,10 +70,9 @@ def test_the_source_is_a_path_a_url_or_a_github_name(project, typed, url, source
     if url:
         serve(project, folder, url)
     project.hookgen("init", "--yes", "--marketplace", typed, "--plugin", "team")
-    assert project.json(SETTINGS) == {
-        "extraKnownMarketplaces": {"acme": {"source": source}},
-        "enabledPlugins": {"team@acme": True},
-    }
+    assert project.json(SETTINGS)["extraKnownMarketplaces"] == {"acme": {"source": source}}
+    assert project.json(SETTINGS)["enabledPlugins"] == {"team@acme": True}
+    assert "token" not in project.read(SETTINGS)
     assert installed(project) == {"gate", "guard"}
     assert "guard" not in project.json(CONFIG)
     project.hookgen("init", "--yes", "--data", "guard_level=standard")
@@ -93,7 +92,7 @@ def test_a_source_that_cannot_be_reached_is_taken_on_trust(project):
         (["--marketplace", "."], "is not a marketplace"),
         (["--marketplace", ROOT, "--plugin", "hookgn"], "Did you mean hookgen?"),
         (["--marketplace", ROOT, "--recipes", "secrets"], "does not have secrets"),
-        (["--marketplace", ROOT, "--data", "gate_commit=true"], "gate_commit changes the wiring"),
+        (["--marketplace", ROOT, "--data", "gate_commit=true"], "gate_commit cannot be set here"),
         (["--marketplace", ROOT, "--agents", "codex"], "its own wiring"),
         (["--marketplace", ROOT, "--scope", "user"], "another scope"),
         (["--plugin", "team"], "needs --marketplace"),
@@ -125,6 +124,7 @@ def test_every_verb_works_or_says_why_not(project):
     [
         None,
         "{ }\n",
+        '{"hooks": { }, "sandbox": {"filesystem": {"denyWrite": []}}}',
         '\ufeff{\r\n\t"enabledPlugins": {},\r\n\t"model": "x"\r\n}'.encode("utf-16-le"),
         '{"enabledPlugins": {"other@shop": true, "hookgen@hookgen": true}}',
     ],

@@ -30,7 +30,8 @@ def test_a_personal_file_stays_hidden_from_git_in_the_files_own_line_ends(projec
     project.write({".claude/.gitignore": "mine\r\n"}).hookgen("init", "--yes", *SMALL)
     project.configure("hookgen.local.json").hookgen("uninstall", "--yes")
     assert project.snapshot()[".claude/.gitignore"] == (
-        b"mine\r\n\r\n# hookgen\r\nhookgen.local.json\r\n# end of hookgen\r\n"
+        b"mine\r\n\r\n# hookgen\r\nhookgen.local.json\r\n"
+        b"!/skills/hookgen/SKILL.md\r\n# end of hookgen\r\n"
     )
 
 

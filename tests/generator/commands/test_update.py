@@ -38,9 +38,9 @@ def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstrea
 
     # Plain copier leaves the settings alone, and everything says how to rewire them.
     assert "hookgen update" in copier(project, "update", "--defaults").stderr
-    assert "hookgen doctor --fix" in project.fire("SessionStart", source="startup").message
+    assert "hookgen update" in project.fire("SessionStart", source="startup").message
     assert project.hookgen("update", "--check", check=False).returncode == 1
-    project.hookgen("doctor", "--fix")
+    project.hookgen("update", "--yes")
     by_copier = project.snapshot()
     project.git("reset", "--hard")
     assert not runs_version_two(project)

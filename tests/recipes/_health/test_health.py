@@ -43,12 +43,16 @@ def test_a_change_to_what_an_own_recipe_asks_for_is_told_until_it_is_wired(proje
 
     reworded = MANIFEST.replace("Mine.", "Ours.").replace("events:", "events:  # Why.\n")
     assert told(project.write({FILE: "\ufeff" + reworded.replace("\n", "\r\n")})) == ""
+    project.session = "second"
     assert "doctor --fix" in told(project.write({FILE: MANIFEST.replace("Bash", "Write")}))
     (project.root / FILE).unlink()
+    project.session = "third"
     assert "doctor --fix" in told(project)
 
 
 def test_a_handler_that_an_update_needs_and_the_settings_lack_is_told(project):
     settings = project.install("guard").json(".claude/settings.json")
     del settings["hooks"]["PreToolUse"]
-    assert "PreToolUse hook" in told(project.write({".claude/settings.json": settings}))
+    message = told(project.write({".claude/settings.json": settings}))
+    assert "PreToolUse hook" in message and message.endswith("Run: hookgen update")
+    assert told(project) == ""

@@ -11,15 +11,12 @@ from tests.support.formatting import script
 from tests.support.project import HOOK_PYTHON
 from tests.support.tools import need
 
-SECRET_WRITE = {"tool_name": "Write", "tool_input": {"file_path": ".env", "content": "A=1"}}
+REFUSED = {"tool_name": "Bash", "tool_input": {"command": "rm -rf ~"}}
 FOLDER = ".claude/hookgen"
-OLD_LAUNCHER = (
-    "import sys; sys.path.append(sys.argv[1]); from recipes._runtime.main import main; main()"
-)
 
 
 def guarded(project, **options):
-    return project.fire("PreToolUse", **SECRET_WRITE, **options)
+    return project.fire("PreToolUse", **REFUSED, **options)
 
 
 def without_python(project):
@@ -32,7 +29,7 @@ def without_python(project):
 def in_shell(project, shell, file=".claude/settings.json", **env):
     line = project.json(file)["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     handler = {"command": shell[0], "args": [*shell[1:], "-c", line]}
-    stdin = json.dumps(project.payload("PreToolUse", **SECRET_WRITE)).encode()
+    stdin = json.dumps(project.payload("PreToolUse", **REFUSED)).encode()
     env = {**project.env, "CLAUDE_PROJECT_DIR": str(project.root), **env}
     return hooks.start(handler, stdin, project.root, env)
 
@@ -51,13 +48,16 @@ def test_each_shell_starts_the_hooks_in_any_folder_and_survives_a_damaged_script
 
 
 @pytest.mark.ci_only
-def test_powershell_says_that_the_hooks_cannot_start_and_blocks_nothing(project):
+@pytest.mark.parametrize(("level", "decision"), [("standard", ""), ("strict", "deny")])
+def test_powershell_names_the_missing_shell_and_blocks_only_when_strict(project, level, decision):
     quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
     shell = [need("pwsh"), "-NoProfile", "-NonInteractive"]
-    project.install("guard").env.update(quiet, DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="1")
+    project.install("guard", guard_level=level)
+    project.env.update(quiet, DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="1")
     for file in (".claude/settings.json", f"{FOLDER}/hooks/hooks.json"):
         answer = in_shell(project, shell, file)
-        assert (answer.status, "cannot start" in answer.message) == (0, True)
+        assert (answer.status, answer.decision) == (0, decision)
+        assert "Install Git for Windows" in answer.message + answer.reason
 
 
 @pytest.mark.parametrize("name", ["python", "py"])
@@ -155,14 +155,16 @@ def test_input_past_the_limit_is_refused_within_little_memory(project):
     assert answer("Write", file_path="data.txt", content="some text\n" * 1_000_000).silent
 
 
-def test_the_handlers_of_the_first_version_work_and_are_not_called_stale(project):
-    settings = project.install("guard").json(".claude/settings.json")
-    for groups in settings["hooks"].values():
-        exec_form = ("python3", "-I", "-S", "-c", OLD_LAUNCHER)
-        groups[0]["hooks"] = [hooks.changed(groups[0]["hooks"][0], exec_form=exec_form)]
-    project.write({".claude/settings.json": settings})
-    assert guarded(project).decision == "deny"
-    assert project.fire("SessionStart", source="startup").silent
+@pytest.mark.parametrize("level", ["standard", "strict"])
+def test_with_no_project_variable_the_working_folder_serves(project, level):
+    settings = project.install("guard", guard_level=level).json(".claude/settings.json")
+    handler = settings["hooks"]["PreToolUse"][0]["hooks"][0]
+
+    def answer(command):
+        payload = project.payload("PreToolUse", tool_name="Bash", tool_input={"command": command})
+        return hooks.start(handler, json.dumps(payload).encode(), project.root, project.env)
+
+    assert (answer("ls").silent, answer("rm -rf ~").decision) == (True, "deny")
 
 
 def test_a_package_starts_the_roots_installation_with_its_configuration(project):

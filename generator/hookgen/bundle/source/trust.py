@@ -44,7 +44,7 @@ def _key(url: str) -> str:
 
 
 def _remembered() -> list[str]:
-    return (documents.read_text(_file()) or "").splitlines()
+    return documents.read_text(_file()).splitlines()
 
 
 def _file() -> Path:
