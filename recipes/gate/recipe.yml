@@ -20,6 +20,7 @@ files:
   - judge.py
   - overview.py
   - retries.py
+  - services.py
   - stop.py
   - usual.py
   - weakened.py

@@ -6,15 +6,25 @@ import json
 
 from recipes._checks.check import Check
 from recipes._runtime import Event, Json, config, data
+from recipes.gate import services
+
+_TESTS = 3
 
 
 def checks(event: Event) -> Json:
-    """Those that the project shows it has, each watching its language's files."""
+    """Return those that the project shows it has. Tests that may reach a service are withheld."""
     found: Json = {}
     for name, entry in known(event).items():
         check = Check(name, entry, event.project)
         if entry.get("unless") not in found and not check.dormancy():
             found[name] = {**entry, "run": _command(check, entry.get("forms", []))}
+    tests = [name for name, entry in found.items() if entry["cost"] == _TESTS]
+    if tests and (sign := services.sign(event.project)):
+        for name in tests:
+            found[name]["withheld"] = (
+                f"{sign}, so it could change real data. "
+                f"If it is safe, set gate.checks.{name}.run in .claude/hookgen.json."
+            )
     return found
 
 
@@ -25,9 +35,10 @@ def known(event: Event) -> Json:
         others = [*language.get("also", ()), *language.get("markers", ())]
         for name, entry in language.get("checks", {}).items():
             check = found.setdefault(name, {"paths": [], **entry})
-            if "paths" not in entry:
-                check["paths"] += language["files"]
-            check["settings"] = check.get("settings", []) + others
+            # Tests get no patterns, so that any change but prose triggers them.
+            if entry["cost"] < _TESTS:
+                check["paths"] = entry.get("paths") or check["paths"] + language["files"]
+                check["settings"] = check.get("settings", []) + others
     completed: Json = config.completed(event.folder, "gate", {"checks": found})["checks"]
     return completed
 

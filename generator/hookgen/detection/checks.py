@@ -1,133 +1,116 @@
-"""Proposes the gate's checks: each package's entry points, then the tools that those leave out."""
+"""Proposes the gate's checks: those of the project's CI, or else its tasks and its tools."""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hookgen.detection import commit_hooks, entry_points, fitness, tools
-from hookgen.detection.entry_points import EntryPoint
-from hookgen.detection.knowledge import Entry
+from hookgen.detection import ci, commit_hooks, entry_points, fitness, tools
+from hookgen.detection.choice import PassedOver
+from hookgen.detection.fitness import LINT, TESTS
 from hookgen.detection.links import Links
 from hookgen.detection.packages import Package
-from hookgen.detection.proposal import LINT, Proposal, anchored, full_name
+from hookgen.detection.proposal import Proposal, anchored
 from hookgen.detection.runners import TaskFiles
 from hookgen.detection.tree import Tree, parents
+from recipes.gate import services
 
 # More than this would bury the configuration file. The ones nearest the root are kept.
 MAX_PACKAGES = 30
-# golangci-lint shows three of a kind, unless told otherwise.
-_STOPS_EARLY = r"\s(?:-failfast|--fail-fast|--bail)\b|golangci-lint run(?!.*--max-same-issues)"
 
 
 def propose(tree: Tree, packages: list[Package], notes: list[str]) -> list[Proposal]:
     """What is passed over, and why, adds to `notes`."""
     links = Links(tree, packages)
     files = TaskFiles(tree, packages, links.used)
-    found: list[Proposal] = []
-    covered: set[tuple[Package, int]] = set()
+    passed_over: list[PassedOver] = []
+    found = ci.find(files, packages, passed_over, notes)
+    hooks = commit_hooks.find(tree, packages[0].language, notes) if packages else []
+    # What CI or pre-commit runs in a way that a check cannot. The table has another way.
+    wanted = "\n".join(line for step in passed_over for line in step.lines)
+    wanted += "" if hooks else tree.text(commit_hooks.FILE).replace("-check", " check")
     with_checks = 0
     for package in sorted(packages, key=lambda package: len(parents(package.folder))):
-        said: list[str] = []
-        entries = entry_points.find(tree, files, package, said)
-        costs = [one.proposal.cost for one in entries if one.covers_members]
-        members = [one for one in packages if _is_member(one, package)] if costs else []
-        proposals = [_watching(one, members) for one in entries]
-        proposals += _beside(tree, package, entries, said)
-        proposals = [one for one in proposals if (package, one.cost) not in covered]
-        covered |= {(member, cost) for member in members for cost in costs}
-        notes += said if not package.folder else []
-        # Another package's change can break types and tests here, but not lint.
-        uses = links.used_by(package) if proposals else ()
-        proposals = [replace(one, uses=uses) if one.cost > LINT else one for one in proposals]
-        found += sorted(proposals, key=lambda one: one.cost)
-        with_checks += bool(proposals)
+        own = _of_package(files, package, found, wanted, [] if package.folder else passed_over)
+        found += sorted(own, key=lambda proposal: proposal.cost)
+        with_checks += bool(own)
         if with_checks == MAX_PACKAGES:
             break
-    found = [replace(one, apart=_covered_below(one, found)) for one in found]
+    found = [_completed(tree, links, packages, proposal, found) for proposal in found]
+    running = {checker.name for proposal in found for checker in proposal.checkers}
+    notes += [step.note for step in passed_over if not step.tools or not step.tools <= running]
     notes += [*files.problems, *_generators(tree)]
-    return found + (commit_hooks.find(tree, packages[0].language, notes) if packages else [])
+    return found + hooks
 
 
-def _is_member(member: Package, top: Package) -> bool:
-    """A package below with a lock file of its own is not in the workspace."""
-    same_build = (member.language, member.manager_file) == (top.language, top.manager_file)
-    is_bare = member.language == top.language and member.manager_file == member.file
-    return (same_build or is_bare) and top.folder in parents(member.folder)[1:]
+def _of_package(
+    files: TaskFiles, package: Package, earlier: list[Proposal], wanted: str, said: list[PassedOver]
+) -> list[Proposal]:
+    """Return the package's tasks and tools, less those that an earlier proposal stands for."""
+    above = [proposal for proposal in earlier if _covers(proposal, package)]
+    covered = {cost for proposal in above for cost in proposal.costs_for(package.language)}
+    # Tests that CI runs in a subfolder are not run again from above.
+    below = [item for item in earlier if item.is_from_ci and package.folder in parents(item.folder)]
+    covered |= {TESTS for proposal in below if TESTS in proposal.costs_for(package.language)}
+    follows_ci = any(item.is_from_ci and item.costs_for(package.language) for item in above)
+    # A linter that CI does not run would send back work that the project accepts.
+    missing = ({TESTS} if follows_ci else set(fitness.COSTS.values())) - covered
+    has_ci = any(proposal.is_from_ci for proposal in above)
+    said = [] if has_ci else said
+    found = entry_points.find(files, package, said) if missing else []
+    found = [task for task in found if task.cost in missing]
+    if has_ci:
+        found = [task for task in found if task.checkers and task.costs_for(package.language)]
+    missing -= {task.cost for task in found if task.costs_for(package.language)}
+    running = "\n".join(line for proposal in above + found for line in proposal.lines)
+    language = files.tree.known.languages[package.language]
+    for tool in tools.find(files.tree, package, said):
+        sign, entry = tools.sign_in_commands(language, tool.name), language["checks"][tool.name]
+        # A Makefile beside CMake's files is seldom what runs the tests.
+        is_wanted = tool.cost in missing or entry.get("built") or re.search(sign, wanted)
+        if is_wanted and not re.search(sign, running):
+            found.append(tool)
+    return found
 
 
-def _watching(entry: EntryPoint, members: list[Package]) -> Proposal:
-    """A workspace's task runs on any change to a member."""
-    folders = dict.fromkeys(anchored(parents(one.folder)[-2]) for one in members)
-    more = tuple(folders) if entry.covers_members else ()
-    return replace(entry.proposal, watches=(*entry.proposal.watches, *more))
-
-
-def _beside(
-    tree: Tree, package: Package, entries: list[EntryPoint], notes: list[str]
-) -> Iterator[Proposal]:
-    """The package's tools that no entry point runs, and stand-ins for one that may not get to."""
-    language = tree.known.languages[package.language]
-    for tool in tools.find(tree, package, notes):
-        sign = tools.sign_in_commands(language, tool.name)
-        running = [one for one in entries if any(re.search(sign, line) for line in one.commands)]
-        alike = [
-            one
-            for one in entries
-            if one.proposal.cost == tool.cost and not _is_for_others(tree, language, one)
-        ]
-        entry = next(iter(running + alike), None)
-        if running and "{files}" not in tool.run:
-            tool = _as_run_there(running[0], tool, sign)
-        if not entry:
-            yield tool
-        elif running and not entry.covers_members and all(_hides(one, sign) for one in running):
-            backed = full_name(package.folder, entry.proposal.name)
-            yield replace(tool, keys=tool.keys | {"backs_up": backed})
-        elif entry.optional:
-            needs = tool.keys.get("needs", {}) | {"without": entry.optional}
-            yield replace(tool, keys=tool.keys | {"needs": needs})
-
-
-def _hides(entry: EntryPoint, sign: str) -> bool:
-    """A task stops at its first failure, so an old one would hide this tool's new one."""
-    first = next(line for line in entry.commands if re.search(f"{sign}|{fitness.CHECKER}", line))
-    return not re.search(sign, first) or bool(re.search(_STOPS_EARLY, first))
-
-
-def _as_run_there(entry: EntryPoint, tool: Proposal, sign: str) -> Proposal:
-    """The tool with the task's arguments, where they do not depend on the runner."""
-    plain = rf"(?:uv run (?:--[\w-]+ )*)?({sign}[\w ./=:,'\"()-]*)"
-    lines = [found[1] for line in entry.commands if (found := re.fullmatch(plain, line))]
-    moves = any(line.startswith("cd ") for line in entry.commands)
-    if len(lines) != 1 or moves or re.search(_STOPS_EARLY, lines[0]):
-        return tool
-    env = fitness.offline(lines)
-    run = re.split(sign, tool.run)[0] + lines[0]
-    return replace(tool, run=run, keys=tool.keys | ({"env": env} if env else {}))
-
-
-def _is_for_others(tree: Tree, language: Entry, entry: EntryPoint) -> bool:
-    """Whether a task runs only the tools of other languages."""
-    text = "\n".join(entry.commands)
-    titles = {
-        other["title"]
-        for other in tree.known.languages.values()
-        if any(re.search(tools.sign_in_commands(other, name), text) for name in other["checks"])
-    }
-    return bool(titles) and language["title"] not in titles
-
-
-def _covered_below(proposal: Proposal, everything: list[Proposal]) -> tuple[str, ...]:
-    alike = (
-        one.folder
-        for one in everything
-        if (one.language, one.cost) == (proposal.language, proposal.cost)
+def _covers(proposal: Proposal, package: Package) -> bool:
+    """Whether CI runs it at or above a package, or it runs a workspace that has the package."""
+    if proposal.folder not in parents(package.folder):
+        return False
+    has_own_lock = package.manager_file != package.file and package.manager_file.startswith(
+        f"{package.folder}/"
     )
-    return tuple(
-        dict.fromkeys(
-            one for one in alike if proposal.folder in parents(one)[1:] and one not in proposal.uses
-        )
+    return proposal.is_from_ci or (proposal.covers_members and not has_own_lock)
+
+
+def _completed(
+    tree: Tree, links: Links, packages: list[Package], proposal: Proposal, found: list[Proposal]
+) -> Proposal:
+    """Add what triggers a check, and whether it reaches a service."""
+    key = (proposal.language, proposal.folder)
+    package = next((item for item in packages if (item.language, item.folder) == key), None)
+    # Another package's change can break types and tests here, but not lint.
+    uses = links.used_by(package) if package and proposal.cost > LINT else ()
+    watches = [anchored(folder) for folder in uses]
+    if package and package.manager_file and not package.manager_file.startswith(package.folder):
+        watches.append(anchored(package.manager_file).rstrip("/"))
+    apart = [
+        other.folder
+        for other in found
+        if other.cost == proposal.cost
+        and proposal.folder in parents(other.folder)[1:]
+        and other.folder not in uses
+        and not (proposal.is_from_ci and proposal.costs_for(other.language))
+    ]
+    keys, caution = proposal.keys, proposal.caution
+    is_test = proposal.cost == TESTS or any(item.cost == TESTS for item in proposal.checkers)
+    has_prose_tests = is_test and tree.sign(proposal.folder, fitness.TABLE["tests_of_prose"])
+    if has_prose_tests or fitness.shows(fitness.TABLE["reads_prose"], "\n".join(proposal.lines)):
+        keys = keys | {"prose": True}
+    if is_test and not caution:
+        caution = services.sign(str(tree.root), proposal.folder, ask_ci=not proposal.is_from_ci)
+    return replace(
+        proposal, keys=keys, caution=caution, watches=(*watches,), apart=(*dict.fromkeys(apart),)
     )
 
 

@@ -10,25 +10,27 @@ from pathlib import Path
 import yaml
 
 from hookgen.detection import dependencies, fitness
-from hookgen.detection.proposal import LINT, Proposal
+from hookgen.detection.fitness import LINT, Fault
+from hookgen.detection.knowledge import Entry
+from hookgen.detection.proposal import Proposal
 from hookgen.detection.tree import Tree
 
-_FILE = ".pre-commit-config.yaml"
+FILE = ".pre-commit-config.yaml"
 # The languages of a local hook that need no environment to be built.
 _READY = ("system", "script", "unsupported", "unsupported_script", "pygrep", "fail")
 
 
 def find(tree: Tree, language: str, notes: list[str]) -> list[Proposal]:
-    if not tree.glob("", _FILE):
+    if not tree.glob("", FILE):
         return []
     try:
-        repos = yaml.safe_load(tree.text(_FILE))["repos"]
+        repos = yaml.safe_load(tree.text(FILE))["repos"]
         remote = {(one["repo"], str(one["rev"])) for one in repos if "rev" in one}
         hooks = [(one["repo"], hook) for one in repos for hook in one["hooks"]]
         local = [hook for repo, hook in hooks if repo == "local"]
         skipped = [str(hook["id"]) for repo, hook in hooks if _is_unfit(repo, hook)]
     except (yaml.YAMLError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        notes.append(f"{_FILE} cannot be read ({' '.join(str(error).split())}), so it is no check.")
+        notes.append(f"{FILE} cannot be read ({' '.join(str(error).split())}), so it is no check.")
         return []
     programs = [
         program
@@ -40,10 +42,14 @@ def find(tree: Tree, language: str, notes: list[str]) -> list[Proposal]:
             run = f"{program} run --files {{files}}"
             env = fitness.offline([str(hook.get("entry")) for hook in local])
             env |= {"SKIP": ",".join(skipped)} if skipped else {}
-            # A hook that mends a file fails, and passes the second time.
-            keys = {"fix": run, "whole": f"{program} run --all-files", "needs": {"tool": program}}
-            keys |= {"env": env} if env else {}
-            return [Proposal(language, "", program, run, LINT, _FILE, keys, ("*",), (_FILE,))]
+            # A hook that fixes a file fails, and passes the second time.
+            keys: Entry = {
+                "fix": run,
+                "whole": f"{program} run --all-files",
+                "needs": {"tool": program},
+            }
+            keys |= {"env": env, "prose": True}
+            return [Proposal(language, "", program, run, LINT, FILE, keys, ("*",))]
     if programs and len(skipped) < len(hooks):
         fetch = "prek prepare-hooks" if programs[0] == "prek" else "pre-commit install-hooks"
         notes.append(
@@ -53,13 +59,13 @@ def find(tree: Tree, language: str, notes: list[str]) -> list[Proposal]:
 
 
 def _is_unfit(repo: str, hook: dict[str, object]) -> bool:
-    """It judges the branch, not the files, or it would do more than look and mend."""
+    """Return True for a hook that tests the branch name, or does more than check and fix files."""
     if hook["id"] == "no-commit-to-branch" or "docker" in f"{hook['id']} {hook.get('language')}":
         return True
     if repo != "local":
         return False
-    fault = fitness.fault(str(hook.get("entry")))
-    return hook.get("language") not in _READY or fault not in ("", "rewrites files")
+    faults = set(fitness.faults(str(hook.get("entry"))))
+    return hook.get("language") not in _READY or bool(faults - {Fault.rewrites})
 
 
 def _fetched(program: str) -> set[tuple[str, str]]:

@@ -1,89 +1,82 @@
-"""Whether a command only looks and then ends, and what keeps it from downloading."""
+"""Answers questions about one command line, from the table in commands.yml."""
 
 import re
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
 
-CHECKER = (
-    r"\b(?:check|\w*lint|clippy|flake8|mypy|prettier|pyright|tsc|vet|pytest|jest|vitest|go test)\b"
-)
-_UNFIT = {
-    "does not end, or needs a person": r"""
-          --(?:watch(?:All)?|ui|open|interactive|inspect|pdb|looponfail)(?!\w|[= ]false)
-        | (?<![\w-])(?:watch|nodemon|ptw|onchange|chokidar|serve)(?![\w/.-])
-        | \btsc\b.*\s-w(?!\S) | \bvitest\s+dev | \bkarma\s+start(?!.*--single-run) | \bread\s+-[pr]
-    """,
-    "rewrites files": r"""
-          --(?:fix|write|apply|update|in-place|snapshot-update|inline-snapshot=(?:fix|create))
-            (?:Snapshot)?(?!\w|[= ]false|-dry-run)
-        | (?<!npm)\s-w(?!\S) | \b(?:jest|vitest|ava)\b.*\s-u\b
-        | \b(?:sed|perl|clang-format|yapf|autopep8)\b.*\s-p?i\b | \bcog\b.*\s-r\b
-        | (?<![\w/.-])(?:black|isort|ruff\s+format|(?:cargo(?:\s+\+\S+)?|deno|go|dprint|terraform
-            |tofu|golangci-lint|taplo)\s+fmt|(?:mix|dart|dotnet)\s+format|stylua|oxfmt|pyupgrade)
-            (?![\w/.-])(?!.*\s--?(?:check|diff|verify|output=none))
-        | \b(?:pint|rector|phpcbf|php-cs-fixer\s+fix)\b(?!.*--(?:test|dry-run))
-        | \brubocop\b.*\s(?:-[aAx]|--auto-?correct)\b | \b(?:go|buf|sqlc)\s+generate\b
-        | \bgit\s+(?:add|checkout|clean|commit|reset|restore|stash)\b
-        | \bgo\s+mod\s+tidy\b(?!.*-diff) | \b(?:pre-commit|prek|lefthook|lint-staged)\b
-    """,
-    "installs or downloads": r"""
-          (?<![\w/.-])(?:npx(?!\s+--no\b)|bunx|pnpx|dlx|uvx|pipx|curl|wget|sudo|tox|nox|hatch)(?![\w/.-])
-        | (?<![\w/-])(?:install(?![./-])|p?npm\s+c?i|uv\s+(?:sync|lock|tool|add))\b
-        | \bgo\s+(?:get|mod\s+download)\b | \bgo\s+run\s+\S+@ | \bcargo\s+(?:update|fetch)\b
-        | \buv\s+run\b.*\s--(?:with|isolated|python|script)\b | \buv\s+run\s+-p\b
-        | \b(?:mvn|gradle)w?\s(?!.*(?:--offline|-o\b))
-        | \bdotnet\s+(?:build|test|restore)(?!.*--no-)
-        | \bgit\s+(?:clone|fetch|pull|submodule)\b
-    """,
-    "needs a browser or a container": r"""
-        (?<![\w/.-])(?:docker|podman|playwright)(?![\w/.]) | \bcypress\s+(?:open|run)
-    """,
-    "deploys": r"""
-          (?<![\w/:.-])(?:deploy|publish|upload|kubectl|ssh|scp|rsync|aws|gcloud|vercel|netlify|codecov)
-            (?![\w/.-])
-        | \b(?:git|db)\s+push\b | \b(?:terraform|tofu|pulumi|helm)\s+(?:apply|destroy|up|upgrade)\b
-    """,
-    "skips what is committed": r"\bnx\s+affected\b | \s--(?:affected|changed|onlyChanged|since)\b",
-    "runs no tests": r"no\ test\ specified",
-}
-# Test runners that watch at a terminal, and the flag that ends them for sure.
-_WATCHERS = {
-    r"\bvitest\b(?![./-]|.*(?:\brun\b|--watch=false|--no-watch))": "--run",
-    r"\b(?:react-scripts|craco|react-app-rewired) test\b(?!.*--watchAll=false)": "--watchAll=false",
-    r"\bng test\b(?!.*(?:--watch=false|--no-watch))": "--watch=false",
-}
-# Programs that fetch what is missing before they start, unless told not to.
-_OFFLINE = {
-    r"\buv run\b|^poe ": {"UV_NO_SYNC": "1"},
-    r"(?:^|\s)(?:go|golangci-lint|gotestsum) ": {"GOPROXY": "off"},
-    r"\bcargo ": {"CARGO_NET_OFFLINE": "true"},
-    r"\bmise ": {"MISE_TASK_RUN_AUTO_INSTALL": "false"},
-    r"\bturbo ": {"TURBO_TELEMETRY_DISABLED": "1"},
-    r"\bnx ": {"NX_NO_CLOUD": "true"},
-}
+from hookgen import documents
+
+LINT, TYPES, TESTS = 1, 2, 3
+COSTS = {"lint": LINT, "types": TYPES, "tests": TESTS}
+TABLE = documents.read_yaml(Path(__file__).with_name("commands.yml"), documents.FAST_YAML)
 
 
-def fault(command: str) -> str:
-    """Why a check must not run this command, or an empty string."""
-    return next((why for why, sign in _UNFIT.items() if re.search(sign, command, re.VERBOSE)), "")
+class Fault(Enum):
+    """Why a command cannot be part of a check. The names are the keys of the table's `faults`."""
+
+    waits = "does not end, or needs a person"
+    installs = "installs or downloads"
+    rewrites = "rewrites files"
+    container = "needs a browser or a container"
+    database = "changes a database"
+    deploys = "deploys"
+    partial = "skips what is committed"
+    toolchain = "needs another toolchain, or is a benchmark"
+    empty = "runs no tests"
 
 
-def ignores_failure(script: str) -> bool:
-    """By make's `-` before a line, or by `|| true` after it."""
-    ignored = r"(?m)^(?:[ \t@]*-(?!-).*|.*\|\| *(?:true|:|exit 0) *$)"
-    return any(re.search(CHECKER, line) for line in re.findall(ignored, script))
+@dataclass(frozen=True)
+class Checker:
+    """`name` is the program and its verb. `language` is `any` for a tool such as prettier."""
+
+    name: str
+    language: str
+    cost: int
+
+
+def shows(expression: str, text: str) -> bool:
+    return bool(re.search(expression, text, re.VERBOSE | re.MULTILINE))
+
+
+def faults(command: str) -> list[Fault]:
+    return [Fault[name] for name, sign in TABLE["faults"].items() if shows(sign, command)]
+
+
+def without_launcher(command: str) -> str:
+    """Return `pytest -q` for `python -m pytest -q` or `coverage run -m pytest -q`."""
+    shorter = re.sub(TABLE["launcher"], "", command, flags=re.VERBOSE)
+    return command if shorter == command else without_launcher(shorter)
+
+
+def checker(command: str) -> Checker | None:
+    command = without_launcher(command)
+    for language, kinds in TABLE["checkers"].items():
+        for kind, sign in kinds.items():
+            found = re.match(rf"(?:{sign})(?!\S)(?!.*\s--(?:version|help)\b)", command, re.VERBOSE)
+            if found:
+                words = re.findall(r"[A-Za-z][\w.-]*", found[0])
+                return Checker(
+                    "-".join(dict.fromkeys([words[0], words[-1]])), language, COSTS[kind]
+                )
+    return None
+
+
+def cost_by_name(name: str) -> int:
+    """Return the kind of check that a task's or script's name promises, or 0."""
+    name = re.sub("[_:.]", "-", name)
+    for kind, sign in TABLE["names"].items():
+        if shows(rf"^(?:ci-)?(?:{sign})\b", name) and not shows(TABLE["other_jobs"], name):
+            return COSTS[kind]
+    return 0
 
 
 def flag(command: str) -> str:
-    """What makes a command run once and to its end, if it does not already."""
-    if re.search(r"^turbo\b(?!.*(?:--continue| -- ))", command):
-        return "--continue"
-    return next((flag for sign, flag in _WATCHERS.items() if re.search(sign, command)), "")
+    """Return the flag that makes a command run once and to its end, if it needs one."""
+    return next((flag for flag, sign in TABLE["watchers"].items() if shows(sign, command)), "")
 
 
 def offline(commands: list[str]) -> dict[str, str]:
-    """The variables to run these commands with."""
-    return {
-        name: value
-        for sign, variables in _OFFLINE.items()
-        if any(re.search(sign, command) for command in commands)
-        for name, value in variables.items()
-    }
+    """Return the variables that keep these commands from downloading."""
+    text = "\n".join(commands)
+    return dict(pair.split("=") for pair, sign in TABLE["offline"].items() if shows(sign, text))

@@ -1,4 +1,4 @@
-"""A template's tables in recipes/_languages, which its hooks read too. See docs/detection.md."""
+"""A template's tables in recipes/_languages, which its hooks read too. See docs/commands.md."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ class Knowledge:
     languages: dict[str, Entry]
     formatters: dict[str, Entry]
     places: Entry
-    # The keys that its gate knows in a check, and in a check's `needs`.
+    # The keys that its gate knows in a check.
     check_keys: frozenset[str]
 
     @classmethod
@@ -28,5 +28,4 @@ class Knowledge:
         keys = documents.read_yaml(template / "recipes" / "gate" / "recipe.yml")
         for step in ("options", "checks", "additionalProperties", "properties"):
             keys = keys.get(step, {})
-        needs = keys.get("needs", {}).get("properties", ())
-        return cls(languages, formatters, places, frozenset([*keys, *needs]))
+        return cls(languages, formatters, places, frozenset(keys))

@@ -9,12 +9,12 @@ from typing import Any
 from hookgen import BUNDLE
 from hookgen.detection import checks, formatters, packages, tools
 from hookgen.detection.knowledge import Knowledge
-from hookgen.detection.proposal import Proposal, as_options
+from hookgen.detection.proposal import Proposal, as_options, named
 from hookgen.detection.tree import Tree
 
 
 @dataclass(frozen=True)
-class Finding:
+class Evidence:
     """`kind` is language, package manager, formatter or check; `file` is what shows it."""
 
     kind: str
@@ -32,17 +32,23 @@ class Detection:
     known: Knowledge
     files: list[str]
     languages: list[str]
-    findings: list[Finding]
+    findings: list[Evidence]
     packages: list[str]
     proposals: list[Proposal]
     problems: list[str]
 
     def checks(self, languages: list[str]) -> dict[str, dict[str, Any]]:
         """`gate.checks` for these languages. One with no files yet gets its usual ones, dormant."""
-        found = [one for one in self.proposals if one.language in languages]
+        return as_options(self.known, self._named(languages))
+
+    def cautions(self, languages: list[str]) -> dict[str, str]:
+        """Return the names of the checks to offer unticked, each with the reason."""
+        return {name: item.caution for name, item in self._named(languages).items() if item.caution}
+
+    def _named(self, languages: list[str]) -> dict[str, Proposal]:
+        found = [proposal for proposal in self.proposals if proposal.language in ("", *languages)]
         absent = [language for language in languages if language not in self.languages]
-        found += [one for name in absent for one in tools.usual(self.known, name)]
-        return as_options(self.known, found)
+        return named(found + [check for name in absent for check in tools.usual(self.known, name)])
 
 
 def detect(root: Path, template: Path = BUNDLE) -> Detection:
@@ -52,14 +58,14 @@ def detect(root: Path, template: Path = BUNDLE) -> Detection:
     notes: list[str] = []
     proposals = checks.propose(tree, found, notes)
     findings = [
-        *(Finding("language", tree.known.languages[p.language]["title"], p.file) for p in found),
-        *(Finding("package manager", p.manager, p.manager_file) for p in found if p.manager),
-        *(Finding("formatter", name, file) for name, file in formatters.find(tree, found)),
-        *(Finding("check", one.run, one.file) for one in proposals),
+        *(Evidence("language", tree.known.languages[p.language]["title"], p.file) for p in found),
+        *(Evidence("package manager", p.manager, p.manager_file) for p in found if p.manager),
+        *(Evidence("formatter", name, file) for name, file in formatters.find(tree, found)),
+        *(Evidence("check", p.run, p.file) for p in proposals if not p.is_stand_in),
     ]
-    first: dict[tuple[str, ...], Finding] = {}
-    for one in findings:
-        first.setdefault((one.kind, one.value, one.file if one.kind == "check" else ""), one)
+    first: dict[tuple[str, ...], Evidence] = {}
+    for item in findings:
+        first.setdefault((item.kind, item.value, item.file if item.kind == "check" else ""), item)
     return Detection(
         known=tree.known,
         files=tree.files,

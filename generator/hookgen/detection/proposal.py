@@ -3,18 +3,19 @@
 import re
 from dataclasses import dataclass, field
 
+from hookgen.detection.fitness import Checker
 from hookgen.detection.knowledge import Entry, Knowledge
-
-LINT, TYPES, TESTS = 1, 2, 3
 
 
 @dataclass(frozen=True)
 class Proposal:
     """`file` is the evidence, and `keys` are the check's further keys in the configuration.
 
-    `takes` are the files that `{files}` may stand for, if not all of the language's. `watches` are
-    further patterns that call for it. `apart` are the subfolders that have such a check of their
-    own, and `uses` the folders of the packages that it depends on.
+    takes: the files that `{files}` may stand for, if not all of the language's.
+    watches: patterns outside its folder that trigger it. apart: subfolders that do not.
+    lines, checkers: the commands that it leads to, and the checking programs among them.
+    covers_members: it runs a whole workspace's scripts, each after the builds that it needs.
+    is_stand_in: it backs up the proposal before it. caution: why it is offered unticked.
     """
 
     language: str
@@ -27,52 +28,65 @@ class Proposal:
     takes: tuple[str, ...] = ()
     watches: tuple[str, ...] = ()
     apart: tuple[str, ...] = ()
-    uses: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()
+    checkers: tuple[Checker, ...] = ()
+    covers_members: bool = False
+    is_from_ci: bool = False
+    is_stand_in: bool = False
+    caution: str = ""
+
+    def costs_for(self, language: str) -> set[int]:
+        """Return the kinds of check that it runs on a language. A spell checker runs none."""
+        if not self.checkers:
+            return {self.cost}
+        # Gradle is listed under Java, and checks Kotlin too.
+        known = {language, "java"} if language == "kotlin" else {language}
+        return {checker.cost for checker in self.checkers if checker.language in known}
 
 
-def as_options(known: Knowledge, proposals: list[Proposal]) -> dict[str, Entry]:
-    """The value of `gate.checks`. Languages that share a command share its check."""
+def named(proposals: list[Proposal]) -> dict[str, Proposal]:
+    """Give each command a name of its own. Languages that share a command share its check."""
+    found: dict[str, Proposal] = {}
+    taken, is_repeat = set(), False
+    for proposal in proposals:
+        if not proposal.is_stand_in:
+            is_repeat = (proposal.folder, proposal.run) in taken
+            taken.add((proposal.folder, proposal.run))
+        if is_repeat:
+            continue
+        name = stem = re.sub("[/:]", "-", f"{proposal.folder}-{proposal.name}".lstrip("-"))
+        for number in range(2, len(found) + 2):
+            name = f"{stem}-{number}" if name in found else name
+        found[name] = proposal
+    return found
+
+
+def as_options(known: Knowledge, proposals: dict[str, Proposal]) -> dict[str, Entry]:
+    """Return the value of `gate.checks`."""
     checks: dict[str, Entry] = {}
-    names: dict[tuple[str, str], str] = {}
-    for one in proposals:
-        name = full_name(one.folder, one.name)
-        name = f"{name}-{one.language}" if name in checks else name
-        name = names.setdefault((one.folder, one.run), name)
-        check = checks.setdefault(name, {"run": one.run, "paths": [], "cost": one.cost, **one.keys})
-        for key, patterns in _patterns(known, one).items():
-            check[key] = list(dict.fromkeys(check.get(key, []) + patterns))
-        if one.folder:
-            check["cwd"] = one.folder
-        if one.file and "origin" in known.check_keys:
-            check["origin"] = one.file
-    # An installation may be pinned to a template whose gate knows fewer keys.
-    return {
-        name: check
-        for name, check in checks.items()
-        if known.check_keys >= {*check, *check.get("needs", ())}
-    }
-
-
-def full_name(folder: str, name: str) -> str:
-    return f"{folder}-{name}".lstrip("-").replace("/", "-").replace(":", "-")
+    for name, proposal in proposals.items():
+        check = {"run": proposal.run, **_patterns(known, proposal), "cost": proposal.cost}
+        check |= proposal.keys | {"cwd": proposal.folder, "origin": proposal.file}
+        if proposal.is_stand_in:
+            check["backs_up"] = next(reversed(checks))
+        # An installation may be pinned to a template whose gate knows fewer keys.
+        checks[name] = {key: check[key] for key in check if check[key] and key in known.check_keys}
+    return checks
 
 
 def anchored(folder: str) -> str:
     return "/" + re.sub(r"[\[*?]", r"\\\g<0>", folder) + "/"
 
 
-def _patterns(known: Knowledge, one: Proposal) -> dict[str, list[str]]:
-    """A package's whole folder. At the shared root, the language's files and the tests' data."""
-    language = known.languages[one.language]
-    settings = [*language.get("also", []), *language["markers"], *one.watches]
-    apart = [f"!{anchored(folder)}" for folder in one.apart]
-    if one.takes == ("*",):
-        return {"paths": ["*"], "settings": list(one.watches)}
-    if "{files}" in one.run:
-        within = f"{anchored(one.folder)}**/" if one.folder else ""
-        files = [within + pattern for pattern in one.takes or language["files"]]
-        return {"paths": files + apart, "settings": [within + name for name in settings] + apart}
-    if one.folder:
-        return {"paths": [*map(anchored, (one.folder, *one.uses)), *apart]}
-    data = known.places.get("test_data", []) if one.cost == TESTS else []
-    return {"paths": [*language["files"], *settings, *data, *apart]}
+def _patterns(known: Knowledge, proposal: Proposal) -> dict[str, list[str]]:
+    """Return what triggers a check: the files that it is given, or else its whole folder."""
+    folder = anchored(proposal.folder) if proposal.folder else ""
+    apart = [f"!{anchored(other)}" for other in proposal.apart]
+    if "{files}" not in proposal.run:
+        return {"paths": [folder, *proposal.watches, *apart] if folder else apart}
+    if proposal.takes == ("*",):
+        return {"paths": ["*"], "settings": [proposal.file]}
+    language, within = known.languages[proposal.language], folder and f"{folder}**/"
+    files = [within + pattern for pattern in proposal.takes or language["files"]]
+    settings = [within + name for name in (*language.get("also", ()), *language["markers"])]
+    return {"paths": files + apart, "settings": settings + apart}

@@ -1,112 +1,149 @@
-"""Follows a task to every command that it leads to."""
+"""Follows a statement into the tasks and shell scripts that it starts."""
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterator
 from fnmatch import filter as matching
 
-from hookgen.detection import fitness
+from hookgen.detection import fitness, statements, tox
 from hookgen.detection.runners import SCRIPTS, WORKSPACES, TaskFile, TaskFiles
+from hookgen.detection.statements import UNRESOLVED, Statement, inside
 from hookgen.detection.taskfiles import Task
+from recipes._shell.arguments import UNKNOWN
+from recipes._shell.calls import Invocation
 
-_WORKSPACE_TOOLS = r"\b(?:lerna|nx|turbo)\b"
-_FAN_OUT = re.compile(
-    _WORKSPACE_TOOLS
-    + r"|\b(?:workspaces?|cd)\b|\s(?:-[rFC]|-ws|--(?:recursive|filter|prefix|cwd|dir))\b"
-)
-_COMMENT = re.compile(r"(?m)(?:^|(?<=[\s@]))#.*")
-_PRINTED = re.compile(
-    r"""\$\(info .*|\b(?:echo|printf)(?: -\w)? +(?:"(?!Error: no test)[^"`$]*"|'[^']*')"""
-)
+_WORKSPACE_TOOL = r"(?:lerna|nx|turbo)\b"
+_FAN_OUT = rf"^{_WORKSPACE_TOOL}|\bworkspaces?\b|\s(?:-[rFw]|-ws|--(?:recursive|filter))\b"
+_FOLDER_OPTION = r"\s(?:-C|--(?:prefix|cwd|dir|directory))[= ](\S+)"
+_ARGUMENTS = r'"?\$(?:[@*]|\{[@*](?::?-((?:[^{}]|\{\w+\})*))?\})"?'
+_INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl"
 
 
-class Reach:
-    """`commands` do the work, and `calls` only start further tasks.
+def follow(files: TaskFiles, statement: Statement) -> Statement:
+    """Fill in the `parts` of a statement, and theirs."""
+    try:
+        _Reach(files).follow(statement)
+    except RecursionError:
+        statement.parts, statement.obstacles = [], ["it starts too long a chain of tasks"]
+    return statement
 
-    `located` are those of both whose folder is known, with that folder. `obstacles` are reasons
-    against the task that no single command shows. `scripts` are the shell scripts that it runs.
-    """
 
-    def __init__(self, files: TaskFiles, source: TaskFile, name: str) -> None:
-        self.commands: list[str] = []
-        self.calls: list[str] = []
-        self.located: list[tuple[str, str]] = []
-        self.obstacles: list[str] = []
-        self.scripts: list[str] = []
+class _Reach:
+    """Visits each task and script once, so that a cycle ends."""
+
+    def __init__(self, files: TaskFiles) -> None:
         self._files = files
+        self._tree = files.tree
         self._visited: set[tuple[str, str]] = set()
-        try:
-            self._visit(source, name)
-        except RecursionError:
-            self.obstacles.append("starts too long a chain of tasks")
+
+    def follow(self, statement: Statement) -> None:
+        for program in statement.programs:
+            folder, line = inside("", program.cwd), statements.line_of(program)
+            after = program.args[program.args.index("--") + 1 :] if "--" in program.args else []
+            for source, name in self._started(folder, line, statement.env):
+                statement.names.append(name)
+                self._add_task(statement, source, name, after)
+                task = source.tasks.get(name, Task())
+                if (
+                    source.runner not in WORKSPACES
+                    and not "".join(task.commands + task.first).strip()
+                ):
+                    statement.obstacles += [] if statement.parts else ["it runs nothing"]
+            self._add_script(statement, program, folder)
+            statement.obstacles += self._traps(folder, line)
 
     def _is_new(self, file: str, name: str = "") -> bool:
         is_new = (file, name) not in self._visited
         self._visited.add((file, name))
         return is_new
 
-    def _visit(self, source: TaskFile, name: str) -> None:
+    def _started(self, folder: str, line: str, env: dict[str, str]) -> list[tuple[TaskFile, str]]:
+        line = re.sub("^npm:", "npm run ", line).partition(" -- ")[0]
+        if option := re.search(_FOLDER_OPTION, line):
+            folder, line = inside(folder, option[1]), line.replace(option[0], "")
+        bare = fitness.without_launcher(line)
+        sources = self._files.at(folder)
+        if re.search(_FAN_OUT, line) or re.match(_WORKSPACE_TOOL, bare):
+            # `pnpm -r test` starts the members' scripts, and not the one at the top.
+            sources = [source for source in sources if source.runner is not SCRIPTS]
+            sources += self._files.below(folder)
+        for_all = re.match(_WORKSPACE_TOOL, bare)
+        return [
+            (source, name)
+            for source in sources
+            if source.runner.is_started_by(line)
+            or source.runner.is_started_by(bare)
+            or (for_all and source.runner is SCRIPTS)
+            for name in _named_in(source, line, env)
+        ]
+
+    def _add_task(self, to: Statement, source: TaskFile, name: str, args: list[str]) -> None:
         if not self._is_new(source.file, name):
             return
-        if source.runner in WORKSPACES:
-            self._visit_members(source, name)
-            return
-        task = source.tasks[name]
-        self.obstacles += filter(None, [task.obstacle])
-        for first in task.first:
-            names = _named(source, first)
-            if not names:
-                self.obstacles.append(f"starts {first}, which is not in {source.file}")
-            for one in names:
-                self._visit(source, one)
-        self._follow(source.folder, "\n".join(task.commands))
-
-    def _visit_members(self, source: TaskFile, name: str) -> None:
         script = name.lstrip("^")
         task = source.tasks.get(script, Task())
-        self.obstacles += filter(None, [task.obstacle])
+        to.obstacles += filter(None, [task.obstacle])
         for first in task.first:
-            self._visit(source, first)
-        for member in self._files.below(source.folder, only_used=name != script):
-            if member.runner is SCRIPTS and script in member.tasks:
-                self._visit(member, script)
+            names = [first] if source.runner in WORKSPACES else matching(source.tasks, first)
+            if not names:
+                to.obstacles.append(f"it starts {first}, which is not in {source.file}")
+            for other in names:
+                self._add_task(to, source, other, args)
+        for command in task.commands:
+            self._add_text(to, command, source.folder, to.env | task.env, args)
+        if source.runner in WORKSPACES:
+            for member in self._files.below(source.folder, only_used=name != script):
+                if member.runner is SCRIPTS and script in member.tasks:
+                    self._add_task(to, member, script, args)
 
-    def _follow(self, folder: str, text: str) -> None:
-        text = _PRINTED.sub("echo", _COMMENT.sub("", text.replace("\\\n", " ")))
-        if fitness.ignores_failure(text):
-            self.obstacles.append("passes even when a checker fails")
-        commands = [one.strip().lstrip("@+-") for one in re.split(r"&&|\|\||[;\n]", text)]
-        commands = [one for one in commands if not re.fullmatch(r"(?:echo[\w .:!-]*)?", one)]
-        if not any(command.startswith("cd ") for command in commands):
-            self.located += [(folder, command) for command in commands]
-        below = self._files.below(folder) if any(map(_FAN_OUT.search, commands)) else []
-        for command in commands:
-            words = re.findall(r"[\w:*./-]+", command.replace("npm:", ""))
-            # pnpm selects scripts by an expression, of which the plain start is enough.
-            words += [f"*{one}*" for one in re.findall(r"pnpm .*\s\W?/\^?([\w:-]*)\S*/", command)]
-            sources = [one for one in self._files.at(folder) if one.runner.is_started_by(command)]
-            starts_all = re.search(_WORKSPACE_TOOLS, command)
-            sources += [one for one in below if starts_all or one.runner.is_started_by(command)]
-            started = [
-                (one, name) for one in sources for word in words for name in _named(one, word)
-            ]
-            (self.calls if started else self.commands).append(command)
-            for source, name in started:
-                self._visit(source, name)
-            for script in filter(self._is_new, self._shell_scripts(folder, words)):
-                self.scripts.append(script)
-                self._follow(folder, self._files.tree.text(script))
+    def _add_script(self, to: Statement, program: Invocation, folder: str) -> None:
+        """Add the project's own script that a program is, or is given. Only shell is read."""
+        words = [program.program, *program.args]
+        if re.fullmatch(_INTERPRETERS, program.name):
+            words = [word for word in program.args if not word.startswith("-")]
+        file = inside(folder, words[0]) if words else ""
+        place, name = posixpath.split(file)
+        if name in self._tree.names.get(place, ()):
+            to.names.append(posixpath.splitext(name)[0])
+            text = self._tree.text(file)
+            if (name.endswith(".sh") or re.match(r"#!.*sh\b", text)) and self._is_new(file):
+                self._add_text(to, text, folder, to.env, words[1:])
 
-    def _shell_scripts(self, folder: str, words: list[str]) -> Iterator[str]:
-        """The project's script that a command runs, alone or through a shell."""
-        tree = self._files.tree
-        for word in words[1:2] if words[:1] in (["sh"], ["bash"]) else words[:1]:
-            for file in tree.glob(folder, posixpath.normpath(word)):
-                if file.endswith(".sh") or re.match(r"#!.*sh\b", tree.text(file)):
-                    yield file
+    def _add_text(
+        self, to: Statement, text: str, folder: str, env: dict[str, str], args: list[str]
+    ) -> None:
+        given = shlex.join(args).replace(UNKNOWN, UNRESOLVED)
+        text = re.sub(_ARGUMENTS, lambda used: given or used[1] or "", text)
+        for part in statements.split(text, folder, env):
+            self.follow(part)
+            to.parts.append(part)
+
+    def _traps(self, folder: str, line: str) -> Iterator[str]:
+        """Yield why a command, with this project's settings, is not the check that it seems."""
+        for language in self._tree.known.languages.values():
+            for trap in (check["trap"] for check in language["checks"].values() if "trap" in check):
+                if re.search(trap["command"], line) and self._tree.sign(folder, trap["signs"]):
+                    yield f"`{line}` {trap['why']}"
 
 
-def _named(source: TaskFile, word: str) -> list[str]:
-    if "*" in word:
-        return matching(source.tasks, word)
-    return [word] if word in source.tasks else []
+def _named_in(source: TaskFile, line: str, env: dict[str, str]) -> list[str]:
+    """Return the tasks of `source` that a runner's command line names."""
+    if source.runner.name in ("tox", "nox"):
+        chosen = re.findall(r"\s(?:-[esfm] ?|--sessions?[= ])((?:[^\s-]\S* ?)+)", line)
+        words = re.findall(r"[^\s,]+", " ".join(chosen) or env.get("TOXENV", ""))
+        return [_environment(source, word) for word in words] or [""]
+    words = re.findall(r"(?<![\w:*./-])[\w*][\w:*./-]*", line)[1:]
+    # pnpm selects scripts by an expression, of which the plain start is enough.
+    words += [f"*{start}*" for start in re.findall(r"pnpm .*\s/\^?([\w:-]*)\S*/", line)]
+    if re.match(r"(?:p?npm|yarn|bun) (?:c?i|install|publish|version)\b|bun test", line):
+        return []
+    if not words and "" in source.tasks:
+        return [""]
+    return [name for word in words for name in matching(source.tasks, word) if name]
+
+
+def _environment(source: TaskFile, word: str) -> str:
+    """Return the task for a name with a version in it, such as `test-3.12` or `py312-lint`."""
+    candidates = [word, *re.split(r"[-(]", word), tox.BASE]
+    return next((name for name in candidates if name and name in source.tasks), word)

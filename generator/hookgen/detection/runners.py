@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from json import JSONDecodeError
 
-import yaml
-
-from hookgen.detection import taskfiles
+from hookgen.detection import nox, taskfiles, tox
 from hookgen.detection.packages import Package
-from hookgen.detection.taskfiles import Tasks
+from hookgen.detection.taskfiles import MALFORMED, Tasks
 from hookgen.detection.tree import Tree, parents
 
 
@@ -30,8 +28,8 @@ class Runner:
         return self.start.partition(" ")[0]
 
     def is_started_by(self, command: str) -> bool:
-        sign = rf"\b{self.name}(?:_executable)?\b" if self.name else _MANAGERS
-        return bool(re.search(sign, command))
+        sign = rf"(?:\S*/)?(?:python\S* )?{self.name}(?:file\.py)?" if self.name else _MANAGERS
+        return bool(re.match(rf"(?:{sign})(?!\S)", command))
 
 
 # Each package manager has its own way to start a script.
@@ -49,9 +47,11 @@ RUNNERS = (
     Runner("mise run ", taskfiles.mise, "mise.toml .mise.toml .config/mise.toml", "mise"),
     Runner("poe ", taskfiles.poe, "pyproject.toml", "poethepoet"),
     Runner("make ", taskfiles.make, "GNUmakefile [Mm]akefile"),
+    Runner("tox -e ", tox.ini, "tox.ini setup.cfg"),
+    Runner("tox -e ", tox.toml, "tox.toml pyproject.toml"),
+    Runner("nox -s ", nox.sessions, "noxfile.py"),
 )
-_MANAGERS = r"\b(?:p?npm|yarn|bun|run-[sp]|npm-run-all|composer|concurrently)\b"
-_MALFORMED = (ValueError, TypeError, AttributeError, RecursionError, yaml.YAMLError)
+_MANAGERS = r"p?npm|yarn|bun|run-[sp]|npm-run-all2?|composer|node --run|deno task"
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class TaskFiles:
                 text = "\n".join([text, *map(self.tree.text, self._found(folder, included))])
             try:
                 yield TaskFile(runner, folder, file, runner.read(text))
-            except _MALFORMED as error:
+            except MALFORMED as error:
                 kind = "JSON" if isinstance(error, JSONDecodeError) else "valid"
                 problem = f"{file} is not {kind} ({' '.join(str(error).split())})"
                 self.problems.append(f"{problem}, so its tasks are not proposed.")

@@ -1,5 +1,6 @@
 """Reads the tasks in each runner's file. A reader raises an error for text that it cannot parse."""
 
+import configparser
 import json
 import re
 import tomllib
@@ -9,23 +10,31 @@ from typing import Any
 
 import yaml
 
+from hookgen.detection.statements import UNRESOLVED
+
 
 @dataclass
 class Task:
     """`first` are the tasks that it starts, by name or glob. `obstacle` keeps it out of any check.
 
-    An internal one can only be started by another task.
+    Each of `commands` has a shell of its own. An internal task can only be started by another.
+    The task with an empty name is the one that runs when none is named.
     """
 
     commands: list[str] = field(default_factory=list)
     first: list[str] = field(default_factory=list)
     obstacle: str = ""
     is_internal: bool = False
+    env: dict[str, str] = field(default_factory=dict)
 
 
 Tasks = dict[str, Task]
 
-_ASKS = "asks for input"
+MALFORMED = (
+    ValueError, TypeError, AttributeError, LookupError, SyntaxError, RecursionError,
+    yaml.YAMLError, configparser.Error,
+)  # fmt: skip
+_ASKS = "it asks for input"
 _BODY = r"((?:\n(?:{indent}.*|#.*|$))*)"
 _MAKE_RULE = re.compile(r"^([^\s:=#][^\n:=#]*)::?(?!=)(.*)" + _BODY.format(indent=r"\t"), re.M)
 _JUST_RECIPE = re.compile(
@@ -41,13 +50,21 @@ def make(text: str) -> Tasks:
     variables["MAKE"] = "make"
     # A conditional may stand between the lines of a rule, and either branch may run.
     text = re.sub(r"(?m)^ *(?:ifn?eq|ifn?def|else|endif)\b.*", "", text)
+    text = _expanded(text.replace("$$", "\0"), r"\$[({](\w+)[)}]", variables, "")
+    exported = dict(re.findall(r"^export +(\w+)[ \t]*[:?]?=[ \t]*(.*)", text, re.M))
     tasks: Tasks = {}
-    for names, rest, body in _MAKE_RULE.findall(_expanded(text, r"\$[({](\w+)[)}]", variables)):
+    for names, rest, body in _MAKE_RULE.findall(text):
         first, _, inline = rest.partition("#")[0].partition(";")
+        # Of make's own functions and variables, only `shell` has a twin in the shell.
+        recipe = re.sub(r"\$(?!\(shell )", UNRESOLVED + "$", inline + body)
         for name in names.split():
-            task = tasks.setdefault(name, Task())
-            task.commands += [inline, body]
+            task = tasks.setdefault(name, Task(env=exported))
+            task.commands += _recipe_lines(recipe.replace("$(shell ", "$(").replace("\0", "$"))
             task.first += [word for word in first.split() if "=" not in first]
+    goals = re.findall(r"^\.DEFAULT_GOAL *:?= *(\S+)", text, re.M)
+    goals += [name for name in tasks if not name.startswith(".")]
+    if goals:
+        tasks[""] = Task(first=goals[:1])
     # A prerequisite with no rule is a file.
     for task in tasks.values():
         task.first = [name for name in task.first if name in tasks]
@@ -64,7 +81,9 @@ def just(text: str) -> Tasks:
         # A name may have one recipe for each system.
         task = tasks.setdefault(name, Task())
         defaults = dict(re.findall(r"([\w-]+)=[\"']([^\"']*)", parameters))
-        task.commands.append(_expanded(body, r"\{\{ *([\w-]+) *\}\}", variables | defaults))
+        optional = dict.fromkeys(re.findall(r"\*\$?([\w-]+)", parameters), "")
+        body = _expanded(body, r"\{\{ *(.*?) *\}\}", variables | optional | defaults)
+        task.commands += [body] if body.lstrip().startswith("#!") else _recipe_lines(body)
         task.first += [with_arguments or plain for with_arguments, plain in called]
         task.obstacle = _ASKS if "confirm" in attributes else ""
         task.is_internal = any("=" not in word and not word.startswith("*") for word in words)
@@ -76,15 +95,16 @@ def taskfile(text: str) -> Tasks:
     tasks: Tasks = {}
     for name, entry in (document.get("tasks") or {}).items():
         entry = entry if isinstance(entry, dict) else {"cmds": entry}
-        variables = {**(document.get("vars") or {}), **(entry.get("vars") or {})}
-        steps = [*_listed(entry.get("cmds")), *_listed(entry.get("cmd"))]
-        commands = _texts(steps, "cmd", "defer")
-        task = Task([_expanded(one, r"\{\{ *\.(\w+) *\}\}", variables) for one in commands])
-        task.first = [*_texts(entry.get("deps"), "task"), *_fields(steps, "task")]
+        variables = {"CLI_ARGS": "", **(document.get("vars") or {}), **(entry.get("vars") or {})}
+        steps = [*listed(entry.get("cmds")), *listed(entry.get("cmd"))]
+        move = f"cd {entry['dir']}\n" if "dir" in entry else ""
+        commands = [move + command for command in texts(steps, "cmd", "defer")]
+        task = Task([_expanded(text, r"\{\{ *\.?(.*?) *\}\}", variables) for text in commands])
+        task.first = [*texts(entry.get("deps"), "task"), *_fields(steps, "task")]
         if entry.keys() & {"prompt", "interactive", "requires", "watch"} or document.get("watch"):
             task.obstacle = _ASKS
         task.is_internal = bool(entry.get("internal"))
-        tasks |= dict.fromkeys([str(name), *_texts(entry.get("aliases"))], task)
+        tasks |= dict.fromkeys([str(name), *texts(entry.get("aliases"))], task)
     return tasks
 
 
@@ -92,12 +112,12 @@ def mise(text: str) -> Tasks:
     tasks: Tasks = {}
     for name, entry in tomllib.loads(text).get("tasks", {}).items():
         entry = entry if isinstance(entry, dict) else {"run": entry}
-        steps = _listed(entry.get("run"))
-        first = [*_texts(entry.get("depends"), "task"), *_texts(entry.get("depends_post"), "task")]
-        task = Task([*_texts(steps), *_texts(entry.get("file"))])
+        steps = listed(entry.get("run"))
+        first = [*texts(entry.get("depends"), "task"), *texts(entry.get("depends_post"), "task")]
+        task = Task([*texts(steps), *texts(entry.get("file"))])
         task.first = [one.partition(" ")[0] for one in (*first, *_fields(steps, "task", "tasks"))]
         task.obstacle = _ASKS if entry.get("confirm") else ""
-        tasks |= dict.fromkeys([name, *_texts(entry.get("alias"))], task)
+        tasks |= dict.fromkeys([name, *texts(entry.get("alias"))], task)
     return tasks
 
 
@@ -107,12 +127,12 @@ def poe(text: str) -> Tasks:
         if not isinstance(entry, dict):
             entry = {"cmd" if isinstance(entry, str) else "sequence": entry}
         steps = [
-            one for key in ("sequence", "parallel", "switch") for one in _listed(entry.get(key))
+            one for key in ("sequence", "parallel", "switch") for one in listed(entry.get(key))
         ]
         task = Task([*_fields([entry, *steps], "cmd", "shell", "script")])
-        called = [*_texts(entry.get("deps")), *_fields([entry, *steps], "ref")]
+        called = [*texts(entry.get("deps")), *_fields([entry, *steps], "ref")]
         is_ref = entry.get("default_item_type", "ref") == "ref"
-        (called if is_ref else task.commands).extend(_texts(steps))
+        (called if is_ref else task.commands).extend(texts(steps))
         task.first = [one.partition(" ")[0] for one in called]
         # What follows a task's name is added to its command.
         task.commands += [one for one in called if " " in one]
@@ -125,7 +145,7 @@ def scripts(text: str) -> Tasks:
     found = json.loads(text).get("scripts") or {}
     tasks: Tasks = {}
     for name, body in found.items():
-        commands = [re.sub("^@", "composer ", one) for one in _texts(body)]
+        commands = [re.sub("^@", "composer ", one) for one in texts(body)]
         tasks[name] = Task(commands, [one for one in (f"pre{name}", f"post{name}") if one in found])
     return tasks
 
@@ -141,29 +161,37 @@ def workspace(text: str) -> Tasks:
     tasks = {name: Task() for name in re.findall(r'[tT]argetName"\s*:\s*"([^"]+)', text)}
     for name, entry in (entries or {}).items():
         task = tasks.setdefault(name.rpartition("#")[2], Task())
-        task.first += [one.rpartition("#")[2] for one in _texts(entry.get("dependsOn"), "target")]
+        task.first += [one.rpartition("#")[2] for one in texts(entry.get("dependsOn"), "target")]
         if entry.get("persistent") or entry.get("interactive") or entry.get("continuous"):
-            task.obstacle = "does not end"
+            task.obstacle = "it does not end"
     return tasks
 
 
-def _expanded(text: str, reference: str, variables: dict[str, Any]) -> str:
-    """Variables within variables too, to a depth and a length that a circle cannot pass."""
-    for _ in range(3):
-        text = re.sub(reference, lambda used: str(variables.get(used[1], used[0]))[:200], text)
+def _expanded(
+    text: str, reference: str, variables: dict[str, Any], missing: str = UNRESOLVED
+) -> str:
+    """Fill in variables, and those within them, to a depth and length that ends a cycle."""
+    for _ in range(4):
+        text = re.sub(reference, lambda used: str(variables.get(used[1], missing))[:500], text)
     return text
 
 
-def _listed(value: object) -> list[Any]:
+def _recipe_lines(body: str) -> list[str]:
+    """Return make's or just's lines as shell commands. A leading `-` ignores a failure."""
+    lines = re.findall(r"(?m)^[ \t]*([@+-]*)[ \t]*(\S.*)", body)
+    return [f"{line} || true" if "-" in marks else line for marks, line in lines]
+
+
+def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _texts(value: object, *keys: str) -> Iterator[str]:
+def texts(value: object, *keys: str) -> Iterator[str]:
     """A text or a list's texts, and those that its tables have under these keys."""
-    for one in _listed(value):
+    for one in listed(value):
         yield from [one] if isinstance(one, str) else _fields([one], *keys)
 
 
 def _fields(items: list[Any], *keys: str) -> Iterator[str]:
     for item in (one for one in items if isinstance(one, dict)):
-        yield from (text for key in keys for text in _texts(item.get(key)))
+        yield from (text for key in keys for text in texts(item.get(key)))

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from hookgen.detection import dependencies
+from hookgen.detection import dependencies, fitness
+from hookgen.detection.choice import PassedOver
 from hookgen.detection.knowledge import Entry, Knowledge
 from hookgen.detection.packages import Package
-from hookgen.detection.proposal import TESTS, Proposal
+from hookgen.detection.proposal import Proposal
 from hookgen.detection.tree import Tree, parents
 
 
-def find(tree: Tree, package: Package, notes: list[str]) -> Iterator[Proposal]:
-    """A tool that the project does not install adds to `notes`."""
+def find(tree: Tree, package: Package, passed_over: list[PassedOver]) -> Iterator[Proposal]:
+    """A tool that the project does not install adds to `passed_over`."""
     language = tree.known.languages[package.language]
     folder, checks = package.folder, language["checks"]
     prefix = language.get("managers", {}).get(package.manager, {}).get("exec", "")
@@ -30,11 +31,12 @@ def find(tree: Tree, package: Package, notes: list[str]) -> Iterator[Proposal]:
             continue
         tool = check["needs"].get("tool", name)
         is_member = folder and "links" in language
-        if check["cost"] == TESTS and is_member and not _has_tests(tree, folder):
+        if check["cost"] == fitness.TESTS and is_member and not _has_tests(tree, folder):
             continue
         is_unlisted = is_managed and "package" in check and name not in installed
         if is_unlisted and not dependencies.is_in_project(tree, folder, tool):
-            notes.append(f"{tool} is not proposed as a check: the project does not install it.")
+            note = f"{tool} is not proposed as a check: the project does not install it."
+            passed_over.append(PassedOver(note, {tool}, []))
             continue
         seen.add(name)
         needs = {"files": check["needs"]["files"]} if check.get("built") else {}
@@ -70,7 +72,10 @@ def _proposal(
     if "{files}" in run:
         keys |= {key: f"{prefix} {check[key]}".strip() for key in ("fix", "whole") if key in check}
     run, takes = f"{prefix} {run}".strip(), tuple(check.get("paths", ()))
-    return Proposal(language, folder, name, run, check["cost"], file, keys, takes)
+    checkers = (fitness.Checker(check["needs"].get("tool", name), language, check["cost"]),)
+    return Proposal(
+        language, folder, name, run, check["cost"], file, keys, takes, checkers=checkers
+    )
 
 
 def _has_tests(tree: Tree, folder: str) -> bool:

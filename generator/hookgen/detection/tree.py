@@ -16,6 +16,7 @@ from pathspec import GitIgnoreSpec
 
 from hookgen import git
 from hookgen.detection.knowledge import Entry, Knowledge, Signs
+from recipes._runtime import text
 
 MAX_BYTES = 1_000_000
 _NOT_OURS = re.compile(r"^(\S+)\s.*\blinguist-(?:vendored|generated)(?:=true)?(?:\s|$)", re.M)
@@ -68,6 +69,9 @@ class Tree:
             if place in self.names
             for one in matching(self.names[place], name)
         ]
+
+    def has_folder(self, folder: str) -> bool:
+        return any(f"{other}/".startswith(f"{folder}/") for other in self.names)
 
     def sign(self, folder: str, signs: Signs) -> Sign | None:
         """The first of these signs that a folder shows. Every package asks about the root."""
@@ -123,10 +127,7 @@ def _expanded(signs: Signs, groups: Entry) -> Iterator[tuple[str, str]]:
 
 def _read(path: Path) -> str:
     try:
-        if not path.is_file():
-            return ""
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(MAX_BYTES)
+        return text.read(str(path), MAX_BYTES).replace("\r\n", "\n") if path.is_file() else ""
     except OSError:
         return ""
 

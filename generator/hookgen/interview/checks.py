@@ -14,7 +14,17 @@ from hookgen.terminal.prompts import Prompts
 _CHANGE, _ADD, _DONE = " change", " add", " done"
 
 
-def choose(prompts: Prompts, question: str, items: Items, ticked: Collection[str]) -> Items:
+def choose(
+    prompts: Prompts, question: str, items: Items, ticked: Collection[str], cautions: dict[str, str]
+) -> Items:
+    """`cautions` are the reasons why some of the checks are not ticked."""
+    for name, reason in cautions.items():
+        if name not in ticked and "backs_up" not in items[name]:
+            remedy = "Run hookgen init without --yes to tick it" if prompts.silent else "Tick it"
+            ui.note(
+                f"The check {name} is off: {reason}, so it could change real data. "
+                f"{remedy} if that is safe."
+            )
     titles = _titles(items) | {_CHANGE: "(tick this to edit or add a check)"}
     chosen = prompts.several(question, titles, ticked)
     checks = {name: items[name] for name in chosen if name != _CHANGE}
@@ -24,26 +34,17 @@ def choose(prompts: Prompts, question: str, items: Items, ticked: Collection[str
         if name == _DONE:
             break
         _edit(prompts, checks, _new_name(prompts) if name == _ADD else name)
-    runners = {check.get("needs", {}).get("tool") for check in checks.values()}
-    return {name: _unconditional(checks[name], runners) for name in sorted(checks)}
+    return dict(sorted(checks.items()))
 
 
 def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
-    """After the hooks are installed. A failure that is seen here is never held against a turn."""
+    """Offer to run the checks, once the hooks are installed."""
     if prompts.silent or not checks:
         return
     if prompts.confirm("Try the checks now? This runs the project's code.", default=False):
         subprocess.run([sys.executable, "-P", "-m", "hookgen", "check"], cwd=root, check=False)
     else:
-        ui.say("To try them later, and record what fails already, run: hookgen check")
-
-
-def _unconditional(check: Items, runners: Collection[str]) -> Items:
-    """A check that is only for machines without a runner is for all, if no check uses that."""
-    needs = dict(check.get("needs", {}))
-    if "without" not in needs or needs.pop("without") in runners:
-        return check
-    return {**check, "needs": needs}
+        ui.say("To try them later, run: hookgen check")
 
 
 def _titles(checks: Items) -> dict[str, str]:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import shlex
+from collections.abc import Collection
 from typing import Any
 
 from pathspec import GitIgnoreSpec
@@ -26,29 +27,32 @@ def for_question(name: str, catalogue: Catalogue, found: Detection, languages: l
     return {pattern: None for pattern in patterns if _selects_any(pattern, found.files)}
 
 
-def fingerprints(items: Items) -> dict[str, str]:
+def fingerprints(items: Items, risky: Collection[str]) -> dict[str, str]:
     """Stored in the answers, so that a second `init` does not offer again what was declined."""
     return {
-        name: "x" + hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:6]
+        name: ("r" if name in risky else "x")
+        + hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:6]
         for name, value in items.items()
     }
 
 
-def ticked(offered: Items, chosen: Items, seen: dict[str, str]) -> Items:
-    """The earlier choice, less what the project no longer has, plus what is new or changed."""
-    now = fingerprints(offered)
+def ticked(offered: Items, chosen: Items, seen: dict[str, str], risky: Collection[str]) -> Items:
+    """The earlier choice, less what the project no longer has, plus what is new or changed.
+
+    One of the `risky` items stays ticked only if the user chose it when it was already risky.
+    """
+    now = fingerprints(offered, risky)
     kept = {name: value for name, value in chosen.items() if name in now or name not in seen}
     fresh = [n for n in now if n not in seen or (n in kept and now[n] != seen[n])]
-    return kept | {name: offered[name] for name in fresh}
+    found = kept | {name: offered[name] for name in fresh}
+    return {name: value for name, value in found.items() if name not in risky or name not in fresh}
 
 
 def title(name: str, value: object) -> str:
     if not isinstance(value, dict):
         return name
-    when = f"if {value['backs_up']} does not pass" if "backs_up" in value else ""
-    if program := value.get("needs", {}).get("without"):
-        when = f"where {program} is not installed"
-    return f"{name}: {command(value)}" + (when and f" ({when})")
+    when = f" (if {value['backs_up']} does not pass)" if "backs_up" in value else ""
+    return f"{name}: {command(value)}{when}"
 
 
 def command(check: Items) -> str:

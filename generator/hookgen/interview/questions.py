@@ -151,24 +151,27 @@ class Interview:
         if self.found is None:
             return
         offered = offers.for_question(name, self.catalogue, self.found, self.answers["languages"])
-        ticked = self._ticked(name, offered)
+        cautions = self.found.cautions(self.answers["languages"]) if name == "checks" else {}
+        ticked = self._ticked(name, offered, cautions)
         if name in self.given:
             return
         items, text = offered | ticked, question.get("help", name)
         if name == "checks":
-            self.answers[name] = checks.choose(self.prompts, text, items, ticked)
+            self.answers[name] = checks.choose(self.prompts, text, items, ticked, cautions)
             return
         titles = {key: offers.title(key, value) for key, value in items.items()}
         chosen = self.prompts.several(text, titles, ticked)
         is_list = isinstance(question["default"], list)
         self.answers[name] = chosen if is_list else {key: items[key] for key in sorted(chosen)}
 
-    def _ticked(self, name: str, offered: offers.Items) -> offers.Items:
+    def _ticked(
+        self, name: str, offered: offers.Items, risky: Collection[str] = ()
+    ) -> offers.Items:
         before = self.previous.get(name, ())
         chosen = before if isinstance(before, dict) else dict.fromkeys(before)
         seen = self.answers["detected"].get(name, {})
-        self.answers["detected"][name] = offers.fingerprints(offered)
-        return offers.ticked(offered, chosen, seen)
+        self.answers["detected"][name] = offers.fingerprints(offered, risky)
+        return offers.ticked(offered, chosen, seen, risky)
 
     def _applies(self, question: dict[str, Any]) -> bool:
         # Slow to import, and `hookgen --help` loads this module.

@@ -7,8 +7,8 @@ import yaml
 
 from hookgen.detection import detect
 from hookgen.detection.knowledge import Knowledge
-from hookgen.detection.project import Finding
-from recipes._runtime import patterns
+from hookgen.detection.project import Evidence
+from tests.support.detection import triggered
 from tests.support.template import ROOT
 
 KNOWN = Knowledge.load(ROOT)
@@ -109,10 +109,6 @@ def summary(found):
     return found.languages + [one.value for one in found.findings if one.kind != "language"]
 
 
-def triggered(checks, path):
-    return [name for name, check in checks.items() if patterns.matches(check["paths"], path)]
-
-
 @pytest.mark.parametrize(("files", "expected"), PROJECTS)
 def test_it_reads_each_language(new_project, files, expected):
     found = detect(new_project(git=False).write(files).root)
@@ -135,7 +131,7 @@ def test_each_package_has_its_own_checks_and_the_root_covers_the_rest(project):
     checks = found.checks(found.languages)
 
     assert found.packages == ["api", "apps/[web]", "apps/ui"]
-    assert Finding("package manager", "pnpm", "pnpm-lock.yaml") in found.findings
+    assert Evidence("package manager", "pnpm", "pnpm-lock.yaml") in found.findings
     assert checks["api-pytest"] == {
         "run": "pytest -q",
         "paths": ["/api/"],

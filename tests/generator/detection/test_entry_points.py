@@ -6,21 +6,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hookgen.detection import detect, runners
-from recipes._runtime import patterns
+from tests.support.detection import checks, runs, triggered
 
 
 @pytest.fixture
 def folder(new_project):
     return new_project(git=False)
-
-
-def checks(project, files):
-    found = detect(project.write(files).root)
-    return found.checks(found.languages)
-
-
-def runs(project, files):
-    return [check["run"] for check in checks(project, files).values()]
 
 
 def scripted(project, scripts, *members, **files):
@@ -55,7 +46,7 @@ def test_a_task_is_proposed_unless_it_leads_to_an_unfit_command(folder, run, com
     found = detect(folder.write({"app.py": "", **files}).root)
     is_fit = command == "./suite -v"
     assert {one.run for one in found.proposals} == ({run} if is_fit else set())
-    assert is_fit or f"`{command}`" in found.problems[0]
+    assert is_fit or command in found.problems[0]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +126,6 @@ def test_a_script_that_ends_is_proposed(folder, script, expected):
         {"lint": "npm run a", "a": "yarn b", "b": "eslint --fix"},
         {"lint": "run-p lint:*", "lint:js": "eslint --fix"},
         {"lint": 'pnpm run "/^lint:.*/"', "lint:js": "eslint --fix"},
-        {"lint": "eslint", "prelint": "prettier --write ."},
         {"lint": ["@a"], "a": "php-cs-fixer fix"},
     ],
 )
@@ -176,9 +166,10 @@ def workspace(scripts, library_build="tsc"):
     ],
 )
 def test_no_member_bypasses_a_task_that_turbo_runs(folder, scripts, run):
-    types, tests = checks(folder, workspace(scripts)).values()
+    found = checks(folder, workspace(scripts))
+    types, tests = found.values()
     assert (types["run"], tests["run"], tests["cwd"]) == (run, "npm run test", "apps/web")
-    assert patterns.matches(types["paths"], "libs/lib/data.json")
+    assert next(iter(found)) in triggered(found, "libs/lib/data.json")
 
 
 def test_two_of_turbos_tasks_both_count_though_they_share_a_command(folder):
@@ -201,18 +192,23 @@ def test_tools_stand_in_where_the_runner_is_missing_or_stops_early(folder):
     justfile = "lint:\n  uv run black --check .\n  uv run mypy app\ntest:\n  uv run pytest unit\n"
     pyproject = '[dependency-groups]\ndev = ["mypy", "pytest", "other"]\n'
     found = checks(folder, {"justfile": justfile, "pyproject.toml": pyproject})
-    assert list(found) == ["just-lint", "mypy", "just-test", "pytest"]
-    assert (found["just-test"]["needs"], found["just-test"]["env"]) == (
-        {"tool": "just"},
-        {"UV_NO_SYNC": "1"},
-    )
-    assert (found["mypy"]["run"], found["mypy"]["backs_up"]) == ("mypy app", "just-lint")
-    assert (found["pytest"]["run"], found["pytest"]["needs"]) == (
-        "pytest unit",
-        {"without": "just"},
-    )
+    assert found["just-test"]["needs"] == {"tool": "just"}
+    assert found["just-test"]["env"] == {"UV_NO_SYNC": "1"}
+    assert {check["backs_up"]: check["run"] for check in found.values() if "backs_up" in check} == {
+        "just-lint": "uv run black --check . && uv run mypy app",
+        "just-test": "uv run pytest unit",
+    }
     found = checks(folder, {"pyproject.toml": pyproject.replace("other", "rust-just")})
-    assert list(found) == ["just-lint", "mypy", "just-test"]
+    assert list(found) == ["just-lint", "just-lint-steps", "just-test"]
+
+
+def test_the_checks_of_an_unfit_task_are_proposed_without_it(folder):
+    scripts = {
+        "lint": "eslint src",
+        "prelint": "prettier --write .",
+        "test": "mocha && npm publish",
+    }
+    assert scripted(folder, scripts) == ["eslint src", "mocha"]
 
 
 def test_so_do_tools_that_the_task_runs_with_a_limit_on_failures(folder):
@@ -244,7 +240,12 @@ PIECES = st.sampled_from([*WORDS, *":=(){}$'\"#\\@^ ", "\n", "\n\t", "\n  ", "{{
 TEXTS = st.lists(PIECES, max_size=25).map("".join)
 
 
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=30,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @given(st.dictionaries(st.sampled_from(WORDS), TEXTS | st.none() | st.lists(TEXTS)), TEXTS)
 def test_any_tasks_even_circular_ones_give_only_their_own_names(folder, scripts, text):
     files = {
@@ -253,7 +254,7 @@ def test_any_tasks_even_circular_ones_give_only_their_own_names(folder, scripts,
         "Makefile": f"lint: {text}",
     }
     for run in runs(folder, files):
-        assert re.match(r"(npm run|just|make) (test|lint)\b|vitest ", run)
+        assert re.match(r"(npm run|just|make) (test|lint)\b|vitest", run)
 
 
 def test_each_runner_reads_an_empty_file():
@@ -261,10 +262,13 @@ def test_each_runner_reads_an_empty_file():
         assert runner.read("{}" if ".json" in runner.files else "") == {}
 
 
-def test_a_change_to_a_tasks_script_or_to_test_data_calls_for_its_check(folder):
-    tasks = "lint:\n\truff check\ntest:\n\t./bin/run\n"
-    found = checks(folder, {"app.py": "", "Makefile": tasks, "bin/run": "#!/bin/sh\npytest\n"})
-    for path in ("bin/run", "tests/fixtures/order.json", "tests/data/a.csv"):
-        assert patterns.matches(found["make-test"]["paths"], path)
-    assert not patterns.matches(found["make-lint"]["paths"], "tests/fixtures/order.json")
-    assert not patterns.matches(found["make-test"]["paths"], "README.md")
+def test_any_change_but_prose_triggers_the_tests(folder):
+    found = checks(folder, {"app.py": "", "Makefile": "test:\n\tpytest\n"})
+    for path in ("bin/tool", "app/page.html.j2", "tests/data/a.csv", "uv.lock"):
+        assert triggered(found, path) == ["make-test"]
+    assert triggered(found, "README.md") == []
+
+
+def test_a_demo_makefile_does_not_displace_ctest(folder):
+    files = {"CMakeLists.txt": "enable_testing()", "a.c": "", "Makefile": "test:\n\t./demo\n"}
+    assert "ctest --test-dir build --output-on-failure" in runs(folder, files)

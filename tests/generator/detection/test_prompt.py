@@ -1,7 +1,5 @@
 import pytest
 
-from hookgen.interview.checks import choose
-from hookgen.terminal.prompts import Prompts
 from tests.support.terminal import DOWN, Terminal
 
 UP, CLEAR = "\x1b[A", "\x15"
@@ -24,7 +22,7 @@ def test_a_check_can_be_edited_added_and_tried(project):
         "make-test": "make -s test",
         "no-todo": "echo broken; false",
     }
-    assert "*.c" in checks["make-test"]["paths"]
+    assert checks["make-test"]["cost"] == 3
     assert (project.root / "tested").exists()
     assert "no-todo (`echo broken; false`): failed" in terminal.text
 
@@ -32,10 +30,3 @@ def test_a_check_can_be_edited_added_and_tried(project):
     project.hookgen("init", "--yes")
     assert project.json(".claude/hookgen/defaults.json")["gate"]["checks"] == checks
     assert not (project.root / "tested").exists()
-
-
-def test_a_stand_in_always_runs_once_its_task_is_declined():
-    task = {"run": "just test", "needs": {"tool": "just"}}
-    items = {"task": task, "tool": {"run": "pytest", "needs": {"without": "just"}}}
-    assert choose(Prompts(silent=True), "", items, items) == items
-    assert choose(Prompts(silent=True), "", items, ["tool"])["tool"]["needs"] == {}

@@ -4,15 +4,11 @@ import pytest
 
 from hookgen.detection import detect
 from recipes._runtime import patterns
+from tests.support.detection import checks, triggered
 from tests.support.formatting import provide
 
 SETTINGS = "[tool.mypy]\n[tool.pyright]\n[tool.ruff]\n"
 REFERENCES = {"files": [], "references": [{"path": "./tsconfig.app.json"}]}
-
-
-def checks(project, files):
-    found = detect(project.write(files).root)
-    return found.checks(found.languages)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +57,7 @@ def test_a_workspaces_top_tests_the_members_that_it_uses(project):
     }
     found = checks(project, files)
     assert list(found) == ["pytest", "b-pytest", "c-pytest"]
-    assert [patterns.matches(found["pytest"]["paths"], f"{n}/m.py") for n in "abc"] == [
+    assert ["pytest" in triggered(found, f"{n}/m.py") for n in "abc"] == [
         True,
         True,
         False,

@@ -1,0 +1,184 @@
+"""Turns a statement that the project runs into checks."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from hookgen.detection import dependencies, fitness, statements
+from hookgen.detection.fitness import TESTS
+from hookgen.detection.proposal import Proposal
+from hookgen.detection.runners import RUNNERS
+from hookgen.detection.statements import UNRESOLVED, Statement
+from hookgen.detection.tree import Tree
+
+# With nothing in its cache, a workspace needs longer than the usual limit.
+_WORKSPACE_SECONDS = 270
+_WHOLE_WORKSPACE = (
+    r"\b(?:turbo|lerna run|nx run-many|nx affected)\b"
+    r"(?!.*\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?!))"
+)
+# golangci-lint shows three failures of a kind, unless told otherwise.
+_LIMITS = {
+    r"\s(?:-failfast|--fail-fast|--bail)(?!\S)": "",
+    r"(golangci-lint run)(?!.*--max-same)": r"\1 --max-same-issues=0 --max-issues-per-linter=0",
+}
+_REPORTING = re.compile(fitness.TABLE["reporting"], re.VERBOSE)
+# Where a checker's output goes in CI. A check needs the output and the checker's own status.
+_OUTPUT = r"(?:\s+(?:2>&1|[12&]?>>? *\S+|\|&? *(?:tee|tparse|gotestfmt|go-junit-report)\b[^|]*))+$"
+_NEEDS_A_SYSTEM = r"(?i)(?<![a-z])(?:e2e|integration|acceptance|smoke|live)(?![a-z])"
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A check that is not proposed: the `note` for the user, and what it would have run."""
+
+    note: str
+    tools: set[str]
+    lines: list[str]
+
+
+class Seen:
+    """The commands of the checks so far, less the options that only choose how results look."""
+
+    def __init__(self) -> None:
+        self._commands: set[tuple[str, str]] = set()
+
+    def add(self, check: Statement) -> bool:
+        """Return whether the check runs anything new."""
+        before = len(self._commands)
+        for leaf in check.leaves():
+            for program in leaf.programs:
+                line = fitness.without_launcher(statements.line_of(program))
+                self._commands.add((leaf.folder, _REPORTING.sub("", line)))
+        return len(self._commands) > before
+
+
+def cost_of(statement: Statement) -> int:
+    """Return the costliest kind of check that a statement runs or is named for, or 0."""
+    costs = [checker.cost for checker in statement.checkers()]
+    return max(costs or map(fitness.cost_by_name, statement.names), default=0)
+
+
+def runnable(
+    tree: Tree, statement: Statement, file: str, passed_over: list[PassedOver]
+) -> list[Statement]:
+    """Return the checks in a statement. Those that cannot run here add to `passed_over`.
+
+    A task is taken whole if it only checks. Otherwise its parts are looked at one by one.
+    """
+    statement = _outside_ci(statement)
+    obstacles = statement.all_obstacles()
+    if not statement.is_resolved:
+        obstacles.append("it needs a value that only CI or a task runner has")
+    if statement.folder and not tree.has_folder(statement.folder):
+        obstacles.append("its folder is not in the repository")
+    is_named = any(name == "ci" or fitness.cost_by_name(name) for name in statement.names)
+    only_checks = all(leaf.checkers() for leaf in statement.leaves())
+    if cost_of(statement) and (is_named or only_checks) and not obstacles:
+        return [statement]
+    # Only a workspace's own tool builds what its members need, so it is not taken apart.
+    can_open = len(statement.programs) == 1 and not re.search(_WHOLE_WORKSPACE, statement.text)
+    if statement.checkers() and statement.parts and can_open:
+        parts = [part for part in statement.parts if part.checkers()]
+        return [check for part in parts for check in runnable(tree, part, file, passed_over)]
+    if cost_of(statement) and obstacles:
+        shown = statement.text.replace(UNRESOLVED, "…").partition("\n")[0][:80]
+        why = obstacles[0].replace(f"`{shown}`", "it")
+        note = f"{shown} ({file}) is not proposed as a check: {why}."
+        tools = {checker.name for checker in statement.checkers()}
+        passed_over.append(PassedOver(note, tools, statement.all_lines()))
+    return []
+
+
+def starts_service(statement: Statement) -> bool:
+    return fitness.shows(fitness.TABLE["starts_service"], "\n".join(statement.all_lines()))
+
+
+def caution(whole: Statement, check: Statement, *, has_services: bool = False) -> str:
+    """Return why `check`, which is `whole` or a part of it, should start unticked, if it should."""
+    if cost_of(check) < TESTS:
+        return ""
+    if has_services or starts_service(whole):
+        return "the project starts a database or another service for it"
+    if re.search(_NEEDS_A_SYSTEM, " ".join([*whole.names, *check.names])):
+        return "its name suggests that it needs a running system"
+    return ""
+
+
+def _outside_ci(statement: Statement) -> Statement:
+    """Drop what serves CI alone: a wrapper that downloads the checker, and its report files."""
+    if statement.parts or not statement.checkers():
+        return statement
+    text, program = statement.text, statement.programs[0]
+    is_fetched = program.behind and fitness.Fault.installs in fitness.faults(statement.lines[0])
+    if is_fetched and program.is_from_package and not program.in_script:
+        name = statements.line_of(program).split()[0]
+        text = text[: program.command.words[0].start] + name + text[program.words[0].end :]
+    text = re.sub(_OUTPUT, "", text)
+    text = _REPORTING.sub(lambda flag: "" if UNRESOLVED in flag[0] else flag[0], text)
+    if text == statement.text:
+        return statement
+    shorter = statements.split(text, statement.folder, statement.env)[0]
+    # The obstacles that were found around the statement, and not in its commands, still hold.
+    before = statements.split(statement.text, statement.folder, statement.env)[0].obstacles
+    shorter.obstacles += [why for why in statement.obstacles if why not in before]
+    return shorter
+
+
+def proposals(tree: Tree, statement: Statement, language: str, file: str) -> Iterator[Proposal]:
+    """Yield a statement's check, and a stand-in if the task may not get to each of its steps."""
+    check = _proposal(statement, language, file)
+    runner = next((item for item in RUNNERS if item.is_started_by(statement.lines[0])), None)
+    is_optional = (
+        runner and runner.package and not dependencies.has(tree, check.folder, runner.package)
+    )
+    if runner and is_optional:
+        check = replace(check, keys=check.keys | {"needs": {"tool": runner.name}})
+    yield check
+    steps = [
+        leaf
+        for leaf in map(_outside_ci, statement.leaves())
+        if leaf.checkers() and leaf.is_resolved and leaf.folder == statement.folder
+    ]
+    run = as_written = " && ".join(step.text for step in steps)
+    for limit, replacement in _LIMITS.items():
+        run = re.sub(limit, replacement, run)
+    if steps and (is_optional or len(steps) > 1 or run != as_written):
+        stand_in = _proposal(replace(steps[0], text=run, parts=steps), language, file)
+        yield replace(stand_in, name=f"{check.name}-steps", cost=check.cost, is_stand_in=True)
+
+
+def _proposal(statement: Statement, language: str, file: str) -> Proposal:
+    lines, checkers = statement.all_lines(), statement.checkers()
+    env = {
+        name: value
+        for name, value in statement.env.items()
+        if re.search(rf"\$\{{?{name}\b", statement.text) or _is_portable(name, value)
+    }
+    env |= fitness.offline(lines)
+    keys: dict[str, object] = {"env": env} if env else {}
+    covers_members = any(re.search(_WHOLE_WORKSPACE, line) for line in lines)
+    if covers_members:
+        keys["timeout"] = _WORKSPACE_SECONDS
+    run = statement.text.strip()
+    if re.search(r"<\(|\[\[", run):
+        run = f"bash -c {shlex.quote(run)}"
+    return Proposal(
+        language, statement.folder, _name(statement), run, cost_of(statement), file, keys,
+        lines=tuple(lines), checkers=tuple(checkers), covers_members=covers_members,
+    )  # fmt: skip
+
+
+def _is_portable(name: str, value: str) -> bool:
+    is_plain = value.isprintable() and "$" not in value and not value.startswith(("/", "~"))
+    return is_plain and not fitness.shows(fitness.TABLE["machine_variables"], name)
+
+
+def _name(statement: Statement) -> str:
+    """Return `lint` for a package script, `make-lint` for another task, or the checker's name."""
+    if not statement.names:
+        return statement.checkers()[0].name if statement.checkers() else "check"
+    line = fitness.without_launcher(statement.lines[0])
+    runners = [runner.name for runner in RUNNERS if runner.is_started_by(line)]
+    return "-".join(filter(None, [*runners[:1], statement.names[0]])) or "check"
