@@ -50,7 +50,8 @@ class _Loader(yaml.BaseLoader):
     """Keeps each value as text, so that `on` and `3.10` stay as written."""
 
 
-_Loader.add_constructor("!reference", lambda loader, node: tuple(loader.construct_sequence(node)))
+# GitLab's `!reference [.job, script]` becomes a tuple.
+_Loader.add_constructor("!reference", lambda _, node: tuple(key.value for key in node.value))
 
 
 def jobs(tree: Tree, notes: list[str]) -> list[CiJob]:
@@ -174,7 +175,7 @@ def _gitlab_jobs(tree: Tree, file: str) -> Iterator[CiJob]:
         if name.startswith(".") or name == "variables" or not isinstance(entry, dict):
             continue
         job = defaults | _table(document, "default") | _extended(document, entry)
-        rule = next(iter(job.get("rules", ())), {})
+        rule: object = next(iter(job.get("rules", ())), {})
         is_for_tags = isinstance(rule, dict) and "when" not in rule and _is_optional(rule)
         if _is_optional(job) or is_for_tags or job.get("only") == ["tags"]:
             continue
