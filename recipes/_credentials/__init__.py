@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+import re
+
 from recipes._credentials.formats import FORMATS
+from recipes._credentials.placeholders import is_placeholder
 from recipes._runtime import limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import re
     from collections.abc import Iterator
 
     from recipes._runtime import Json
 
 OWN_PATTERN = "own-pattern"
 PATTERN_SECONDS = 1
-# The names of the user's patterns that ran out of time in this process. None is tried twice.
-too_slow: set[str] = set()
 
 
 class Credential:
@@ -35,32 +35,37 @@ class Credential:
         self.secret_span = (start, self.end if kind == "private-key" else end)
 
 
-def find(text: str, options: Json) -> Iterator[Credential]:
-    """The credentials in known formats that are not `off`, then those that `patterns` match."""
-    off = options.get("off", ())
-    for kind, (name, starts, rest) in FORMATS.items():
-        # Most texts hold none of the starts, and so compile no expression.
-        for start in starts:
-            if kind not in off and start in text:
-                yield from (Credential(kind, name, match) for match in _real(text, start, rest))
-    for name, pattern in options.get("patterns", {}).items():
-        if name in too_slow or pattern_fault(pattern):
-            continue
-        import re
+class Finder:
+    """Searches by the options of `secrets`. `too_slow` names the patterns that ran out of time."""
 
-        try:
-            with limit.seconds(PATTERN_SECONDS):
-                matches = [match for match in re.finditer(pattern, text) if match[0]]
-        except limit.TooSlow:
-            too_slow.add(name)
-            continue
-        yield from (Credential(OWN_PATTERN, f"a credential ({name})", match) for match in matches)
+    def __init__(self, options: Json) -> None:
+        self._off = options.get("off", ())
+        self._patterns = options.get("patterns", {})
+        self.too_slow: set[str] = set()
+
+    def find(self, text: str) -> Iterator[Credential]:
+        """Yield the credentials in known formats, then those that the user's patterns match."""
+        for kind, (name, starts, rest) in FORMATS.items():
+            # Most texts hold none of the starts, and so compile no expression.
+            for start in starts:
+                if kind not in self._off and start in text:
+                    for match in _real(text, start, rest):
+                        yield Credential(kind, name, match)
+        for name, pattern in self._patterns.items():
+            if name in self.too_slow or pattern_fault(pattern):
+                continue
+            try:
+                with limit.seconds(PATTERN_SECONDS):
+                    matches = [match for match in re.finditer(pattern, text) if match[0]]
+            except limit.TooSlow:
+                self.too_slow.add(name)
+                continue
+            for match in matches:
+                yield Credential(OWN_PATTERN, f"a credential ({name})", match)
 
 
 def pattern_fault(pattern: str) -> str:
     """Why one of the user's patterns cannot be used, or an empty string."""
-    import re
-
     try:
         return "it matches an empty text" if re.fullmatch(pattern, "") else ""
     except (re.error, OverflowError) as error:
@@ -68,10 +73,6 @@ def pattern_fault(pattern: str) -> str:
 
 
 def _real(text: str, start: str, rest: str) -> Iterator[re.Match[str]]:
-    import re
-
-    from recipes._credentials.placeholders import is_placeholder
-
     # With the literal first, the search skips from one start to the next at full speed.
     literal = re.escape(start)
     new_word = rf"(?:(?<![A-Za-z0-9]{literal})|(?<=\\[nrt]{literal})|(?<=%[23][0-9A-F]{literal}))"

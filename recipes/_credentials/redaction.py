@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from recipes import _credentials
+import re
+
+from recipes._credentials import Finder
 
 MARK = "[redacted]"
 MAX_CHARACTERS = 2000
@@ -57,14 +59,13 @@ def text(whole: str, patterns: dict[str, str] | None = None, keep: int = MAX_CHA
 
 
 def _secret_spans(part: str, patterns: dict[str, str]) -> list[tuple[int, int]]:
-    spans = [(found.start, found.end) for found in _credentials.find(part, {"patterns": patterns})]
-    if _credentials.too_slow & patterns.keys():
+    finder = Finder({"patterns": patterns})
+    spans = [(found.start, found.end) for found in finder.find(part)]
+    if finder.too_slow:
         return [(0, len(part))]
     lowered = part.lower()
     has_name = any(word in lowered for word in _NAME_PARTS)
     for word, expression in _CLUES:
         if word in lowered and (has_name or _SECRET_NAME not in expression):
-            import re
-
             spans += [match.span(1) for match in re.finditer(expression, part)]
     return spans

@@ -65,13 +65,18 @@ def mcp_servers() -> str:
 
 def sandbox_is_on(event: Event) -> bool:
     """Return whether Claude Code's settings turn its sandbox on. No payload says so."""
-    if event.agent != "claude":
-        return False
-    enabled = False
-    for path in claude_files(event.started_in):
+    files = claude_files(event.started_in)
+    return event.agent == "claude" and setting(files, "sandbox", "enabled") is True
+
+
+def setting(files: list[str], *keys: str) -> object:
+    """Return the value under nested keys in the last of the files that sets it, or None."""
+    for path in reversed(files):
         # The client ignores a file that it cannot read.
         with contextlib.suppress(BadInput):
-            sandbox = config.read(path).get("sandbox")
-            if isinstance(sandbox, dict) and "enabled" in sandbox:
-                enabled = sandbox["enabled"] is True
-    return enabled
+            value: object = config.read(path)
+            for key in keys:
+                value = value.get(key) if isinstance(value, dict) else None
+            if value is not None:
+                return value
+    return None

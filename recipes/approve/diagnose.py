@@ -11,4 +11,4 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         fix = 'Add to .claude/hookgen.json, for example: "approve": {"commands": ["npm test"]}'
         return [{"level": "note", "problem": "approve has nothing on its list yet.", "fix": fix}]
     fix = 'Name one tool, such as "ExitPlanMode", or one command, such as "npm test".'
-    return [{"level": "error", "problem": one, "fix": fix} for one in Entries(options).problems]
+    return [{"level": "error", "problem": text, "fix": fix} for text in Entries(options).problems]

@@ -28,7 +28,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
 def _address(folder: str) -> str:
     hooks = config.read(os.path.join(folder, "hooks", "hooks.json")).get("hooks", {})
     handlers = [handler for group in hooks.get("SessionEnd", ()) for handler in group["hooks"]]
-    return next((one["url"] for one in handlers if TOKEN in one.get("allowedEnvVars", ())), "")
+    return next((ours["url"] for ours in handlers if TOKEN in ours.get("allowedEnvVars", ())), "")
 
 
 def _about_address(url: str) -> list[tuple[str, str, str]]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from recipes._credentials import redaction
+from recipes._credentials import names, redaction
 from recipes._runtime import Event
 
 MAX_VALUES = 60
 # The endings of the names of fields that hold a place or a choice among fixed words.
 _HARMLESS = ("path", "paths", "file", "files", "dir", "glob", "url", "type", "mode", "skill")
+_LOGINS = ("auth", "cookie", "credential")
 _CONTENTS = ("content", "contents", "string", "text", "source", "plan", "prompt")
 
 
@@ -27,7 +28,7 @@ class Redactor:
         plain = name.lower().replace("_", "").replace("-", "")
         if value is None or isinstance(value, bool):
             return value
-        if _is_secret(plain):
+        if names.mentions_secret(name) or plain.endswith(_LOGINS) or plain in ("pin", "otp"):
             return redaction.MARK
         if isinstance(value, str):
             return self._string(plain, value)
@@ -47,9 +48,3 @@ class Redactor:
 
             return self.text(outline.of(value, self._event.cwd))
         return f"[{len(value)} characters]"
-
-
-def _is_secret(name: str) -> bool:
-    endings = ("token", "apikey", "accesskey", "privatekey", "auth", "authorization", "cookie")
-    words = ("password", "passwd", "passphrase", "secret", "credential")
-    return name in ("pin", "otp") or name.endswith(endings) or any(word in name for word in words)

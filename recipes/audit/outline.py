@@ -56,22 +56,22 @@ class _Outline:
 
     def _script(self, script: Script) -> str:
         parts = [
-            " | ".join(map(self._command, one.commands))
-            + (one.separator if one.separator in (";", "") else f" {one.separator}")
-            for one in script.pipelines
+            " | ".join(map(self._command, pipeline.commands))
+            + (pipeline.separator if pipeline.separator in (";", "") else f" {pipeline.separator}")
+            for pipeline in script.pipelines
         ]
         return " ".join(parts).rstrip(";")
 
     def _command(self, command: Command | Compound) -> str:
         cwd = self._folders[command]
         if isinstance(command, Command):
-            parts = [f"{one.name}={self._word(one.value, cwd)}" for one in command.assignments]
+            parts = [f"{to.name}={self._word(to.value, cwd)}" for to in command.assignments]
             parts += [self._word(word, cwd) for word in command.words]
         else:
             parts = [command.kind] if command.kind not in "({" else []
             parts += [self._word(word, cwd) for word in command.words]
             parts += [f"({self._script(body)})" for body in command.bodies]
-        return " ".join(parts + [self._redirect(one, cwd) for one in command.redirects])
+        return " ".join(parts + [self._redirect(redirect, cwd) for redirect in command.redirects])
 
     def _redirect(self, redirect: Redirect, cwd: str) -> str:
         target = redirect.target.literal or ""
@@ -118,7 +118,7 @@ def _is_structure(call: calls.Invocation, place: int, text: str) -> bool:
     if call.name in _LONG_OPTIONS_WITH_ONE_DASH and re.fullmatch(r"-[a-z-]+", text):
         return True
     return place <= _DEPTHS.get(call.name, 1) and all(
-        re.fullmatch(r"[a-z][a-z-]{0,23}|s3|ec2", one) for one in call.args[:place]
+        re.fullmatch(r"[a-z][a-z-]{0,23}|s3|ec2", word) for word in call.args[:place]
     )
 
 

@@ -21,23 +21,20 @@ def run(event: Event, options: Options) -> Decision | None:
     about_git = repository.facts(event.cwd, options, problems)
     facts = {**about_git, **commands.facts(event, options, not told, problems)}
     marks = {title: state.key(body) for title, body in facts.items()}
-    news = {
+    changed = {
         title: body or "none"
         for title, body in facts.items()
         if marks[title] != told.get(title, state.key(""))
     }
     if marks.items() - told.items():
         state.write(memory, {**told, **marks})
-    room = ROOM
-    if event.subject == "compact" and event.is_on("reinject"):
-        news = {title: body for title, body in news.items() if title not in repository.REINJECTED}
-        room = ROOM_BESIDE_REINJECT
+    room = ROOM_BESIDE_REINJECT if event.subject == "compact" and event.is_on("reinject") else ROOM
     lines = [f"hookgen: context: {problem}" for problem in problems]
     lines = [line for line in lines if state.first_time(event.session, line)]
     if options["greet"] and event.subject in ("startup", "resume"):
         lines.append(overview.text(event))
     opening = "What has changed in the project" if told else "The project's current state"
-    context = f"{opening}:\n\n{_fitted(news, room)}" if news else ""
+    context = f"{opening}:\n\n{_fitted(changed, room)}" if changed else ""
     return Decision(context=context, message="\n".join(lines))
 
 

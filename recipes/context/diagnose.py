@@ -16,9 +16,9 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
     try:
         repository.ticket("", options.get("ticket", ""))
     except BadInput as error:
-        found.append({"level": "error", "problem": str(error), "fix": "Mend it, or remove it."})
+        found.append({"level": "error", "problem": str(error), "fix": "Fix it, or remove it."})
     for command in commands.configured(event, options):
-        if program := _missing_program(command["run"], event.project):
+        if program := _missing_program(command.line, event.project):
             problem = f"context.commands runs {program}, which is not found."
             fix = "Install it, or remove the command."
             found.append({"level": "warning", "problem": problem, "fix": fix})

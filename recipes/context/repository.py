@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 
-from recipes._runtime import BadInput, Options, process, worktree
+from recipes._runtime import BadInput, Options, worktree
 from recipes._runtime.git import history
 
-# What `reinject` says by itself after a compaction.
-REINJECTED = ("Branch", "Last commits")
 _KEY = r"(?<![A-Za-z0-9])([A-Za-z][A-Za-z0-9]{1,9})-(\d{1,7})(?![A-Za-z\d]|\.[\dx]|-\d\d-\d)"
 _NUMBER = r"(?:^|/|#)(\d{1,7})(?![A-Za-z\d]|[.-][\dx]\b|-\d)"
 _ISSUE_WORDS = "issue issues gh ticket bug bugfix fix hotfix feat feature task story"
@@ -28,9 +26,7 @@ def facts(cwd: str, options: Options, problems: list[str]) -> dict[str, str]:
         found["Ticket in the branch's name"] = ticket(branch, options.get("ticket", ""))
     except BadInput as error:
         problems.append(str(error))
-    if count := options["commits"]:
-        log = process.git(tree, "log", f"-{count}", "--no-show-signature", "--format=%h %s")
-        found["Last commits"] = (log or "").strip()
+    found["Last commits"] = history.last_commits(tree, options["commits"])
     return found
 
 

@@ -39,8 +39,8 @@ def run(event: Event, options: Options) -> Decision | None:
     # The client keeps one list, so that of a recipe which ran earlier has to be in it.
     earlier = event.so_far.output.get("watchPaths")
     watched = sorted(environment.watched.union(earlier if isinstance(earlier, list) else ()))
-    news = [problem for problem in problems if state.first_time(event.session, problem)]
-    return Decision(message="\n".join(news), output={"watchPaths": watched} if watched else {})
+    untold = [problem for problem in problems if state.first_time(event.session, problem)]
+    return Decision(message="\n".join(untold), output={"watchPaths": watched} if watched else {})
 
 
 def _folder(event: Event) -> str:

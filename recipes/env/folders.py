@@ -12,10 +12,8 @@ _VENV_NAMES = (".venv", "venv", "env")
 def venv(environment: Environment) -> None:
     if environment.changes.get("VIRTUAL_ENV"):
         return
-    candidates = (
-        os.path.join(one, name) for one in environment.folders_in_project() for name in _VENV_NAMES
-    )
-    for folder in candidates:
+    nearest_first = environment.folders_in_project()
+    for folder in (os.path.join(above, name) for above in nearest_first for name in _VENV_NAMES):
         if os.path.isfile(marker := os.path.join(folder, "pyvenv.cfg")):
             environment.watched.add(marker)
             environment.update({"VIRTUAL_ENV": folder, "PYTHONHOME": None})

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from recipes import _credentials
-from recipes._credentials import names, placeholders
+from recipes._credentials import Finder, names, placeholders
 from recipes._runtime import Event, Options
 from recipes.mask import MASK_START, sources
 
@@ -37,7 +36,7 @@ class Masker:
     def __init__(self, event: Event, options: Options) -> None:
         self.masked: dict[str, str] = {}
         self._shown = options["show"]
-        self._formats = event.config.get("secrets", {})
+        self._formats = Finder(event.config.get("secrets", {}))
         self._secrets = list(sources.secrets(event, options))
         self._shown_values = {
             secret.value for secret in self._secrets if secret.name in self._shown
@@ -46,10 +45,7 @@ class Masker:
     def find(self, text: str) -> list[Sighting]:
         """Return the secrets in a text, in order. Two that overlap become one."""
         known = [sighting for secret in self._secrets for sighting in _places(secret, text)]
-        shaped = [
-            Sighting(found.kind, found.secret_span)
-            for found in _credentials.find(text, self._formats)
-        ]
+        shaped = [Sighting(found.kind, found.secret_span) for found in self._formats.find(text)]
         merged: list[Sighting] = []
         for found in sorted([*known, *_variables(text), *shaped], key=lambda found: found.start):
             if found.name in self._shown or text[found.start : found.end] in self._shown_values:

@@ -15,6 +15,7 @@ files:
   - sources.py
 events:
   - {event: PreToolUse, timeout: 30}
+  - {event: PreSkillShellCommand, timeout: 30}
   - {event: PostToolUse, timeout: 30}
   - {event: PostToolUseFailure, timeout: 30}
   - {event: Stop, timeout: 10}

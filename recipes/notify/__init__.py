@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import time
 
-from recipes import _turn
+from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, state
-from recipes.notify import pending
 
 
 def run(event: Event, options: Options) -> Decision | None:
+    if event.name == "Interrupt":
+        # Esc ends the request with no Stop. A later wake-up must not announce it as finished.
+        state.write(_file(event, "request"), _requested(event))
+        return None
     if event.name == "Stop":
         kind, text = _finished(event, options)
     elif event.name == "StopFailure":
@@ -21,38 +24,43 @@ def run(event: Event, options: Options) -> Decision | None:
     from recipes.notify import delivery
 
     if kind in ("finished", "failed"):
-        request = _turn.requested(event) if kind == "finished" else None
-        state.write(_alerted_file(event), {"turn": event.turn, "request": request})
+        state.write(_file(event, "turn"), event.turn)
+    if kind == "finished":
+        state.write(_file(event, "request"), _requested(event))
     job = delivery.plan(event, options, kind, text)
-    return Decision(rule=kind, terminal=job["sequence"], message=delivery.start(event, job))
+    return Decision(rule=kind, terminal=job.sequence, message=delivery.start(event, job))
 
 
 def _waiting(event: Event) -> tuple[str, str]:
     text = event.message or f"{event.agent_title} needs you"
     if not event.is_idle:
         return "permission", text
-    was_told = event.turn and _alerted(event, "turn") == event.turn
+    was_told = event.turn and state.read(_file(event, "turn")) == event.turn
     return ("" if was_told else "idle"), text
 
 
 def _finished(event: Event, options: Options) -> tuple[str, str]:
     """The work runs from the user's prompt, through any wake-ups by background tasks."""
-    request = _turn.requested(event)
+    request = _requested(event)
     # At Stop, a block and any context both send the agent back to work.
     if event.so_far.verdict or event.so_far.context or request is None:
         return "", ""
     seconds = max(time.time() - request, 0)
-    if seconds < options["min_seconds"] or _alerted(event, "request") == request:
+    if seconds < options["min_seconds"] or state.read(_file(event, "request")) == request:
         return "", ""
+    from recipes.notify import pending
+
     if event.background and pending.has_work(event, request):
         return "", ""
     minutes, rest = divmod(round(seconds), 60)
     return "finished", f"Finished after {f'{minutes} min ' if minutes else ''}{rest} s"
 
 
-def _alerted(event: Event, field: str) -> object:
-    return (state.read(_alerted_file(event)) or {}).get(field)
+def _requested(event: Event) -> float | None:
+    turn = event.shared(Journal).turn
+    return turn.requested if turn else None
 
 
-def _alerted_file(event: Event) -> str:
-    return state.path(event.session, "last-alert.json")
+def _file(event: Event, what: str) -> str:
+    """The file that names the last turn, or the last request, whose end the user knows of."""
+    return state.path(event.session, f"alerted-{what}.json")

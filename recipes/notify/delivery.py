@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import os
 import sys
-import threading
+from typing import NamedTuple
 
-from recipes._runtime import Event, Json, Options, process, state
+from recipes._runtime import Event, Options, process, state
 from recipes.notify import desktop, terminal
+from recipes.notify.desktop import Alert
 
 MAX_CHARACTERS = 200
 TIMEOUT_SECONDS = 30
@@ -18,11 +19,23 @@ _START = (
 )
 
 
-def plan(event: Event, options: Options, kind: str, text: str) -> Json:
-    """The alert, its escape sequence, and for each of `CHANNELS` what to do, if anything."""
+class Job(NamedTuple):
+    """An alert, its escape sequence, and for each of `CHANNELS` what to do, if anything."""
+
+    alert: Alert
+    sequence: str
+    desktop: list[str]
+    sound: str | bool
+    command: list[str] | str
+    webhook: str
+    webhook_format: str
+    webhook_token: str
+
+
+def plan(event: Event, options: Options, kind: str, text: str) -> Job:
     project = _plain(os.path.basename(event.project))
     title = f"{event.agent_title}: {project}"
-    alert = {"kind": kind, "project": project, "title": title, "message": _plain(text)}
+    alert = Alert(kind, project, title, _plain(text))
     # Only Claude Code prints a hook's escape sequence.
     choice = event.agent == "claude" and options["terminal"]
     is_shown = terminal.shows_alerts(choice)
@@ -30,23 +43,23 @@ def plan(event: Event, options: Options, kind: str, text: str) -> Json:
         choice, is_shown = False, True
     on_desktop = not is_shown if options["desktop"] == "auto" else options["desktop"]
     url = options.get("webhook_url", True)
-    return {
-        "alert": alert,
-        "sequence": terminal.sequence(choice, alert),
-        "desktop": on_desktop and desktop.command(alert),
-        "sound": options["sound"],
-        "command": options.get("command"),
-        "webhook": os.environ.get("HOOKGEN_WEBHOOK_URL") if url is True else url,
-        "shape": options["webhook_format"],
-        "token": options.get("webhook_token") or os.environ.get("HOOKGEN_WEBHOOK_TOKEN", ""),
-    }
+    return Job(
+        alert,
+        terminal.sequence(choice, alert),
+        desktop.command(alert) if on_desktop else [],
+        options["sound"],
+        options.get("command", ""),
+        os.environ.get("HOOKGEN_WEBHOOK_URL", "") if url is True else url or "",
+        options["webhook_format"],
+        options.get("webhook_token") or os.environ.get("HOOKGEN_WEBHOOK_TOKEN", ""),
+    )
 
 
-def start(event: Event, job: Json) -> str:
+def start(event: Event, job: Job) -> str:
     """Hand the alert over. Returns what the user has not yet heard about an earlier one."""
     failures_file = state.path(event.session, "alert-failures.json")
     failures = state.read(failures_file) or {}
-    if any(job[channel] for channel in CHANNELS):
+    if any(getattr(job, channel) for channel in CHANNELS):
         child = [sys.executable, "-I", "-S", "-c", _START, event.folder, failures_file]
         process.detach(child, json.dumps(job).encode())
     # The client drops the messages of some events, so each event has one try.
@@ -58,35 +71,32 @@ def start(event: Event, job: Json) -> str:
 
 
 def main() -> None:
-    results = send(json.load(sys.stdin.buffer))
+    alert, *channels = json.load(sys.stdin.buffer)
+    results = send(Job(Alert(*alert), *channels))
     # The desktop is tried unasked, even where nobody is logged in to one.
     results.pop("desktop", None)
     if failures := {channel: cause for channel, cause in results.items() if cause}:
         state.write(sys.argv[2], failures)
 
 
-def send(job: Json) -> dict[str, str]:
+def send(job: Job) -> dict[str, str]:
     """Serve the channels side by side. Returns why each failed, or an empty string."""
-    results = {channel: "" for channel in CHANNELS if job[channel]}
+    from concurrent.futures import ThreadPoolExecutor
 
-    def serve(channel: str) -> None:
-        results[channel] = _send_to(channel, job)
-
-    threads = [threading.Thread(target=serve, args=(channel,)) for channel in results]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    return results
+    channels = [channel for channel in CHANNELS if getattr(job, channel)]
+    with ThreadPoolExecutor() as pool:
+        return dict(zip(channels, pool.map(lambda channel: _send_to(channel, job), channels)))
 
 
-def _send_to(channel: str, job: Json) -> str:
-    alert = job["alert"]
+def _send_to(channel: str, job: Job) -> str:
+    alert = job.alert._asdict()
     if channel == "webhook":
         from recipes.notify import webhook
 
-        return webhook.post(job["webhook"].strip(), job["shape"], job["token"].strip(), alert)
-    command = desktop.player(job["sound"]) if channel == "sound" else job[channel]
+        return webhook.post(
+            job.webhook.strip(), job.webhook_format, job.webhook_token.strip(), job.alert
+        )
+    command = desktop.player(job.sound) if channel == "sound" else getattr(job, channel)
     if not command:
         return "no program that plays sounds is installed"
     variables = {f"HOOKGEN_{name.upper()}": text for name, text in alert.items()}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+from typing import NamedTuple
 
 _APPLESCRIPT = (
     "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
@@ -26,16 +27,23 @@ _PLAYERS = {
 }
 
 
-def command(alert: dict[str, str], platform: str = sys.platform) -> list[str]:
+class Alert(NamedTuple):
+    kind: str
+    project: str
+    title: str
+    message: str
+
+
+def command(alert: Alert, platform: str = sys.platform) -> list[str]:
     """It expects the alert as JSON on stdin. Empty where this system has no way to show one."""
     if platform == "darwin":
-        arguments = ["osascript", "-e", _APPLESCRIPT, alert["title"], alert["message"]]
+        arguments = ["osascript", "-e", _APPLESCRIPT, alert.title, alert.message]
     elif platform == "win32" or os.environ.get("WSL_DISTRO_NAME"):
         arguments = [*_START_POWERSHELL, _POWERSHELL]
     else:
         # notify-send reads backslash escapes in the body, and the server reads markup.
-        body = escaped(alert["message"]).replace("\\", "\\\\")
-        arguments = ["notify-send", "--app-name=Claude Code", "--", alert["title"], body]
+        body = escaped(alert.message).replace("\\", "\\\\")
+        arguments = ["notify-send", "--app-name=Claude Code", "--", alert.title, body]
     return arguments if shutil.which(arguments[0]) else []
 
 
@@ -44,7 +52,7 @@ def player(sound: str | bool) -> list[str]:
     file = os.path.join(os.curdir, os.path.expanduser(sound)) if isinstance(sound, str) else ""
     commands = [[program, file or usual] for program, usual in _PLAYERS.items()]
     commands.append([*_START_POWERSHELL, _POWERSHELL_SOUND])
-    return next((one for one in commands if shutil.which(one[0])), [])
+    return next((words for words in commands if shutil.which(words[0])), [])
 
 
 def escaped(text: str) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from recipes._runtime import Event, state
 
 # A command counts only if it is known to end. Any other may be a server.
@@ -11,18 +13,18 @@ _ENDLESS = r"\b(?:dev|serve|server|runserver|start|watch|watchAll|preview|while|
 
 def has_work(event: Event, request: float) -> bool:
     """A command that was started for an earlier prompt holds nothing back."""
-    import re
-
     file = state.path(event.session, "background-commands.json")
     before = state.read(file) or {}
-    keys = {
-        state.key(task.command): task.command for task in event.background if task.kind == "shell"
-    }
-    requests = {key: before.get(key, request) for key in keys}
+    requests = {task.id: before.get(task.id, request) for task in event.background}
     state.write(file, requests)
-    commands = [command for key, command in keys.items() if requests[key] == request]
-    return any(task.kind not in ("shell", "monitor") for task in event.background) or any(
-        re.search(rf"{_ENDING}(?![\w/])", command.rpartition("&&")[2])
-        and not re.search(_ENDLESS, command)
-        for command in commands
-    )
+    for task in event.background:
+        if task.kind not in ("shell", "monitor"):
+            return True
+        if task.kind == "shell" and requests[task.id] == request and _ends(task.command):
+            return True
+    return False
+
+
+def _ends(command: str) -> bool:
+    last = command.rpartition("&&")[2]
+    return bool(re.search(rf"{_ENDING}(?![\w/])", last)) and not re.search(_ENDLESS, command)

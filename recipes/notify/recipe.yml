@@ -2,7 +2,7 @@ name: notify
 summary: Tell me when Claude needs me, or has finished a long turn
 default: true
 order: 95
-requires: [_turn]
+requires: [_journal]
 similar:
   events: [Notification, Stop]
   text:
@@ -24,6 +24,7 @@ events:
     matcher: permission_prompt|idle_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input
     timeout: 10
   - {event: Stop, timeout: 10}
+  - {event: Interrupt, timeout: 10}
   - {event: StopFailure, timeout: 10}
 options:
   permission:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import BadInput, Event, config
+from recipes._runtime import Event, agent_settings
+from recipes.notify.desktop import Alert
 
 BELL = "\a"
 _SEQUENCES = {
@@ -35,13 +36,13 @@ _SIGNS = (
 _ALERTED_BY_CLIENT = ("ghostty", "kitty", "iterm")  # codespell:ignore iterm
 
 
-def sequence(choice: str | bool, alert: dict[str, str]) -> str:
+def sequence(choice: str | bool, alert: Alert) -> str:
     if not choice:
         return ""
     kind = _kind(choice)
     # A semicolon separates the fields of a sequence.
-    texts = {field: alert[field].replace(";", ",") for field in ("title", "message")}
-    text = _SEQUENCES[kind or "osc9"].format(**texts)
+    title, message = alert.title.replace(";", ","), alert.message.replace(";", ",")
+    text = _SEQUENCES[kind or "osc9"].format(title=title, message=message)
     return text if kind == "bell" or shows_alerts(choice) else text + BELL
 
 
@@ -53,24 +54,11 @@ def shows_alerts(choice: str | bool) -> bool:
 
 def client_alerts(event: Event) -> bool:
     """Whether Claude Code sends the terminal an alert of its own with each Notification."""
-    files = [
-        os.path.join(event.project, ".claude", f"settings{one}.json") for one in (".local", "")
-    ]
-    files += [
-        os.path.join(config.user_folder(), "settings.json"),
-        os.path.expanduser("~/.claude.json"),
-    ]
-    channel = next(filter(None, map(_preferred_channel, files)), "auto")
+    files = [os.path.expanduser("~/.claude.json"), *agent_settings.claude_files(event.project)]
+    channel = agent_settings.setting(files, "preferredNotifChannel")
     terminal = os.environ.get("TERM", "") + os.environ.get("TERM_PROGRAM", "")
     is_known = any(name in terminal.lower() for name in _ALERTED_BY_CLIENT)
     return is_known and channel not in ("notifications_disabled", "terminal_bell")
-
-
-def _preferred_channel(file: str) -> object:
-    try:
-        return config.read(file).get("preferredNotifChannel")
-    except BadInput:
-        return None
 
 
 def _kind(choice: str | bool) -> str:

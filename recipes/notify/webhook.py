@@ -7,10 +7,10 @@ import json
 import re
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.parse import parse_qs, urlsplit
-from urllib.request import Request, urlopen
+from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from recipes.notify.desktop import escaped
+from recipes.notify.desktop import Alert, escaped
 
 TIMEOUT_SECONDS = 15
 _HOSTS = {
@@ -22,22 +22,31 @@ _HOSTS = {
 }
 
 
-def post(url: str, shape: str, token: str, alert: dict[str, str]) -> str:
+class _NoRedirects(HTTPRedirectHandler):
+    """urllib would follow a redirect with a GET that has no body, and call that a success."""
+
+    def redirect_request(self, *arguments: object) -> None:
+        return None
+
+
+def post(url: str, shape: str, token: str, alert: Alert) -> str:
     """Why the post failed, or an empty string. The address is a secret, and is never repeated."""
     try:
-        if urlsplit(url).scheme not in ("http", "https"):
+        address = urlsplit(url)
+        if address.scheme not in ("http", "https"):
             return "its address does not start with http:// or https://"
         shape = shape_of(url) if shape == "auto" else shape
-        chat = parse_qs(urlsplit(url).query).get("chat_id", [""])[0]
+        chat = parse_qs(address.query).get("chat_id", [""])[0]
         if shape == "telegram" and not chat:
             return "its address must end in /sendMessage?chat_id=YOUR_CHAT"
         body, headers = _ntfy(alert) if shape == "ntfy" else _json(shape, alert, chat)
-        request = Request(url, body, {"User-Agent": "hookgen", **headers})
-        if token:
-            request.add_unredirected_header("Authorization", f"Bearer {token}")
-        urlopen(request, timeout=TIMEOUT_SECONDS).close()  # nosec B310
+        headers.update({"User-Agent": "hookgen", **_authorization(address, shape, token)})
+        without_login = address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
+        request = Request(without_login, body, headers)
+        build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS).close()
     except HTTPError as error:
-        return f"the server answered {error.code}"
+        moved = ", so give the address that it redirects to" if error.code < 400 else ""
+        return f"the server answered {error.code}{moved}"
     except OSError as error:
         return str(getattr(error, "reason", error))
     except (ValueError, HTTPException):
@@ -45,21 +54,30 @@ def post(url: str, shape: str, token: str, alert: dict[str, str]) -> str:
     return ""
 
 
+def _authorization(address: SplitResult, shape: str, token: str) -> dict[str, str]:
+    if address.username is not None:
+        login = unquote(f"{address.username}:{address.password or ''}")
+        return {"Authorization": f"Basic {base64.b64encode(login.encode()).decode()}"}
+    # A Teams workflow that anyone may call has a signed address, and refuses a token.
+    is_signed = shape == "teams" and "sig" in parse_qs(address.query)
+    return {"Authorization": f"Bearer {token}"} if token and not is_signed else {}
+
+
 def shape_of(url: str) -> str:
     host = urlsplit(url).hostname or ""
     return next((shape for shape, sign in _HOSTS.items() if re.search(sign, host)), "json")
 
 
-def _ntfy(alert: dict[str, str]) -> tuple[bytes, dict[str, str]]:
-    title = alert["title"]
+def _ntfy(alert: Alert) -> tuple[bytes, dict[str, str]]:
+    title = alert.title
     if not title.isascii():
         title = f"=?UTF-8?B?{base64.b64encode(title.encode()).decode()}?="
-    return alert["message"].encode(), {"Title": title, "Content-Type": "text/plain; charset=utf-8"}
+    return alert.message.encode(), {"Title": title, "Content-Type": "text/plain; charset=utf-8"}
 
 
-def _json(shape: str, alert: dict[str, str], chat: str) -> tuple[bytes, dict[str, str]]:
+def _json(shape: str, alert: Alert, chat: str) -> tuple[bytes, dict[str, str]]:
     """Each shape keeps the text from being read as markup, or as a mention of everyone."""
-    text = f"{alert['title']}: {alert['message']}"
+    text = f"{alert.title}: {alert.message}"
     card = {
         "type": "AdaptiveCard",
         "version": "1.2",
@@ -74,7 +92,7 @@ def _json(shape: str, alert: dict[str, str], chat: str) -> tuple[bytes, dict[str
         },
         "telegram": {"chat_id": chat, "text": text},
         # Teams shares its hosts with flows that people build themselves on the plain fields.
-        "teams": {**alert, "type": "message", "attachments": [attachment]},
-        "json": alert,
+        "teams": {**alert._asdict(), "type": "message", "attachments": [attachment]},
+        "json": alert._asdict(),
     }
     return json.dumps(bodies[shape]).encode(), {"Content-Type": "application/json"}

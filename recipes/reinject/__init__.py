@@ -1,23 +1,26 @@
-"""After a compaction, gives the agent back its reminders, its rules and the state of the work."""
+"""After a compaction, gives the agent back the user's request, its reminders and its rules."""
 
 from __future__ import annotations
 
 import os
 import shlex
 
-from recipes._runtime import BadInput, Decision, Event, Options, config, process, text, worktree
-from recipes._runtime.git import history
-from recipes.reinject import budget, loaded, reminders
+from recipes._runtime import BadInput, Decision, Event, Options, config, text, worktree
+from recipes._runtime.agents import known
+from recipes.reinject import memory
 
-MAX_FILES = 50
-_INTRODUCTION = "The conversation was compacted. These facts about the project still hold."
+_INTRODUCTION = "The conversation was compacted. These facts still hold."
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    if event.name == "InstructionsLoaded":
-        loaded.remember(event)
+    if event.name != "SessionStart":
+        memory.record(event)
         return None
-    sections, problems = [], []
+    from recipes._runtime.git import history
+    from recipes.reinject import budget, reminders
+
+    sections = [("The user's latest request, word for word", memory.request(event))]
+    problems = []
     for path, (title, from_repository) in _files(event, options).items():
         if from_repository and event.config["untrusted"]:
             continue
@@ -27,10 +30,14 @@ def run(event: Event, options: Options) -> Decision | None:
         except BadInput as error:
             problems.append(f"hookgen: {error}, so the agent did not get it back.")
     sections.append(("The project's checks", _checks(event.config.get("gate", {}))))
-    sections += _git_state(event.project, options["commits"])
+    sections.append(("Last commits", history.last_commits(event.project, options["commits"])))
+
+    def length(context: str) -> int:
+        return known.context_length(event.agent, context)
+
     # Other recipes' context for this event shares the same limit.
-    room = text.MAX_CHARACTERS - text.length(event.so_far.context + _INTRODUCTION) - 100
-    body = budget.fit(sections, room)
+    room = text.MAX_CHARACTERS - length(event.so_far.context + _INTRODUCTION) - 100
+    body = budget.fit(sections, room, length)
     return Decision(
         context=f"{_INTRODUCTION}\n\n{body}" if body else "", message="\n".join(problems)
     )
@@ -42,7 +49,7 @@ def _files(event: Event, options: Options) -> dict[str, tuple[str, bool]]:
     is_the_users = "reinject.file" in event.config["personal"]
     files = {os.path.join(event.project, name): (f"Reminders from {name}", not is_the_users)}
     files[os.path.join(personal, "reminders.md")] = ("The user's reminders", False)
-    for path in loaded.latest(event):
+    for path in memory.instruction_files(event):
         shown = path.removeprefix(event.project + os.sep)
         from_repository = os.path.join(personal, "rules") not in worktree.parents(path)
         files.setdefault(path, (f"Instructions from {shown}", from_repository))
@@ -55,27 +62,7 @@ def _checks(gate: Options) -> str:
         command = check.get("whole") or check.get("run")
         place = f" (in {check['cwd']})" if check["cwd"] != "." else ""
         if command and name not in gate["off"]:
-            shown = command if isinstance(command, str) else " ".join(map(_quoted, command))
-            lines.append(f"- {name}: `{shown.replace('{files}', '.')}`{place}")
+            shown = command if isinstance(command, str) else shlex.join(command)
+            shown = shown.replace("'{files}'", ".").replace("{files}", ".")
+            lines.append(f"- {name}: `{shown}`{place}")
     return "\n".join(lines)
-
-
-def _quoted(word: str) -> str:
-    return word if word == "{files}" else shlex.quote(word)
-
-
-def _git_state(project: str, commits: int) -> list[tuple[str, str]]:
-    tree = worktree.top(project)
-    if not tree:
-        return []
-    plain = ["-c", "core.quotePath=false", "-c", "color.status=false"]
-    status = process.git(project, *plain, "status", "--short", "--no-branch") or ""
-    changed = status.splitlines()
-    if len(changed) > MAX_FILES:
-        changed[MAX_FILES:] = [f"... and {len(changed) - MAX_FILES} more"]
-    log = process.git(project, "log", f"-{commits}", "--no-show-signature", "--format=%h %s") or ""
-    return [
-        ("Branch", history.branch(tree) or "none (detached HEAD)"),
-        ("Uncommitted files", "\n".join(changed)),
-        ("Last commits", log.strip()),
-    ]

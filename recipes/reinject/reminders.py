@@ -6,8 +6,9 @@ import os
 import re
 
 from recipes._runtime import BadInput, trust, worktree
+from recipes._runtime.text import read
 
-MAX_FILE_CHARACTERS = 1_000_000
+MAX_FILE_BYTES = 1_000_000
 
 
 def text(path: str, project: str, *, from_repository: bool) -> str:
@@ -38,12 +39,12 @@ def _read(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            return file.read(MAX_FILE_CHARACTERS)
-    except UnicodeDecodeError:
-        raise BadInput(f"{path} is not saved as UTF-8") from None
+        content = read(path, MAX_FILE_BYTES)
     except OSError as error:
         raise BadInput(f"{path} cannot be read ({error.strerror})") from None
+    if "\ufffd" in content.rstrip("\ufffd") or "\0" in content:
+        raise BadInput(f"{path} is not saved as UTF-8")
+    return "\n".join(content.splitlines())
 
 
 def _paragraphs(text: str) -> list[str]:

@@ -18,12 +18,16 @@ def run(event: Event, options: Options) -> Decision | None:
         except BadInput as error:
             problems.append(f"hookgen: {error}")
             continue
-        before, line = line, rule.apply(line)
+        before, line = line, rule.apply(line, event.shell)
         if line != before:
             applied.append(rule.description)
     message = "\n".join(text for text in problems if state.first_time(event.session, text))
     if line == event.command:
         return Decision(message=message)
+    if event.slash_command:
+        # The client cannot change a skill's inline command, but shows Claude why it did not run.
+        reason = f"The project's rules change this command. Run this in its place: {line}"
+        return Decision("deny", reason, rule="rewritten", message=message)
     return Decision(
         rule="rewritten",
         updated_input=event.with_command(line),

@@ -10,7 +10,8 @@ files:
   - matching.py
   - rules.py
 events:
-  - {event: PreToolUse, matcher: Bash|Monitor, timeout: 10}
+  - {event: PreToolUse, matcher: Bash|Monitor|PowerShell, timeout: 10}
+  - {event: PreSkillShellCommand, timeout: 10}
 options:
   rules:
     description: The changes to make, in order. Each rule sees what the one before it made.

@@ -37,18 +37,25 @@ class Rule:
         result = [*(self.replacement or self.words), *self.added]
         return f"`{shlex.join(self.words)}` became `{shlex.join(result)}`"
 
-    def apply(self, line: str) -> str:
+    def apply(self, line: str, shell: str = "bash") -> str:
         """The line with each matching command changed, and every other character as it was."""
         if self.words[0] not in line.replace("\\", "").replace("'", "").replace('"', ""):
             return line
+        from recipes._shell import powershell
         from recipes.rewrite import matching
 
         # Between backticks the shell reads these two marks a second time, even inside quotes.
         inserted = "".join([*self.replacement, *self.added])
         in_backticks = "\\" not in line + inserted and "`" not in inserted
+        as_bash = line
+        if shell == "powershell":
+            # PowerShell escapes a quote in another way, and gives these marks a meaning.
+            if any(mark in inserted for mark in "',@"):
+                return line
+            as_bash = powershell.as_bash(line)
         edits = [
             edit
-            for call, matched in matching.find(line, self.words, in_backticks)
+            for call, matched in matching.find(as_bash, self.words, in_backticks)
             for edit in self._edits(line, call, matched)
         ]
         pieces, done = [], 0

@@ -5,38 +5,40 @@ No answer holds the credential or any part of it.
 
 from __future__ import annotations
 
-from itertools import chain
-
 from recipes import _credentials
+from recipes._credentials import Finder
 from recipes._runtime import Decision, Event, Options, state
 
 
 def run(event: Event, options: Options) -> Decision | None:
+    finder = Finder(options)
     is_prompt = event.name == "UserPromptSubmit"
-    answer = _judge_prompt(event, options) if is_prompt else _judge_call(event, options)
-    if is_prompt or _credentials.too_slow:
-        return (answer or Decision()).merged(_about_patterns(event, options))
+    answer = _judge_prompt(event, finder) if is_prompt else _judge_call(event, options, finder)
+    if is_prompt or finder.too_slow:
+        answer.message = _pattern_problems(event, options, finder)
     return answer
 
 
-def _judge_call(event: Event, options: Options) -> Decision | None:
-    if event.command and next(_credentials.find(event.command, options), None):
-        from recipes.secrets import shell
+def _judge_call(event: Event, options: Options, finder: Finder) -> Decision:
+    if not any(finder.find("\n".join([event.command, *(file.added for file in event.written)]))):
+        return Decision()
+    from recipes._shell import ParseError
+    from recipes.secrets import files, shell
 
-        if decision := shell.judge(event, options):
-            return decision
-    for file in event.written:
-        found = _credentials.find(file.added, options)
-        if first := next(found, None):
-            from recipes.secrets import files
+    written = {file.path: file.added for file in event.written}
+    try:
+        written.update(shell.written(event))
+    except ParseError:
+        reason = "hookgen: this command holds a credential, and it is not clear where it would go."
+        return Decision("ask", reason, rule="unreadable")
+    for path, text in written.items():
+        if refusal := files.judge(path, text, event, options, finder):
+            return refusal
+    return Decision()
 
-            if decision := files.judge(file.path, chain([first], found), event, options):
-                return decision
-    return None
 
-
-def _judge_prompt(event: Event, options: Options) -> Decision:
-    found = next(_credentials.find(event.prompt, options), None)
+def _judge_prompt(event: Event, finder: Finder) -> Decision:
+    found = next(finder.find(event.prompt), None)
     if not found:
         return Decision()
     line = event.prompt.count("\n", 0, found.start) + 1
@@ -52,7 +54,7 @@ def _judge_prompt(event: Event, options: Options) -> Decision:
     return Decision("block", reason, rule=found.kind, output={"suppressOriginalPrompt": True})
 
 
-def _about_patterns(event: Event, options: Options) -> Decision:
+def _pattern_problems(event: Event, options: Options, finder: Finder) -> str:
     problems = [
         f"hookgen: secrets.patterns.{name} is ignored: {fault}."
         for name, pattern in options["patterns"].items()
@@ -61,7 +63,6 @@ def _about_patterns(event: Event, options: Options) -> Decision:
     problems += [
         f"hookgen: secrets.patterns.{name} took too long, so a text was not searched for it. "
         "Run: hookgen doctor"
-        for name in sorted(_credentials.too_slow)
+        for name in sorted(finder.too_slow)
     ]
-    news = [problem for problem in problems if state.first_time(event.session, problem)]
-    return Decision(message="\n".join(news))
+    return "\n".join(text for text in problems if state.first_time(event.session, text))

@@ -9,31 +9,16 @@ from recipes._runtime import Event, Options
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
-    broken = [
-        {
-            "level": "error",
-            "problem": f"secrets.patterns.{name} is ignored: {fault}.",
-            "fix": "Write it as a Python regular expression, with each backslash doubled for JSON.",
-        }
-        for name, pattern in options["patterns"].items()
-        if (fault := _credentials.pattern_fault(pattern))
-    ]
-    slow = [
-        {
-            "level": "error",
-            "problem": f"secrets.patterns.{name} can take too long, and is then skipped.",
-            "fix": "Avoid a repeat inside a repeat, as in (a+)+.",
-        }
-        for name, pattern in options["patterns"].items()
-        if not _credentials.pattern_fault(pattern) and is_slow(pattern)
-    ]
-    unknown = [
-        {
-            "level": "warning",
-            "problem": f"secrets.off names {kind}, which is not a format.",
-            "fix": f"Use one of: {', '.join(FORMATS)}",
-        }
-        for kind in options["off"]
-        if kind not in FORMATS
-    ]
-    return broken + slow + unknown
+    found = []
+    for name, pattern in options["patterns"].items():
+        if fault := _credentials.pattern_fault(pattern):
+            fix = "Write it as a Python regular expression, with each backslash doubled for JSON."
+            found.append(("error", f"secrets.patterns.{name} is ignored: {fault}.", fix))
+        elif is_slow(pattern):
+            problem = f"secrets.patterns.{name} can take too long, and is then skipped."
+            found.append(("error", problem, "Avoid a repeat inside a repeat, as in (a+)+."))
+    for kind in options["off"]:
+        if kind not in FORMATS:
+            problem = f"secrets.off names {kind}, which is not a format."
+            found.append(("warning", problem, f"Use one of: {', '.join(FORMATS)}"))
+    return [dict(zip(("level", "problem", "fix"), finding)) for finding in found]

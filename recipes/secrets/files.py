@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 
-from recipes import _credentials
-from recipes._runtime import Decision, Event, Options, patterns, process, worktree
+from recipes._credentials import Finder
+from recipes._runtime import Decision, Event, Options, patterns, text, worktree
+from recipes._runtime.git import status
 
-MAX_FILE_CHARACTERS = 20_000_000
+MAX_FILE_BYTES = 20_000_000
 
 
-def judge(
-    file: str, found: Iterable[_credentials.Credential], event: Event, options: Options
-) -> Decision | None:
+def judge(file: str, added: str, event: Event, options: Options, finder: Finder) -> Decision | None:
     path = os.path.realpath(file)
     tree = worktree.top(os.path.dirname(path))
-    if not tree:
+    if not tree or ".git" in os.path.relpath(path, tree).split(os.sep):
         return None
     project = os.path.realpath(event.project)
-    name = _relative(path, project if project in worktree.parents(path) else tree)
-    if patterns.matches(options["exclude"], name) or not _git_would_track(path, tree):
+    name = os.path.relpath(path, project if project in worktree.parents(path) else tree)
+    name = name.replace(os.sep, "/")
+    if patterns.matches(options["exclude"], name) or status.is_ignored(path):
         return None
+    # Opening a named pipe would never return.
+    is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
+    current = text.read(path, MAX_FILE_BYTES) if is_readable else ""
     # One that is in the file already has leaked, and refusing would only stop work on the file.
-    known = {one.text for one in _credentials.find(_current_text(path), options)}
-    new = next((one for one in found if one.text not in known), None)
+    known = {found.text for found in finder.find(current)}
+    new = next((found for found in finder.find(added) if found.text not in known), None)
     if not new:
         return None
     reason = (
@@ -34,23 +36,3 @@ def judge(
         "secrets.exclude in .claude/hookgen.json."
     )
     return Decision("deny", reason, rule=new.kind)
-
-
-def _relative(path: str, folder: str) -> str:
-    return os.path.relpath(path, folder).replace(os.sep, "/")
-
-
-def _git_would_track(path: str, tree: str) -> bool:
-    """Git does not call a tracked file ignored. Where git cannot answer, the file counts."""
-    name = _relative(path, tree)
-    if ".git" in name.split("/"):
-        return False
-    return process.git(tree, "check-ignore", "--quiet", "--", f"./{name}", timeout=5) is None
-
-
-def _current_text(path: str) -> str:
-    # Opening a named pipe would never return.
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return ""
-    with open(path, encoding="utf-8", errors="replace") as file:
-        return file.read(MAX_FILE_CHARACTERS)

@@ -14,7 +14,8 @@ files:
   - shell.py
 events:
   - {event: UserPromptSubmit, timeout: 10}
-  - {event: PreToolUse, matcher: Bash|Monitor|Edit|Write|NotebookEdit, timeout: 10}
+  - {event: PreToolUse, matcher: Bash|Monitor|PowerShell|Edit|Write|NotebookEdit, timeout: 10}
+  - {event: PreSkillShellCommand, timeout: 10}
 options:
   "off":
     description: Formats to let pass, by the id that a refusal names, such as `google-key`.
@@ -29,7 +30,7 @@ options:
     items: {type: string}
     default: []
   patterns:
-    description: Formats of your own, as a name and a regular expression. `audit` redacts them too.
+    description: Formats of your own, as a name and a regular expression. `mask` and `audit` hide them too.
     x-protects: true
     type: object
     additionalProperties: {type: string}

@@ -7,54 +7,54 @@ from __future__ import annotations
 
 import os
 
-from recipes import _credentials, _shell
-from recipes._runtime import Decision, Event, Options
-from recipes._shell import calls
-from recipes._shell.arguments import UNKNOWN
+from recipes import _shell
+from recipes._runtime import Event
+from recipes._shell import calls, powershell
+from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes._shell.nodes import Node, Pipeline, Redirect
-from recipes.secrets import files
 
 _EDITORS = ("sed", "gsed", "perl", "yq")
 _PRINTERS = ("echo", "printf", "cat", "tee", "sponge", "dd", "awk", "jq", "envsubst", *_EDITORS)
 _IN_PLACE = ("-i", "--in", "-pi", "-Ei", "-ri")
 _WRITES = (">", ">>", ">|", "&>", "&>>")
-_UNREADABLE = "hookgen: this command holds a credential, and it is not clear where that would go."
+_CMDLETS = ("set-content", "add-content", "out-file", "tee-object", "new-item", "sc", "ac", "ni")
+_CMDLET_PATHS = "-path -literalpath -filepath"
 
 
-def judge(event: Event, options: Options) -> Decision | None:
-    try:
-        line = calls.Line(event.command, event.cwd)
-    except _shell.ParseError:
-        return Decision("ask", _UNREADABLE, rule="unreadable")
-    for file, texts in _written(line).items():
-        found = list(_credentials.find("\n".join(texts), options))
-        if found and (decision := files.judge(file, found, event, options)):
-            return decision
-    return None
-
-
-def _written(line: calls.Line) -> dict[str, list[str]]:
-    """Each file that the line writes, with the texts that go into it."""
+def written(event: Event) -> dict[str, str]:
+    """Return each file that the command writes, with the text for it. Raises ParseError."""
+    is_powershell = event.shell == "powershell"
+    line = calls.Line(
+        powershell.as_bash(event.command) if is_powershell else event.command, event.cwd
+    )
     innermost: dict[Node, calls.Invocation] = {call.command: call for call in line.calls}
-    written: dict[str, list[str]] = {}
+    texts: dict[str, str] = {}
     for node in (node for script in line.scripts for node in _shell.walk(script)):
         if not isinstance(node, Pipeline):
             continue
         paths = []
         for command in node.commands:
-            names = [line.targets[one.target] for one in command.redirects if _writes(one)]
+            names = [line.targets[to.target] for to in command.redirects if _writes(to)]
             paths += [os.path.join(line.folders[command], name) for name in names]
             paths += _operands_written(innermost[command]) if command in innermost else []
         inside = (innermost.get(command) for command in _shell.commands(node)) if paths else ()
-        text = "\n".join(_printed(call, line) for call in inside if call)
+        # PowerShell's variables and pipes are not followed, so any of the line may be written.
+        printed = (
+            [event.command] if is_powershell else [_printed(call, line) for call in inside if call]
+        )
         for path in paths:
             # A path with a variable of unknown value could be anywhere.
-            if UNKNOWN not in path:
-                written.setdefault(path.replace("\0", ""), []).append(text)
-    return written
+            if UNKNOWN not in path and "\0" not in path:
+                texts[path] = "\n".join([texts.get(path, ""), *printed])
+    return texts
 
 
 def _operands_written(call: calls.Invocation) -> list[str]:
+    if call.name in _CMDLETS:
+        words = [word.lower() if word.startswith("-") else word for word in call.args]
+        given = Arguments(words, f"{_CMDLET_PATHS} -value -encoding -itemtype -inputobject")
+        names = given.values(_CMDLET_PATHS) or given.operands[:1]
+        return [os.path.join(call.cwd, name) for name in names]
     operands = [word for word in call.args if not word.startswith("-")]
     if call.name == "dd":
         operands = [word[3:] for word in operands if word.startswith("of=")]
@@ -65,7 +65,7 @@ def _operands_written(call: calls.Invocation) -> list[str]:
 
 
 def _printed(call: calls.Invocation, line: calls.Line) -> str:
-    fed = [line.targets[one.target] for one in call.command.redirects if one.operator[:2] == "<<"]
+    fed = [line.targets[to.target] for to in call.command.redirects if to.operator[:2] == "<<"]
     return "\n".join([" ".join(call.args), *fed]) if call.name in _PRINTERS else ""
 
 

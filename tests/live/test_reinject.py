@@ -13,12 +13,14 @@ FILES = {
 def test_reminders_and_loaded_rules_reach_the_model_after_a_real_compaction(project):
     project.install("reinject").write(FILES).commit()
     read = call("Read", file_path=str(project.root / "api/app.py"))
-    first = project.client.run([read, call("Bash", command="sleep 1"), "hello"])
+    first = project.client.run([read, call("Bash", command="sleep 1"), "hello"], "Round half up.")
     assert "kept in cents" not in first.shown()
 
+    project.git("switch", "-c", "fix/totals")
     project.client.compact(first.session)
 
     shown = project.client.run(["ok"], resume=first.session).shown()
+    assert "word for word:\nRound half up." in shown
     assert "Prices are kept in cents." in shown
     assert "Instructions from api/CLAUDE.md:\nHandlers return JSON." in shown
     assert shown.count("Queries take parameters.") == 1

@@ -27,10 +27,10 @@ def command() -> None:
     failures = delivery.send(job)
     results = dict.fromkeys(("terminal", *delivery.CHANNELS), "not in use")
     results |= {name: f"failed: {cause}" if cause else "sent" for name, cause in failures.items()}
-    if job["sequence"] and sys.stdout.isatty():
-        print(job["sequence"], end="", flush=True)
+    if job.sequence and sys.stdout.isatty():
+        print(job.sequence, end="", flush=True)
         results["terminal"] = "sent"
-    elif job["sequence"]:
+    elif job.sequence:
         results["terminal"] = "not sent: the output is not a terminal"
     ui.table(results.items())
     installed = installation.discover(Path.cwd())

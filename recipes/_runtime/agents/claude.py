@@ -7,12 +7,8 @@ import os
 
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
-from recipes._runtime.facts import BackgroundTask, Facts, File, native
+from recipes._runtime.facts import BackgroundTask, Facts, File, Json, native
 from recipes._runtime.text import cut
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 TITLE = "Claude Code"
 # How a handler of hookgen's begins.
@@ -81,7 +77,7 @@ def starts_hookgen(handlers: object) -> bool:
     return f'"{SHELL_FORM_MARK}' in json.dumps(handlers)
 
 
-def translate(event: str, payload: Any) -> tuple[Any, list[File]] | None:
+def translate(event: str, payload: Json) -> tuple[Json, list[File]] | None:
     """Every agent's module has this. None means that the recipes have nothing to do.
 
     Returns the payload in Claude Code's terms, and the files of a call that those cannot express.
@@ -89,7 +85,7 @@ def translate(event: str, payload: Any) -> tuple[Any, list[File]] | None:
     return payload, []
 
 
-def decode(event: str, payload: Any, facts: Facts) -> tuple[str, dict[str, Any]]:
+def decode(event: str, payload: Json, facts: Facts) -> tuple[str, Json]:
     """Fill in the facts, all but the tool call's, and return that tool's name and input."""
     _check(event, payload)
     for fact, field in _TEXTS.items():
@@ -119,7 +115,7 @@ def _reported_tasks(prompt: str) -> list[str]:
     return re.findall(r"<task-notification>\s*<task-id>([^<]+)</task-id>", prompt)
 
 
-def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts: Facts) -> None:
+def decode_call(tool: str, given: Json, payload: Json, facts: Facts) -> None:
     """Fill in the facts of a tool call with this input."""
     facts.shell = SHELL_TOOLS.get(tool, "")
     facts.command = str(given.get("command") or "") if facts.shell else ""
@@ -151,11 +147,11 @@ def decode_call(tool: str, given: dict[str, Any], payload: dict[str, Any], facts
         facts.kind = "file" if facts.files or tool == "Grep" else tool and "other"
 
 
-def _discards(given: dict[str, Any]) -> bool:
+def _discards(given: Json) -> bool:
     return given.get("action") == "remove" and bool(given.get("discard_changes"))
 
 
-def decode_result(event: str, payload: dict[str, Any], facts: Facts) -> None:
+def decode_result(event: str, payload: Json, facts: Facts) -> None:
     """Fill in the facts of a finished call. Every agent's module has this."""
     response = payload.get("tool_response")
     # The client ignores a new result for a call that failed.
@@ -178,7 +174,7 @@ def decode_result(event: str, payload: dict[str, Any], facts: Facts) -> None:
             facts.failed = bool(explained or response.get("interrupted"))
 
 
-def calls(file: File) -> list[tuple[str, dict[str, Any]]]:
+def calls(file: File) -> list[tuple[str, Json]]:
     """The tools, each with its input, by which Claude Code would do this to a file."""
     if file.action == "write":
         return [("Write", {"file_path": file.path, "content": file.content})]
@@ -194,7 +190,7 @@ def calls(file: File) -> list[tuple[str, dict[str, Any]]]:
     ]
 
 
-def with_command(given: dict[str, Any], line: str) -> dict[str, Any]:
+def with_command(given: Json, line: str) -> Json:
     return {**given, "command": line}
 
 
@@ -231,7 +227,7 @@ def _absolute(path: str, cwd: str) -> str:
     return os.path.join(cwd, native(os.path.expanduser(path)))
 
 
-def searched(given: dict[str, Any], cwd: str) -> list[File]:
+def searched(given: Json, cwd: str) -> list[File]:
     """Return what a search shows lines of. Without `output_mode`, Grep lists names only."""
     if given.get("output_mode") != "content":
         return []
@@ -240,7 +236,7 @@ def searched(given: dict[str, Any], cwd: str) -> list[File]:
     return [file]
 
 
-def _check(event: str, payload: Any) -> None:
+def _check(event: str, payload: Json) -> None:
     if not isinstance(payload, dict):
         raise BadInput("the input is not a JSON object")
     for field, kind in _CHECKED.items():
@@ -298,7 +294,7 @@ def by_exit_status(refusal: Decision) -> tuple[int, str, str]:
     return 2, "", cut(refusal.reason).replace("No such file", "No-such-file")
 
 
-def tool_answer(decision: Decision) -> dict[str, Any]:
+def tool_answer(decision: Decision) -> Json:
     refused = decision.verdict in REFUSALS
     fields: dict[str, object] = {}
     if decision.verdict:

@@ -6,14 +6,11 @@ import os
 
 from recipes._runtime.agents import claude, patch, shared
 from recipes._runtime.decision import Decision
-from recipes._runtime.facts import Facts, File
-from recipes._runtime.text import cut
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._runtime.facts import Json
+from recipes._runtime.facts import Facts, File, Json
 
 TITLE = "Codex"
+# Codex drops the middle of a longer context.
+MAX_CONTEXT_BYTES = 10_000
 _TAKE_CONTEXT = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart")
 _SAME = (
     *_TAKE_CONTEXT,
@@ -53,7 +50,7 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
     specific: Json = {}
     context = shared.context(decision) if event == "PostToolUse" else decision.context
     if context and event in _TAKE_CONTEXT:
-        specific["additionalContext"] = cut(context)
+        specific["additionalContext"] = _within_limit(context)
     if event == "PermissionRequest":
         specific.update(claude.permission_answer(Decision(decision.verdict, decision.reason)))
     elif event == "PreToolUse" and (reason := shared.denial(decision, TITLE)):
@@ -62,3 +59,10 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
         # Codex takes a new input only with `allow`.
         specific.update(permissionDecision="allow", updatedInput=decision.updated_input)
     return shared.printed(event, answer, specific, decision.message)
+
+
+def _within_limit(context: str) -> str:
+    data = context.encode("utf-8", "replace")
+    if len(data) <= MAX_CONTEXT_BYTES:
+        return data.decode()
+    return data[: MAX_CONTEXT_BYTES - 20].decode("utf-8", "ignore") + "\n[cut to fit]"

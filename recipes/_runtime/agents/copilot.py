@@ -6,12 +6,8 @@ import json
 
 from recipes._runtime.agents import claude, patch, shared
 from recipes._runtime.decision import Decision
-from recipes._runtime.facts import Facts, File
+from recipes._runtime.facts import Facts, File, Json
 from recipes._runtime.text import cut
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._runtime.facts import Json
 
 TITLE = "Copilot CLI"
 # Claude Code's name for each field of a tool's input.
@@ -80,5 +76,7 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
         result = {"resultType": "success", "textResultForLlm": decision.updated_result}
         answer["modifiedResult"] = result
     # It does not show a `systemMessage`, but does show a line of progress.
-    told = json.dumps({"type": "progress", "message": cut(decision.message)}) + "\n"
-    return 0, told * bool(decision.message) + shared.printed(event, answer, specific, "")[1], ""
+    _, output, _ = shared.printed(event, answer, specific, "")
+    if decision.message:
+        output = json.dumps({"type": "progress", "message": cut(decision.message)}) + "\n" + output
+    return 0, output, ""

@@ -6,12 +6,8 @@ import os
 
 from recipes._runtime.agents import shared
 from recipes._runtime.decision import Decision
-from recipes._runtime.facts import Facts, File
+from recipes._runtime.facts import Facts, File, Json
 from recipes._runtime.text import cut
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._runtime.facts import Json
 
 TITLE = "Gemini CLI"
 # Its name for each of Claude Code's events that it has.
@@ -56,16 +52,12 @@ def translate(event: str, payload: Json) -> tuple[Json, list[File]] | None:
 
 
 def _call(payload: Json) -> Json:
-    tool, given, mcp = (
-        str(payload.get("tool_name")),
-        payload["tool_input"],
-        payload.get("mcp_context"),
-    )
+    tool, mcp = str(payload.get("tool_name")), payload.get("mcp_context")
     if isinstance(mcp, dict):
         return {"tool_name": f"mcp__{mcp.get('server_name')}__{mcp.get('tool_name')}"}
     if tool not in TOOLS:
         return {}
-    given, cwd = shared.renamed(given, _FIELDS), str(payload.get("cwd") or "")
+    given, cwd = shared.renamed(payload["tool_input"], _FIELDS), str(payload.get("cwd") or "")
     if isinstance(given.get("file_path"), str):
         given["file_path"] = os.path.join(cwd, given["file_path"])
     if TOOLS[tool] == "Grep" and not given.get("names_only"):

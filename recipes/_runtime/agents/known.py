@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from recipes._runtime import text
 from recipes._runtime.agents import claude
 
 TYPE_CHECKING = False
@@ -21,15 +22,19 @@ def identify(payload: object) -> str:
     event = str(fields.get("hook_event_name"))
     if "cursor_version" in fields:
         return "cursor"
-    if {"turn_id", "model"} <= fields.keys() and "prompt_id" not in fields:
+    # Outside a turn, only the name of its transcript tells Codex or Gemini CLI from the others.
+    transcript = os.path.basename(str(fields.get("transcript_path")))
+    is_codexs = {"turn_id", "model"} <= fields.keys() or transcript.startswith("rollout-")
+    if is_codexs and "prompt_id" not in fields:
         return "codex"
     # So that a field that Claude Code may add one day cannot switch the guard off.
     if not {"prompt_id", "permission_mode"} & fields.keys():
         if "timestamp" in fields:
-            return "gemini" if event in _GEMINIS_EVENTS else _copilot_or_unknown(fields)
+            is_geminis = event in _GEMINIS_EVENTS or transcript.startswith("session-")
+            return "gemini" if is_geminis else _copilot_or_unknown(fields)
         if event[:1].islower() or _NOT_CLAUDES & fields.keys():
             return "unknown"
-    # Outside a turn, only this variable sets Codex apart, and only for a plugin.
+    # Codex may keep no transcript. For a plugin it sets this variable, and Claude Code does not.
     plugin = os.environ.get("PLUGIN_ROOT")
     return "codex" if plugin and plugin == os.environ.get("CLAUDE_PLUGIN_ROOT") else "claude"
 
@@ -39,6 +44,11 @@ def module(name: str) -> ModuleType:
     if name == "claude":
         return claude
     return __import__(f"recipes._runtime.agents.{name}", fromlist=["encode"])
+
+
+def context_length(name: str, context: str) -> int:
+    """Return a text's length as an agent counts it against its limit on a hook's context."""
+    return len(context.encode("utf-8", "replace")) if name == "codex" else text.length(context)
 
 
 def _copilot_or_unknown(fields: dict[str, object]) -> str:

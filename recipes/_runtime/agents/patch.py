@@ -5,11 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime.errors import BadInput
-from recipes._runtime.facts import File, native
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._runtime.facts import Json
+from recipes._runtime.facts import File, Json, native
 
 _ACTIONS = {"*** Add File": "write", "*** Update File": "edit", "*** Delete File": "delete"}
 _MOVE = "*** Move to"

@@ -7,11 +7,8 @@ import json
 from recipes._runtime import state
 from recipes._runtime.agents.claude import REFUSALS, STOPS
 from recipes._runtime.decision import Decision
+from recipes._runtime.facts import Json
 from recipes._runtime.text import cut
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._runtime.facts import Json
 
 
 def renamed(fields: Json, names: dict[str, str]) -> Json:
@@ -64,8 +61,9 @@ def replacing(decision: Decision) -> Json:
 
 
 def context(decision: Decision) -> str:
-    """With a refusal's reason: after a tool call, a block would replace the call's result."""
-    return f"{decision.reason * (decision.verdict in REFUSALS)}\n\n{decision.context}".strip()
+    """Return the context after a refusal's reason. A real block would replace a call's result."""
+    reason = decision.reason if decision.verdict in REFUSALS else ""
+    return f"{reason}\n\n{decision.context}".strip()
 
 
 def denial(decision: Decision, title: str) -> str:
@@ -76,8 +74,7 @@ def denial(decision: Decision, title: str) -> str:
         return ""
     return (
         f"{cut(decision.reason, 9000)}\nThis needs the user's approval, which a hook cannot ask "
-        f"for in {title}. Do not work around it. Tell the user, who can do it themselves, or "
-        "switch the rule off in .claude/hookgen.local.json."
+        f"for in {title}. Do not work around it. Tell the user, who can do it themselves."
     )
 
 

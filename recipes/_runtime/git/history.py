@@ -142,3 +142,9 @@ def existing(top: str, commits: list[str]) -> set[str]:
 
 def _lines(texts: list[str]) -> bytes:
     return "".join(f"{text}\n" for text in texts).encode()
+
+
+def last_commits(folder: str, count: int) -> str:
+    """Return a line with the short id and the subject of each of the last commits."""
+    flags = (f"-{count}", "--no-show-signature", "--format=%h %s")
+    return (command.output(folder, "log", *flags) or "").strip() if count else ""

@@ -16,7 +16,7 @@ STARTS = [start for _, starts, _ in FORMATS.values() for start in starts]
 
 
 def kinds(text, **options):
-    return {found.kind for found in _credentials.find(text, options)}
+    return {found.kind for found in _credentials.Finder(options).find(text)}
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -92,7 +92,7 @@ def test_formats_can_be_switched_off_and_added():
 
 @given(st.lists(st.sampled_from([*STARTS, *"-_.:/@\\\n \"'aZ9é"]), max_size=40).map("".join))
 def test_no_surrounding_text_hides_a_token(text):
-    found = _credentials.find(f"{text} {TOKEN} {text}", {})
+    found = _credentials.Finder({}).find(f"{text} {TOKEN} {text}")
     assert TOKEN in [one.text for one in found]
 
 

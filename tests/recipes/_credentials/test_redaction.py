@@ -71,7 +71,6 @@ def test_the_cut_never_leaves_part_of_a_token(offset):
 
 @pytest.fixture
 def short_limit(monkeypatch):
-    monkeypatch.setattr(_credentials, "too_slow", set())
     monkeypatch.setattr(_credentials, "PATTERN_SECONDS", 0.3)
     monkeypatch.setattr(diagnose, "PATTERN_SECONDS", 0.3)
 
@@ -79,8 +78,9 @@ def short_limit(monkeypatch):
 def test_a_slow_pattern_is_named_and_costs_no_other_its_finding(short_limit):
     patterns = {"slow": "(a+)+$", "Acme": r"acme_\d+"}
     text = f"{'a' * 60}! acme_1"
-    assert [one.text for one in _credentials.find(text, {"patterns": patterns})] == ["acme_1"]
-    assert _credentials.too_slow == {"slow"}
+    finder = _credentials.Finder({"patterns": patterns})
+    assert [found.text for found in finder.find(text)] == ["acme_1"]
+    assert finder.too_slow == {"slow"}
     assert redacted(text, patterns) == "[redacted]"
 
 

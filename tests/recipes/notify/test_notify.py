@@ -18,7 +18,7 @@ from tests.support.waiting import until
 
 HOSTILE = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n \x1b]52;c;x\x07\x9c\nend"
 PLAIN = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n ]52;c;x end"
-ALERT = {"title": "Claude Code: shop", "message": PLAIN}
+ALERT = desktop.Alert("test", "shop", "Claude Code: shop", PLAIN)
 
 
 def needs_you(project, message="Claude needs your permission", kind="permission_prompt", **env):
@@ -43,7 +43,12 @@ def server():
             posts.put((self.headers, self.rfile.read(int(self.headers["Content-Length"])).decode()))
             if self.path == "/slow":
                 release.wait(60)
-            self.send_response(403 if self.path == "/secret-path" else 200)
+            self.send_response({"/secret-path": 403, "/moved": 301}.get(self.path, 200))
+            self.send_header("Location", "/")
+            self.end_headers()
+
+        def do_GET(self):
+            self.send_response(200)
             self.end_headers()
 
         def log_message(self, *arguments):
@@ -191,7 +196,7 @@ def test_other_desktops_get_the_text_outside_their_script(project, monkeypatch, 
     monkeypatch.setenv("PATH", str(project.bin))
     arguments = desktop.command(ALERT, platform)
     if platform == "darwin":
-        assert [arguments.pop(-2), arguments.pop()] == list(ALERT.values())
+        assert [arguments.pop(-2), arguments.pop()] == [ALERT.title, ALERT.message]
     assert arguments[0] == program
     assert "pwned" not in " ".join(arguments)
 
@@ -243,6 +248,33 @@ def test_each_webhook_format(new_project, server):
 )
 def test_the_host_tells_the_shape(host, shape):
     assert webhook.shape_of(f"https://{host}/a") == shape
+
+
+def test_a_redirect_is_no_delivery(server):
+    assert "301" in webhook.post(f"{server.url}/moved", "json", "", ALERT)
+
+
+@pytest.mark.parametrize(
+    ("login", "query", "shape", "header"),
+    [
+        ("ana:a%40b@", "", "ntfy", f"Basic {base64.b64encode(b'ana:a@b').decode()}"),
+        ("", "?api-version=1&sig=abc", "teams", None),
+        ("", "?api-version=1", "teams", "Bearer tk"),
+    ],
+)
+def test_how_a_post_signs_in(server, login, query, shape, header):
+    url = server.url.replace("://", f"://{login}") + f"/{query}"
+    assert webhook.post(url, shape, "tk", ALERT) == ""
+    assert server.posts.get(timeout=60)[0]["Authorization"] == header
+
+
+def test_a_request_that_the_user_interrupted_is_not_announced(installed):
+    installed.configure(notify={"min_seconds": 0}).fire("UserPromptSubmit")
+    installed.fire("Interrupt")
+    installed.fire("UserPromptSubmit", prompt="<task-notification>done")
+    assert sequence(installed.fire("Stop")) == ""
+    installed.fire("UserPromptSubmit")
+    assert "Finished" in sequence(installed.fire("Stop"))
 
 
 def test_the_users_command_gets_the_text_as_data(installed):

@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from recipes._runtime.text import length
 from recipes.reinject import budget
+from tests.support import agents
+from tests.support.credentials import TOKEN
 
 pytestmark = pytest.mark.usefixtures("forked")
 
@@ -14,12 +16,31 @@ def compact(project):
     return project.fire("SessionStart", source="compact")
 
 
-def test_it_gives_back_reminders_checks_branch_files_and_commits(project):
+def test_it_gives_back_reminders_and_checks_but_no_git_status(project):
     project.install("reinject").commit("Add the cart").git("switch", "-c", "fix/totals")
     project.configure(gate={"checks": {"t": {"run": ["pytest", "-q"], "cwd": "api"}}})
-    context = compact(project.write({REMINDERS: "Prices are in cents.\n", "新.py": ""})).context
-    for fact in ("in cents", "`pytest -q` (in api)", "fix/totals", "?? 新.py", "Add the cart"):
-        assert fact in context
+    context = compact(project.write({REMINDERS: "Prices are in cents.\n", "new.py": ""})).context
+    assert "in cents" in context and "`pytest -q` (in api)" in context
+    assert not any(fact in context for fact in ("fix/totals", "new.py", "Add the cart"))
+
+
+def test_it_gives_back_the_latest_request_word_for_word(project):
+    request = "Fix  the *cart*:\n\n<!-- keep -->\n- 价格 at https://example.com/a?key=1"
+    project.install("reinject").fire("UserPromptSubmit", prompt="An earlier request.")
+    project.fire("UserPromptSubmit", prompt=request)
+    project.fire("UserPromptSubmit", prompt=f"Use {TOKEN}.", prompt_id=project.prompt_id)
+    project.fire("UserPromptSubmit", prompt="<task-notification>done")
+    project.fire("UserPromptSubmit", prompt="/hookgen status")
+    assert compact(project).context.endswith(f"word:\n{request}\n\nUse [a GitHub token].")
+    assert TOKEN.encode() not in b"".join(project.snapshot(project.state).values())
+
+
+def test_the_limit_in_codex_counts_bytes(project):
+    project.install("reinject", agents=agents.ALL).write({REMINDERS: "价格\n" * 2000})
+    project.configure(gate={"checks": {"t": {"run": "make test"}}})
+    context = agents.fire(project, "codex", "SessionStart-compact").context
+    assert 9000 < len(context.encode()) <= 10_000
+    assert "make test" in context
 
 
 def test_it_has_the_detected_checks_without_the_gate(project):
@@ -89,36 +110,27 @@ def test_it_does_not_repeat_claude_md(project):
 )
 def test_a_file_as_editors_save_it_reads_the_same(project, saved):
     context = compact(project.install("reinject").write({REMINDERS: saved})).context
-    assert f"{REMINDERS}:\nCafé\n\nCents.\n" in context
+    assert f"{REMINDERS}:\nCafé\n\nCents." in context
 
 
 def test_a_file_in_another_encoding_is_named(project):
     answer = compact(project.install("reinject").write({REMINDERS: "Café".encode("utf-16")}))
     assert "reminders.md is not saved as UTF-8" in answer.message
-    assert "main" in answer.context
 
 
 def test_the_commits_are_cut_before_the_reminders(project):
     reminders = "\n".join(f"Fact number {number:04}." for number in range(500))
     project.install("reinject").write({REMINDERS: reminders}).commit("Long " * 500)
-    context = compact(project).context
+    context = compact(project.configure(reinject={"commits": 5})).context
     assert length(context) < 10_000
     assert reminders in context
     assert context.endswith("cut to fit.]")
 
 
-def test_long_reminders_leave_room_for_the_branch(project):
-    project.install("reinject").write({REMINDERS: "A fact.\n" * 5000}).git("switch", "-c", "fix/x")
-    context = compact(project).context
-    assert length(context) < 10_000
-    assert "cut to fit" in context
-    assert "fix/x" in context
-
-
 @given(st.lists(st.tuples(st.text("a🎉\n", max_size=30), st.integers(0, 60)), max_size=5))
 def test_any_sections_fit(bodies):
     sections = [(f"Part {i}", text * times) for i, (text, times) in enumerate(bodies)]
-    text = budget.fit(sections, 2000)
+    text = budget.fit(sections, 2000, length)
     assert length(text) <= 2000
     assert all(title in text for title, body in sections if body)
     assert "cut to fit" in text or all(body in text for _, body in sections)

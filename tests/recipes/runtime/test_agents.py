@@ -43,11 +43,7 @@ def test_every_captured_payload_is_read_and_let_through(shop, agent):
 
 @pytest.mark.parametrize("path", sorted(agents.PAYLOADS.glob("*/*.json")), ids=str)
 def test_an_agent_is_told_by_its_payload(path):
-    is_ambiguous = path.parent.name != "copilot" and path.stem.startswith(
-        ("Session", "Not", "PreCompr")
-    )
-    found = known.identify(json.loads(path.read_text()))
-    assert found == path.parent.name or is_ambiguous
+    assert known.identify(json.loads(path.read_text())) == path.parent.name
 
 
 def test_claude_codes_payloads_are_its_own_even_with_new_fields():

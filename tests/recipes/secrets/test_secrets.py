@@ -117,3 +117,17 @@ def test_a_slow_pattern_is_named_and_skipped(shop):
     shop.configure(secrets={"patterns": {"runs": "(a+)+b"}})
     assert "secrets.patterns.runs took too long" in shop.tool("Bash", command="a" * 60).message
     assert "secrets.patterns.runs can take too long" in diagnose(shop, "secrets")[0]
+
+
+def test_powershell_and_a_skills_inline_command(shop):
+    for line in (
+        "'KEY=§' > api\\app.py",
+        "Set-Content -Value '§' -Path new.py",
+        '$key = "§"; Add-Content new.py $key',
+        "@'\nit's §\n'@ | Out-File -Encoding utf8 new.py",
+    ):
+        assert shop.tool("PowerShell", command=line.replace("§", TOKEN)).decision == "deny", line
+    assert shop.tool("PowerShell", command=f"Add-Content .\\.env 'KEY={TOKEN}'").silent
+    assert shop.tool("PowerShell", command=f"$env:GH_TOKEN = '{TOKEN}'; gh pr list").silent
+    inline = shop.tool("Bash", "PreSkillShellCommand", command=f"echo {TOKEN} > new.py")
+    assert inline.decision == "deny"
