@@ -49,6 +49,6 @@ def test_a_bad_rule_is_reported_once_and_the_others_apply_in_order(shop):
 def test_powershell_keeps_its_own_quoting(project):
     rules = [{"command": "git commit", "add_args": ["-S"]}, {"command": "ls", "add_args": ["a,b"]}]
     project.install("rewrite").configure(rewrite={"rules": rules})
-    line = "cd C:\\shop\\; ls; & git commit§ -m @'\nit's done; git commit\n'@; echo \"`\"; git commit\""
+    line = "cd C:\\; ls; & git commit§ -m @'\nit's; git commit\n'@; echo \"`\"; git commit\""
     answer = project.tool("PowerShell", command=line.replace("§", ""))
     assert answer.specific["updatedInput"]["command"] == line.replace("§", " -S")
