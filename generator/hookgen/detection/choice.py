@@ -18,8 +18,9 @@ _WHOLE_WORKSPACE = (
     r"\b(?:turbo|lerna run|nx run-many|nx affected)\b"
     r"(?!.*\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?!))"
 )
-# golangci-lint shows three failures of a kind, unless told otherwise.
+# How to make a tool report every failure. golangci-lint shows three of a kind by default.
 _LIMITS = {
+    r"^turbo\b(?!.*--continue).*": r"\g<0> --continue",
     r"\s(?:-failfast|--fail-fast|--bail)(?!\S)": "",
     r"(golangci-lint run)(?!.*--max-same)": r"\1 --max-same-issues=0 --max-issues-per-linter=0",
 }
@@ -141,6 +142,8 @@ def proposals(tree: Tree, statement: Statement, language: str, file: str) -> Ite
         for leaf in map(_outside_ci, statement.leaves())
         if leaf.checkers() and leaf.is_resolved and leaf.folder == statement.folder
     ]
+    # turbo starts no further task once one has failed.
+    steps = [part for part in statement.walk() if fitness.flag(part.text) == "--continue"] or steps
     run = as_written = " && ".join(step.text for step in steps)
     for limit, replacement in _LIMITS.items():
         run = re.sub(limit, replacement, run)

@@ -18,8 +18,8 @@ def find(
     files: TaskFiles, packages: list[Package], passed_over: list[PassedOver], notes: list[str]
 ) -> list[Proposal]:
     tree, found, seen = files.tree, [], choice.Seen()
-    # Where two jobs run one command, the job that needs less decides.
-    for job in sorted(workflows.jobs(tree, notes), key=lambda job: job.needs):
+    # Where two jobs run one command, the one that needs less decides, then ci.yml before ci-x.yml.
+    for job in sorted(workflows.jobs(tree, notes), key=lambda job: (job.needs, len(job.file))):
         for check, caution in _checks(files, job, passed_over):
             if not seen.add(check):
                 continue

@@ -34,9 +34,11 @@ def _assigned(body: list[ast.stmt]) -> Values:
 
 
 def _commands(body: list[ast.stmt], values: Values) -> Iterator[str]:
-    """Yield the commands that always run. Those under an `if` depend on what only nox knows."""
+    """Yield the commands that run when no `if` holds, as when the session gets no options."""
     for node in body:
-        if isinstance(node, ast.With | ast.Try):
+        if isinstance(node, ast.If):
+            yield from _commands(node.orelse, values)
+        elif isinstance(node, ast.With | ast.Try):
             entered = [ast.Expr(item.context_expr) for item in getattr(node, "items", ())]
             yield from _commands([*entered, *node.body], values)
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
@@ -55,7 +57,7 @@ def _words(node: ast.expr, values: Values) -> str:
             return _words(inner, values)
         case ast.List(elts=items) | ast.Tuple(elts=items):
             return " ".join(_words(item, values) for item in items)
-        case ast.Attribute(attr="posargs"):
+        case ast.Attribute(attr="posargs") | ast.Name(id="posargs"):
             return "$@"
         case ast.BoolOp(values=[ast.Attribute(attr="posargs"), default]):
             return f"${{@:-{_words(default, values)}}}"

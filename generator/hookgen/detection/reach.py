@@ -132,7 +132,7 @@ def _named_in(source: TaskFile, line: str, env: dict[str, str]) -> list[str]:
     if source.runner.name in ("tox", "nox"):
         chosen = re.findall(r"\s(?:-[esfm] ?|--sessions?[= ])((?:[^\s-]\S* ?)+)", line)
         words = re.findall(r"[^\s,]+", " ".join(chosen) or env.get("TOXENV", ""))
-        return [_environment(source, word) for word in words] or [""]
+        return [name for word in words for name in _environments(source, word)] or [""]
     words = re.findall(r"(?<![\w:*./-])[\w*][\w:*./-]*", line)[1:]
     # pnpm selects scripts by an expression, of which the plain start is enough.
     words += [f"*{start}*" for start in re.findall(r"pnpm .*\s/\^?([\w:-]*)\S*/", line)]
@@ -143,7 +143,18 @@ def _named_in(source: TaskFile, line: str, env: dict[str, str]) -> list[str]:
     return [name for word in words for name in matching(source.tasks, word) if name]
 
 
-def _environment(source: TaskFile, word: str) -> str:
-    """Return the task for a name with a version in it, such as `test-3.12` or `py312-lint`."""
-    candidates = [word, *re.split(r"[-(]", word), tox.BASE]
-    return next((name for name in candidates if name and name in source.tasks), word)
+def _environments(source: TaskFile, word: str) -> list[str]:
+    """Return the tasks that a name such as `test-3.12`, or a factor such as `typing`, stands for."""
+    if word in source.tasks:
+        return [word]
+    wanted = _factors(word.partition("(")[0])
+    if not wanted:
+        return [tox.BASE]
+    same = [name for name in source.tasks if _factors(name) == wanted]
+    return same or [name for name in source.tasks if _factors(name) > wanted] or [tox.BASE]
+
+
+def _factors(name: str) -> set[str]:
+    """Return the parts of a name, less those that choose a Python or that only CI knows."""
+    python = rf"(?:py|pypy)?[\d.]*t?|.*{UNKNOWN}.*"
+    return {part for part in name.split("-") if not re.fullmatch(python, part)}

@@ -121,6 +121,8 @@ def _lines_for(name: str, value: str) -> Iterator[str]:
 def _names(text: str) -> list[str]:
     """Expand a list such as `lint, py{311,312}-django`."""
     names = []
+    # The first of a range such as `{310-314}` is enough.
+    text = re.sub(r"\{(\d+)-\d*\}", r"\1", text)
     for item in re.findall(r"(?:[^\s,{]|\{[^}]*\})+", text):
         if braces := re.search(r"\{([^}]*)\}", item):
             choices = (item.replace(braces[0], word.strip(), 1) for word in braces[1].split(","))

@@ -136,6 +136,15 @@ def test_a_task_is_taken_whole_unless_it_also_does_something_else(folder):
     assert found == ["make vet", "go test ./..."]
 
 
+def test_turbo_is_backed_up_by_a_run_that_goes_on_after_a_failure(folder):
+    files = {
+        "package.json": {"scripts": {"lint": "turbo run lint"}},
+        "web/package.json": {"scripts": {"lint": "eslint"}},
+    }
+    found = checks(folder, files | workflow("pnpm lint"))
+    assert [check["run"] for check in found.values()] == ["pnpm lint", "turbo run lint --continue"]
+
+
 def test_a_repeat_that_only_reports_otherwise_is_one_check(folder):
     steps = workflow("pytest tests", "python -m pytest -v --cov=app tests", "pytest docs")
     assert runs(folder, steps) == ["pytest tests", "pytest docs"]
@@ -156,6 +165,15 @@ commands =
 changedir = src
 commands = mypy .
     - pylint .
+"""
+TOX_FACTORS = """
+[tox]
+env_list = 3.1{0-5}-tests, typing-{mypy,ty}
+[testenv]
+commands =
+    tests: pytest
+    mypy: mypy src
+    ty: ty check
 """
 TOX_TOML = """
 [tool.tox]
@@ -187,6 +205,8 @@ def lint(session):
             ["python -m pytest -ra a", "mypy ."],
         ),
         ({"tox.ini": TOX_INI}, "python -m tox -e ${{ env.X }}", ["python -m pytest -ra tests"]),
+        ({"tox.ini": TOX_FACTORS}, "tox -f typing", ["mypy src", "ty check"]),
+        ({"tox.ini": TOX_FACTORS}, "tox -e ${PYTHON}-tests", ["pytest"]),
         ({"pyproject.toml": TOX_TOML}, "tox", ["pytest 'a b'", "mypy"]),
         ({"noxfile.py": NOXFILE}, "nox", ["pytest tests"]),
         (
