@@ -57,7 +57,7 @@ tests_of_prose:
 
 # Options that only choose how results are shown, each with its value.
 reporting: |
-  \s(?: --(?:cov-report|junit-?xml|basetemp|durations|color|tb|reporter|output-format)[=\ ]\S+
+  \s(?: --(?:capture|cov-report|junit-?xml|basetemp|durations|color|tb|reporter|output-format)[=\ ]\S+
       | --cov(?:[=\ ][^\s-]\S*)? | --coverage | --verbose | -[vq]+ | -r[a-zA-Z] | -cover\w*(?:=\S+)? )(?!\S)
 
 # A task or script counts as a check by a name like these, unless it also has an `other_jobs` word.

@@ -144,7 +144,7 @@ def _named_in(source: TaskFile, line: str, env: dict[str, str]) -> list[str]:
 
 
 def _environments(source: TaskFile, word: str) -> list[str]:
-    """Return the tasks that a name such as `test-3.12`, or a factor such as `typing`, stands for."""
+    """Return the tasks for a name such as `test-3.12`, or for a factor such as `typing`."""
     if word in source.tasks:
         return [word]
     wanted = _factors(word.partition("(")[0])
