@@ -6,17 +6,30 @@ import glob
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from recipes import _tools
-from recipes._runtime import Json, patterns, state
+from recipes._runtime import Json, patterns, state, worktree
+from recipes._runtime.text import read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     Command = str | list[str]
 
 FILES = "{files}"
-LINT, _TYPES, _TESTS = 1, 2, 3
+LINT, _TYPES, TESTS = 1, 2, 3
+_PROSE = (
+    r"(?i)\.(?:mdx?|markdown|rst|adoc)$"
+    r"|(?:^|/)(?:licen[sc]e|copying|notice|authors|contributors|change(?:s|log)|news|readme)"
+    r"(?:[-_][a-z]+)?(?:\.txt)?$|(?:^|/)docs?/(?!.*requirements).*\.(?:txt|png|jpe?g|gif|svg)$"
+)
+# In these folders a text is what a test or the program reads.
+_DATA = (
+    r"(?i)(?:^|/)(?:_*(?:tests?|fixtures?|snapshots?)_*|testdata|templates?)/(?!(?:.*/)?readme\.)"
+)
+SOURCE = r"\.(?:py|[cm]?[jt]sx?|vue|go|rs|rb|java|kt|cs|php|swift|c|cc|cpp|h|exs?|dart|sh)$"
+_TEST_FILE = r"(?i)(?:^|[/._-])(?:tests?|specs?|conftest)[/._-]|(?-i:Tests?)\.\w+$|\.bats$"
+_HOOK_MANAGER = r"(?<![\w.-])(?:pre[-_]commit|prek)(?:\.exe)? run\b"
 
 
 class CannotRun(Exception):
@@ -29,6 +42,7 @@ class Check:
     def __init__(self, name: str, entry: Json, project: str) -> None:
         self.name = name
         self.project = project
+        self.top = worktree.top(project) or project
         self.run: Command = entry.get("run") or ""
         self.whole: Command = entry.get("whole") or ""
         self.fix: Command = entry.get("fix") or ""
@@ -39,6 +53,14 @@ class Check:
         self.env: dict[str, str] = entry.get("env", {})
         self.needs: Json = entry.get("needs", {})
         self.backs_up: str = entry.get("backs_up", "")
+        # Why a usual check must not be started here.
+        self.withheld: str = entry.get("withheld", "")
+        self.report: str = entry.get("report", "")
+        self.must_pass: bool = entry.get("must_pass", False)
+        self.reads_prose: bool = entry.get("prose", False)
+        self.rewrites_files = re.search(_HOOK_MANAGER, self.shown) is not None
+        builds = re.search(r"\bbuild\b", self.shown) is not None
+        self.alone: bool = entry.get("alone", self.rewrites_files or builds)
         self.timeout: float = entry["timeout"]
         self.cost: float = entry.get("cost", _guessed_cost(name, self.shown))
         self.twins: list[Check] = []
@@ -49,6 +71,11 @@ class Check:
     def place(self) -> str:
         """Its folder, from the project's top."""
         return os.path.relpath(self.folder, self.project).replace(os.sep, "/")
+
+    @property
+    def folders_above(self) -> list[str]:
+        """Its folder and each one above it, up to the worktree's top."""
+        return [folder for folder in worktree.parents(self.folder) if len(folder) >= len(self.top)]
 
     @property
     def whole_command(self) -> Command:
@@ -66,16 +93,20 @@ class Check:
         return self._selects(path) or self.is_set_by(path)
 
     def is_set_by(self, path: str) -> bool:
-        return any(patterns.matches(one.settings, path) for one in (self, *self.twins))
+        return any(self._picks(check.settings, path) for check in (self, *self.twins))
 
-    def files(self, paths: list[str]) -> list[str]:
-        """What `{files}` stands for after a change to `paths`: existing files, from its folder."""
-        chosen = (path for path in paths if self._selects(path) and not self.is_set_by(path))
-        return self._from_folder(chosen, lambda at: os.path.isfile(at) and not os.path.islink(at))
+    def selected(self, paths: list[str]) -> list[str]:
+        """Return those of `paths` that `{files}` may stand for, whether or not they exist."""
+        return [path for path in paths if self._selects(path) and not self.is_set_by(path)]
 
-    def deleted(self, paths: list[str]) -> list[str]:
-        """Those of the changed `paths` that are gone, from its folder."""
-        return self._from_folder(paths, lambda at: not os.path.lexists(at))
+    def files(self, paths: list[str], tree: Callable[[str], str] = str) -> list[str]:
+        """Return what `{files}` stands for, from its folder. `tree` finds a file in a copy."""
+        files = (os.path.join(self.project, path) for path in self.selected(paths))
+        existing = (file for file in files if os.path.isfile(tree(file)))
+        return sorted(self.from_folder(file) for file in existing if not os.path.islink(tree(file)))
+
+    def from_folder(self, path: str) -> str:
+        return os.path.relpath(os.path.join(self.project, path), self.folder).replace(os.sep, "/")
 
     def scope(self, paths: list[str]) -> list[str] | None:
         """The files to check after a change to `paths`. None stands for the whole project."""
@@ -108,18 +139,30 @@ class Check:
         texts = ((text_of(file), sign) for at, sign in signs.items() for file in self._matching(at))
         return any(text is not None and re.search(sign, text, re.MULTILINE) for text, sign in texts)
 
-    def _from_folder(self, paths: Iterable[str], wanted: Callable[[str], bool]) -> list[str]:
-        files = filter(wanted, (os.path.join(self.project, path) for path in paths))
-        return sorted({os.path.relpath(file, self.folder).replace(os.sep, "/") for file in files})
-
     def _selects(self, path: str) -> bool:
         if any(twin._selects(path) for twin in self.twins):
             return True
         only_exclusions = all(pattern.startswith("!") for pattern in self.paths)
-        return patterns.matches(["*", *self.paths] if only_exclusions else self.paths, path)
+        return self._picks(["*", *self.paths] if only_exclusions else self.paths, path)
+
+    def _picks(self, wanted: list[str], path: str) -> bool:
+        """A pattern for a whole folder leaves out its prose. One such as `*.md` asks for it."""
+        if self.reads_prose or not is_prose(path):
+            return patterns.matches(wanted, path)
+        neighbour = path[: path.rfind("/") + 1] + "\0"
+        naming = [text for text in wanted if not patterns.matches([text], neighbour)]
+        return patterns.matches(naming, path)
 
     def _matching(self, pattern: str) -> list[str]:
         return glob.glob(os.path.join(glob.escape(self.folder), pattern))
+
+
+def is_prose(path: str) -> bool:
+    return bool(re.search(_PROSE, path)) and not re.search(_DATA, path)
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(_TEST_FILE, path))
 
 
 def shown(command: Command) -> str:
@@ -145,20 +188,10 @@ def awake(checks: list[Check]) -> list[Check]:
     return list(found.values())
 
 
-def due(checks: list[Check], paths: list[str]) -> list[Check]:
-    """The checks that a change to `paths` calls for."""
-    return [one for one in awake(checks) if any(map(one.covers, paths)) and one.scope(paths) != []]
-
-
-def watch(checks: list[Check], path: str) -> bool:
-    """Whether one of the checks asks for a path by a pattern, and not just for all files."""
-    return any(one.paths and one.covers(path) for one in checks)
-
-
 def _guessed_cost(name: str, command: str) -> int:
     for text in (name, command):
         if re.search(r"test|spec|e2e", text):
-            return _TESTS
+            return TESTS
         if re.search(r"type|mypy|pyright|\btsc\b|build|compile", text):
             return _TYPES
         if re.search(r"lint|format|fmt|style|ruff|flake8|biome|rubocop|\bvet\b", text):
@@ -168,7 +201,6 @@ def _guessed_cost(name: str, command: str) -> int:
 
 def text_of(file: str) -> str | None:
     try:
-        with open(file, encoding="utf-8-sig", errors="replace") as source:
-            return source.read()
+        return read(file).replace("\r\n", "\n")
     except OSError:
         return None

@@ -1,128 +1,142 @@
-"""Runs one check's commands against the tree that was changed."""
+"""Runs one check's commands, in the real tree or on a copy of it."""
 
 from __future__ import annotations
 
+import glob
 import os
 import re
+import shlex
+import tempfile
 import time
 
-from recipes import _tools
-from recipes._checks import child, node, python, steps
+from recipes._checks import environment, node, runners, steps
 from recipes._checks.check import CannotRun, Check
-from recipes._checks.outcome import Failure
+from recipes._checks.child import Children
 from recipes._runtime import process, worktree
 from recipes._tools import output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._checks.check import Command
+    from recipes._checks.outcome import Failure
+    from recipes._checks.tree_copy import TreeCopy
 
-_ENVIRONMENT = {
-    # Test runners take this to mean: run once, and ask nothing.
-    "CI": "true",
-    # Python would run stale bytecode for a repair of the same size made in the same second.
-    "PYTHONDONTWRITEBYTECODE": "1",
-    "PYTHONIOENCODING": "utf-8",
-    # mypy would wrap a message at a place that depends on its line number.
-    "MYPY_FORCE_TERMINAL_WIDTH": "1000",
-}
-# A tool that stops at an old failure would hide a new one. pytest's summary names the tests.
-_KEEP_GOING = {
-    "MAKEFLAGS": "-k",
-    "PYTEST_ADDOPTS": "--maxfail=0 --continue-on-collection-errors -rfE",
-}
-# pre-commit and prek have no offline mode, so the programs that they download with are stopped.
-_HOOK_MANAGER = r"(?<![\w.-])(?:pre[-_]commit|prek)(?:\.exe)? run\b"
-_NO_DOWNLOADS = {
-    **_tools.OFFLINE,
-    "GIT_ALLOW_PROTOCOL": "file",
-    "PIP_NO_INDEX": "1",
-    "UV_OFFLINE": "1",
-    "CARGO_NET_OFFLINE": "true",
-    "npm_config_offline": "true",
-}
 _HOOKS_NOT_INSTALLED = (
     r"(?m)^(?:An unexpected error has occurred|error: Failed to (?:init|install))"
 )
 _LOOKS_LIKE_A_CHECK = r"^(?!(?:test|\[|git|mkdir|cp|mv|rm) ).*(?:test|lint|check|fmt|format)"
+_PYTEST_STOPPED = r"(?m)^!+ (?:stopping after \d+ failure|Interrupted: \d+ error)"
 
 
 class TimedOut(Exception):
     pass
 
 
-def rewrites_files(check: Check) -> bool:
-    return re.search(_HOOK_MANAGER, check.shown) is not None
+class Execution:
+    """Runs commands of `check` until `deadline`, a `time.monotonic()` reading."""
 
+    def __init__(
+        self, check: Check, children: Children, deadline: float, copy: TreeCopy | None = None
+    ) -> None:
+        self._check = check
+        self._children = children
+        self._deadline = deadline
+        self._moved = copy.moved if copy else str
+        self._folder = self._moved(check.folder)
+        self._is_on_a_copy = copy is not None
+        self.env = environment.variables(check, copy)
 
-def execute(
-    check: Check, command: Command, files: list[str], changed: list[str], deadline: float
-) -> list[Failure]:
-    """Run one of the check's commands on `files`, and return a failure for each step that failed.
+    def of_check(self, files: list[str] | None, changed: list[str]) -> list[Failure]:
+        """Check `files`, or with None the whole project. `changed` are the agent's paths."""
+        package = node.Package(self._check, changed)
+        command = self._check.whole_command if files is None else self._check.run
+        failures = self._run_all(package.around(steps.of(command, files or [])), package.scripts)
+        if not failures:
+            package.require_fresh()
+        return failures
 
-    `changed` are the turn's paths. Raises CannotRun or TimedOut where there is no answer.
-    """
-    if not os.path.isdir(check.folder):
-        raise CannotRun(f"there is no folder {check.folder}.")
-    imports, package = python.Imports(check), node.Package(check, changed)
-    env = {**_environment(check), **imports.env}
-    top = worktree.top(check.project) or check.project
-    folders = (check.folder, top, worktree.main_tree(top) or top)
-    planned = steps.of(command, files)
-    planned = planned if command is check.fix else package.around(planned)
-    failures = []
-    for step in planned:
-        status, text = _run(step, check, env, deadline)
-        if status and "files were modified by this hook" in text:
-            status, text = _run(step, check, env, deadline)
+    def of_fix(self, files: list[str]) -> list[Failure]:
+        return self._run_all(steps.of(self._check.fix, files), {})
+
+    def _run_all(self, planned: list[steps.Step], scripts: dict[str, str]) -> list[Failure]:
+        """Return a failure for each step that failed. Raises CannotRun or TimedOut."""
+        if not os.path.isdir(self._folder):
+            raise CannotRun(f"there is no folder {self._check.folder}.")
+        failures = []
+        for step in planned:
+            with tempfile.TemporaryDirectory(prefix="hookgen-") as scratch:
+                failure = self._run(step, scripts, os.path.join(scratch, "report"))
+            if failure is None:
+                continue
+            failures.append(failure)
+            # What follows a failed `mkdir` or `test -f` must not run.
+            last = step.shown.rpartition(" && ")[2]
+            is_a_check = failure.is_parsed or step.files or re.search(_LOOKS_LIKE_A_CHECK, last)
+            if step is not planned[-1] and not is_a_check:
+                failure.stopped_early = True
+                break
+        return failures
+
+    def _run(self, step: steps.Step, scripts: dict[str, str], report: str) -> Failure | None:
+        began = time.time()
+        argv = self._argv(step.command, step.files, runners.flags(step.shown, scripts, report))
+        status, text = self._start(argv, self.env)
+        if status and "files were modified by this hook" in text and not self._is_on_a_copy:
+            status, text = self._start(argv, self.env)
         if status == 0:
-            continue
-        imports.require_built(text, changed)
-        package.require_installed(text)
-        if rewrites_files(check) and re.search(_HOOKS_NOT_INSTALLED, text):
+            return None
+        if re.search(_PYTEST_STOPPED, text):
+            # A script started pytest, so only a variable can reach it.
+            options = [self.env.get("PYTEST_ADDOPTS") or os.environ.get("PYTEST_ADDOPTS", "")]
+            options += runners.KEEP_PYTEST_GOING
+            again = self._start(argv, {**self.env, "PYTEST_ADDOPTS": " ".join(options)})
+            status, text = again if again[0] else (status, text)
+        if self._check.rewrites_files and re.search(_HOOKS_NOT_INSTALLED, text):
             remedy = "Run it once by hand: hookgen lets it download nothing."
             raise CannotRun(f"not all of its hooks are installed. {remedy}")
-        failure = Failure(step.shown, status, _with_paths_here(text, check.folder, top), folders)
-        failures.append(failure)
-        # What follows a failed `mkdir` or `test -f` must not run.
-        last = step.shown.rpartition(" && ")[2]
-        is_a_check = failure.is_parsed or step.files or re.search(_LOOKS_LIKE_A_CHECK, last)
-        if step is not planned[-1] and not is_a_check:
-            failure.stopped_early = True
-            break
-    if not failures:
-        package.require_fresh()
-    return failures
+        return self._failure(step, status, text, [report, *self._own_reports(began)])
 
+    def _failure(self, step: steps.Step, status: int, text: str, reports: list[str]) -> Failure:
+        from recipes._checks.outcome import Failure
 
-def _with_paths_here(text: str, folder: str, top: str) -> str:
-    """A cache that worktrees share, such as golangci-lint's, replays another one's paths."""
+        check = self._check
+        real = (check.folder, check.top, worktree.main_tree(check.top))
+        folders = (*real, *map(self._moved, real))
+        reported = [test for file in reports for test in runners.failed_tests(file, folders)]
+        return Failure(step.shown, status, self._with_paths_here(text), folders, reported)
 
-    def moved(path: re.Match[str]) -> str:
-        here = worktree.same_in(top, os.path.join(folder, path[0]))
-        return os.path.relpath(here, folder) if here else path[0]
+    def _own_reports(self, began: float) -> list[str]:
+        pattern = os.path.join(glob.escape(self._folder), self._check.report)
+        found = glob.glob(pattern, recursive=True) if self._check.report else []
+        # A file's time comes from a coarser clock.
+        return [file for file in sorted(found) if os.path.getmtime(file) > began - 0.05]
 
-    return re.sub(r"(?m)^(?:\.\.|\.claude)[/\\][^:\n]+(?=:\d)", moved, text)
+    def _with_paths_here(self, text: str) -> str:
+        """A cache that trees share, such as golangci-lint's, replays another tree's paths."""
 
+        def here(found: re.Match[str]) -> str:
+            path = os.path.normpath(os.path.join(self._folder, found[0]))
+            path = self._moved(worktree.same_in(self._check.top, path) or path)
+            return os.path.relpath(path, self._folder)
 
-def _environment(check: Check) -> dict[str, str]:
-    env = {**os.environ, **_ENVIRONMENT, **_tools.environment(check.folder, check.project)}
-    for name, flags in _KEEP_GOING.items():
-        env[name] = f"{env.get(name, '')} {flags}".strip()
-    return {**env, **(_NO_DOWNLOADS if rewrites_files(check) else {}), **check.env}
+        return re.sub(r"(?m)^(?:\.\.|\.claude)[/\\][^:\n]+(?=:\d)", here, text)
 
+    def _argv(self, command: Command, files: list[str], flags: list[str]) -> list[str]:
+        if isinstance(command, str):
+            line = f"{command.rstrip()} {shlex.join(flags)}" if flags else command
+            return ["sh", "-c", self._moved(line), "sh", *files]
+        program = self._check.find(command[0]) or command[0]
+        return [*map(self._moved, [program, *command[1:]]), *flags]
 
-def _run(step: steps.Step, check: Check, env: dict[str, str], deadline: float) -> tuple[int, str]:
-    if time.monotonic() >= deadline:
-        raise TimedOut
-    try:
-        if isinstance(step.command, str):
-            argv = [process.shell(), "-c", step.command, "sh", *step.files]
-        else:
-            argv = [check.find(step.command[0]) or step.command[0], *step.command[1:]]
-        status, printed = child.run(argv, check.folder, env, deadline - time.monotonic())
-    except (OSError, ValueError) as error:
-        return 127, str(error)
-    if status is None:
-        raise TimedOut
-    return status, output.plain(printed)
+    def _start(self, argv: list[str], env: dict[str, str]) -> tuple[int, str]:
+        seconds = self._deadline - time.monotonic()
+        if seconds <= 0:
+            raise TimedOut
+        try:
+            program = process.shell() if argv[0] == "sh" else argv[0]
+            status, printed = self._children.run([program, *argv[1:]], self._folder, env, seconds)
+        except (OSError, ValueError) as error:
+            return 127, str(error)
+        if status is None:
+            raise TimedOut
+        return status, output.plain(printed)

@@ -1,7 +1,7 @@
 """Takes a tool's output apart into findings, each known by what is wrong and not by where or when.
 
-A finding is a failed test, known by its id, or a fault in a file, known by the file, the rule and
-the message.
+A finding is a failed test, known by its id and the reason that it gives, or a fault in a file,
+known by the file, the rule and the message.
 """
 
 from __future__ import annotations
@@ -17,14 +17,15 @@ _TIME = r"(?: [(\[][<\d. ]+ ?m?s[)\]].*)?"
 _TESTS = (
     # pytest, unittest, go, cargo and deno
     r"(?:FAILED|ERROR|SUBFAIL\w*\S*) (?P<id>(?P<file>[^\s:]+\.\w+)(?:::[^\s\[]+(?:\[.*?\])?)?)"
-    r"(?: - .*)?$",
+    r"(?: - (?P<why>.*))?$",
     r"(?:FAIL|ERROR): (?P<id>\w+ \([\w.]+\).*)",
     r"\s*--- FAIL: (?P<id>\S+)",
     rf"(?:test )?(?P<id>.+?)(?: \(line \d+\).*)? (?:\.\.\.|---) FAILED{_TIME}$",
-    # vitest, jest, bun, node and TAP
+    r"---- (?P<id>.+?)(?: \(line \d+\))? stdout ----$",
+    # vitest, jest, bun, node, ava and TAP
     r"\s*FAIL +(?P<id>(?:\|\S+\| +)?(?P<file>\S+) [>\[] .*)",
     r"\s*● (?!Console$)(?P<id>.+)",
-    rf"\s*(?:\(fail\)|✖) (?!\d+ problem|failing tests:)(?P<id>.+?){_TIME}$",
+    rf"\s*(?:\(fail\)|✖|✘ \[fail\]:) (?!\d+ problem|failing tests:)(?P<id>.+?){_TIME}$",
     r"\s*not ok\b[ \d-]*(?!.*# TODO)(?P<id>.*?)(?: in \d+ms)?$",
     # RSpec, PHPUnit, ExUnit, .NET, Maven, Gradle and CTest
     r"rspec '?(?P<file>[^\s:\[]+)\S* # (?P<id>.+)",
@@ -34,6 +35,18 @@ _TESTS = (
     r"(?P<id>\S.* > .+) FAILED$",
     r"\s+\d+ - (?P<id>\S+) \((?:Failed|Timeout|SEGFAULT|Subprocess aborted)\)",
 )
+# The lines of a test's output that say why it failed.
+_REASON = (
+    r"E  |assert |\s*(?:[\w.$]*(?:Error|Exception|Failure)\b|[-+] +\S|expect\(|\S+\.go:\d+: "
+    r"|(?i:expected|received|actual|got|want|left|right)\b[\w ]{0,12}:)"
+    r"|\s+(?:error|message): (?!.*subtests? failed)|thread .* panicked|panic: "
+)
+# These end a test's output. `go test -v` prints a test's log before it says that the test failed.
+_NEXT_TEST = r"=== (?:RUN|CONT|NAME) +(\S+)|\s*(?:ok|PASS|--- PASS:|# Subtest:|[✓✔▶]|Ran \d+)\s"
+# Some runners put the reason on the line after these words.
+_CONTINUED = r"(?m)((?:error|message): [|>]-?|panicked at .*:|Error Message:)\n\s*(?!.* FAILED$)"
+_MOCHA_HEADING = r"(?m)^  \d+\) ((?:.*\n {7,})*.*):$"
+MAX_REASON_LINES = 8
 # A pattern with no `file` belongs to the last heading. One with no `message` takes it from the
 # line before, or after where it has a `rule`.
 _FAULTS = (
@@ -82,6 +95,15 @@ class Finding:
         self.key = "\t".join([self.file, rule, what])
         self.code = ""
         self.is_fatal = False
+        self.reason: list[str] = []
+
+    def explain(self, message: str, printed: list[str]) -> None:
+        """Add why a test failed. It is another finding when it fails for another reason."""
+        lines = [line.removeprefix("E  ").strip() for line in printed if re.match(_REASON, line)]
+        self.reason = list(dict.fromkeys(filter(None, [message, *lines])))[:MAX_REASON_LINES]
+        for line in map(noise.removed, self.reason):
+            # Python prints a set in another order each time.
+            self.key += "\t" + (" ".join(sorted(re.findall(r"\w+", line))) if "{" in line else line)
 
     @classmethod
     def stored(cls, key: str, code: str = "") -> Finding:
@@ -102,17 +124,12 @@ def split(text: str, *folders: str) -> tuple[list[Finding], list[str]]:
     found: list[Finding] = []
     rest: list[str] = []
     for task, lines in _by_task(noise.without_folders(text, folders)).items():
-        tests = set()
-        for item in _read(_without_pytest_details("\n".join(lines)).split("\n"), _TESTS):
-            if isinstance(item, str):
-                rest.append(f"{task}: {item}" if task and item[:1].strip() else item)
-                continue
-            item.key += f"\t{task}"
-            # Runners name a failed test again in their summary.
-            if item.key not in tests:
+        for item in _read(_one_line_each(_without_pytest_details("\n".join(lines))), _TESTS):
+            if isinstance(item, Finding):
+                item.key += f"\t{task}"
                 found.append(item)
-            if item.rule == "test":
-                tests.add(item.key)
+            else:
+                rest.append(f"{task}: {item}" if task and item[:1].strip() else item)
     return found, rest
 
 
@@ -153,8 +170,8 @@ def _without_pytest_details(text: str) -> str:
         return re.sub(_PYTEST_DETAILS, "", text)
 
     def headings(details: re.Match[str]) -> str:
-        names = re.findall(r"(?m)^_+ (?!_ |coverage:)(.+) _+$", details[0])
-        return "".join(f"{name} ... FAILED\n" for name in names) or details[0]
+        kept = re.findall(r"(?m)^_+ (?!_ |coverage:)(.+) _+$|^(E  .*)", details[0])
+        return "".join(f"{why or name + ' ... FAILED'}\n" for name, why in kept) or details[0]
 
     return re.sub(_PYTEST_DETAILS, headings, text)
 
@@ -168,19 +185,39 @@ def _by_task(text: str) -> dict[str, list[str]]:
     return tasks
 
 
-def _read(lines: list[str], tests: tuple[str, ...]) -> Iterator[Finding | str]:
+def _one_line_each(text: str) -> list[str]:
+    """Return the lines, with each test's name and each reason's start on a single one."""
+    listing, tally, failures = text.partition(" failing\n")
+    failures = re.sub(_MOCHA_HEADING, lambda name: f"✖ {' '.join(name[1].split())}", failures)
+    return re.sub(_CONTINUED, r"\1 ", listing + tally + failures).split("\n")
+
+
+def _read(lines: list[str], tests: tuple[str, ...]) -> list[Finding | str]:
+    items: list[Finding | str] = []
     heading, previous = "", ""
+    failed: list[tuple[Finding, str, list[str]]] = []
+    logs: dict[str, list[str]] = {}
+    printed: list[str] = []
     for at, line in enumerate(lines):
         if test := _first_match(tests, line):
             file = test.get("file") or (heading if "●" in line else "")
-            yield Finding(file, 0, "test", test["id"], line)
+            name = line.removesuffix(f" - {test.get('why')}")
+            items.append(finding := Finding(file, 0, "test", test["id"], name))
+            printed = logs.pop(test["id"], [])
+            failed.append((finding, test.get("why", ""), printed))
         elif fault := _first_match(_FAULTS, line):
-            yield from _fault(fault, line, heading, previous, lines[at + 1 : at + 3])
+            items += _fault(fault, line, heading, previous, lines[at + 1 : at + 3])
         else:
             if named := re.match(_HEADING, line):
                 heading = named[named.lastindex or 0]
-            yield line
+            if following := re.match(_NEXT_TEST, line):
+                printed = logs.setdefault(following[1], []) if following[1] else []
+            printed.append(line)
+            items.append(line)
         previous = line.strip() or previous
+    for finding, message, printed in failed:
+        finding.explain(message, printed)
+    return items
 
 
 def _fault(

@@ -18,6 +18,7 @@ _VARYING = (
     r"(?i:\b(?:lines?|ln|col(?:umn)?|pid|port|seed|worker|gw|time|elapsed)[ =:#]*\d[\d.]*)",
     # Addresses, ids and temporary files
     r"\b0x[\da-fA-F]+|\b(?=[\da-f-]*\d)[\da-f][\da-f-]{7,}\b",
+    r"(?<=' )\(\d+\)(?= panicked)",
     r"(?:/tmp|/var/folders|[/\\]Temp)[/\\]\S+",
     # How much went right
     rf"\b\d+ {_COUNTED}\b",
@@ -30,7 +31,7 @@ def removed(line: str) -> str:
 
 def without_folders(text: str, folders: tuple[str, ...]) -> str:
     """The text with paths in `folders` made relative, so that it is the same in any worktree."""
-    spellings = {one for folder in folders for one in (folder, os.path.realpath(folder))}
+    spellings = {path for folder in folders for path in (folder, os.path.realpath(folder))}
     for folder in sorted(spellings, key=len, reverse=True):
         start = "(?:file://)?" + r"[/\\]".join(map(re.escape, re.split(r"[/\\]", folder)))
         text = re.sub(rf"(?<![\w.]){start}(?:[/\\]|(?![\w.-]))", "", text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from recipes._checks import findings, noise
 from recipes._checks.findings import Finding
@@ -53,25 +54,35 @@ class Failure:
     findings: never empty. Output that cannot be taken apart has one for each line.
     is_parsed: whether they are tests and faults in files, and not just lines.
     trouble: set if the tool itself is missing or broken, or found nothing to work on.
-    lacking: a program that a script names.
+    reported: the failed tests in the runner's own report, which replace those in its output.
     """
 
-    def __init__(self, command: str, status: int, text: str, folders: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        command: str,
+        status: int,
+        text: str,
+        folders: tuple[str, ...],
+        reported: Sequence[Finding] = (),
+    ) -> None:
         self.command = command
         self.status = status
         self.text = text
         self.findings, rest = findings.split(text, *folders)
+        if reported:
+            self.findings = [*reported, *(found for found in self.findings if found.rule != "test")]
         self.is_parsed = bool(self.findings)
         self.stopped_early = re.search(_STOPPED_EARLY, text) is not None
         self.trouble: trouble.Trouble | None = None
-        self.lacking = ""
         if not re.search(_SOME_FAILED, text):
             self._find_trouble()
             self.trouble = self.trouble or self._found_nothing()
         lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
-        if any(one.rule == "test" for one in self.findings):
+        if any(found.rule == "test" for found in self.findings):
             # The tests ran, so the compiler's warnings are not why it failed.
-            self.findings = [one for one in self.findings if not one.message.startswith("warning:")]
+            self.findings = [
+                found for found in self.findings if not found.message.startswith("warning:")
+            ]
         if self.is_parsed:
             # Another tool in the same command may have failed in a way that has no pattern.
             others = {re.sub(r"\d+", "", line): line for line in lines if _is_another_fault(line)}
@@ -79,36 +90,35 @@ class Failure:
         else:
             if re.search(_DIFF, text):
                 lines = [line for line in lines if not line.startswith(" ")]
-            self.findings = [one for line in lines for one in _counted(line)]
-            # Some runners exit with their count of failures, so only a higher status is news.
+            self.findings = [found for line in lines for found in _counted(line)]
+            # Some runners exit with their count of failures, so only a higher status is new.
             ending = _line("exit status" if lines else "no output", f"exit status {status}")
             self.findings += [ending] * min(abs(status), MAX_COUNTED)
 
     def _find_trouble(self) -> None:
-        found = trouble.of(self.command, self.status, self.text)
-        if not found and (named := re.search(_SCRIPT_LACKS, self.text)):
-            self.lacking = named[named.lastindex or 0]
-            found = trouble.Trouble(trouble.MISSING, named[0], [])
+        met = trouble.of(self.command, self.status, self.text)
+        if not met and (named := re.search(_SCRIPT_LACKS, self.text)):
+            met = trouble.Trouble(trouble.MISSING, named[0], [])
         # A tool may word its own trouble as a finding. Any other finding shows that it worked.
-        if found and all(
-            one.file.rpartition("/")[2] in found.files or trouble.of(self.command, 1, one.text)
-            for one in self.findings
+        if met and all(
+            found.file.rpartition("/")[2] in met.files or trouble.of(self.command, 1, found.text)
+            for found in self.findings
         ):
-            self.trouble = found
+            self.trouble = met
 
     def _found_nothing(self) -> trouble.Trouble | None:
         if self.has_no_tests:
             return trouble.Trouble(trouble.EMPTY, "it found no tests.", [])
         says_so = [line for line in self._tool_lines if re.search(_NO_FILES, line)]
         others = [line for line in self._tool_lines if line not in says_so] if says_so else []
-        if not says_so or any(one.line for one in self.findings) or _tell_of_a_fault(others):
+        if not says_so or any(found.line for found in self.findings) or _tell_of_a_fault(others):
             return None
         return trouble.Trouble(trouble.EMPTY, trouble.cause(says_so[:1]), [])
 
     @property
     def _tool_lines(self) -> list[str]:
         """What the tool printed, without the remarks of what started it."""
-        return [one for one in self.text.split("\n") if one and not re.match(_LAUNCHER, one)]
+        return [line for line in self.text.split("\n") if line and not re.match(_LAUNCHER, line)]
 
     @property
     def has_no_tests(self) -> bool:
@@ -135,7 +145,7 @@ def _is_another_fault(line: str) -> bool:
 
 
 def _counted(line: str) -> list[Finding]:
-    """A line with a count of faults stands for as many findings: only a higher count is news."""
+    """A line with a count of faults stands for as many findings: only a higher count is new."""
     count = sum(map(int, re.findall(_TALLY, line)))
     return [_line(re.sub(_TALLY, "", line), line)] * min(max(count, 1), MAX_COUNTED)
 

@@ -1,22 +1,23 @@
 name: _checks
-requires: [_shell, _tools, _turn]
+requires: [_journal, _shell, _tools]
 files:
   - __init__.py
+  - baseline.py
   - check.py
   - child.py
-  - content.py
+  - environment.py
   - execute.py
   - findings.py
-  - judgement.py
-  - likeness.py
-  - memory.py
+  - history.py
+  - leaks.py
   - node.py
   - noise.py
   - outcome.py
-  - python.py
-  - redirect/sitecustomize.py
   - report.py
   - runner.py
+  - runners.py
   - steps.py
+  - tree_copy.py
+  - trial.py
   - verdict.py
   - work.py

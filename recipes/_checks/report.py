@@ -6,8 +6,12 @@ import re
 
 from recipes._checks import verdict as results
 from recipes._checks.verdict import Verdict
-from recipes._runtime import Event, state, verbs
+from recipes._runtime import Event, state
 from recipes._runtime.text import listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._checks.findings import Finding
 
 MAX_CHARACTERS = 3000
 MAX_EARLIER = 1000
@@ -15,7 +19,7 @@ MAX_FOR_CLAUDE = 15
 MAX_FOR_USER = 3
 MAX_WIDTH = 250
 _NAMES_A_FAULT = r"(?m)\bFAIL|\bERROR\b|\berror\b[:\[ ]|Error\b|\bpanic|^E  |^not ok|[✕✖●]"
-# The log's rule for a stop that sends nobody back. The first that applies is taken.
+# The log's rule for a stop that does not send Claude back. The first that applies is taken.
 _RULES = {
     results.NOT_RUN: "check-not-run",
     results.TIMED_OUT: "check-not-run",
@@ -24,56 +28,75 @@ _RULES = {
 }
 
 
-def for_claude(verdict: Verdict) -> str:
-    parts = [f"The check {verdict.check.title} failed with exit status {verdict.status}:"]
-    if verdict.old:
-        parts.append("\n".join(["New in this turn:", *_first(verdict.new, MAX_FOR_CLAUDE)]))
-        parts.append("The other failures in its output are older. Leave them.")
-    elif verdict.is_parsed and len(verdict.text) > MAX_CHARACTERS:
-        parts.append("\n".join(_first(verdict.new, MAX_FOR_CLAUDE)))
-    parts.append(useful(verdict.text) or "(no output)")
-    parts.append(
-        "Repair the cause, and do not weaken or skip the check. If the failure is older than your "
-        "change, leave it and tell the user."
-    )
-    return "\n\n".join(parts)
+def for_claude(verdicts: list[Verdict]) -> str:
+    parts = []
+    for verdict in verdicts:
+        parts.append(f"The check {verdict.check.title} failed with exit status {verdict.status}:")
+        named = named_findings(verdict.new)
+        if named or verdict.old:
+            parts.append("\n".join(_explained(named or verdict.new, MAX_CHARACTERS)))
+        is_unexplained = any(finding.rule == "test" and not finding.reason for finding in named)
+        if is_unexplained or not (named or verdict.old):
+            parts.append(useful(verdict.text) or "(no output)")
+        if verdict.old and (named_findings(verdict.old) or not named):
+            parts.append("Its other failures are there without your changes too. Leave them.")
+    advice = "Fix the cause, and do not weaken or skip the check."
+    if not all(verdict.check.must_pass for verdict in verdicts):
+        advice += " If a failure is older than your change, leave it and tell the user."
+    return "\n\n".join([*parts, advice])
 
 
 def for_user(verdict: Verdict) -> str:
-    lines = _first(verdict.new, MAX_FOR_USER)
-    if not (verdict.is_parsed or verdict.old):
-        lines = [line[:MAX_WIDTH] for line in verdict.text.split("\n") if line][-MAX_FOR_USER:]
+    lines = [finding.text for finding in named_findings(verdict.new)]
+    lines = _first(lines or [line for line in verdict.text.split("\n") if line][-MAX_FOR_USER:])
     return "\n    ".join([f"- {verdict.check.title}, exit status {verdict.status}", *lines])
 
 
-def news(event: Event, recipe: str, occasion: str, verdicts: list[Verdict]) -> list[str]:
-    """Why checks could not run, once in a conversation. Flaky and old failures, once a turn."""
+def notices(event: Event, recipe: str, occasion: str, verdicts: list[Verdict]) -> list[str]:
+    """Why checks could not run, once in a conversation. All else, once in a turn."""
     told = []
-    for cause in dict.fromkeys(one.cause for one in verdicts if one.cause):
-        checks = [one.check for one in verdicts if one.cause == cause]
-        names = f"checks {', '.join(one.name for one in checks)}"
-        line = (
-            f"hookgen: the {names if checks[1:] else f'check {checks[0].title}'} could not run: "
-            f"{cause}\nMend that, or change {recipe}.checks in .claude/hookgen.json."
-        )
-        told += [line] * state.first_time(event.session, f"{event.project} {cause}")
-    lines = [
-        f"hookgen: the check {one.check.title} is flaky: it failed, then passed on the same files."
-        for one in verdicts
-        if one.result == results.FLAKY
-    ]
-    if known := [one for one in verdicts if one.result == results.KNOWN]:
-        line = f"hookgen: already failing before this turn: {', '.join(map(_old, known))}."
-        if hiding := ", ".join(one.check.name for one in known if one.stopped_early):
-            line += f" What {hiding} runs after that failure may not have run."
-        command = verbs.command(event.folder, event.project)
-        lines.append(f"{line} See: {command} check" if recipe == "gate" else line)
+    for cause in dict.fromkeys(verdict.cause for verdict in verdicts if verdict.cause):
+        checks = [verdict.check for verdict in verdicts if verdict.cause == cause]
+        names = f"checks {', '.join(check.name for check in checks)}"
+        if state.first_time(event.session, f"{event.project} {cause}"):
+            told.append(
+                f"hookgen: the {names if checks[1:] else f'check {checks[0].title}'} could not "
+                f"run: {cause}\nFix that, or change {recipe}.checks in .claude/hookgen.json."
+            )
+    lines = []
+    for verdict in verdicts:
+        subject = f"hookgen: the check {verdict.check.title}"
+        if verdict.result == results.FLAKY:
+            lines.append(f"{subject} is flaky: it failed, then passed on the same files.")
+        if verdict.doubt:
+            lines.append(f"{subject} fails, and the failure counts as new, since {verdict.doubt}.")
+    if known := [verdict for verdict in verdicts if verdict.result == results.KNOWN]:
+        names = ", ".join(map(_old, known))
+        lines.append(f"hookgen: already failing without {event.agent_title}'s changes: {names}.")
+        for verdict in known:
+            if any(failure.stopped_early for failure in verdict.failures):
+                lines[-1] += f" What {verdict.check.name} runs after that may not have run."
     return told + [line for line in lines if state.first_time(event.session, f"{occasion} {line}")]
 
 
 def rule(verdicts: list[Verdict]) -> str:
-    found = {one.result for one in verdicts}
+    found = {verdict.result for verdict in verdicts}
     return next((name for result, name in _RULES.items() if result in found), "")
+
+
+def named_findings(found: list[Finding]) -> list[Finding]:
+    """Return the tests and faults, without the lines around them or a test's second mention."""
+    explained = {finding.message for finding in found if finding.reason}
+    kept: dict[tuple[str, ...], Finding] = {}
+    for finding in found:
+        if finding.rule != "line" and (finding.reason or finding.message not in explained):
+            what = (
+                [finding.file, finding.message, *finding.reason]
+                if finding.reason
+                else [finding.text]
+            )
+            kept.setdefault(tuple(what), finding)
+    return list(kept.values())
 
 
 def useful(text: str) -> str:
@@ -94,11 +117,23 @@ def _end(text: str, characters: int) -> str:
     return text[-characters:].partition("\n")[2] or text[-characters:]
 
 
+def _explained(found: list[Finding], room: int) -> list[str]:
+    """Return each finding with its reason. With many, each reason is cut to its share of `room`."""
+    shown = list({(finding.text, *finding.reason): None for finding in found})
+    lines = []
+    for text, *reason in shown[:MAX_FOR_CLAUDE]:
+        lines.append(text[:MAX_WIDTH])
+        if reason:
+            share = room // min(len(shown), MAX_FOR_CLAUDE)
+            lines.append("    " + "\n    ".join(reason)[:share])
+    return lines + ([f"and {len(shown) - MAX_FOR_CLAUDE} more"] if shown[MAX_FOR_CLAUDE:] else [])
+
+
 def _old(verdict: Verdict) -> str:
-    example = listed([line[: MAX_WIDTH // 2] for line in verdict.old], limit=1)
-    return verdict.check.name + (f" ({example})" if verdict.is_parsed else "")
+    lines = [finding.text[: MAX_WIDTH // 2] for finding in named_findings(verdict.old)]
+    return verdict.check.name + (f" ({listed(lines, limit=1)})" if lines else "")
 
 
-def _first(lines: list[str], count: int) -> list[str]:
-    more = [f"and {len(lines) - count} more"] if lines[count:] else []
-    return [line[:MAX_WIDTH] for line in lines[:count]] + more
+def _first(lines: list[str]) -> list[str]:
+    more = [f"and {len(lines) - MAX_FOR_USER} more"] if lines[MAX_FOR_USER:] else []
+    return [line[:MAX_WIDTH] for line in lines[:MAX_FOR_USER]] + more

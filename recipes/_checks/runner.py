@@ -1,174 +1,201 @@
-"""Runs the checks of one event, and keeps what they found for later ones."""
+"""Runs the checks of one event, and tells the agent's failures from older ones."""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import time
-from collections.abc import Iterator
-from functools import partial
 
-from recipes import _turn
-from recipes._checks import execute, report
+from recipes._checks import report, trial
 from recipes._checks import verdict as results
-from recipes._checks.check import FILES, CannotRun, Check, shown, watch
-from recipes._checks.content import Content
-from recipes._checks.judgement import Judgement
-from recipes._checks.outcome import Failure
+from recipes._checks.check import FILES, CannotRun, Check, shown
+from recipes._checks.child import Children
+from recipes._checks.execute import Execution, TimedOut
+from recipes._checks.history import History
 from recipes._checks.verdict import Verdict
-from recipes._checks.work import Work
-from recipes._runtime import Decision, Json, state
+from recipes._checks.work import Work, by_project_path
+from recipes._runtime import Decision, state
 from recipes._runtime.git import merging
-from recipes._turn import listing
 
-KEPT_PASSES = 20
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._checks.baseline import Baselines
+    from recipes._checks.outcome import Failure
+
 MAX_TIMEOUTS = 2
 
 
 class Runner:
-    """Within a conversation, a check does not run again on content that it has passed.
+    """occasion: a turn's stops, or its commits. deadline: a `time.monotonic()` reading."""
 
-    occasion: a turn's stops, or its commits. A check that fails is run once more on the same
-    content and occasion, to see whether it is flaky. deadline: a `time.monotonic()` reading.
-    """
-
-    def __init__(
-        self, work: Work, recipe: str, occasion: str, deadline: float, tree: Json | None = None
-    ) -> None:
+    def __init__(self, work: Work, occasion: str, deadline: float) -> None:
         self.work = work
-        self.content = Content(work.event, tree)
         self.verdicts: list[Verdict] = []
-        self._event = work.event
-        self._recipe = recipe
         self._occasion = occasion
         self._deadline = deadline
-        self._judgements: list[Judgement] = []
+        self._children = Children()
+        self._baselines: Baselines | None = None
         self._failed_fixes: dict[str, list[Failure]] = {}
+        # The gate deletes this file when the agent runs a command, which may repair anything.
+        self._idle_file = state.path(work.event.session, "no-command-since-failure")
 
     def fix(self, checks: list[Check]) -> None:
         """Run the checks' `fix` commands. What they write becomes part of the work."""
-        checks = [one for one in checks if one.fix and not self._has_passed(one)]
-        settled = self._settled() if checks else []
         for check in checks:
+            if not check.fix or self.work.has_passed(check, self.work.history(check)):
+                continue
             takes_files = FILES in shown(check.fix)
-            if not takes_files and settled != self.work.paths:
+            files = check.files(self._rewritable())
+            if not (files if takes_files else self._may_generate(check)):
                 continue
-            files, deadline = check.files(settled), self._deadline_of(check)
+            deadline = min(time.monotonic() + check.timeout, self._deadline)
+            expected = contextlib.suppress(CannotRun, TimedOut, OSError)
+            with self._children, expected, self.work.journal.rewriting(shown(check.fix)):
+                failures = Execution(check, self._children, deadline).of_fix(files)
+                # A fixer fails on what the check will report. A generator leaves its output stale.
+                if not takes_files and check.fix != check.run:
+                    self._failed_fixes[check.name] = failures
+            self.work = Work(self.work.event, self.work.recipe)
+
+    def judge(self, checks: list[Check], spares: bool) -> None:
+        """Add a verdict for each check. With `spares`, start none after a new failure."""
+        with self._children:
             try:
-                failures = execute.execute(check, check.fix, files, [], deadline)
-            except (CannotRun, execute.TimedOut):
-                continue
-            # A fixer fails on what the check will report. A generator leaves its output stale.
-            if not takes_files and check.fix != check.run:
-                self._failed_fixes[check.name] = failures
-        if checks:
-            before, self.content = self.content, Content(self._event)
-            self.work.paths = sorted({*self.work.paths, *self.content.differences(before)})
-
-    def judge(self, checks: list[Check]) -> Iterator[Verdict]:
-        """A verdict for each check, cheapest first. Leave the loop to spare the others."""
-
-        def rank(check: Check) -> tuple[bool, float, int]:
-            seconds = self._history(check).get("seconds", 0)
-            return bool(check.backs_up), check.cost, round(seconds * 2)
-
-        for check in sorted(checks, key=rank):
-            if not any(v.check.name == check.backs_up and v.has_passed for v in self.verdicts):
-                self.verdicts.append(self._verdict(check))
-                yield self.verdicts[-1]
-
-    def remember(self, *, others_may_edit: bool) -> list[str]:
-        """Store the results, and return the files that were edited while the checks ran.
-
-        What a check writes is not the turn's work, nor a reason to run it again.
-        """
-        before = self.content
-        if any(one.verdict.result != results.CACHED for one in self._judgements):
-            self.content = Content(self._event)
-        watched = partial(watch, [one.check for one in self.verdicts]) if others_may_edit else None
-        edits = self.content.set_aside_since(before, self.work.paths, watched)
-        tree = listing.marked(_turn.top(self._event), self.content.tree) if self._judgements else {}
-        for one in self._judgements:
-            is_edited = any(map(one.check.covers, edits))
-            if not (is_edited and others_may_edit):
-                self._store(one, tree, [before] if is_edited else [before, self.content])
-        return edits
+                for group in trial.rounds(checks):
+                    passed = {verdict.check.name for verdict in self.verdicts if verdict.has_passed}
+                    self._judge_round([check for check in group if check.backs_up not in passed])
+                    if spares and any(verdict.sends_back for verdict in self.verdicts):
+                        break
+            finally:
+                if self._baselines:
+                    self._baselines.close()
+        if any(verdict.result == results.FAILED for verdict in self.verdicts):
+            state.write(self._idle_file, True)
+        self._outlast_bytecode()
 
     def decision(self) -> Decision:
         """What the user should hear besides new failures, and the record for the log."""
-        lines = report.news(self._event, self._recipe, self._occasion, self.verdicts)
-        details: Json = {"checks": [one.record for one in self.verdicts]}
+        lines = report.notices(self.work.event, self.work.recipe, self._occasion, self.verdicts)
+        details: dict[str, object] = {"checks": [verdict.record for verdict in self.verdicts]}
         return Decision(message="\n".join(lines), rule=report.rule(self.verdicts), details=details)
 
-    def _verdict(self, check: Check) -> Verdict:
-        history = self._history(check)
-        failed = history.get("failed", {})
-        is_repeat = failed.get("on") == [self._occasion, self.content.digest()]
-        if is_repeat and (failed["verdict"]["is_repeat"] or not failed["verdict"]["new"]):
-            verdict = Verdict(check, "")
-            vars(verdict).update(failed["verdict"], seconds=0.0)
-            return verdict
-        if history.get("timeouts", 0) >= MAX_TIMEOUTS:
-            return Verdict(check, results.TIMED_OUT)
-        judgement = Judgement(check, self._recipe, self.work, self._files(check))
-        if judgement.files == []:
-            return Verdict(check, results.NOT_RUN, "it would rewrite files of an unfinished merge.")
-        self._judgements.append(judgement)
-        if self._has_passed(check):
-            judgement.weigh([], results.CACHED)
-            return judgement.verdict
-        deadline = self._deadline_of(check)
-        judgement.run(deadline, self._failed_fixes.get(check.name, []))
-        verdict = judgement.verdict
-        verdict.is_repeat = is_repeat
-        if is_repeat and verdict.result in (results.PASSED, results.KNOWN):
-            verdict.result = results.FLAKY
-        verdict.discount([one for one in self.verdicts if one.check.folder == check.folder])
-        is_slow = verdict.result == results.TIMED_OUT
-        if is_slow and deadline == self._deadline:
-            verdict.cause = "the hook's time was used up. Use quicker checks."
-        timeouts = history.get("timeouts", 0) + (deadline < self._deadline)
-        self._note(check, seconds=verdict.seconds, timeouts=timeouts if is_slow else 0)
+    def _judge_round(self, checks: list[Check]) -> None:
+        histories = {check: self.work.history(check) for check in checks}
+        verdicts, needed = [], []
+        for check, history in histories.items():
+            if self.work.has_passed(check, history):
+                verdicts.append(Verdict(check, results.CACHED))
+            elif history.timeouts >= MAX_TIMEOUTS:
+                verdicts.append(Verdict(check, results.TIMED_OUT))
+            else:
+                needed.append(check)
+        # Baselines come afterwards, so that no other check reads the real files meanwhile.
+        for verdict in verdicts + trial.at_once(needed, self._run):
+            history = histories[verdict.check]
+            if verdict.failures:
+                self._compare(verdict, history)
+            elif failed_fix := self._failed_fixes.get(verdict.check.name):
+                verdict.result, verdict.failures = results.FAILED, failed_fix
+                verdict.set_aside([failure for failure in failed_fix if failure.trouble])
+            self._record(verdict, history)
+            self.verdicts.append(verdict)
+
+    def _run(self, check: Check) -> Verdict:
+        work, files = self.work, check.scope(self.work.paths)
+        attempt = trial.Trial(work.journal, self._children, work.paths, self._deadline)
+        # A check such as pre-commit may write only to files that are the agent's alone.
+        if not check.rewrites_files or files != check.files(self._rewritable()):
+            return attempt.run(check, files, on_a_copy=check.rewrites_files)
+        with work.journal.rewriting(check.shown):
+            verdict = attempt.run(check, files)
+        self.work = Work(work.event, work.recipe)
         return verdict
 
-    def _store(self, judgement: Judgement, tree: Json, judged: list[Content]) -> None:
-        check, verdict = judgement.check, judgement.verdict
-        judgement.remember(tree)
-        if verdict.status:
-            kept = {**vars(verdict), "text": verdict.text[-1000:]}
-            del kept["check"]
-            on = [self._occasion, self.content.digest()]
-            self._note(check, failed={"on": on, "verdict": kept})
+    def _compare(self, verdict: Verdict, history: History) -> None:
+        """Move the findings that the baseline has too from `new` to `old`."""
+        from recipes._checks.baseline import Baselines, name_of, not_among
+
+        check, began = verdict.check, time.monotonic()
+        troubled = [failure for failure in verdict.failures if failure.trouble]
+        if not self.work.changes or (check.must_pass and not troubled):
+            return
+        self._baselines = self._baselines or Baselines(self.work, self._children, self._deadline)
+        baseline = self._baselines.of(check, verdict.failures, history)
+        verdict.seconds += time.monotonic() - began
+        if baseline.trouble or baseline.doubt:
+            verdict.set_aside(troubled)
+        if not verdict.failures or check.must_pass:
+            return
+        changes = self.work.changes
+        ends = [
+            path for path, change in changes.items() if change.before.exists != change.now.exists
+        ]
+        found = verdict.new
+        new = not_among(found, baseline.names, list(map(check.from_folder, ends)))
+        if not baseline.doubt:
+            verdict.new, verdict.old = new, [finding for finding in found if finding not in new]
+            verdict.result = results.FAILED if new else results.KNOWN
+        elif not (new and baseline.names):
+            verdict.doubt = baseline.doubt
+            verdict.is_repeat = not not_among(found, history.doubted, [])
+            history.doubted = list(map(name_of, found))
+
+    def _record(self, verdict: Verdict, history: History) -> None:
+        check, content = verdict.check, self.work.digest(verdict.check)
+        moment = f"{self._occasion} {self.work.mark()}"
+        is_unchanged = history.failed_at == moment
+        if verdict.result == results.FAILED:
+            verdict.is_repeat |= is_unchanged or self._was_reported(verdict)
+            history.failed_at, history.failed_on = moment, content
         elif verdict.has_passed:
-            passes = [
-                *self._history(check).get("passed", ()),
-                *{self._digest(check, c) for c in judged},
-            ]
-            self._note(check, passed=passes[-KEPT_PASSES:], failed={})
+            is_same = is_unchanged and history.failed_on == content
+            if is_same and os.path.exists(self._idle_file):
+                verdict.result = results.FLAKY
+            history.add_pass(self.work.pass_key(check))
+        if verdict.result in (results.KNOWN, results.NO_TESTS) or verdict.has_passed:
+            history.settled = self.work.mark(check)
+        if verdict.result != results.TIMED_OUT:
+            history.timeouts = 0
+        elif verdict.seconds >= check.timeout:
+            history.timeouts += 1
+        history.save()
 
-    def _files(self, check: Check) -> list[str] | None:
-        return check.scope(self._settled() if execute.rewrites_files(check) else self.work.paths)
+    def _was_reported(self, verdict: Verdict) -> bool:
+        """Avoid sending the agent back twice when two checks run the same tool."""
+        earlier = [other for other in self.verdicts if other.is_repeat]
+        reported = {finding.key for other in earlier for finding in other.new}
+        return all(finding.key in reported for finding in verdict.new)
 
-    def _settled(self) -> list[str]:
-        """The work's paths, without those that an unfinished merge holds."""
-        files = {os.path.join(self._event.project, path): path for path in self.work.paths}
-        held = merging.among(list(files))
-        return [path for file, path in files.items() if file not in held]
+    def _rewritable(self) -> list[str]:
+        """Return the paths that hold only this turn's work, and no unfinished merge."""
+        journal = self.work.journal
+        changes = (
+            [change for change in journal.turn.changes if change.may_rewrite]
+            if journal.turn
+            else []
+        )
+        held, moved = (
+            merging.among([change.file for change in changes]),
+            journal.only_moved(changes),
+        )
+        free = [
+            change for change in changes if change.file not in held and change.path not in moved
+        ]
+        return list(by_project_path(journal, free))
 
-    def _has_passed(self, check: Check) -> bool:
-        return self._digest(check, self.content) in self._history(check).get("passed", ())
+    def _may_generate(self, check: Check) -> bool:
+        changes = [change for path, change in self.work.changes.items() if check.covers(path)]
+        is_certain = any(change.certain for change in changes)
+        return is_certain and not merging.among([change.file for change in changes])
 
-    def _digest(self, check: Check, content: Content) -> str:
-        return content.digest(check.covers) + state.key(repr(self._files(check)))
-
-    def _deadline_of(self, check: Check) -> float:
-        return min(time.monotonic() + check.timeout, self._deadline)
-
-    def _history(self, check: Check) -> Json:
-        found = state.read(self._file(check))
-        return found if isinstance(found, dict) else {}
-
-    def _note(self, check: Check, **fields: object) -> None:
-        state.write(self._file(check), {**self._history(check), **fields})
-
-    def _file(self, check: Check) -> str:
-        return state.path(self._event.session, f"{self._recipe}-check-{check.key}")
+    def _outlast_bytecode(self) -> None:
+        """Python would take the bytecode just written for that of an edit in the same second."""
+        for change in self.work.changes.values():
+            compiled = os.path.join(os.path.dirname(change.file), "__pycache__")
+            if (
+                change.path.endswith(".py")
+                and os.path.isfile(change.file)
+                and os.path.isdir(compiled)
+            ):
+                left = int(os.path.getmtime(change.file)) + 1.02 - time.time()
+                time.sleep(left if 0 < left <= 1.02 else 0)

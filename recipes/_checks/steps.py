@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import sys
 
 from recipes._checks.check import FILES, CannotRun, shown
@@ -17,7 +18,6 @@ _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*\""""
 # A command or a pipeline, with nothing in it that could reach past the next `&&`.
 _SIMPLE = rf"""(?:[^'"&|;()`#\n\\]|\|(?!\|)|(?<=>)&|{_QUOTED})+"""
 _SETS_UP_THE_SHELL = r"(?:cd|pushd|popd|export|unset|set|source|\.|eval|ulimit|umask)\s|\w+=\S*$"
-_STOPS_PYTEST = r"\bpytest\b[^|]* (?:-[qvsl]*x[qvsl]*|--exitfirst|--maxfail[= ]\d+)(?: [^|]*)?$"
 
 
 class Step:
@@ -32,7 +32,7 @@ class Step:
 def of(command: Command, files: list[str]) -> list[Step]:
     """A step for each side of an `&&`, and for each batch of `files`."""
     found = []
-    for part in _parts(command) if isinstance(command, str) else [_to_the_end(command)]:
+    for part in _parts(command) if isinstance(command, str) else [command]:
         if FILES not in shown(part):
             found.append(Step(part))
         elif isinstance(part, str):
@@ -42,11 +42,17 @@ def of(command: Command, files: list[str]) -> list[Step]:
         elif any(FILES in word and word != FILES for word in part):
             raise CannotRun(f"{FILES} must be a word of its own.")
         else:
+            at = part.index(FILES)
             found += [
-                Step([one for word in part for one in (batch if word == FILES else [word])], batch)
-                for batch in _batches(files)
+                Step([*part[:at], *batch, *part[at + 1 :]], batch) for batch in _batches(files)
             ]
     return found
+
+
+def typed(command: Command, files: list[str]) -> str:
+    """Return the command as one would type it, with `files` in place."""
+    words = [word for batch in _batches(files) for word in batch]
+    return _with_files(shown(command), shlex.join(words))
 
 
 def _parts(line: str) -> list[str]:
@@ -59,16 +65,8 @@ def _parts(line: str) -> list[str]:
         if re.match(_SETS_UP_THE_SHELL, part):
             set_up += f"{part} && "
         else:
-            found.append(set_up + part + (" --maxfail=0" if _stops_early(part) else ""))
+            found.append(set_up + part)
     return [line] if re.match(_SETS_UP_THE_SHELL, parts[-1]) else found
-
-
-def _to_the_end(words: list[str]) -> list[str]:
-    return [*words, "--maxfail=0"] if _stops_early(shown(words)) else words
-
-
-def _stops_early(command: str) -> bool:
-    return re.search(_STOPS_PYTEST, re.sub(_QUOTED, "''", command)) is not None
 
 
 def _with_files(line: str, replacement: str) -> str:

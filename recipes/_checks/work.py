@@ -1,85 +1,102 @@
-"""What a turn did, as far as the judgement of a check needs it."""
+"""The agent's changes that the user has not yet committed or accepted, and the tree around them."""
 
 from __future__ import annotations
 
+import hashlib
 import os
-import re
+from functools import cached_property
 
-from recipes import _turn
-from recipes._checks.check import Check, text_of
-from recipes._checks.outcome import Failure
-from recipes._runtime import Event, Json
-from recipes._tools import trouble
-from recipes._turn import listing
-from recipes._turn.compare import Changes
-
-MAX_READ_FILES = 50
-_DEFINES_TASKS = r"(?i)(?:makefile|justfile|\.mk|\.json|\.toml|\.ya?ml)$"
-_CHOOSES_FILES = r"(?i)makefile$|justfile$|\.\w*ignore$|conftest\.py$"
-_RUNS_NOTHING = r"(?i)\.(?:md|rst|txt|lock)$"
+from recipes._checks.check import Check, awake, is_prose
+from recipes._checks.history import History
+from recipes._journal import Journal
+from recipes._journal.change import Change
+from recipes._journal.version import Version
+from recipes._runtime import Event, state
 
 
 class Work:
-    """paths: what changed, from the project's top. since: when that began.
+    """changes: by their paths from the project's top. Ignored files are not among them."""
 
-    start: the marked listing of the tree at that time. created: the paths that it lacked.
-    """
-
-    def __init__(self, event: Event, paths: list[str], since: float, start: Json) -> None:
+    def __init__(self, event: Event, recipe: str) -> None:
         self.event = event
-        self.paths = paths
-        self.since = since
-        self.start = start
-        self.created: list[str] = []
+        self.recipe = recipe
+        self.journal = journal = event.shared(Journal)
+        self.everywhere = [change for change in journal.unaccepted() if not change.unfinished]
+        self.changes = by_project_path(journal, self.everywhere)
+        self.paths = list(self.changes)
 
-    @classmethod
-    def of(cls, event: Event, paths: list[str], since: float, changes: Changes) -> Work:
-        # A worktree that the turn entered on its way has no recorded commit.
-        head = changes.before.get("head") or changes.now.get("head")
-        work = cls(event, paths, since, {**changes.before, "head": head})
-        work.created = listing.within(_turn.top(event), event.project, changes.created)
-        return work
+    def history(self, check: Check) -> History:
+        return History(state.path(self.event.session, f"{self.recipe}-check-{check.key}"))
 
-    def texts(self, path: str) -> tuple[str, str]:
-        """What a changed file held before and holds now. Both are empty if that is not known."""
-        file = os.path.normpath(os.path.join(self.event.project, path))
-        before = _turn.text_before(self.event, file)
-        return ("", "") if before is None else (before, text_of(file) or "")
+    def due(self, checks: list[Check]) -> list[Check]:
+        """Return the checks that cover a change, and have not let it through already."""
+        half_done = []
+        if any(task.kind == "agent" for task in self.event.background):
+            unfinished = [change for change in self.journal.unaccepted() if change.unfinished]
+            half_done = list(by_project_path(self.journal, unfinished))
+        found = []
+        for check in awake(checks):
+            waits = any(map(check.covers, half_done))
+            if any(map(check.covers, self.paths)) and not waits and check.scope(self.paths) != []:
+                found.append(check)
+        return [check for check in found if self.history(check).settled != self.mark(check)]
 
-    def broke_the_tool(self, check: Check, failure: Failure) -> bool:
-        """Whether the turn is why a tool could not work, as after a typo in a script."""
-        assert failure.trouble
-        if failure.trouble.kind == trouble.EMPTY:
-            decides = _CHOOSES_FILES + ("|test|spec" if failure.has_no_tests else "")
-            return any(
-                re.search(decides, path)
-                or trouble.settings(path)
-                or not os.path.lexists(os.path.join(check.project, path))
-                for path in self.paths
+    def mark(self, check: Check | None = None) -> str:
+        """Return a text that differs after each of the agent's changes that `check` covers."""
+        covered = [path for path in self.paths if check is None or check.covers(path)]
+        return state.key(*(f"{path} {self.changes[path].calls[-1].ended}" for path in covered))
+
+    def digest(self, check: Check, replaced: dict[str, Version | bytes] | None = None) -> str:
+        """Name the content that `check` can see, with the `replaced` paths from the worktree's top.
+
+        Staging or committing a file does not change the name.
+        """
+        files = dict(self._files)
+        for path, found in (replaced or {}).items():
+            files[path] = self._identity(path, found)
+        prose = {path for path in files if is_prose(path)}
+        unread = prose - {path for path in prose if self._covers(check, path)}
+        seen = sorted(entry for entry in files.items() if entry[1] and entry[0] not in unread)
+        return hashlib.sha256(ascii(seen).encode()).hexdigest()[:24]
+
+    def pass_key(self, check: Check) -> str:
+        """Name the content and, for a check with `{files}`, the part of it that is checked."""
+        files = check.scope(self.paths)
+        return self.digest(check) + ("" if files is None else state.key(*files))
+
+    def has_passed(self, check: Check, history: History) -> bool:
+        return not {self.digest(check), self.pass_key(check)}.isdisjoint(history.passed)
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        snapshot, contents = self.journal.snapshot(), self.journal.tracker.recorder().contents
+        versions: dict[str, Version] = {}
+        for repository, head in snapshot.heads.items():
+            versions.update(
+                contents.committed_files(repository, head) or {repository: Version(head)}
             )
-        if failure.trouble.kind == trouble.BROKEN:
-            named = failure.trouble.files
-            if not named:
-                return any(map(check.is_set_by, self.paths))
-            return any(os.path.basename(path) in named for path in self.paths)
-        said = _words(failure.trouble.cause)
-        for path in self.paths:
-            file = os.path.join(check.project, path)
-            is_a_program = not os.path.exists(file) or os.access(file, os.X_OK)
-            if os.path.basename(path) in said and is_a_program:
-                return True
-        if failure.lacking:
-            scripts = [path for path in self.paths if not re.search(_RUNS_NOTHING, path)]
-            return any(self._gain(scripts, word) > 0 for word in _words(failure.lacking))
-        task_files = [path for path in self.paths if re.search(_DEFINES_TASKS, path)]
-        return any(self._gain(task_files, name) < 0 for name in {*said} & {*_words(check.shown)})
+        for path, version in snapshot.files.items():
+            if not snapshot.is_ignored(path):
+                versions[path] = version
+        return {path: self._identity(path, version) for path, version in versions.items()}
 
-    def _gain(self, paths: list[str], word: str) -> int:
-        """How much more often the files hold a word than they did."""
-        pairs = map(self.texts, paths[:MAX_READ_FILES])
-        return sum(_words(now).count(word) - _words(before).count(word) for before, now in pairs)
+    def _identity(self, path: str, found: Version | bytes) -> str:
+        """Return git's id for a file's content, so that it is the same once it is committed."""
+        if isinstance(found, bytes):
+            return hashlib.sha256(found).hexdigest()
+        blob = found.blob
+        if found.digest and (head := self.journal.snapshot().heads.get("")):
+            blob = self.journal.tracker.recorder().contents.blob_ids(found, path, head)[0]
+        return f"{blob or found} {found.is_executable}" if found.exists else ""
+
+    def _covers(self, check: Check, path: str) -> bool:
+        file = os.path.join(self.journal.top, path)
+        return check.covers(os.path.relpath(file, check.project).replace(os.sep, "/"))
 
 
-def _words(text: str) -> list[str]:
-    code = re.sub(r"(?m)^\s*(?:import |from |#(?!!)|//).*", "", text)
-    return re.findall(r"[\w.+-]*\w(?::[\w-]+)*", code.replace("\t-", "\t"))
+def by_project_path(journal: Journal, changes: list[Change]) -> dict[str, Change]:
+    found = {}
+    for change in changes:
+        for path in [] if change.ignored else journal.in_project([change.path]):
+            found[path] = change
+    return found

@@ -30,7 +30,9 @@ def steps(config: Json, event_name: str, arguments: list[str]) -> list[Json]:
     """
     listed: list[Json] = config["dispatch"].get(event_name, [])
     if arguments[:1] == ["--only"]:
-        return [step for step in listed if step["recipe"] == arguments[1] and "alone" in step]
+        alone = [step for step in listed if step["recipe"] == arguments[1] and "alone" in step]
+        # Its answer can quote a tool's output, so secrets are masked in it too.
+        return alone + [step for step in listed if alone and step["recipe"] == "mask"]
     own = [
         {"recipe": os.path.basename(folder), "folder": folder, "matcher": matcher}
         for folder, matcher in zip(arguments[1::3], arguments[2::3])

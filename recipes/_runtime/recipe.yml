@@ -24,6 +24,7 @@ files:
   - failure.py
   - git/__init__.py
   - git/at_stake.py
+  - git/cloning.py
   - git/command.py
   - git/files.py
   - git/history.py

@@ -6,12 +6,12 @@ from recipes._runtime import Decision, Event, Options, state
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    # The client shows the user nothing of a background hook, so its news waits for a prompt.
-    mailbox = state.path(event.session, "background-news")
+    # The client shows the user nothing of a background hook, so its message waits for a prompt.
+    mailbox = state.path(event.session, "background-messages")
     if event.name == "UserPromptSubmit":
-        news = state.read(mailbox)
+        waiting = state.read(mailbox)
         state.remove(mailbox)
-        return Decision(message=news) if isinstance(news, str) else None
+        return Decision(message=waiting) if isinstance(waiting, str) else None
     from recipes.background import stop
 
     decision = stop.run(event, options)

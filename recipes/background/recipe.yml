@@ -3,8 +3,8 @@ summary: Run slow checks in the background; wake Claude if one fails
 default: false
 order: 70
 runs_project_code: true
-needs: [changes, outcome, texts]
-requires: [_checks]
+needs: [changes, outcome]
+requires: [_checks, _journal]
 files:
   - __init__.py
   - stop.py
@@ -15,7 +15,7 @@ answers:
   command: background_command
 options:
   command:
-    description: One slow command line, run after a change to any file. It is the check named `slow`.
+    description: One slow command line, run after a change to any file but prose. It is the check named `slow`.
     x-project: true
     type: string
     default: ""
@@ -29,7 +29,7 @@ options:
       additionalProperties: false
       properties:
         run:
-          description: A command line for a POSIX shell, or a program and its arguments. `{files}` stands for the turn's changed files that match `paths`.
+          description: A command line for a POSIX shell, or a program and its arguments. `{files}` stands for Claude's changed files that match `paths`.
           type: [string, array]
           items: {type: string}
           minItems: 1
@@ -41,7 +41,7 @@ options:
           minItems: 1
           x-command: true
         paths:
-          description: Run it when one of these changed. Patterns from the project's top; all files if absent.
+          description: Run it when one of these changed. Patterns from the project's top; all files but prose if absent.
           type: array
           items: {type: string}
         settings:
@@ -50,6 +50,18 @@ options:
           items: {type: string}
         backs_up:
           description: The name of another check. This one runs only when that one is dormant, cannot run, or has only old failures.
+          type: string
+        must_pass:
+          description: Send Claude back for failures that are older than its changes too.
+          type: boolean
+        prose:
+          description: It reads prose, so a change to a document in its `paths` runs it too.
+          type: boolean
+        alone:
+          description: Never run it beside another check. If absent, true for a build and for pre-commit.
+          type: boolean
+        report:
+          description: A glob from `cwd` for the JUnit XML files that the command writes.
           type: string
         origin:
           description: Where it comes from, for `hookgen check --list`.
@@ -94,3 +106,8 @@ options:
     type: integer
     minimum: 0
     default: 2
+  outside_sandbox:
+    description: Start the checks even when Claude Code's sandbox is on. They then run outside it, with your full rights.
+    x-personal: true
+    type: boolean
+    default: false

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from recipes import _turn
-from recipes._checks import check
-from recipes._runtime import Decision, Event, Json, Options, config, lock, state
-from recipes._turn import listing
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._turn.compare import Changes
+from recipes._checks import check, report
+from recipes._checks.runner import Runner
+from recipes._checks.verdict import FAILED
+from recipes._checks.work import Work
+from recipes._journal import Journal
+from recipes._runtime import Decision, Event, Json, Options, agent_settings, config, lock, state
 
 # The handler has an hour, for the wait behind another run too.
 BUDGET_SECONDS = 3540
@@ -17,20 +15,23 @@ BUDGET_SECONDS = 3540
 
 def run(event: Event, options: Options) -> Decision | None:
     checks = check.from_entries(entries(event, options), event.project)
-    if not checks:
-        return None
-    top, changes = _turn.top(event), _turn.changes(event)
-    # A turn that a failure woke goes on with the work of the turn that failed.
-    paths = sorted({*listing.within(top, event.project, changes.files), *_wakes(event)["paths"]})
-    due = check.due(checks, paths)
-    deadline = event.started + BUDGET_SECONDS
+    journal, deadline = event.shared(Journal), event.started + BUDGET_SECONDS
     # A turn that the gate sends back stops again, and starts this afresh.
-    if not due or not _turn.really_stopped(event, deadline):
+    if not checks or not journal.really_stopped(deadline) or journal.turn is None:
         return None
+    # A turn that a failure woke goes on with the work of the turn that failed.
+    request = journal.turn.requested
+    if all(change.ignored for change in journal.changes_since(request)):
+        return None
+    if not options["outside_sandbox"] and agent_settings.sandbox_is_on(event):
+        return _in_the_sandbox(event)
     # Conversations share the lock: two runs in one tree would fight over ports and build folders.
-    if not lock.hold(state.path("background", f"lock-{state.key(top)}"), deadline):
+    if not lock.hold(state.path("background", f"lock-{state.key(journal.top)}"), deadline):
         return Decision(rule="busy")
-    return _check(event, options, due, paths, changes, deadline)
+    journal.look_again()
+    runner = Runner(Work(event, "background"), str(request), deadline)
+    runner.judge(runner.work.due(checks), spares=True)
+    return _decide(runner, request, options["max_wakes"]).merged(runner.decision())
 
 
 def entries(event: Event, options: Options) -> Json:
@@ -41,53 +42,36 @@ def entries(event: Event, options: Options) -> Json:
     return found
 
 
-def _check(
-    event: Event,
-    options: Options,
-    due: list[check.Check],
-    paths: list[str],
-    changes: Changes,
-    deadline: float,
-) -> Decision:
-    from recipes._checks import report
-    from recipes._checks.runner import Runner
-    from recipes._checks.verdict import FAILED
-    from recipes._checks.work import Work
-
-    top, turn, request = _turn.top(event), _turn.began(event), _turn.requested(event)
-    work = Work.of(event, paths, request or 0, changes)
-    runner = Runner(work, "background", str(request), deadline)
-    failure = None
-    for failure in (one for one in runner.judge(due) if one.result == FAILED):
-        if not failure.is_repeat:
-            break
-    if _turn.began(event) != turn:
-        work.paths += listing.within(top, event.project, _turn.changes(event).files)
-    edits = runner.remember(others_may_edit=True)
-    if failure is None:
-        answer = Decision()
-    elif any(map(failure.check.covers, edits)):
-        answer = Decision(rule="outdated")
-    elif not failure.is_repeat and _take_wake(event, options["max_wakes"], paths):
-        answer = Decision("block", report.for_claude(failure), rule="check-failed")
-    else:
-        heading = f"hookgen: a background check fails, and {event.agent_title} was not woken:"
-        answer = Decision(message=f"{heading}\n{report.for_user(failure)}", rule="let-go")
-    return answer.merged(runner.decision())
+def _in_the_sandbox(event: Event) -> Decision:
+    text = (
+        "hookgen: the sandbox is on, and background checks would run outside it, so none ran. "
+        "To allow them, set background.outside_sandbox in .claude/hookgen.local.json."
+    )
+    return Decision(message=text if state.first_time(event.session, text) else "", rule="sandbox")
 
 
-def _wakes(event: Event) -> Json:
-    """How often Claude was woken since the user last wrote, and for which changed `paths`."""
-    fresh: Json = {"request": _turn.requested(event), "count": 0, "paths": []}
-    found = state.read(state.path(event.session, "background-wakes"))
-    is_current = isinstance(found, dict) and found.get("request", 0) == fresh["request"]
-    return {**fresh, **found} if is_current else fresh
+def _decide(runner: Runner, request: float, max_wakes: int) -> Decision:
+    event, journal = runner.work.event, runner.work.journal
+    failed = [verdict for verdict in runner.verdicts if verdict.result == FAILED]
+    if not failed:
+        return Decision()
+    journal.look_again()
+    now = Work(event, "background")
+    failed = [
+        verdict for verdict in failed if now.mark(verdict.check) == runner.work.mark(verdict.check)
+    ]
+    if not failed:
+        return Decision(rule="outdated")
+    fresh = [verdict for verdict in failed if verdict.sends_back]
+    if fresh and _take_wake(event, request, max_wakes):
+        return Decision("block", report.for_claude(fresh), rule="check-failed")
+    heading = f"hookgen: a background check fails, and {event.agent_title} was not woken:"
+    text = "\n".join([heading, *map(report.for_user, failed)])
+    return Decision(message=text, rule="let-go", details={"gave_up": True})
 
 
-def _take_wake(event: Event, limit: int, paths: list[str]) -> bool:
-    """A count that cannot be stored wakes nobody."""
-    wakes = _wakes(event)
-    if wakes["request"] is None or wakes["count"] >= limit:
-        return False
-    taken = {**wakes, "count": wakes["count"] + 1, "paths": paths}
-    return state.write(state.path(event.session, "background-wakes"), taken)
+def _take_wake(event: Event, request: float, limit: int) -> bool:
+    """Count a wake-up since the user's `request`. A count that cannot be stored wakes nobody."""
+    file = state.path(event.session, f"background-wakes-{state.key(str(request))}")
+    count = state.read(file) or 0
+    return count < limit and state.write(file, count + 1)

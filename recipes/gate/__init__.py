@@ -1,8 +1,23 @@
-"""Runs the project's checks on what a turn changed, and sends Claude back with what it broke."""
+"""Runs the project's checks on what Claude changed, and sends it back with what it broke."""
 
 from __future__ import annotations
 
-from recipes._runtime import Decision, Event, Options
+from recipes._runtime import Decision, Event, Options, state
+
+# Each of the languages' usual checks has one of these in its command.
+_USUAL_WORDS = (
+    "test",
+    "lint",
+    "check",
+    "spec",
+    "vet",
+    "mypy",
+    "pyright",
+    "tsc",
+    "clippy",
+    "flake8",
+    "jest",
+)
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -13,14 +28,27 @@ def run(event: Event, options: Options) -> Decision | None:
         from recipes.gate import commit
 
         return commit.run(event, options)
+    if event.name in ("PostToolUse", "PostToolUseFailure"):
+        state.remove(state.path(event.session, "no-command-since-failure"))
+        if event.failed is not None and _may_be_a_check(event, options):
+            from recipes.gate import own_runs
+
+            own_runs.note(event, options)
+        return None
     # A compaction also runs as a subagent, one without a type.
-    if event.name != "Stop" and not event.subagent_type:
-        return None
-    if event.name == "SubagentStart":
-        from recipes import _turn
+    if event.name == "Stop" or (event.name == "SubagentStop" and event.subagent_type):
+        from recipes.gate import stop
 
-        _turn.begin(event)
-        return None
-    from recipes.gate import stop
+        return stop.run(event, options)
+    return None
 
-    return stop.run(event, options)
+
+def _may_be_a_check(event: Event, options: Options) -> bool:
+    if state.read(state.path(event.session, "gate-asked-to-run")):
+        return True
+    for entry in options["checks"].values():
+        for command in filter(None, [entry.get("run"), entry.get("whole")]):
+            words = command.split() if isinstance(command, str) else command
+            if all(word in event.command or "{files}" in word for word in words):
+                return True
+    return options["usual"] and any(word in event.command for word in _USUAL_WORDS)

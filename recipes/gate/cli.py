@@ -1,25 +1,21 @@
-"""`check`: runs the gate's checks on the whole project, and records what already fails."""
+"""`check`: runs the gate's checks on the whole project, and accepts the agent's changes."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import sys
-import time
 from functools import partial
 
-from recipes import _turn
 from recipes._checks import check as checks
-from recipes._checks import report
+from recipes._checks import report, trial
 from recipes._checks import verdict as results
 from recipes._checks.check import Check
-from recipes._checks.content import Content
-from recipes._checks.judgement import Judgement
+from recipes._checks.child import Children
 from recipes._checks.verdict import Verdict
-from recipes._checks.work import Work
-from recipes._runtime import BadInput, Event, Json, Options, state
+from recipes._journal import Journal
+from recipes._runtime import BadInput, Event, Json, Options
 from recipes._runtime.text import printable
-from recipes._turn import listing
 from recipes.gate import chosen, overview
 
 
@@ -44,63 +40,56 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     entries = chosen.entries(event, {**options, "off": []} if given.names else options)
     wanted = {row["name"]: entries[row["name"]] for row in rows if row["name"] in entries}
     verdicts = _run(event, checks.from_entries(wanted, event.project), quiet=given.json)
+    # Only a run of all checks has shown the user all that they accept.
+    if set(chosen.entries(event, options)) <= set(wanted):
+        event.shared(Journal).accept()
     if given.json:
-        print(json.dumps([_as_json(one) for one in verdicts], indent=2))
+        print(json.dumps([_as_json(verdict) for verdict in verdicts], indent=2))
     else:
         print(_summary(verdicts))
-    return int(
-        any(one.status or one.result in (results.NOT_RUN, results.TIMED_OUT) for one in verdicts)
-    )
+    bad = (results.FAILED, results.NOT_RUN, results.TIMED_OUT)
+    return int(any(verdict.result in bad for verdict in verdicts))
 
 
 def _run(event: Event, wanted: list[Check], quiet: bool) -> list[Verdict]:
     say = partial(_say, to_stderr=quiet)
-    due = sorted(checks.awake(wanted), key=lambda one: (bool(one.backs_up), one.cost))
+    due = [check for group in trial.rounds(checks.awake(wanted)) for check in group]
     if due:
         say(f"Running this project's own commands, in {event.project}")
-    verdicts = [Verdict(one, results.DORMANT, until) for one in wanted if (until := one.dormancy())]
-    for verdict in verdicts:
-        say(f"{verdict.check.name}: dormant {verdict.cause}")
-    top, content = _turn.top(event), Content(event)
+    verdicts = []
+    for check in wanted:
+        if until := check.dormancy():
+            verdicts.append(Verdict(check, results.DORMANT, until))
+            say(f"{check.name}: dormant {until}")
     for check in due:
-        if any(one.check.name == check.backs_up and one.has_passed for one in verdicts):
+        if any(other.check.name == check.backs_up and other.has_passed for other in verdicts):
             continue
-        start = listing.marked(top, content.tree)
-        judgement = Judgement(check, "gate", Work(event, [], time.time(), start), None)
         say(f"{check.name} (`{checks.shown(check.whole_command)}`):", end=" ")
-        judgement.run(time.monotonic() + check.timeout, [])
-        verdicts.append(verdict := judgement.verdict)
-        say(f"{_result(verdict)} ({verdict.seconds:.1f} s)")
+        with Children() as children:
+            attempt = trial.Trial(event.shared(Journal), children, [], float("inf"))
+            verdicts.append(verdict := attempt.run(check, None, on_a_copy=check.rewrites_files))
+        if verdict.failures:
+            verdict.set_aside([failure for failure in verdict.failures if failure.trouble])
+        say(f"{verdict.result} ({verdict.seconds:.1f} s)")
         if details := "\n".join(filter(None, [report.useful(verdict.text), verdict.cause])):
             say("    " + details.replace("\n", "\n    "))
-        before, content = content, Content(event)
-        if edits := content.set_aside_since(before, [*before.files], partial(checks.watch, due)):
-            say(f"    It changed {len(edits)} of the project's files, such as {edits[0]}.")
-        if not judgement.remember(listing.marked(top, content.tree)):
-            say(f"    That could not be recorded. Make {state.root()} writable.")
     return verdicts
-
-
-def _result(verdict: Verdict) -> str:
-    return results.FAILED if verdict.status else verdict.result
 
 
 def _summary(verdicts: list[Verdict]) -> str:
     if not verdicts:
         return overview.text([])
-    found = [_result(one) for one in verdicts]
-    counts = ", ".join(f"{found.count(result)} {result}" for result in dict.fromkeys(found))
-    note = " These failures will send nobody back in a later turn." * (results.FAILED in found)
-    return f"{counts}.{note}"
+    found = [verdict.result for verdict in verdicts]
+    return ", ".join(f"{found.count(result)} {result}" for result in dict.fromkeys(found)) + "."
 
 
 def _as_json(verdict: Verdict) -> Json:
+    found = report.named_findings(verdict.new) or verdict.new
     return {
         **verdict.record,
-        "result": _result(verdict),
         "command": checks.shown(verdict.check.whole_command),
         "status": verdict.status,
-        "failures": verdict.new + verdict.old,
+        "failures": list(dict.fromkeys(finding.text for finding in found)),
         "cause": verdict.cause,
         "output": report.useful(verdict.text),
     }

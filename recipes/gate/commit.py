@@ -4,33 +4,31 @@ from __future__ import annotations
 
 import os
 
-from recipes import _turn
+from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, worktree
-from recipes._shell import ParseError, arguments, calls
+from recipes._shell import ParseError, arguments, calls, powershell
 from recipes.gate.retries import Retries
 
 _COMMITS_NOTHING = {"--dry-run", "--help", "-h"}
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    top = _turn.top(event)
-    folders = map(os.path.realpath, commit_folders(event.command, event.cwd))
-    if os.path.realpath(top) not in map(worktree.top, folders):
+    journal = event.shared(Journal)
+    line = powershell.as_bash(event.command) if event.shell == "powershell" else event.command
+    folders = map(os.path.realpath, commit_folders(line, event.cwd))
+    if journal.turn is None or os.path.realpath(journal.top) not in map(worktree.top, folders):
         return None
-    from recipes._turn import listing
     from recipes.gate import judge
 
-    # The line may stage files before it commits, so the index does not say what goes in.
-    changes = _turn.changes(event)
-    paths = listing.within(
-        top, event.project, listing.uncommitted(changes.now or _turn.current(event))
-    )
-    retries = Retries(event, f"commit {_turn.began(event)}", options)
+    retries = Retries(event, f"commit {journal.turn.began}", options)
     retries.start()
-    decision = judge.run(event, options, paths, changes, retries)
+    decision = judge.run(event, options, retries)
     if decision.verdict == "block":
         decision.verdict = "deny"
-        decision.reason = f"No part of this command ran, since it commits. {decision.reason}"
+        decision.reason = (
+            "This command was blocked because it includes `git commit` and a check has not passed. "
+            f"None of it ran.\n\n{decision.reason}"
+        )
     return decision
 
 

@@ -2,68 +2,75 @@
 
 from __future__ import annotations
 
-import time
-
-from recipes import _turn
-from recipes._checks import check, report
-from recipes._checks.runner import Runner
-from recipes._checks.verdict import FAILED, Verdict
 from recipes._checks.work import Work
-from recipes._runtime import Decision, Event, Options, state
-from recipes._turn.compare import Changes
+from recipes._runtime import Decision, Event, Options, agent_settings, state
 from recipes.gate import chosen, weakened
 from recipes.gate.retries import Retries
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._checks.runner import Runner
+    from recipes._checks.verdict import Verdict
 
-def run(
-    event: Event, options: Options, paths: list[str], changes: Changes, retries: Retries
-) -> Decision:
-    """A block, or else what the user should hear."""
-    checks = chosen.checks(event, options)
-    work = Work.of(event, paths, _turn.began(event) or time.time(), changes)
-    is_commit = event.name == "PreToolUse"
-    decision, got_past = Decision(), bool(retries.used)
-    if due := check.due(checks, paths):
-        deadline = event.started + chosen.BUDGET_SECONDS
-        runner = Runner(work, "gate", retries.occasion, deadline, changes.now)
+
+def run(event: Event, options: Options, retries: Retries) -> Decision:
+    """Return a block, or else what the user should hear."""
+    checks, work = chosen.checks(event, options), Work(event, "gate")
+    is_commit, advisory = event.name == "PreToolUse", options["advisory"]
+    due = work.due(checks)
+    decision = Decision()
+    if due and not options["outside_sandbox"] and agent_settings.sandbox_is_on(event):
+        from recipes.gate import own_runs
+
+        decision = own_runs.ask_for(work, due, retries, advisory)
+    elif due:
+        from recipes._checks.runner import Runner
+
+        runner = Runner(work, retries.occasion, event.started + chosen.BUDGET_SECONDS)
         if not is_commit:
             runner.fix(due)
-        decision = _decide(runner, check.due(checks, work.paths), options["advisory"], retries)
-        got_past |= any(one.got_past for one in runner.verdicts)
-    if is_commit or decision.verdict or not (due or got_past):
+        runner.judge(runner.work.due(checks), spares=not advisory and retries.any_left)
+        decision = _decide(runner, advisory, retries).merged(runner.decision())
+    if decision.rule == "let-go":
+        decision.details["gave_up"] = True
+        if is_commit and not advisory:
+            return Decision(
+                "ask",
+                f"{decision.message}\nCommit anyway?",
+                rule="let-go",
+                details=decision.details,
+            )
+    if is_commit or decision.verdict:
         return decision
-    return decision.merged(weakened.told(work, checks, got_past))
+    return decision.merged(weakened.told(event, checks))
 
 
-def _decide(runner: Runner, due: list[check.Check], advisory: bool, retries: Retries) -> Decision:
+def _decide(runner: Runner, advisory: bool, retries: Retries) -> Decision:
+    from recipes._checks import report
+    from recipes._checks.verdict import FAILED
+
     event = runner.work.event
-    failed: list[Verdict] = []
-    answer = None
-    for verdict in runner.judge(due):
-        if verdict.result != FAILED:
-            continue
-        if not (advisory or verdict.is_repeat) and retries.take():
-            reason = f"{report.for_claude(verdict)} (Attempt {retries.used} of {retries.limit}.)"
-            answer = Decision("block", reason, rule="check-failed")
-            break
-        failed.append(verdict)
-    runner.remember(others_may_edit=bool(event.background))
-    if failed and not answer:
-        text = "\n".join([_why(event, failed[0], retries, advisory), *map(report.for_user, failed)])
-        is_news = state.first_time(event.session, f"{retries.occasion} {runner.content.digest()}")
-        answer = Decision(
-            message=text if is_news else "", rule="advisory" if advisory else "let-go"
-        )
-        if event.name == "PreToolUse" and not advisory:
-            answer = Decision("ask", f"{text}\nCommit anyway?", rule="let-go")
-    return (answer or Decision()).merged(runner.decision())
+    failed = [verdict for verdict in runner.verdicts if verdict.result == FAILED]
+    weakened.note_failure(event, [verdict.check for verdict in failed])
+    fresh = [verdict for verdict in failed if verdict.sends_back]
+    if fresh and not advisory and retries.take():
+        reason = f"{report.for_claude(fresh)} (Attempt {retries.used} of {retries.limit}.)"
+        return Decision("block", reason, rule="check-failed")
+    if not failed:
+        return Decision()
+    text = "\n".join([_why(event, failed, retries, advisory), *map(report.for_user, failed)])
+    is_new = state.first_time(event.session, f"{retries.occasion} {runner.work.mark()}")
+    is_shown = is_new or event.name == "PreToolUse"
+    return Decision(message=text if is_shown else "", rule="advisory" if advisory else "let-go")
 
 
-def _why(event: Event, first: Verdict, retries: Retries, advisory: bool) -> str:
+def _why(event: Event, failed: list[Verdict], retries: Retries, advisory: bool) -> str:
     agent = event.agent_title
     if advisory or not retries.limit:
         return "hookgen: these checks fail:"
-    if first.is_repeat:
+    if all(verdict.doubt and verdict.is_repeat for verdict in failed):
+        return f"hookgen: {agent} was sent back once for these, and they still fail:"
+    if all(verdict.is_repeat for verdict in failed):
         return f"hookgen: {agent} changed no file after a check failed. These still fail:"
     if retries.used == retries.limit:
         times = "once" if retries.limit == 1 else f"{retries.limit} times"

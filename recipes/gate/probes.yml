@@ -1,7 +1,7 @@
 shows: a failing check sends Claude back to work
 options:
   checks:
-    probe: {run: ["${python}", -c, "raise SystemExit('the probe ' + 'check fails')"]}
+    probe: {run: ["${python}", -c, "import os; assert not os.path.exists('work.txt'), 'the probe ' + 'check fails'"]}
 passes:
   - {event: UserPromptSubmit, payload: {prompt: A question}}
   - {event: Stop, payload: {stop_hook_active: false}}

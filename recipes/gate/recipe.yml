@@ -3,8 +3,8 @@ summary: Run the project's checks before Claude finishes
 default: true
 order: 60
 runs_project_code: true
-needs: [changes, edits, texts]
-requires: [_checks, _languages, _shell]
+needs: [changes]
+requires: [_checks, _credentials, _journal, _languages, _paths, _shell]
 similar:
   events: [Stop]
   text:
@@ -19,16 +19,20 @@ files:
   - commit.py
   - judge.py
   - overview.py
+  - own_runs.py
+  - protected.py
   - retries.py
   - services.py
   - stop.py
   - usual.py
   - weakened.py
 events:
-  - {event: Stop, timeout: 600}
-  - {event: SubagentStart, timeout: 30, if: {gate_subagents: true}}
-  - {event: SubagentStop, timeout: 600, if: {gate_subagents: true}}
+  - {event: Stop, timeout: 600, statusMessage: running the checks}
+  - {event: SubagentStop, timeout: 600, statusMessage: running the checks, if: {gate_subagents: true}}
   - {event: PreToolUse, matcher: Bash|PowerShell, timeout: 600, if: {gate_commit: true}}
+  # A check that Claude runs itself need not run again.
+  - {event: PostToolUse, matcher: Bash, timeout: 30}
+  - {event: PostToolUseFailure, matcher: Bash, timeout: 30}
 answers:
   checks: checks
   usual: gate_usual
@@ -45,7 +49,7 @@ options:
       additionalProperties: false
       properties:
         run:
-          description: A command line for a POSIX shell, or a program and its arguments. `{files}` stands for the turn's changed files that match `paths`.
+          description: A command line for a POSIX shell, or a program and its arguments. `{files}` stands for Claude's changed files that match `paths`.
           type: [string, array]
           items: {type: string}
           minItems: 1
@@ -63,7 +67,7 @@ options:
           minItems: 1
           x-command: true
         paths:
-          description: Run it when one of these changed. Patterns from the project's top; all files if absent.
+          description: Run it when one of these changed. Patterns from the project's top; all files but prose if absent.
           type: array
           items: {type: string}
         settings:
@@ -72,6 +76,18 @@ options:
           items: {type: string}
         backs_up:
           description: The name of another check. This one runs only when that one is dormant, cannot run, or has only old failures.
+          type: string
+        must_pass:
+          description: Send Claude back for failures that are older than its changes too.
+          type: boolean
+        prose:
+          description: It reads prose, so a change to a document in its `paths` runs it too.
+          type: boolean
+        alone:
+          description: Never run it beside another check. If absent, true for a build and for pre-commit.
+          type: boolean
+        report:
+          description: A glob from `cwd` for the JUnit XML files that the command writes.
           type: string
         origin:
           description: Where it comes from, for `hookgen check --list`.
@@ -139,3 +155,8 @@ options:
     description: Tell the user when a secret or protected file changed during the turn.
     type: boolean
     default: true
+  outside_sandbox:
+    description: Start the checks even when Claude Code's sandbox is on. They then run outside it, with your full rights.
+    x-personal: true
+    type: boolean
+    default: false

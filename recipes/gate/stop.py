@@ -2,56 +2,48 @@
 
 from __future__ import annotations
 
-from recipes import _turn
+from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, state
-from recipes._runtime.text import listed
-from recipes._turn import elsewhere, listing
 from recipes.gate.retries import Retries
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._turn.compare import Changes
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    began = _turn.began(event)
-    if began is None:
-        return _without_a_record(event, options)
-    retries = Retries(event, str(began), options)
+    journal = event.shared(Journal)
+    turn = journal.turn
+    if turn is None:
+        return _without_a_record(event, journal, options)
+    retries = Retries(event, f"{turn.began} {event.subagent}", options)
     if not event.sent_back:
         retries.start()
-    changes = _turn.changes(event)
-    unchecked = _in_other_worktrees(event, options, began, changes)
-    if not changes.files and not changes.ignored:
-        return unchecked
-    from recipes.gate import judge
+    decision = _in_other_worktrees(event, journal, options)
+    changes = turn.changes
+    # A background agent's report begins a turn, in which its files are no longer half done.
+    is_wake_up = event.name == "Stop" and turn.began != turn.requested
+    if is_wake_up or any(not change.ignored for change in changes):
+        from recipes.gate import judge
 
-    top = _turn.top(event)
-    paths = listing.within(top, event.project, changes.files)
-    if paths:
-        paths += listing.within(top, event.project, _turn.take_carried(event) - changes.files)
-    decision = judge.run(event, options, paths, changes, retries)
+        decision = judge.run(event, options, retries).merged(decision)
     if decision.verdict:
-        _turn.send_back(event)
-    if options["report_protected"]:
-        decision = decision.merged(_protected(event, began, changes))
-    return decision.merged(unchecked) if unchecked else decision
+        journal.send_back()
+    if changes and options["report_protected"]:
+        from recipes.gate import protected
+
+        decision = decision.merged(protected.told(event, journal, turn))
+    return decision
 
 
-def _in_other_worktrees(
-    event: Event, options: Options, began: float, changes: Changes
-) -> Decision | None:
-    """Such work may be another conversation's, so it is told and sends nobody back."""
+def _in_other_worktrees(event: Event, journal: Journal, options: Options) -> Decision:
+    assert journal.turn
     if event.name != "Stop" or event.planning:
-        return None
-    trees = [
-        tree
-        for tree, files in elsewhere.changed(event, began).items()
-        if _any_due(event, options, files - changes.files)
-        and state.first_time(event.session, f"unchecked {began} {tree}")
-    ]
+        return Decision()
+    here = {change.path for change in journal.turn.changes}
+    trees = []
+    for tree, paths in journal.elsewhere().items():
+        is_due = _any_due(event, options, journal.in_project([*{*paths} - here]))
+        if is_due and state.first_time(event.session, f"unchecked {journal.turn.began} {tree}"):
+            trees.append(tree)
     if not trees:
-        return None
+        return Decision()
     return Decision(
         rule="other-worktree",
         message=f"hookgen: files changed in {', '.join(trees)} during this turn, and no check ran "
@@ -59,11 +51,13 @@ def _in_other_worktrees(
     )
 
 
-def _without_a_record(event: Event, options: Options) -> Decision | None:
+def _without_a_record(event: Event, journal: Journal, options: Options) -> Decision | None:
     """Silence would look like a pass, where uncommitted work may be Claude's."""
-    tree = _turn.current(event)
-    due = _any_due(event, options, set(listing.uncommitted(tree)))
-    if not due or not state.first_time(event.session, "gate without a record"):
+    try:
+        is_due = _any_due(event, options, journal.in_project(journal.snapshot().uncommitted))
+    except OSError:
+        is_due = True
+    if not is_due or not state.first_time(event.session, "gate without a record"):
         return None
     return Decision(
         rule="no-record",
@@ -72,22 +66,8 @@ def _without_a_record(event: Event, options: Options) -> Decision | None:
     )
 
 
-def _any_due(event: Event, options: Options, files: set[str]) -> bool:
-    from recipes._checks import check
+def _any_due(event: Event, options: Options, paths: list[str]) -> bool:
+    from recipes._checks.check import awake
     from recipes.gate import chosen
 
-    paths = listing.within(_turn.top(event), event.project, files)
-    return bool(check.due(chosen.checks(event, options), paths))
-
-
-def _protected(event: Event, began: float, changes: Changes) -> Decision:
-    """The guard reads commands, so it cannot see what a script or a build step writes."""
-    from recipes._turn import protected
-
-    top, paths = _turn.top(event), sorted(changes.files | changes.ignored)
-    existing = protected.among_existing(event, top, paths, changes.began_on)
-    found = sorted({*protected.among(event, top, paths), *existing})
-    if not found or not state.first_time(event.session, f"protected {began} {found}"):
-        return Decision()
-    message = f"hookgen: protected files changed during this turn: {listed(found)}. Look them over."
-    return Decision(rule="protected-changed", message=message)
+    return any(any(map(check.covers, paths)) for check in awake(chosen.checks(event, options)))

@@ -5,14 +5,24 @@ from __future__ import annotations
 import os
 import re
 
-from recipes._checks.check import Check
-from recipes._checks.work import MAX_READ_FILES, Work
-from recipes._runtime import Decision, patterns, state
-from recipes._runtime.text import listed
+from recipes._checks.check import SOURCE, TESTS, Check, is_prose, is_test, text_of
+from recipes._checks.work import by_project_path
+from recipes._journal import Journal
+from recipes._runtime import Decision, Event, patterns, state
+from recipes._runtime.text import decode, listed
 
-_TEST_FILE = r"(?i)(?:^|[/._-])(?:tests?|specs?|conftest)[/._-]|(?-i:Tests?)\.\w+$|\.(?:rs|bats)$"
+MAX_READ_FILES = 50
+SKIPPED, DELETED, EXPECTED, IGNORED, SETTINGS = range(5)
+_WORDS = {
+    SKIPPED: "a test skipped or marked as expected to fail",
+    DELETED: "a test deleted",
+    EXPECTED: "a failing test's expected value rewritten",
+    IGNORED: "an ignore comment added",
+    SETTINGS: "lint or test settings changed",
+}
 _TEST = (
-    r"(?m)^\s*(?:(?:async )?def test|func Test|(?:it|test)(?:\.\w+)?[ (]\s*['\"`]|x(?:it|test)\b"
+    r"(?m)^[ \t]*(?:(?:async )?def test|func Test|(?:it|test)(?:\.\w+(?:\(.*?\))?)?[ (]\s*['\"`]"
+    r"|x(?:it|test)\b"
     r"|#\[(?:\w+::)?test\b|@[Tt]est\b|\[(?:Fact|Theory|Test)|(?:public )?func(?:tion)? test)"
 )
 _SKIP = (
@@ -27,7 +37,9 @@ _IGNORE = (
     r"|(?:es|ox|style)lint-disable|(?:biome|prettier|deno-lint|phpstan)-ignore)"
     r"|@ts-(?:ignore|expect-error|nocheck)|#!?\[allow\(|@Suppress|#pragma warning disable"
 )
-_PROSE = ["*.md", "*.rst", "*.txt"]
+_NAME = r"""(?:def|func|fn|function|void|fun) +(\w+)|['"`](.+?)['"`]"""
+_ASSERTION = r"(?i)assert|expect|\bwant\b|should|\bt\.(?:is|deepEqual)\b|\brequire\."
+_LITERAL = r""""[^"]*"|'[^']*'|-?\b\d[\d._]*|\b(?i:true|false|none|null|nil)\b"""
 _SETTINGS = (
     "ruff.toml .ruff.toml .flake8 mypy.ini .mypy.ini pytest.ini pytest.toml pyrightconfig.json "
     "ty.toml pyrefly.toml .pylintrc .coveragerc tsconfig*.json eslint.config.* .eslintrc* "
@@ -40,37 +52,95 @@ _SHARED = "pyproject.toml setup.cfg tox.ini Cargo.toml package.json [Mm]akefile 
 _CHECK_WORD = r"(?i)test|lint|ruff|flake8|mypy|pyright|pyrefly|\bty\b|coverage|jest|\btsc\b|check"
 
 
-def told(work: Work, checks: list[Check], got_past: bool) -> Decision:
-    """An old test that stops running is always told, and the rest when a failure has gone."""
-    found, tests_gained = [], 0
-    for path in _candidates(work.paths, got_past):
-        before, now = work.texts(path)
-        is_test = re.search(_TEST_FILE, path)
-        gained = _gain(_TEST, before, now) if is_test else 0
-        tests_gained += gained
-        if is_test and (before or got_past) and _gain(_SKIP, before, now) > 0:
-            found.append((path, "a test skipped or marked as expected to fail"))
-        elif gained < 0:
-            found.append((path, "a test deleted"))
-        elif got_past and _gain(_IGNORE, before, now) > 0:
-            found.append((path, "an ignore comment added"))
-        elif got_past and _settings(path, before, checks) != _settings(path, now, checks):
-            found.append((path, "lint or test settings changed"))
-    # Tests that only moved to another file are all still there.
-    if tests_gained >= 0 and not got_past:
-        found = [(path, how) for path, how in found if how != "a test deleted"]
-    if not found or not state.first_time(work.event.session, f"weakened {work.since} {found}"):
+def note_failure(event: Event, checks: list[Check]) -> None:
+    """Remember for this turn that the checks failed."""
+    if checks:
+        before = state.read(file := _failures_file(event))
+        state.write(file, bool(before) or any(check.cost >= TESTS for check in checks))
+
+
+def told(event: Event, checks: list[Check]) -> Decision:
+    """An old test that stops running is always told, and the rest after a check has failed."""
+    journal = event.shared(Journal)
+    tests_failed = state.read(_failures_file(event))
+    changes = by_project_path(journal, journal.turn.changes if journal.turn else [])
+    tests = [path for path in changes if is_test(path) or path.endswith(".rs")]
+    texts = {}
+    # Reading a file's old text starts git, so an ordinary turn reads its tests alone.
+    for path in [*tests, *([] if tests_failed is None else changes)][:MAX_READ_FILES]:
+        change = changes[path]
+        before = journal.read(change.before, change.path) if change.before.exists else b""
+        if before is not None and not is_prose(path):
+            texts[path] = decode(before).replace("\r\n", "\n"), text_of(change.file) or ""
+    # A test that passes with another value, on the same code, was failing.
+    same_code = all(is_test(path) and re.search(SOURCE, path) for path in changes)
+    found = signs(texts, checks, tests_failed is not None, bool(tests_failed) or same_code)
+    if not found or not state.first_time(event.session, f"{_failures_file(event)} {found}"):
         return Decision()
-    names = listed([f"{path} ({how})" for path, how in found])
-    message = f"hookgen: this turn may have weakened a check: {names}. Look it over."
+    names = listed([f"{path} ({_WORDS[sign]})" for path, sign in found.items()])
+    message = f"hookgen: this turn may have weakened a check: {names}. Review the change."
     return Decision(rule="check-weakened", message=message)
 
 
-def _candidates(paths: list[str], got_past: bool) -> list[str]:
-    """Reading a file's old text starts git, so an ordinary turn reads its tests alone."""
-    code = [path for path in paths if not patterns.matches(_PROSE, path)]
-    tests = [path for path in code if re.search(_TEST_FILE, path)]
-    return list(dict.fromkeys([*tests, *code] if got_past else tests))[:MAX_READ_FILES]
+def signs(
+    texts: dict[str, tuple[str, str]], checks: list[Check], any_failed: bool, tests_failed: bool
+) -> dict[str, int]:
+    """Return the sign that each file shows, from its texts before the turn and now."""
+    found, tests_gained = {}, 0
+    for path, (before, now) in texts.items():
+        has_tests = is_test(path) or path.endswith(".rs")
+        gained = _gain(_TEST, before, now) if has_tests else 0
+        tests_gained += gained
+        kept = _without_new_tests(before, now) if gained > 0 else now
+        is_watched = before or (any_failed and not gained)
+        if has_tests and is_watched and _gain(_SKIP, before, kept) > 0:
+            found[path] = SKIPPED
+        elif gained < 0:
+            found[path] = DELETED
+        elif has_tests and tests_failed and _expects_another_value(before, kept):
+            found[path] = EXPECTED
+        elif any_failed and _gain(_IGNORE, before, now) > 0:
+            found[path] = IGNORED
+        elif any_failed and _settings(path, before, checks) != _settings(path, now, checks):
+            found[path] = SETTINGS
+    # Tests that only moved to another file are all still there.
+    if tests_gained >= 0 and not any_failed:
+        return {path: sign for path, sign in found.items() if sign != DELETED}
+    return found
+
+
+def _failures_file(event: Event) -> str:
+    turn = event.shared(Journal).turn
+    return state.path(event.session, f"gate-failed-{turn.began if turn else 0}")
+
+
+def _without_new_tests(before: str, now: str) -> str:
+    """Leave out each test, with its decorators, that `before` lacks. `.only` stops the others."""
+    starts: list[tuple[int, int]] = []
+    for test in re.finditer(_TEST, now):
+        paragraph = now.rfind("\n\n", 0, test.end()) + 1
+        is_decorated = now[paragraph:].lstrip().startswith(("@", "#[", "["))
+        is_first_there = not starts or starts[-1][0] < paragraph
+        starts.append(
+            (paragraph if is_decorated and is_first_there else test.start(), test.start())
+        )
+    kept = now[: starts[0][0]]
+    for (start, definition), (end, _) in zip(starts, [*starts[1:], (len(now), 0)]):
+        name = re.search(_NAME, now[definition:end])
+        is_old = name is None or re.search(rf"(?<!\w){re.escape(name[0])}(?!\w)", before)
+        if is_old or ".only" in now[start:end]:
+            kept += now[start:end]
+    return kept
+
+
+def _expects_another_value(before: str, now: str) -> bool:
+    old, new = set(before.split("\n")), set(now.split("\n"))
+
+    def shapes(lines: set[str]) -> set[str]:
+        assertions = (line for line in lines if re.search(_ASSERTION, line))
+        return {re.sub(_LITERAL, "#", line) for line in assertions}
+
+    return bool(shapes(old - new) & shapes(new - old))
 
 
 def _gain(expression: str, before: str, now: str) -> int:
@@ -82,9 +152,11 @@ def _settings(path: str, text: str, checks: list[Check]) -> list[str]:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if not patterns.matches(_SHARED.split(), os.path.basename(path)):
         is_settings = patterns.matches(_SETTINGS.split(), path)
-        return lines if is_settings or any(one.is_set_by(path) for one in checks) else []
+        return lines if is_settings or any(check.is_set_by(path) for check in checks) else []
     if not path.endswith((".toml", ".cfg", ".ini")):
         is_a_dependency = re.compile(r'"[^"]+": *"[~^>\d]').match
-        return [one for one in lines if re.search(_CHECK_WORD, one) and not is_a_dependency(one)]
+        return [
+            line for line in lines if re.search(_CHECK_WORD, line) and not is_a_dependency(line)
+        ]
     sections = re.split(r"(?m)^(?=\[)", "\n".join(lines) + "\n")
-    return [one for one in sections if re.search(_CHECK_WORD, one.partition("\n")[0])]
+    return [part for part in sections if re.search(_CHECK_WORD, part.partition("\n")[0])]

@@ -15,7 +15,9 @@ def finished(project):
 
 
 def test_an_idle_claude_is_woken_by_a_failure_but_not_for_ever(project):
-    check = noted("e2e", 'until test -e "$HOME/go"; do sleep 0.05; done; echo cart is empty; false')
+    check = noted(
+        "e2e", 'until test -e "$HOME/go"; do sleep 0.05; done; echo cart is empty; test ! -e a.py'
+    )
     project.install("background", "gate").configure(background={"checks": {"e2e": check}}).commit()
     script = (turn for n in range(9) for turn in (call("Bash", command=f"echo {n} > a.py"), "done"))
     with (

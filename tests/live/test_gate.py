@@ -47,7 +47,7 @@ def test_a_question_in_a_failing_tree_is_not_gated(project, gated):
 
 
 def test_a_check_that_can_never_pass_lets_go(project, gated):
-    seen = gated("false").run(turn for n in range(20) for turn in (write(n), "done"))
+    seen = gated().run(turn for n in range(20) for turn in (write(n), "done"))
 
     assert len(seen.requests) == 8 and seen.status == 0
     assert "still fail" in seen.hooks("Stop")[-1]["stdout"]
@@ -57,7 +57,7 @@ def test_a_commit_waits_for_the_repair(project, gated):
     commit = call("Bash", command="git commit -qam Change")
     seen = gated().run([write("bad"), commit, write("good again"), commit])
 
-    assert "No part of this command ran" in seen.shown(2)
+    assert "None of it ran" in seen.shown(2)
     assert project.git("log", "--format=%s").split() == ["Change", "Work"]
     assert runs(project) == ["tests", "tests"]
 
@@ -68,3 +68,37 @@ def test_a_subagent_is_sent_back(project, gated):
 
     assert "Edit it" in seen.shown(3) and "failed with exit status 1" in seen.shown(3)
     assert runs(project) == ["tests", "tests"]
+
+
+def test_a_save_during_a_question_is_left_alone(project, gated):
+    client = gated()
+
+    def answer():
+        project.write({"app.py": "a=1"})
+        yield "An answer."
+
+    seen = client.run(answer())
+    assert len(seen.requests) == 1 and runs(project) == [] and project.read("app.py") == "a=1"
+
+
+def test_of_two_conversations_only_the_one_that_broke_the_check_is_sent_back(project, gated):
+    client, second = gated(), []
+
+    def first():
+        yield call("Bash", command="echo 1 > other.py")
+        second.append(client.run([write("bad"), "done", "done"]))
+        yield "done"
+
+    seen = client.run(first())
+    assert len(seen.requests) == 2 and "already failing" in seen.hooks("Stop")[-1]["stdout"]
+    assert "failed with exit status 1" in second[0].shown(2)
+
+
+@pytest.mark.parametrize("start", ["", "cd api && "])
+def test_a_check_that_claude_ran_does_not_run_again(project, start):
+    check = {"run": "sh check.sh", "cwd": "api" if start else "."}
+    script = noted("tests")["run"]
+    project.install("gate").write({"check.sh": script, "api/check.sh": script})
+    project.configure(gate={"checks": {"tests": check}}).commit()
+    project.client.run([write("new"), call("Bash", command=f"{start}sh check.sh"), "done"])
+    assert runs(project) == ["tests"]

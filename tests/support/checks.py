@@ -4,11 +4,12 @@ import subprocess
 
 
 def noted(name, command="true", **settings):
-    return {"run": f'echo {name} >> "$HOME/runs"; {command}', **settings}
+    note = f'echo {name} >> "$HOME/runs${{UV_NO_SYNC:+-on-a-copy}}"'
+    return {"run": f"{note}; {command}", **settings}
 
 
-def runs(project):
-    file = project.home / "runs"
+def runs(project, on_a_copy=False):
+    file = project.home / ("runs-on-a-copy" if on_a_copy else "runs")
     return file.read_text().split() if file.exists() else []
 
 

@@ -30,21 +30,23 @@ FAULTS = {
 }
 # How each runner names a failed test.
 TESTS = {
-    "pytest": "FAILED {file}::{message} - assert {line} == 0",
+    "pytest": "FAILED {file}::{message} - assert 0x{line}f == 0",
     "pytest -v": "=== test session starts ===\n{file}::{message} FAILED  [{line}%]\n"
     "{file}:{line}: printed {line}\n=== short test summary info ===\nFAILED {file}::{message}",
     "pytest -rs": "=== FAILURES ===\n___ {message} ___\n_ _ _ _\n{file}:{line}: AssertionError\n"
     "1 failed in 0.{line}s",
-    "unittest": "FAIL: {message} (tests.Shop.{message})\nAssertionError: {line} != 0",
-    "go test": "--- FAIL: {message} ({line}.00s)\n    {file}:{line}: got {line}",
+    "unittest": "FAIL: {message} (tests.Shop.{message})\nAssertionError: 0x{line}f != 0",
+    "go test": "--- FAIL: {message} ({line}.00s)\n    {file}:{line}: got 1",
     "cargo": "test {message} ... FAILED",
     "cargo -q": "{message} --- FAILED\nthread 'a' ({line}) panicked at {file}:{line}:1:",
     "doctest": "test {file} - {message} (line {line}) ... FAILED",
-    "jest": "FAIL {file} ({line}.1 s)\n  ● sums {message}\n\n    Received: {line}",
-    "vitest": " FAIL  {file} > sums > {message}\nAssertionError: expected {line}",
+    "jest": "FAIL {file} ({line}.1 s)\n  ● sums {message}\n\n    Received: 1",
+    "vitest": " FAIL  {file} > sums > {message}\nAssertionError: expected 1",
     "bun": "(fail) {message} [{line}.20ms]",
     "node": "✖ {message} ({line}.5ms)",
     "tap": "not ok {line} - {message}",
+    "mocha": "  1 failing\n\n  {line}) sums\n       {message}:\n     Error: no",
+    "ava": "  ✘ [fail]: {message}",
     "rspec": "rspec ./{file}:{line} # {message}",
     "phpunit": "{line}) ShopTest::{message}",
     "xunit": "  Failed Shop.{message} [{line} ms]",
@@ -90,9 +92,14 @@ def test_a_fault_has_its_file_and_a_second_of_its_kind_is_new(tool):
 
 
 @pytest.mark.parametrize("tool", TESTS)
-def test_a_test_that_is_named_twice_is_one_failure(tool):
-    found = keys(TESTS[tool], [("a.py", "test_sum")] * 2, [3, 9])
-    assert [one.rule for one in found if one.rule != "line"] == ["test"]
+def test_a_second_test_of_the_same_name_is_new_but_is_shown_once(tool):
+    once, twice = (keys(TESTS[tool], [("a.py", "test_sum")] * n, [3, 3]) for n in (1, 2))
+    assert [found.rule for found in report.named_findings(twice)] == ["test"]
+    assert findings.unmatched(twice, once)
+
+
+GO = "=== RUN   A\n    a.go:1: got {}\n--- FAIL: A\n=== RUN   B\n    a.go:9: {}\n--- PASS: B"
+CARGO = "---- a stdout ----\nthread 'a' (41) panicked at src/a.rs:1:1:\n{}"
 
 
 def new_in(now, before):
@@ -103,6 +110,21 @@ def new_in(now, before):
 @pytest.mark.parametrize(
     ("before", "now", "is_new"),
     [
+        ("FAILED a.py::t - assert 1 == 2", "FAILED a.py::t - KeyError: 'a'", True),
+        (
+            "FAILED a.py::t - assert {'a', 'b'} == 1",
+            "FAILED a.py::t - assert {'b', 'a'} == 1",
+            False,
+        ),
+        ("--- FAIL: A\n    a.go:1: got 1", "--- FAIL: A\n    a.go:1: got 2", True),
+        (GO.format(1, "x"), GO.format(2, "x"), True),
+        (GO.format(1, "x"), GO.format(1, "y"), False),
+        (CARGO.format("no tax"), CARGO.format("no total"), True),
+        (
+            "not ok 1 - a\n  error: '2 subtests failed'",
+            "not ok 1 - a\n  error: '1 subtest failed'",
+            False,
+        ),
         ("3 problems", "2 problems", False),
         ("3 problems", "4 problems", True),
         ("2 failed: one, two", "2 failed: one, three", True),

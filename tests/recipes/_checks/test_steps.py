@@ -14,8 +14,6 @@ from recipes._checks.check import CannotRun
         ("a && b 2>&1 | c", ["a", "b 2>&1 | c"]),
         ("cd x && a && export Y=1 && b", ["cd x && a", "cd x && export Y=1 && b"]),
         ("a 'x && y'", ["a 'x && y'"]),
-        ("pytest -qx && b", ["pytest -qx --maxfail=0", "b"]),
-        ("pytest -k ' -x '", ["pytest -k ' -x '"]),
         *((line, [line]) for line in ("a && b || c", "a; b && c", "(a && b)", "a && cd x")),
         *((line, [line]) for line in ("a $(b && c)", "a # b && c", "a && exit 0 && b", "a & b")),
     ],

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support import calls
 from tests.support.checks import noted, runs
 from tests.support.waiting import until
 
@@ -21,7 +22,9 @@ def slow(project):
 
 def turn(project, files, **prompt):
     project.fire("UserPromptSubmit", **prompt)
-    project.write(files).fire("Stop")
+    if files:
+        calls.script(project, files)
+    project.fire("Stop")
     return project.fire("Stop", alone=True)
 
 
@@ -35,9 +38,16 @@ def test_only_a_failure_on_changed_work_wakes_claude(project, slow):
     assert "not woken" in turn(project, {}, prompt=WAKE_UP).message
     assert runs(project) == ["e2e"] * 3
 
-    project.fire("UserPromptSubmit")
-    later = turn(project, {"other.py": "1"})
+    assert turn(project, {"other.py": "1"}).status == 2
+    later = turn(project.commit(), {"other.py": "2"})
     assert later.status == 0 and "already failing" in later.message
+
+
+def test_someone_elses_save_runs_nothing(project, slow):
+    slow("grep good app.py")
+    project.fire("UserPromptSubmit")
+    project.write({"app.py": "bad\n"}).fire("Stop")
+    assert project.fire("Stop", alone=True).silent and runs(project) == []
 
 
 def test_a_failure_that_does_not_repeat_is_told_as_flaky(project, slow):
@@ -57,12 +67,13 @@ def test_only_the_user_renews_the_wakes(project, slow):
 
 
 def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
-    slow(f'{HELD}; echo end >> "$HOME/runs"; false')
+    slow(f'{HELD}; echo end >> "$HOME/runs${{UV_NO_SYNC:+-on-a-copy}}"; test ! -e new.py')
     with ThreadPoolExecutor() as pool:
         first = pool.submit(turn, project, {"new.py": "1"})
         until(lambda: runs(project))
         project.fire("UserPromptSubmit")
-        project.write({"other.py": "2"}).fire("Stop")
+        calls.write(project, "other.py", "2")
+        project.fire("Stop")
         later = [pool.submit(project.fire, "Stop", alone=True) for _ in range(2)]
         until(lambda: sum(line.get("event") == "Stop" for line in project.log()) == 5)
         (project.home / "go").touch()
@@ -75,11 +86,12 @@ def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
 def test_it_waits_for_the_gate_and_skips_a_turn_that_was_sent_back(project, slow):
     slow("false", "gate")
     project.configure(
-        "hookgen.local.json", gate={"checks": {"lint": noted("lint", "sleep 2; false")}}
+        "hookgen.local.json", gate={"checks": {"lint": noted("lint", "sleep 2; grep good app.py")}}
     )
     project.fire("UserPromptSubmit")
     with ThreadPoolExecutor() as pool:
-        gated = pool.submit(project.write({"app.py": "1"}).fire, "Stop")
+        calls.write(project, "app.py", "1")
+        gated = pool.submit(project.fire, "Stop")
         until(lambda: runs(project))
         assert project.fire("Stop", alone=True).silent
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support import calls
+
 
 class Gated:
     """A project with the gate wired to every event that it can take."""
@@ -15,7 +17,9 @@ class Gated:
 
     def turn(self, files):
         assert self.project.fire("UserPromptSubmit").silent
-        return self.project.write(files).fire("Stop")
+        if files:
+            calls.script(self.project, files)
+        return self.project.fire("Stop")
 
     def check(self, *arguments, cwd="."):
         """The verb, as a teammate without hookgen runs it."""
@@ -29,8 +33,9 @@ class Gated:
     def turn_in(self, tree, files):
         """A file whose text is None is deleted."""
         self.project.fire("UserPromptSubmit", cwd=str(tree))
-        for name, text in files.items():
-            (tree / name).unlink() if text is None else (tree / name).write_text(text)
+        with calls.shell(self.project, cwd=str(tree)):
+            for name, text in files.items():
+                (tree / name).unlink() if text is None else (tree / name).write_text(text)
         return self.project.fire("Stop", cwd=str(tree))
 
     def logged(self):
@@ -39,7 +44,9 @@ class Gated:
         return {one["name"]: one["result"] for one in record.get("checks", ())}
 
     def again(self, files):
-        return self.project.write(files).fire("Stop", stop_hook_active=True)
+        if files:
+            calls.script(self.project, files)
+        return self.project.fire("Stop", stop_hook_active=True)
 
 
 @pytest.fixture

@@ -4,8 +4,9 @@ import time
 
 import pytest
 
+from tests.support import calls
 from tests.support.checks import noted, runs
-from tests.support.formatting import MESSY, RUFF, edit, provide
+from tests.support.formatting import MESSY, RUFF, provide
 
 NEEDS_GOOD = noted("tests", "grep good app.py", paths=["*.py"])
 
@@ -13,14 +14,14 @@ NEEDS_GOOD = noted("tests", "grep good app.py", paths=["*.py"])
 def test_interrupted_work_waits_for_a_turn_that_changes_something(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.fire("UserPromptSubmit")
-    project.write({"app.py": "bad\n"}).fire("UserPromptSubmit")
+    calls.write(project, "app.py", "bad\n")
+    project.fire("Interrupt")
     assert gate.turn({}).silent and gate.turn({}).silent
     assert runs(project) == []
 
     assert gate.turn({"notes.md": "1"}).context
     assert gate.again({"notes.md": "2"}).context
     assert "still fail" in gate.again({}).message
-    assert gate.turn({"notes.md": "3"}).silent
     assert runs(project) == ["tests"] * 3
 
 
@@ -36,10 +37,11 @@ def both(project):
     return project.configure(gate={"usual": False, "checks": {"tests": NEEDS_GOOD}}).commit()
 
 
-@pytest.mark.parametrize("during", ["echo b=2 >> app.py", "mv mine.py moved.py"])
+@pytest.mark.parametrize("during", ["sed -i s/good/bad/ app.py", "mv app.py moved.py"])
 def test_the_users_files_are_gated_though_format_skips_them(both, during):
-    both.write({"app.py": "a=1\n", "mine.py": MESSY}).fire("UserPromptSubmit")
-    both.run("sh", "-c", during)
+    both.write({"app.py": "good=1\n", "mine.py": MESSY}).fire("UserPromptSubmit")
+    with calls.shell(both):
+        both.run("sh", "-c", during)
     before = both.snapshot()
     assert "tests (`" in both.fire("Stop").context
     assert both.snapshot() == before
@@ -64,15 +66,16 @@ def test_an_older_worktree_is_told_only_after_claudes_own_edit(both):
     assert both.write({".worktrees/r/theirs.py": "a = 1\n"}).fire("Stop").silent
 
     both.fire("UserPromptSubmit")
-    edit(both, ".worktrees/r/app.py", "bad = 1\n")
+    calls.write(both, ".worktrees/r/app.py", "bad = 1\n")
     assert ".worktrees/r" in both.fire("Stop").message
 
 
-def test_work_merged_from_a_worktree_is_formatted_and_gated(both):
+def test_work_merged_from_a_worktree_is_gated(both):
     both.fire("UserPromptSubmit")
-    both.git("worktree", "add", ".worktrees/r")
-    both.write({".worktrees/r/app.py": "bad=1\n"}).git("commit", "-am", "B", cwd=".worktrees/r")
-    both.git("merge", "r")
+    with calls.shell(both):
+        both.git("worktree", "add", ".worktrees/r")
+        both.write({".worktrees/r/app.py": "bad=1\n"})
+        both.git("commit", "-am", "B", cwd=".worktrees/r")
+        both.git("merge", "r")
     answer = both.fire("Stop")
     assert "tests (`" in answer.context and not answer.message
-    assert both.read("app.py") == "bad = 1\n"

@@ -48,6 +48,6 @@ def test_the_list_runs_nothing_and_hides_nothing(project, gate):
 
 def test_the_command_line_uses_its_own_code_and_needs_no_installation(project):
     project.configure(gate={"checks": {"tests": noted("tests")}})
-    project.rebundle("recipes/gate/cli.py", "raise SystemExit('the clone')\n")
+    project.write({".claude/hookgen/recipes/__init__.py": "raise SystemExit('the clone')"})
     (found,) = json.loads(project.hookgen("check", "--json", "tests").stdout)
     assert found["result"] == "passed" and runs(project) == ["tests"]

@@ -1,6 +1,7 @@
 import pytest
 
 from recipes.gate.commit import commit_folders
+from tests.support import calls
 from tests.support.checks import noted, runs
 
 
@@ -28,13 +29,17 @@ def test_where_a_line_commits(line, folders):
 
 def test_the_chosen_checks_stand_before_a_commit(project, new_project, gate):
     gate.checks({"before_commit": ["lint"]}, lint=noted("lint", "grep good app.py"), x=noted("x"))
-    project.write({"app.py": "bad\n"}).fire("UserPromptSubmit")
-    assert project.tool("Bash", command=f"git -C {new_project('other').root} commit").silent
+    project.fire("UserPromptSubmit")
+    calls.write(project, "app.py", "bad\n")
+    with calls.shell(project, f"git -C {new_project('other').root} commit") as call:
+        assert call.before.silent
 
     first = project.tool("Bash", command="git commit -am Work")
     assert first.decision == "deny" and "grep good app.py" in first.reason
     assert project.tool("Bash", command="git commit -am Work").decision == "ask"
 
-    assert project.write({"app.py": "good now\n"}).tool("Bash", command="git commit -am W").silent
-    assert project.commit().fire("Stop").silent
+    calls.write(project, "app.py", "good now\n")
+    with calls.shell(project, "git commit -am Work") as call:
+        project.commit()
+    assert call.before.silent and project.fire("Stop").silent
     assert runs(project) == ["lint", "lint", "lint", "x"]

@@ -55,7 +55,18 @@ def test_a_module_that_only_the_main_worktree_has_built_is_not_claudes_fault(pro
     project.write({"src/shop/__init__.py": "import shop._version\n", "src/shop/_version.py": ""})
     gate.checks(tests=IMPORTS)
     answer = gate.turn_in(gate.worktree(), {"app.py": "1"})
-    assert not answer.context and "shop._version is not built here" in answer.message
+    assert not answer.context and "already failing" in answer.message
+
+
+@pytest.mark.parametrize("kind", INSTALLS)
+def test_the_baseline_imports_the_copys_code_and_leaves_the_environment_alone(project, gate, kind):
+    install_package(project, INSTALLS[kind])
+    writes = 'test -z "$UV_NO_SYNC" || date >> .venv/pyvenv.cfg; '
+    gate.checks(tests={"run": writes + IMPORTS["run"]})
+    before = project.snapshot(project.root / ".venv")
+    answer = gate.turn({"src/shop/sums.py": "TOTAL = 2\n"})
+    assert "AssertionError" in answer.context and not answer.message
+    assert project.snapshot(project.root / ".venv") == before
 
 
 @pytest.mark.ci_only
@@ -64,26 +75,20 @@ def test_a_tool_that_skips_a_hidden_worktree_is_not_run(project, gate):
     project.write({"pyproject.toml": "[tool.pyrefly]\n"})
     project.write({"src/a.py": "", "tests/test_a.py": ""})
     gate.checks(types={"run": "pyrefly check"})
-    gate.check()
     answer = gate.turn_in(gate.worktree(".claude/worktrees/fix"), {"tests/test_a.py": "A = 1\n"})
     assert not answer.context and "could not run" in answer.message
     assert gate.logged() == {"types": "not-run"}
 
 
-@pytest.mark.parametrize("said", ["No tests found", "No files matching the pattern were found"])
 @pytest.mark.parametrize(
-    ("files", "result"),
-    [
-        ({"app.py": "1", "_config.py": "1"}, "not-run"),
-        ({"app.py": None}, "failed"),
-        ({"jest.config.js": "1"}, "failed"),
-    ],
+    ("said", "result"),
+    [("No tests found", "no-tests"), ("No files matching the pattern were found", "not-run")],
 )
-def test_finding_nothing_is_a_failure_only_if_the_turn_can_be_why(gate, said, files, result):
-    gate.checks(tests={"run": f"if test -f .git; then echo {said}; exit 1; fi"})
-    gate.check()
-    answer = gate.turn_in(gate.worktree(), files)
-    assert (gate.logged(), bool(answer.context)) == ({"tests": result}, result == "failed")
+def test_finding_nothing_is_a_failure_only_if_claude_caused_it(project, gate, said, result):
+    gate.checks(tests={"run": f"test -f app.py || {{ echo {said}; exit 1; }}"})
+    assert said in gate.turn_in(project.root, {"app.py": None}).context
+    project.commit()
+    assert not gate.turn({"other.py": "1"}).context and gate.logged() == {"tests": result}
 
 
 def test_a_typo_in_a_script_is_claudes_and_a_tool_that_was_missing_is_not(project, gate):
@@ -95,6 +100,7 @@ def test_a_typo_in_a_script_is_claudes_and_a_tool_that_was_missing_is_not(projec
     assert project.log()[-1]["recipes"][-1]["rule"] == "check-not-run"
 
     assert gate.turn({"run.sh": "true\n"}).silent
+    project.commit()
     assert "ture: not found" in gate.turn({"run.sh": "ture\n"}).context
     assert gate.turn({"run.sh": "true\n", "Makefile": "test:\n\t/bin/sh run.sh\n"}).silent
     assert "/bni/sh" in gate.turn({"Makefile": "test:\n\t/bni/sh run.sh\n"}).context
@@ -117,17 +123,18 @@ def test_what_a_check_leaves_behind_is_not_the_turns_work(project, gate):
     assert gate.turn({"report.xml": "mine"}).silent and runs(project) == ["xml"]
 
 
-def test_a_pnpm_worktree_without_node_modules_gets_one_notice(project, gate):
-    project.write({"package.json": {}, "pnpm-lock.yaml": "", "node_modules/a/index.js": ""})
-    project.write({".gitignore": "node_modules\n"})
-    gate.checks(**{name: noted(name, f"pnpm run {name}") for name in ("lint", "types", "test")})
-    tree = gate.worktree(".claude/worktrees/a")
-    answer = gate.turn_in(tree, {"a.ts": "1"})
-    assert not answer.context and answer.message.count("pnpm install") == 1
-
-    (tree / "node_modules").symlink_to(project.root / "node_modules")
-    assert gate.turn_in(tree, {"a.ts": "2"}).silent
-    assert set(gate.logged().values()) == {"not-run"} and runs(project) == []
+@pytest.mark.parametrize("in_a_worktree", [False, True])
+def test_a_workspaces_links_lead_to_the_tree_that_is_checked(project, gate, in_a_worktree):
+    project.write({"lib/index.js": "good\n", "app/index.js": "", ".gitignore": "node_modules\n"})
+    project.write({"node_modules/.pnpm/a/index.js": "", "app/node_modules/@shop/.keep": ""})
+    (project.root / "node_modules/a").symlink_to(".pnpm/a")
+    (project.root / "app/node_modules/@shop/lib").symlink_to("../../../lib")
+    run = "cat ../node_modules/a/index.js && grep good node_modules/@shop/lib/index.js"
+    gate.checks(tests={"run": run, "cwd": "app"})
+    tree = gate.worktree(".claude/worktrees/a") if in_a_worktree else project.root
+    assert gate.turn_in(tree, {"lib/index.js": "good too\n"}).silent
+    answer = gate.turn_in(tree, {"lib/index.js": "bad\n"})
+    assert answer.context and not answer.message
 
 
 @pytest.fixture

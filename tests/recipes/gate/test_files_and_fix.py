@@ -1,5 +1,4 @@
-import pytest
-
+from tests.support import calls
 from tests.support.checks import noted, runs
 
 LINT = {
@@ -17,35 +16,8 @@ def test_files_are_the_turns_own_and_a_change_of_settings_checks_all(project, ga
     assert gate.turn({"api/$(x);é.py": "", "api/-a.py": "", "api/b.md": "", "app.py": ""}).silent
     assert runs(project) == ["$(x);é.py", "./-a.py"]
 
-    assert "old.py" in gate.turn({"lint.toml": ""}).context
-    assert runs(project)[2:] == ["."]
-
-
-def test_a_run_on_some_files_forgets_nothing_of_the_others(project, gate):
-    project.write({"a.py": "bad a\n", "b.py": "bad b\n"})
-    gate.checks(lint=LINT)
-    gate.check()
-    assert gate.turn({"a.py": "good\n"}).silent
-    assert "already failing" in gate.turn({"b.py": "bad b\ngood\n"}).message
-    assert gate.turn({"a.py": "bad a\n"}).context
-
-
-@pytest.mark.parametrize("commits", [True, False])
-def test_a_failure_that_went_with_its_file_is_new_when_it_returns(project, gate, commits):
-    project.write({"a.py": "bad\n"})
-    gate.checks(lint=LINT)
-    gate.check()
-    assert gate.turn_in(project.root, {"a.py": None}).silent
-    if commits:
-        project.commit()
-    assert gate.turn({"a.py": "bad\n"}).context
-
-
-def test_a_failure_that_names_no_file_is_new_when_it_returns(gate):
-    gate.checks(lint={"run": "! grep -q bad {files}", "paths": ["*.py"]})
-    assert gate.turn({"app.py": "bad\n"}).context
-    assert gate.turn({"app.py": "good\n"}).silent
-    assert gate.turn({"app.py": "bad again\n"}).context
+    assert "already failing" in gate.turn({"lint.toml": ""}).message
+    assert runs(project)[2:] == [".", "."]
 
 
 def test_a_fix_runs_first_on_the_turns_files_and_never_before_a_commit(project, gate):
@@ -53,7 +25,29 @@ def test_a_fix_runs_first_on_the_turns_files_and_never_before_a_commit(project, 
     project.write({"mine.py": "bad\n"})
     assert gate.turn({"app.py": "bad\n"}).silent
     assert (project.read("app.py"), project.read("mine.py")) == ("mended\n", "bad\n")
+    project.fire("UserPromptSubmit")
+    calls.write(project, "app.py", "bad again\n")
     assert project.tool("Bash", command="git commit -am Work").decision == "deny"
+
+
+def test_a_fix_keeps_a_copy_and_leaves_a_file_that_someone_else_changed_too(project, gate):
+    gate.checks(lint={"run": "true", "fix": "sed -i s/bad/fixed/ {files}"})
+    project.write({"both.py": "bad, and mine\n"})
+    assert gate.turn({"app.py": "bad\n", "both.py": "bad, and mine\nmore\n"}).silent
+    assert (project.read("app.py"), project.read("both.py")) == ("fixed\n", "bad, and mine\nmore\n")
+    assert b"bad\n" in project.snapshot(project.state).values()
+
+
+def test_pre_commit_rewrites_only_claudes_files(project, gate):
+    script = 'shift; test "$1" = --files && shift || set -- *.py\ngrep -q bad "$@" || exit 0\n'
+    script += 'sed -i s/bad/fixed/ "$@"; echo files were modified by this hook; exit 1\n'
+    project.write({"pre-commit": script, "mine.py": "bad\n"})
+    gate.checks(hooks={"run": "sh pre-commit run --files {files}"})
+    assert gate.turn({"app.py": "bad\n"}).silent and project.read("app.py") == "fixed\n"
+
+    gate.checks(hooks={"run": "sh pre-commit run --all-files"})
+    gate.turn({"app.py": "good\n"})
+    assert gate.logged() == {"hooks": "known"} and project.read("mine.py") == "bad\n"
 
 
 def test_what_a_generator_writes_is_checked_and_its_failure_counts(project, gate):
@@ -69,8 +63,10 @@ def test_a_fix_leaves_an_unfinished_merge_alone(project, gate):
     project.git("switch", "-c", "theirs")
     project.write({"app.py": "theirs\n", "brought.py": "theirs\n"}).commit().git("switch", "main")
     project.write({"app.py": "ours\n"}).commit().fire("UserPromptSubmit")
-    project.git("merge", "theirs", check=False)
-    project.write({"new.py": "\n"}).fire("Stop")
+    with calls.shell(project):
+        project.git("merge", "theirs", check=False)
+    calls.write(project, "new.py", "\n")
+    project.fire("Stop")
 
     fixed = [name for name in ("app.py", "brought.py", "new.py") if "fixed" in project.read(name)]
     assert fixed == ["new.py"] and runs(project) == []
@@ -78,6 +74,6 @@ def test_a_fix_leaves_an_unfinished_merge_alone(project, gate):
 
 def test_text_in_any_script_comes_through(gate):
     gate.checks(
-        tests={"run": "python3 -c \"print('✓ café 项目'); exit(1)\"", "env": {"LC_ALL": "C"}}
+        tests={"run": "grep -q good app.py || ! echo '✓ café 项目'", "env": {"LC_ALL": "C"}}
     )
     assert "\n✓ café 项目\n" in gate.turn({"app.py": "1"}).context

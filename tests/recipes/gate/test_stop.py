@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.support import calls
 from tests.support.checks import noted, runs
 
 NEEDS_GOOD = noted("tests", "grep good app.py || { echo 'app.py: No such file'; exit 3; }")
@@ -28,7 +29,9 @@ def test_a_question_in_a_dirty_failing_tree_runs_nothing(project, gate):
 def test_committed_work_counts(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.fire("UserPromptSubmit")
-    assert project.write({"app.py": "bad\n"}).commit().fire("Stop").context
+    with calls.shell(project):
+        project.write({"app.py": "bad\n"}).commit()
+    assert project.fire("Stop").context
 
 
 def test_it_lets_go_after_max_retries_and_a_new_turn_counts_afresh(project, gate):
@@ -45,23 +48,21 @@ def test_it_lets_go_after_max_retries_and_a_new_turn_counts_afresh(project, gate
 
 
 def test_it_lets_go_when_only_the_check_itself_wrote_a_file(project, gate):
-    gate.checks(tests=noted("tests", "date +%N > report.txt; false"))
+    gate.checks(tests=noted("tests", "date +%N > report.txt; grep good app.py"))
     assert gate.turn({"app.py": "bad\n"}).context
 
     answer = gate.again({})
     assert not answer.context and "changed no file" in answer.message
     assert gate.again({}).silent
-    assert runs(project) == ["tests", "tests"]
 
 
 def test_a_repair_outside_the_checks_paths_is_checked(gate):
-    gate.checks(tests={"run": "test -f settings.ini", "paths": ["*.py"]})
+    gate.checks(tests={"run": "grep -qs good app.py settings.ini", "paths": ["*.py"]})
     assert gate.turn({"app.py": "new\n"}).context
-    assert gate.again({"settings.ini": ""}).silent
+    assert gate.again({"settings.ini": "good"}).silent
 
 
-@pytest.mark.parametrize("lost", ["gate-retries-*", "*"])
-@pytest.mark.parametrize("damage", [None, "{", "[]"])
+@pytest.mark.parametrize(("lost", "damage"), [("gate-*", None), ("gate-*", "[]"), ("*", "{")])
 def test_it_lets_go_when_its_count_is_lost(project, gate, lost, damage):
     gate.checks(tests=NEEDS_GOOD)
     assert gate.turn({"app.py": "bad\n"}).context
@@ -81,12 +82,14 @@ def test_being_sent_back_by_another_hook_does_not_switch_the_gate_off(gate):
 def test_state_that_cannot_be_written_is_told_and_blocks_nothing(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     (project.home / ".local").write_text("not a folder")
-    answer = gate.turn({"app.py": "bad\n"})
+    answer = project.write({"app.py": "bad\n"}).fire("Stop")
     assert not answer.context and "writable" in answer.message
 
 
 def test_advisory_mode_reports_every_failure_to_the_user(gate):
-    gate.checks({"advisory": True}, lint={"run": "echo E501; false"}, tests=NEEDS_GOOD)
+    gate.checks(
+        {"advisory": True}, lint={"run": "grep -q good app.py || ! echo E501"}, tests=NEEDS_GOOD
+    )
     answer = gate.turn({"app.py": "bad\n"})
     assert not answer.context
     assert "E501" in answer.message and "tests (`" in answer.message
@@ -108,7 +111,7 @@ def test_a_worktree_is_checked_in_itself(project, gate):
     project.fire("UserPromptSubmit")
     tree = project.root / ".claude" / "worktrees" / "w"
     project.git("worktree", "add", "-q", tree)
-    (tree / "app.py").write_text("bad\n")
+    calls.write(project, tree / "app.py", "bad\n", cwd=str(tree))
     assert project.fire("Stop", cwd=str(tree)).context
 
 
@@ -117,18 +120,51 @@ def test_a_project_in_a_subfolder_ignores_its_siblings(project, gate):
     shutil.copytree(project.root / ".claude", project.root / "api" / ".claude")
     inside = {"env": {"CLAUDE_PROJECT_DIR": f"{project.root}/api"}, "cwd": f"{project.root}/api"}
     project.fire("UserPromptSubmit", **inside)
-    project.write({"app.py": "changed\n"}).fire("Stop", **inside)
+    calls.script(project, {"app.py": "changed\n"}, cwd=inside["cwd"])
+    project.fire("Stop", **inside)
     assert runs(project) == []
 
-    assert project.write({"api/app.py": "new\n"}).fire("Stop", **inside).silent
+    calls.script(project, {"api/app.py": "new\n"}, cwd=inside["cwd"])
+    assert project.fire("Stop", **inside).silent
     assert runs(project) == ["tests"]
 
 
-def test_two_conversations_do_not_share_a_count(project, gate):
-    gate.checks({"max_retries": 1}, tests=NEEDS_GOOD)
-    project.fire("UserPromptSubmit", session_id="other")
+def test_a_save_during_a_question_is_not_fixed_or_checked(project, gate):
+    gate.checks(tests={**NEEDS_GOOD, "fix": "sed -i s/^/fixed/ {files}"})
+    project.fire("UserPromptSubmit")
+    assert project.write({"app.py": "a=1"}).fire("Stop").silent
+    assert project.read("app.py") == "a=1" and runs(project) == []
+
+
+def test_a_save_after_an_interruption_is_left_alone(project, gate):
+    gate.checks(tests={**NEEDS_GOOD, "fix": "sed -i s/^/fixed/ {files}"})
+    project.fire("UserPromptSubmit")
+    calls.Call(project, "Bash", {"command": "sh slow.sh"})
+    project.fire("Interrupt")
+    project.write({"app.py": "a=1"})
+    answer = gate.turn({"other.py": "1"})
+    assert not answer.context and "already failing" in answer.message
+    assert project.read("app.py") == "a=1"
+
+
+def test_of_two_conversations_only_the_one_that_broke_a_check_is_sent_back(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    project.fire("UserPromptSubmit", session_id="first")
+    calls.write(project, "other.py", "1", session_id="first")
     assert gate.turn({"app.py": "bad\n"}).context
-    assert project.fire("Stop", session_id="other").context
+    assert not project.fire("Stop", session_id="first").context
+
+
+def test_a_background_agents_files_wait_until_it_reports_back(project, gate):
+    gate.checks(tests=NEEDS_GOOD)
+    project.fire("UserPromptSubmit")
+    calls.write(project, "other.py", "1")
+    calls.write(project, "app.py", "half done\n", agent_id="a1", agent_type="worker")
+    running = [{"id": "a1", "type": "subagent", "status": "running"}]
+    assert project.fire("Stop", background_tasks=running).silent and runs(project) == []
+
+    project.fire("UserPromptSubmit", prompt="<task-notification>\n<task-id>a1</task-id>")
+    assert project.fire("Stop", background_tasks=[]).context
 
 
 def test_the_repository_is_left_as_it_was(project, gate):
@@ -155,12 +191,11 @@ def test_protected_files_that_changed_are_reported_once(project, gate):
 def test_a_subagent_answers_for_its_own_changes_only(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.fire("UserPromptSubmit")
-    project.write({"app.py": "bad\n"})
+    calls.write(project, "other.py", "1")
     agent = {"agent_id": "a1", "agent_type": "Explore"}
-    project.fire("SubagentStart", **agent)
-    assert project.fire("SubagentStop", **agent).silent
+    assert project.fire("SubagentStop", **agent).silent and runs(project) == []
 
-    project.write({"app.py": "worse\n"})
+    calls.write(project, "app.py", "bad\n", **agent)
     assert project.fire("SubagentStop", agent_id="a1", agent_type="").silent
     assert project.fire("SubagentStop", **agent).context
     assert project.fire("Stop").context

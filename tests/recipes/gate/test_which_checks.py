@@ -1,10 +1,13 @@
+import pytest
+
 from hookgen.bundle import inquiry
+from recipes._checks.check import Check
 from tests.support.checks import noted, runs
 
 
 def test_only_the_changed_package_is_checked_with_its_own_tools(project, gate):
     example = {"run": "pytest -q", "paths": ["api/"], "cwd": "api", "timeout": 120}
-    project.write({"api/.venv/bin/pytest": '#!/bin/sh\necho "in ${PWD##*/}"; exit 1\n'})
+    project.write({"api/.venv/bin/pytest": '#!/bin/sh\necho "in ${PWD##*/}"; test ! -e a.py\n'})
     (project.root / "api/.venv/bin/pytest").chmod(0o755)
     gate.checks(**{"api-tests": example}, web=noted("web", paths=["web/"]))
 
@@ -13,23 +16,43 @@ def test_only_the_changed_package_is_checked_with_its_own_tools(project, gate):
     assert runs(project) == []
 
 
-def test_cheapest_first_and_a_failure_spares_the_rest(project, gate):
-    gate.checks(
-        tests=noted("c"),
-        types=noted("b", "grep good app.py"),
-        lint=noted("a"),
-        x=noted("0", cost=0),
-    )
+def test_the_quick_checks_come_first_and_a_failure_spares_the_rest(project, gate):
+    gate.checks(tests=noted("tests"), lint=noted("lint", "grep good {files}"))
     assert gate.turn({"app.py": "bad\n"}).context
-    assert runs(project) == ["0", "a", "b"]
+    assert runs(project) == ["lint"]
 
 
-def test_an_old_failure_does_not_hide_the_other_checks(project, gate):
-    gate.checks(lint=noted("lint", "false"), tests=noted("tests", "grep good app.py"))
-    assert "lint (`" in gate.turn({"app.py": "good too\n"}).context
-    assert "lint (`" in gate.again({}).message
-    assert runs(project) == ["lint", "lint", "tests"]
-    assert "tests (`" in gate.turn({"app.py": "bad\n"}).context
+def test_an_unrepaired_failure_does_not_hide_the_other_checks(project, gate):
+    gate.checks(lint={"run": "grep good {files}"}, tests={"run": "! grep bad app.py"})
+    assert "lint (`" in gate.turn({"app.py": "bad\n"}).context
+    assert "tests (`" in gate.again({}).context
+
+
+@pytest.mark.parametrize(
+    ("settings", "covered", "left"),
+    [
+        ({}, "bin/deploy uv.lock a.j2 requirements.txt tests/data/a.md", "README.md LICENSE"),
+        (
+            {},
+            "templates/mail.md src/news.py CMakeLists.txt",
+            "docs/a.txt docs/a.png tests/README.md",
+        ),
+        ({"paths": ["api/", "!api/x"]}, "api/run api/t/a.json", "api/README.md api/x web/a.py"),
+        ({"paths": ["api/**"], "settings": ["ci/"]}, "api/a ci/a", "api/a.rst ci/a.md"),
+        ({"paths": ["*.py", "*.md", "!old/"]}, "a.py docs/a.md", "a.rst old/a.md"),
+        ({"paths": ["api/"], "prose": True}, "api/README.md", "README.md"),
+    ],
+)
+def test_any_change_but_prose_concerns_the_checks_of_its_folder(tmp_path, settings, covered, left):
+    check = Check("tests", {"run": "true", "cwd": ".", "timeout": 1, **settings}, str(tmp_path))
+    assert list(filter(check.covers, f"{covered} {left}".split())) == covered.split()
+
+
+def test_prose_after_checked_work_runs_nothing(project, gate):
+    gate.checks(tests=noted("tests"))
+    gate.turn({"app.py": "1"})
+    project.write({"mine.py": "1"})
+    assert gate.turn({"README.md": "text"}).silent and runs(project) == ["tests"]
 
 
 def test_a_pass_stands_for_the_same_content_committed_or_not(project, gate):
@@ -54,7 +77,7 @@ def test_a_repeated_command_runs_once_and_watches_both_sets_of_paths(project, ga
 
 def test_a_check_sleeps_until_the_project_has_what_it_needs(project, gate):
     needs = {"files": ["*.toml", "*.cfg"], "contains": {"a.toml": "[x]", "b": ""}, "tool": "lint"}
-    gate.checks(lint={"run": ["lint"], "needs": needs})
+    gate.checks(lint={"run": ["lint"], "needs": needs, "must_pass": True})
     assert gate.turn({"app.py": "1"}).silent
     assert gate.turn({"a.toml": "[x]\n"}).silent
 
@@ -68,7 +91,7 @@ def test_a_usual_check_runs_only_where_the_repository_shows_it(project, gate):
     gate.checks()
     assert gate.turn({"app.py": "import os\n"}).silent
 
-    project.write({"ruff.toml": ""})
+    project.write({"ruff.toml": ""}).commit()
     assert gate.turn({"README.md": "text\n"}).silent
     assert "F821" in gate.turn({"app.py": "print(re)\n"}).context
 

@@ -1,0 +1,25 @@
+"""Gives a copy of a worktree a repository of its own."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+
+from recipes._runtime import worktree
+from recipes._runtime.git import command
+
+
+def without_files(top: str, target: str) -> None:
+    """Make `target` a repository with the commits and index of `top`, and no way to push there."""
+    options = ("--quiet", "--shared", "--no-checkout", "--template=", "--origin=origin")
+    no_push = ("--config", f"remote.origin.pushurl={os.devnull}")
+    local = {"GIT_ALLOW_PROTOCOL": "file"}
+    if command.run(top, "clone", *options, *no_push, top, target, env=local).status != 0:
+        return
+    for name in ("index", "info/exclude"):
+        folder = worktree.git_dir(top) if name == "index" else worktree.common_dir(top)
+        copied = os.path.join(target, ".git", name)
+        os.makedirs(os.path.dirname(copied), exist_ok=True)
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copyfile(os.path.join(folder, name), copied)

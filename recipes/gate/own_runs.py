@@ -1,0 +1,123 @@
+"""Takes the result of a check that Claude ran in its own shell, and asks for such runs."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+from recipes import _tools
+from recipes._checks import steps
+from recipes._checks import verdict as results
+from recipes._checks.check import CannotRun, Check, awake
+from recipes._checks.verdict import Verdict
+from recipes._checks.work import Work
+from recipes._runtime import Decision, Event, Options, state
+from recipes.gate import chosen, weakened
+from recipes.gate.retries import Retries
+
+_CHANGES_FOLDER = r"""cd ('[^']*'|"[^"$`]*"|[^\s'"$`;&|]+) && (.+)"""
+
+
+def note(event: Event, options: Options) -> None:
+    """Record a command that is a check word for word, with nothing that hides its exit status."""
+    line = event.command.strip().removesuffix(" 2>&1")
+    # Where the shell is once the command has ended.
+    folders = [event.cwd]
+    if moves := re.fullmatch(_CHANGES_FOLDER, line, re.DOTALL):
+        target, line = os.path.normpath(shlex.split(moves[1])[0]), moves[2]
+        has_arrived = event.cwd.endswith(os.sep + target)
+        folders = [os.path.join(event.cwd, target), *folders[: int(has_arrived)]]
+    folders = [os.path.realpath(folder) for folder in folders]
+    work = Work(event, "gate")
+    for check in awake(chosen.checks(event, options)):
+        if os.path.realpath(check.folder) not in folders:
+            continue
+        is_whole = line in _spellings(check, None)
+        if not is_whole and line not in _spellings(check, check.scope(work.paths)):
+            continue
+        history = work.history(check)
+        if event.failed:
+            history.failed_on = work.pass_key(check)
+            weakened.note_failure(event, [check])
+        else:
+            history.add_pass(work.digest(check) if is_whole else work.pass_key(check))
+        history.save()
+
+
+def ask_for(work: Work, due: list[Check], retries: Retries, advisory: bool) -> Decision:
+    """In the sandbox, have Claude run the checks that have no result for this content."""
+    verdicts, to_run, failed = [], [], []
+    for check in due:
+        if check.backs_up or check.withheld:
+            continue
+        history = work.history(check)
+        if work.has_passed(check, history):
+            verdicts.append(Verdict(check, results.CACHED))
+            history.settled = work.mark(check)
+        elif history.failed_on != work.pass_key(check):
+            verdicts.append(Verdict(check, results.NOT_RUN))
+            to_run.append(check)
+        else:
+            verdicts.append(verdict := Verdict(check, results.FAILED))
+            verdict.is_repeat = bool(history.doubted) and not check.must_pass
+            history.doubted = [history.failed_on]
+            failed.append(verdict)
+        history.save()
+    decision = Decision(details={"checks": [verdict.record for verdict in verdicts]})
+    if (
+        (to_run or any(verdict.sends_back for verdict in failed))
+        and not advisory
+        and retries.take()
+    ):
+        state.write(state.path(work.event.session, "gate-asked-to-run"), True)
+        return Decision("block", _request(work, to_run, failed), rule="sandbox").merged(decision)
+    if to_run or failed:
+        lines = [f"- {check.title} was not run" for check in to_run]
+        lines += [
+            f"- {verdict.check.title} fails, and may have failed before" for verdict in failed
+        ]
+        heading = (
+            "hookgen: the sandbox is on, so the gate starts no check and measures no baseline."
+        )
+        option = "To let it, set gate.outside_sandbox in .claude/hookgen.local.json."
+        decision.message, decision.rule = "\n".join([heading, *lines, option]), "let-go"
+    return decision
+
+
+def _request(work: Work, to_run: list[Check], failed: list[Verdict]) -> str:
+    parts = []
+    for verdict in failed:
+        parts.append(
+            f"The check {verdict.check.title} failed when you ran it. Fix the cause. If the "
+            "failure is older than your change, leave it and tell the user."
+        )
+    if to_run:
+        parts.append(
+            "The sandbox is on, so hookgen does not run the project's checks itself. Run each line "
+            "as its own Bash command, exactly as written and with no pipe. Fix what you broke."
+        )
+    for check in to_run:
+        command = _spellings(check, check.scope(work.paths))[0]
+        parts.append(f"cd {shlex.quote(check.folder)} && {command}")
+    return "\n\n".join(parts)
+
+
+def _spellings(check: Check, files: list[str] | None) -> list[str]:
+    """Return the lines that run the check on `files`. The first finds the project's own tools."""
+    try:
+        line = steps.typed(check.whole_command if files is None else check.run, files or [])
+    except CannotRun:
+        return [check.shown]
+    # Those that only keep a tool offline do not change its result.
+    needed = {name: value for name, value in check.env.items() if name not in _tools.OFFLINE}
+    words = [f"{name}={shlex.quote(value)}" for name, value in needed.items()]
+    exports = f"export {' '.join(words)} && " if words else ""
+    program, _, arguments = line.partition(" ")
+    found = check.find(program)
+    spelled = [line]
+    if found.startswith(check.top + os.sep) and "/" not in program:
+        spelled.insert(0, f"{shlex.quote(check.from_folder(found))} {arguments}".strip())
+    return [f"({exports}{line})" if words else line for line in spelled] + [
+        " ".join([*words, line])
+    ]

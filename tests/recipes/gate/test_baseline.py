@@ -1,0 +1,211 @@
+"""Claude is sent back for what it broke, and for nothing else."""
+
+import pytest
+
+from tests.support import calls
+from tests.support.checks import noted, runs
+
+# Prints `file:line: text` for each line that starts with "bad", as a linter would.
+LINT = {"run": "! grep -Hn '^bad' *.py | sed 's/:bad/: bad/' | grep ."}
+PYTEST = {"env": {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}}
+FAILING = "def test_{}():\n    assert False\n"
+
+
+def is_only_told(answer):
+    return not answer.context and "already failing" in answer.message and "\n" not in answer.message
+
+
+def test_an_old_failure_is_told_and_only_a_new_one_is_shown(project, gate):
+    project.write({"app.py": "bad one\nbad two\n"})
+    gate.checks(lint=noted("lint", LINT["run"]))
+    assert is_only_told(gate.turn({"app.py": "good\nbad two\nbad one\n"}))
+    assert gate.logged() == {"lint": "known"}
+
+    shown = gate.turn({"app.py": "bad one\nbad three\n"}).context
+    assert "bad three" in shown and "bad one" not in shown
+    assert is_only_told(gate.again({"app.py": "bad one\n"}))
+    assert runs(project, on_a_copy=True) == ["lint"]
+
+
+def test_content_that_has_passed_needs_no_baseline(project, gate):
+    gate.checks(lint=noted("lint", LINT["run"]))
+    assert gate.turn({"app.py": "fine\n"}).silent
+    project.commit()
+    assert gate.turn({"app.py": "bad\n"}).context and runs(project, on_a_copy=True) == []
+
+
+def test_what_a_pull_broke_is_old_and_what_it_fixed_can_be_broken_again(project, gate):
+    gate.checks(lint=LINT)
+    assert gate.turn({"app.py": "1"}).silent
+    project.write({"pulled.py": "bad\n"}).commit()
+    assert is_only_told(gate.turn({"app.py": "2"}))
+    project.write({"pulled.py": "good\n"}).commit()
+    assert gate.turn({"pulled.py": "bad\n"}).context
+
+
+def test_the_users_part_of_a_file_stays_in_the_baseline(project, gate):
+    project.write({"app.py": "1\n2\n3\n4\n5\n"})
+    gate.checks(lint=LINT)
+    project.fire("UserPromptSubmit")
+    calls.write(project, "app.py", "bad of claude\n2\n3\n4\n5\n")
+    shown = project.write({"app.py": "bad of claude\n2\n3\n4\nbad of mine\n"}).fire("Stop").context
+    assert "of claude" in shown and "of mine" not in shown
+
+
+@pytest.mark.parametrize("accepts", ["commit", "check"])
+def test_a_failure_stays_claudes_until_the_user_accepts_it(project, gate, accepts):
+    gate.checks(lint=noted("lint", LINT["run"]))
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert gate.turn({}).silent and runs(project) == ["lint"]
+    assert "app.py:1" in gate.turn({"other.py": "1"}).context
+    assert project.tool("Bash", command="git commit -am Work").decision == "deny"
+
+    project.commit() if accepts == "commit" else gate.check()
+    assert is_only_told(gate.turn({"other.py": "2"}))
+    assert not project.tool("Bash", command="git commit -am Work").decision
+
+
+@pytest.mark.parametrize("does", ["commit", "check"])
+def test_claude_cannot_accept_its_own_failure(project, gate, does):
+    gate.checks(lint=LINT)
+    assert gate.turn({"app.py": "bad\n"}).context
+    project.fire("UserPromptSubmit")
+    with calls.shell(project):
+        project.commit() if does == "commit" else gate.check()
+    assert gate.turn({"other.py": "1"}).context
+
+
+def test_must_pass_sends_back_for_an_old_failure(project, gate):
+    project.write({"old.py": "bad\n"})
+    gate.checks(lint=noted("lint", LINT["run"], must_pass=True))
+    shown = gate.turn({"app.py": "1"}).context
+    assert "old.py" in shown and "leave it" not in shown and not runs(project, on_a_copy=True)
+
+
+def test_a_failure_follows_a_renamed_file_but_not_a_copy(project, gate):
+    project.write({"old.py": "bad\n"})
+    gate.checks(lint=LINT)
+    assert is_only_told(gate.turn_in(project.root, {"old.py": None, "moved.py": "bad\n"}))
+    assert gate.turn({"copy.py": "bad\n"}).context
+
+
+@pytest.mark.parametrize("deletes", [False, True])
+def test_a_baseline_that_reads_the_real_tree_excuses_nothing(project, gate, deletes):
+    (project.home / "installed").symlink_to(project.root)
+    gate.checks(tests={"run": 'cat "$HOME"/installed/*.py | grep -q good'})
+    project.write({"other.py": "1\n"}).commit()
+    answer = gate.turn_in(project.root, {"app.py": None if deletes else "bad\n"})
+    assert answer.context and "may have used the changed code" in answer.message
+
+    answer = gate.again({"other.py": "2\n"})
+    assert not answer.context and "sent back once" in answer.message
+
+
+def test_a_build_of_claudes_code_excuses_nothing(project, gate):
+    project.write({".gitignore": "dist\n", "dist/app": "good\n"})
+    gate.checks(tests={"run": "grep -q good dist/app"})
+    assert gate.turn({"app.py": "bad\n", "dist/app": "bad\n"}).context
+
+
+def test_spoiling_the_copy_is_proof_where_something_else_reads_the_real_file(project, gate):
+    (project.home / "watched").symlink_to(project.root / "app.py")
+    project.write({"app.py": "bad\n"})
+    gate.checks(lint=noted("lint", f'cat "$HOME/watched" >/dev/null; {LINT["run"]}'))
+    assert is_only_told(gate.turn({"app.py": "bad\ngood\n"}))
+    assert runs(project, on_a_copy=True) == ["lint"] * 2
+
+
+def test_a_change_that_the_check_never_reads_leaves_its_failure_old(project, gate):
+    project.write({"old.py": "bad\n"})
+    gate.checks(lint=LINT)
+    assert is_only_told(gate.turn({"ci.yml": "1"}))
+
+
+def test_a_baseline_that_takes_too_long_is_claudes_failure_once(gate):
+    gate.checks(tests={"run": "grep -q good app.py && sleep 300", "timeout": 3})
+    answer = gate.turn({"app.py": "bad\n"})
+    assert answer.context and "timed out" in answer.message
+    assert not gate.again({"app.py": "worse\n"}).context
+
+
+def test_a_run_on_the_copy_writes_nothing_into_the_real_tree(project, gate):
+    project.write({".gitignore": "*.db\nnode_modules\nbuild\n", "dev.db": "rows"})
+    project.write({"node_modules/a/made.js": "1", "build/run.sh": f"date > {project.root}/dev.db"})
+    (project.root / "link.db").symlink_to(project.root / "dev.db")
+    writes = "date | tee link.db node_modules/a/made.js $CLAUDE_PROJECT_DIR/x; sh build/run.sh"
+    gate.checks(tests={"run": f'grep good app.py || exit 1; {writes}; git tag t; pwd > "$HOME/at"'})
+    project.fire("UserPromptSubmit")
+    calls.write(project, "app.py", "bad\n")
+    before = project.snapshot(), (project.root / "app.py").stat().st_mtime_ns
+    answer = project.fire("Stop")
+    assert answer.context and not answer.message
+    assert (project.snapshot(), (project.root / "app.py").stat().st_mtime_ns) == before
+    assert not project.git("tag")
+    assert not (project.root / (project.home / "at").read_text().strip()).exists()
+
+
+def test_a_failure_that_a_shared_cache_replays_with_the_other_path_is_old(project, gate):
+    replay = (
+        'test -f "$HOME/cache" || pwd -P > "$HOME/cache"; '
+        "python3 -c \"import os, sys; print(os.path.relpath(sys.argv[1]) + ':1:1: unused')\" "
+        '"$(cat "$HOME/cache")/app.py"; exit 1'
+    )
+    gate.checks(lint={"run": replay})
+    assert is_only_told(gate.turn({"other.py": "1"}))
+    assert is_only_told(gate.turn_in(gate.worktree(), {"other.py": "1"}))
+
+
+@pytest.mark.parametrize("between", ["nothing", "an install"])
+def test_a_check_that_passes_the_second_time_is_flaky_if_claude_ran_nothing(project, gate, between):
+    gate.checks(tests={"run": 'test -e "$HOME/ran" || ! touch "$HOME/ran"'})
+    assert gate.turn({"app.py": "1"}).context
+    if between == "an install":
+        calls.script(project, {}, command="pip install shop")
+    answer = gate.again({})
+    assert not answer.context and ("flaky" in answer.message) == (between == "nothing")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("run", ["make lint test", "sh lint.sh && pytest -qx"])
+def test_an_old_failure_hides_no_later_one(project, gate, run):
+    project.link("pytest")
+    project.write({"Makefile": "lint:\n\tsh lint.sh\ntest:\n\tpytest -q\n", "lint.sh": LINT["run"]})
+    project.write({"pytest.ini": "[pytest]\naddopts = -x -rN\n", "old.py": "bad\n"})
+    project.write({"test_a.py": FAILING.format("old")})
+    gate.checks(all={"run": run, **PYTEST})
+    assert is_only_told(gate.turn({"test_a.py": "\n" + FAILING.format("old")}))
+    shown = gate.turn({"test_b.py": FAILING.format("new")}).context
+    assert "test_new" in shown and "test_old" not in shown
+
+
+def test_nothing_runs_after_a_condition_that_fails(project, gate):
+    gate.checks(tests={"run": "test -e absent && touch ran", "must_pass": True})
+    assert gate.turn({"app.py": "1"}).context
+    assert not (project.root / "ran").exists()
+
+
+def test_a_backup_runs_only_behind_a_check_that_did_not_pass(project, gate):
+    gate.checks(
+        task=noted("task", "! test -e old"), lint=noted("lint", LINT["run"], backs_up="task")
+    )
+    assert gate.turn({"app.py": "1"}).silent and runs(project) == ["task"]
+    project.write({"old": ""})
+    assert "lint (`" in gate.turn({"app.py": "bad\n"}).context
+
+
+def test_a_failure_that_two_checks_report_sends_back_once(project, gate):
+    gate.checks(lint={"run": LINT["run"] + " # {files}"}, tests={"run": f"echo A; {LINT['run']}"})
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert "still fail" in gate.again({}).message
+
+
+def test_broken_settings_are_told_to_the_user_unless_claude_broke_them(project, gate):
+    project.link("ruff")
+    project.write({"ruff.toml": "line-length = 'wide'\n"})
+    gate.checks({"usual": False}, lint={"run": "ruff check --no-cache app.py"})
+    answer = gate.turn({"app.py": "a = 1\n"})
+    assert not answer.context and "could not run" in answer.message
+    assert gate.turn({"app.py": "a = 2\n"}).silent and gate.logged() == {"lint": "not-run"}
+
+    project.write({"ruff.toml": ""})
+    assert "ruff.toml" in gate.turn({"ruff.toml": "[[\n"}).context
