@@ -1,5 +1,6 @@
 name: _languages
 files:
+  - README.md
   - formatters.json
   - languages.json
   - linters.json

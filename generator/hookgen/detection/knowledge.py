@@ -1,4 +1,4 @@
-"""A template's tables in recipes/_languages, which its hooks read too. See docs/commands.md."""
+"""A template's tables in recipes/_languages, which its hooks read too. See the README there."""
 
 from dataclasses import dataclass
 from pathlib import Path
