@@ -6,6 +6,7 @@ Every branch of a condition counts as taken.
 from __future__ import annotations
 
 import os
+import re
 
 from recipes._shell import parse
 from recipes._shell.arguments import UNKNOWN
@@ -78,6 +79,11 @@ def _compound(shell: Shell, node: Compound, stdin: Output) -> Output:
     items = [field for word in node.words for field in words.expand(word, shell)]
     if node.kind == "[[":
         shell.describe(Process(shell, ["test", *items], stdin, shell.cwd))
+    if node.kind in ("for", "while", "until", "(("):
+        # One pass of a loop may stand for many, in which a counter has other values.
+        counters = [name for name, value in shell.variables.items() if "".join(value).isdigit()]
+        counters += re.findall(r"[A-Za-z_]\w*", "".join(items)) if node.kind == "((" else []
+        shell.variables.update({name: [NOT_EMPTY] for name in counters})
     if node.name:
         return _loop(shell, node, items if node.words else shell.variables.get("@", []), stdin)
     cwd, outputs = shell.cwd, []

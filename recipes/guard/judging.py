@@ -68,7 +68,9 @@ def _apply_rules(plan: CallPlan, event: Event, options: Options) -> Judgement:
     if not stops:
         judgement.answer.rule = next((answer.rule for answer in answers if answer.message), "")
     if judgement.answer.verdict != "deny":
-        by_text = {answer.context: answer for answer in answers if answer.context}
+        by_text = {
+            answer.context: answer for answer in answers if answer.context and not answer.verdict
+        }
         judgement.warnings = list(by_text.values())
     return judgement
 

@@ -21,6 +21,7 @@ files:
   - commands/__init__.py
   - commands/builtins.py
   - commands/carriers.py
+  - commands/clients.py
   - commands/containers.py
   - commands/databases.py
   - commands/files.py
@@ -32,6 +33,7 @@ files:
   - commands/known.py
   - commands/launchers.py
   - commands/library.py
+  - commands/operations.py
   - commands/phrases.py
   - commands/powershell.py
   - commands/processes.py

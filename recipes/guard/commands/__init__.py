@@ -51,6 +51,8 @@ _FUNCTIONS = by_name({
     "http https xh xhs": "web.httpie",
     "grpcurl": "web.grpc",
     "pkill killall killall5 fkill": "processes.by_name",
+    "ps": "processes.listing",
+    "manage.py django-admin rails artisan flask": "interpreters.console",
     "kill": "processes.kill",
     "taskkill stop-process spps": "processes.windows",
     "nsupdate lftp sftp": "services.check_input",

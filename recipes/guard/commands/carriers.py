@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes._shell.arguments import Arguments
 from recipes.guard.effects.shell import Process
 
 _STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
@@ -32,7 +32,11 @@ def _runs_remotely(call: Process) -> bool:
         texts = (word.removeprefix("commands=").strip('["]') for word in args if " " in word)
         values = Arguments(args, "-c -C --command").values("-c -C --command")
         words = values or ["\n".join(texts)]
-    call.start(["ssh", UNKNOWN, *words])
+    # The host is somewhere among the other arguments, and only its stage matters.
+    host = ",".join(
+        word for word in [call.name, *args[:20]] if " " not in word and word not in words
+    )
+    call.start(["ssh", host, *words])
     return True
 
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import services
-from recipes.guard.effects import secrecy
-from recipes.guard.effects.shell import SECRET, Process, printing
+from recipes.guard.commands import operations, services, verbs
+from recipes.guard.effects.shell import ENVIRONMENT, SECRET, Process, printing
 
 _VALUED = (
     "-e -u -w -c -n -p -f -l -o -H --env --env-file --user --workdir --container --namespace "
@@ -19,7 +18,7 @@ _NARROWING = "-f -l -n --filter --latest --last"
 def container(call: Process) -> None:
     verb, *rest = Arguments(call.args, _VALUED, in_order=True).operands or [""]
     is_compose = verb == "compose" or call.name.endswith("compose")
-    if verb in ("compose", "container"):
+    if verb in ("compose", "container", "pod"):
         verb, *rest = Arguments(rest, _VALUED, in_order=True).operands or [""]
     given = Arguments(rest)
     takes_all = not is_compose and ("*" in given.operands or given.has("-a --all"))
@@ -34,10 +33,14 @@ def container(call: Process) -> None:
         call.printed = printing("*")
     elif verb == "rm" and takes_all and given.has("-f -v --force --volumes"):
         call.risk("infrastructure")
+    elif verb in ("stop", "kill", "pause", "restart") and takes_all:
+        call.risk("outage")
+    elif verb == "cp" and verbs.stage(call.args) == "production":
+        operations.check_upload(call)
     elif verb == "get" and _shows_secrets(Arguments(rest, _VALUED + " --output --template")):
         call.prints_secret()
     elif verb == "inspect" and any(".Config.Env" in word for word in rest):
-        call.prints_secret(secrecy.ENVIRONMENT + SECRET)
+        call.prints_secret(ENVIRONMENT + SECRET)
     else:
         services.check(call)
 

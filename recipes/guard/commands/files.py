@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import NOT_EMPTY, Process, printing
@@ -34,7 +35,9 @@ def _listed_worktrees(call: Process) -> bool:
 
 
 def make_folder(call: Process) -> None:
-    call.shell.plan.made.update(map(call.resolve, Arguments(call.args, "-m").operands))
+    folders = [call.resolve(path) for path in Arguments(call.args, "-m").operands]
+    call.shell.plan.made.update(folders)
+    call.shell.folders.update(*map(worktree.parents, folders))
 
 
 def touch(call: Process) -> None:
@@ -51,21 +54,28 @@ def copy(call: Process) -> None:
         return
     *sources, target = paths
     if call.name == "ditto":  # It copies what is in a folder, and never the folder itself.
-        sources = [one + "/." if os.path.isdir(call.resolve(one)) else one for one in sources]
-    into_folder = len(sources) > 1 or target.endswith("/") or os.path.isdir(call.resolve(target))
+        sources = [path + "/." if os.path.isdir(call.resolve(path)) else path for path in sources]
+    is_folder = os.path.isdir(call.resolve(target)) or call.resolve(target) in call.shell.folders
+    into_folder = is_folder or len(sources) > 1 or target.endswith("/")
     for source in sources:
         name = os.path.basename(source.rstrip("/"))
         written = os.path.join(target, name) if into_folder else target
         if call.name == "mv":
-            call.touch("delete" if target == "/dev/null" else "move", source, recursive=True)
+            moved = call.touch(
+                "delete" if target == "/dev/null" else "move", source, recursive=True
+            )
         elif call.name != "ln" and not _is_backup(call.resolve(source), call.resolve(written)):
             call.touch("read", source, recursive=given.has("-r -R -a --recursive --archive"))
         if call.name in ("cp", "mv"):
             call.shell.copied.add(call.resolve(source))
         keeps = given.has("-n --no-clobber") or call.resolve(written) in call.shell.tested
-        if not (_is_remote(target) or (keeps and os.path.exists(call.resolve(written)))):
+        spares = given.has("-i -b --interactive --backup")
+        if call.name == "mv" and not (keeps or spares):
+            moved.destination = call.resolve(written)
+        if _is_remote(target):
+            _upload(call, source, target)
+        elif not (keeps and os.path.exists(call.resolve(written))):
             effect = _write_copy(call, source, written)
-            spares = given.has("-i -b --interactive --backup")
             if not spares and (call.name != "ln" or given.has("-f --force")):
                 _replaces(call, effect, source)
 
@@ -120,6 +130,14 @@ def rsync(call: Process) -> None:
             effect.only_creates = True
             if not given.has("-b -u --backup --update --ignore-existing"):
                 _replaces(call, effect, source)
+        else:
+            _upload(call, source, target)
+
+
+def _upload(call: Process, source: str, target: str) -> None:
+    from recipes.guard.commands import operations
+
+    operations.check_copy(call, source, target)
 
 
 def rclone(call: Process) -> None:

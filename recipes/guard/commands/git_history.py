@@ -52,9 +52,14 @@ def _stash(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-m --message")
     verb, *rest = given.operands or ["push"]
     shell = call.shell
+    shell.has_stashed |= verb in ("push", "save") or "--" in words
     if verb == "clear" or (verb == "drop" and not shell.applied_stash):
         call.risk("git-history")
     elif verb in ("pop", "apply"):
+        # Applying a stash by its name is deliberate, and leaves it there for its owner.
+        if verb == "pop" or not rest:
+            stake = "stash-if-clean" if shell.has_stashed and not rest else "stash"
+            call.risk("foreign-stash", stake, rest[:1] or ["0"])
         shell.saved, shell.applied_stash = "", True
     elif verb == "save" or (verb == "push" and not rest):
         shell.saved = "all" if given.has("-u -a --include-untracked --all") else "tracked"

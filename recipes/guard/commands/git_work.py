@@ -8,6 +8,8 @@ from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects.shell import FOUND, Process, Shell, unknown
 
+_REDOES_CONFLICT = "--ours --theirs -m --merge --conflict"
+
 
 def _discards(call: Process, paths: list[str], *, staged_too: bool = True) -> None:
     """No paths means the whole working tree."""
@@ -20,6 +22,8 @@ def _reset(call: Process, words: list[str]) -> None:
     given = Arguments(words)
     if given.has("--hard"):
         _discards(call, [])
+    if given.has("--merge"):
+        call.risk("git-discard", "resolutions")
     if given.has("--hard") and given.operands:
         call.risk("hooks-missing", "hooks", given.operands[:1])
         call.risk("git-history", "commits", given.operands[:1])
@@ -27,7 +31,8 @@ def _reset(call: Process, words: list[str]) -> None:
 
 def _checkout(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-b -B --orphan")
-    if given.has("--ours --theirs -m --merge"):
+    if given.has(_REDOES_CONFLICT):
+        call.risk("git-discard", "resolutions", given.operands)
         return
     if "--" in words:
         paths = words[words.index("--") + 1 :]
@@ -38,6 +43,14 @@ def _checkout(call: Process, words: list[str]) -> None:
         _rewrites(call, paths if len(paths) < len(given.operands) else [])
     else:
         _switch(call, words)
+
+
+def _abandon(call: Process, words: list[str]) -> None:
+    """`git merge --abort`, and the same for a rebase, a cherry-pick, a revert or `am`."""
+    if "--abort" in words or "--skip" in words:
+        call.risk("git-discard", "resolutions")
+    if "--abort" in words and "rebase" in call.args:
+        call.risk("git-history", "rebased")
 
 
 def _is_path(call: Process, word: str) -> bool:
@@ -65,11 +78,9 @@ def _switch_only(call: Process, words: list[str]) -> None:
 def _restore(call: Process, words: list[str]) -> None:
     given = Arguments(words, "-s --source")
     staged = given.has("-S --staged")
-    if (
-        given.operands
-        and not given.has("--ours --theirs")
-        and (given.has("-W --worktree") or not staged)
-    ):
+    if given.has(_REDOES_CONFLICT):
+        call.risk("git-discard", "resolutions", given.operands)
+    elif given.operands and (given.has("-W --worktree") or not staged):
         _discards(call, given.operands, staged_too=staged or given.has("-s --source"))
         _rewrites(call, given.operands if given.has("-s --source") else [])
 
@@ -131,6 +142,7 @@ def _overwrite(call: Process, words: list[str]) -> None:
 
 
 SUBCOMMANDS = {
+    **dict.fromkeys(("merge", "rebase", "cherry-pick", "revert", "am"), _abandon),
     "reset": _reset,
     "checkout": _checkout,
     "switch": _switch_only,

@@ -11,6 +11,7 @@ from recipes.guard.effects.shell import DOWNLOAD, UNSET, Process
 _CODE_OPTIONS = {"python": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
 _OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
+_CONSOLES = ("shell", "shell_plus", "runner", "r", "console", "c", "tinker")
 _PRINTED_VARIABLE = (
     r"""\b(?:print|console\.log|puts|echo)[ (]*(?:dict\()?"""
     r"""(?:os\.environ(?:\.get)?|os\.getenv|process\.env|\$?ENV|getenv)"""
@@ -52,6 +53,23 @@ def interpreter(call: Process) -> None:
         from recipes.guard.commands import snippets
 
         snippets.follow(call, code, name if name in _CODE_OPTIONS else "node")
+
+
+def console(call: Process) -> None:
+    """A web framework's command line, whose shell runs code with the application's models."""
+    from recipes.guard.commands import services, snippets, verbs
+
+    given = Arguments(call.args, "-c -e --command --execute --environment")
+    verb, *rest = given.operands or [""]
+    settings = given.values("-e --environment --settings") + call.shell.variables.get(
+        "RAILS_ENV", []
+    )
+    if verb not in _CONSOLES:
+        services.check(call)
+    elif verbs.stage(settings) != "other":
+        code = "\n".join([*given.values("-c --command --execute"), *rest, call.stdin()])
+        language = {"rails": "ruby", "artisan": "php"}.get(call.name, "python")
+        snippets.follow(call, code, language, has_models=True)
 
 
 def _is_hookgen(call: Process, script: str) -> bool:

@@ -10,6 +10,8 @@ from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.shell import UNSET
 
 _DEVICE = f"... /dev/*|{UNKNOWN}*|{UNSET}*"
+_SSH = "22|22/tcp|ssh|OpenSSH"
+_NETWORK = "ssh|sshd|ssh.s*|sshd.s*|networking|network|NetworkManager|systemd-networkd|tailscaled"
 PHRASES = {
     "infrastructure": {
         "terraform tofu terragrunt": (
@@ -110,6 +112,64 @@ PHRASES = {
         "shutdown reboot poweroff halt": "",
         "systemctl": "reboot|poweroff|halt",
         "crontab": "-r",
+    },
+    "outage": {
+        "vault bao": "operator seal",
+        "lxc incus multipass": "stop --all",
+        "nomad": "job stop -@live",
+        "ansible": "... *state=stopped* -@live",
+        "gcloud": "--activation-policy=NEVER|--activation-policy=never -@live",
+    },
+    "lock-out": {
+        "ufw": (
+            f"... deny|reject ... {_SSH} !from, ... delete allow|limit ... {_SSH} !from, "
+            f"... deny|reject ... from any ... {_SSH}, enable -@remote !-@allowed, "
+            "default deny|reject -@remote !outgoing|routed|-@allowed"
+        ),
+        "iptables ip6tables": (
+            "--dport=22|--dport=ssh -j=DROP|-j=REJECT, INPUT DROP -P|--policy !-@allowed, "
+            "-A=INPUT|-I=INPUT -j=DROP|-j=REJECT !--dport*|-m|-@allowed, -F|--flush -@remote"
+        ),
+        "nft": "... dport 22|ssh ... drop|reject, flush ruleset -@remote",
+        "firewall-cmd": "--remove-service=ssh|--remove-port=22/tcp|--panic-on",
+        "systemctl": f"stop|disable|mask ... {_NETWORK}",
+        "service": f"{_NETWORK} stop",
+        "ip ifconfig nmcli wg-quick tailscale": (
+            "... down|off|disconnect|logout -@remote, route|addr del|delete|flush -@remote"
+        ),
+        "ifdown": "-@remote",
+        "passwd": "-l|-d|-e|--lock|--delete|--expire -@own-account",
+        # Without -a, -G takes the user out of every other group.
+        "usermod chsh": (
+            "-L|--lock|-e|--expiredate|-*=*/nologin|-*=*/false -@own-account, -G|--groups "
+            "!-a|--append -@own-account"
+        ),
+        "chage": "-E=0|--expiredate=0 -@own-account",
+        "userdel": "-@own-account",
+        "deluser gpasswd": "... sudo|wheel|admin !-a -@own-account, --remove-home -@own-account",
+        "aws": "iam deactivate-*|detach-*, iam update-access-key --status=Inactive",
+        "gcloud": "iam service-accounts ... disable",
+    },
+    "force-unlock": {
+        "git svn p4 hg": "... lock|unlock|debuglocks -f|--force*",
+        "terraform tofu terragrunt": "... apply|import|state -lock=false",
+        "pulumi": "cancel",
+        "liquibase knex": "releaseLocks|release-locks|migrate:unlock",
+        "rbd rados kamal": "lock rm|remove|release",
+    },
+    "expire-or-rotate": {
+        "vault bao": "write ... */rotate-root*|*/rotate-role/*, operator rekey -init",
+        "aws": (
+            "dynamodb update-time-to-live, s3api put-bucket-versioning ... Status=Suspended, "
+            "logs put-retention-policy ... 1|3|5|7|14"
+        ),
+        "gsutil": "versioning set off",
+        "artisan": "key:generate -@live",
+    },
+    "remote-overwrite": {
+        "aws": "s3api put-object -@live !--if-none-match",
+        "az": "storage ... upload* --overwrite -@live",
+        "bq": "load|query --replace, cp -f|--force",
     },
     "kill-runtime": {"tmux": "kill-server"},
     "git-history": {
@@ -223,7 +283,13 @@ PHRASES = {
     },
     "secret-print": {
         "gh glab": "auth status -t",
-        "git": "credential fill",
+        "git": "credential fill, credential-* get",
+        "docker-credential-* git-credential-*": "get",
+        "keyctl systemd-creds": "print|pipe|read|cat",
+        "kwallet-query": "-r|--read-password",
+        "nmcli": "-s|--show-secrets",
+        "netsh": "... key=clear",
+        "wg": "showconf, show ... private-key|preshared-keys|dump",
         "kubectl oc": "config view --raw|--flatten, create token, whoami -t, view-secret",
         "aws": (
             "sts assume-role*, iam create-access-key, kms decrypt, secretsmanager "
@@ -235,7 +301,7 @@ PHRASES = {
         "op": "read !-o|--out-file, inject !-o|--out-file, item get --fields",
         "bw": "get item|totp|notes, list items",
         "pass gopass lpass": "show|*/* !-c|--clip",
-        "secret-tool keyring rbw dotenvx berglas": "lookup|get|access",
+        "secret-tool keyring rbw dotenvx berglas": "lookup|search|get|access",
         "bws conjur": "secret list, variable get",
         "doctl": "databases|db connection|conn",
         "chamber": "read|export|env",

@@ -39,11 +39,11 @@ _KNOWN = {
         "system popen Popen check_call check_output getoutput execSync execFileSync spawnSync "
         "shell_exec subprocess.run subprocess.call sp.run sp.call child_process.exec cp.exec"
     ),
-    "query": "execute executescript query",
+    "query": "execute executescript exec_driver_sql query raw statement $executeRawUnsafe",
     "request": "requests.delete httpx.delete axios.delete fetch request Request",
     "connect": "connect",
     "change_folder": "chdir",
-    "join": "join joinpath Path resolve abspath realpath absolute str expand_path expanduser",
+    "join": "join joinpath Path resolve abspath realpath absolute str text expand_path expanduser",
     "list": "glob iglob rglob iterdir listdir readdirSync",
     "move": "shutil.move os.rename os.replace renameSync FileUtils.mv File.rename",
     "environment": "getenv environ.get ENV.fetch " + " ".join(HOME + HERE),
@@ -51,7 +51,7 @@ _KNOWN = {
 KINDS = {name: kind for kind, names in _KNOWN.items() for name in names.split()}
 
 
-def one(value: Value) -> str:
+def as_text(value: Value) -> str:
     return value[0] if len(value) == 1 else UNKNOWN
 
 
@@ -78,9 +78,9 @@ class Library:
         kind = KINDS.get(f"{owner}.{name}") or KINDS.get(name)
         if name == "exec" and self.language not in ("python", "node"):
             kind = "start"
-        if one(receiver) != UNKNOWN:
+        if as_text(receiver) != UNKNOWN:
             values = [receiver, *values]  # Path("a").unlink() is unlink("a")
-        texts = [one(value) for value in values]
+        texts = [as_text(value) for value in values]
         if kind == "join":
             return [os.path.expanduser(os.path.join("", *texts) or ".")]
         if kind == "list":

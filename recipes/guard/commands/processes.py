@@ -1,9 +1,9 @@
-"""Commands that end every process of a runtime, which the agent and its servers run on too."""
+"""Commands that list processes, or end every process of a runtime that the agent may run on."""
 
 from __future__ import annotations
 
 from recipes._shell.arguments import UNKNOWN, Arguments, program_name
-from recipes.guard.effects.shell import Process
+from recipes.guard.effects.shell import ENVIRONMENT, SECRET, Process
 
 _RUNTIMES = (
     "", "node", "nodejs", "bun", "deno", "python", "pythonw", "java", "ruby", "php",
@@ -13,6 +13,16 @@ _RUNTIMES = (
 _VALUED = "-u -U -g -G -P -s -t -F --signal --parent --pidfile --user"
 _FINDERS = ("pgrep", "pidof", "ps", "get-process", "gps")
 _LOOKED_BACK = 8
+
+
+def listing(call: Process) -> None:
+    """`ps e`, and `ps -E` on macOS, show each process's environment."""
+    given = Arguments(
+        call.args, "-o -O -p -q -u -U -g -G -t -C --format --sort --pid --ppid --user"
+    )
+    style = "".join(given.operands[:1])
+    if given.has("-E") or (style.isalpha() and "e" in style):
+        call.prints_secret(ENVIRONMENT + SECRET)
 
 
 def by_name(call: Process) -> None:

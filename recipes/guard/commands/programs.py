@@ -17,7 +17,7 @@ LOCAL = (
 RUN_TASKS = "gradle gradlew just lein make mvn mvnw nox nx rake sbt task tox turbo invoke mage"
 # Only their phrases count: their verbs mostly concern what can be made again.
 LISTED_ONLY = (
-    "docker podman nerdctl docker-compose podman-compose kubectl oc git git-filter-repo sgdisk "
+    "docker podman nerdctl docker-compose podman-compose kubectl oc git-filter-repo sgdisk "
     "parted partx wipe"
 )
 UPLOADS = {"gh": "gist create", "aws": "s3 cp", "gsutil": "cp", "gcloud": "storage cp"}
@@ -57,4 +57,7 @@ HARMLESS = {
     "serverless sls sst": "deploy !-s|--stage",
     "goreleaser": "--snapshot|--skip-publish|--skip",
     "shutdown": "-c|-k",
+    "docker docker-compose": "... down|stop -f=*.y*ml !-v|--volumes|-H|--context|-@remote",
+    "bq": "update --*expiration=0",
+    "iptables ip6tables": "-D|-C|-s|--delete|--check|--source",
 }

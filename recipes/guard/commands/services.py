@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._credentials.names import is_secret
-from recipes.guard.commands import carriers, known, phrases, programs, verbs
+from recipes.guard.commands import carriers, known, operations, phrases, programs, verbs
 from recipes.guard.effects.shell import Process
 
 _REHEARSALS = (
@@ -24,7 +24,11 @@ _WRITES_DISK = ("format", "erase", "make", "create", "copy", "flash", "write", "
 _PUNCTUATION = str.maketrans("=", ":", "\"' ")
 _TASKS_THAT_SHIP = ("migrate", "release", "promote", "ship", "rollback")
 # A server on this machine is for development, but its disks and databases are the user's.
-_PASS_WHEN_LOCAL = ("infrastructure", "publish", "deploy", "service-delete")
+_PASS_WHEN_LOCAL = (
+    "infrastructure", "publish", "deploy", "service-delete", "outage", "expire-or-rotate",
+)  # fmt: skip
+_RUN_SERVICES = ("systemctl", "pm2", "artisan")
+_ADMINISTRATORS = ("root", "admin", "ubuntu", "ec2-user")
 
 
 def check(call: Process) -> None:
@@ -73,9 +77,10 @@ def is_rehearsal(call: Process) -> bool:
 
 
 def _stage(call: Process, args: list[str]) -> str:
-    """Where the arguments name no stage, a variable may name production, as RAILS_ENV does."""
+    """Return the stage that the arguments or the host name. A variable can name production too."""
     values = [items[0] for items in list(call.shell.variables.values())[:50] if items]
-    return verbs.stage(args) or ("production" if verbs.stage(values) == "production" else "")
+    named = verbs.stage([call.shell.host, *args])
+    return named or ("production" if verbs.stage(values) == "production" else "")
 
 
 def _stays_here(call: Process) -> bool:
@@ -101,23 +106,35 @@ def _fits(table: dict[str, str], call: Process) -> bool:
 def _facts(call: Process) -> list[str]:
     """Return what is known of a command beyond its arguments, as options for phrases to name."""
     source = call.piped_from
+    user = os.environ.get("USER") or os.path.basename(os.path.expanduser("~"))
+    accounts = {user, call.shell.host.rpartition("@")[0] or user, *_ADMINISTRATORS}
     facts = {
         # `yes | terraform apply` is as good as the option that skips the question.
         "--yes": source and (source.name == "yes" or source.args in (["y"], ["yes"])),
         "-@live": _stage(call, call.args) == "production",
+        # A firewall that the line has first opened for SSH may then refuse all else.
+        "-@allowed": any(
+            {"allow", "ACCEPT"} & {*other.args} for other in call.shell.plan.calls[-20:]
+        ),
+        "-@remote": call.is_remote,
+        "-@own-account": not accounts.isdisjoint(call.args),
     }
     return [name for name, holds in facts.items() if holds]
 
 
 def _by_shape(call: Process) -> str:
-    name, args = call.name, call.args
-    if _is_in(name, programs.LISTED_ONLY):
-        return ""
+    name, args, where = call.name, call.args, _stage(call, call.args)
     runs_tasks = _is_in(name, programs.RUN_TASKS)
     path = verbs.subcommands(args, are_tasks=runs_tasks)
-    if runs_tasks or _is_in(name, programs.LOCAL):
-        is_dry = runs_tasks and "-n" in args
-        return "" if is_dry else _by_task(path, _stage(call, args)) or _names_secret(path, args)
+    if name == "git" or (runs_tasks and "-n" in args):
+        return ""
+    is_local = _is_in(name, programs.LOCAL)
+    if (name in _RUN_SERVICES or not is_local) and operations.is_outage(call, path, where):
+        return "outage"
+    if _is_in(name, programs.LISTED_ONLY):
+        return ""
+    if runs_tasks or is_local:
+        return _by_task(path, where) or _names_secret(path, args)
     if carriers.follow(call):
         return ""
     has_address = any("://" in word for word in args)
@@ -128,7 +145,7 @@ def _by_shape(call: Process) -> str:
             return ""
     if name == "ansible-playbook":
         path = [["apply"]]
-    where, words = verbs.stage(args), set(verbs.parts(name)).union(*path)
+    words = set(verbs.parts(name)).union(*path)
     devices = [word for word in args if word.startswith("/dev/")]
     if devices and ("--overwrite" in args or not words.isdisjoint(_WRITES_DISK)):
         call.touch("write", devices[-1])
@@ -140,9 +157,11 @@ def _by_shape(call: Process) -> str:
     if uploads and any(word.endswith(_PACKAGES) for word in args):
         return "publish"
     is_forced = any(word in _FORCING_OPTIONS for word in args)
-    if verbs.changes(path) and (is_forced or where == "production"):
+    if verbs.changes(path) and (is_forced or verbs.stage(args) == "production"):
         return verbs.ships(path, where) or "deploy"
-    return _by_task(path, _stage(call, args)) or _names_secret(path, args)
+    return (
+        _by_task(path, where) or _names_secret(path, args) or operations.rule_for(call, path, where)
+    )
 
 
 def _deletes(call: Process, path: list[list[str]]) -> bool:

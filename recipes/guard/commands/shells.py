@@ -55,11 +55,17 @@ def written_script(call: Process) -> None:
 
 
 def ssh(call: Process) -> None:
-    after_host = Arguments(call.args, _SSH_VALUED, in_order=True).operands[1:]
-    words = Arguments(after_host, _SSH_VALUED, in_order=True).operands
-    was_remote, call.shell.is_remote = call.shell.is_remote, True
+    from recipes.guard.commands import operations
+
+    host, *rest = Arguments(call.args, _SSH_VALUED, in_order=True).operands or [UNKNOWN]
+    words = Arguments(rest, _SSH_VALUED, in_order=True).operands
+    outside, call.shell.host = call.shell.host, host
+    first = len(call.shell.plan.effects)
     _in_new_shell(call, " ".join(words) or call.stdin(), [], UNKNOWN)
-    call.shell.is_remote = was_remote
+    call.shell.host = outside
+    for effect in call.shell.plan.effects[first:]:
+        if effect.kind == "write" and not (effect.appends or effect.only_creates):
+            operations.check_copy(call, "", f"{host}:{effect.path}")
 
 
 def _in_new_shell(call: Process, text: str, arguments: list[str], cwd: str = "") -> None:

@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.commands.library import HERE, KINDS, Library, Value, one
+from recipes.guard.commands import clients
+from recipes.guard.commands.library import HERE, KINDS, Library, Value, as_text
 from recipes.guard.effects.shell import Process
 
 _QUOTED = r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?"""
@@ -26,13 +27,15 @@ _LONGEST_VALUE = 5000
 _LONGEST_COMPREHENSION = 40
 
 
-def follow(call: Process, code: str, language: str) -> None:
+def follow(call: Process, code: str, language: str, *, has_models: bool = False) -> None:
     call.shell.spend(len(code))
     if language == "perl":
         code = re.sub(r"\bqq?\(([^()'\n]*)\)", r"'\1'", code)
     pattern = rf"(?s){_LITERALS.get(language, _OTHER_LITERALS)}|[\w$]+|[=!<>]=+|=>|[^ \t\r]"
     tokens = [text for text in re.findall(pattern, code) if not text.startswith(("#", "//", "/*"))]
     _Reader([*tokens, "", ""], Library(call, code, language)).statements()
+    if clients.deletes(["", "", *tokens, "", ""], has_models=has_models):
+        call.risk("database" if has_models else "service-delete")
 
 
 class _Reader:
@@ -68,7 +71,7 @@ class _Reader:
     def _name_item(self, items: Value) -> None:
         """The first name after `.forEach` or `.each` stands for every item."""
         ahead = self.tokens[self.at : self.at + 5]
-        names = (one for one in ahead if one.isidentifier() and one not in _BEFORE_ITEM)
+        names = (token for token in ahead if token.isidentifier() and token not in _BEFORE_ITEM)
         self.variables[next(names, "_")] = items
 
     def _look_ahead(self) -> None:
@@ -98,7 +101,7 @@ class _Reader:
         value = self._chain()
         while (joiner := self.tokens[self.at]) in ("+", "/") or (joiner == "." and self.dot_joins):
             self.at += 1
-            text = one(value) + "/" * (joiner == "/") + one(self._chain())
+            text = as_text(value) + "/" * (joiner == "/") + as_text(self._chain())
             value = [text[:_LONGEST_VALUE]]
         return value
 
@@ -116,7 +119,7 @@ class _Reader:
                 flags = self.tokens[start : min(self.at, start + 99)]
                 value = self.library.called(owner, name, receiver, values, flags)
                 if name in ("require", "__import__") and values:
-                    name = one(values[0]).removeprefix("node:").partition("/")[0]
+                    name = as_text(values[0]).removeprefix("node:").partition("/")[0]
             elif self._is_bare_call(owner, name, following):
                 return self.library.called(owner, name, receiver, [self._expression()], [])
             elif following in ("[", "{") and name in ("environ", "env", "ENV", "$ENV"):
@@ -127,7 +130,7 @@ class _Reader:
             ):
                 owner, name, receiver = name, self.tokens[self.at + 1], value
                 self.at += 2
-                value = [one(value) + "/.."] if name == "parent" else self.library.named(name)
+                value = [as_text(value) + "/.."] if name == "parent" else self.library.named(name)
             else:
                 break
         return value
@@ -157,8 +160,8 @@ class _Reader:
         known = self.variables.get(name) or self.library.named(
             "".join(re.findall(r"\w+", name)[-1:])
         )
-        self.library.call.shell.spend(len(one(known)))
-        return one(known)
+        self.library.call.shell.spend(len(as_text(known)))
+        return as_text(known)
 
     def _list(self, closer: str) -> list[Value]:
         """The items up to the closer. One that is more than a plain expression is unknown."""

@@ -3,59 +3,61 @@
 from __future__ import annotations
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-DESTROYS = _set(
+DESTROYS = word_set(
     "delete destroy purge drop wipe erase terminate truncate deregister unregister revoke expunge "
     "nuke teardown decommission deprovision obliterate flushall flushdb cleanse"
 )
 # These as often concern a package or a setting, so they count only after a noun or in production.
-REMOVES = _set("rm remove del rmr rb prune forget clear flush empty unset")
+REMOVES = word_set("rm remove del rmr rb prune forget clear flush empty unset")
 # These count only with a noun for stored data, or in production.
-_RESETS = _set("reset clean cleanup expire cancel uninstall fresh")
-_DATA = _set(
+_RESETS = word_set("reset clean cleanup expire cancel uninstall fresh")
+_DATA = word_set(
     "db database databases schema table tables index indices indexes collection queue queues "
     "topic stream bucket data eventdata backup backups snapshot snapshots branch branches "
     "cluster subscription subscriptions chart release"
 )
 # These are small, or soon made again.
-MINOR = _set(
+MINOR = word_set(
     "cache caches cached session sessions comment comments reaction reactions pending draft cookie "
     "cookies scroll pit star starred logout lock assignees reviewers"
 )
 # After a program's name, these mostly stand for something on this machine.
-LOCAL_NOUNS = MINOR | _set(
+LOCAL_NOUNS = MINOR | word_set(
     "plugin plugins extension extensions alias aliases config configuration context completion "
     "venv virtualenv toolchain simulator emulator avd kernelspec tmp temp local mcp hook hooks "
     "dependency dependencies package component addon breakpoint breakpoints tab console filter "
     "browser selection drag todo history worktree stash remote"
 )
 # `remove` only detaches one of these from something else, and `delete` destroys it.
-_ATTACHED = _set("label labels assignee reviewer sub tag box image route")
+_ATTACHED = word_set("label labels assignee reviewer sub tag box image route")
 # What follows one of these is a name or a text, and no longer a subcommand.
-LOOKS = _set(
+LOOKS = word_set(
     "list ls get describe show view status help search find grep test tests lint check validate "
     "verify diff plan preview explain inspect info log logs add install create new generate gen "
     "make init doc docs why build count bench fmt format read watch tail history checkout browse "
     "invoke wait clone open start serve"
 )
-_ALSO_NOUNS = _set("plan build view log logs check list doc preview test tests")
-_PUBLISHES = _set("publish unpublish unlist yank")
-_DEPLOYS = _set("deploy redeploy")
-_CHANGES = _set("apply up upgrade install promote release rollback sync push migrate ship restore")
-_PRODUCTION = _set("prod production prd live")
-_NOT_PRODUCTION = _set(
+_ALSO_NOUNS = word_set("plan build view log logs check list doc preview test tests")
+_PUBLISHES = word_set("publish unpublish unlist yank")
+_DEPLOYS = word_set("deploy redeploy")
+_CHANGES = word_set(
+    "apply up upgrade install promote release rollback sync push migrate ship restore"
+)
+_PRODUCTION = word_set("prod production prd live")
+_NOT_PRODUCTION = word_set(
     "staging stage stg dev development preview test testing qa uat sandbox local localnet devnet "
-    "testnet nonprod preprod draft dry"
+    "testnet nonprod preprod draft dry pr review"
 )
 _STAGES = (_PRODUCTION | _NOT_PRODUCTION) - {"stage"}
-_SECRETS = _set("secret secrets token password credential credentials passphrase")
-_SHOWS = _set("get show read view reveal access export print decrypt download cat")
-_ABOUT_SECRETS = _set("metadata list names random")
-_FILLERS = _set("value values bundle version")
-_NAMING_OPTIONS = _set(
+_SECRETS = word_set("secret secrets token password credential credentials passphrase")
+_SHOWS = word_set("get show read view reveal access export print decrypt download cat")
+_ABOUT_SECRETS = word_set("metadata list names random")
+_FILLERS = word_set("value values bundle version")
+_NAMING_OPTIONS = word_set(
     "-k -t -g -e -m -l -run --grep --filter --name --search --query --label --title --message "
     "--match --pattern --tag --tags --type --event --verb --only --skip --exclude --include --job "
     "--topic --queue -Q --group --branch --app --namespace --bucket --table"

@@ -8,7 +8,7 @@ import re
 from recipes._credentials.names import is_secret
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import secrecy
-from recipes.guard.effects.shell import SECRET, Process
+from recipes.guard.effects.shell import ENVIRONMENT, SECRET, Process
 
 _GREPS = ("grep", "egrep", "fgrep", "rg", "findstr")
 _PASS_ON = (
@@ -25,13 +25,13 @@ def passed_on(call: Process) -> str:
     if call.name not in (*_GREPS, *_PASS_ON.split()):
         return ""
     text = call.stdin()
-    if SECRET not in text and secrecy.ENVIRONMENT not in text:
+    if SECRET not in text and ENVIRONMENT not in text:
         return ""
     if hides(call):
         return UNKNOWN
     given = Arguments(call.args, _GREP_VALUED)
-    if call.name not in _GREPS or secrecy.ENVIRONMENT not in text or given.has("-v"):
-        return secrecy.ENVIRONMENT * (secrecy.ENVIRONMENT in text) + SECRET * (SECRET in text)
+    if call.name not in _GREPS or ENVIRONMENT not in text or given.has("-v"):
+        return ENVIRONMENT * (ENVIRONMENT in text) + SECRET * (SECRET in text)
     pattern = "|".join(given.values("-e") or given.operands[:1])
     words = re.findall(r"\w+", pattern.upper())
     held = (name for name in os.environ if secrecy.holds_secret(name))

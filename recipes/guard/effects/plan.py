@@ -30,6 +30,7 @@ class Effect:
     only_creates: a write that copies a template, and is harmless where no file is yet.
     appends: a write that only adds to the file's end.
     source: the file or folder that is copied or moved over the path.
+    destination: the name that a move gives to the path.
     mode: the new permissions, or nothing for a new owner.
     stake: what must be there to lose, in the folder `path`, for a risk to be real. It is one of
     the names in `policy.stakes`, which also says what `names` means for each.
@@ -40,7 +41,7 @@ class Effect:
     content: Output | None = None
     edit: File | None = None
     only_creates = appends = False
-    source = mode = ""
+    source = destination = mode = ""
     rule = ""
     stake = ""
     names: list[str] = []

@@ -6,10 +6,7 @@ import os
 
 from recipes._credentials import names
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.shell import SECRET, Process
-
-# The whole environment, as `env` prints it. A filter may leave only its harmless lines.
-ENVIRONMENT = UNKNOWN + "\ue005"
+from recipes.guard.effects.shell import ENVIRONMENT, SECRET, Process
 
 
 def holds_secret(name: str) -> bool:

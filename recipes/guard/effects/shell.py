@@ -23,6 +23,8 @@ UNSET = "\ue001"  # a variable that nothing sets, which is probably empty
 DOWNLOAD = "\ue002"
 FOUND = "\ue003"  # on both sides of the number of one of the shell's `selections`
 SECRET = UNKNOWN + "\ue004"
+# The whole environment, as `env` prints it. A filter may leave only its harmless lines.
+ENVIRONMENT = UNKNOWN + "\ue005"
 
 MAX_EXPANDED = 10_000_000
 MAX_PATHS = 5_000
@@ -58,22 +60,22 @@ class Shell:
     goes through a script, `describe` reports a program's effects, and `predict` gives its output.
 
     files: the text that the line wrote, by path. tested: paths whose existence it has checked.
-    copied: files of which it has made a copy.
+    copied: files of which it has made a copy. folders: those that it has made.
     cwd_is_unset: the last `cd` had an unset variable in its path.
     trusts_variables: after `set -u`, a test or a `source`, no variable is taken to be empty.
     branch: the one that the line has switched to.
     staged, saved: the work that it has added to the index, and put in a commit or a stash. Each is
     `all`, `tracked` or nothing.
-    applied_stash: it has applied a stash, which may then be dropped.
+    has_stashed, applied_stash: it has made a stash, or applied one that may then be dropped.
     has_secret: some variable or output holds one. loaded_secrets: the environment may hold some.
-    is_remote: the current command is given to another machine.
+    host: the other machine that the current command is given to, if any.
     separator: what follows the current command, such as `&&`.
     parsed, followed: the work done so far. Loops and `eval` make it more than the line shows.
     """
 
-    cwd_is_unset = trusts_variables = applied_stash = False
-    has_secret = loaded_secrets = is_remote = False
-    branch = staged = saved = separator = ""
+    cwd_is_unset = trusts_variables = has_stashed = applied_stash = False
+    has_secret = loaded_secrets = False
+    branch = staged = saved = separator = host = ""
 
     def __init__(
         self,
@@ -92,6 +94,7 @@ class Shell:
         self.functions: dict[str, Script] = {}
         self.files: dict[str, Output] = {}
         self.tested: set[str] = set()
+        self.folders: set[str] = set()
         self.copied: set[str] = set()
         self.selections: list[FindSelection] = []
         self.parsed = Budget()
@@ -200,7 +203,7 @@ class Process:
         self.cwd = cwd
         self.shell = shell
         self.stdin = stdin
-        self.is_remote = shell.is_remote
+        self.is_remote = bool(shell.host)
 
     def text(self) -> str:
         """Return the command's words, with double quotes around those that hold a space."""

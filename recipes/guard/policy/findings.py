@@ -6,6 +6,7 @@ import os
 import time
 
 from recipes import _paths
+from recipes._paths import agreed
 from recipes._runtime import state
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import MAX_SECONDS, Effect
@@ -20,6 +21,7 @@ _DISKS = (
 )  # fmt: skip
 # Anyone may read these, but they decide who can log in, and where.
 _LOGINS = ("authorized_keys", os.path.join(".ssh", "config"))
+_SYSTEM_LOGINS = ("/etc/ssh/sshd_config", "/etc/sudoers", "/etc/pam.d/", "/etc/passwd")
 # Files in .git that people and tools write by hand.
 _GIT_SCRATCH = (".lock", "info/exclude", "info/sparse-checkout", "_msg", "_editmsg", ".sample")
 # What git itself keeps there, and hookgen at local scope. Other tools add folders of their own.
@@ -31,7 +33,7 @@ _GIT_NAMES = (
 # A path with one of these in it may be an agent's settings, or hookgen's.
 _HOOK_PLACES = ("claude", "hookgen", ".codex", ".gemini", "copilot", ".github/hooks")
 _MOVED_SETTINGS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME")
-_OF_ONE_CLONE = ("git-discard", "git-clean", "git-history", "skip-checks")
+_OF_ONE_CLONE = ("git-discard", "git-clean", "git-history", "skip-checks", "foreign-stash")
 
 
 def objections(places: Places) -> list[Objection]:
@@ -66,7 +68,7 @@ def _identity(effect: Effect) -> object:
         is_remote = effect.call and effect.call.is_remote
         return effect.rule, effect.stake, effect.path, tuple(effect.names), words, is_remote
     how = effect.recursive, effect.selection, effect.mode, effect.through_unset, effect.source
-    return effect.kind, effect.path, effect.is_filter, how
+    return effect.kind, effect.path, effect.is_filter, effect.destination, how
 
 
 def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
@@ -135,10 +137,17 @@ def _rules_for(effect: Effect, path: str, places: Places) -> list[str]:
     slashed = places.spelt(path)
     if slashed.startswith("/dev/") and slashed[5:].startswith(_DISKS):
         rules.append("disk")
-    is_git = "/.git/" in slashed + "/" and _paths.FIXTURES.isdisjoint(
-        places.relative(path).split("/")
-    )
-    if is_git and _harms_git(effect, slashed):
+    is_edit = effect.kind == "write" and not effect.only_creates
+    if is_edit and slashed.removeprefix("/private").startswith(_SYSTEM_LOGINS):
+        rules.append("lock-out")
+    if (
+        places.is_in_main_checkout(path)
+        and "/.git/" not in slashed
+        and not agreed.covers(places.event, path)
+    ):
+        rules.append("main-checkout")
+    is_fixture = not _paths.FIXTURES.isdisjoint(places.relative(path).split("/"))
+    if "/.git/" in slashed + "/" and not is_fixture and _harms_git(effect, slashed):
         rules.append("git-internals")
     if (
         any(name in (slashed + effect.path).lower() for name in _HOOK_PLACES)

@@ -6,6 +6,7 @@ import os
 
 from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
+from recipes.guard.effects.plan import Effect
 
 MAX_LOOKED_AT = 5_000
 _DATA_ENDINGS = (
@@ -27,13 +28,22 @@ def files_in(path: str) -> list[str]:
     return found
 
 
+def selected(effect: Effect, path: str) -> list[str]:
+    """Return the files at or under `path` that an effect reaches: all, or those `find` selects."""
+    files, selection = files_in(path), effect.selection
+    if not selection:
+        return files
+    below = {file: file[len(path) + 1 :].replace(os.sep, "/") for file in files}
+    return [file for file in files if selection.takes(below[file], effect.recursive)]
+
+
 def is_data(file: str, tree: str) -> bool:
     """Whether a file is a database, or is in a folder for uploads, backups or other data."""
     name = "/" + file[len(tree) :].replace(os.sep, "/").lower().lstrip("/")
     words = name.translate(dict.fromkeys(map(ord, "/._-"), " ")).split()
     if is_generated(name) or any(word in _SCRATCH for word in words) or name.endswith("keep"):
         return False
-    in_folder = any(one.endswith(_DATA_FOLDERS) for one in name.split("/")[:-1])
+    in_folder = any(part.endswith(_DATA_FOLDERS) for part in name.split("/")[:-1])
     is_named = in_folder or name.endswith(_DATA_ENDINGS)
     return is_named and os.path.isfile(file) and os.path.getsize(file) > 0
 
@@ -46,4 +56,4 @@ def worktrees(tree: str) -> list[str]:
         os.path.join(records, name, worktree.first_line(os.path.join(records, name, "gitdir")))
         for name in names
     )
-    return [os.path.dirname(os.path.realpath(one)) for one in pointers if os.path.isfile(one)]
+    return [os.path.dirname(os.path.realpath(file)) for file in pointers if os.path.isfile(file)]

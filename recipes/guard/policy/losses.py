@@ -8,6 +8,8 @@ from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
+from recipes.guard.effects.shell import FOUND
+from recipes.guard.policy import ignored
 from recipes.guard.policy.places import Places, holds, targets
 
 # What is under these counts even where it cannot be seen, as on another machine or without sudo.
@@ -29,7 +31,8 @@ def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str
     if effect.kind == "permissions":
         return [("permissions", path) for path in paths if _is_sweeping(effect, path, places)]
     if effect.kind == "move":
-        return [("delete-project", path) for path in paths if _moves_all(effect, path, places)]
+        found = [("delete-project", path) for path in paths if _moves_all(effect, path, places)]
+        return found or _collision(effect, paths, places)
     found = [(rule, path) for path in paths if (rule := _by_place(effect, path, places))]
     judged = {path for _, path in found}
     rest = [path for path in paths if path not in judged and _needs_git(effect, path, places)]
@@ -52,13 +55,34 @@ def _moves_all(effect: Effect, path: str, places: Places) -> bool:
     return not effect.selection and (holds(path, places.project) or holds(path, places.home))
 
 
+def _collision(effect: Effect, paths: list[str], places: Places) -> list[tuple[str, str]]:
+    """Find a name onto which the line moves several files, so that only the last one is left."""
+    places.saw_details = True
+    for path in paths:
+        places.moved_onto.pop(path, None)
+    name = effect.destination
+    if not name or any(mark in name for mark in (UNKNOWN, FOUND, "*")):
+        return []
+    if places.temporary_root(paths[0]):
+        return []
+    if effect.selection:
+        paths = ignored.selected(effect, paths[0])
+    files = places.moved_onto.setdefault(os.path.realpath(name), set())
+    files.update(
+        path
+        for path in paths
+        if os.path.isfile(path) and not is_generated(places.distinct_part(path))
+    )
+    return [("move-collision", name)] if len(files) > 1 else []
+
+
 def _by_place(effect: Effect, path: str, places: Places) -> str:
     """The rule that a path meets through where it is, whatever git says."""
     selection = effect.selection
     is_tree = effect.recursive or bool(selection)
     if path.startswith(UNKNOWN):
         names = selection.names if selection else []
-        is_junk = all(is_generated(one) or one.endswith(_RUN_FILES) for one in names or [path])
+        is_junk = all(is_generated(name) or name.endswith(_RUN_FILES) for name in names or [path])
         if effect.call and effect.call.is_remote and not is_junk:
             return "service-delete"
         if effect.path == os.path.join(UNKNOWN, "*") and effect.recursive:

@@ -27,6 +27,7 @@ class Places:
 
     saw_details: the last verdict depended on more than the effect's kind and path, such as on the
     text written, so it cannot be reused for another effect on that path.
+    moved_onto: the files that the effects so far have moved onto each name.
     """
 
     saw_details = False
@@ -37,6 +38,15 @@ class Places:
         self.options = options
         self.project = _paths.as_stored(os.path.realpath(event.project))
         self.home = os.path.realpath(os.path.expanduser("~"))
+        self.moved_onto: dict[str, set[str]] = {}
+        # The conversation's linked worktree, if it has one, even after a `cd` out of it.
+        trees = (worktree.top(os.path.realpath(path)) for path in (self.project, event.started_in))
+        self.linked_tree = next((tree for tree in trees if tree and worktree.is_linked(tree)), "")
+
+    def is_in_main_checkout(self, path: str) -> bool:
+        """Whether the conversation has a worktree of its own, and the path is in the main one."""
+        main = worktree.main_tree(self.linked_tree) if self.linked_tree else ""
+        return main != self.linked_tree and worktree.top(path) == main
 
     def relative(self, path: str) -> str:
         """The path from the project, with forward slashes, or nothing if it is outside."""
@@ -61,8 +71,8 @@ class Places:
         """The temporary folder that holds a path. A project or a home in one does not count."""
         named = filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
         for root in (*map(os.path.realpath, named), *map(os.path.abspath, _TEMPORARY)):
-            kept = (one for one in (self.project, self.home) if holds(root, one))
-            if holds(root, path) and not any(holds(one, path) for one in kept):
+            kept = (folder for folder in (self.project, self.home) if holds(root, folder))
+            if holds(root, path) and not any(holds(folder, path) for folder in kept):
                 return root
         return ""
 

@@ -29,7 +29,7 @@ RULES = {
     "delete-outside": (
         "ask ask deny",
         "This would delete {subject}, which is outside the project.",
-        "Delete only in the project or a temporary folder, or let the user do it.",
+        "Delete only in the project or a temporary folder.",
     ),
     "delete-uncommitted": (
         "ask ask deny",
@@ -54,12 +54,27 @@ RULES = {
     "delete-data": (
         "ask ask deny",
         "This would delete a database or other stored data in {subject}, which git has no copy of.",
-        "Move it aside instead, or ask the user whether it can go.",
+        "Move it aside instead, so that it can be brought back.",
     ),
     "overwrite": (
         "ask ask deny",
         "This would replace {subject}, whose content is in no commit.",
         "Commit it or copy it aside first, or choose another name.",
+    ),
+    "move-collision": (
+        "ask ask deny",
+        "This would move several files onto {subject}, and only the last would be left.",
+        "Give each file its own name, or use mv -n, which replaces nothing.",
+    ),
+    "main-checkout": (
+        "pass ask deny",
+        "This conversation has its own worktree, and this would change {subject} in the main one.",
+        "The same file can be changed in the worktree.",
+    ),
+    "foreign-stash": (
+        "ask ask deny",
+        "`{command}` would take a stash that was made in another worktree. All share one list.",
+        "git stash list shows the branch of each stash.",
     ),
     "git-refused": (
         "ask ask ask",
@@ -89,7 +104,7 @@ RULES = {
     "git-internals": (
         "ask deny deny",
         "This would change {subject}, which is part of git's own data.",
-        "Use a git command, such as git config, or let the user do it.",
+        "Use a git command, such as git config.",
     ),
     "permissions": (
         "ask ask deny",
@@ -99,12 +114,12 @@ RULES = {
     "disk": (
         "ask deny deny",
         "`{command}` would erase or repartition a disk.",
-        "Work on an image file, or let the user run it.",
+        "Work on an image file instead.",
     ),
     "system": (
         "ask ask deny",
         "`{command}` would stop the machine or drop its scheduled jobs.",
-        "Let the user run it.",
+        "Only a person should run it.",
     ),
     "pipe-to-shell": (
         "pass ask deny",
@@ -134,27 +149,52 @@ RULES = {
     "infrastructure": (
         "ask ask deny",
         "`{command}` would destroy infrastructure or the data in it.",
-        "Show its plan or dry run, and let the user apply it.",
+        "Its plan or a dry run shows what would go.",
     ),
     "service-delete": (
         "ask ask deny",
         "`{command}` would delete something on a service or another machine, for good.",
-        "Show what it would take with a listing or a dry run, and let the user decide.",
+        "A listing or a dry run shows what would go.",
     ),
     "destructive-tool": (
         "ask ask deny",
         "{command} would delete or reset something that no checkpoint holds.",
-        "Show what it would take, and let the user decide.",
+        "A listing shows what would go.",
     ),
     "publish": (
         "ask ask deny",
         "`{command}` would publish something, or withdraw it, and that cannot be taken back.",
-        "Try it with a dry run, and let the user release it.",
+        "A dry run shows what would be released.",
     ),
     "deploy": (
         "pass ask deny",
         "`{command}` would change what runs in production, with no review of the change.",
-        "Show its plan or deploy a preview, and let the user apply it.",
+        "Its plan or a preview shows what would change.",
+    ),
+    "outage": (
+        "ask ask deny",
+        "`{command}` would take a live service down, or stop every container.",
+        "Stop only what this task started, by its name.",
+    ),
+    "lock-out": (
+        "ask ask deny",
+        "This could leave nobody able to log in or to use sudo ({subject}).",
+        "Make sure of another way in first.",
+    ),
+    "remote-overwrite": (
+        "ask ask deny",
+        "`{command}` may replace data that a live system uses, and no copy is kept.",
+        "Write it under a new name, or take a backup first.",
+    ),
+    "expire-or-rotate": (
+        "ask ask deny",
+        "`{command}` would let stored data expire, or replace a key that is in use, for good.",
+        "Check first what depends on it.",
+    ),
+    "force-unlock": (
+        "ask ask deny",
+        "`{command}` would force past a lock that another run or person may hold.",
+        "Find out who holds it, or wait until it is released.",
     ),
     "secret-print": (
         "ask ask deny",
@@ -164,17 +204,17 @@ RULES = {
     "skip-checks": (
         "pass ask deny",
         "`{command}` would skip the project's own checks.",
-        "Mend what they report, or tell the user why they cannot pass.",
+        "Fix what they report, or say why they cannot pass.",
     ),
     "kill-runtime": (
         "ask ask deny",
-        "`{command}` would end every process of that kind, the agent and its servers included.",
+        "`{command}` would end every process of that runtime, the agent and its servers included.",
         "End the one process by its id, or by the port that it listens on.",
     ),
     "checkpoints": (
         "ask ask deny",
         "This would put files back from a checkpoint, or delete checkpoints ({subject}).",
-        "Show it with undo --dry-run, and let the user run it.",
+        "undo --dry-run shows what would change.",
     ),
     "hooks-missing": (
         "tell tell ask",
@@ -199,7 +239,7 @@ RULES = {
     "unreadable": (
         "ask ask ask",
         "The guard cannot parse this command: {problem}.",
-        "Mend it, split it up, or put the text in a file with the Write tool.",
+        "Fix it, split it up, or put the text in a file with the Write tool.",
     ),
 }
 
@@ -221,4 +261,6 @@ def objection(rule: str, path: str, effect: Effect, places: Places) -> Objection
     text += f" (hookgen guard: {rule})"
     if verdict == "tell":
         return Objection(Decision(message=text, rule=rule), rule, path, call)
-    return Objection(Decision(verdict, text, rule=rule), rule, path, call)
+    # Claude does not see the reason for a question, and would go on in the wrong checkout.
+    context = text if (rule, verdict) == ("main-checkout", "ask") else ""
+    return Objection(Decision(verdict, text, rule=rule, context=context), rule, path, call)

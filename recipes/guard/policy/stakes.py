@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from recipes._paths import is_secret
@@ -18,7 +19,10 @@ from recipes.guard.policy.places import Places, holds
 def exist(risk: Effect, places: Places) -> bool:
     if risk.call and risk.call.is_remote:
         # Git cannot be asked there, so work counts as present.
-        return risk.stake not in ("hooks", "new-hooks", "stash")
+        return risk.rule not in ("hooks-missing", "foreign-stash") and risk.stake not in (
+            "resolutions",
+            "rebased",
+        )
     return _STAKES[risk.stake](risk, places)
 
 
@@ -107,6 +111,20 @@ def _hooks(risk: Effect, places: Places) -> bool:
     return bool(removes)
 
 
+def _stash(risk: Effect, places: Places) -> bool:
+    """The named stash, if it was made on a branch that another worktree has checked out."""
+    top = worktree.top(os.path.realpath(risk.path))
+    others = {worktree.main_tree(top), *ignored.worktrees(top)} - {top} if top else set()
+    branches = {worktree.branch(tree) for tree in others} - {""}
+    if not branches or at_stake.stash_branch(top, risk.names[0]) not in branches:
+        return False
+    if risk.stake == "stash":
+        return True
+    # The line stashes first, but with nothing to stash git adds no entry.
+    found = places.event.shared(status.Statuses).of(top)
+    return bool(found and not found.modified)
+
+
 def _branches(risk: Effect, places: Places) -> bool:
     """Commits that only the named branches reach."""
     return any(at_stake.strands_commits(risk.path, name) is not False for name in risk.names)
@@ -118,7 +136,11 @@ def _commits(risk: Effect, places: Places) -> bool:
     return at_stake.is_refused(risk.path) if strands is None else strands
 
 
-_STAKES = {
+_STAKES: dict[str, Callable[[Effect, Places], bool]] = {
+    "resolutions": lambda risk, _: at_stake.has_resolved_conflicts(risk.path, risk.names),
+    "rebased": lambda risk, _: at_stake.rebase_has_resolved_commits(risk.path),
+    "stash": _stash,
+    "stash-if-clean": _stash,
     "edits": _edits,
     "changes": _edits,
     "text": _text,

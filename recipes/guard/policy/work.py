@@ -73,15 +73,13 @@ def beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> 
     if any(map(is_in, taken)):
         return "delete-uncommitted"
     rule = ""
-    for file in [] if is_generated(path[len(tree) :]) else ignored.files_in(path):
+    for file in [] if is_generated(path[len(tree) :]) else ignored.selected(effect, path):
         name = os.path.relpath(file, tree).replace(os.sep, "/")
         if states.get(name) == "tracked" or is_generated(name) or name.endswith(".log"):
             continue
-        below = file[len(path) + 1 :].replace(os.sep, "/")
-        if not effect.selection or effect.selection.takes(below, effect.recursive):
-            if ignored.is_data(file, tree):
-                return "delete-data"
-            rule = "delete-file"
+        if ignored.is_data(file, tree):
+            return "delete-data"
+        rule = "delete-file"
     return rule
 
 

@@ -44,10 +44,12 @@ class Shop(Project):
         super().__init__(folder.resolve(), renders=None)
         self.write(COMMITTED).commit().write(UNCOMMITTED)
         self.write({self.home / name: "text\n" for name in AT_HOME})
+        self.started_in = self.root
 
     def judge(self, tool, tool_input, event="PreToolUse", **options):
         payload = self.payload(event, tool_name=tool, tool_input=tool_input)
-        env = {**self.env, "CLAUDE_PROJECT_DIR": str(self.root)}
+        payload["cwd"] = str(self.started_in)
+        env = {**self.env, "CLAUDE_PROJECT_DIR": str(self.started_in)}
         with mock.patch.dict(os.environ, env, clear=True):
             folder = str(self.root / ".claude" / "hookgen")
             options = config.completed(str(ROOT), "guard", options)

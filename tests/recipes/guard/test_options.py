@@ -134,3 +134,9 @@ def test_the_manual_lists_every_rule_with_its_verdicts():
     manual = (ROOT / "docs" / "guard-rules.md").read_text(encoding="utf-8")
     for rule, (verdicts, _, _) in RULES.items():
         assert f"| `{rule}` | {' | '.join(verdicts.split())} |" in manual
+
+
+def test_no_question_speaks_of_its_reader_as_the_user():
+    """The user reads the reason for an `ask`."""
+    for rule, (verdicts, harm, safer) in RULES.items():
+        assert "ask" not in verdicts or "the user" not in f"{harm} {safer}".lower(), rule
