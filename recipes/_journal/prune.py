@@ -81,6 +81,9 @@ class _Ranking:
         for checkpoint in kept:
             for path in store.about.vanished.get(str(checkpoint.number), ()):
                 self._add(_VANISHED, path, checkpoint.files.get(path))
+        for checkpoint in [found for found in kept if found.kind == "undo"][:1]:
+            for path, version in checkpoint.files.items():
+                self._add(_VANISHED, path, version)
         first_steps = {}
         for call in reversed(last_turns):
             first_steps.update({(call.session, step.path): step for step in call.steps})

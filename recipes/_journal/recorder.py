@@ -87,7 +87,9 @@ class Recorder:
             # Slow links must not hold up a prompt. They are made before the first command instead.
             if self._keeps_all and not (kind == "prompt" and links.would_be_slow(store)):
                 links.keep(store, snapshot)
-            self._keep_within_limits()
+            # An undo is about to read copies that pruning might take.
+            if kind != "undo":
+                self._keep_within_limits()
         return target.number
 
     def begin(self, call: Call, paths: list[str]) -> None:

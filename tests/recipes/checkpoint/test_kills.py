@@ -55,9 +55,9 @@ def each_kill(project, stride, action):
 
 def test_a_checkpoint_that_is_killed_while_it_stores_and_prunes(project, claude, stride):
     project.git("gc", "-q")
-    first = tree(project.root)
     claude.prompt()
     project.write({"old": "1"})
+    first = tree(project.root)
     claude.announce("make")
     project.write({"old": "2", "new.py": "new\n"}).git("commit", "-qam", "More")
     claude.options = {"keep_days": 0}
@@ -67,7 +67,7 @@ def test_a_checkpoint_that_is_killed_while_it_stores_and_prunes(project, claude,
         claude.announce("make")
         number = claude.store.numbers()[0]
         project.run("rm", "-rf", ".git", "a.py", "new.py", "src", ".env")
-        for wanted, target in ((second, number), (first, 1)):
+        for wanted, target in ((second, number), (first, 2)):
             assert (claude.undo("--to", target, "--yes").status, tree(project.root)) == (0, wanted)
 
 
