@@ -38,6 +38,13 @@ def is_public(name: str) -> bool:
     return not {"public", "publishable", "anon", "example"}.isdisjoint(name.lower().split("_"))
 
 
+def may_be_in(text: str) -> bool:
+    """Return False if no setting in the text can have a secret's name, or an address's password."""
+    plain = text.lower().replace("-", "_").replace(".", "_")
+    clues = (*_ENDINGS, *(f"_{word}" for word in _LAST_WORDS), "key_", "webhook", "basic ", "@")
+    return any(clue in plain for clue in clues)
+
+
 def mentions_secret(name: str) -> bool:
     """Return True for a name such as TOKEN_GITHUB or TOKEN_LIMIT, where the value has to decide."""
     plain = name.lower().replace("-", "_")

@@ -18,6 +18,7 @@ _SETTING = (
 )
 # Inside a value or a list: `?key=X`, `;Pwd=X`, `"--token", "X"`, `Bearer X`, and .netrc's password.
 _INNER = r"""(?:[?&;"'( ]([\w-]+)=|(--[\w-]+|Bearer|Basic|password)["',\s]+)([^\s"'&;,]+)"""
+_INNER_MARKS = ("?", "&", ";", '["', '"--', " --", "Bearer", "Basic", "password")
 _SHORTEST = 4
 
 
@@ -40,12 +41,16 @@ def in_text(text: str, file_name: str = "") -> Iterator[Secret]:
 
     Pass `file_name` for a secret file. There a random value counts under any name, or none.
     """
+    # This runs after every tool call, so an expression is compiled only where it can match.
+    if not file_name and not names.may_be_in(text):
+        return
     # Other kinds of file, such as Terraform's state, are full of random ids.
     is_private = ".env" in file_name or file_name.startswith("secrets.")
     for name, written in re.findall(_SETTING, text):
         for value in _readings(written):
             yield from in_setting(name, value, is_private=is_private)
-    for name, option, value in re.findall(_INNER, text):
+    has_inner = not file_name or any(mark in text for mark in _INNER_MARKS)
+    for name, option, value in re.findall(_INNER, text) if has_inner else ():
         yield from in_setting(name or option.lstrip("-").replace("Basic", "Authorization"), value)
     if not file_name:
         return

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import sys
@@ -57,9 +56,11 @@ def mcp_servers() -> str:
     """
     folder = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~")
     servers = []
-    with contextlib.suppress(OSError, ValueError):
+    try:
         for rest in text.read(os.path.join(folder, ".claude.json")).split('"mcpServers":')[1:]:
             servers.append(json.JSONDecoder().raw_decode(rest.lstrip())[0])
+    except (OSError, ValueError):
+        return ""
     return json.dumps(servers, ensure_ascii=False)
 
 
@@ -72,11 +73,12 @@ def sandbox_is_on(event: Event) -> bool:
 def setting(files: list[str], *keys: str) -> object:
     """Return the value under nested keys in the last of the files that sets it, or None."""
     for path in reversed(files):
-        # The client ignores a file that it cannot read.
-        with contextlib.suppress(BadInput):
+        try:
             value: object = config.read(path)
-            for key in keys:
-                value = value.get(key) if isinstance(value, dict) else None
-            if value is not None:
-                return value
+        except BadInput:
+            continue  # The client ignores a file that it cannot read.
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        if value is not None:
+            return value
     return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 
 from recipes._runtime import Decision, Event, Options, state
@@ -61,7 +60,9 @@ def _names_file(event: Event) -> str:
 
 def _mask_file(path: str, masker: Masker) -> None:
     """Mask the client's copy of a long output. The model gets its path, and may read it."""
-    with contextlib.suppress(OSError), open(path, "r+b") as file:
+    if not os.access(path, os.R_OK | os.W_OK):
+        return
+    with open(path, "r+b") as file:
         whole = os.fsdecode(file.read())
         if (masked := masker.text(whole)) != whole:
             file.seek(0)
