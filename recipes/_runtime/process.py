@@ -145,12 +145,6 @@ def end(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def git(cwd: str, *arguments: str, timeout: float = 10, stdin: bytes = b"") -> str | None:
-    from recipes._runtime.git import command
-
-    return command.output(cwd, *arguments, timeout=timeout, stdin=stdin)
-
-
 def detach(command: list[str], stdin: bytes) -> None:
     """Start a program that outlives the hook and delays nothing. `stdin` must fit in a pipe."""
     null = subprocess.DEVNULL
