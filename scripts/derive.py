@@ -8,9 +8,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from hookgen.bundle import source
 from hookgen.bundle.catalogue import Catalogue
 from hookgen.bundle.render import render
-from hookgen.bundle.source.template import Template, read_files, scratch_folder, write_files
+from hookgen.bundle.source.template import scratch_folder
 from hookgen.install import installation
 
 ROOT = Path(__file__).parents[1]
@@ -39,7 +40,7 @@ def manifests() -> dict[Path, str]:
 
 
 def files() -> dict[Path, str]:
-    template = Template(write_files(read_files(ROOT), scratch_folder()), "", "")
+    template = source.own()
     plugin = installation.at("plugin", scratch_folder(), "hookgen")
     about = {"name": "hookgen", "marketplace": "hookgen", "repository": "", "author": "hookgen"}
     rendered = render(plugin, template, {"plugin": about})

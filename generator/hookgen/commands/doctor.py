@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from hookgen.terminal import options
+
 
 def command(
     fix: Annotated[
@@ -28,6 +30,7 @@ def command(
         Path | None,
         typer.Option(metavar="PATH", help="The Claude Code to use. Default: claude on the PATH."),
     ] = None,
+    allow_edits: options.AllowEdits = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Find why a hook would not work, whoever wrote it. Unasked, runs none of a project's code."""
@@ -38,6 +41,8 @@ def command(
         flag = "--run-hooks" if run_hooks else "--live"
         ui.say(f"{flag} runs this project's code, as you.", "yellow", stderr=True)
     result = examination.examine(Path.cwd(), claude, fix=fix, live=live, run_hooks=run_hooks)
+    if allow_edits:
+        result.findings = [fault for fault in result.findings if fault.id != "file-edited"]
     if as_json:
         for copy in result.copies:
             list(result.prove(copy))
@@ -46,5 +51,5 @@ def command(
         report.show_hooks(result)
         for copy in result.copies:
             report.show_outcomes(copy, result.prove(copy), live=live)
-        report.show_findings(result)
+        report.show_findings(result.findings)
     raise typer.Exit(0 if result.ok else 1)

@@ -12,6 +12,7 @@ from hookgen.doctor.installed import (
     code,
     configuration,
     diagnoses,
+    generated,
     integrity,
     interpreter,
     proofs,
@@ -98,6 +99,8 @@ def examine(
         result.findings = [one for one in result.findings if one.id != thin[0].id]
         result.add(thin)
     for copy in result.copies:
+        if copy.installation:
+            result.add(generated.check(copy.installation))
         for module in (integrity, protection, interpreter, configuration, diagnoses):
             result.add(module.check(copy))
         # One damaged file explains why nothing is tried.

@@ -23,3 +23,4 @@ class Fault:
     place: Place
     problem: str
     fix: str
+    diff: str = ""

@@ -20,6 +20,7 @@ from recipes._runtime.text import counted
 
 FORMAT = 1
 MAX_SUMMARY = 100
+MAX_DIFF_LINES = 200
 _STYLES = {"error": "red", "warning": "yellow", "failed": "red", "ok": "green"}
 
 
@@ -35,7 +36,7 @@ def as_json(result: Examination) -> dict[str, object]:
         "fixed": result.fixed,
         "hooks": [_hook_json(hook, result) for hook in result.hooks],
         "recipes": [{**asdict(tried), "scope": copy.scope} for copy, tried in result.outcomes],
-        "findings": [_fault_json(fault) for fault in result.findings],
+        "findings": [fault_json(fault) for fault in result.findings],
     }
 
 
@@ -55,7 +56,7 @@ def _hook_json(hook: Hook, result: Examination) -> dict[str, object]:
     }
 
 
-def _fault_json(fault: Fault) -> dict[str, object]:
+def fault_json(fault: Fault) -> dict[str, object]:
     place = fault.place
     where = {"file": place.file and str(place.file), "line": place.line, "key": place.key}
     return {
@@ -64,6 +65,7 @@ def _fault_json(fault: Fault) -> dict[str, object]:
         **where,
         "problem": fault.problem,
         "fix": fault.fix,
+        "diff": fault.diff or None,
     }
 
 
@@ -94,10 +96,10 @@ def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> Non
             ui.say(line, _STYLES.get(outcome.status))
 
 
-def show_findings(result: Examination) -> None:
+def show_findings(findings: list[Fault]) -> None:
     # One slip, repeated in each handler of a file, is told once.
     alike: dict[object, list[Fault]] = {}
-    for fault in result.findings:
+    for fault in findings:
         alike.setdefault((fault.level, fault.place.file, fault.problem, fault.fix), []).append(
             fault
         )
@@ -107,7 +109,11 @@ def show_findings(result: Examination) -> None:
         if lines := [str(repeat.place.line) for repeat in repeats if repeat.place.line]:
             ui.say(f"  Also at line {', '.join(dict.fromkeys(lines))}.")
         ui.say(f"  {finding.fix}")
-    counts = Counter(finding.level for finding in result.findings)
+        difference = finding.diff.splitlines()
+        ui.diff("\n".join(difference[:MAX_DIFF_LINES]))
+        if more := difference[MAX_DIFF_LINES:]:
+            ui.say(f"{counted(len(more), 'more line')}: --json has them all.")
+    counts = Counter(finding.level for finding in findings)
     totals = [counted(counts[level], level) for level in LEVELS if counts[level]]
     healthy = [] if counts["error"] or counts["warning"] else ["No problems found"]
     ui.say(f"\n{', '.join(healthy + totals)}.", "bold")

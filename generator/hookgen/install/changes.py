@@ -18,7 +18,7 @@ class Outdated(HookgenError):
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     path: Path
     old: bytes | None
     new: bytes | None
@@ -44,8 +44,10 @@ class Changes:
         self._new: dict[Path, bytes | None] = {}
 
     @property
-    def items(self) -> list[Change]:
-        return [Change(p, self._old[p], new) for p, new in self._new.items() if new != self._old[p]]
+    def items(self) -> list[FileChange]:
+        return [
+            FileChange(p, self._old[p], new) for p, new in self._new.items() if new != self._old[p]
+        ]
 
     def read(self, path: Path) -> bytes | None:
         """What the file will hold after the changes so far."""
@@ -62,7 +64,7 @@ class Changes:
     @contextmanager
     def applied(self) -> Iterator[None]:
         """Make the changes, and undo them if that, or the block, fails or is interrupted."""
-        started: list[tuple[Change, list[Path], int | None]] = []
+        started: list[tuple[FileChange, list[Path], int | None]] = []
         try:
             for change in self.items:
                 present = documents.read_bytes(change.path)

@@ -52,8 +52,9 @@ def loads(installation: Installation, name: str) -> bool:
             return False
     except (SyntaxError, ValueError, RecursionError):
         return False
-    is_record = name == installation.record_file.name
-    return bool(content.strip()) and not is_record and not has_bad_line_ends(name, content)
+    if name == installation.record_file.name:
+        return bool(installation.record().files)
+    return bool(content.strip()) and not has_bad_line_ends(name, content)
 
 
 def _restored(installation: Installation, joined: Plan, unsettled: set[str]) -> Plan:

@@ -19,6 +19,9 @@ RecipeNames = Annotated[
     ),
 ]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing; take the defaults.")]
+AllowEdits = Annotated[
+    bool, typer.Option("--allow-edits", help="Accept edits to the generated files.")
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change; write nothing.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 WhichScope = Annotated[

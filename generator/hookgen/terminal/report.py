@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hookgen.bundle.catalogue import Answers, Catalogue
-from hookgen.install.changes import Change
+from hookgen.install.changes import FileChange
 from hookgen.install.plan import Plan
 from hookgen.paths import shown
 from hookgen.terminal import ui
@@ -33,7 +33,7 @@ def summary(plan: Plan, *, by_part: bool = True) -> None:
     comes_or_goes = any(
         c.path == plan.installation.record_file and c.verb != "change" for c in items
     )
-    rows: dict[str, list[Change]] = {}
+    rows: dict[str, list[FileChange]] = {}
     for change in items:
         name = shown(change.path)
         if folder in change.path.parents and (comes_or_goes or not by_part):
@@ -60,12 +60,12 @@ def notes(catalogue: Catalogue, names: Iterable[str], answers: Answers) -> None:
             ui.note(text)
 
 
-def _verb(changes: list[Change]) -> str:
+def _verb(changes: list[FileChange]) -> str:
     verbs = {change.verb for change in changes}
     return next(iter(verbs)) if len(verbs) == 1 else "change"
 
 
-def _named(name: str, changes: list[Change]) -> str:
+def _named(name: str, changes: list[FileChange]) -> str:
     """With the real place, where a link leads elsewhere."""
     path = changes[0].path
     name = shown(path) if len(changes) == 1 else f"{name} ({len(changes)} files)"

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -25,11 +26,17 @@ class Unreachable(HookgenError):
     pass
 
 
+@cache
+def own() -> Template:
+    """Return the template inside this hookgen, for a render that records no address."""
+    return Template(write_files(read_files(BUNDLE), scratch_folder()), "", "")
+
+
 def bundled(*, dry_run: bool = False) -> Template:
     """The template inside this hookgen, recorded under the best address that has the same files."""
     files = read_files(BUNDLE)
     if origin := _installed_from(files):
-        return Template(write_files(files, scratch_folder()), *origin)
+        return Template(own().folder, *origin)
     return _stored(files, None, dry_run)
 
 

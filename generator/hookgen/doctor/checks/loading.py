@@ -19,7 +19,7 @@ _BRING_HOOKS = ("hooks", "enabledPlugins")
 def check(setup: Setup) -> Iterator[Fault]:
     for source in setup.sources + setup.other_sources:
         yield from source.faults
-    yield from _disabled(setup)
+    yield from disabled(setup)
     yield from _managed_only(setup)
     yield from _subfolder(setup)
     yield from _packages(setup)
@@ -30,7 +30,7 @@ def check(setup: Setup) -> Iterator[Fault]:
         yield Fault("note", "plugin-missing", place, problem, f"Run: claude plugin install {id}")
 
 
-def _disabled(setup: Setup) -> Iterator[Fault]:
+def disabled(setup: Setup) -> Iterator[Fault]:
     if source := setup.switched_on("disableAllHooks"):
         place = source.document.place(["disableAllHooks"])
         fix = "Ask your administrator." if source.scope == "managed" else "Remove the key."

@@ -8,7 +8,7 @@ from hookgen import BUNDLE
 from hookgen.bundle import packed, source
 from hookgen.bundle.render import render
 from hookgen.bundle.source import trust
-from hookgen.bundle.source.template import Template, read_files, scratch_folder, write_files
+from hookgen.bundle.source.template import Template, scratch_folder, write_files
 from hookgen.doctor.findings import Fault, Place
 from hookgen.doctor.installed.copy import Copy
 from hookgen.errors import HookgenError
@@ -54,7 +54,7 @@ def runnable(copy: Copy) -> Path | None:
     if not copy.recipes or any(name.startswith(_ACTING) for name in copy.damage):
         return None
     try:
-        folder = _rendered(_recorded(copy) or _bundled(), tuple(copy.recipes))
+        folder = _rendered(_recorded(copy) or source.own(), tuple(copy.recipes))
     except HookgenError:
         return None
     return folder if packed.modules(folder) == packed.modules(copy.folder) else None
@@ -72,11 +72,6 @@ def looks_bundled(folder: Path) -> bool:
     """Whether a folder's modules are this hookgen's. Quick, and no ground for running them."""
     ours = packed.modules(BUNDLE)
     return all(source == ours.get(name) for name, source in packed.modules(folder).items())
-
-
-@cache
-def _bundled() -> Template:
-    return Template(write_files(read_files(BUNDLE), scratch_folder()), "", "")
 
 
 @cache

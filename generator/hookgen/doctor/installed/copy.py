@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hookgen import paths
+from hookgen import git, paths
 from hookgen.agents import launcher
 from hookgen.bundle import shapes
 from hookgen.bundle.catalogue import Answers
@@ -118,6 +118,11 @@ class Copy:
         """The configuration files in order, and whether each may be personal."""
         files = config.layer_files(self.project)
         return {Path(file): is_personal for file, is_personal in files.items()}
+
+    @property
+    def personal_files(self) -> list[Path]:
+        """The configuration files that are not committed."""
+        return [path for path, may_be in self.layers.items() if may_be and not git.tracks(path)]
 
     @cached_property
     def config(self) -> dict[str, Any]:

@@ -21,11 +21,11 @@ def check(copy: Copy) -> Iterator[Fault]:
     able = {file.parent.name for file in root.glob("recipes/*/diagnose.py")}
     on = [name for name in copy.recipes if name in able and name not in copy.disabled]
     with ThreadPoolExecutor(4) as pool:
-        for findings in pool.map(partial(_diagnosed, copy, root), on):
+        for findings in pool.map(partial(of_recipe, copy, root), on):
             yield from findings
 
 
-def _diagnosed(copy: Copy, root: Path, recipe: str) -> list[Fault]:
+def of_recipe(copy: Copy, root: Path, recipe: str) -> list[Fault]:
     project = copy.setup.project
     place = Place(project / ".claude" / "hookgen.json", key=recipe)
     distrusted = None if copy.by_request else caution.repository(project)

@@ -1,38 +1,25 @@
-"""Whether the generated files are whole, and the settings start them."""
+"""Whether the settings start an installation's hooks."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-from hookgen import git, paths
-from hookgen.agents import launcher, settings, wiring
-from hookgen.doctor import other_agents
+from hookgen import documents, git, paths
+from hookgen.agents import claude, enabling, launcher, settings, wiring
+from hookgen.doctor import other_agents, shape
 from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.doctor.installed.copy import Copy
+from hookgen.doctor.installed.generated import FIX
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.install import lifecycle, repair, thin
+from hookgen.install import thin
 from hookgen.install.scopes import HOOKS_FILE, Installation
-from hookgen.terminal import ui
-
-FIX = "Run: hookgen doctor --fix"
-MAX_LISTED = 5
-_PROBLEMS = {
-    "missing": "This generated file is missing.",
-    "conflict": "This generated file has merge conflict markers.",
-    "edited": "This generated file was changed, and no longer loads.",
-}
+from hookgen.install.thin import Thin
 
 
 def check(copy: Copy) -> Iterator[Fault]:
     if copy.installation is None:
         return
-    yield from _damage(copy, copy.installation)
-    try:
-        lifecycle.recorded_answers(copy.installation)
-    except HookgenError as error:
-        place = Place(copy.installation.answers_file)
-        fix = "Restore it from git: update and --fix need it."
-        yield Fault("error", "file-damaged", place, str(error), fix)
-    yield from _wiring(copy, copy.installation)
+    yield from _handlers(copy, copy.installation)
     project = copy.setup.project
     if copy.installation.is_shared and git.ignores(project, copy.folder / "defaults.json"):
         settings_too = git.ignores(project, copy.folder.parent / "settings.json")
@@ -58,65 +45,71 @@ def thin_installation(setup: Setup, copies: list[Copy]) -> Iterator[Fault]:
     found = thin.find(setup.cwd)
     if found is None or found.root != setup.project:
         return
-    try:
-        id, source = found.plugin_id, found.source
-    except HookgenError as error:
-        yield Fault("error", "file-damaged", Place(found.answers_file), str(error), FIX)
+    if faults := list(plugin_settings(found)):
+        yield from faults
         return
+    id = found.plugin_id
     plugins = {
         hook.source.plugin.id for copy in copies for hook in copy.hooks if hook.source.plugin
     }
     if id in plugins:
         return
     place, enabled = Place(found.settings_file), setup.merged_object("enabledPlugins").get(id)
-    if enabled is None:
-        problem = f"No settings in force enable {id}, the plugin that has this project's hooks."
-        yield Fault("error", "wiring-stale", place, problem, FIX)
-        return
     state = "is not installed" if enabled else "is switched off"
     problem = f"{id} {state}, so none of this project's hooks runs for you."
-    add = f"claude plugin marketplace add {ui.quoted(source)}"
-    fix = f"Run: {add} && claude plugin install {ui.quoted(id)}"
+    fix = f"Run: {enabling.install_command(found.stored()['marketplace'])}"
     fix = fix if enabled else "Remove its `false` from enabledPlugins."
     yield Fault("warning", "plugin-missing", place, problem, fix)
 
 
-def _damage(copy: Copy, installation: Installation) -> Iterator[Fault]:
-    broken = []
-    for name, fault in copy.damage.items():
-        place = Place(installation.path_of(name))
-        if fault == "edited" and repair.loads(installation, name):
-            fix = "Nothing, if you meant it. To undo it, run: hookgen update --force"
-            yield Fault("note", "file-edited", place, "This generated file was edited.", fix)
-        else:
-            broken.append(Fault("error", "file-damaged", place, _PROBLEMS[fault], FIX))
-    yield from broken[:MAX_LISTED]
-    if more := broken[MAX_LISTED:]:
-        problem = f"{len(more)} more generated files are missing or damaged."
-        yield Fault("error", "file-damaged", Place(installation.folder), problem, FIX)
+def plugin_settings(project: Thin) -> Iterator[Fault]:
+    """Check that the committed settings enable the project's plugin."""
+    if faults := list(_loading(project.settings_file)):
+        yield from faults
+        return
+    try:
+        wanted = project.wiring(project.stored(), {})[project.settings_file]
+    except HookgenError as error:
+        yield Fault("error", "file-damaged", Place(project.answers_file), str(error), FIX)
+        return
+    if wanted != documents.read_bytes(project.settings_file):
+        problem = f"The entries that enable {project.plugin_id} are missing or out of date."
+        yield Fault("error", "wiring-stale", Place(project.settings_file), problem, FIX)
 
 
-def _wiring(copy: Copy, installation: Installation) -> Iterator[Fault]:
+def _loading(path: Path) -> Iterator[Fault]:
+    """Yield what keeps Claude Code from running any hook in a settings file."""
+    source = shape.load(path, "project")[0]
+    yield from (fault for fault in source.faults if fault.id == "file-dropped")
+    if source.document.value.get("disableAllHooks") is True:
+        place, problem = (
+            source.document.place(["disableAllHooks"]),
+            "disableAllHooks turns hooks off.",
+        )
+        yield Fault("error", "hooks-disabled", place, problem, "Remove the key.")
+
+
+def _handlers(copy: Copy, installation: Installation) -> Iterator[Fault]:
     hooks_file = copy.generated(HOOKS_FILE)
     if not hooks_file:
         return
     try:
         site = installation.site(copy.answers)
-        wanted = next(wiring.targets(site)).wanted(hooks_file)
+        targets = [target for target in wiring.targets(site) if target.agent is claude.AGENT]
+        wanted = targets[0].wanted(hooks_file)
         yield from other_agents.check(site, hooks_file)
     except HookgenError as error:
         place = Place(installation.own_folder)
-        yield Fault("error", "recipe-problem", place, str(error), "Mend that file.")
+        yield Fault("error", "recipe-problem", place, str(error), "Fix that file.")
         return
-    file = installation.settings_file
-    source = next((one for one in copy.setup.sources if one.path == file), None)
-    if source is None or source.dropped:
-        return
+    for target in targets:
+        yield from _loading(target.path)
+    source = shape.load(targets[0].path, "project")[0]
     wired = settings.wired(source.document.value)
-    for event in sorted({*wanted, *wired}):
+    for event in sorted({*wanted, *wired}) if not source.dropped else ():
         if wanted.get(event) != wired.get(event):
-            state = "out of date" if event in wired else "missing"
+            state = "altered or out of date" if event in wired else "missing"
             served = ", ".join(copy.recipes_at(event))
-            problem = f"The wiring of {event} is {state}{f' (it runs {served})' * bool(served)}."
+            problem = f"The {event} hook is {state}." + (f" It runs {served}." if served else "")
             place = source.document.place(("hooks", event))
             yield Fault("error", "wiring-stale", place, problem, FIX)

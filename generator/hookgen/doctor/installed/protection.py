@@ -4,36 +4,42 @@ from collections.abc import Iterator
 
 from hookgen import git, paths
 from hookgen.doctor import document
-from hookgen.doctor.findings import Fault, Place
+from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.doctor.installed.copy import Copy
 from hookgen.terminal import ui
+from recipes.guard.policy.rules import RULES
 
 
 def check(copy: Copy) -> Iterator[Fault]:
-    yield from _guard_off(copy)
+    yield from guard_off(copy)
     yield from _trust(copy)
     yield from _ownership(copy)
 
 
-def _guard_off(copy: Copy) -> Iterator[Fault]:
+def guard_off(copy: Copy) -> Iterator[Fault]:
+    """Switching the guard off is a warning in a personal file, and an error for a whole team."""
     if "guard" not in copy.recipes:
         return
-    if "guard" in copy.disabled:
-        problem = "The guard is switched off, so no destructive command is stopped."
-        fix = 'Remove "guard" from "disable". To drop one rule only, name it in guard.off.'
-        yield Fault("warning", "guard-off", _disabling(copy), problem, fix)
-    elif "PreToolUse" not in copy.events_of("guard"):
+    problem = "The guard is switched off, so no destructive command is stopped."
+    shipped = copy.defaults.get("shipped", {})
+    files = {copy.folder / "defaults.json": shipped}
+    files |= {path: document.lenient(path) for path in copy.layers}
+    for path, layer in files.items():
+        level: Level = "warning" if path in copy.personal_files else "error"
+        section, listed = layer.get("guard"), layer.get("disable")
+        off = section.get("off") if isinstance(section, dict) else None
+        if isinstance(listed, list) and "guard" in listed:
+            place = document.read(path).place(("disable", listed.index("guard")))
+            fix = 'Remove "guard" from "disable". To drop one rule only, name it in guard.off.'
+            if level == "error" or "guard" in copy.disabled:
+                yield Fault(level, "guard-off", place, problem, fix)
+        elif level == "error" and isinstance(off, list) and all(rule in off for rule in RULES):
+            place = document.read(path).place(("guard", "off"))
+            yield Fault(level, "guard-off", place, problem, "Take rules out of guard.off.")
+    if "PreToolUse" not in copy.events_of("guard"):
         problem = "The guard is installed, but this file does not run it before tool calls."
         place = Place(copy.folder / "defaults.json", key="dispatch.PreToolUse")
         yield Fault("error", "guard-off", place, problem, "Run: hookgen update --force")
-
-
-def _disabling(copy: Copy) -> Place:
-    for path in reversed(copy.layers):
-        listed = document.lenient(path).get("disable")
-        if isinstance(listed, list) and "guard" in listed:
-            return document.read(path).place(("disable", listed.index("guard")))
-    return Place(copy.folder / "defaults.json", key="shipped.disable")
 
 
 def _trust(copy: Copy) -> Iterator[Fault]:
