@@ -19,8 +19,9 @@ _message_after_copy: |
   To try them without hookgen, run: claude --plugin-dir {{= prefix or '.' }}
 _message_after_update: |
   If hooks/hooks.json changed, Claude Code's settings must change too. Run: hookgen update
+  Before you commit, that also names any edited file that copier has deleted.
 
-hookgen_version: {type: str, when: false, default: "0.2.0"}
+hookgen_version: {type: str, when: false, default: "0.3.0"}
 catalogue:
   type: yaml
   when: false

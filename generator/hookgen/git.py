@@ -87,6 +87,15 @@ def changed_files(tree: Path) -> list[str]:
     return sorted({entry[3:] for entry in status.split("\0") if entry})
 
 
+def committed(path: Path) -> bytes | None:
+    """Return a text file's content at HEAD, or None."""
+    tree = top(path.parent)
+    if tree is None:
+        return None
+    text = ask(tree, "cat-file", "blob", f"HEAD:{path.relative_to(tree).as_posix()}")
+    return None if text is None else os.fsencode(f"{text}\n")
+
+
 def before_conflict(path: Path) -> str:
     """Return the common ancestor's text of a file that is in conflict, or an empty string."""
     tree = top(path.parent)

@@ -1,5 +1,6 @@
 """hookgen update: brings the newest recipes, and updates the hook settings."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -67,6 +68,9 @@ def command(
 
 def _update(target: Installation, request: Request) -> None:
     previous = lifecycle.recorded_answers(target)
+    for path in lifecycle.edits_deleted_by_copier(target):
+        command = f"git show {ui.quoted(f'HEAD:./{os.path.relpath(path)}')}"
+        ui.note(f"Copier deleted {shown(path)}, which had your edits. To see it, run: {command}")
     template = _newest(target, previous, request)
     answers, not_offered = _with_new_recipes(target, template, previous, request.prompts)
     name, version = shown(target.folder), target.record().version or "unknown"

@@ -214,6 +214,21 @@ def _plan_obsolete(result: Plan, generated: dict[str, bytes]) -> None:
         )
 
 
+def edits_deleted_by_copier(installation: Installation) -> list[Path]:
+    """Return the edited files that HEAD has and `copier update` has removed without a word."""
+    try:
+        before = Record.of(json.loads(git.committed(installation.record_file) or "{}"))
+    except (ValueError, AttributeError):
+        return []
+    found = []
+    for name in sorted(before.files.keys() - installation.record().files.keys()):
+        path = installation.path_of(name)
+        content = None if path.exists() else git.committed(path)
+        if content and content.strip() and digest(content) != before.files[name]:
+            found.append(path)
+    return found
+
+
 def _clash_message(installation: Installation, clashes: list[Path]) -> str:
     lines = ["These files are not as hookgen wrote them, and would be overwritten:"]
     lines += [f"  {paths.shown(path)}" for path in clashes]
