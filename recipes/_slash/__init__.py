@@ -18,7 +18,9 @@ _USAGE = """\
 /hookgen rules     have Claude turn CLAUDE.md into house rules"""
 
 
-def run(event: Event, options: Options) -> Decision:
+def run(event: Event, options: Options) -> Decision | None:
+    if not event.slash_command:
+        return None
     name, _, rest = event.slash_arguments.strip().partition(" ")
     if name == "rules":
         return Decision(

@@ -59,7 +59,7 @@ def test_from_a_wheel_with_the_checkout_gone(project, checkout):
     assert "deny" in project.run(hookgen, "explain", "rm -rf ~").stdout
     output = project.run(hookgen, "init", "--yes", "--recipes", "guard,reinject").stdout
     assert "hookgen update" in output
-    assert project.tool("Write", file_path=".env", content="").decision == "deny"
+    assert project.tool("Read", file_path=".env").decision == "deny"
     assert source_of(project.commit()) == "~/.local/share/hookgen/template"
 
     project.run(install(project, new), "list")

@@ -12,7 +12,7 @@ from tests.support.project import HOOK_PYTHON
 from tests.support.template import ROOT
 
 EVERY_RECIPE = list(Catalogue.load(ROOT).recipes)
-SECRET_WRITE = {"tool_name": "Write", "tool_input": {"file_path": ".env", "content": "A=1"}}
+SECRET_WRITE = {"tool_name": "Write", "tool_input": {"file_path": "id_rsa", "content": "A=1"}}
 ORDINARY = {"tool_name": "Bash", "tool_input": {"command": "ls 目录"}}
 
 
@@ -149,10 +149,10 @@ def test_a_missing_folder_locks_nobody_out(installed, name):
 
 
 def test_a_broken_configuration_leaves_the_guard_on(installed):
-    installed.write({".claude/hookgen.json": '{"disable": ["guard"],}'})
+    installed.write({".claude/hookgen.json": '{"disable": ["guard"]'})
     answer = installed.fire("PreToolUse", **SECRET_WRITE)
     assert (answer.decision, "hookgen.json, line 1" in answer.message) == ("deny", True)
-    assert installed.fire("PreToolUse", **ORDINARY).silent
+    assert installed.fire("PreToolUse", **ORDINARY).decision == "ask"
 
 
 def test_fifty_hooks_at_once(installed):

@@ -66,7 +66,8 @@ def branch_at(path: str, call: Process | None = None) -> str:
 def in_project(path: str, places: Places) -> str:
     """Return a path as patterns see it. One in another worktree counts as this worktree's."""
     tree = worktree.top(places.project)
-    return places.relative((tree and worktree.same_in(tree, path)) or path)
+    is_elsewhere = tree and worktree.top(path) not in ("", tree)
+    return places.relative((is_elsewhere and worktree.same_in(tree, path)) or path)
 
 
 def _commands(rule: HouseRule, places: Places, search: Search) -> list[Match]:

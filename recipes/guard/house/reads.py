@@ -40,7 +40,9 @@ def of_call(places: Places) -> list[str]:
 def _named_files(call: Process) -> list[str]:
     """A program that the guard does not know is taken to read each file that it is given."""
     named = [Effect("read", call.resolve(word.rpartition("=")[2])) for word in call.args]
-    return [path for effect in named for path in targets(effect) if os.path.isfile(path)]
+    # A wildcard near the root, as in the comment `/* a */`, would list the whole disk.
+    plain = [effect for effect in named if not effect.path.startswith(os.sep + "*")]
+    return [path for effect in plain for path in targets(effect) if os.path.isfile(path)]
 
 
 def _files_under(folder: str, effect: Effect, places: Places) -> list[str]:

@@ -91,6 +91,10 @@ def _real(path: str, follow_last: bool) -> str:
     if len(path) > _LONGEST_PATH or path.startswith(UNKNOWN):
         return os.path.normpath(path)[-_LONGEST_PATH:]
     folder, name = os.path.split(path)
-    if follow_last or name in ("", ".", ".."):
-        return _paths.as_stored(os.path.realpath(path))
-    return _paths.as_stored(os.path.join(os.path.realpath(folder), name))
+    try:
+        if follow_last or name in ("", ".", ".."):
+            return _paths.as_stored(os.path.realpath(path))
+        return _paths.as_stored(os.path.join(os.path.realpath(folder), name))
+    except PermissionError:
+        # A link that may not be read, as under /proc, makes realpath raise.
+        return os.path.normpath(path)

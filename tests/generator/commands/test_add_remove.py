@@ -11,7 +11,7 @@ def test_add_works_straight_after_init_and_updates_nothing_else(project, whole_u
     whole_upstream.init()
     whole_upstream.improve()
     project.write({"web/a.txt": ""}).hookgen("add", "guard", "-d", "guard_level=strict", cwd="web")
-    assert project.tool("Write", file_path=".env", content="").decision == "deny"
+    assert project.tool("Read", file_path=".env").decision == "deny"
     assert "onFailure" in project.read(".claude/settings.json")
     assert not runs_version_two(project)
 

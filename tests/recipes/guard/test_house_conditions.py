@@ -195,3 +195,12 @@ def test_draft_rules_are_tried_before_they_are_adopted(project):
     assert explain().returncode == 1
     project.write({"draft.json": {"guard": {"rules": [{**rule, "on": "fridays"}]}}})
     assert "on is not an option" in explain().stderr
+
+
+def test_a_link_that_may_not_be_read_does_not_crash_the_guard(shop, monkeypatch):
+    def refuse(path):
+        raise PermissionError(path)
+
+    (shop.root / "link").symlink_to("src")
+    monkeypatch.setattr("os.readlink", refuse)
+    assert is_stopped(shop, "cat link/a exports/a.csv", EXPORTS)

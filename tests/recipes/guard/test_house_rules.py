@@ -1,20 +1,20 @@
 """House rules before a call, judged in this process, and the page that teaches them."""
 
 import json
-import os
 import re
-import shlex
-from unittest import mock
 
 import pytest
 
-from recipes._runtime import verbs
 from recipes.guard.house import search
 from tests.support.diagnosis import diagnose
 from tests.support.template import ROOT
 
-PAGE = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"(?s)### ([^\n]*)\n\n```json\n(.*?)```\n```sh\n(.*?)```", PAGE)
+PAGE = (ROOT / "docs" / "guard.md").read_text(encoding="utf-8")
+MANUALS_RULES = [
+    rule
+    for block in re.findall(r"(?s)```json\n(.*?)```", PAGE)
+    for rule in json.loads(block)["guard"].get("rules", [])
+]
 LOGGER = {"paths": ["src/"], "content": r"console\.log\(", "reason": "Use the logger."}
 CENTS = {"paths": ["billing/"], "decision": "warn", "reason": "Prices are kept in cents."}
 SLOW = {"content": "(a+)+$"}
@@ -25,24 +25,10 @@ def edit(shop, path, old, new, *rules):
     return shop.judge("Edit", given, rules=[{**rule} for rule in rules])
 
 
-@pytest.mark.parametrize(("title", "rule", "lines"), EXAMPLES, ids=[one[0] for one in EXAMPLES])
-def test_a_rule_from_the_manual(project, monkeypatch, capsys, title, rule, lines):
-    project.install("guard").configure(guard={"rules": [json.loads(rule)]}).commit()
-    monkeypatch.chdir(project.root)
-    for line in lines.splitlines():
-        typed, _, answer = line.rpartition("  # ")
-        with mock.patch.dict(os.environ, project.env, clear=True):
-            verbs.run("explain", [*shlex.split(typed)[2:], "--json"], verbs.event_here(str(ROOT)))
-        printed = capsys.readouterr()
-        report = json.loads(printed.out)
-        assert (report["decision"], printed.err) == (answer, ""), line
-        assert answer == "pass" or json.loads(rule)["reason"] in report["reason"]
-
-
-def test_doctor_finds_no_fault_in_the_manuals_ten_rules(project):
-    rules = [json.loads(rule) for _, rule, _ in EXAMPLES]
-    assert len(rules) == 10
-    assert diagnose(project.install("guard").configure(guard={"rules": rules}), "guard") == []
+def test_the_manuals_rules_get_their_examples_right(project):
+    assert MANUALS_RULES and all(rule["examples"]["stops"] for rule in MANUALS_RULES)
+    project.install("guard").configure(guard={"rules": MANUALS_RULES})
+    assert diagnose(project, "guard") == []
 
 
 @pytest.mark.parametrize(

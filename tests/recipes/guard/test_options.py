@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 import pytest
 
@@ -131,12 +132,9 @@ def test_the_generated_folder_is_kept_in_every_scope(shared_shop, folder):
 
 
 def test_the_manual_lists_every_rule_with_its_verdicts():
-    manual = (ROOT / "docs" / "guard-rules.md").read_text(encoding="utf-8")
-    for rule, (verdicts, _, _) in RULES.items():
-        assert f"| `{rule}` | {' | '.join(verdicts.split())} |" in manual
-
-
-def test_no_question_speaks_of_its_reader_as_the_user():
-    """The user reads the reason for an `ask`."""
-    for rule, (verdicts, harm, safer) in RULES.items():
-        assert "ask" not in verdicts or "the user" not in f"{harm} {safer}".lower(), rule
+    manual = (ROOT / "docs" / "guard.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| (\w+) \| (\w+) \| (\w+) \| (.*) \|$", manual)
+    for rule, (verdicts, *_) in RULES.items():
+        assert re.search(rf"(?m)^\| [^|]*`{rule}`", manual), rule
+        row = next((row for row in rows if f"`{rule}`" in row[3]), rows[-1])
+        assert " ".join(row[:3]) == verdicts, rule

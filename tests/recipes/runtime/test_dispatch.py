@@ -128,7 +128,7 @@ def test_no_recipe_costs_the_guard_its_answer(project, body):
     # So that the recipes before the guard have half a second.
     defaults["dispatch"]["PreToolUse"][0]["timeout"] = 10.5
     project.write({".claude/hookgen/defaults.json": defaults})
-    answer = project.tool("Bash", command="echo x > .env")
+    answer = project.tool("Bash", command="cat .env")
     assert (answer.status, answer.decision) == (0, "deny")
     assert answer.message.startswith("hookgen: a ")
 
@@ -141,7 +141,7 @@ def test_no_recipe_costs_the_guard_its_answer(project, body):
     ],
 )
 def test_what_an_own_recipe_changes_in_its_process_does_not_reach_the_guard(project, body):
-    answer = own(project.install("guard"), "PreToolUse", a=body).tool("Bash", command="echo > .env")
+    answer = own(project.install("guard"), "PreToolUse", a=body).tool("Bash", command="cat .env")
     assert (answer.status, answer.decision) == (0, "deny")
 
 
