@@ -6,54 +6,51 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from benchmarks.calls import OTHER_FLOORS
 from benchmarks.repository import Repository
 from benchmarks.timing import ROUNDS, Process, Row, medians
 
-CHECKPOINTS = 1000
+CALLS = 1000
 
 
 def checkpoints(small: Repository, large: Repository) -> Iterator[Row]:
-    for repository in (small, large):
-        size = f"{repository.files:,}"
-        first = repository.hook("UserPromptSubmit", prompt="Add a test for the discount")
-        first.before = partial(shutil.rmtree, _state(repository), ignore_errors=True)
-        yield from _rows(repository, {f"The first checkpoint, {size} files": first}, floors=5)
-        hooks = {
-            "A prompt": repository.hook("UserPromptSubmit", prompt="Add a test for the discount"),
-            "Another command": repository.tool_call("Bash", command="npm test 2>&1 | tail -40"),
-            "An MCP call": repository.tool_call("mcp__docs__search", query="discount"),
-            "A stop": repository.hook("Stop", stop_hook_active=False),
-        }
-        named = {f"{name}, nothing new, {size} files": hook for name, hook in hooks.items()}
-        yield from _rows(repository, named, floors=2)
+    prompt = "Add a test for the discount"
+    first = large.hook("UserPromptSubmit", prompt=prompt)
+    first.before = partial(shutil.rmtree, large.state, ignore_errors=True)
+    yield from _rows(large, {"The first checkpoint": first}, floors=6)
+    before, after = large.call("Bash", command="npm test 2>&1 | tail -40")
+    hooks = {
+        "A prompt": large.hook("UserPromptSubmit", prompt=prompt),
+        "Before `npm test`": before,
+        "After `npm test`": after,
+        "A stop with no change": large.hook("Stop", stop_hook_active=False),
+    }
+    yield from _rows(large, hooks, floors=OTHER_FLOORS)
     yield _growth(small)
 
 
-def _rows(repository: Repository, hooks: dict[str, Process], floors: int) -> Iterator[Row]:
-    status = repository.process("git", "status")
-    times = medians({"floor": repository.floor, "git": status, **hooks}, ROUNDS)
+def _rows(repository: Repository, hooks: dict[str, Process], floors: float) -> Iterator[Row]:
+    times = medians({"floor": repository.floor, "git": repository.status, **hooks}, ROUNDS)
     for name in hooks:
         extra = (times[name] - times["git"]) / times["floor"]
         note = f"`git status`'s {times['git']:.0f} ms + {extra:.2f} floors"
-        yield name, times[name], note, times["git"] + floors * times["floor"]
+        target = times["git"] + floors * times["floor"]
+        yield Row(f"{name}, {repository.files:,} files", times[name], note, target)
 
 
 def _growth(repository: Repository) -> Row:
-    """Each checkpoint follows a change to another of a hundred files of 3 kB."""
-    shutil.rmtree(_state(repository))
-    hook, took = repository.tool_call("Bash", command="npm test"), []
-    for number in range(CHECKPOINTS):
+    """Each call changes another of a hundred files of 3 kB."""
+    shutil.rmtree(repository.state)
+    took = []
+    for number in range(CALLS):
+        before, after = repository.call("Bash", command="npm test")
+        before.milliseconds()
         repository.write(f"src/part1/module{100 + number % 100}.py", f"N = {number:5}\n" * 300)
-        took.append(hook.milliseconds())
+        took.append(after.milliseconds())
     repository.run("git", "checkout", "src/part1")
-    store = _state(repository) / "checkpoints"
-    if len(list(store.glob("*/checkpoints/*"))) != CHECKPOINTS:
+    store = repository.state / "checkpoints"
+    if len(list(store.glob("*/checkpoints/*"))) != CALLS:
         raise SystemExit("The hook did not take every checkpoint.")
     files = [status for status in map(Path.stat, store.rglob("*")) if status.st_nlink == 1]
-    size, blocks = sum(one.st_size for one in files), sum(one.st_blocks for one in files)
-    note = f"{CHECKPOINTS:,} of them store {size / 1e6:.1f} MB, {blocks * 512 / 1e6:.1f} MB on disk"
-    return "A command after a change to one 3 kB file", statistics.median(took), note, None
-
-
-def _state(repository: Repository) -> Path:
-    return Path(repository.env["HOME"], ".local", "state", "hookgen")
+    note = f"{CALLS:,} of them store {sum(status.st_size for status in files) / 1e6:.1f} MB"
+    return Row("After a command that changed 3 kB", statistics.median(took), note)

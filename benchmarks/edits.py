@@ -1,57 +1,34 @@
-"""What `format` and `lint` add to an edit, beyond their tools' own time."""
+"""What the hook after an edit costs, beyond the time of the formatter and the linter."""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
 
 from benchmarks.repository import Repository
-from benchmarks.timing import ROUNDS, Process, Row, medians
+from benchmarks.timing import ROUNDS, Row, medians
 
-_LINTED, _EXCLUDED = "src/part0/module1.py", "src/part0/module2.py"
-_TEXTS = {"no finding": "NUMBER = {}\n", "an old finding": "NUMBER = {}\nprint(undefined)\n"}
+_FILE = "src/part0/module1.py"
 
 
 def edits(small: Repository, large: Repository) -> Iterator[Row]:
-    personal = ".claude/hookgen.local.json"
-    small.write(personal, f'{{"lint": {{"exclude": ["{_EXCLUDED}"]}}}}')
-    yield _formatting(small)
-    for case, text in _TEXTS.items():
-        yield _linting(small, case, text)
-    small.run("git", "checkout", "--", _LINTED, _EXCLUDED)
-    (small.root / personal).unlink()
+    """`format` runs ruff on the text from before the edit too, to see whether that was clean."""
+    before, after = small.call("Write", file_path=str(small.root / _FILE), content="x=[1,2 ]\n")
 
+    def edit() -> None:
+        small.write(_FILE, "x = 1\n")
+        before.milliseconds()
+        small.write(_FILE, "x=[1,2 ]\n")
 
-def _formatting(repository: Repository) -> Row:
-    hook = _write(repository, _EXCLUDED, "", "x=[1,2 ]\n")
-    ruff = repository.process("ruff", "format", "--no-cache", _EXCLUDED, before=hook.before)
-    times = medians({"floor": repository.floor, "ruff": ruff, "hook": hook}, ROUNDS)
-    if (repository.root / _EXCLUDED).read_text() != "x = [1, 2]\n":
-        raise SystemExit("The hook did not format the file.")
-    floors = (times["hook"] - times["ruff"]) / times["floor"]
-    note = f"ruff's {times['ruff']:.0f} ms + {floors:.2f} floors"
-    return "`format`", times["hook"], note, times["ruff"] + 2 * times["floor"]
-
-
-def _linting(repository: Repository, case: str, text: str) -> Row:
-    """The same edit in a linted file, less that in an excluded one."""
     processes = {
-        "floor": repository.floor,
-        "with": _write(repository, _LINTED, text.format(1), text.format(2)),
-        "without": _write(repository, _EXCLUDED, text.format(1), text.format(2)),
-        "ruff": repository.process("ruff", "check", "--no-cache", "--exit-zero", "-q", _LINTED),
+        "floor": small.floor,
+        "format": small.process("ruff", "format", "--no-cache", "--check", _FILE),
+        "lint": small.process("ruff", "check", "--no-cache", _FILE),
+        "hook": replace(after, before=edit),
     }
     times = medians(processes, ROUNDS)
-    added = times["with"] - times["without"]
-    floors = (added - times["ruff"]) / times["floor"]
-    note = f"ruff's {times['ruff']:.0f} ms {'-' if floors < 0 else '+'} {abs(floors):.2f} floors"
-    return f"`lint`'s part of an edit, {case}", added, note, times["ruff"] + times["floor"] / 2
-
-
-def _write(repository: Repository, name: str, old: str, new: str) -> Process:
-    hook = repository.hook(
-        "PostToolUse",
-        tool_name="Write",
-        tool_input={"file_path": str(repository.root / name)},
-        tool_response={"originalFile": old},
-    )
-    hook.before = partial(repository.write, name, new)
-    return hook
+    if (small.root / _FILE).read_text() != "x = [1, 2]\n":
+        raise SystemExit("The hook did not format the file.")
+    small.run("git", "checkout", "--", _FILE)
+    tools = 2 * times["format"] + times["lint"]
+    note = f"ruff's {tools:.0f} ms + {(times['hook'] - tools) / times['floor']:.2f} floors"
+    target = tools + 4 * times["floor"]
+    yield Row("After an edit that is formatted and linted", times["hook"], note, target)

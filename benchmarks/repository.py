@@ -34,6 +34,7 @@ class Repository:
         for number in range(files):
             self.write(f"src/part{number // 100}/module{number}.py", f"NUMBER = {number}\n")
         self.write("pyproject.toml", '[project]\nname = "shop"\n\n[tool.ruff.format]\n')
+        self.write(".gitignore", ".env\n")
         self.run("git", "init")
         self.commit()
 
@@ -52,6 +53,7 @@ class Repository:
     def install(self) -> None:
         self.run(BIN / "hookgen", "init", "--yes")
         self.commit()
+        self.write(".env", "API_KEY=0bb7c1e5f3a94d26b8e1\n")
         self.write("src/part0/module0.py", "UNCOMMITTED = True\n")
         # As in a clone that is in use: the objects are packed, and the index is fresh.
         self.run("git", "gc")
@@ -72,8 +74,22 @@ class Repository:
         argv = ["/bin/sh", "-c", handler["command"]]
         return self.process(*argv, stdin=lambda: self.payload(event, **fields), expect=expect)
 
-    def tool_call(self, tool: str, expect: str = "", **tool_input: object) -> Process:
-        return self.hook("PreToolUse", expect, tool_name=tool, tool_input=tool_input)
+    def call(
+        self, tool: str, expect: str = "", output: str = "done\n", **tool_input: object
+    ) -> tuple[Process, Process]:
+        """The hooks before and after one tool call. `expect` is for the first of them."""
+        fields = {"tool_name": tool, "tool_input": tool_input, "tool_use_id": str(uuid.uuid4())}
+        response = {"stdout": output, "stderr": ""}
+        after = self.hook("PostToolUse", "", **fields, tool_response=response)
+        return self.hook("PreToolUse", expect, **fields), after
+
+    @property
+    def state(self) -> Path:
+        return Path(self.env["HOME"], ".local", "state", "hookgen")
+
+    @property
+    def status(self) -> Process:
+        return self.process("git", "status")
 
     @property
     def floor(self) -> Process:

@@ -3,13 +3,21 @@
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 ROUNDS = 60
-# The work, its milliseconds, what that means, and the target.
-Row = tuple[str, float, str, float | None]
+
+
+@dataclass
+class Row:
+    """`took` and `target` are milliseconds. `note` says what the time means."""
+
+    work: str
+    took: float
+    note: str = ""
+    target: float | None = None
 
 
 @dataclass
@@ -39,16 +47,22 @@ class Process:
             raise SystemExit(f"{self.argv[-1]} printed {output[:300]!r}, not {self.expect!r}")
         return elapsed * 1000
 
-    def megabytes(self) -> float:
-        """Peak resident memory, from GNU time."""
-        argv = ["/usr/bin/time", "--format=%M", *self.argv]
-        done = subprocess.run(
-            argv, input=self.stdin(), cwd=self.cwd, env=self.env, capture_output=True, check=True
-        )
-        return int(done.stderr.split()[-1]) / 1024
-
 
 def medians(processes: dict[str, Process], rounds: int) -> dict[str, float]:
     """The first round only warms the caches."""
     samples = [{name: p.milliseconds() for name, p in processes.items()} for _ in range(rounds + 1)]
     return {name: statistics.median(row[name] for row in samples[1:]) for name in processes}
+
+
+def report(rows: Iterable[Row]) -> int:
+    """Print the rows as a Markdown table. Returns the exit status: 1 if a target is missed."""
+    status = 0
+    print("| Work | Median | That is | Target |\n|---|---:|---|---|")
+    for row in rows:
+        verdict = ""
+        if row.target is not None:
+            verdict = f"{row.target:.0f} ms, {'met' if row.took <= row.target else 'missed'}"
+            if row.took > row.target:
+                status = 1
+        print(f"| {row.work} | {row.took:.1f} ms | {row.note} | {verdict} |", flush=True)
+    return status

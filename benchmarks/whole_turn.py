@@ -21,7 +21,7 @@ def typical_turn(small: Repository, large: Repository) -> Iterator[Row]:
     ]
     took, floor = (statistics.median(column) for column in zip(*rounds[1:], strict=True))
     note = f"{len(hooks)} hooks, {took / floor / len(hooks):.2f} floors each"
-    yield "A typical turn", took, note, None
+    yield Row("A typical turn", took, note)
 
 
 def _hooks(repository: Repository) -> list[Process]:
@@ -33,12 +33,14 @@ def _hooks(repository: Repository) -> list[Process]:
         repository.write(name, f"NUMBER  =  {next(numbers)}\n")
 
     hooks = [repository.hook("UserPromptSubmit", prompt="go")]
-    hooks += [repository.tool_call("Read", file_path=name) for name in files]
-    hooks += [repository.tool_call("Bash", command=line) for line in _READING]
+    for name in files:
+        hooks += repository.call("Read", file_path=name)
+    for line in _READING:
+        hooks += repository.call("Bash", command=line)
     for name in files[:4]:
-        change = {"file_path": name, "old_string": "NUMBER", "new_string": "NUMBER"}
-        after = repository.hook("PostToolUse", tool_name="Edit", tool_input=change)
+        before, after = repository.call("Edit", file_path=name, old_string="N", new_string="N")
         after.before = partial(edit, name)
-        hooks += [repository.tool_call("Edit", "", **change), after]
-    hooks += [repository.tool_call("Bash", command=line) for line in _RUNNING]
+        hooks += [before, after]
+    for line in _RUNNING:
+        hooks += repository.call("Bash", command=line)
     return [*hooks, repository.hook("Stop", stop_hook_active=False)]
