@@ -20,6 +20,6 @@ def is_ordinary(path: str) -> bool:
         return False
     content = text.read(path)
     # Text with a NUL is in another encoding, or encrypted, so nothing would be found in it.
-    if "\0" in content or any(_credentials.find(content, {})):
+    if "\0" in content or any(_credentials.Finder({}).find(content)):
         return False
     return not any(values.in_text(content, os.path.basename(path))) and known.is_committed(path)

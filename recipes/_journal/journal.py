@@ -80,6 +80,11 @@ class Journal:
 
     def changes_since(self, moment: float) -> list[Change]:
         """Return the net changes of the calls that ended after a time, ignored files included."""
+        self.tracker.catch_up()
+        # Most stops follow a question, and so need not load the code that reads the calls.
+        calls = self.tracker.recorder().store.calls_of(self._event.session, since=moment)
+        if not calls and not self._event.subagent:
+            return []
         return self._read_ledger().changes_since(moment)
 
     def call_changes(self) -> list[Change]:

@@ -29,7 +29,7 @@ class Ledger:
 
     def changes_since(self, moment: float) -> list[Change]:
         if moment not in self._since:
-            calls = [call for call in self._own if call.ended >= moment or call.turn >= moment]
+            calls = [call for call in self._own if call.ended >= moment]
             if self._event.name == "SubagentStop":
                 calls = [call for call in self._own if call.subagent == self._event.subagent]
             self._since[moment] = self.changes_of(calls)

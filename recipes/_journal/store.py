@@ -221,8 +221,8 @@ class Store:
         own = self.calls_of(session)
         return self.calls(min(call.began for call in own)) if own else []
 
-    def calls_of(self, session: str) -> list[Call]:
-        return self._calls_in(state.key(session))
+    def calls_of(self, session: str, since: float = 0) -> list[Call]:
+        return [call for call in self._calls_in(state.key(session)) if call.ended >= since]
 
     def _calls_in(self, name: str) -> list[Call]:
         """A call that was recorded again, because its end came late, counts as last recorded."""

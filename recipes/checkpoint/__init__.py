@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._journal import Journal
-from recipes._runtime import Decision, Event, Options
+from recipes._runtime import Decision, Event, Options, state
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -11,10 +11,11 @@ def run(event: Event, options: Options) -> Decision | None:
     decision = Decision()
     is_boundary = event.name in ("UserPromptSubmit", "Stop")
     suspects = [call for call in journal.ended if call.may_have_lost_work]
-    if options["report_vanished"] and (suspects or is_boundary):
+    untold = state.path(event.session, "losses")
+    if options["report_vanished"] and (suspects or (is_boundary and state.read(untold))):
         from recipes.checkpoint import notice
 
-        decision = notice.tell(event, journal, suspects)
+        decision = notice.tell(event, journal, suspects, untold)
     if is_boundary:
         from recipes.checkpoint import boundary
 

@@ -37,9 +37,8 @@ class Loss:
         return not (self.copied or self.uncopied or self.in_git or self.repository_is_gone)
 
 
-def tell(event: Event, journal: Journal, calls: list[Call]) -> Decision:
-    """Look into the calls that just ended, and pass on each loss that someone has not heard of."""
-    file = state.path(event.session, "losses")
+def tell(event: Event, journal: Journal, calls: list[Call], file: str) -> Decision:
+    """Look into the calls that just ended. `file` keeps the losses that someone has yet to hear."""
     losses = []
     for fields in state.read(file) or ():
         losses.append(Loss("", 0))

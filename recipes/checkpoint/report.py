@@ -105,6 +105,6 @@ def quoted(text: str) -> str:
 def _shown_lines(data: bytes) -> list[str]:
     """A credential in a format that hookgen knows is hidden in any file."""
     text = data.decode("utf-8", "replace")
-    for found in sorted(_credentials.find(text, {}), key=lambda found: -found.start):
+    for found in sorted(_credentials.Finder({}).find(text), key=lambda found: -found.start):
         text = text[: found.start] + "[redacted]" + text[found.end :]
     return text.splitlines()

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from recipes._paths import is_secret
 from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
-from recipes._runtime.git import at_stake, status
+from recipes._runtime.git import at_stake, history, status
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
 from recipes.guard.policy import ignored, work
@@ -115,7 +115,7 @@ def _stash(risk: Effect, places: Places) -> bool:
     """The named stash, if it was made on a branch that another worktree has checked out."""
     top = worktree.top(os.path.realpath(risk.path))
     others = {worktree.main_tree(top), *ignored.worktrees(top)} - {top} if top else set()
-    branches = {worktree.branch(tree) for tree in others} - {""}
+    branches = {history.branch(tree) for tree in others} - {""}
     if not branches or at_stake.stash_branch(top, risk.names[0]) not in branches:
         return False
     if risk.stake == "stash":
