@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import calls
 from tests.support.tools import TOOLS
 from tests.windows.wine import program, windows
 
@@ -41,9 +42,12 @@ def test_lint_tells_only_the_new_finding(project):
 
 
 def gated(project, command):
-    project.install("gate").configure(gate={"checks": {"mine": {"run": command}}})
+    project.install("gate").configure(
+        gate={"checks": {"mine": {"run": command, "must_pass": True}}}
+    )
     project.write({"a.py": "a = 1\n"}).commit().fire("UserPromptSubmit")
-    return project.write({"a.py": "a = 2\n"}).fire("Stop")
+    calls.script(project, {"a.py": "a = 2\n"})
+    return project.fire("Stop")
 
 
 def test_a_check_string_is_read_by_a_posix_shell_and_its_output_is_not_garbled(project):
@@ -63,9 +67,10 @@ def test_wiped_work_is_told_and_undo_brings_every_byte_back(project):
     project.install("checkpoint").write({"a.py": "a = 1\n", ".gitignore": ".env\n"}).commit()
     work = {"a.py": b"a = 2\r\n", "项目/draft.md": b"mine\n\x1a", ".env": b"A=1\n"}
     project.write(work).fire("UserPromptSubmit")
-    project.write({"a.py": "a = 1\n"})
-    for name in ("项目/draft.md", ".env"):
-        (project.root / name).unlink()
+    with calls.shell(project):
+        project.write({"a.py": "a = 1\n"})
+        for name in ("项目/draft.md", ".env"):
+            (project.root / name).unlink()
 
     assert "draft.md" in project.fire("Stop").message
     undone = project.verb("undo", "--yes")
@@ -78,3 +83,12 @@ def test_explain_prints_any_path_into_a_pipe(project):
     project.install("guard").write({"项目/draft.md": "mine\n"})
     explained = project.verb("explain", "rm -rf 项目")
     assert "项目" in explained.stdout and "Error" not in explained.stderr
+
+
+def test_a_new_failure_is_told_from_an_old_one_on_a_copy(project):
+    project.write({"check.py": FAULTS + "sys.exit(1)\n"})
+    project.install("gate").configure(gate={"checks": {"mine": {"run": "python check.py a.txt"}}})
+    project.write({"a.txt": "old fault\n"}).commit().fire("UserPromptSubmit")
+    calls.script(project, {"a.txt": "old fault\nnew fault\n"})
+    told = project.fire("Stop").context
+    assert "new fault" in told and "old fault" not in told

@@ -13,7 +13,7 @@ import zipfile
 from importlib.resources import files
 from pathlib import Path
 
-from tests.support import hooks
+from tests.support import calls, hooks
 from tests.support.project import Project
 from tests.support.tools import TOOLS
 
@@ -128,13 +128,9 @@ class WindowsProject(Project):
         return self.python(code, self.path(".claude/hookgen"), event, stdin=stdin)
 
     def edit(self, name, text, spelled=None):
-        before = self.read(name) if (self.root / name).exists() else None
-        return self.write({name: text}).fire(
-            "PostToolUse",
-            tool_name="Write",
-            tool_input={"file_path": spelled or self.path(name)},
-            tool_response={"originalFile": before},
-        )
+        call = calls.Call(self, "Write", {"file_path": spelled or self.path(name), "content": text})
+        self.write({name: text})
+        return call.end()
 
     def verb(self, *arguments):
         """`python .claude\\hookgen ARGUMENTS`, into a pipe."""

@@ -92,6 +92,11 @@ def next_step(target: Installation) -> None:
         ui.command(f"claude plugin marketplace add {ui.quoted(source)}")
         ui.command(f"{move}claude plugin install {target.plugin_id} --scope project")
     else:
+        if target.in_one_repository:
+            ui.say(
+                "A `git clean` deletes hooks that are not committed, and they then cannot report "
+                "it. `hookgen undo` still brings back your work, and the hooks."
+            )
         ui.say(f"Next: {commit}see the hooks work with:", "bold")
     ui.command(f"{move}{_program()} doctor --live")
 
