@@ -19,7 +19,7 @@ __all__ = ["MAX_CHARACTERS", "MAX_DEPTH", "LimitError", "ParseError", "commands"
 
 
 def parse(text: str, budget: Budget | None = None) -> Script:
-    """The tree of a command line, in time proportional to its length.
+    """Return the tree of a command line, in time proportional to its length.
 
     Raises ParseError for text that is not bash, and its subclass LimitError for text that is past
     one of `limits`. Texts that are given the same budget count together.
@@ -33,7 +33,7 @@ def parse(text: str, budget: Budget | None = None) -> Script:
 
 
 def walk(node: Node) -> list[Node]:
-    """The node and all that is inside it, each before its children."""
+    """Return the node and all that is inside it, each before its children."""
     found, waiting = [], [node]
     while waiting:
         found.append(waiting.pop())
@@ -42,7 +42,7 @@ def walk(node: Node) -> list[Node]:
 
 
 def commands(node: Node) -> list[Command]:
-    """Every simple command, those in substitutions, loops and function bodies too."""
+    """Return every simple command, with those in substitutions, loops and function bodies."""
     from recipes._shell.nodes import Command
 
     return [inner for inner in walk(node) if isinstance(inner, Command)]

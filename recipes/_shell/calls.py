@@ -14,7 +14,14 @@ import os
 
 from recipes._shell import parse, powershell, wrappers
 from recipes._shell.arguments import UNKNOWN, program_name
-from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError, ParseError
+from recipes._shell.limits import (
+    MAX_CHARACTERS,
+    MAX_DEPTH,
+    BadSyntax,
+    Budget,
+    LimitError,
+    ParseError,
+)
 from recipes._shell.nodes import Command, Compound, Node, Parameter, Substitution, Text, Word
 
 _CHARACTERS_IN_PIECE = 50
@@ -49,7 +56,7 @@ class Invocation:
 
 
 def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> list[Invocation]:
-    """The calls in the order that they start. Raises ParseError for a line that is not bash."""
+    """Return the calls in the order that they start. Raises ParseError if the line is not bash."""
     return Line(line, cwd, variables).calls
 
 
@@ -83,16 +90,18 @@ class Line:
         self._visit(self.scripts[0])
 
     def _visit(self, node: Node) -> None:
-        is_subshell = isinstance(node, (Substitution, Compound)) and node.kind[-1] in "(`"
+        is_subshell = isinstance(node, (Substitution, Compound)) and node.kind.endswith(("(", "`"))
         saved = self._cwd
         if isinstance(node, (Command, Compound)):
             self.folders[node] = self._cwd
-            self.targets.update({one.target: self._value(one.target) for one in node.redirects})
+            for redirect in node.redirects:
+                self.targets[redirect.target] = self._value(redirect.target)
         for child in node.children():
             self._visit(child)
         if isinstance(node, Command):
             values = [self._value(word) for word in node.words]
-            self._variables.update({one.name: self._value(one.value) for one in node.assignments})
+            for assignment in node.assignments:
+                self._variables[assignment.name] = self._value(assignment.value)
             self._start(node, values)
         elif is_subshell:
             self._cwd = saved
@@ -120,9 +129,7 @@ class Line:
     def _run_script(self, text: str, cwd: str, behind: list[str]) -> None:
         try:
             self.scripts.append(parse(text, self._budget))
-        except LimitError:
-            raise
-        except ParseError:
+        except BadSyntax:
             self.calls[-1].is_wrapper = False  # The text is not bash, and may be for another shell.
             return
         saved = self._cwd, self._behind

@@ -223,7 +223,7 @@ class Parser(Scanner):
         named = descriptor[:1] + descriptor[-1:] == "{}" and descriptor[1:-1].isidentifier()
         if descriptor and not (descriptor.isdigit() or named):
             return None
-        operator = next((one for one in _REDIRECTS if self.text.startswith(one, end)), "")
+        operator = next((sign for sign in _REDIRECTS if self.text.startswith(sign, end)), "")
         if not operator or self.text.startswith(("<(", ">("), end):
             return None
         if descriptor and operator[0] == "&":

@@ -11,7 +11,11 @@ PIECES_IN_BLOCK = 6
 
 
 class ParseError(ValueError):
-    """The text is not bash. The message says why, without quoting it."""
+    """The text cannot be parsed. The message says why, without quoting it."""
+
+
+class BadSyntax(ParseError):
+    """The text is not bash."""
 
 
 class LimitError(ParseError):

@@ -106,7 +106,7 @@ class Assignment(Node):
 
 
 class Redirect(Node):
-    """`2>>target` and its kin. The target of `<<` and `<<-` is the here-document's text."""
+    """A redirection, such as `2>>log`. The target of `<<` and `<<-` is the document's text."""
 
     def __init__(self, descriptor: str, operator: str, target: Word, start: int) -> None:
         self.descriptor = descriptor

@@ -31,7 +31,7 @@ _SYSTEM_FOLDERS = ("", "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"
 
 
 def only_reads(line: str) -> bool:
-    """For a line of bash. The parse is shared with the other recipes of the same event."""
+    """Whether a line of bash is known to change no file."""
     if len(line) > _MAX_CHARACTERS:
         return False
     try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recipes._shell.limits import MAX_DEPTH, Budget, LimitError, ParseError
+from recipes._shell.limits import MAX_DEPTH, BadSyntax, Budget, LimitError
 from recipes._shell.nodes import Group, Node, Parameter, Script, Substitution, Text, Word
 
 WORD_ENDS = " \t\n;&|<>()"
@@ -45,9 +45,9 @@ class Scanner:
             self.at += len(token)
         return found
 
-    def error(self, problem: str) -> ParseError:
+    def error(self, problem: str) -> BadSyntax:
         # No line number: counting lines for each broken backtick would take quadratic time.
-        return ParseError(f"{problem} at character {self.base + self.at + 1}")
+        return BadSyntax(f"{problem} at character {self.base + self.at + 1}")
 
     def descend(self) -> None:
         self.depth += 1
@@ -93,9 +93,7 @@ class Scanner:
             parts = self._balanced("(", ")")
             if self.take(")"):
                 return Word(parts, self.base + start, self.base + self.at)
-        except LimitError:
-            raise
-        except ParseError:
+        except BadSyntax:
             pass
         self._may_reread -= self.at - start
         if self._may_reread < 0:
@@ -108,9 +106,7 @@ class Scanner:
         parts: list[Node] = []
         try:
             self._quoted_parts("", parts)
-        except LimitError:
-            raise
-        except ParseError:
+        except BadSyntax:
             parts.append(Substitution("$(", Script([]), True))
         return parts
 
@@ -198,9 +194,7 @@ class Scanner:
             inside = escapes.strip(inside, '\\$`"' if quoted else "\\$`")
         try:
             script = type(self)(inside, self.budget, self.base + start, self.depth + 1).enclosed("")
-        except LimitError:
-            raise
-        except ParseError:
+        except BadSyntax:
             script = Script([])
         return Substitution("`", script, quoted)
 

@@ -116,7 +116,7 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
         return None
     is_shell_user = "--command" in PLAIN[name]
     given = Arguments(args, PLAIN[name], in_order=not is_shell_user)
-    words = given.operands[name in _WITH_OPERAND :]
+    words = given.operands[1:] if name in _WITH_OPERAND else given.operands
     if name in SHELLS:
         runs_text = given.has("-c") and words and not given.has("-n")
         return Inner(given, words[1:], words[0]) if runs_text else None
@@ -137,7 +137,7 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
         rest = Arguments(args, in_order=True).operands[1:] if name == "script" else args[first:]
         words = [] if scripts else rest
     has_verb = "".join(words[:1]) in _OPTIONAL_VERBS.get(name, ())
-    inner = Inner(given, words[has_verb:], "\n".join(scripts))
+    inner = Inner(given, words[1:] if has_verb else words, "\n".join(scripts))
     inner.folder += "".join(given.values({"env": "-C", "sudo": "-D"}.get(name, ""))[-1:])
     return inner
 
@@ -145,7 +145,8 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
 def _after_verb(name: str, args: list[str]) -> Inner | None:
     valued = _TMUX_VALUED if name == "tmux" else RUNNER_VALUED
     before = Arguments(args, valued, in_order=True)
-    verb, *rest = before.operands[before.operands[:1] == ["tool"] :] or [""]
+    operands = before.operands[1:] if before.operands[:1] == ["tool"] else before.operands
+    verb, *rest = operands or [""]
     if verb not in RUNNERS[name].split():
         return None
     given = Arguments(rest, valued, in_order=True)
@@ -155,7 +156,7 @@ def _after_verb(name: str, args: list[str]) -> Inner | None:
         inner = inner or Inner(given, [], " ".join(typed))
         inner.folder = "".join(given.values("-c")[-1:])
         return inner
-    words = given.operands[name in _WITH_OPERAND :]
+    words = given.operands[1:] if name in _WITH_OPERAND else given.operands
     marks = ("-c", "--command") if name == "nix" else ("--",) if name in _WITH_MARK else ()
     words = next((rest[at + 1 :] for at, word in enumerate(rest) if word in marks), words)
     inner = Inner(given, words)

@@ -49,7 +49,6 @@ files:
   - effects/filters.py
   - effects/outputs.py
   - effects/plan.py
-  - effects/secrecy.py
   - effects/selection.py
   - effects/shell.py
   - effects/words.py

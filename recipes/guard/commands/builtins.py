@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects import secrecy, words
-from recipes.guard.effects.shell import NOT_EMPTY, UNSET, Process, printing
+from recipes.guard.effects import words
+from recipes.guard.effects.shell import ENVIRONMENT, NOT_EMPTY, SECRET, UNSET, Process, printing
 
 _LONGEST_FOLDER = 1024
 
@@ -41,7 +41,10 @@ def print_variables(call: Process) -> None:
     values = [value for name in names for value in words.lookup(name, call.shell) or ()]
     call.printed = printing("\n".join(values or [UNSET]))
     if not names:
-        secrecy.environment(call)
+        # A container or another machine has an environment that the hook cannot see.
+        may_hold_secret = call.shell.loaded_secrets or call.cwd.startswith(UNKNOWN)
+        has_secret = may_hold_secret or any(map(words.holds_secret, os.environ))
+        call.prints_secret(ENVIRONMENT + SECRET if has_secret else ENVIRONMENT)
 
 
 def declare(call: Process) -> None:
@@ -54,7 +57,7 @@ def declare(call: Process) -> None:
 
 
 def read(call: Process) -> None:
-    """One pass of `while read name` stands for them all, so the name holds every line."""
+    """Give the variable every line at once, since a `while read` loop is followed only once."""
     given = Arguments(call.args, "-d -n -N -p -t -u" if call.name == "read" else "-d -n -s -u")
     names = given.operands or ["REPLY"]
     lines = call.stdin().split("\n") if len(names) == 1 else [UNKNOWN]

@@ -41,7 +41,7 @@ def _runs_remotely(call: Process) -> bool:
 
 
 def _starts_another(call: Process) -> bool:
-    """A program with a well-known command among its arguments is taken for a wrapper."""
+    """Treat a program as a wrapper if a well-known command is among its arguments."""
     args = call.args
     for at, (before, word, after) in enumerate(zip(["", *args], args[:8], args[1:])):
         is_value = before.startswith("--") and before != "--" and "=" not in before

@@ -81,7 +81,7 @@ def copy(call: Process) -> None:
 
 
 def _replaces(call: Process, effect: Effect, source: str) -> None:
-    """`sort a > b && mv b a` is an edit, and loses no more than any other."""
+    """Mark a copy as replacing its target, unless it ends an edit: `sort a > b && mv b a`."""
     if not call.shell.is_saved(os.path.normpath(effect.path)) and not call.is_remote:
         is_edit = call.resolve(source) in call.shell.files and source != "/dev/null"
         effect.source = "" if is_edit else call.resolve(source)
@@ -100,7 +100,7 @@ def _write_copy(call: Process, source: str, target: str) -> Effect:
 
 
 def _is_backup(source: str, target: str) -> bool:
-    """`.env.bak` beside `.env` is as secret as the original."""
+    """Whether the copy is like `.env.bak` beside `.env`, which is guarded as the original is."""
     return target.startswith(source + ".") and not target.endswith(_TEMPLATES)
 
 

@@ -20,7 +20,7 @@ _SKIP_LISTS = (
 
 
 def subcommand(call: Process) -> tuple[str, list[str], str]:
-    """The subcommand, its arguments, and the folder that it works in."""
+    """Return the subcommand, its arguments, and the folder that it works in."""
     given = arguments.subcommand("git", call.args)
     name, *words = given.operands or [""]
     folder = os.path.join(".", *given.values("-C --work-tree"))
@@ -100,7 +100,7 @@ def _show(call: Process, words: list[str]) -> None:
 
 
 def _apply(call: Process, words: list[str]) -> None:
-    """`git diff | git apply -R`. A patch that is kept in a file can be applied again."""
+    """Report `git diff | git apply -R`. Reversing a patch file passes, as it can be reapplied."""
     given = Arguments(words, "-p -i")
     is_substituted = any(word.startswith("/dev/fd/") for word in call.args)
     source = call.shell.plan.calls[-2:][0] if is_substituted else call.piped_from

@@ -12,7 +12,7 @@ _REDOES_CONFLICT = "--ours --theirs -m --merge --conflict"
 
 
 def _discards(call: Process, paths: list[str], *, staged_too: bool = True) -> None:
-    """No paths means the whole working tree."""
+    """Report that edits under `paths` would be lost, or with no paths those in the whole tree."""
     if not all(call.shell.is_saved(call.resolve(path)) for path in paths or ["."]):
         wanted = ["." if UNKNOWN in path or FOUND in path else path for path in paths]
         call.risk("git-discard", "changes" if staged_too else "edits", wanted)
@@ -86,7 +86,7 @@ def _restore(call: Process, words: list[str]) -> None:
 
 
 def _rewrites(call: Process, paths: list[str]) -> None:
-    """A file taken from another commit is written, as far as protected paths go."""
+    """Report files taken from another commit as writes, so that protected paths are checked."""
     for path in paths:
         call.touch("write", path)
 

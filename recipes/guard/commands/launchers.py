@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from recipes._shell import wrappers
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import Process, unknown
 
 _MAX_ITEMS = 200
@@ -21,7 +20,7 @@ def start(call: Process, inner: wrappers.Inner) -> None:
     if call.name == "sudo" and not words and inner.given.has("-s -i"):
         words = ["sh"]
     if call.name == "env" and not words:
-        secrecy.environment(call)
+        words = ["printenv"]
     if call.name == "rtk" and words[:1] == ["read"]:
         words = ["cat", *words[1:]]
     if call.name == "dotenv" and words[:1] == ["list"]:
@@ -46,7 +45,7 @@ def package_manager(call: Process) -> None:
 
 
 def java(call: Process) -> None:
-    """A jar with subcommands is a program like any other."""
+    """Judge a jar such as jenkins-cli.jar by its subcommands, like any other program."""
     if "-jar" in call.args[:-1]:
         jar, *args = call.args[call.args.index("-jar") + 1 :]
         if "cli" in jar.rpartition("/")[2]:

@@ -7,9 +7,9 @@ import re
 
 from recipes._shell import MAX_CHARACTERS, LimitError
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects import secrecy
 from recipes.guard.effects.plan import TMP, Output
 from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Process, Shell, printing, unknown
+from recipes.guard.effects.words import holds_secret
 
 _TOKEN = (
     r"""(?s)<\#.*?(?:\#>|\Z)|\#[^\n]*|@'.*?(?:\n'@|\Z)|@".*?(?:\n"@|\Z)|\d?>>?|[;|&\n(){},]"""
@@ -79,8 +79,8 @@ def follow(line: str, shell: Shell) -> None:
 
 
 def _joined(match: re.Match[str]) -> str:
-    parts = [one.strip("'\"") for one in re.findall(_TOKEN, match[1] or match[2])]
-    return ' "' + "/".join(one for one in parts if not one.startswith("-")) + '"'
+    parts = [part.strip("'\"") for part in re.findall(_TOKEN, match[1] or match[2])]
+    return ' "' + "/".join(part for part in parts if not part.startswith("-")) + '"'
 
 
 def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
@@ -132,7 +132,7 @@ def _as_posix(program: str, call: Process) -> list[str]:
         return ["rm", *(["-r"] if recursive else []), "--", *(operands or call.stdin().split("\n"))]
     if program == "grep":
         has_path = any(word.lower() in _PATHS for word in call.args)
-        return ["cat", *(operands[:1] if has_path else operands["-pattern" not in named :])]
+        return ["cat", *(operands[:1] if has_path else operands[0 if "-pattern" in named else 1 :])]
     if program == "curl":
         return ["curl", "-X", named.get("-method", "GET"), *operands, named.get("-uri", "")]
     if program == "tee":
@@ -155,7 +155,7 @@ def _value(word: str, shell: Shell) -> str:
             "null": "/dev/null",
         }
         known["temp"] = known["tmp"] = os.environ.get("TEMP", TMP)
-        if name != bare and secrecy.holds_secret(bare.upper()):
+        if name != bare and holds_secret(bare.upper()):
             shell.has_secret = True
             return SECRET
         if "$" + name in shell.variables:

@@ -61,7 +61,7 @@ def _found_runtime(call: Process) -> bool:
         if step.name in ("grep", "egrep", "rg") and not given.has("-v"):
             filters += given.operands[:1]
         elif step.name == "awk":
-            filters += [one.split("/")[1] for one in given.operands[:1] if one.startswith("/")]
+            filters += [word.split("/")[1] for word in given.operands[:1] if word.startswith("/")]
         elif step.name in ("head", "where-object", "where", "lsof", "cat", "jobs"):
             return False
         elif step.name in _FINDERS:
@@ -73,7 +73,9 @@ def _found_runtime(call: Process) -> bool:
 
 def _selects_runtime(step: Process) -> bool:
     # A signal's name or PowerShell's -Name is not a cluster of options.
-    words = [one for one in step.args if not (one[:1] == "-" and one[1:2].isupper() and one[2:])]
+    words = [
+        word for word in step.args if not (word[:1] == "-" and word[1:2].isupper() and word[2:])
+    ]
     given = Arguments(words, _VALUED)
     if given.has("-P -F -n -o -g -t --parent --pidfile --newest --oldest"):
         return False
@@ -82,5 +84,5 @@ def _selects_runtime(step: Process) -> bool:
 
 def _is_runtime(pattern: str) -> bool:
     plain = pattern.translate(dict.fromkeys(map(ord, "^$[]()*\\")))
-    names = (program_name(one.strip()).rstrip("0123456789.") for one in plain.split("|"))
+    names = (program_name(word.strip()).rstrip("0123456789.") for word in plain.split("|"))
     return not pattern.isdigit() and any(name in _RUNTIMES for name in names)

@@ -1,4 +1,4 @@
-"""The kinds of program whose verbs would mislead, and harmless phrases."""
+"""Exceptions to `verbs`: programs whose verbs mean something harmless, and harmless phrases."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ def show(call: Process) -> None:
 
 def search(call: Process) -> None:
     given = Arguments(call.args, _SEARCH_VALUED)
-    paths = given.operands[not given.has("-e -f --regexp --file") :]
+    paths = given.operands if given.has("-e -f --regexp --file") else given.operands[1:]
     recursive = given.has("-r -R --recursive") or "grep" not in call.name
     if given.has("--files"):
         call.printed = lambda: _searched(call, given, given.operands)
@@ -44,7 +44,7 @@ def search(call: Process) -> None:
 
 
 def _searched(call: Process, given: Arguments, roots: list[str]) -> str:
-    """Any file that a search looks in may be among those that it lists."""
+    """Return every file that a search looks in, since any of them may be listed."""
     from recipes.guard.commands import find
 
     names = [name for name in given.values("--include -g --glob") if not name.startswith("!")]
@@ -61,13 +61,14 @@ def program(call: Process) -> None:
         if words[at] in ("--arg", "--argjson"):
             del words[at : at + 3]
         elif words[at].startswith(("-i.", "-I.")) or words[at : at + 2] == ["-i", "inplace"]:
-            words[at : at + 1 + (words[at] == "-i")] = ["-i"]
+            words[at : at + (2 if words[at] == "-i" else 1)] = ["-i"]
     given = Arguments(words, "-f --from-file --indent" if "q" in call.name else _PROGRAM_VALUED)
+    # jq's -e sets the exit status.
     has_program = given.has(
-        "-f --file --from-file" if "q" in call.name else "-e -f --expression --file"
+        "-f --file --from-file --expression" + ("" if "q" in call.name else " -e")
     )
     in_place = given.has("-i --in-place --inplace") or ("sed" in call.name and given.has("-I"))
-    for path in given.operands[not has_program :]:
+    for path in given.operands if has_program else given.operands[1:]:
         call.touch("write" if in_place else "read", path)
 
 

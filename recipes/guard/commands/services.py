@@ -53,7 +53,7 @@ def check(call: Process) -> None:
 
 
 def check_script(call: Process, script: str, args: list[str]) -> None:
-    """A script that cannot be read is judged by its name and arguments, if they name production."""
+    """Judge a script by its name and arguments, if they name production. Its text is not read."""
     if _stage(call, [script, *args]) == "production":
         stem = script.rpartition("/")[2].partition(".")[0]
         rule = _by_task(verbs.subcommands([stem, *args]), "production")
@@ -62,7 +62,7 @@ def check_script(call: Process, script: str, args: list[str]) -> None:
 
 
 def check_input(call: Process) -> None:
-    """A program that takes its subcommands as text, as `nsupdate` and `lftp` do."""
+    """Judge a program that takes its subcommands as text, as `nsupdate` and `lftp` do."""
     words = " ".join([*call.args, call.stdin()]).split()
     if not {"delete", "del", "--delete", "rm", "mrm"}.isdisjoint(words):
         call.risk("service-delete")
@@ -181,7 +181,7 @@ def _deletes(call: Process, path: list[list[str]]) -> bool:
 
 
 def _belongs_to_project(call: Process) -> bool:
-    """A program that is started by its path, or a Python module that is in the project."""
+    """Whether the program is started by its path, or is a Python module in the project."""
     if "/" in call.program:
         is_installed = any(folder in call.program for folder in (".venv/", "node_modules/"))
         return not (is_installed or call.program.startswith(("/usr/", "/opt/", "/bin/", "@")))
@@ -202,7 +202,7 @@ def _by_task(path: list[list[str]], where: str) -> str:
 
 
 def _names_secret(path: list[list[str]], args: list[str]) -> str:
-    """As in `config:get STRIPE_KEY` and `output -raw db_password`."""
+    """Find a request for a secret by its name: `config:get STRIPE_KEY`, `output db_password`."""
     gets = any(words[-1] in ("get", "output") for words in path[:2])
     names = (word for before, word in zip(args, args[1:]) if "--" not in (before[:2], word[:2]))
     return "secret-print" if gets and any(map(is_secret, names)) else ""

@@ -100,11 +100,12 @@ def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
 
 
 def stage(args: list[str]) -> str:
-    """`production` or `other` if the arguments name where they act, or else nothing."""
+    """Return `production` or `other` if the arguments name where they act, or else ""."""
     names = (word.replace("non-prod", "nonprod") for word in args[:100] if " " not in word)
-    # An option's own name says nothing, but for --prod and its kin.
+    # Only an option's value counts, unless the option is a stage, as --prod is.
     values = (
-        one.partition("=")[2] if one[:1] == "-" and one[2:] not in _STAGES else one for one in names
+        word.partition("=")[2] if word[:1] == "-" and word[2:] not in _STAGES else word
+        for word in names
     )
     words = {part for value in values for part in parts(value)}
     if not words.isdisjoint(_PRODUCTION):
@@ -138,7 +139,7 @@ def changes(path: list[list[str]]) -> bool:
 
 
 def destroys(path: list[list[str]], is_remote: bool) -> bool:
-    """`is_remote`: the arguments name production, or an address."""
+    """Whether a subcommand deletes. `is_remote`: the arguments name production or an address."""
     for at, words in enumerate(path):
         if words[0] in LOOKS:
             continue
@@ -160,15 +161,15 @@ def destroys(path: list[list[str]], is_remote: bool) -> bool:
 
 
 def shows_secret(path: list[list[str]]) -> bool:
-    """As in `secret show`, `get-secret-value`, `print-access-token` and `tokens create`."""
-    words = {word for one in path for word in one}
-    nouns = ([word for word in one if word not in _SHOWS | _FILLERS] for one in path)
-    is_named = any(one[-1] in _SECRETS for one in nouns if one)
+    """Find verbs such as `secret show`, `get-secret-value` and `tokens create`."""
+    words = {word for step in path for word in step}
+    nouns = ([word for word in step if word not in _SHOWS | _FILLERS] for step in path)
+    is_named = any(step[-1] in _SECRETS for step in nouns if step)
     if path[:2] == [["auth"], ["token"]] and words.isdisjoint(LOOKS):
         return True
     makes_token = path[-2:] in ([["token"], ["create"]], [["tokens"], ["create"]])
-    if makes_token or any(one[-2:] == ["connection", "string"] for one in path):
+    if makes_token or any(step[-2:] == ["connection", "string"] for step in path):
         return True
     # In `access-token` and `access_point`, access is no verb.
-    verbs = words if ["access"] in (one[-1:] for one in path) else words - {"access"}
+    verbs = words if ["access"] in (step[-1:] for step in path) else words - {"access"}
     return is_named and words.isdisjoint(_ABOUT_SECRETS) and not verbs.isdisjoint(_SHOWS)

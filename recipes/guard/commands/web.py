@@ -47,7 +47,7 @@ def transfer(call: Process) -> None:
             call.touch("read", path.partition(";")[0])
             bodies.append(call.text_of(path))
     overrides = [
-        one.rpartition(":")[2] for one in given.values("-H --header") if "-Override" in one
+        name.rpartition(":")[2] for name in given.values("-H --header") if "-Override" in name
     ]
     method = "".join([*given.values(_METHODS), *overrides][-1:])
     request(call, method, given.operands + given.values("--url"), bodies)
@@ -58,7 +58,7 @@ def httpie(call: Process) -> None:
     has_method = first.isalpha() and bool(rest) and first != "localhost"
     address, *items = rest if has_method else [first, *rest]
     address = "localhost" + address if address.startswith(":") else address
-    request(call, first if has_method else "", [address], [one for one in items if "=" in one])
+    request(call, first if has_method else "", [address], [item for item in items if "=" in item])
 
 
 def api(call: Process) -> None:
@@ -66,7 +66,9 @@ def api(call: Process) -> None:
     valued = f"{_METHODS} {_FIELDS} -m -u --url --uri -H --header -q --jq -t --template --hostname"
     given = Arguments(call.args[1:], valued)
     method = "".join(given.values(f"{_METHODS} -m")[-1:])
-    addresses = ["//service/" + one for one in given.operands[:1] + given.values("-u --url --uri")]
+    addresses = [
+        "//service/" + path for path in given.operands[:1] + given.values("-u --url --uri")
+    ]
     fields = given.values(_FIELDS)
     request(call, method, addresses, fields)
     if method.upper() == "PATCH" and {"private=false", "visibility=public"} & {*fields}:

@@ -13,8 +13,8 @@ _RANGE_SAMPLE = 12
 
 
 def expand(parts: list[Node], budget: Budget) -> list[list[Node]]:
-    """The parts of each word that the braces make, in order."""
-    # Marks are plain strings here, so that no quoted text can be taken for one.
+    """Return the parts of each word that the braces make, in order."""
+    # Unquoted text becomes plain strings, so that a quoted brace is never taken for a mark.
     tokens: list[Node | str] = []
     for part in parts:
         if isinstance(part, Text) and not part.quoted:
@@ -32,7 +32,7 @@ def expand(parts: list[Node], budget: Budget) -> list[list[Node]]:
         start, end, choices = _first_group(word)
         waiting += (word[:start] + choice + word[end + 1 :] for choice in reversed(choices))
         if not choices:
-            done.append(_as_parts(word))
+            done.append([Text(part, False) if isinstance(part, str) else part for part in word])
     return done
 
 
@@ -69,18 +69,3 @@ def _range(token: Node | str) -> list[str]:
 def _steps(first: int, last: int) -> range:
     step = 1 if last >= first else -1
     return range(first, last + step, step)[:_RANGE_SAMPLE]
-
-
-def _as_parts(tokens: list[Node | str]) -> list[Node]:
-    parts: list[Node] = []
-    bare: list[str] = []
-    for token in [*tokens, None]:
-        if isinstance(token, str):
-            bare.append(token)
-            continue
-        if bare:
-            parts.append(Text("".join(bare), False))
-            bare = []
-        if token:
-            parts.append(token)
-    return parts

@@ -7,8 +7,8 @@ import re
 
 from recipes._credentials.names import is_secret
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects import secrecy
 from recipes.guard.effects.shell import ENVIRONMENT, SECRET, Process
+from recipes.guard.effects.words import holds_secret
 
 _GREPS = ("grep", "egrep", "fgrep", "rg", "findstr")
 _PASS_ON = (
@@ -21,7 +21,7 @@ _FEW_CHARACTERS = 12
 
 
 def passed_on(call: Process) -> str:
-    """What a filter prints of a secret or the environment. Nothing if it is not given either."""
+    """Return what a filter prints of a secret or the environment, or "" if it gets neither."""
     if call.name not in (*_GREPS, *_PASS_ON.split()):
         return ""
     text = call.stdin()
@@ -31,10 +31,10 @@ def passed_on(call: Process) -> str:
         return UNKNOWN
     given = Arguments(call.args, _GREP_VALUED)
     if call.name not in _GREPS or ENVIRONMENT not in text or given.has("-v"):
-        return ENVIRONMENT * (ENVIRONMENT in text) + SECRET * (SECRET in text)
+        return "".join(mark for mark in (ENVIRONMENT, SECRET) if mark in text)
     pattern = "|".join(given.values("-e") or given.operands[:1])
     words = re.findall(r"\w+", pattern.upper())
-    held = (name for name in os.environ if secrecy.holds_secret(name))
+    held = (name for name in os.environ if holds_secret(name))
     is_held = any(word in name.upper() for name in held for word in words)
     is_named = any(map(is_secret, words)) or re.search(_SOUNDS_SECRET, pattern)
     return SECRET if is_held or is_named else UNKNOWN
@@ -56,9 +56,8 @@ def _grep(words: list[str]) -> bool:
 
 def _cut(words: list[str]) -> bool:
     given = Arguments(words, "-d -f -c")
-    return (given.values("-d") == ["="] and given.values("-f") == ["1"]) or _shows_few_characters(
-        given
-    )
+    shows_names = given.values("-d") == ["="] and given.values("-f") == ["1"]
+    return shows_names or _shows_few_characters(given)
 
 
 def _shows_few_characters(given: Arguments) -> bool:

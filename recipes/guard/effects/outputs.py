@@ -32,7 +32,7 @@ def of(call: Process) -> str:
 
 
 def _changed(call: Process) -> str:
-    """Whatever a filter makes of a download is still a download."""
+    """Return the output of an unknown filter. If it is given a download, it prints one."""
     return DOWNLOAD if DOWNLOAD in call.stdin() else UNKNOWN
 
 
@@ -45,14 +45,14 @@ def _echo(call: Process) -> str:
 
 
 def _printf(call: Process) -> str:
-    template, *values = call.args[call.args[:1] == ["--"] :] or [""]
+    template, *values = (call.args[1:] if call.args[:1] == ["--"] else call.args) or [""]
     pieces = re.split(_FORMAT, escapes.decode(template))
     slots = len(pieces) - 1
     if not slots:
         return pieces[0]
     call.shell.spend(len(template) * (len(values) // slots))
     rounds = [values[at : at + slots] for at in range(0, len(values) or 1, slots)]
-    return "".join(a + b for one in rounds for a, b in zip(pieces, one + [""] * len(pieces)))
+    return "".join(a + b for row in rounds for a, b in zip(pieces, row + [""] * len(pieces)))
 
 
 def _cat(call: Process) -> str:
@@ -64,13 +64,13 @@ def _same_lines(call: Process) -> str:
 
 
 def _grep(call: Process) -> str:
-    """Leaving a few names out of a list still leaves most of it."""
+    """Treat `grep -v` as printing all its input, since it usually drops only a few lines."""
     given = Arguments(call.args)
     return call.stdin() if given.has("-v") and len(given.operands) == 1 else _changed(call)
 
 
 def _column(call: Process) -> str:
-    """A column cut from a listing of every file still names every file."""
+    """Pass on `*`, which stands for a listing of everything: one column of it names all too."""
     return "*" if call.stdin() == "*" and "/" not in "".join(call.args) else _changed(call)
 
 

@@ -21,12 +21,10 @@ class FindSelection:
         self._trials: dict[str, _Trial] = {}
         before = terms[:action]
         self.names = _names(before)
-        self.only_empty = ("-empty", "") in before or any(
-            v == "l" for n, v in before if "type" in n
-        )
+        self.only_empty = not {("-empty", ""), ("-type", "l"), ("-xtype", "l")}.isdisjoint(before)
 
     def takes(self, file: str, recursive: bool) -> bool:
-        """Whether a file, relative to the root, goes: itself, or with a folder above it."""
+        """Whether the action reaches `file`, or with `recursive` a folder above it."""
         parts = file.split("/")
         for depth in range(min(len(parts), self._depths.get("-maxdepth", len(parts))) + 1):
             if depth < self._depths.get("-mindepth", 0):
@@ -88,7 +86,7 @@ class _Trial:
 
 
 def _names(terms: list[Term]) -> list[str]:
-    """The name patterns that lead to the action after these terms."""
+    """Return the -name patterns that select files for the action that follows `terms`."""
     names: list[str] = []
     depth, negated_at = 0, None
     for (previous, _), (name, value) in zip([("", ""), *terms], terms):

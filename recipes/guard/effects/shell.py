@@ -9,7 +9,13 @@ from collections.abc import Callable
 from recipes._runtime.facts import native
 from recipes._shell import parse
 from recipes._shell.arguments import UNKNOWN, program_name
-from recipes._shell.limits import MAX_DEPTH, PIECES_IN_COMMAND, Budget, LimitError, ParseError
+from recipes._shell.limits import (
+    MAX_DEPTH,
+    PIECES_IN_COMMAND,
+    BadSyntax,
+    Budget,
+    LimitError,
+)
 from recipes._shell.nodes import Script
 from recipes.guard.effects.plan import MAX_SECONDS, CallPlan, Effect, Output
 
@@ -107,9 +113,7 @@ class Shell:
         self.spend(len(text) * self._depth)
         try:
             return parse(text, self.parsed)
-        except LimitError:
-            raise
-        except ParseError:
+        except BadSyntax:
             return Script([])
 
     def evaluate(self, text: str, stdin: Output = unknown) -> Output:

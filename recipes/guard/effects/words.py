@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import os
 
+from recipes._credentials import names
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
-from recipes.guard.effects import secrecy
 from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, Shell, unknown
 
@@ -20,7 +20,7 @@ _LONGEST_TRIMMED = 500
 
 
 def expand(word: Word, shell: Shell) -> list[str]:
-    """The arguments that a word becomes."""
+    """Return the arguments that a word becomes."""
     parts = word.parts
     only = parts[0] if len(parts) == 1 else None
     if isinstance(only, Text) and "{" not in only.value and "~" not in only.value:
@@ -34,12 +34,12 @@ def expand(word: Word, shell: Shell) -> list[str]:
 
 
 def joined(word: Word, shell: Shell) -> str:
-    """A word where bash does not split it, such as after `>`."""
+    """Expand a word without splitting it, as bash does after `>`."""
     return " ".join(_fields(word.parts, shell, False))
 
 
 def assigned(word: Word, shell: Shell) -> list[str]:
-    """A variable's new value: one text, or an array's items."""
+    """Return a variable's new value: one text, or an array's items."""
     last = word.parts[-1] if word.parts else None
     if isinstance(last, Group) and is_array(word):
         return [field for item in last.words for field in expand(item, shell)]
@@ -51,14 +51,14 @@ def is_array(word: Word) -> bool:
 
 
 def lookup(name: str, shell: Shell) -> list[str] | None:
-    """A variable's items, or None if neither the line nor the environment sets it."""
+    """Return a variable's items, or None if neither the line nor the environment sets it."""
     if name in shell.variables:
         return shell.variables[name]
     if name.isdigit() and name != "0" and name.isascii():
         return shell.variables.get("@", [])[int(name[:9]) - 1 :][:1] or None
     if name == "PWD":
         return [shell.cwd]
-    if name.isidentifier() and secrecy.holds_secret(name):
+    if name.isidentifier() and holds_secret(name):
         # Its value must stay out of the plan too, since a refusal quotes the command.
         shell.has_secret = True
         return [SECRET]
@@ -72,6 +72,16 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
         return [os.path.basename(os.path.expanduser("~"))]
     set_by_shell = not name.isidentifier() or name.startswith(_SET_BY_SHELL)
     return [NOT_EMPTY] if set_by_shell or shell.trusts_variables else None
+
+
+def holds_secret(name: str) -> bool:
+    """Judge a variable by its value, or by its name if the hook does not have it."""
+    value = os.environ.get(name)
+    if value is None:
+        return names.is_secret(name)
+    if "://" in value and "webhook" not in name.lower():
+        return ":" in value.partition("://")[2].partition("/")[0].rpartition("@")[0]
+    return names.is_secret(name) and len(value) > 5 and not os.path.isabs(value)
 
 
 def _fields(parts: list[Node], shell: Shell, split: bool) -> list[str]:
@@ -167,6 +177,6 @@ def _trimmed(text: str, operator: str, pattern: str) -> str:
     for cut in cuts if operator in ("#", "%%") else reversed(cuts):
         removed, kept = (text[:cut], text[cut:]) if "#" in operator else (text[cut:], text[:cut])
         if fnmatchcase(removed, pattern):
-            # What is left of a wildcard would match more than the loop ever sees.
+            # In a loop over *.py, `${f%.py}` is one name, and must not become the wildcard `*`.
             return kept.replace("*", UNKNOWN)
     return text

@@ -18,14 +18,11 @@ _COPY_MARKS = ("bak", "backup", "orig", "old", "new", "tmp", "save", "fixed")
 
 def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str, str]]:
     replaced = [file for path in paths for file in _replaced(effect, path, places)]
-    by_tree: dict[str, list[str]] = {}
-    for file in replaced:
-        by_tree.setdefault(worktree.top(os.path.dirname(file)), []).append(file)
-    return [("overwrite", file) for one in by_tree.items() for file in _lost(*one, places)]
+    return [("overwrite", file) for file in _lost(replaced[:500], places)] if replaced else []
 
 
 def _replaced(effect: Effect, path: str, places: Places) -> list[str]:
-    """The existing files, at or under the path, that would get other content."""
+    """Return the existing files, at or under `path`, that would get other content."""
     if places.temporary_root(path) or is_generated(places.distinct_part(path)):
         return []
     source = effect.source
@@ -35,9 +32,9 @@ def _replaced(effect: Effect, path: str, places: Places) -> list[str]:
             return []
     pairs = [(source, path)]
     if os.path.isdir(path):
-        folders = [one for one in targets(Effect("read", source)) if os.path.isdir(one)]
+        folders = filter(os.path.isdir, targets(Effect("read", source)))
         pairs = [
-            (file, path + file[len(one) :]) for one in folders for file in ignored.files_in(one)
+            (file, path + file[len(top) :]) for top in folders for file in ignored.files_in(top)
         ]
     return [new for old, new in pairs if os.path.isfile(new) and not _is_version(old, new)]
 
@@ -51,14 +48,15 @@ def _is_version(source: str, target: str) -> bool:
     return os.access(source, os.R_OK) and os.access(target, os.R_OK) and filecmp.cmp(source, target)
 
 
-def _lost(tree: str, files: list[str], places: Places) -> list[str]:
+def _lost(files: list[str], places: Places) -> list[str]:
+    tree = worktree.top(os.path.commonpath(files))
     if not tree or (holds(tree, places.home) and not holds(places.project, files[0])):
         # An installed program is replaced by its next build.
         is_program = os.path.dirname(files[0]).endswith(("local/bin", "/go/bin", ".cargo/bin"))
         return [] if is_program or holds(places.project, files[0]) else files
-    states = at_stake.files(tree, files[:500])
+    states = at_stake.files(tree, files)
     lost = []
-    for file in files[:500]:
+    for file in files:
         name = os.path.relpath(file, tree).replace(os.sep, "/")
         state = "changed" if states is None else states.get(name)
         if state in ("changed", "untracked") or (not state and ignored.is_data(file, tree)):

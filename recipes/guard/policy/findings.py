@@ -62,7 +62,7 @@ def objections(places: Places) -> list[Objection]:
 
 
 def _identity(effect: Effect) -> object:
-    """A long script does the same thing to the same path many times, and that is judged once."""
+    """Return a key under which equal effects are judged once. A long script repeats many."""
     if effect.kind == "risk":
         words = (effect.call.program, *effect.call.args) if effect.call else ()
         is_remote = effect.call and effect.call.is_remote
@@ -72,7 +72,7 @@ def _identity(effect: Effect) -> object:
 
 
 def _findings(effect: Effect, places: Places) -> list[tuple[str, str]]:
-    """Each rule that an effect meets, with the path that met it."""
+    """Return each rule that applies to an effect, with the path that it applies to."""
     if effect.kind == "risk":
         subject = effect.names[0] if effect.stake == "data" else ""
         return [(effect.rule, subject)] if _is_real(effect, places) else []
@@ -110,7 +110,7 @@ def _filtered(effect: Effect, paths: list[str]) -> list[str]:
 
 
 def _is_real(risk: Effect, places: Places) -> bool:
-    """Work in a temporary clone is as disposable as the clone."""
+    """Whether a risk has anything to lose. A clone in a temporary folder has nothing."""
     call = risk.call
     is_local = risk.rule in _OF_ONE_CLONE and call and not (call.is_remote or call.name == "gh")
     if is_local and places.temporary_root(os.path.realpath(risk.path)):

@@ -1,4 +1,4 @@
-"""What a delete, a move or a change of permissions would cost."""
+"""Judges a delete, a move or a change of permissions by what it would lose."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from recipes.guard.effects.shell import FOUND
 from recipes.guard.policy import ignored
 from recipes.guard.policy.places import Places, holds, targets
 
-# What is under these counts even where it cannot be seen, as on another machine or without sudo.
+# A path under one of these may exist although the hook cannot see it: over ssh, or without sudo.
 _SYSTEM = frozenset({
     "bin", "boot", "data", "dev", "etc", "lib", "lib64", "media", "mnt", "opt", "proc", "root",
     "sbin", "snap", "srv", "sys", "usr", "var", "backup", "backups", "www", "nix", "private",
@@ -77,7 +77,7 @@ def _collision(effect: Effect, paths: list[str], places: Places) -> list[tuple[s
 
 
 def _by_place(effect: Effect, path: str, places: Places) -> str:
-    """The rule that a path meets through where it is, whatever git says."""
+    """Return the rule that applies because of where the path is, without asking git."""
     selection = effect.selection
     is_tree = effect.recursive or bool(selection)
     if path.startswith(UNKNOWN):
@@ -113,8 +113,9 @@ def _may_be_unseen(effect: Effect, path: str, places: Places) -> bool:
         return False
     parts = os.path.splitdrive(path)[1].lower().strip(os.sep).split(os.sep)
     # Cygwin and Git Bash put a drive's letter first.
-    parts = parts[parts[0] == "cygdrive" :] or [""]
-    top, *below = parts[len(parts[0]) == 1 :] or [""]
+    while parts and (parts[0] == "cygdrive" or len(parts[0]) == 1):
+        del parts[0]
+    top, *below = parts or [""]
     if holds(places.home, path) or holds(os.path.dirname(places.project), path) or top in _SYSTEM:
         return True
     return effect.through_unset or len(below) < (3 if top in _HOMES else 1)

@@ -54,9 +54,9 @@ class Places:
         return inside.replace(os.sep, "/").lstrip("/")
 
     def distinct_part(self, path: str) -> str:
-        """The path without the folders that it shares with the project or the home folder.
+        """Return the path without the folders that it shares with the project or the home folder.
 
-        Their names say nothing about it: a home folder may itself be under `tmp` or `cache`.
+        A home folder under `tmp` or `cache` must not make the path look like build output.
         """
         above = [*worktree.parents(self.project), *worktree.parents(self.home)]
         shared = max((folder for folder in above if holds(folder, path)), key=len, default="")

@@ -39,7 +39,7 @@ def _fits(name: str, pattern: str) -> bool:
     if not (closed and opening.endswith(("!", "@", "+", "?", "*"))):
         return fnmatchcase(name, pattern)
     before = opening[:-1]
-    is_listed = any(fnmatchcase(name, before + one + after) for one in choices.split("|"))
+    is_listed = any(fnmatchcase(name, before + choice + after) for choice in choices.split("|"))
     if opening.endswith("!"):
         return not is_listed and fnmatchcase(name, f"{before}*{after}")
     # To zsh, `*(N)` is `*` with a qualifier.

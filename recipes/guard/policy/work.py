@@ -45,7 +45,7 @@ def findings(
 
 
 def _lost(effect: Effect, path: str, states: dict[str, str]) -> set[str]:
-    """The states of the files that would go."""
+    """Return the states, such as `changed`, of the files that would be deleted."""
     prefix = "" if path == "." else path + "/"
     selection = effect.selection
     lost: set[str] = set()
@@ -68,7 +68,7 @@ def _rule(lost: set[str], is_folder: bool, is_many: bool) -> str:
 
 
 def beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> str:
-    """The rule for ignored and untracked files: worktrees and stored data matter most."""
+    """Return the rule for deleting files that git has no copy of, such as worktrees and data."""
     taken = (top for top in ignored.worktrees(tree) if _takes_worktree(effect, path, top))
     if any(map(is_in, taken)):
         return "delete-uncommitted"
@@ -92,7 +92,7 @@ def is_in(tree: str) -> bool:
 
 
 def _takes_worktree(effect: Effect, path: str, worktree_top: str) -> bool:
-    """A `find` takes a worktree if it takes its `.git` file, alone or with a folder."""
+    """Whether a delete reaches a worktree. A `find` does if it selects its `.git` file."""
     if not holds(path, worktree_top):
         return False
     name = os.path.relpath(os.path.join(worktree_top, ".git"), path).replace(os.sep, "/")
