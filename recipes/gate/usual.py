@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import json
 
-from recipes._checks.check import Check
+from recipes._checks.check import TESTS, Check
 from recipes._runtime import Event, Json, config, data
 from recipes.gate import services
-
-_TESTS = 3
 
 
 def checks(event: Event) -> Json:
@@ -18,7 +16,7 @@ def checks(event: Event) -> Json:
         check = Check(name, entry, event.project)
         if entry.get("unless") not in found and not check.dormancy():
             found[name] = {**entry, "run": _command(check, entry.get("forms", []))}
-    tests = [name for name, entry in found.items() if entry["cost"] == _TESTS]
+    tests = [name for name, entry in found.items() if entry["cost"] == TESTS]
     if tests and (sign := services.sign(event.project)):
         for name in tests:
             found[name]["withheld"] = (
@@ -36,7 +34,7 @@ def known(event: Event) -> Json:
         for name, entry in language.get("checks", {}).items():
             check = found.setdefault(name, {"paths": [], **entry})
             # Tests get no patterns, so that any change but prose triggers them.
-            if entry["cost"] < _TESTS:
+            if entry["cost"] < TESTS:
                 check["paths"] = entry.get("paths") or check["paths"] + language["files"]
                 check["settings"] = check.get("settings", []) + others
     completed: Json = config.completed(event.folder, "gate", {"checks": found})["checks"]

@@ -103,7 +103,7 @@ def _completed(
         and not (proposal.is_from_ci and proposal.costs_for(other.language))
     ]
     keys, caution = proposal.keys, proposal.caution
-    is_test = proposal.cost == TESTS or any(item.cost == TESTS for item in proposal.checkers)
+    is_test = fitness.may_test(proposal.checkers)
     has_prose_tests = is_test and tree.sign(proposal.folder, fitness.TABLE["tests_of_prose"])
     if has_prose_tests or fitness.shows(fitness.TABLE["reads_prose"], "\n".join(proposal.lines)):
         keys = keys | {"prose": True}

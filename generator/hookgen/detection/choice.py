@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from hookgen.detection import dependencies, fitness, statements
-from hookgen.detection.fitness import TESTS
 from hookgen.detection.proposal import Proposal
 from hookgen.detection.runners import RUNNERS
 from hookgen.detection.statements import UNRESOLVED, Statement
@@ -98,7 +97,7 @@ def starts_service(statement: Statement) -> bool:
 
 def caution(whole: Statement, check: Statement, *, has_services: bool = False) -> str:
     """Return why `check`, which is `whole` or a part of it, should start unticked, if it should."""
-    if cost_of(check) < TESTS:
+    if not fitness.may_test(check.checkers()):
         return ""
     if has_services or starts_service(whole):
         return "the project starts a database or another service for it"
@@ -143,7 +142,8 @@ def proposals(tree: Tree, statement: Statement, language: str, file: str) -> Ite
         if leaf.checkers() and leaf.is_resolved and leaf.folder == statement.folder
     ]
     # turbo starts no further task once one has failed.
-    steps = [part for part in statement.walk() if fitness.flag(part.text) == "--continue"] or steps
+    if "--continue" not in statement.text:
+        steps = [p for p in statement.walk() if fitness.flag(p.text) == "--continue"] or steps
     run = as_written = " && ".join(step.text for step in steps)
     for limit, replacement in _LIMITS.items():
         run = re.sub(limit, replacement, run)
@@ -161,6 +161,9 @@ def _proposal(statement: Statement, language: str, file: str) -> Proposal:
     }
     env |= fitness.offline(lines)
     keys: dict[str, object] = {"env": env} if env else {}
+    # Another check must not read what this one is building or deleting.
+    if statement.parts and fitness.shows(r"\b(?:build|rimraf|rm)\b", "\n".join(lines)):
+        keys["alone"] = True
     covers_members = any(re.search(_WHOLE_WORKSPACE, line) for line in lines)
     if covers_members:
         keys["timeout"] = _WORKSPACE_SECONDS

@@ -14,6 +14,7 @@ from hookgen.detection.fitness import LINT, Fault
 from hookgen.detection.knowledge import Entry
 from hookgen.detection.proposal import Proposal
 from hookgen.detection.tree import Tree
+from recipes.gate import services
 
 FILE = ".pre-commit-config.yaml"
 # The languages of a local hook that need no environment to be built.
@@ -28,7 +29,7 @@ def find(tree: Tree, language: str, notes: list[str]) -> list[Proposal]:
         remote = {(one["repo"], str(one["rev"])) for one in repos if "rev" in one}
         hooks = [(one["repo"], hook) for one in repos for hook in one["hooks"]]
         local = [hook for repo, hook in hooks if repo == "local"]
-        skipped = [str(hook["id"]) for repo, hook in hooks if _is_unfit(repo, hook)]
+        skipped = [str(hook["id"]) for repo, hook in hooks if _is_unfit(tree, repo, hook)]
     except (yaml.YAMLError, LookupError, TypeError, AttributeError, RecursionError) as error:
         notes.append(f"{FILE} cannot be read ({' '.join(str(error).split())}), so it is no check.")
         return []
@@ -58,13 +59,16 @@ def find(tree: Tree, language: str, notes: list[str]) -> list[Proposal]:
     return []
 
 
-def _is_unfit(repo: str, hook: dict[str, object]) -> bool:
+def _is_unfit(tree: Tree, repo: str, hook: dict[str, object]) -> bool:
     """Return True for a hook that tests the branch name, or does more than check and fix files."""
     if hook["id"] == "no-commit-to-branch" or "docker" in f"{hook['id']} {hook.get('language')}":
         return True
     if repo != "local":
         return False
-    faults = set(fitness.faults(str(hook.get("entry"))))
+    entry = str(hook.get("entry"))
+    if "test" in f"{hook['id']} {entry}" and services.sign(str(tree.root)):
+        return True
+    faults = set(fitness.faults(entry))
     return hook.get("language") not in _READY or bool(faults - {Fault.rewrites})
 
 

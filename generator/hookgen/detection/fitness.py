@@ -1,6 +1,7 @@
 """Answers questions about one command line, from the table in commands.yml."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -60,6 +61,11 @@ def checker(command: str) -> Checker | None:
                     "-".join(dict.fromkeys([words[0], words[-1]])), language, COSTS[kind]
                 )
     return None
+
+
+def may_test(checkers: Sequence[Checker]) -> bool:
+    """Whether a check with these programs runs tests. One with no known program may."""
+    return not checkers or any(item.cost == TESTS for item in checkers)
 
 
 def cost_by_name(name: str) -> int:

@@ -145,6 +145,14 @@ def test_turbo_is_backed_up_by_a_run_that_goes_on_after_a_failure(folder):
     assert [check["run"] for check in found.values()] == ["pnpm lint", "turbo run lint --continue"]
 
 
+def test_a_task_that_builds_runs_alone(folder):
+    scripts = {"pretest": "rimraf dist && tsc", "test": "mocha", "lint": "eslint ."}
+    found = checks(
+        folder, {"package.json": {"scripts": scripts}, **workflow("npm test", "npm run lint")}
+    )
+    assert [name for name, check in found.items() if check.get("alone")] == ["test"]
+
+
 def test_a_repeat_that_only_reports_otherwise_is_one_check(folder):
     steps = workflow("pytest tests", "python -m pytest -v --cov=app tests", "pytest docs")
     assert runs(folder, steps) == ["pytest tests", "pytest docs"]
@@ -205,7 +213,7 @@ def lint(session):
             ["python -m pytest -ra a", "mypy ."],
         ),
         ({"tox.ini": TOX_INI}, "python -m tox -e ${{ env.X }}", ["python -m pytest -ra tests"]),
-        ({"tox.ini": TOX_FACTORS}, "tox -f typing", ["mypy src", "ty check"]),
+        ({"tox.ini": TOX_FACTORS}, "tox -f typing", ["mypy src", "ty check", "pytest -q"]),
         ({"tox.ini": TOX_FACTORS}, "tox -e ${PYTHON}-tests", ["pytest"]),
         ({"pyproject.toml": TOX_TOML}, "tox", ["pytest 'a b'", "mypy"]),
         ({"noxfile.py": NOXFILE}, "nox", ["pytest tests"]),
@@ -254,6 +262,16 @@ def test_prose_triggers_only_the_checks_that_read_it(folder):
 def test_a_malformed_file_is_named(folder, file):
     found = detect(folder.write({"a.py": "", file: "{[\n"}).root)
     assert found.problems[0].startswith(f"{file} is not valid")
+
+
+@pytest.mark.parametrize("file", [".gitlab-ci.yml", "tox.ini", "noxfile.py"])
+def test_a_file_saved_on_windows_reads_the_same(new_project, file):
+    files = {".gitlab-ci.yml": "a:\n  script: |\n    tox\n    nox -s style\n", "src/a.py": ""}
+    files |= {"tox.ini": TOX_INI, "noxfile.py": NOXFILE}
+    clean = runs(new_project("clean", git=False), files)
+    files[file] = "\ufeff" + files[file].replace("\n", "\r\n")
+    assert runs(new_project("saved", git=False), files) == clean
+    assert len(clean) == 3
 
 
 PIECES = [

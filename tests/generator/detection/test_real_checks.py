@@ -14,7 +14,6 @@ def gated(project, files, *programs):
     provide(project, "node", *programs).write(files).install("gate")
     found = detect(project.root)
     project.configure(gate={"usual": False, "checks": found.checks(found.languages)}).commit()
-    project.run("python3", ".claude/hookgen", "check", check=False)
     return project
 
 
@@ -94,7 +93,7 @@ def test_each_tool(project, tool, files, name, good, bad):
 
 
 @pytest.mark.parametrize("program", ["pre-commit", "prek"])
-def test_commit_hooks_mend_and_judge_only_the_turns_files(project, monkeypatch, program):
+def test_commit_hooks_fix_and_judge_only_the_turns_files(project, monkeypatch, program):
     hooks = [
         {"id": "a", "name": "a", "language": "pygrep", "entry": "FIXME", "types": ["python"]},
         {

@@ -102,6 +102,20 @@ def test_a_usual_check_runs_only_where_the_repository_shows_it(project, gate):
         assert gate.turn({"app.py": f"import os  # {number}\n"}).silent
 
 
+def test_usual_tests_that_reach_a_database_are_not_started(project, gate):
+    project.link("pytest")
+    test = "import os\ndef test_a():\n    open(os.environ['HOME'] + '/ran', 'w').close()\n"
+    settings = {"requirements.txt": "psycopg\n", "settings.py": "URL = 'postgresql://db/app'\n"}
+    project.write({"pytest.ini": "", "test_a.py": test, **settings})
+    gate.checks()
+    assert "settings.py has the address" in gate.turn({"page.html": "new"}).message
+    assert not (project.home / "ran").exists()
+
+    gate.checks(pytest={"run": "pytest -q"})
+    assert gate.turn({"page.html": "newer"}).silent
+    assert (project.home / "ran").exists()
+
+
 def test_doctor_hears_what_would_keep_a_check_from_running(project, gate, monkeypatch):
     gate.checks(
         {"off": ["tpyo"]},
