@@ -50,7 +50,8 @@ class Runner:
                 continue
             deadline = min(time.monotonic() + check.timeout, self._deadline)
             expected = contextlib.suppress(CannotRun, TimedOut, OSError)
-            with self._children, expected, self.work.journal.rewriting(shown(check.fix)):
+            named = [os.path.join(check.folder, file) for file in files] if takes_files else None
+            with self._children, expected, self.work.journal.rewriting(shown(check.fix), named):
                 failures = Execution(check, self._children, deadline).of_fix(files)
                 # A fixer fails on what the check will report. A generator leaves its output stale.
                 if not takes_files and check.fix != check.run:

@@ -143,15 +143,15 @@ class Journal:
         self._ledgers.clear()
         return rewriting.replace(self.tracker, file, old, new)
 
-    def rewriting(self, command: str = "") -> Rewriting:
+    def rewriting(self, command: str, files: list[str] | None = None) -> Rewriting:
         """Use in `with`, around a program that writes in place. Its changes are the agent's.
 
-        Entering takes a checkpoint, and raises OSError if it cannot.
+        Entering copies `files` or, with none, the whole worktree. It raises OSError if it cannot.
         """
         from recipes._journal.rewriting import Rewriting
 
         self._ledgers.clear()
-        return Rewriting(self.tracker, command)
+        return Rewriting(self.tracker, command, files or [])
 
     def in_project(self, paths: list[str]) -> list[str]:
         """Turn paths from `top` into paths from the project's top. Others are left out."""

@@ -14,7 +14,7 @@ from recipes._journal.store import Store
 from recipes._journal.version import LEFT_OUT, Version, touched_since
 from recipes._paths.generated import is_build_output
 from recipes._runtime import Event, Options, state
-from recipes._runtime.git.status import Statuses
+from recipes._runtime.git.status import Statuses, ignored_among
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,11 +103,9 @@ class Recorder:
 
     def _begin_edit(self, call: Call, paths: list[str]) -> None:
         """An edit needs a new checkpoint only if someone else has saved the file since the last."""
-        from recipes._runtime.git import status
-
         files = {path: os.path.join(self.store.top, path) for path in paths}
         capture, last = self.capture(), self.store.last_checkpoint()
-        ignored = {path for path, file in files.items() if status.is_ignored(file)}
+        ignored = ignored_among(self.store.top, paths)
         versions = {path: capture.version(path, is_ignored=path in ignored) for path in paths}
         own = {step.path: step.after for step in self._steps_of(call.session)}
         unknown = [file for path, file in files.items() if versions[path] != own.get(path)]
@@ -138,14 +136,13 @@ class Recorder:
 
     def finish_unannounced_edit(self, call: Call, texts: dict[str, str | None]) -> Call:
         """Record an edit whose start was not seen. `texts` are its files' earlier contents."""
-        from recipes._runtime.git import status
-
         call.top, call.began, call.steps = self.store.top, time.time(), []
         with self.store:
             capture = self.capture()
             own = {step.path: step.after for step in self._steps_of(call.session)}
+            all_ignored = ignored_among(self.store.top, list(texts))
             for path, text in texts.items():
-                ignored = status.is_ignored(os.path.join(self.store.top, path))
+                ignored = path in all_ignored
                 now, before = capture.version(path, is_ignored=ignored), LEFT_OUT
                 if now.digest and text is not None:
                     digest = self.store.put(io.BytesIO(text.encode("utf-8", "replace")))

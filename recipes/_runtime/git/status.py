@@ -119,11 +119,20 @@ def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:
     return submodules, hidden + [path for path in filtered if path not in submodules]
 
 
-def is_ignored(file: str) -> bool:
-    """Whether git ignores an absolute path, which need not exist."""
-    top = worktree.top(os.path.dirname(file))
-    path = os.path.join(os.curdir, os.path.relpath(file, top)) if top else ""
-    return bool(top) and command.run(top, "check-ignore", "-q", path).status == 0
+def ignored_among(top: str, paths: list[str]) -> set[str]:
+    """Return those of the paths from `top` that git ignores. They need not exist."""
+    by_tree: dict[str, dict[str, str]] = {}
+    for path in paths:
+        file = os.path.join(top, path)
+        if tree := worktree.top(os.path.dirname(file)):
+            # With the dot, git does not read a leading colon as a pattern.
+            by_tree.setdefault(tree, {})[f"./{os.path.relpath(file, tree)}"] = path
+    ignored = set()
+    for tree, names in by_tree.items():
+        stdin = b"".join(os.fsencode(name) + b"\0" for name in names)
+        found = command.names(tree, "check-ignore", "-z", "--stdin", stdin=stdin) or ()
+        ignored.update(names[name] for name in found if name in names)
+    return ignored
 
 
 def may_run_programs(top: str) -> bool:

@@ -247,3 +247,10 @@ def test_an_excluded_file_is_neither_copied_nor_rewritten(project, claude):
     assert not claude.journal().rewrite(str(project.root / "a.raw"), b"hunter2", b"x")
     assert claude.changed() == ["a.raw"] and not claude.changes()["a.raw"].may_rewrite
     assert b"hunter2" not in project.snapshot(project.state).values()
+
+
+def test_an_edit_of_an_ignored_file_is_marked_so(claude):
+    claude.prompt()
+    for name in ("build/a.js", ".env", ":(top)odd.py"):
+        claude.write(name, "x\n")
+    assert (len(claude.changes()), claude.changed()) == (3, [":(top)odd.py"])
