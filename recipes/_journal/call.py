@@ -52,6 +52,8 @@ class Call:
     top = ""
     began = 0.0
     ended = 0.0
+    # Until this time it waited for the user's permission, and did not run.
+    waited_until = 0.0
     phase = OPEN
     # The agent's id for a command that goes on in the background.
     task = ""

@@ -60,7 +60,7 @@ class Change:
 
 
 class Ownership:
-    """Which steps are one conversation's. `calls` are those of all conversations, oldest first.
+    """Which steps are one conversation's. `calls` are those of all conversations.
 
     Calls can overlap, and each then sees the other's work. It goes to the call that is known best:
     an edit tool, then a command whose end came, then any other. Between equals in two
@@ -70,19 +70,21 @@ class Ownership:
     def __init__(self, top: str, session: str, calls: list[Call], contents: Contents) -> None:
         self._top = top
         self._contents = contents
-        everyones: dict[str, list[tuple[Call, Step]]] = {}
-        for call in calls:
+        timed: dict[str, list[tuple[float, Call, Step]]] = {}
+        for call, others in _overlaps(calls).items():
+            if call.session != session:
+                continue
+            rivals: dict[str, list[tuple[Call, Step]]] = {}
+            for other in sorted(others, key=lambda other: other.ended):
+                for step in other.steps:
+                    rivals.setdefault(step.path, []).append((other, step))
             for step in call.steps:
-                everyones.setdefault(step.path, []).append((call, step))
+                for time, part in self._parts(call, step, rivals.get(step.path, [])):
+                    timed.setdefault(step.path, []).append((time, call, part))
         self.history: dict[str, list[tuple[Call, Step]]] = {}
-        for path, entries in everyones.items():
-            own = []
-            for call, step in entries:
-                if call.session == session:
-                    own += [(time, call, part) for time, part in self._parts(call, step, entries)]
-            if own:
-                own.sort(key=lambda entry: entry[0])
-                self.history[path] = [(call, step) for _, call, step in own]
+        for path, entries in timed.items():
+            entries.sort(key=lambda entry: entry[0])
+            self.history[path] = [(call, step) for _, call, step in entries]
 
     def net(self, path: str, entries: list[tuple[Call, Step]], now: Version) -> Change:
         """Combine some of the entries in `history[path]`."""
@@ -119,14 +121,11 @@ class Ownership:
         return self._contents.same(path, earlier, later, any_eol=True)
 
     def _parts(
-        self, call: Call, step: Step, entries: list[tuple[Call, Step]]
+        self, call: Call, step: Step, rivals: list[tuple[Call, Step]]
     ) -> list[tuple[float, Step]]:
-        """Return what is left of a step, each part with its time, once overlaps are taken out."""
+        """Take the steps of overlapping calls out of a step. Returns each part with its time."""
         parts, start, mixed, had_work = [], step.before, step.mixed, step.had_work
-        for other_call, other in entries:
-            overlaps = other_call.began < call.ended and call.began < other_call.ended
-            if other_call is call or not overlaps:
-                continue
+        for other_call, other in rivals:
             if other_call.session != call.session and _rank(other_call) == _rank(call):
                 mixed = True
             elif (_rank(other_call), call.ended) > (_rank(call), other_call.ended):
@@ -144,6 +143,19 @@ class Ownership:
             part = Step(step.path, start, step.after, had_work, step.ignored, mixed)
             parts.append((call.ended, part))
         return parts
+
+
+def _overlaps(calls: list[Call]) -> dict[Call, list[Call]]:
+    """Return, for each call, the others that were under way at the same time."""
+    found: dict[Call, list[Call]] = {}
+    running: list[Call] = []
+    for call in sorted(calls, key=lambda call: call.began):
+        running = [other for other in running if other.ended > call.began]
+        found[call] = list(running)
+        for other in running:
+            found[other].append(call)
+        running.append(call)
+    return found
 
 
 def _rank(call: Call) -> tuple[bool, bool]:

@@ -48,6 +48,8 @@ class Comparison:
         call.brought_commits = bool(brought)
         steps = []
         for step in self.since(then):
+            if self._was_saved_while_waiting(call, step):
+                continue
             if step.path in brought and step.path not in then.files:
                 step.before = new.get(step.path, DELETED)
                 if step.path not in now.files:
@@ -56,6 +58,12 @@ class Comparison:
                 step.mixed = step.path in now.files
             steps.append(step)
         return steps
+
+    def _was_saved_while_waiting(self, call: Call, step: Step) -> bool:
+        file = os.path.join(self._top, step.path)
+        if call.waited_until <= call.began or not step.after.exists:
+            return False
+        return touched_since(file, call.began) and not touched_since(file, call.waited_until)
 
     def _brought(self, call: Call, then: Snapshot, in_commits: set[str]) -> set[str]:
         brought = set()

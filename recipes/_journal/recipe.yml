@@ -33,6 +33,7 @@ events:
     timeout: 30
     order: 100
     if: {needed: changes}
+  - {event: PreSkillShellCommand, matcher: Bash|PowerShell, timeout: 30, order: 100, if: {needed: changes}}
   - {event: PostToolUse, matcher: *writers, timeout: 30, if: {needed: changes}}
   - {event: PostToolUseFailure, matcher: *writers, timeout: 30, if: {needed: changes}}
   - {event: Interrupt, timeout: 30, if: {needed: changes}}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from recipes._journal import call as calls
 from recipes._journal import turn as turns
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from recipes._journal.recorder import Recorder
 
 _ENDS = ("PostToolUse", "PostToolUseFailure")
+# The longest that a busy machine takes from the end of a call to the start of its hook.
+_HOOK_START_SECONDS = 3
 _WRITES = ("write", "edit", "delete")
 
 
@@ -111,6 +114,9 @@ class Tracker:
             call.task = event.task_id
             call.keep_open(BACKGROUND)
         else:
+            if event.seconds is not None:
+                hook_began = time.time() - (time.monotonic() - event.started)
+                call.waited_until = hook_began - event.seconds - _HOOK_START_SECONDS
             self._record(call, certain=True)
             call.close()
 

@@ -111,6 +111,8 @@ class Facts:
     output_file = ""
     # Whether the command's exit status was not 0. None if it still runs or the agent does not say.
     failed: bool | None = None
+    # How long it ran, without the wait for the user's permission. None if the agent does not say.
+    seconds: float | None = None
     # The id of the background command or agent that the call started.
     task_id = ""
 

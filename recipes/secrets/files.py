@@ -19,7 +19,7 @@ def judge(file: str, added: str, event: Event, options: Options, finder: Finder)
     project = os.path.realpath(event.project)
     name = os.path.relpath(path, project if project in worktree.parents(path) else tree)
     name = name.replace(os.sep, "/")
-    if patterns.matches(options["exclude"], name) or status.is_ignored(path):
+    if patterns.matches(options["exclude"], name) or status.ignored_among(tree, [path]):
         return None
     # Opening a named pipe would never return.
     is_readable = os.path.isfile(path) and os.access(path, os.R_OK)

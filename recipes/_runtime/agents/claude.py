@@ -156,6 +156,8 @@ def decode_result(event: str, payload: Json, facts: Facts) -> None:
     response = payload.get("tool_response")
     # The client ignores a new result for a call that failed.
     facts.can_replace_result = event == "PostToolUse"
+    if isinstance(payload.get("duration_ms"), (int, float)):
+        facts.seconds = payload["duration_ms"] / 1000
     if event == "PostToolUseFailure":
         facts.result, facts.failed = facts.error, True
         if facts.shell:

@@ -120,7 +120,7 @@ def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:
 
 
 def ignored_among(top: str, paths: list[str]) -> set[str]:
-    """Return those of the paths from `top` that git ignores. They need not exist."""
+    """Return those of the paths, absolute or from `top`, that git ignores. They need not exist."""
     by_tree: dict[str, dict[str, str]] = {}
     for path in paths:
         file = os.path.join(top, path)

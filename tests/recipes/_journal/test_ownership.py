@@ -1,7 +1,10 @@
 """A change is a conversation's only if one of its own calls made it."""
 
+import time
+
 import pytest
 
+from recipes._journal import tracker
 from recipes._runtime import Decision
 
 LINES = "".join(f"line {number}\n" for number in range(30))
@@ -254,3 +257,16 @@ def test_an_edit_of_an_ignored_file_is_marked_so(claude):
     for name in ("build/a.js", ".env", ":(top)odd.py"):
         claude.write(name, "x\n")
     assert (len(claude.changes()), claude.changed()) == (3, [":(top)odd.py"])
+
+
+def test_a_save_while_the_permission_prompt_waits_is_not_the_calls(project, claude, monkeypatch):
+    monkeypatch.setattr(tracker, "_HOOK_START_SECONDS", 0)
+    claude.prompt()
+    call = claude.announce()
+    project.write({"notes.py": "a=1\n"})
+    time.sleep(0.3)
+    approved = time.time()
+    time.sleep(0.1)
+    project.run("sh", "-c", "echo x > new.py; mv src lib")
+    claude.end(call, duration_ms=(time.time() - approved + 0.1) * 1000)
+    assert claude.changed() == ["lib/b.py", "new.py", "src/b.py"]
