@@ -83,6 +83,8 @@ class Merger:
         if isinstance(layer, str) and is_guards(place) and "array" in schema.get("type", ()):
             self.repairs.append(f"{place} is not a list, and is read as a list of one")
             layer = [layer]
+        if isinstance(layer, str) and is_guards(place) and layer.lower() in schema.get("enum", ()):
+            layer = layer.lower()
         if isinstance(layer, float) and layer.is_integer():
             layer = int(layer)
         fault = self._fault(layer, schema)

@@ -9,6 +9,7 @@ import shutil
 
 from recipes._runtime import BadInput, Event, Options, config, jsontext, log, state, text, worktree
 from recipes._runtime.arguments import confirmed
+from recipes._runtime.git import known
 from recipes.guard import judging, planning, stops
 
 
@@ -43,6 +44,8 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     if _content(path) != old:
         raise BadInput(f"{name} changed meanwhile, so nothing was written. Try again.")
     _write(path, new)
+    if old is None and not given.team:
+        _keep_out_of_git(path)
     for rule in sorted({exception["rule"].partition(" ")[0] for exception in added}):
         log.verb_ran("allow", "guard", event.project, rule=rule)
     print("Allowed, from the next call on.")
@@ -53,7 +56,7 @@ def _exceptions(command: str | None, event: Event, options: Options) -> list[dic
     if command is None:
         exceptions = stops.last_exceptions(event)
         if exceptions is None:
-            raise BadInput("The guard has stopped nothing in this project. Name a COMMAND.")
+            raise BadInput("The guard has stopped nothing here. Name a COMMAND.")
     else:
         call = planning.trial_call(event, "Bash", {"command": command})
         judgement = judging.judge(planning.plan_of(call), call, options)
@@ -98,6 +101,16 @@ def _write(path: str, content: bytes) -> None:
         state.put_in_place(draft, path)
     finally:
         state.remove(draft)
+
+
+def _keep_out_of_git(path: str) -> None:
+    """Hooks at user scope, or from a plugin, have put no ignore rule in the project."""
+    tree = worktree.top(path)
+    if tree and not known.is_ignored(path):
+        exclude = os.path.join(worktree.common_dir(tree), "info", "exclude")
+        os.makedirs(os.path.dirname(exclude), exist_ok=True)
+        with open(exclude, "ab") as file:
+            file.write(b"\n**/.claude/hookgen.local.json\n")
 
 
 def _with_exceptions(

@@ -16,7 +16,8 @@ def remember(judgement: Judgement, event: Event) -> Decision:
         agreed.note_question(event, judgement.paths)
     # Claude often tries `hookgen allow` next. The user still means the stop before that.
     if answer.rule != "self-allow":
-        state.write(_file(event), judgement.exceptions)
+        for file in (_projects_file(event), state.path(event.session, "last-stop")):
+            state.write(file, judgement.exceptions)
     if not judgement.exceptions:
         return answer
     how = f"run: {verbs.command(event.folder, event.project)} allow"
@@ -30,11 +31,12 @@ def remember(judgement: Judgement, event: Event) -> Decision:
 
 
 def last_exceptions(event: Event) -> list[dict[str, str]] | None:
-    """Return the exceptions for the project's latest stop, or None if nothing was stopped."""
-    exceptions: list[dict[str, str]] | None = state.read(_file(event))
+    """Return the exceptions for the conversation's latest stop or, in a terminal, the project's."""
+    file = state.path(event.session, "last-stop") if event.session else _projects_file(event)
+    exceptions: list[dict[str, str]] | None = state.read(file)
     return exceptions
 
 
-def _file(event: Event) -> str:
+def _projects_file(event: Event) -> str:
     project = os.path.realpath(worktree.main_tree(event.project))
     return os.path.join(state.root(), "stops", state.key(project))

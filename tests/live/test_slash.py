@@ -33,7 +33,7 @@ def test_status_undo_and_allow_cost_no_tokens(project):
     typed(project, "/hookgen undo --yes", resume=first.session)
     assert project.read("app.py") == "old\n"
 
-    assert '"path": ".env.test"' in typed(project, "/hookgen allow --yes")
+    assert '"path": ".env.test"' in typed(project, "/hookgen allow --yes", resume=first.session)
     assert "MODE=plain" in project.client.run([read, "done"]).shown()
 
 

@@ -24,3 +24,12 @@ def test_the_user_gets_an_answer_and_nothing_changes(project, typed, shown):
 def test_another_skill_is_left_alone(project):
     fields = {"command_name": "my-hookgen", "command_args": "status"}
     assert project.install("guard").fire("UserPromptExpansion", **fields).silent
+
+
+def test_allow_means_this_conversations_last_stop(project):
+    project.install("guard").tool("Bash", command="npm publish")
+    elsewhere = {"tool_name": "Bash", "tool_input": {"command": "git push -f"}}
+    project.fire("PreToolUse", session_id="another", **elsewhere)
+    project.fire("UserPromptExpansion", command_name="hookgen", command_args="allow --yes")
+    allowed = project.json(".claude/hookgen.local.json")["guard"]["allow"]
+    assert allowed == [{"rule": "publish", "command": "npm publish"}]

@@ -39,6 +39,7 @@ def test_a_refusal_names_allow_to_the_user_and_a_path_is_freed_from_one_rule(pro
     refused = project.write({".env.test": "A=1\n"}).tool("Read", file_path=".env.test")
     assert ("hookgen allow" in refused.message, "hookgen allow" in refused.reason) == (True, False)
     allow(project, "--yes")
+    assert project.git("status", "--short", "--", LOCAL) == ""
     assert bash(project, "cat .env.test").silent
     assert bash(project, "echo > .env.test").decision == "deny"
 

@@ -30,6 +30,7 @@ def project(project):
         (f'{{"guard": {{"rules": [{NPM}], "rules": [{YARN}]}}}}', "guard.rules is given twice"),
         (f'{{"guard": {{"rules": [{NPM}]}}, "guard": {{"off": []}}}}', "guard is given twice"),
         (with_rules(NPM + ', {"paths": "gen/"}'), "list of one"),
+        (with_rules('{"command": "npm install", "decision": "Deny",}'), "trailing comma"),
     ],
 )
 def test_a_clear_meaning_is_followed_and_the_mistake_is_told(project, text, told):
