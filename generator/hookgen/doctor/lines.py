@@ -10,10 +10,11 @@ from hookgen.doctor.findings import Fault, Level
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.launches import launches
 from hookgen.history import traced
-from recipes._runtime import text
+from recipes._runtime import text, worktree
 from recipes._shell import ParseError
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.calls import Line
+from recipes._shell.diagnose import is_shell_word
 from recipes._shell.nodes import Text, Word
 
 PLACEHOLDER = re.compile(
@@ -66,7 +67,8 @@ class HookLine:
             name = traced.name([program.partition(" ")[0], *arguments])
             if re.fullmatch(r"[\w.@+-]+", name):
                 names.append(name)
-        return ", ".join(dict.fromkeys(names)) or "a command"
+        programs = [name for name in names if not is_shell_word(name)] or names
+        return ", ".join(dict.fromkeys(programs)) or "a command"
 
     def fault(self, level: Level, id: str, problem: str, fix: str) -> Fault:
         return self.hook.fault(level, id, "command", problem, fix)
@@ -79,9 +81,9 @@ class HookLine:
         # Any other variable may differ from one machine to the next.
         values = dict.fromkeys(self.environment, UNKNOWN)
         values |= {"HOME": str(Path.home()), **self.folders}
-        if self.hook.agent == "codex":
-            # Codex names the project in no variable, so its hooks ask git.
-            line, values["GIT_TOP"] = line.replace(GIT_TOP, "${GIT_TOP}"), str(self.project)
+        # Hooks often ask git for the project, since Codex names it in no variable.
+        line = line.replace(GIT_TOP, "${GIT_TOP}")
+        values["GIT_TOP"] = worktree.top(str(self.project)) or UNKNOWN
         try:
             return Line(line, variables=values)
         except ParseError:

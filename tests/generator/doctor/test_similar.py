@@ -15,6 +15,7 @@ from tests.support.doctor import SCRIPT, SETTINGS, command, on
         ("PostToolUse", "npx prettier --check .", "", []),
         ("PostToolUse", SCRIPT, 'ruff format "$1"\nruff check "$1"', ["format", "lint"]),
         ("PostToolUse", SCRIPT, "# Unlike prettier, this only logs.\ndate", []),
+        ("Stop", '"$(git rev-parse --show-toplevel)/hook.sh"', "gofmt -w .", ["format"]),
         ("Stop", "pnpm test", "", ["gate"]),
         ("SessionStart", "echo 'Run pytest and prettier.'", "", []),
         ("PreToolUse", SCRIPT, r"grep -E 'rm\s+-rf' && exit 2", ["guard"]),
