@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+import signal
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from recipes._runtime import Decision, Event, process, state
 from recipes._tools import output, trouble
@@ -33,6 +35,10 @@ class Run:
         for name in ("<stdin>", "<standard input>"):
             text = text.replace(name, source.name)
         return text.replace(source.project + os.sep, "")
+
+    @property
+    def cause(self) -> str:
+        return trouble.cause(self.printed.split("\n")) or f"exit status {self.status}"
 
 
 class Reported:
@@ -68,7 +74,7 @@ class Runner:
         if tool.entry.input == "stdin":
             done = self._start(tool, [first.path], tool.cwd, texts[first])
             return Run(done, {first: done.stdout}, top)
-        with ExitStack() as cleanup:
+        with _exit_after_cleanup(), ExitStack() as cleanup:
             # A likeness is made of links, which Windows seldom allows.
             if tool.entry.input == "likeness" and os.name == "posix":
                 from recipes._tools import likeness
@@ -140,3 +146,15 @@ def _copy_beside(source: Source, text: bytes, cleanup: ExitStack) -> str:
         cleanup.callback(state.remove, copy)
         file.write(text)
     return copy
+
+
+@contextmanager
+def _exit_after_cleanup() -> Iterator[None]:
+    """If the agent ends the hook, as after Esc, stop the tool and remove its copies first."""
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        os._exit(128 + signal.SIGTERM)
+    finally:
+        signal.signal(signal.SIGTERM, handler)

@@ -22,7 +22,7 @@ MAX_FILES = 5
 class Rewriter:
     def __init__(self, runner: Runner, skip_unformatted: bool) -> None:
         self._runner = runner
-        self._journal = runner.event.shared(Journal)
+        self._event = runner.event
         self._skip_unformatted = skip_unformatted
         self._faults: list[str] = []
 
@@ -47,14 +47,13 @@ class Rewriter:
             elif self._skip_unformatted and earlier[source] != style.CLEAN:
                 runner.rule = "was-unformatted"
             else:
-                self._journal.rewrite(source.path, source.content, result)
+                self._event.shared(Journal).rewrite(source.path, source.content, result)
 
     def decision(self) -> Decision:
         # Context at Stop sends Claude back to work, which format does once a turn at most.
-        event = self._runner.event
-        faults = [] if event.sent_back else self._faults[:MAX_FILES]
+        faults = [] if self._event.sent_back else self._faults[:MAX_FILES]
         decision = self._runner.decision("\n".join(faults))
-        if faults and event.name == "Stop":
+        if faults and self._event.name == "Stop":
             decision.details["sent_back"] = True
         return decision
 
@@ -68,7 +67,7 @@ class Rewriter:
         states = self._states_before(formatter, changes)
         older = {}
         for source, state in states.items():
-            whole = state != style.CLEAN and history.reaching_back(self._journal, changes[source])
+            whole = state != style.CLEAN and history.reaching_back(self._event, changes[source])
             if whole and (state == style.REJECTED or not whole.shared):
                 older[source] = whole
         for source, state in self._states_before(formatter, older).items():
@@ -79,7 +78,7 @@ class Rewriter:
     def _states_before(
         self, formatter: Formatter, changes: dict[Source, Change]
     ) -> dict[Source, str]:
-        texts = {file: history.text_before(self._journal, changes[file]) for file in changes}
+        texts = {file: history.text_before(self._event, changes[file]) for file in changes}
         return style.states(formatter, texts, self._runner)
 
     def _report(self, formatter: Formatter, source: Source, run: Run, earlier: str) -> None:
@@ -89,10 +88,10 @@ class Rewriter:
         name = os.path.basename(source.path)
         is_named = re.search(rf"{re.escape(name)}[:(] ?\d", text) or name in trouble.settings(text)
         if not is_named and self._runner.run(formatter, {source: b"\n"}).status != 0:
-            self._runner.broken(formatter, trouble.cause(lines) or f"exit status {run.status}")
+            self._runner.broken(formatter, run.cause)
         # A template or a fixture that never parsed is not Claude's fault.
         elif earlier != style.REJECTED:
             self._runner.rule = "cannot-format"
-            self._runner.event.shared(Reported).paths.add(source.path)
+            self._event.shared(Reported).paths.add(source.path)
             heading = f"{formatter.name} could not format {source.name} (exit status {run.status}):"
             self._faults.append("\n".join([heading, *lines[:MAX_LINES]]))

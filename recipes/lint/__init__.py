@@ -8,7 +8,7 @@ from recipes._runtime import Decision, Event, Options
 from recipes._runtime.git import merging
 from recipes._tools import source as sources
 from recipes._tools.runner import Reported, Runner
-from recipes.lint import baseline, choice
+from recipes.lint import choice
 from recipes.lint.linter import MAX_WIDTH
 
 # The handler's timeout is 60 seconds.
@@ -38,7 +38,7 @@ def _lint(change: Change, runner: Runner, options: Options) -> str:
         runner.missing(linter)
         return ""
     runner.files.append(source.path)
-    new = baseline.introduced(linter, runner, source, change)
+    new = linter.introduced(runner, source, change)
     if not new or merging.among([source.path]):
         return ""
     lines = [

@@ -7,7 +7,8 @@ import re
 
 from recipes._checks import findings
 from recipes._checks.findings import Finding
-from recipes._tools import trouble
+from recipes._journal.change import Change
+from recipes._tools import history
 from recipes._tools.runner import Run, Runner
 from recipes._tools.source import Source
 from recipes._tools.tool import Tool
@@ -25,18 +26,26 @@ _FILE = "linted.file"
 class Linter(Tool):
     recipe, role, deed = "lint", "linter", "linted"
 
-    def findings(self, runner: Runner, source: Source) -> list[Finding]:
-        """Return the findings in the file as it is. If the linter fails, tell the user."""
+    def introduced(self, runner: Runner, source: Source, change: Change) -> list[Finding]:
+        """Return the findings that the file did not have before the change, if that is known."""
         run = runner.run_on_file(self, source)
         found = self._read(run, source, source.content)
         if found is None and not runner.blames_tool(self, run):
-            runner.broken(
-                self, trouble.cause(run.printed.split("\n")) or f"exit status {run.status}"
-            )
-        return found or []
+            runner.broken(self, run.cause)
+        if not found or (old := self._findings_before(change, runner, source)) is None:
+            return []
+        # A syntax error hides the other faults, so an older text is linted too.
+        is_broken = any(finding.is_fatal for finding in old)
+        if is_broken and (whole := history.reaching_back(runner.event, change)):
+            old += self._findings_before(whole, runner, source) or []
+        return findings.unmatched(found, old)
 
-    def findings_in(self, text: bytes, runner: Runner, source: Source) -> list[Finding] | None:
-        """Return the findings that the file would have with this text. None if the linter fails."""
+    def _findings_before(
+        self, change: Change, runner: Runner, source: Source
+    ) -> list[Finding] | None:
+        text = history.text_before(runner.event, change)
+        if text is None:
+            return None
         return self._read(runner.run(self, {source: text}), source, text) if text.strip() else []
 
     def _read(self, run: Run, source: Source, text: bytes) -> list[Finding] | None:

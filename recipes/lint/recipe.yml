@@ -14,7 +14,6 @@ similar:
     - '(run|make|just|yarn|pnpm) lint\b'
 files:
   - __init__.py
-  - baseline.py
   - choice.py
   - linter.py
 events:

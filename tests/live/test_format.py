@@ -1,3 +1,5 @@
+import pytest
+
 from hookgen.live.model import call
 from tests.support.formatting import RUFF, provide
 
@@ -24,6 +26,7 @@ def test_an_import_survives_until_its_use_and_a_shell_write_is_formatted(project
     assert {hook["stdout"] for hook in transcript.hooks()} == {""}
 
 
+@pytest.mark.slow
 def test_a_syntax_error_reaches_the_model_and_old_code_is_spared(project):
     provide(project.install("format"), "ruff")
     project.write({**RUFF, "old.py": "a=1\nb=2\n"})
@@ -45,7 +48,7 @@ def test_a_syntax_error_reaches_the_model_and_old_code_is_spared(project):
 
 def test_a_file_that_the_user_saves_while_claude_answers_is_left_alone(project):
     checks = {"ruff": {"run": "ruff check {files}", "fix": "ruff format {files}"}}
-    provide(project.install("format", "lint"), "ruff").configure(gate={"checks": checks})
+    provide(project.install("format", "lint", "gate"), "ruff").configure(gate={"checks": checks})
     project.write(RUFF).commit()
     saved = {"notes.py": "a=1\n", "draft.py": "import  os\n"}
 

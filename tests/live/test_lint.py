@@ -1,7 +1,10 @@
+import pytest
+
 from hookgen.live.model import call
 from tests.support.formatting import provide
 
 
+@pytest.mark.slow
 def test_the_model_hears_of_its_own_fault_and_of_nothing_else(project):
     provide(project.install("format", "lint"), "ruff")
     project.write({"ruff.toml": '[lint]\nselect = ["F"]\n', "a.py": "print(old)\nx = 1\n"}).commit()

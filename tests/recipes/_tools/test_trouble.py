@@ -18,6 +18,7 @@ def judged(project, command):
     return trouble.of(command, done.returncode, output.plain(done.stdout.encode()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "files", "kind", "named"),
     [

@@ -11,6 +11,7 @@ from tests.support.formatting import MESSY, RUFF, TIDY, edit, long_module, provi
 from tests.support.waiting import until
 
 
+@pytest.mark.slow
 def test_files_that_are_not_the_projects_own_are_left_alone(ruffed):
     ruffed.configure(format={"exclude": ["vendor/"]})
     ruffed.write({".gitignore": "out/\n", ".gitattributes": "api/*.py linguist-generated\n"})
@@ -25,11 +26,13 @@ def test_files_that_are_not_the_projects_own_are_left_alone(ruffed):
         assert ruffed.read(name) == text, name
 
 
+@pytest.mark.slow
 def test_a_comment_that_only_speaks_of_generating_does_not_exempt_a_file(ruffed):
     edit(ruffed, "a.py", "# Generates the report.\n" + MESSY)
     assert ruffed.read("a.py").endswith(TIDY)
 
 
+@pytest.mark.slow
 def test_a_link_is_followed_only_inside_the_project(ruffed):
     (ruffed.root / "in.py").symlink_to("real.py")
     (ruffed.root / "out.py").symlink_to(ruffed.home / "outside.py")
@@ -48,11 +51,13 @@ def test_mode_line_ends_and_other_encodings_survive(ruffed):
     assert (ruffed.root / "b.py").read_bytes() == b"x='\xe9'\n"
 
 
+@pytest.mark.slow
 def test_a_file_that_is_gone_or_empty_is_no_error(ruffed):
     assert ruffed.tool("Edit", "PostToolUse", file_path=str(ruffed.root / "gone.py")).silent
     assert edit(ruffed, "empty.py", "").silent
 
 
+@pytest.mark.slow
 def test_it_works_outside_git(new_project):
     project = provide(new_project(git=False).install("format"), "ruff")
     project.write({**RUFF, ".gitignore": "out/\n"})
@@ -61,6 +66,7 @@ def test_it_works_outside_git(new_project):
     assert (project.read("a.py"), project.read("out/a.py")) == (TIDY, MESSY)
 
 
+@pytest.mark.slow
 def test_a_linked_worktree_uses_its_own_settings(ruffed):
     ruffed.commit().git("worktree", "add", "../other")
     ruffed.write({"../other/ruff.toml": '[format]\nquote-style = "single"\n'})
@@ -74,6 +80,7 @@ def test_the_projects_copy_comes_before_path(ruffed):
     assert ruffed.read("src/a.py") == "own\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["tidy", "-w", "{file}"], ["./tools/tidy", "-w"]])
 def test_a_configured_command_gets_the_path_as_one_word(ruffed, command):
     for place in (ruffed.bin, ruffed.root / "tools"):
@@ -84,6 +91,7 @@ def test_a_configured_command_gets_the_path_as_one_word(ruffed, command):
         assert ruffed.read(name) == "2 -w\n"
 
 
+@pytest.mark.slow
 def test_a_personal_command_replaces_the_teams(bare):
     bare.configure(format={"formatters": {"*.txt": ["sed", "-i", "s/a/team/", "{file}"]}})
     own = {"formatters": {"*.txt": ["sed", "-i", "s/a/mine/", "{file}"]}}
@@ -97,6 +105,7 @@ def test_a_missing_formatter_is_told_to_the_user_once(bare):
     assert edit(bare, "b.py", MESSY).silent
 
 
+@pytest.mark.slow
 def test_a_shim_with_nothing_behind_it_counts_as_missing(bare):
     script(bare.bin / "rustfmt", "echo \"error: 'rustfmt' is not installed\" >&2; exit 1")
     answer = edit(bare.write({"Cargo.toml": ""}), "a.rs", "fn a(){}\n")
@@ -109,6 +118,7 @@ def test_a_formatter_that_is_only_on_path_is_not_used(bare):
     assert (bare.read("a.py"), bare.read("b.py")) == (MESSY, MESSY)
 
 
+@pytest.mark.slow
 def test_a_hung_formatter_is_ended_with_its_children_and_the_file_stays_whole(bare):
     script(bare.bin / "hang", f'echo half > "$1"; sleep 300 & echo $! > "{bare.home}/pid"; wait')
     bare.configure(format={"formatters": {"*.txt": ["hang"]}, "timeout": 1})
@@ -118,6 +128,7 @@ def test_a_hung_formatter_is_ended_with_its_children_and_the_file_stays_whole(ba
     until(lambda: not is_running((bare.home / "pid").read_text()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ['echo half > "$1"; exit 3', ': > "$1"', 'rm "$1"'])
 def test_a_formatter_cannot_lose_the_file(bare, damage):
     script(bare.bin / "bad", damage)
@@ -168,6 +179,7 @@ def test_an_edit_whose_start_was_not_recorded_is_formatted_if_the_file_is_new(ru
     assert (ruffed.read("old.py"), ruffed.read("new.py")) == (MESSY, TIDY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "settings", "name"),
     [
@@ -188,6 +200,7 @@ def test_a_broken_formatter_is_told_to_the_user_once_and_never_to_claude(
     assert edit(bare, f"other-{name}", "a  = 1\n").silent
 
 
+@pytest.mark.slow
 def test_settings_that_claude_has_just_broken_are_told_to_claude(bare):
     answer = edit(provide(bare, "prettier", "node"), ".prettierrc.json", '{"semi": [\n')
     assert "prettier could not format .prettierrc.json" in answer.context
@@ -214,6 +227,7 @@ def test_old_code_is_formatted_on_request(ruffed):
     assert ruffed.read("old.py") == "old = 1\n" + TIDY
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("old", "expected"), [("a = 1\n", TIDY), ("a=1\n", MESSY)])
 def test_the_text_before_a_syntax_error_decides_after_its_repair(ruffed, old, expected):
     assert edit(ruffed.write({"a.py": old}), "a.py", old + "def (\n").context
@@ -229,6 +243,7 @@ def test_claudes_own_unformatted_text_does_not_exempt_a_file_but_the_users_does(
     assert (ruffed.read("own.py"), ruffed.read("both.py")) == ("a = 1\n" + TIDY, "a=1\n" + MESSY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "given", "expected"),
     [
@@ -251,6 +266,7 @@ def test_one_edited_line_of_a_crlf_file_stays_one_line(bare):
     assert (bare.root / "a.js").read_bytes() == (old + "b = 2;\r\n").encode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "quote", "expected"),
     [
@@ -266,6 +282,7 @@ def test_only_a_chosen_formatter_overrides_the_projects_style(bare, settings, qu
     assert bare.read("new.py") == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bullet", "expected"), [("*", "* new\n"), ("-", "- new\n")])
 def test_a_formatter_for_code_leaves_a_document_in_another_style(bare, bullet, expected):
     old = "".join(f"{bullet} change {number}\n" for number in range(20)) + "\n# Next\n"
@@ -274,6 +291,7 @@ def test_a_formatter_for_code_leaves_a_document_in_another_style(bare, bullet, e
     assert bare.read("NEWS.md") == old + "\n" + expected
 
 
+@pytest.mark.slow
 def test_diagnose_warns_of_a_missing_formatter_that_the_project_chose(bare):
     bare.write({**RUFF, "api/a.py": TIDY, "a.lua": "a()\n"})
     bare.configure(format={"formatters": {"*.proto": ["no-such-buf"]}})
@@ -288,3 +306,13 @@ def test_diagnose_warns_of_a_missing_formatter_that_the_project_chose(bare):
     assert levels() == {"ruff": "warning", "no-such-buf": "warning"}
     provide(bare, "ruff")
     assert "ruff" not in levels()
+
+
+def test_a_hook_that_is_ended_leaves_no_copy_and_no_formatter_behind(bare):
+    # More output than a pipe holds makes the script wait until the hook is reading.
+    body = 'echo $$ > "$HOME/pid"; head -c 200000 /dev/zero; kill -TERM $PPID; sleep 300'
+    script(bare.bin / "slow", body)
+    before = bare.configure(format={"formatters": {"*.txt": ["slow"]}}).snapshot()
+    assert edit(bare, "a.txt", "new\n").status != 0
+    assert bare.snapshot() == {**before, "a.txt": b"new\n"}
+    until(lambda: not is_running((bare.home / "pid").read_text()))

@@ -151,6 +151,7 @@ def test_a_slow_formatter_waits_for_stop(bare, program):
     assert bare.snapshot() == {**before, **dict.fromkeys(names, tidy.encode())}
 
 
+@pytest.mark.slow
 def test_goimports_leaves_a_new_import_until_stop(bare):
     provide(bare, "gofmt", "goimports").write({**GO, ".golangci.yml": "enable:\n  - goimports\n"})
     bare.fire("UserPromptSubmit")
@@ -163,6 +164,7 @@ def test_goimports_leaves_a_new_import_until_stop(bare):
     assert '\t"fmt"\n\n\t"a.io/b"\n' in bare.read("a.go")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("quote", "expected"), [("'", "a=1\n"), ('"', "a = 1;\n")])
 def test_of_two_rival_formatters_one_runs_only_if_the_code_is_in_its_style(bare, quote, expected):
     module = long_module(quote).replace("\n", ";\n")
@@ -172,11 +174,13 @@ def test_of_two_rival_formatters_one_runs_only_if_the_code_is_in_its_style(bare,
     assert bare.read("a.js") == expected
 
 
+@pytest.mark.slow
 def test_ruff_set_to_fix_still_keeps_an_unused_import(ruffed):
     edit(ruffed.write({"ruff.toml": "fix = true\n"}), "a.py", "import  os\n")
     assert ruffed.read("a.py") == "import os\n"
 
 
+@pytest.mark.slow
 def test_rustfmt_takes_the_workspace_edition_and_leaves_child_modules(bare):
     provide(bare, "rustfmt").write(
         {
@@ -191,6 +195,7 @@ def test_rustfmt_takes_the_workspace_edition_and_leaves_child_modules(bare):
     assert bare.read("core/src/child.rs") == "fn  b( ){}\n"
 
 
+@pytest.mark.slow
 def test_flags_come_from_the_projects_own_command_line(bare):
     hooks = "- id: shfmt\n  args: [-w, -i, '2']\n- id: black\n  args: [-S]\n"
     provide(bare, "shfmt", "black").write({".pre-commit-config.yaml": hooks})
@@ -200,6 +205,7 @@ def test_flags_come_from_the_projects_own_command_line(bare):
     assert bare.read("a.py") == "x = 'a'\n"
 
 
+@pytest.mark.slow
 def test_dart_keeps_the_packages_style_before_its_first_pub_get(bare):
     provide(bare, "dart").write({"pubspec.yaml": "name: a\nenvironment:\n  sdk: ^3.4.0\n"})
     older_style = f"var a = call(\n    {'b' * 35}, {'c' * 35});\n"
@@ -216,6 +222,7 @@ def test_a_notebook_is_formatted(ruffed):
     assert ruffed.json("a.ipynb")["cells"][0]["source"] == ["x = 1"]
 
 
+@pytest.mark.slow
 def test_each_package_gets_its_own_formatter_settings_and_copy(bare):
     provide(bare, "node").write(
         {
@@ -233,6 +240,7 @@ def test_each_package_gets_its_own_formatter_settings_and_copy(bare):
     assert {name: bare.read(name) for name in expected} == expected
 
 
+@pytest.mark.slow
 def test_dprint_does_not_download_a_plugin(bare):
     requests = []
 

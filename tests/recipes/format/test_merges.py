@@ -27,6 +27,7 @@ def diverged(request, new_project):
     return project
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("operation", ["merge other", "cherry-pick other", "rebase main other"])
 def test_an_unfinished_operation_is_left_as_git_made_it(diverged, operation):
     with calls.shell(diverged):
@@ -51,6 +52,7 @@ def test_a_finished_merge_is_not_formatted(diverged):
     assert [diverged.read(name) for name in ("notes.md", "theirs.py")] == [THEIRS, MESSY]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text", ["<<<<<<< a\nb\n=======\nc\n", "b\r\n=======\r\nc\r\n>>>>>>> d\r\n"]
 )

@@ -17,6 +17,7 @@ def test_it_formats_the_turns_work_and_not_the_users(ruffed):
     assert "new/a.py" in str(ruffed.log()[-1])
 
 
+@pytest.mark.slow
 def test_claudes_work_from_an_earlier_turn_is_not_taken_for_the_users(ruffed):
     turn(ruffed.commit(), {"a.py": "a=1\n", "b.py": "b=1\n"})
     ruffed.write({"b.py": "users = 1\n"})
@@ -24,6 +25,7 @@ def test_claudes_work_from_an_earlier_turn_is_not_taken_for_the_users(ruffed):
     assert (ruffed.read("a.py"), ruffed.read("b.py")) == (TIDY, MESSY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "during", "kept"),
     [
@@ -51,6 +53,7 @@ def test_text_that_the_turn_only_moved_is_left_alone(ruffed, before, during, kep
     assert (ruffed.read(kept), ruffed.read("new.py")) == (text, TIDY)
 
 
+@pytest.mark.slow
 def test_what_claude_stashed_or_moved_of_its_own_is_formatted(ruffed):
     ruffed.commit().fire("UserPromptSubmit")
     with calls.shell(ruffed):
@@ -84,6 +87,7 @@ def test_bad_syntax_sends_claude_back_once_at_most(ruffed):
     assert turn(ruffed, {}).silent
 
 
+@pytest.mark.slow
 def test_a_file_that_never_parsed_does_not_send_claude_back(ruffed):
     ruffed.write({"template.py": "{% if a %}\n"}).commit()
     assert turn(ruffed, {"template.py": "{% if b %}\n"}).silent
@@ -95,6 +99,7 @@ def test_a_file_that_was_not_clean_before_the_turn_is_left_alone(ruffed):
     assert (ruffed.read("old.py"), ruffed.read("kept.py")) == (MESSY, TIDY * 2)
 
 
+@pytest.mark.slow
 def test_a_slow_formatter_starts_once_and_a_broken_file_spoils_only_itself(bare):
     body = 'echo run >> "$HOME/runs"; shift; sed -i s/old/new/ "$@"; ! grep broken "$@"'
     script(bare.bin / "pint", body)
@@ -109,6 +114,7 @@ def test_a_slow_formatter_starts_once_and_a_broken_file_spoils_only_itself(bare)
     assert "format d.php" in answer.context and "format c.php" not in answer.context
 
 
+@pytest.mark.slow
 def test_a_formatter_that_hangs_is_not_waited_for_again(bare):
     script(bare.bin / "ruff", 'echo run >> "$HOME/runs"; sleep 300')
     answer = turn(

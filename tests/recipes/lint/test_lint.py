@@ -43,6 +43,7 @@ def test_lines_are_those_after_formatting_and_moved_ones_are_not_new(ruffed):
     assert ruffed.read("a.py").count("\n") > 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "is_told"),
     [
@@ -80,11 +81,13 @@ def test_a_configured_linter_gets_the_earlier_text_in_the_projects_own_folder(ba
     assert bare.snapshot().keys() == before.keys()
 
 
+@pytest.mark.slow
 def test_many_findings_take_few_lines(ruffed):
     found = told(edit(ruffed, "a.py", "".join(f"print(a{number})\n" for number in range(50))))
     assert (len(found), found[-1]) == (9, "... and 42 more")
 
 
+@pytest.mark.slow
 def test_a_missing_linter_is_told_to_the_user_once_and_to_doctor(bare):
     bare.write({".oxlintrc.json": "{}"})
     answer = edit(bare, "a.js", "a;\n")
@@ -99,6 +102,7 @@ def test_broken_settings_are_told_to_the_user(ruffed):
     assert "ruff.toml" in answer.message and not answer.context
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "word"), [("sleep 300", "timed out"), ("echo no; exit 2", "(no)")]
 )
@@ -110,6 +114,7 @@ def test_a_linter_that_hangs_or_fails_is_told_to_the_user(bare, body, word):
     assert word in answer.message and not answer.context
 
 
+@pytest.mark.slow
 def test_no_finding_is_called_new_when_the_linter_hangs_on_the_earlier_text(bare):
     script(bare.bin / "check", 'grep -q new "$1" || sleep 60; echo "$1:1:1: an old fault"')
     bare.configure(lint={"linters": {"*": ["check"]}, "timeout": 2}).write({"a.txt": "old\n"})

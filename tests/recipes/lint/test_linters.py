@@ -74,12 +74,14 @@ def test_only_the_new_finding_is_told_and_no_file_changes(bare, program):
     assert bare.snapshot() == {**before, name: text.encode()}
 
 
-@pytest.mark.parametrize("program", cases(EXCLUDING))
+@pytest.mark.slow
+@pytest.mark.parametrize("program", EXCLUDING)
 def test_a_file_that_the_linter_excludes_gets_no_word(bare, program):
     _, suffix, _, _, new, _ = LINTERS[program]
     assert edit(equip(bare, program, EXCLUDING[program]), f"old/a.{suffix}", new).silent
 
 
+@pytest.mark.slow
 def test_the_earlier_text_is_judged_by_the_settings_of_its_place(bare):
     override = {"files": ["src/**"], "rules": {"no-console": "error"}}
     settings = {"extends": ["./config/base.json"], "overrides": [override]}
@@ -91,12 +93,14 @@ def test_the_earlier_text_is_judged_by_the_settings_of_its_place(bare):
     assert len(edit(bare, "src/b.js", old).context.splitlines()) == 3
 
 
+@pytest.mark.slow
 def test_a_slow_linter_runs_only_when_asked(bare):
     script(bare.bin / "eslint", 'echo "$4:1:1: wrong"')
     assert edit(bare.write({"eslint.config.js": ""}), "a.js", "a;\n").silent
     assert "wrong" in edit(bare.configure(lint={"slow": ["eslint"]}), "b.js", "a;\n").context
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "name"),
     [
@@ -114,6 +118,7 @@ def test_no_linter_runs_where_the_project_has_none(bare, files, name):
     assert edit(bare.write(files), name, "a\n").silent
 
 
+@pytest.mark.slow
 def test_shellcheck_gets_the_flags_of_the_projects_own_command(bare):
     equip(bare, "shellcheck", {"Makefile": "lint:\n\tshellcheck -S warning -e SC2164 *.sh\n"})
     assert edit(bare, "deploy", "#!/bin/sh\necho $1\ncd a\n").silent
