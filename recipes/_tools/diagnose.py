@@ -8,7 +8,7 @@ from glob import escape, glob
 
 from recipes._runtime import Event, Options, patterns
 from recipes._runtime.git import files
-from recipes._tools import signs, tables
+from recipes._tools import choice, signs, tables
 from recipes._tools import source as sources
 from recipes._tools.source import Source
 from recipes._tools.tool import Tool
@@ -19,16 +19,15 @@ MAX_SAMPLES = 200
 def missing(
     event: Event,
     options: Options,
-    commands: dict[str, list[str]],
-    configured: Callable[[list[str], Source], Tool],
+    kind: type[Tool],
     choose: Callable[[Source, Event, Options], Tool | None],
 ) -> list[dict[str, str]]:
-    """Look among the configured `commands`, and the tools that `choose` picks for sample files."""
+    """Look among the configured commands, and the tools that `choose` picks for sample files."""
     project = os.path.realpath(event.project)
     at_top = Source(os.path.join(project, "any"), project, event)
-    needed: list[tuple[Tool | None, str]] = [
-        (configured(command, at_top), pattern) for pattern, command in commands.items()
-    ]
+    needed: list[tuple[Tool | None, str]] = []
+    for pattern, command in options[f"{kind.role}s"].items():
+        needed.append((kind(choice.configured(command), project, at_top), pattern))
     for source in _samples(project, event, options["exclude"]):
         needed.append((choose(source, event, options), source.name))
     problems: dict[str, dict[str, str]] = {}

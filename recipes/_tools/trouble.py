@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 MISSING, BROKEN, EMPTY = "missing", "broken", "empty"
-# A tool gives up at once, and a launcher has the last word.
+# A tool that cannot start says so in its first lines, and a launcher such as npm in its last.
 _LINES_AT_EACH_END = 40
 # What sh and cmd exit with when they cannot start a program.
 _NOT_STARTED = (126, 127, 9009)

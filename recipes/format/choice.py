@@ -15,7 +15,7 @@ from recipes.format.formatter import Formatter
 def choose(source: Source, event: Event, options: Options) -> Formatter | None:
     """Return None where no formatter applies, or where its settings exclude the file."""
     if pattern := patterns.selecting(list(options["formatters"]), source.name):
-        return configured(options["formatters"][pattern], source)
+        return Formatter(choice.configured(options["formatters"][pattern]), source.project, source)
     language = choice.language(source)
     of_language = LANGUAGES[language].formatters if language else []
     file_name = os.path.basename(source.path)
@@ -43,10 +43,6 @@ def related(name: str, formatter: Formatter, source: Source) -> Formatter | None
     if not name:
         return None
     return _usable(FORMATTERS[name], formatter.folder, source, formatter.is_certain)
-
-
-def configured(command: list[str], source: Source) -> Formatter:
-    return Formatter(choice.configured(command), source.project, source, is_certain=True)
 
 
 def _usable(entry: Entry, folder: str, source: Source, is_certain: bool) -> Formatter | None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from recipes._runtime import Event, Options
 from recipes._tools import diagnose
 from recipes.format import choice
+from recipes.format.formatter import Formatter
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
-    return diagnose.missing(event, options, options["formatters"], choice.configured, choice.choose)
+    return diagnose.missing(event, options, Formatter, choice.choose)

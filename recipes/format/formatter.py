@@ -18,7 +18,7 @@ class Formatter(Tool):
 
     recipe, role, deed = "format", "formatter", "formatted"
 
-    def __init__(self, entry: Entry, folder: str, source: Source, is_certain: bool) -> None:
+    def __init__(self, entry: Entry, folder: str, source: Source, is_certain: bool = True) -> None:
         super().__init__(entry, folder, source)
         self.is_certain = is_certain
         self.at_stop = entry.at_stop or bool(source.find(entry.at_stop_if))

@@ -11,11 +11,12 @@ from recipes.lint.linter import Linter
 
 def choose(source: Source, event: Event, options: Options) -> Linter | None:
     if pattern := patterns.selecting(list(options["linters"]), source.name):
-        return configured(options["linters"][pattern], source)
+        return Linter(choice.configured(options["linters"][pattern]), source.project, source)
     language = choice.language(source)
     entries = {}
     for name, entry in LINTERS.items():
-        takes_file = entry.language == language != "" or patterns.matches(entry.files, source.name)
+        is_for_language = language and entry.language == language
+        takes_file = is_for_language or patterns.matches(entry.files, source.name)
         if takes_file and (name in options["slow"] or not entry.slow):
             entries[name] = entry
     if shown := choice.shown(entries, source):
@@ -27,10 +28,6 @@ def choose(source: Source, event: Event, options: Options) -> Linter | None:
             linter = Linter(entry, source.project, source)
             return linter if linter.program else None
     return None
-
-
-def configured(command: list[str], source: Source) -> Linter:
-    return Linter(choice.configured(command), source.project, source)
 
 
 def _was_given_to_init(language: str, source: Source, event: Event) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from recipes._runtime import Event, Options
 from recipes._tools import diagnose
 from recipes.lint import choice
+from recipes.lint.linter import Linter
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
-    return diagnose.missing(event, options, options["linters"], choice.configured, choice.choose)
+    return diagnose.missing(event, options, Linter, choice.choose)
