@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from recipes._runtime import patterns
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._runtime import Options
@@ -123,27 +125,19 @@ def as_stored(path: str) -> str:
     return os.path.join(folder, name if name in names else next(stored, name))
 
 
-def protecting(options: Options, path: str, option: str = "protect") -> str:
-    """The pattern in one of the guard's options that selects a path and is not excepted, or "".
+def protecting(options: Options, path: str, option: str = "protect") -> bool:
+    """Whether one of the guard's lists of patterns selects a path, and no exception frees it.
 
     The path is relative to the project, with forward slashes. A folder's ends in `/`.
     """
-    if not options.get(option):
-        return ""
-    from recipes._runtime import patterns
-
-    pattern = patterns.selecting(options[option], path)
     is_allowed = {"rule": "protected-path", "path": path} in options.get("allow", ())
-    return "" if is_allowed or is_excepted(options, path) else pattern
+    is_listed = patterns.matches(options.get(option, []), path)
+    return is_listed and not (is_allowed or is_excepted(options, path))
 
 
 def is_excepted(options: Options, path: str) -> bool:
     """Whether the guard's `except` takes a path out of the protected and the secret ones."""
-    if not options.get("except"):
-        return False
-    from recipes._runtime import patterns
-
-    return patterns.matches(options["except"], path)
+    return patterns.matches(options.get("except", []), path)
 
 
 def is_environment(path: str) -> bool:

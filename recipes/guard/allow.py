@@ -9,7 +9,7 @@ import shutil
 
 from recipes._runtime import BadInput, Event, Options, config, jsontext, log, state, text, worktree
 from recipes._runtime.arguments import confirmed
-from recipes._runtime.git import known
+from recipes._runtime.git import status
 from recipes.guard import judging, planning, stops
 
 
@@ -106,7 +106,7 @@ def _write(path: str, content: bytes) -> None:
 def _keep_out_of_git(path: str) -> None:
     """Hooks at user scope, or from a plugin, have put no ignore rule in the project."""
     tree = worktree.top(path)
-    if tree and not known.is_ignored(path):
+    if tree and not status.ignored_among(tree, [path]):
         exclude = os.path.join(worktree.common_dir(tree), "info", "exclude")
         os.makedirs(os.path.dirname(exclude), exist_ok=True)
         with open(exclude, "ab") as file:

@@ -90,12 +90,14 @@ files:
   - stops.py
   - transcripts.py
 events:
-  # Every tool: a house rule can name any, and applies without rewiring.
+  # Every tool: a house rule can name any, and applies with no change to the settings.
   - {event: PreToolUse, timeout: 30}
   - event: PreToolUse
     matcher: Bash
     fields: {onFailure: block}
     if: {guard_level: strict}
+  # A skill's inline command fires no PreToolUse.
+  - {event: PreSkillShellCommand, timeout: 30}
   - {event: UserPromptSubmit, timeout: 30}
   # The end of a call shows that the user said yes to it.
   - {event: PostToolUse, matcher: "Bash|PowerShell|Edit|Write|NotebookEdit|mcp__.*"}

@@ -12,6 +12,7 @@ CENTS = {"paths": ["billing/"], "decision": "warn", "reason": "Prices are kept i
 NO_TASKS = {"tool": "Cron*", "reason": "Nothing is scheduled from here."}
 
 
+@pytest.mark.slow
 def test_house_rules_act_in_the_client(project):
     project.install("guard").configure(guard={"rules": [LOGGER, CENTS, NO_TASKS]})
     project.write({"src/old.js": "console.log(0)\n"}).commit()
@@ -75,3 +76,15 @@ def test_only_a_yes_to_a_protected_file_is_remembered(project, answer, questions
         questions,
         text,
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("decision", ["deny", "ask"])
+def test_a_skills_inline_command_meets_the_rules(project, decision):
+    skill = "---\ndescription: Make a file\nallowed-tools: Bash\n---\n!`touch made.txt`\n"
+    project.install("guard").write({".claude/skills/make/SKILL.md": skill})
+    project.configure(guard={"rules": [{"command": "touch", "decision": decision}]})
+    project.client.run(["done"], "/make")
+    assert not (project.root / "made.txt").exists()
+    project.configure().client.run(["done"], "/make")
+    assert (project.root / "made.txt").exists()

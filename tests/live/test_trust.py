@@ -7,6 +7,7 @@ from hookgen.live.model import call
 pytestmark = pytest.mark.usefixtures("forked")
 
 
+@pytest.mark.slow
 def test_a_clone_gets_no_more_from_hookgen_than_from_the_client(project):
     project.hookgen("init", "--yes", "--scope", "user", "--recipes", "guard,format,gate")
     ran = project.folder / "ran"

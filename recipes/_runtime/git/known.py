@@ -17,11 +17,6 @@ def is_committed(file: str) -> bool:
     return command.output(folder, "cat-file", "-e", f"HEAD:./{name}") is not None
 
 
-def is_ignored(file: str) -> bool:
-    folder, name = os.path.split(file)
-    return command.output(folder, "check-ignore", "--", name) is not None
-
-
 def has_branch(folder: str, name: str) -> bool:
     """Whether a branch of this name exists, here or on a remote as last fetched."""
     refs = (f"refs/heads/{name}", f"refs/remotes/*/{name}")

@@ -18,7 +18,7 @@ def test_not_secret(path):
     assert not is_secret(path)
 
 
-def test_protecting_names_the_pattern_unless_excepted():
+def test_protecting_selects_a_path_unless_excepted():
     options = {"protect": ["db/", "*.lock"], "except": ["db/seed.sql"]}
     found = [protecting(options, path) for path in ("db/a.sql", "a/b.lock", "db/seed.sql", "a")]
-    assert found == ["db/", "*.lock", "", ""]
+    assert found == [True, True, False, False]

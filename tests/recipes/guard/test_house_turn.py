@@ -60,6 +60,7 @@ def test_lines_that_stay_send_claude_back_once_and_the_user_is_told(project):
     assert stop(project).silent
 
 
+@pytest.mark.slow
 def test_ever_new_lines_do_not_keep_claude_for_ever(project):
     project.fire("UserPromptSubmit")
     sent = []
@@ -87,6 +88,7 @@ def test_old_code_does_not_send_claude_back(project, files):
     assert stop(project).silent
 
 
+@pytest.mark.slow
 def test_what_a_merge_brought_is_not_claudes(project):
     project.git("switch", "-c", "topic")
     project.write({"src/theirs.js": "console.log(1)\n"}).commit().git("switch", "main")
@@ -116,6 +118,7 @@ def test_both_hear_when_a_script_changes_a_file_under_a_paths_rule(project):
     assert (agreed_to.before.decision, agreed_to.after.silent) == ("ask", True)
 
 
+@pytest.mark.slow
 def test_a_warning_comes_once_and_again_after_a_compaction(project):
     project.configure(guard={"rules": [{**LOGGER, "decision": "warn"}]}).fire("UserPromptSubmit")
     call = {"tool_name": "Write", "tool_input": {"file_path": "src/a.js", "content": OLD}}

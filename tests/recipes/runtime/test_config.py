@@ -4,6 +4,7 @@ import json
 import pytest
 
 from recipes._runtime import config
+from tests.support import hooks
 
 BASE = {"gate": {"checks": {"lint": {"run": ["ruff", "check"], "paths": ["*.py"]}}}}
 USER, TEAM, LOCAL = (
@@ -133,7 +134,13 @@ def test_a_lost_schema_is_told_and_leaves_the_guard_its_defaults(project):
     assert "config.schema.json is missing or incomplete" in answer.message
 
 
-@pytest.mark.parametrize(("recipe", "events"), [("guard", ["PreToolUse"]), ("reinject", [])])
-def test_lost_defaults_leave_the_guard_on_where_there_is_one(project, recipe, events):
-    project.install(recipe).write({".claude/hookgen/defaults.json": "{}"})
-    assert list(config.defaults(str(project.root / ".claude/hookgen"), [])["dispatch"]) == events
+@pytest.mark.parametrize(("recipe", "decision"), [("guard", "deny"), ("reinject", "")])
+def test_lost_defaults_leave_the_guard_on_where_there_is_one(project, recipe, decision):
+    project.install(recipe)
+    (handler,) = project.json(".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"]
+    project.write({".claude/hookgen/defaults.json": "{}"})
+    payload = project.payload("PreToolUse", tool_name="Read", tool_input={"file_path": ".env"})
+    env = {**project.env, "CLAUDE_PROJECT_DIR": str(project.root)}
+    before_call = hooks.changed(handler, event="PreToolUse")
+    answer = hooks.start(before_call, json.dumps(payload).encode(), project.root, env)
+    assert (answer.decision, "defaults.json" in answer.message) == (decision, True)
