@@ -62,7 +62,7 @@ def is_placeholder(secret: str) -> bool:
 
 def _is_typed_run(text: str) -> bool:
     """Mostly runs such as 0000, 1234 and abcd."""
-    codes = text.lower().encode("ascii", "replace")
+    codes = list(map(ord, text.lower()))
     steps = sum(0 <= after - before <= 1 for before, after in zip(codes, codes[1:]))
     return steps > 0.7 * len(codes) or len(set(codes)) < 4
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # search go on inside it, so that neither JSON on one line nor a stray quote hides a setting.
 _SETTING = (
     r"""(?<![\w.-])([\w.-]+)(?:["']?[ \t]*=|["']:|:(?=\s))[ \t]*"""
-    r"""(?=("(?:\\.|[^"\\]){0,9999}"|'[^']{0,9999}'|[^\s{\[].{0,999}))"""
+    r"""(?=("(?:\\.|[^"\\]){0,9999}"|'[^']{0,9999}'|[^\s{\[][^\r\n]{0,999}))"""
 )
 # Inside a value or a list: `?key=X`, `;Pwd=X`, `"--token", "X"`, `Bearer X`, and .netrc's password.
 _INNER = r"""(?:[?&;"'( ]([\w-]+)=|(--[\w-]+|Bearer|Basic|password)["',\s]+)([^\s"'&;,]+)"""
@@ -90,7 +90,7 @@ def in_setting(name: str, value: str, *, is_private: bool = False) -> Iterator[S
 def _readings(written: str) -> set[str]:
     """Return a value as the file has it, and as a program reads it."""
     if written[0] not in "\"'":
-        return {written.partition(" #")[0].rstrip(", \t\r")}
+        return {written.partition(" #")[0].rstrip(", \t")}
     value = written[1:].removesuffix(written[0])
     return {value, value.replace('\\"', '"').replace("\\n", "\n").replace("\\\\", "\\")}
 

@@ -226,6 +226,17 @@ def test_a_new_default_recipe_is_offered_until_the_user_decides(project, upstrea
     assert "New recipes" not in project.hookgen("update", "--yes").stdout
 
 
+@pytest.mark.slow
+def test_a_new_default_recipe_that_joins_an_installed_one_is_added_once(project, upstream):
+    upstream.init()
+    upstream.edit("recipes/env/recipe.yml", "default: false", "default: true\njoins: reinject")
+    assert "not added" not in project.hookgen("update", "--yes").stdout
+    assert project.json(".claude/hookgen/defaults.json")["recipes"] == ["env", "reinject"]
+    project.hookgen("remove", "env")
+    project.hookgen("update", "--yes")
+    assert project.json(".claude/hookgen/defaults.json")["recipes"] == ["reinject"]
+
+
 def test_a_launcher_with_windows_line_ends_is_restored(project):
     project.hookgen("init", "--yes", *SMALL)
     before, launcher = project.snapshot(), ".claude/hookgen/hooks/launch.sh"

@@ -19,6 +19,7 @@ def found(text, file=".env"):
         "API_KEY=@",
         "export API_KEY='@' # the real one",
         'API_KEY = "@"\r\n',
+        "API_KEY=@\rPORT=1\r",
         "API_KEY=@ # the real one",
         "DATABASE_URL=postgres://shop:@\0localhost/shop",
         "HOOK=https://example.com/a?page=1&token=@",
@@ -33,7 +34,7 @@ def found(text, file=".env"):
         "@\n",
     ],
 )
-@pytest.mark.parametrize("secret", [RANDOM, "plum-Orchard-41", "SuperSecret99!", "hunter2"])
+@pytest.mark.parametrize("secret", [RANDOM, "plum-Orchard-41", "SuperSecret99!", "hunter2", "пароль-дом"])
 def test_a_secret_is_found_however_it_is_written(line, secret):
     assert secret in found(line.replace("@", secret).replace("\0", "@"))
 
