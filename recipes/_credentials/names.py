@@ -7,6 +7,7 @@ _ENDINGS = (
     "privatekey", "secretkey", "authorization", "bearer",
 )  # fmt: skip
 _LAST_WORDS = ("key", "pass", "pat", "pwd", "pw", "dsn", "auth")
+_ONLY_IN_LOGS = ("sig", "signature", "credential", "cookie", "pin", "otp")
 _OPEN_WORDS = frozenset((
     "public", "pub", "publishable", "anon", "cache", "sort", "primary", "partition", "page", "next",
     "idempotency", "issue", "project", "s3", "object", "has", "use", "is", "max", "example",
@@ -49,3 +50,9 @@ def mentions_secret(name: str) -> bool:
     """Return True for a name such as TOKEN_GITHUB or TOKEN_LIMIT, where the value has to decide."""
     plain = name.lower().replace("-", "_")
     return any(word in plain for word in (*_ENDINGS, "_key", "key_", "webhook"))
+
+
+def is_unsafe_to_log(name: str) -> bool:
+    """The widest test, since a log loses little by leaving out a harmless value."""
+    words = name.lower().replace("-", "_").replace(".", "_").split("_")
+    return mentions_secret(name) or words[-1] in (*_LAST_WORDS, *_ONLY_IN_LOGS)

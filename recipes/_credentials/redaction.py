@@ -4,25 +4,20 @@ from __future__ import annotations
 
 import re
 
-from recipes._credentials import Finder
+from recipes._credentials import Finder, names
 
 MARK = "[redacted]"
 MAX_CHARACTERS = 2000
 # Far enough past the cut to recognise a credential that the cut runs through.
 _LOOK_AHEAD = 2000
-_SECRET_NAME = (
-    r"(?:pass(?:word|wd|phrase)|[_-]pass\b|pwd|_pat\b|secret|token|credentials?|api_?key|[_-]key|\bauth\b"
-    r"|_auth|signature|\bsig\b|\bkey\b|\bpass\b)"
-)
-# Every such name holds one of these. Looking for them first saves compiling an expression.
-_NAME_PARTS = ("pass", "pwd", "_pat", "secret", "token", "credential", "key", "auth", "sig")
 _VALUE = r"""((?:"(?:\\.|[^"\\])*"?|'[^']*'?|\\.|[^\s"'&;|\\])+)"""
-# What gives a secret of no known format away: a word that must occur, and where the secret is.
+# A name, then its value: `A=1`, `"a": 1`, `--a 1` and `set a 1`.
+_NAMED = (
+    r"""(?<![\w.-])(?:([\w.-]+)\\?["']? ?[=:] *|(--[\w-]+) +(?!-)|set +(\S{1,90}) +)"""
+    rf"(?={_VALUE})"
+)
+# What else gives a secret of no known format away: a word that must occur, and where the secret is.
 _CLUES = (
-    ("=", rf"(?i){_SECRET_NAME}[\w-]{{0,20}}[\"']? ?= ?{_VALUE}"),
-    (":", rf"(?i){_SECRET_NAME}\\?[\"']? ?: *{_VALUE}"),
-    ("--", rf"(?i)(?=--)[\w-]{{0,30}}{_SECRET_NAME} +(?!-){_VALUE}"),
-    ("set ", rf"(?i)\bset +\S{{0,60}}{_SECRET_NAME} +{_VALUE}"),
     ("password ", r"""(?i)password +('[^']*'|"[^"]*")"""),
     ("authorization", r"(?i)authorization\\?[\"']? ?[:=] *[\"']?([^\"'\n]+)"),
     ("cookie", r"(?i)cookie\\?[\"']? ?: *[\"']?([^\"'\n]+)"),
@@ -63,9 +58,11 @@ def _secret_spans(part: str, patterns: dict[str, str]) -> list[tuple[int, int]]:
     spans = [(found.start, found.end) for found in finder.find(part)]
     if finder.too_slow:
         return [(0, len(part))]
+    for match in re.finditer(_NAMED, part):
+        if names.is_unsafe_to_log(match[1] or match[2] or match[3]):
+            spans.append(match.span(4))
     lowered = part.lower()
-    has_name = any(word in lowered for word in _NAME_PARTS)
     for word, expression in _CLUES:
-        if word in lowered and (has_name or _SECRET_NAME not in expression):
+        if word in lowered:
             spans += [match.span(1) for match in re.finditer(expression, part)]
     return spans

@@ -8,7 +8,6 @@ from recipes._runtime import Event
 MAX_VALUES = 60
 # The endings of the names of fields that hold a place or a choice among fixed words.
 _HARMLESS = ("path", "paths", "file", "files", "dir", "glob", "url", "type", "mode", "skill")
-_LOGINS = ("auth", "cookie", "credential")
 _CONTENTS = ("content", "contents", "string", "text", "source", "plan", "prompt")
 
 
@@ -28,7 +27,7 @@ class Redactor:
         plain = name.lower().replace("_", "").replace("-", "")
         if value is None or isinstance(value, bool):
             return value
-        if names.mentions_secret(name) or plain.endswith(_LOGINS) or plain in ("pin", "otp"):
+        if names.is_unsafe_to_log(name):
             return redaction.MARK
         if isinstance(value, str):
             return self._string(plain, value)

@@ -2,7 +2,11 @@ import json
 import subprocess
 import threading
 
+import pytest
+
 from hookgen.live.model import ScriptedModel, call
+
+pytestmark = pytest.mark.slow
 
 
 def test_only_a_listed_command_runs(project):

@@ -9,6 +9,8 @@ from hookgen.live.model import call
 from tests.support.credentials import TOKEN
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 EVENTS = {"ConfigChange", "InstructionsLoaded", "PostToolUse", "PostToolUseFailure", "SessionEnd"}
 
 

@@ -1,4 +1,8 @@
+import pytest
+
 from hookgen.live.model import call
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_model_gets_the_state_once_and_then_what_changed(project):

@@ -1,8 +1,12 @@
 import time
 
+import pytest
+
 from hookgen.live.model import call
 from tests.support.tools import need
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
 
 SHOW = call("Bash", command='echo "[$NOTE] [${VIRTUAL_ENV##*/shop}]"')
 

@@ -6,6 +6,8 @@ import pytest
 from hookgen.live.model import ScriptedModel, call
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def shop(project):

@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from hookgen.live.model import call
+
+pytestmark = pytest.mark.slow
 
 REASON = "The migration is still a stub."
 

@@ -5,6 +5,8 @@ from tests.support.credentials import OTHER_TOKEN, TOKEN
 from tests.support.formatting import script
 from tests.support.tools import need
 
+pytestmark = pytest.mark.slow
+
 RULES = [{"command": "git commit", "add_args": ["--signoff"]}]
 COMMIT = call("Bash", command="git commit --allow-empty -m 'git commit'")
 
@@ -23,7 +25,6 @@ def test_a_rewrite_grants_no_permission(project):
     assert project.git("rev-list", "--all") == ""
 
 
-@pytest.mark.slow
 def test_a_skills_inline_command(project):
     skill = "---\nname: mark\ndescription: Marks\n---\nDone: !`touch asked`\n"
     project.install("rewrite").write({".claude/skills/mark/SKILL.md": skill})
@@ -33,7 +34,6 @@ def test_a_skills_inline_command(project):
     assert not (project.root / "asked").exists()
 
 
-@pytest.mark.slow
 def test_the_powershell_tool(project):
     script(project.bin / "pwsh", f'exec {need("pwsh")} "$@"')
     project.env["CLAUDE_CODE_USE_POWERSHELL_TOOL"] = "1"

@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from hookgen.live.model import call
 from tests.support.credentials import TOKEN
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_pasted_credential_reaches_neither_the_model_nor_the_screen(project):

@@ -12,6 +12,7 @@ from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 
 from recipes.notify import desktop, webhook
+from tests.support import calls
 from tests.support.formatting import script
 from tests.support.tools import need
 from tests.support.waiting import until
@@ -145,9 +146,11 @@ def test_only_a_long_turn_is_announced_and_only_once(installed):
 
 
 def test_a_stop_that_the_gate_sends_back_is_not_finished(installed):
-    installed.configure(notify={"min_seconds": 0}, gate={"checks": {"a": {"run": "test -f ok"}}})
+    checks = {"a": {"run": "test -f ok", "must_pass": True}}
+    installed.configure(notify={"min_seconds": 0}, gate={"checks": checks})
     installed.commit().fire("UserPromptSubmit")
-    sent_back = installed.write({"a.txt": "a"}).fire("Stop")
+    calls.write(installed, "a.py", "a")
+    sent_back = installed.fire("Stop")
     assert (bool(sent_back.context), sequence(sent_back)) == (True, "")
     assert "Finished" in sequence(installed.write({"ok": ""}).fire("Stop", stop_hook_active=True))
 

@@ -14,6 +14,7 @@ from tests.support.agents import fire
 
 each_agent = pytest.mark.parametrize("agent", agents.OTHERS)
 BEFORE = {"codex": "PreToolUse", "gemini": "BeforeTool", "copilot": "PreToolUse"}
+AFTER = {"codex": "PostToolUse", "gemini": "AfterTool", "copilot": "PostToolUse"}
 PROMPT = {"codex": "UserPromptSubmit", "gemini": "BeforeAgent", "copilot": "UserPromptSubmit"}
 STOP = {"codex": "Stop", "gemini": "AfterAgent", "copilot": "Stop"}
 RESET = {"command": "git reset --hard"}
@@ -33,6 +34,7 @@ def verdict(answer):
     return hooks.Answer(answer.status, answer.stdout.rpartition("\n")[2]).decision
 
 
+@pytest.mark.slow
 @each_agent
 def test_every_captured_payload_is_read_and_let_through(shop, agent):
     names = [path.stem for path in sorted((agents.PAYLOADS / agent).glob("*.json"))]
@@ -116,16 +118,26 @@ def test_a_command_is_judged_in_the_folder_that_it_runs_in(shop):
     assert fire(shop, "codex", "PreToolUse-shell", started_in="sub", **outside).decision == "deny"
 
 
+@pytest.mark.slow
 @each_agent
 def test_a_repair_is_checked_although_a_prompt_follows_the_send_back(shop, agent):
     shop.configure(gate={"checks": {"two": {"run": "grep -q 2 a.py || ! echo no two"}}}).commit()
+
+    def stop_after(text, name):
+        given = {"command": "sh edit.sh"}
+        fire(shop, agent, f"{BEFORE[agent]}-shell", tool_input=given, tool_use_id=text)
+        shop.write({"a.py": text})
+        fire(shop, agent, f"{AFTER[agent]}-shell", tool_input=given, tool_use_id=text)
+        return fire(shop, agent, name)
+
+    shop.write({"a.py": "x = 2\n"}).commit()
     fire(shop, agent, PROMPT[agent])
-    first = fire(shop.write({"a.py": "x = 3\n"}), agent, STOP[agent])
+    first = stop_after("x = 3", STOP[agent])
     assert (first.decision, first.specific) == ("block", {})
     if agent != "codex":
         assert fire(shop, agent, PROMPT[agent], prompt=first.reason, timestamp="later").silent
-    assert fire(shop.write({"a.py": "x = 4\n"}), agent, f"{STOP[agent]}-again").decision == "block"
-    assert not verdict(fire(shop.write({"a.py": "x = 2\n"}), agent, f"{STOP[agent]}-again"))
+    assert stop_after("x = 4", f"{STOP[agent]}-again").decision == "block"
+    assert not verdict(stop_after("x = 22", f"{STOP[agent]}-again"))
 
 
 def test_an_own_recipe_sees_each_change_in_claude_codes_terms(shop):

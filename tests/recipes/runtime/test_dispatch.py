@@ -95,8 +95,9 @@ def test_context_is_cut_to_what_the_client_takes(character):
 def test_a_claim_holds_for_one_project_only(project, new_project):
     other = new_project("other").install("reinject")
     other.session, other.prompt_id = project.session, project.prompt_id
-    assert project.install("reinject").fire("SessionStart", source="compact").context
-    assert other.fire("SessionStart", source="compact").context
+    for each in (project.install("reinject"), other):
+        each.write({".claude/reminders.md": "Prices are in cents."})
+        assert each.fire("SessionStart", source="compact").context
 
 
 def test_a_strangers_malformed_hook_is_not_taken_for_stale_wiring(project):
