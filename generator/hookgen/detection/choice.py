@@ -17,6 +17,8 @@ _WHOLE_WORKSPACE = (
     r"\b(?:turbo|lerna run|nx run-many|nx affected)\b"
     r"(?!.*\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?!))"
 )
+# The parts of these mean something else alone: they need a workspace's builds, or make's variables.
+_SEALED = rf"{_WHOLE_WORKSPACE}|\bmake\b.* \w+="
 # How to make a tool report every failure. golangci-lint shows three of a kind by default.
 _LIMITS = {
     r"^turbo\b(?!.*--continue).*": r"\g<0> --continue",
@@ -74,12 +76,17 @@ def runnable(
     if statement.folder and not tree.has_folder(statement.folder):
         obstacles.append("its folder is not in the repository")
     is_named = any(name == "ci" or fitness.cost_by_name(name) for name in statement.names)
-    only_checks = all(leaf.checkers() for leaf in statement.leaves())
+    programs = [program for leaf in statement.leaves() for program in leaf.programs]
+    only_checks = all(fitness.only_looks(statements.line_of(program)) for program in programs)
     if cost_of(statement) and (is_named or only_checks) and not obstacles:
         return [statement]
-    # Only a workspace's own tool builds what its members need, so it is not taken apart.
-    can_open = len(statement.programs) == 1 and not re.search(_WHOLE_WORKSPACE, statement.text)
-    if statement.checkers() and statement.parts and can_open:
+    can_open = len(statement.programs) == 1 and not statement.obstacles
+    if (
+        statement.checkers()
+        and statement.parts
+        and can_open
+        and not re.search(_SEALED, statement.text)
+    ):
         parts = [part for part in statement.parts if part.checkers()]
         return [check for part in parts for check in runnable(tree, part, file, passed_over)]
     if cost_of(statement) and obstacles:
@@ -117,13 +124,8 @@ def _outside_ci(statement: Statement) -> Statement:
         text = text[: program.command.words[0].start] + name + text[program.words[0].end :]
     text = re.sub(_OUTPUT, "", text)
     text = _REPORTING.sub(lambda flag: "" if UNRESOLVED in flag[0] else flag[0], text)
-    if text == statement.text:
-        return statement
     shorter = statements.split(text, statement.folder, statement.env)[0]
-    # The obstacles that were found around the statement, and not in its commands, still hold.
-    before = statements.split(statement.text, statement.folder, statement.env)[0].obstacles
-    shorter.obstacles += [why for why in statement.obstacles if why not in before]
-    return shorter
+    return replace(shorter, obstacles=statement.obstacles)
 
 
 def proposals(tree: Tree, statement: Statement, language: str, file: str) -> Iterator[Proposal]:

@@ -39,6 +39,11 @@ checkers:
       prettier | oxfmt | dprint\ check | codespell | typos | cspell | markdownlint(?:-cli2)? | mdformat
       | doc8 | sphinx-lint | yamllint | actionlint | hadolint | editorconfig-checker | buf\ lint | taplo
 
+# Programs that may stand beside a checker in a pipeline or a condition.
+helpers: |
+  ^(?:test|\[|exit|cd|true|false|diff|grep|sort|uniq|wc|tr|cut|head|tail|cat|ls|nproc|xargs|go\ (?:list|env)
+     |git\ (?:ls-files|diff|status)|find(?!.*\s-(?:delete|exec))|tee\ /dev/stderr)(?!\S)
+
 # What comes before a checker's name and is no wrapper that the shell parser knows.
 launcher: |
   ^(?: (?:python[\d.]*|pypy3?|coverage\ run)(?:\ -[WX]\ \S+|\ -\S+)*?\ -m | python[\d.]*(?=\ \S*manage\.py)

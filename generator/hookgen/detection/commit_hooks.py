@@ -26,8 +26,8 @@ def find(tree: Tree, language: str, notes: list[str]) -> list[Proposal]:
         return []
     try:
         repos = yaml.safe_load(tree.text(FILE))["repos"]
-        remote = {(one["repo"], str(one["rev"])) for one in repos if "rev" in one}
-        hooks = [(one["repo"], hook) for one in repos for hook in one["hooks"]]
+        remote = {(entry["repo"], str(entry["rev"])) for entry in repos if "rev" in entry}
+        hooks = [(entry["repo"], hook) for entry in repos for hook in entry["hooks"]]
         local = [hook for repo, hook in hooks if repo == "local"]
         skipped = [str(hook["id"]) for repo, hook in hooks if _is_unfit(tree, repo, hook)]
     except (yaml.YAMLError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -78,7 +78,7 @@ def _fetched(program: str) -> set[tuple[str, str]]:
     home = Path(os.environ.get(f"{program.upper().replace('-', '_')}_HOME") or cache)
     with suppress(OSError, ValueError, LookupError, sqlite3.Error):
         if program == "prek":
-            marks = [json.loads(one.read_bytes()) for one in home.glob("repos/*/.prek-repo.json")]
+            marks = [json.loads(file.read_bytes()) for file in home.glob("repos/*/.prek-repo.json")]
             return {(mark["repo"], mark["rev"]) for mark in marks}
         address = f"{(home / 'db.db').absolute().as_uri()}?mode=ro"
         with closing(sqlite3.connect(address, uri=True)) as database:

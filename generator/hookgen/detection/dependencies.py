@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from hookgen.detection.tree import Tree, parents
@@ -30,7 +29,12 @@ _PROGRAM_FOLDERS = (".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts", "n
 
 def has(tree: Tree, folder: str, package: str) -> bool:
     """Whether a folder, or one above it, depends on a package whose name matches."""
-    return any(re.fullmatch(package, one) for at in parents(folder) for one in _names(tree, at))
+    for above in parents(folder):
+        if above not in tree.dependencies:
+            tree.dependencies[above] = _names(tree, above)
+        if any(re.fullmatch(package, name) for name in tree.dependencies[above]):
+            return True
+    return False
 
 
 def is_in_project(tree: Tree, folder: str, program: str) -> bool:
@@ -43,15 +47,14 @@ def is_in_project(tree: Tree, folder: str, program: str) -> bool:
     )
 
 
-@lru_cache(maxsize=256)
-def _names(tree: Tree, folder: str) -> frozenset[str]:
+def _names(tree: Tree, folder: str) -> set[str]:
     texts = list(tree.every(folder, _LISTS))
     for file in tree.glob(folder, "pyproject.toml"):
         try:
             texts += _of_pyproject(tree, tomllib.loads(tree.text(file)))
         except (ValueError, TypeError, AttributeError, RecursionError):
             continue
-    return frozenset(re.findall(_NAME, " ".join(texts).lower()))
+    return set(re.findall(_NAME, " ".join(texts).lower()))
 
 
 def _of_pyproject(tree: Tree, document: dict[str, Any]) -> Iterator[str]:
@@ -64,7 +67,7 @@ def _of_pyproject(tree: Tree, document: dict[str, Any]) -> Iterator[str]:
     wanted = [*groups] if wanted == "all" or "all-groups" in asked else [*wanted, *asked]
     for name in wanted:
         included = [
-            one.get("include-group") for one in groups.get(name, ()) if isinstance(one, dict)
+            item.get("include-group") for item in groups.get(name, ()) if isinstance(item, dict)
         ]
         wanted += set(included) - set(wanted)
     lists = [
@@ -77,4 +80,4 @@ def _of_pyproject(tree: Tree, document: dict[str, Any]) -> Iterator[str]:
         poetry.get("dev-dependencies", ()),
         *(group.get("dependencies", ()) for group in poetry.get("group", {}).values()),
     ]
-    yield from (one for listed in lists for one in listed if isinstance(one, str))
+    yield from (item for listed in lists for item in listed if isinstance(item, str))

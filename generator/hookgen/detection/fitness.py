@@ -63,6 +63,11 @@ def checker(command: str) -> Checker | None:
     return None
 
 
+def only_looks(command: str) -> bool:
+    """Whether a command is a checker, or a plain tool that feeds one or reads its output."""
+    return bool(checker(command)) or shows(TABLE["helpers"], command)
+
+
 def may_test(checkers: Sequence[Checker]) -> bool:
     """Whether a check with these programs runs tests. One with no known program may."""
     return not checkers or any(item.cost == TESTS for item in checkers)

@@ -11,8 +11,8 @@ from hookgen.detection.tree import Tree, parents
 def find(tree: Tree, packages: list[Package]) -> Iterator[tuple[str, str]]:
     """Each formatter's name, and the file that shows it."""
     languages = tree.known.languages
-    contests = [(one.folder, languages[one.language]["formatters"]) for one in packages]
-    contests += [("", [name]) for name, one in tree.known.formatters.items() if "files" in one]
+    contests = [(package.folder, languages[package.language]["formatters"]) for package in packages]
+    contests += [("", [name]) for name, entry in tree.known.formatters.items() if "files" in entry]
     for folder, names in contests:
         winner = next(_shown(tree, folder, names), None)
         if winner:
@@ -26,6 +26,8 @@ def _shown(tree: Tree, folder: str, names: list[str]) -> Iterator[tuple[str, str
             for name, formatter in table.items():
                 if name in names and (sign := tree.sign(above, formatter.get(strength, {}))):
                     for other in formatter.get("yields_to", ()):
-                        shown = (tree.sign(one, table[other]["signs"]) for one in parents(above))
-                        yield from ((other, one.file) for one in shown if one)
+                        shown = (
+                            tree.sign(place, table[other]["signs"]) for place in parents(above)
+                        )
+                        yield from ((other, found.file) for found in shown if found)
                     yield name, sign.file

@@ -23,7 +23,7 @@ class Knowledge:
         folder = template / "recipes" / "_languages"
         names = ("languages", "formatters", "places")
         languages, formatters, places = (
-            documents.read_json(folder / f"{one}.json") for one in names
+            documents.read_json(folder / f"{name}.json") for name in names
         )
         keys = documents.read_yaml(template / "recipes" / "gate" / "recipe.yml")
         for step in ("options", "checks", "additionalProperties", "properties"):

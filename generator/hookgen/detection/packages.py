@@ -78,7 +78,7 @@ def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
         for pattern in language["files"]
     }
     # A Gradle script is written in Kotlin whatever it builds.
-    skipped = (".gradle.kts", *(one.lstrip("*") for one in tree.known.places["generated"]))
+    skipped = (".gradle.kts", *(pattern.lstrip("*") for pattern in tree.known.places["generated"]))
     sources: dict[str, list[str]] = defaultdict(list)
     for folder in folders:
         for name in tree.names[folder]:
@@ -94,9 +94,9 @@ def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
     patterns = {pattern for language in languages.values() for pattern in language["markers"]}
     is_marker = re.compile("|".join(translate(pattern) for pattern in patterns)).match
     found: dict[str, dict[str, str]] = {name: {} for name in languages}
-    for folder in (one for one in folders if any(map(is_marker, tree.names[one]))):
+    for folder in (place for place in folders if any(map(is_marker, tree.names[place]))):
         for name, language in languages.items():
-            if language.get("one_build") and any(one in found[name] for one in parents(folder)):
+            if language.get("one_build") and any(above in found[name] for above in parents(folder)):
                 continue
             if sign := tree.sign(folder, language["markers"]):
                 found[name][folder] = sign.file

@@ -74,14 +74,14 @@ class TaskFiles:
 
     def at(self, folder: str) -> list[TaskFile]:
         if folder not in self._read:
-            self._read[folder] = [one for runner in RUNNERS for one in self._load(runner, folder)]
+            self._read[folder] = [file for runner in RUNNERS for file in self._load(runner, folder)]
         return self._read[folder]
 
     def below(self, folder: str, *, only_used: bool = False) -> list[TaskFile]:
         """Those of the packages below a folder, or only of those that another depends on."""
-        folders = {one.folder for one in self._packages if folder in parents(one.folder)[1:]}
+        folders = {item.folder for item in self._packages if folder in parents(item.folder)[1:]}
         folders &= self._used if only_used else folders
-        return [one for member in sorted(folders) for one in self.at(member)]
+        return [file for member in sorted(folders) for file in self.at(member)]
 
     def _load(self, runner: Runner, folder: str) -> Iterator[TaskFile]:
         for file in self._found(folder, runner.files):

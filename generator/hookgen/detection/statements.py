@@ -21,7 +21,7 @@ class Statement:
 
     lines: the commands in it, wrappers too, with variables filled in. programs: those that are no
     wrappers. parts: the statements of the tasks and scripts that it starts, whose names are in
-    `names`. obstacles: why it cannot be part of a check.
+    `names`. obstacles: why neither it nor its parts can be a check, beside its lines' own faults.
     """
 
     text: str
@@ -45,7 +45,10 @@ class Statement:
         return [line for inner in self.walk() for line in inner.lines]
 
     def all_obstacles(self) -> list[str]:
-        return [obstacle for inner in self.walk() for obstacle in inner.obstacles]
+        found = [obstacle for inner in self.walk() for obstacle in inner.obstacles]
+        for line in self.all_lines():
+            found += [f"`{line[:80]}` {fault.value}" for fault in fitness.faults(line)]
+        return found
 
     def checkers(self) -> list[fitness.Checker]:
         """Return the checking programs that it leads to."""
@@ -100,7 +103,7 @@ def _statements(
             pairs = statement.programs[0].args
             env = env | dict(pair.split("=", 1) for pair in pairs if "=" in pair)
         elif name not in ("", "set", "true", ":"):
-            is_checker = statement.checkers() or re.search(r"check|lint|\Stest", text)
+            is_checker = statement.checkers() or re.search(r"check|lint|.test", text)
             if is_checker and _IGNORES_FAILURE.match(source, end):
                 statement.obstacles.append("it passes even when a checker fails")
             yield statement
@@ -110,10 +113,7 @@ def _statement(text: str, folder: str, env: dict[str, str]) -> Statement:
     statement = Statement(text, folder, env)
     for call in calls.of(text, folder, env):
         line = " ".join([call.program, *call.args])
-        found = fitness.faults(line)
-        if call.name in ("echo", "printf") and fitness.Fault.empty not in found:
-            continue
-        statement.lines.append(line)
-        statement.programs += [] if call.is_wrapper else [call]
-        statement.obstacles += [f"`{line[:80]}` {fault.value}" for fault in found]
+        if call.name not in ("echo", "printf") or fitness.Fault.empty in fitness.faults(line):
+            statement.lines.append(line)
+            statement.programs += [] if call.is_wrapper else [call]
     return statement

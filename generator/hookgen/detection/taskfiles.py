@@ -115,7 +115,7 @@ def mise(text: str) -> Tasks:
         steps = listed(entry.get("run"))
         first = [*texts(entry.get("depends"), "task"), *texts(entry.get("depends_post"), "task")]
         task = Task([*texts(steps), *texts(entry.get("file"))])
-        task.first = [one.partition(" ")[0] for one in (*first, *_fields(steps, "task", "tasks"))]
+        task.first = [text.partition(" ")[0] for text in (*first, *_fields(steps, "task", "tasks"))]
         task.obstacle = _ASKS if entry.get("confirm") else ""
         tasks |= dict.fromkeys([name, *texts(entry.get("alias"))], task)
     return tasks
@@ -127,15 +127,15 @@ def poe(text: str) -> Tasks:
         if not isinstance(entry, dict):
             entry = {"cmd" if isinstance(entry, str) else "sequence": entry}
         steps = [
-            one for key in ("sequence", "parallel", "switch") for one in listed(entry.get(key))
+            step for key in ("sequence", "parallel", "switch") for step in listed(entry.get(key))
         ]
         task = Task([*_fields([entry, *steps], "cmd", "shell", "script")])
         called = [*texts(entry.get("deps")), *_fields([entry, *steps], "ref")]
         is_ref = entry.get("default_item_type", "ref") == "ref"
         (called if is_ref else task.commands).extend(texts(steps))
-        task.first = [one.partition(" ")[0] for one in called]
+        task.first = [text.partition(" ")[0] for text in called]
         # What follows a task's name is added to its command.
-        task.commands += [one for one in called if " " in one]
+        task.commands += [text for text in called if " " in text]
         tasks[name] = task
     return tasks
 
@@ -145,8 +145,10 @@ def scripts(text: str) -> Tasks:
     found = json.loads(text).get("scripts") or {}
     tasks: Tasks = {}
     for name, body in found.items():
-        commands = [re.sub("^@", "composer ", one) for one in texts(body)]
-        tasks[name] = Task(commands, [one for one in (f"pre{name}", f"post{name}") if one in found])
+        commands = [re.sub("^@", "composer ", text) for text in texts(body)]
+        tasks[name] = Task(
+            commands, [hook for hook in (f"pre{name}", f"post{name}") if hook in found]
+        )
     return tasks
 
 
@@ -161,7 +163,7 @@ def workspace(text: str) -> Tasks:
     tasks = {name: Task() for name in re.findall(r'[tT]argetName"\s*:\s*"([^"]+)', text)}
     for name, entry in (entries or {}).items():
         task = tasks.setdefault(name.rpartition("#")[2], Task())
-        task.first += [one.rpartition("#")[2] for one in texts(entry.get("dependsOn"), "target")]
+        task.first += [text.rpartition("#")[2] for text in texts(entry.get("dependsOn"), "target")]
         if entry.get("persistent") or entry.get("interactive") or entry.get("continuous"):
             task.obstacle = "it does not end"
     return tasks
@@ -188,10 +190,10 @@ def listed(value: object) -> list[Any]:
 
 def texts(value: object, *keys: str) -> Iterator[str]:
     """A text or a list's texts, and those that its tables have under these keys."""
-    for one in listed(value):
-        yield from [one] if isinstance(one, str) else _fields([one], *keys)
+    for item in listed(value):
+        yield from [item] if isinstance(item, str) else _fields([item], *keys)
 
 
 def _fields(items: list[Any], *keys: str) -> Iterator[str]:
-    for item in (one for one in items if isinstance(one, dict)):
+    for item in (entry for entry in items if isinstance(entry, dict)):
         yield from (text for key in keys for text in texts(item.get(key)))

@@ -80,8 +80,8 @@ def _proposal(
 
 def _has_tests(tree: Tree, folder: str) -> bool:
     """A workspace often keeps its members' tests at its top."""
-    inside = (one for one in tree.names if f"{one}/".startswith(f"{folder}/"))
-    names = (f"{one[len(folder) :]}/{name}" for one in inside for name in tree.names[one])
+    inside = (place for place in tree.names if f"{place}/".startswith(f"{folder}/"))
+    names = (f"{place[len(folder) :]}/{name}" for place in inside for name in tree.names[place])
     return any("test" in name or "spec" in name for name in names)
 
 

@@ -14,11 +14,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from hookgen import git
+from hookgen import documents, git
 from hookgen.detection.knowledge import Entry, Knowledge, Signs
-from recipes._runtime import text
 
-MAX_BYTES = 1_000_000
 _NOT_OURS = re.compile(r"^(\S+)\s.*\blinguist-(?:vendored|generated)(?:=true)?(?:\s|$)", re.M)
 
 
@@ -38,6 +36,8 @@ class Tree:
         self.known = known
         self._texts: dict[str, str] = {}
         self._signs: dict[tuple[object, ...], Sign | None] = {}
+        # What each folder depends on, as `dependencies` has worked it out.
+        self.dependencies: dict[str, set[str]] = {}
         self.names: dict[str, list[str]] = defaultdict(list)
         for path in _listed_by_git(root) or _walked(root, known.places["foreign"]):
             folder, _, name = path.rpartition("/")
@@ -52,7 +52,7 @@ class Tree:
     def text(self, file: str) -> str:
         """A file's text with plain line ends. One that cannot be read shows nothing."""
         if file not in self._texts:
-            self._texts[file] = _read(self.root / file)
+            self._texts[file] = documents.skim(self.root / file)
         return self._texts[file]
 
     def glob(self, folder: str, pattern: str) -> list[str]:
@@ -64,10 +64,10 @@ class Tree:
         if "*" in below:
             places = matching(self.names, posixpath.join(escape(folder), below))
         return [
-            posixpath.join(place, one)
+            posixpath.join(place, match)
             for place in places
             if place in self.names
-            for one in matching(self.names[place], name)
+            for match in matching(self.names[place], name)
         ]
 
     def has_folder(self, folder: str) -> bool:
@@ -125,20 +125,13 @@ def _expanded(signs: Signs, groups: Entry) -> Iterator[tuple[str, str]]:
             yield pattern, regex
 
 
-def _read(path: Path) -> str:
-    try:
-        return text.read(str(path), MAX_BYTES).replace("\r\n", "\n") if path.is_file() else ""
-    except OSError:
-        return ""
-
-
 def _listed_by_git(root: Path) -> list[str]:
     listing = git.ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     return list(dict.fromkeys((listing or "").split("\0")[:-1]))
 
 
 def _walked(root: Path, foreign: list[str]) -> Iterator[str]:
-    ignored = GitIgnoreSpec.from_lines(_read(root / ".gitignore").splitlines())
+    ignored = GitIgnoreSpec.from_lines(documents.skim(root / ".gitignore").splitlines())
     for folder, subfolders, names in os.walk(root):
         prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")
         subfolders[:] = [

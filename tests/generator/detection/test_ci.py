@@ -71,6 +71,7 @@ def test_what_only_serves_ci_is_dropped(folder, step, run):
         "mypy --version",
         "python scripts/release.py mypy",
         "rm -rf build",
+        "for name in a b; do ./reset $name; pytest $name; done",
         "cargo +nightly fmt --check",
         "pytest ${{ steps.pick.outputs.files }}",
         "pytest $FROM_AN_EARLIER_STEP",
@@ -134,6 +135,15 @@ def test_a_task_is_taken_whole_unless_it_also_does_something_else(folder):
     makefile = "P ?= ./...\nsetup:\n\tgo mod tidy\nvet:\n\tgo vet $(P)\ntest:\n\t@go test $(P)\n"
     found = runs(folder, {"Makefile": makefile, **workflow("make vet", "make setup test")})
     assert found == ["make vet", "go test ./..."]
+
+
+@pytest.mark.parametrize("step", ["make test || true", "make setup test ONLY=unit", "just test"])
+def test_a_task_is_not_taken_apart_where_that_changes_its_meaning(folder, step):
+    files = {
+        "Makefile": "setup:\n\tpip install .\ntest:\n\tpytest $(ONLY)\n",
+        "justfile": "[confirm]\ntest:\n  pytest\n",
+    }
+    assert runs(folder, files | workflow(step)) == []
 
 
 def test_turbo_is_backed_up_by_a_run_that_goes_on_after_a_failure(folder):
