@@ -80,7 +80,7 @@ def _forget_what_came_back(loss: Loss) -> None:
 
 def _lines(event: Event, loss: Loss) -> list[str]:
     lines = []
-    paths = sorted(loss.copied)
+    paths = list(loss.copied)
     if loss.repository_is_gone:
         # Its committed files have to come back too, so the command names none.
         gone = f"a git repository{', and ' + listed(paths) if paths else ''}"

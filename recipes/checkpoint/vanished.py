@@ -5,6 +5,7 @@ from __future__ import annotations
 import fnmatch
 import os
 
+from recipes import _paths
 from recipes._journal import version
 from recipes._journal.call import Call, Step
 from recipes._journal.change import Ownership
@@ -33,7 +34,7 @@ def examine(recorder: Recorder, call: Call, loss: Loss) -> None:
     if then is None or (call.certain and call.asked_about.startswith(_DISCARDING_RULES)):
         return
     search = _Search(recorder, call, then)
-    for step in search.lost_steps():
+    for step in sorted(search.lost_steps(), key=_importance):
         if step.before.digest:
             loss.copied[step.path] = step.before.digest
         else:
@@ -171,6 +172,11 @@ class _Search:
         if self._then.repository_of(step.path) in self._then.heads:
             return ownership.origin(step.path, step) is not None
         return not first.before.exists
+
+
+def _importance(step: Step) -> tuple[bool, str]:
+    """A notice names only the first files, and dozens of compiled ones must not hide the source."""
+    return step.ignored and not _paths.is_secret(step.path), step.path
 
 
 def _held_work(step: Step) -> bool:

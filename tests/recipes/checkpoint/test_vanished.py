@@ -181,3 +181,8 @@ def test_a_plugin_gives_its_own_path(project, claude):
 def test_the_notice_can_be_switched_off(claude):
     claude.options = {"report_vanished": False}
     assert claude.turn("rm a.py") == ""
+
+
+def test_ignored_files_do_not_hide_the_source(project, claude):
+    project.write({f"data/{number}.mo": str(number) for number in range(12)})
+    assert named(claude.turn("git clean -fdxq")).startswith(".env, notes/draft.md, data/0.mo")
