@@ -118,7 +118,7 @@ def _outside_ci(statement: Statement) -> Statement:
     if statement.parts or not statement.checkers():
         return statement
     text, program = statement.text, statement.programs[0]
-    is_fetched = program.behind and fitness.Fault.installs in fitness.faults(statement.lines[0])
+    is_fetched = program.behind and fitness.Unfit.installs in fitness.faults(statement.lines[0])
     if is_fetched and program.is_from_package and not program.in_script:
         name = statements.line_of(program).split()[0]
         text = text[: program.command.words[0].start] + name + text[program.words[0].end :]

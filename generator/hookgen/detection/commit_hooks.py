@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from hookgen.detection import dependencies, fitness
-from hookgen.detection.fitness import LINT, Fault
+from hookgen.detection.fitness import LINT, Unfit
 from hookgen.detection.knowledge import Entry
 from hookgen.detection.proposal import Proposal
 from hookgen.detection.tree import Tree
@@ -69,7 +69,7 @@ def _is_unfit(tree: Tree, repo: str, hook: dict[str, object]) -> bool:
     if "test" in f"{hook['id']} {entry}" and services.sign(str(tree.root)):
         return True
     faults = set(fitness.faults(entry))
-    return hook.get("language") not in _READY or bool(faults - {Fault.rewrites})
+    return hook.get("language") not in _READY or bool(faults - {Unfit.rewrites})
 
 
 def _fetched(program: str) -> set[tuple[str, str]]:

@@ -13,7 +13,7 @@ COSTS = {"lint": LINT, "types": TYPES, "tests": TESTS}
 TABLE = documents.read_yaml(Path(__file__).with_name("commands.yml"), documents.FAST_YAML)
 
 
-class Fault(Enum):
+class Unfit(Enum):
     """Why a command cannot be part of a check. The names are the keys of the table's `faults`."""
 
     waits = "does not end, or needs a person"
@@ -40,8 +40,8 @@ def shows(expression: str, text: str) -> bool:
     return bool(re.search(expression, text, re.VERBOSE | re.MULTILINE))
 
 
-def faults(command: str) -> list[Fault]:
-    return [Fault[name] for name, sign in TABLE["faults"].items() if shows(sign, command)]
+def faults(command: str) -> list[Unfit]:
+    return [Unfit[name] for name, sign in TABLE["faults"].items() if shows(sign, command)]
 
 
 def without_launcher(command: str) -> str:

@@ -113,7 +113,7 @@ def _statement(text: str, folder: str, env: dict[str, str]) -> Statement:
     statement = Statement(text, folder, env)
     for call in calls.of(text, folder, env):
         line = " ".join([call.program, *call.args])
-        if call.name not in ("echo", "printf") or fitness.Fault.empty in fitness.faults(line):
+        if call.name not in ("echo", "printf") or fitness.Unfit.empty in fitness.faults(line):
             statement.lines.append(line)
             statement.programs += [] if call.is_wrapper else [call]
     return statement
