@@ -1,14 +1,13 @@
 """hookgen as users install it: from a wheel, a git URL or a clone, into a fresh environment."""
 
 import shutil
-import sys
-import sysconfig
 
 import pytest
 import yaml
 
+from tests.support.distribution import install, wheel
 from tests.support.lifecycle import SMALL, copier, runs_version_two
-from tests.support.template import BIN, ROOT
+from tests.support.template import ROOT
 
 
 @pytest.fixture
@@ -23,36 +22,15 @@ def checkout(whole_upstream):
     return upstream
 
 
-def install(project, requirement):
-    """Install only hookgen, offline. Its dependencies and hatchling come from this environment."""
-    venv = project.folder / "venv"
-    python = venv / "bin" / "python"
-    if not venv.exists():
-        project.run(sys.executable, "-m", "venv", "--without-pip", venv)
-        packages = next(venv.glob("lib/*/site-packages"))
-        (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    flags = ["--offline", "--no-deps", "--no-build-isolation", "--no-cache", "--reinstall"]
-    project.run(BIN / "uv", "pip", "install", *flags, "--python", python, requirement)
-    location = project.run(python, "-c", "import hookgen; print(hookgen.__file__)").stdout
-    assert location.startswith(str(venv))
-    return venv / "bin" / "hookgen"
-
-
-def wheel(project, checkout):
-    output = project.folder / "dist"
-    project.run(BIN / "hatchling", "build", "-t", "wheel", "-d", output, cwd=checkout.root)
-    return max(output.glob("*.whl"))
-
-
 def source_of(project):
     return yaml.safe_load(project.read(".copier-answers.yml"))["_src_path"]
 
 
 def test_from_a_wheel_with_the_checkout_gone(project, checkout):
-    old = wheel(project, checkout)
+    old = wheel(project, checkout.root)
     checkout.improve()
     checkout.release("99.0.0")
-    new = wheel(project, checkout)
+    new = wheel(project, checkout.root)
     shutil.rmtree(checkout.root)
 
     hookgen = install(project, old)

@@ -33,8 +33,12 @@ SCM = '[build-system]\nrequires = ["setuptools_scm"]\nbuild-backend = "{}"\n'
         ({"Cargo.toml": '[package]\nname = "a"\n'}, "cargo"),
         ({"Cargo.toml": "[workspace]\n"}, ""),
         ({"a.gemspec": "spec.files = `git ls-files`.split\n"}, "gem"),
-        ({".pre-commit-config.yaml": "- id: pyupgrade\n"}, "pre-commit"),
-        ({".pre-commit-config.yaml": "- id: ruff\n- id: codespell\n"}, ""),
+        ({".pre-commit-config.yaml": "- id: typos\n"}, "pre-commit"),
+        ({".pre-commit-config.yaml": "exclude: ^old/\n- id: typos\n"}, "at the end of"),
+        ({".pre-commit-config.yaml": "exclude: ^\\.claude/\n- id: typos\n"}, ""),
+        ({"pyproject.toml": "", "tox.ini": "commands = check-manifest\n"}, "check-manifest"),
+        ({".github/workflows/ci.yml": "run: check-sdist\n"}, "git-only"),
+        ({"_typos.toml": "[files]\nignore-hidden = false\n"}, "typos"),
     ],
 )
 def test_only_a_tool_that_would_take_the_folder_is_named(project, files, tool):

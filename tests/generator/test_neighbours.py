@@ -55,7 +55,7 @@ def test_python_tools(project):
 @pytest.mark.parametrize(
     "files",
     [
-        {".prettierrc": "{}\n"},
+        {".prettierrc": "proseWrap: always\nprintWidth: 88\n"},
         {".prettierrc": "useTabs: true\nprintWidth: 120\nsingleQuote: true\nproseWrap: never\n"},
         {".prettierrc": "{}\n", ".editorconfig": "root = true\n[*]\nindent_size = 4\n"},
     ],

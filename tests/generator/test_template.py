@@ -99,3 +99,16 @@ def test_the_docs_examples_fit_the_schema_and_their_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists(), target
     assert text.startswith("# ")
+
+
+def test_a_default_installation_leaves_little_to_review(project):
+    before = project.write(
+        {"pyproject.toml": "[tool.ruff]\n[tool.pytest.ini_options]\n"}
+    ).snapshot()
+    project.hookgen("init", "--yes")
+    added = {name: text for name, text in project.snapshot().items() if name not in before}
+    marks = project.git("check-attr", "linguist-generated", "--", *added).splitlines()
+    unmarked = [line.partition(":")[0] for line in marks if not line.endswith(": set")]
+    assert len(added) <= 16
+    assert not [name for name in unmarked if name.startswith(".claude/hookgen/")]
+    assert sum(added[name].count(b"\n") for name in unmarked) <= 450

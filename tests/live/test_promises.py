@@ -9,13 +9,13 @@ import yaml
 
 from hookgen.bundle.catalogue import Catalogue
 from hookgen.live.model import call
-from tests.support.lifecycle import copier
+from tests.support.lifecycle import copier, require_in_history
 from tests.support.project import Project
 from tests.support.template import ROOT
 
 pytestmark = pytest.mark.usefixtures("forked")
 
-RELEASES = {"0.1.0": "fcd2357"}
+RELEASES = {"0.1.0": "fcd2357", "0.2.0": "5145bcc"}
 DEFAULT = ["format", "gate", "guard", "notify", "reinject"]
 OPTIONAL = ["approve", "audit", "background", "context", "env", "review", "rewrite", "secrets"]
 RECIPES = sorted([*DEFAULT, *OPTIONAL, "snapshot"])
@@ -62,6 +62,7 @@ def released(request, tmp_path_factory):
     builder = Project(tmp_path_factory.mktemp("release"), None, git=False)
     archive = builder.folder / "source.tar"
     commit = RELEASES[request.param]
+    require_in_history(builder, commit)
     builder.git("-c", "safe.directory=*", "archive", "-o", archive, commit, cwd=ROOT)
     shutil.unpack_archive(archive, builder.root)
     builder.run(sys.executable, "-m", "hatchling", "build", "-t", "wheel")

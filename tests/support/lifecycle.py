@@ -1,6 +1,8 @@
 """A template repository that tests can move forward, and plain copier to update from it."""
 
-from tests.support.template import BIN, copy_template
+import pytest
+
+from tests.support.template import BIN, ROOT, copy_template
 
 # One small recipe keeps these tests quick; nothing in them depends on which.
 SMALL = ("--recipes", "reinject")
@@ -42,6 +44,12 @@ class Upstream:
     def init(self, *arguments, project=None):
         project = project or self.project
         return project.hookgen("init", "--yes", "--template", self.root, *(arguments or SMALL))
+
+
+def require_in_history(project, commit):
+    arguments = ["git", "-c", "safe.directory=*", "cat-file", "-e", commit]
+    if project.run(*arguments, cwd=ROOT, check=False).returncode:
+        pytest.skip(f"This checkout lacks the release's commit {commit}. Use a full clone.")
 
 
 def copier(project, *arguments, **options):

@@ -10,14 +10,18 @@ from hookgen import documents
 
 
 def exclusions(root: Path) -> Iterator[str]:
-    table = yaml.safe_load(Path(__file__).with_suffix(".yml").read_bytes())
-    for row in table:
-        for file in sorted(filter(Path.is_file, root.glob(row["file"])))[:1]:
-            text, where = documents.skim(file), row.get("where", file.name)
-            applies = re.search(row["has"], text) and not re.search(row.get("unless", "(?!)"), text)
-            is_done = (root / where).is_file() and ".claude" in where + documents.skim(root / where)
-            if applies and not is_done:
-                yield (
-                    f"{row['tool']} would pick up .claude/hookgen/. "
-                    f"To keep it out, add to {where}: {row['add']}"
-                )
+    for row in yaml.safe_load(Path(__file__).with_suffix(".yml").read_bytes()):
+        found = (file for pattern in row["file"].split() for file in sorted(root.glob(pattern)))
+        file = next((file for file in found if _shows(row, documents.skim(file))), None)
+        if file is None:
+            continue
+        where = row.get("where", file.name)
+        text = documents.skim(root / where)
+        is_done = (root / where).is_file() and ".claude" in where + text
+        if not is_done:
+            advice = f"To keep them out, add to {where}: {row['add']}"
+            yield f"{row['tool']} would pick up the hooks. {advice}"
+
+
+def _shows(row: dict[str, str], text: str) -> bool:
+    return bool(re.search(row["has"], text)) and not re.search(row.get("unless", "(?!)"), text)

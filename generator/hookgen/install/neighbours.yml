@@ -1,6 +1,6 @@
-# Packagers and checkers that would pick up the generated folder, and honour neither the header of
-# its Python files nor a configuration inside it. `file` shows the tool if it matches `has` and not
-# `unless`. The advice is dropped once the file `where` (`file` if absent) mentions .claude.
+# Packagers and checkers that would pick up hookgen's files. One of the patterns in `file` shows the
+# tool if the text matches `has` and not `unless`. The advice is dropped once the file `where` (by
+# default the one that showed it) mentions .claude.
 - tool: Hatch's sdist
   file: pyproject.toml
   has: 'build-backend\s*=\s*.hatchling'
@@ -38,19 +38,38 @@
   file: .gitattributes
   has: export-ignore
   add: /.claude export-ignore
-- tool: A pre-commit hook
+- tool: pre-commit
   file: .pre-commit-config.yaml
-  has: 'id:\s*.?(pyupgrade|interrogate|pydocstyle|docformatter|add-trailing-comma|reorder-python-imports|autoflake|autopep8|insert-license|cspell)\b'
-  add: 'exclude: ^\.claude/hookgen/'
+  has: 'id:'
+  unless: '(?m)^exclude:'
+  add: 'exclude: ^\.claude/|^\.copier-answers'
+- tool: pre-commit
+  file: .pre-commit-config.yaml
+  has: '(?m)^exclude:'
+  add: '|^\.claude/|^\.copier-answers at the end of the top-level exclude'
+- tool: check-manifest
+  file: &python-tools pyproject.toml tox.ini noxfile.py .pre-commit-config.yaml .github/workflows/*
+  has: check-manifest
+  where: pyproject.toml
+  add: 'ignore = [".claude/**", ".copier-answers*.yml"] under [tool.check-manifest]'
+- tool: check-sdist
+  file: *python-tools
+  has: check-sdist
+  where: pyproject.toml
+  add: 'git-only = [".claude", ".copier-answers*.yml"] under [tool.check-sdist]'
+- tool: typos
+  file: '*typos.toml pyproject.toml'
+  has: 'ignore-hidden\s*=\s*false'
+  add: '".claude" under extend-exclude'
 - tool: cspell
   file: '*cspell*.json'
   has: '"enableGlobDot"\s*:\s*true'
   add: '".claude/hookgen" under ignorePaths'
 - tool: REUSE
   file: REUSE.toml
-  has: ''
+  has: .
   add: 'an [[annotations]] table for path = ".claude/**"; the generated files are MIT'
 - tool: The licence header check
   file: .licenserc.y*ml
-  has: ''
+  has: .
   add: '.claude/ under paths-ignore'

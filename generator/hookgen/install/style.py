@@ -15,7 +15,7 @@ from recipes._runtime.jsontext import JsonText
 _DEFAULT: dict[str, Any] = {"indent": 2, "tabs": False, "width": 80}
 # Each tool's configuration files, and its defaults where they are not two spaces and 80 columns.
 _TOOLS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
-    (("biome.json", "biome.jsonc"), {"tabs": True}),
+    (("biome.json", "biome.jsonc"), {"tabs": True, "biome": True}),
     ((".prettierrc*", "prettier.config.*"), {}),
     (("dprint.json*", ".dprint.json*"), {"width": 120}),
     (("deno.json*",), {}),

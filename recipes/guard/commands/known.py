@@ -144,7 +144,7 @@ PHRASES = {
             "-L|--lock|-e|--expiredate|-*=*/nologin|-*=*/false -@own-account, -G|--groups "
             "!-a|--append -@own-account"
         ),
-        "chage": "-E=0|--expiredate=0 -@own-account",
+        "chage": "-E=0|--expiredate=0 -@own-account",  # codespell:ignore chage
         "userdel": "-@own-account",
         "deluser gpasswd": "... sudo|wheel|admin !-a -@own-account, --remove-home -@own-account",
         "aws": "iam deactivate-*|detach-*, iam update-access-key --status=Inactive",

@@ -57,3 +57,16 @@ def test_local_scope_is_shared_by_a_repositorys_worktrees(project):
 def test_project_scope_is_refused_in_the_home_folder(project):
     done = project.hookgen("init", "--yes", cwd=project.home, check=False)
     assert (done.returncode, "--scope user" in done.stderr) == (1, True)
+
+
+@pytest.mark.slow
+def test_the_project_takes_the_skill_over_from_a_local_installation(project):
+    skill = ".claude/skills/hookgen/SKILL.md"
+    project.hookgen("init", "--yes", "--scope", "local", "--recipes", "reinject")
+    assert "--git-common-dir" in project.read(skill)
+    project.hookgen("init", "--yes", "--scope", "project", "--recipes", "reinject")
+    project.hookgen("verify", "--scope", "local")
+    project.hookgen("uninstall", "--yes", "--scope", "local")
+    assert "python3 .claude/hookgen" in project.commit().git("show", f"HEAD:{skill}")
+    assert "hookgen undo --forget" in project.hookgen("uninstall", "--yes").stdout
+    assert not (project.root / ".claude/skills").exists()
