@@ -6,7 +6,7 @@ from hookgen import BUNDLE
 from hookgen.bundle import packed
 from hookgen.bundle.source import store
 from hookgen.doctor import caution, setup
-from hookgen.doctor.installed import code, copy
+from hookgen.doctor.installed import copy
 from hookgen.errors import HookgenError
 from hookgen.install import installation, thin
 from hookgen.paths import shown
@@ -39,7 +39,7 @@ def _configured_event(name: str, arguments: list[str]) -> Event:
     event.config[recipe] = config.completed(str(BUNDLE), recipe, event.config.get(recipe, {}))
     if folder is None:
         event.config["recipes"] = []
-    elif not code.looks_bundled(folder):
+    elif not copy.looks_bundled(folder):
         note = (
             f"Note: This is hookgen's {recipe}. The one in {shown(folder)} is edited, or from "
             "another version or a fork, and may answer otherwise."

@@ -48,7 +48,7 @@ def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> 
     return written == len(line)
 
 
-class Run:
+class RunRecord:
     """One hook process. A start with no end means that it was killed."""
 
     def __init__(self, event: str) -> None:
@@ -69,7 +69,7 @@ class Run:
 
 def verb_ran(verb: str, recipe: str, project: str, rule: str = "") -> None:
     """Record that the user's `undo` or `allow` changed something, for `hookgen log --stats`."""
-    run = Run(verb)
+    run = RunRecord(verb)
     run.start(project=project, source="verb")
     run.end("pass", [{"recipe": recipe, "decision": "pass", "ms": 0, "rule": rule}])
 

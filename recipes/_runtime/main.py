@@ -36,7 +36,7 @@ def main() -> None:
 
 def respond(folder: str, name: str, arguments: list[str]) -> tuple[int, str, str]:
     """Run the recipes for the event on stdin, and log it. Returns the exit status and output."""
-    run = log.Run(name)
+    run = log.RunRecord(name)
     problems: list[str] = []
     defaults = config.defaults(folder, problems)
     first = next((i for i, word in enumerate(arguments) if word in ("--only", "--own")), None)

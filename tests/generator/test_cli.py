@@ -12,6 +12,7 @@ from tests.support.lifecycle import SMALL
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["init", "--help"], ["list"]])
+@pytest.mark.slow
 def test_quick_answers_do_not_import_copier(project, arguments):
     done = project.run(sys.executable, "-X", "importtime", "-m", "hookgen", *arguments)
     assert done.stdout
@@ -19,6 +20,7 @@ def test_quick_answers_do_not_import_copier(project, arguments):
 
 
 @pytest.mark.parametrize("arguments", [["--version"], ["list", "--json"], ["list"]])
+@pytest.mark.slow
 def test_a_reader_that_has_gone_gets_no_complaint(project, arguments):
     reader, writer = os.pipe()
     os.close(reader)
@@ -33,14 +35,17 @@ def test_a_reader_that_has_gone_gets_no_complaint(project, arguments):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+@pytest.mark.usefixtures("forked")
 def test_the_help_cuts_no_summary_short(project):
     assert "...\n" not in project.hookgen("--help").stdout.partition("Commands:")[2]
 
 
+@pytest.mark.usefixtures("forked")
 def test_wrong_usage_exits_2(project):
     assert project.hookgen("frobnicate", check=False).returncode == 2
 
 
+@pytest.mark.usefixtures("forked")
 def test_list_shows_the_catalogue_and_what_is_installed(project):
     project.install("reinject")
     recipes = json.loads(project.hookgen("list", "--json").stdout)["recipes"]
@@ -52,11 +57,13 @@ def test_list_shows_the_catalogue_and_what_is_installed(project):
     assert re.search(r"reinject +project +Give Claude", project.hookgen("list").stdout)
 
 
+@pytest.mark.slow
 def test_the_next_step_starts_hookgen_as_it_was_started(project):
     output = project.run(sys.executable, "-m", "hookgen", "init", "--yes", *SMALL).stdout
     assert output.endswith(f"  {sys.executable} -m hookgen doctor --live\n")
 
 
+@pytest.mark.slow
 def test_the_shell_can_complete_verbs_and_recipe_names(project):
     def complete(line):
         words = {"COMP_WORDS": line, "COMP_CWORD": str(len(line.split()) - 1)}

@@ -66,6 +66,8 @@ def test_a_call_that_is_not_whole_is_a_usage_error(arguments, capsys):
 REFUSES_YARN = """
 from recipes._runtime import Decision
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 open("ran", "w").close()
 
 def run(event, options):

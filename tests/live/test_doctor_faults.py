@@ -24,6 +24,8 @@ from tests.support.doctor import (
     write_script,
 )
 
+pytestmark = pytest.mark.slow
+
 MARK = 'touch "$CLAUDE_PROJECT_DIR"/ran"$1"'
 TOUCH = call("Bash", command="touch done")
 

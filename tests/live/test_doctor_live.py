@@ -39,6 +39,7 @@ def test_a_fresh_init_passes_and_nothing_of_the_users_is_passed_on_or_changed(pr
     assert project.snapshot(project.home) == before
 
 
+@pytest.mark.slow
 def test_every_recipe_takes_effect_and_the_teams_commands_and_addresses_are_left_alone(project):
     with receiver.listening() as (url, posts):
         checks = {"own": {"run": f"touch {project.root}/checked"}}
@@ -63,6 +64,7 @@ def test_every_recipe_takes_effect_and_the_teams_commands_and_addresses_are_left
         ('"hooks": {', '// ours\n"hooks": {', {"guard", "notify"}),
     ],
 )
+@pytest.mark.slow
 def test_broken_wiring_fails_naming_the_recipe(project, old, new, broken):
     text = json.dumps(project.install("guard", "notify").json(SETTINGS), indent=2)
     assert old in text
@@ -73,6 +75,7 @@ def test_broken_wiring_fails_naming_the_recipe(project, old, new, broken):
     assert set(named) == broken
 
 
+@pytest.mark.slow
 def test_a_dead_guard_fails(project):
     project.install("guard", "notify")
     project.rebundle("recipes/guard/__init__.py", "def run(event, options): pass\n")
@@ -81,11 +84,13 @@ def test_a_dead_guard_fails(project):
 
 
 @pytest.mark.parametrize("scope", ["local", "user"])
+@pytest.mark.slow
 def test_other_scopes(project, scope):
     project.hookgen("init", "--yes", "--scope", scope, "--recipes", "notify")
     assert [(one["status"], one["scope"]) for one in live(project)["recipes"]] == [("ok", scope)]
 
 
+@pytest.mark.slow
 def test_an_installed_plugin(project):
     project.hookgen("plugin", "../market", "--name", "kit", "--yes", "--recipes", "notify")
     project.client.command("plugin", "marketplace", "add", "../market")

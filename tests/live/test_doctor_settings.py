@@ -9,6 +9,8 @@ from hookgen.doctor.shape import settings_schema
 from hookgen.schemas import violations
 from tests.support.doctor import DROPPED, LOADED, SETTINGS, on
 
+pytestmark = pytest.mark.slow
+
 FILES = {**DROPPED, **LOADED}
 
 

@@ -76,6 +76,7 @@ def test_the_five_default_hooks(shop):
     assert "Prices are kept in cents." in shop.client.run(["ok"], resume=run.session).shown()
 
 
+@pytest.mark.slow
 def test_typescript_is_formatted_by_the_projects_prettier(shop):
     shop.link("node", need("node"))
     shop.link("prettier", need("prettier"))

@@ -13,7 +13,7 @@ from tests.support.lifecycle import copier, require_in_history
 from tests.support.project import Project
 from tests.support.template import ROOT
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.usefixtures("forked"), pytest.mark.slow]
 
 RELEASES = {"0.1.0": "fcd2357", "0.2.0": "5145bcc"}
 DEFAULT = ["format", "gate", "guard", "notify", "reinject"]

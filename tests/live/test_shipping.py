@@ -9,7 +9,7 @@ import pytest
 from hookgen.live.model import call
 from tests.support.template import copy_checkout
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.usefixtures("forked"), pytest.mark.slow]
 
 
 def claude(project, *arguments):

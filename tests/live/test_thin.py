@@ -8,7 +8,7 @@ import pytest
 from hookgen.live.model import call
 from tests.support.template import copy_checkout
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.usefixtures("forked"), pytest.mark.slow]
 
 
 def test_a_detected_check_runs_from_the_plugin(project):

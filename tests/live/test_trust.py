@@ -4,7 +4,7 @@ import pytest
 
 from hookgen.live.model import call
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.usefixtures("forked"), pytest.mark.slow]
 
 
 @pytest.mark.slow

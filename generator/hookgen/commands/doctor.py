@@ -10,7 +10,7 @@ from hookgen.terminal import options
 
 def command(
     fix: Annotated[
-        bool, typer.Option("--fix", help="First restore and rewire hookgen's files.")
+        bool, typer.Option("--fix", help="First restore hookgen's files and handlers.")
     ] = False,
     live: Annotated[
         bool,

@@ -35,7 +35,7 @@ def command(
     language: options.Languages = None,
     agents: Annotated[
         list[str] | None,
-        typer.Option(metavar="A,B", help="The agents to wire: claude, codex, gemini."),
+        typer.Option(metavar="A,B", help="The agents that run the hooks: claude, codex, gemini."),
     ] = None,
     data: options.Data = None,
     scope: Annotated[Scope | None, typer.Option(help=_SCOPES)] = None,

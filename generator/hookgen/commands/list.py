@@ -27,18 +27,18 @@ def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
     recipes = dict(Catalogue.bundled().recipes)
     scopes: dict[str, list[str]] = {}
     own_names: set[str] = set()
-    for one in installation.every(cwd, scope):
-        answers = one.answers()
+    for installed in installation.every(cwd, scope):
+        answers = installed.answers()
         names = answers.get("recipes", [])
         # A team's template can have recipes that this hookgen lacks.
-        if set(names) - recipes.keys() and lifecycle.trusts(one, answers):
+        if set(names) - recipes.keys() and lifecycle.trusts(installed, answers):
             template = source.recorded(answers)
             recipes |= template.catalogue.recipes if template else {}
-        made_here = {recipe.name: recipe for recipe in own.recipes(one.own_folder)}
+        made_here = {recipe.name: recipe for recipe in own.recipes(installed.own_folder)}
         recipes |= made_here
         own_names |= made_here.keys()
         for name in (*names, *made_here):
-            scopes.setdefault(name, []).append(one.scope)
+            scopes.setdefault(name, []).append(installed.scope)
     return [
         {
             "name": name,

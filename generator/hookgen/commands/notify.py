@@ -9,20 +9,15 @@ from hookgen import BUNDLE
 from hookgen.bundle import packed
 from hookgen.install import installation
 from hookgen.terminal import ui
+from recipes._runtime import verbs
 
 
 def command() -> None:
     """Send a test alert on each channel that is set up here, and say how it went."""
-    from recipes._runtime import Event, config
     from recipes.notify import delivery
 
     # By hookgen's own schema, which a clone cannot change to make its command count as personal.
-    folder = str(BUNDLE)
-    problems: list[str] = []
-    event = Event("Stop", {"cwd": str(Path.cwd())}, folder)
-    event.config = config.layered(config.defaults(folder, []), folder, event.project, problems)
-    for problem in problems:
-        ui.note(problem)
+    event = verbs.event_here(str(BUNDLE))
     job = delivery.plan(event, event.config["notify"], "test", "This is a test alert")
     failures = delivery.send(job)
     results = dict.fromkeys(("terminal", *delivery.CHANNELS), "not in use")
@@ -36,7 +31,7 @@ def command() -> None:
     installed = installation.discover(Path.cwd())
     if "notify" in event.config.get("disable", ()):
         ui.note('The configuration has "notify" under "disable", so the hooks send no alerts.')
-    elif not any(packed.has_recipe(one.folder, "notify") for one in installed):
+    elif not any(packed.has_recipe(found.folder, "notify") for found in installed):
         ui.note("Unless a plugin has it, notify is not installed here. Run: hookgen add notify")
     if event.config["notify"]["desktop"] == "auto" and len(failures) > 1:
         # It was tried unasked, and a server has none.

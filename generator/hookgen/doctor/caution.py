@@ -30,4 +30,4 @@ def is_foreign(path: Path, cwd: Path) -> bool:
     """Whether the repository decides what is at this path."""
     top = repository(cwd)
     places = (path, Path(os.path.realpath(path)))
-    return not path.is_absolute() or any(top and one.is_relative_to(top) for one in places)
+    return not path.is_absolute() or any(top and place.is_relative_to(top) for place in places)

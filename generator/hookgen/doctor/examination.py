@@ -9,7 +9,6 @@ from hookgen.doctor.client import ClaudeCode
 from hookgen.doctor.findings import LEVELS, Fault, Place
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.installed import (
-    code,
     configuration,
     diagnoses,
     generated,
@@ -18,12 +17,18 @@ from hookgen.doctor.installed import (
     proofs,
     protection,
 )
-from hookgen.doctor.installed.copy import Copy, find
+from hookgen.doctor.installed.copy import BY_REQUEST, Copy, find
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation, repair
 from hookgen.live.probes import Outcome
 from recipes._runtime.agents import known
+
+_NOT_OURS = (
+    "These hooks are edited, or from another version or a fork. So no recipe was tried, and any "
+    "diagnose.py of a fork's was left out.",
+    f"{BY_REQUEST}. For this version's hooks, run: hookgen update",
+)
 
 
 @dataclass
@@ -64,10 +69,9 @@ class Examination:
     def _failure(self, copy: Copy, outcome: Outcome) -> Fault:
         how = f"had no effect in {title(outcome.agent)}" if self.live else "failed its self-test"
         problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
-        fix = "Mend the other findings first. If there are none, run: hookgen update --force"
-        place = Place(copy.folder)
+        fix = "Fix the other findings first. If there are none, run: hookgen update --force"
         id = "live-failed" if self.live else "recipe-failed"
-        return Fault("error", id, place, problem, fix)
+        return Fault("error", id, Place(copy.folder), problem, fix)
 
 
 def examine(
@@ -92,25 +96,22 @@ def examine(
         raise HookgenError(
             "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
         )
+    of_plugin = list(integrity.thin_installation(result.setup))
     result.add([*unfixed, *checks.run(result.setup), *client.check(claude_code, result.setup)])
-    result.add(integrity.orphans(result.setup, result.copies))
-    if thin := list(integrity.thin_installation(result.setup, result.copies)):
-        # It says more than the general note about a missing plugin.
-        result.findings = [one for one in result.findings if one.id != thin[0].id]
-        result.add(thin)
+    result.add([*integrity.orphans(result.setup, result.copies), *of_plugin])
     for copy in result.copies:
         if copy.installation:
             result.add(generated.check(copy.installation))
         for module in (integrity, protection, interpreter, configuration, diagnoses):
             result.add(module.check(copy))
         # One damaged file explains why nothing is tried.
-        if not any(map(_stops_all_recipes, result.findings)):
-            result.add(code.check(copy))
+        if not any(map(_stops_all_recipes, result.findings)) and copy.runnable is None:
+            result.add([Fault("warning", "not-tried", Place(copy.folder), *_NOT_OURS)])
     if run_hooks:
         result.add(trial.check(result.setup))
     if live and not result.copies:
         problem = "--live tries hookgen's recipes, and none is installed here."
-        fix_it = thin[0].fix if thin else "Run: hookgen init"
+        fix_it = of_plugin[0].fix if of_plugin else integrity.INIT
         result.add([Fault("error", "not-installed", Place(), problem, fix_it)])
     return result
 
@@ -121,12 +122,12 @@ def title(agent: str) -> str:
 
 def _repair(cwd: Path) -> tuple[list[str], list[Fault]]:
     done, failures = [], []
-    for one in installation.every(cwd):
+    for installed in installation.every(cwd):
         try:
-            done += repair.repair(one)
+            done += repair.repair(installed)
         except HookgenError as error:
-            fix = "Mend that, then run: hookgen doctor --fix"
-            failures.append(Fault("error", "fix-failed", Place(one.folder), str(error), fix))
+            fix = "Fix that, then run: hookgen doctor --fix"
+            failures.append(Fault("error", "fix-failed", Place(installed.folder), str(error), fix))
     return done, failures
 
 

@@ -21,7 +21,7 @@ def files(project: Path) -> Iterator[HookFile]:
         scopes[agent.user_file()] = "user"
         for path, scope in scopes.items():
             if "hooks" in script_text(path):
-                yield _load(path, scope, agent)
+                yield load(path, scope, agent)
             if agent is codex.AGENT:
                 # Codex itself refuses to start, and says why, if this file is not TOML.
                 with suppress(tomllib.TOMLDecodeError):
@@ -43,7 +43,7 @@ def hooks(source: HookFile) -> Iterator[Hook]:
                     yield Hook(source, key, event, matcher, {**handler, "type": "command"})
 
 
-def _load(path: Path, scope: Scope, agent: Agent) -> HookFile:
+def load(path: Path, scope: Scope, agent: Agent) -> HookFile:
     try:
         file = settings.load(path, agent)
         source = HookFile(scope, document.read(path, comments=agent.takes_comments), agent=agent)

@@ -97,12 +97,11 @@ def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> Non
 
 
 def show_findings(findings: list[Fault]) -> None:
-    # One slip, repeated in each handler of a file, is told once.
+    # Print a mistake once, even if each handler of a file repeats it.
     alike: dict[object, list[Fault]] = {}
     for fault in findings:
-        alike.setdefault((fault.level, fault.place.file, fault.problem, fault.fix), []).append(
-            fault
-        )
+        key = (fault.level, fault.place.file, fault.problem, fault.fix)
+        alike.setdefault(key, []).append(fault)
     for finding, *repeats in alike.values():
         ui.say(f"\n{finding.level}: {_where(finding)}[{finding.id}]", _STYLES.get(finding.level))
         ui.say(f"  {finding.problem}")
@@ -127,7 +126,7 @@ def _where(finding: Fault) -> str:
 
 def _summary(hook: Hook, result: Examination) -> str:
     handler = hook.handler
-    if launcher.is_ours(handler):
+    if hook.is_ours:
         return _our_summary(hook, result)
     match hook.type:
         case "command":

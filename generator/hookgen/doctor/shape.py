@@ -52,7 +52,7 @@ def load(
         fix = "Make it plain JSON, in UTF-8."
         finding = Fault("error", "file-dropped", Place(path, error.line), problem, fix)
         return HookFile(scope, Document(path, {}), plugin, True, [finding]), []
-    return source, list(_Loader(source).hooks())
+    return source, list(_SettingsWalk(source).hooks())
 
 
 def require_loadable(path: Path) -> None:
@@ -63,7 +63,7 @@ def require_loadable(path: Path) -> None:
             raise HookgenError(f"{place}: {finding.problem} {finding.fix} Nothing was written.")
 
 
-class _Loader:
+class _SettingsWalk:
     def __init__(self, source: HookFile) -> None:
         self.source = source
         self.value = source.document.value

@@ -22,7 +22,7 @@ def trace(command: list[str], name: str = "") -> NoReturn:
     stdin = Input()
     payload = json_object(stdin.so_far())
     name = name or traced.name(command)
-    run = log.Run(traced.event_name(payload))
+    run = log.RunRecord(traced.event_name(payload))
     run.start(**traced.start(payload, name))
     began = time.monotonic()
     try:

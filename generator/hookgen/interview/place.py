@@ -15,7 +15,7 @@ from hookgen.terminal.prompts import Prompts
 
 
 @dataclass(frozen=True)
-class Destination:
+class Placement:
     """An installation, and what must be done to git for its files to be committed."""
 
     target: Installation
@@ -27,9 +27,9 @@ def existing_or_new(folder: Path | None, scope: Scope | None) -> Installation:
     start = (folder or Path.cwd()).resolve()
     if start.exists() and not start.is_dir():
         raise HookgenError(f"{start} is not a folder.")
-    for one in installation.every(start, scope):
-        if one.in_one_repository and (folder is None or one.root == start):
-            return one
+    for found in installation.every(start, scope):
+        if found.in_one_repository and (folder is None or found.root == start):
+            return found
     root = start if folder else git.top(start) or start
     target = installation.at(scope or "project", root)
     if target.is_shared and target.folder == paths.client_folder().resolve() / "hookgen":
@@ -42,18 +42,18 @@ def existing_or_new(folder: Path | None, scope: Scope | None) -> Installation:
 
 def in_git(
     target: Installation, prompts: Prompts, *, unignore: bool, git_init: bool | None
-) -> Destination:
+) -> Placement:
     """Hooks that git ignores reach no teammate, and `copier update` would delete them."""
     if not isinstance(target, Project):
-        return Destination(target)
+        return Placement(target)
     if not git.top(target.root):
         if git_init is None and not prompts.silent:
             git_init = prompts.confirm("This is not a git repository. Run git init?")
-        return Destination(target, git_init=bool(git_init))
+        return Placement(target, git_init=bool(git_init))
     target.check(target.folder)
     rule = ignores.hiding_rule(target)
     if not rule or unignore:
-        return Destination(target, unignore=bool(rule) or ignores.is_unignored(target))
+        return Placement(target, unignore=bool(rule) or ignores.is_unignored(target))
     problem = f"Git ignores .claude/hookgen/ ({rule}), so the hooks could not be committed."
     if prompts.silent:
         raise HookgenError(
@@ -67,8 +67,8 @@ def in_git(
         "project": "Share them: add exceptions to .gitignore",
     }
     if prompts.one("What should happen?", ways, "local") == "local":
-        return Destination(installation.at("local", target.root))
-    return Destination(target, unignore=True)
+        return Placement(installation.at("local", target.root))
+    return Placement(target, unignore=True)
 
 
 def offered_marketplace(template: Template, prompts: Prompts) -> str:

@@ -100,12 +100,12 @@ class ByPlugin:
     def ask(self, interview: Interview) -> Answers:
         if refused := _beyond_a_plugin(interview.given):
             raise UsageError(
-                f"A plugin brings its own wiring, so {refused[0]} cannot be set here. "
+                f"A plugin brings its own hook settings, so {refused[0]} cannot be set here. "
                 "To keep the hooks in the project, run: hookgen init --vendor"
             )
         before = interview.previous
         if dropped := _beyond_a_plugin(before):
-            ui.note(f"A plugin brings its own wiring, so it ignores: {', '.join(dropped)}")
+            ui.note(f"A plugin brings its own hook settings, so it ignores: {', '.join(dropped)}")
         answers = interview.everything()
         # A recipe that neither the flag nor the prompt could name has not been declined.
         nameable = Catalogue.bundled() if "recipes" in interview.given else self.catalogue

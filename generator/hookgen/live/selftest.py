@@ -5,7 +5,7 @@ import uuid
 from pathlib import Path
 
 from hookgen import documents, process
-from hookgen.agents import launcher
+from hookgen.agents import launcher, settings
 from hookgen.agents.agent import Json
 from hookgen.live import stage
 from hookgen.live.probes import Failed, ProbeStep
@@ -49,8 +49,9 @@ def _take(step: ProbeStep, scratch: Stage, turn: Json) -> None:
 
 def _fire(scratch: Stage, event: str, payload: Json) -> str:
     """Return all that the event's handler prints, which is nothing if it has none."""
-    wiring = documents.read_json(scratch.folder / "hooks" / "hooks.json").get("hooks", {})
-    handlers = [handler for group in wiring.get(event, []) for handler in group["hooks"]]
+    hooks_file = documents.read_json(scratch.folder / "hooks" / "hooks.json")
+    groups = settings.wired(hooks_file).get(event, [])
+    handlers = [group["hooks"][0] for group in groups]
     by_recipe = {launch.only: launch for launch in map(launcher.parse, handlers) if launch}
     launch = by_recipe.get(scratch.probes.recipe) or by_recipe.get("")
     if launch is None:

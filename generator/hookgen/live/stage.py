@@ -17,7 +17,7 @@ from hookgen.live.probes import Failed
 
 # The rest of defaults.json holds the project's own commands and addresses.
 _NEUTRAL_DEFAULTS = ("version", "recipes", "languages", "needs", "dispatch")
-_HOOK_FOLDERS = ("recipes", "hooks", ".claude-plugin")
+_HOOK_FOLDERS = {"recipes", "hooks", ".claude-plugin"}
 _IDENTITY = "[user]\nname = hookgen\nemail = hookgen@example.invalid\n"
 
 
@@ -87,7 +87,7 @@ def built(folder: Path, python: str, recipe: str) -> Iterator[Stage]:
 
 def _install(stage: Stage, folder: Path) -> None:
     # A plugin can be a whole repository, with tests, docs and dependencies.
-    unused = {one.name for one in folder.iterdir() if one.is_dir()}.difference(_HOOK_FOLDERS)
+    unused = {path.name for path in folder.iterdir() if path.is_dir()} - _HOOK_FOLDERS
     shutil.copytree(folder, stage.folder, ignore=lambda at, _: unused if Path(at) == folder else ())
     defaults = documents.read_json(folder / "defaults.json")
     neutral = {key: defaults[key] for key in _NEUTRAL_DEFAULTS if key in defaults}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hookgen.agents import launcher, settings, wiring
 from hookgen.agents.launcher import Launch
-from hookgen.doctor import other_agents
+from hookgen.doctor.installed import integrity
 from hookgen.errors import HookgenError
 from tests.support import agents
 
@@ -34,7 +34,7 @@ class Installed:
         return self._write(wiring.contents(self.site(scope), None, "  "))
 
     def findings(self):
-        found = other_agents.check(self.site(), self.hooks_file)
+        found = integrity.handlers(self.site(), self.hooks_file, lambda event: [])
         return [f"{one.level} {one.id}" for one in found]
 
     def _write(self, contents):
@@ -169,7 +169,7 @@ def test_what_makes_copilot_reject_the_settings_is_told(project, installed):
 def test_doctor_finds_stale_wiring_broken_files_and_missing_trust(project, installed):
     installed.wire(agents=agents.ALL)
     project.write({CODEX: {"hooks": {}}, GEMINI: "{"})
-    assert installed.findings() == ["error wiring-stale", "error file-dropped"]
+    assert set(installed.findings()) == {"error wiring-stale", "error file-dropped"}
     project.write({GEMINI: "{}"})
     installed.wire()
     trust = project.home / ".gemini" / "trustedFolders.json"

@@ -24,7 +24,7 @@ def test_it_shows_what_it_found_and_a_second_run_changes_nothing(project):
     project.write({"pyproject.toml": PYPROJECT, "web/package.json": {"name": "web"}})
     output = project.hookgen("init", "--yes", cwd="web").stdout
     assert "pyproject.toml" in output
-    assert "such as web, loads no project hooks" in output
+    assert "subfolder (web) gets no hooks" in output
     assert answers(project)["languages"] == ["python", "javascript"]
     assert answers(project)["recipes"] == DEFAULTS
     installed = project.snapshot()
@@ -35,6 +35,7 @@ def test_it_shows_what_it_found_and_a_second_run_changes_nothing(project):
     assert project.snapshot() == installed
 
 
+@pytest.mark.slow
 def test_a_second_run_takes_what_is_new_but_not_what_was_declined(project):
     project.write({"pyproject.toml": PYPROJECT, "Cargo.toml": '[package]\nname = "a"\n'})
     project.hookgen("init", "--yes", "--recipes", "gate", "--language", "python")
@@ -46,6 +47,7 @@ def test_a_second_run_takes_what_is_new_but_not_what_was_declined(project):
     assert "cargo" not in commands
 
 
+@pytest.mark.slow
 def test_in_an_empty_repository_the_usual_checks_stay_dormant(project):
     project.hookgen("init", "--yes", "--language", "python,typescript")
     assert "pytest" in str(answers(project)["checks"])
@@ -107,6 +109,7 @@ def test_a_dry_run_shows_the_files_and_the_settings_diff(project):
 
 
 @pytest.mark.parametrize("rule", [".claude/", ".claude", ".claude/*", ".claude/**", ".*"])
+@pytest.mark.slow
 def test_unignore_shares_the_hooks_and_nothing_else(project, rule):
     project.write({".gitignore": f"{rule}\n!.gitignore\n", ".claude/private.md": "x"})
     project.hookgen("init", "--yes", "--unignore", *SMALL)
@@ -164,6 +167,7 @@ def test_the_authors_interpreter_is_not_committed(project):
     assert "Branch" in after_compaction(project).context
 
 
+@pytest.mark.slow
 def test_plain_copier_renders_and_says_how_to_wire(project):
     template = copy_template(project.home / "template")
     done = copier(project, "copy", "--defaults", "-d", "recipes=[reinject]", template, ".")
@@ -172,6 +176,7 @@ def test_plain_copier_renders_and_says_how_to_wire(project):
     assert "Branch" in after_compaction(project).context
 
 
+@pytest.mark.slow
 def test_it_starts_git_at_most_30_times(project):
     count = project.folder / "count"
     project.write({project.bin / "git": f'#!/bin/sh\necho >> "{count}"\nexec {GIT} "$@"\n'})
@@ -184,6 +189,7 @@ def test_it_starts_git_at_most_30_times(project):
     assert 0 < len(count.read_text()) <= 30
 
 
+@pytest.mark.slow
 def test_agents_that_the_repository_shows_and_packages_are_wired_and_unwired(project):
     before = project.write({".gemini/settings.json": "{}\n", "web/package.json": {}}).snapshot()
     project.hookgen("init", "--yes", "--recipes", "guard", "--data", "packages=web")

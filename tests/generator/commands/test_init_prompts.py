@@ -14,6 +14,7 @@ PROJECT = {
 }
 
 
+@pytest.mark.slow
 def test_enter_throughout_gives_what_yes_gives(project, new_project):
     terminal = Terminal(project.write(PROJECT), "init", env={"NO_COLOR": "1"})
     assert "● Python" in terminal.wait_for("Terraform").text
@@ -27,6 +28,7 @@ def test_enter_throughout_gives_what_yes_gives(project, new_project):
     assert project.snapshot() == other.snapshot()
 
 
+@pytest.mark.slow
 def test_answers_count_and_only_the_chosen_recipes_ask(new_project):
     project = new_project(git=False)
     terminal = Terminal(project, "init", "--recipes", "guard")
@@ -57,6 +59,7 @@ def test_the_menu_shows_the_defaults_and_on_request_the_rest(project):
     assert chosen == sorted(recipe.name for recipe in [*defaults, others[0]])
 
 
+@pytest.mark.slow
 def test_a_recipe_whose_job_a_hook_does_can_be_left_out(project):
     line = "jq -r .tool_input.file_path | xargs npx prettier --write"
     project.write({SETTINGS: on("PostToolUse", command(line))})
@@ -67,6 +70,7 @@ def test_a_recipe_whose_job_a_hook_does_can_be_left_out(project):
     assert chosen == [name for name in Catalogue.bundled().defaults if name != "format"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_the_folder_as_it_was(new_project):
     project = new_project(git=False).write(PROJECT)
     terminal = Terminal(project, "init").answer("Run git init?").answer("Terraform")
@@ -76,6 +80,7 @@ def test_ctrl_c_leaves_the_folder_as_it_was(new_project):
     assert sorted(path.name for path in project.root.iterdir()) == sorted(PROJECT)
 
 
+@pytest.mark.slow
 def test_an_ignored_folder_offers_local_scope(project):
     project.write({".gitignore": ".claude/\n"}).commit()
     terminal = Terminal(project, "init", "--recipes", "reinject", "--language", "go")

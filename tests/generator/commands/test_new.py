@@ -11,6 +11,7 @@ from tests.support.template import BIN
 pytestmark = pytest.mark.usefixtures("forked")
 
 
+@pytest.mark.slow
 def test_a_new_recipe_is_wired_configured_tested_logged_and_kept(project, whole_upstream):
     whole_upstream.init("--recipes", "guard")
     project.hookgen("new", "no-yarn", "--event", "PreToolUse")
@@ -48,6 +49,7 @@ def test_a_shell_line_runs_as_typed_with_the_payload_and_is_logged(project):
     assert project.log()[-1]["recipes"][0].items() >= {("recipe", "mine"), ("decision", "deny")}
 
 
+@pytest.mark.slow
 def test_deleting_the_folder_and_fixing_unwires_it(project):
     project.hookgen("init", "--yes", *SMALL)
     before = project.snapshot()

@@ -138,7 +138,7 @@ def test_url_patterns(url, pattern, allowed):
         (command("python3", args=["-u", "${CLAUDE_PROJECT_DIR}/plain.sh"]), []),
         (command('cd "$CLAUDE_PROJECT_DIR" && ./hook.sh >> log.txt 2>&1'), []),
         (command("sh", args=["-c", SCRIPT]), []),
-        (command('"$(git rev-parse --show-toplevel)/gone.sh"'), []),
+        (command('"$(git rev-parse --show-toplevel)/gone.sh"'), ["error script-missing"]),
         (command("python3 -m gone.py; python3 -c 'import gone.py'; echo ./gone.sh"), []),
         (command("command -v gone && gone"), []),
         (command("chmod +x /gone.sh && /gone.sh"), []),

@@ -52,6 +52,7 @@ def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
     assert project.snapshot(project.home) == before
 
 
+@pytest.mark.slow
 def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
     project = new_project("all").install(*RECIPES)
     with stage.built(project.root / HOOKS, HOOK_PYTHON, "gate") as scratch:
@@ -59,6 +60,7 @@ def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
     assert staged.keys() == project.json(f"{HOOKS}/defaults.json").keys() - {*RECIPES, "scope"}
 
 
+@pytest.mark.slow
 def test_a_recipe_that_does_nothing_fails_its_self_test(project):
     project.rebundle("recipes/reinject/__init__.py", "def run(event, options): pass\n")
     failed, edited = findings(project, prove=True, run_hooks=True)
@@ -67,6 +69,7 @@ def test_a_recipe_that_does_nothing_fails_its_self_test(project):
     assert "should act on" in failed.problem
 
 
+@pytest.mark.slow
 def test_a_recipe_that_objects_to_everything_fails_its_self_test(project):
     code = "from recipes._runtime import Decision\nrun = lambda *_: Decision(message='no')\n"
     project.rebundle("recipes/notify/__init__.py", code)
@@ -104,6 +107,7 @@ def test_stale_wiring_is_named_and_fixed_and_other_hooks_stay(project):
         ("installed.json", None),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_file_is_named_and_fixed(project, name, content):
     file = project.root / HOOKS / name
     file.unlink() if content is None else file.write_text(content)
@@ -116,6 +120,7 @@ def test_a_damaged_file_is_named_and_fixed(project, name, content):
 
 @pytest.mark.parametrize("name", ["defaults.json", "hooks/hooks.json", "config.schema.json"])
 @pytest.mark.parametrize("value", [5, {"Stop": [5], "SessionStart": [5]}])
+@pytest.mark.slow
 def test_generated_json_of_the_wrong_shape_is_damage(project, name, value):
     keys = ("dispatch", "hooks", "properties", "shipped")
     project.write(
@@ -215,12 +220,14 @@ def test_a_personal_value_in_a_file_that_git_tracks(project):
         ({"gate": {"checks": {"lint": {"run": "no-such-linter ."}}}}, "no-such-linter"),
     ],
 )
+@pytest.mark.slow
 def test_a_missing_formatter_or_check(new_project, config, tool):
     project = new_project("all").install(*RECIPES).configure(**config).write({"a.txt": ""})
     named = [one for one in findings(project) if tool in one.problem]
     assert [(one.id, one.level != "note") for one in named] == [("recipe-problem", True)]
 
 
+@pytest.mark.slow
 def test_fix_wires_a_plain_copier_copy(new_project):
     project = new_project("plain").install("reinject")
     (project.root / SETTINGS).unlink()

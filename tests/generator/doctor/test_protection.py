@@ -15,6 +15,7 @@ def warnings(project, **options):
     return [fault for fault in faults(project, **options) if not fault.startswith("note")]
 
 
+@pytest.mark.slow
 def test_a_guard_that_is_switched_off(project, capsys):
     assert warnings(project.install("guard")) == []
     project.configure("hookgen.local.json", disable=["notify", "guard"])
@@ -71,6 +72,7 @@ def test_a_thin_installation_needs_its_plugin(project):
     assert faults(project, fix=True) == ["warning plugin-missing"]
 
 
+@pytest.mark.slow
 def test_a_package_that_is_wired_to_the_roots_installation(project):
     project.write({"web/package.json": {}}).install("guard", packages=["web"])
     assert faults(project, cwd="web") == faults(project)
@@ -79,6 +81,7 @@ def test_a_package_that_is_wired_to_the_roots_installation(project):
     assert "warning guard-off" in faults(project, cwd="web")
 
 
+@pytest.mark.slow
 def test_init_and_doctor_name_the_packages_that_get_no_hooks_and_the_fix_works(project):
     project.write({"web/package.json": {}, "api/pyproject.toml": "[project]\nname = 'api'\n"})
     said = project.hookgen(

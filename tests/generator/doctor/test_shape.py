@@ -110,6 +110,7 @@ JUNK = st.recursive(
 
 @settings(max_examples=80, suppress_health_check=list(HealthCheck))
 @given(st.dictionaries(WORDS, JUNK, max_size=2), st.dictionaries(WORDS, JUNK), TEXTS, TEXTS)
+@pytest.mark.slow
 def test_any_settings_give_a_report(project, top, fields, line, matcher):
     value = {**on("PostToolUse", command(line), {**command(), **fields}, matcher=matcher), **top}
     result = examine(project.write({SETTINGS: value}))

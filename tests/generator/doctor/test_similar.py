@@ -30,6 +30,7 @@ def test_a_hook_with_a_recipes_job(project, event, line, script, recipes):
 
 
 @pytest.mark.usefixtures("forked")
+@pytest.mark.slow
 def test_with_yes_init_names_the_hook_once_and_keeps_the_recipe(project):
     project.write({SETTINGS: on("Notification", command("notify-send T0K3N"))})
     said = project.hookgen("init", "--yes", "--recipes", "notify").stdout

@@ -98,6 +98,7 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
         assert done.stdout and "hookgen:" not in done.stderr
 
 
+@pytest.mark.slow
 def test_no_diagnosis_starts_a_tool(clone):
     """A tool of the user's would still load the project's plugins and settings."""
     project = clone.project.install(*Catalogue.load(ROOT).recipes)
@@ -164,6 +165,8 @@ def test_the_users_shim_is_started_outside_the_clone(clone):
 
 DIAGNOSIS = """
 from recipes._runtime import process
+
+pytestmark = pytest.mark.usefixtures("forked")
 
 def report(event, options):
     process.run({!r}, event.project, 5)

@@ -26,7 +26,7 @@ def scratch_home(project, monkeypatch):
 
 def record(folder, event="PreToolUse", decision="pass", recipe="guard", step=None, **fields):
     """A run, written by the generated hooks' own code."""
-    run = writer.Run(event)
+    run = writer.RunRecord(event)
     run.start(project=str(folder), **fields)
     run.end(decision, [{"recipe": recipe, "decision": decision, "ms": 1, **(step or {})}])
 

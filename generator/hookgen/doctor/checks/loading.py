@@ -8,6 +8,7 @@ from hookgen import BUNDLE, detection, paths
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.doctor import shape
 from hookgen.doctor.findings import Fault, Level, Place
+from hookgen.doctor.hook import HookFile
 from hookgen.doctor.setup import Setup, projects_around
 from hookgen.errors import HookgenError
 from hookgen.install import installation
@@ -32,13 +33,17 @@ def check(setup: Setup) -> Iterator[Fault]:
 
 def disabled(setup: Setup) -> Iterator[Fault]:
     if source := setup.switched_on("disableAllHooks"):
-        place = source.document.place(["disableAllHooks"])
-        fix = "Ask your administrator." if source.scope == "managed" else "Remove the key."
-        yield Fault("error", "hooks-disabled", place, "disableAllHooks turns hooks off.", fix)
+        yield switched_off(source)
     for name in ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"):
         if os.environ.get(name, "").lower() in ("1", "true"):
             problem = f"{name} is set in this shell, and turns hooks off."
             yield Fault("error", "hooks-disabled", Place(), problem, f"Run: unset {name}")
+
+
+def switched_off(source: HookFile) -> Fault:
+    place = source.document.place(["disableAllHooks"])
+    fix = "Ask your administrator." if source.scope == "managed" else "Remove the key."
+    return Fault("error", "hooks-disabled", place, "disableAllHooks turns hooks off.", fix)
 
 
 def _managed_only(setup: Setup) -> Iterator[Fault]:
@@ -59,12 +64,12 @@ def _managed_only(setup: Setup) -> Iterator[Fault]:
 
 def _subfolder(setup: Setup) -> Iterator[Fault]:
     here = setup.cwd / ".claude" / "settings.json"
-    is_wired = any(hook.source.path == here and hook.is_ours for hook in setup.hooks)
+    has_ours = any(hook.source.path == here and hook.is_ours for hook in setup.hooks)
     for folder in projects_around(setup.cwd):
         file = folder / ".claude" / "settings.json"
         hooks = shape.load(file, "project")[1] if folder != setup.cwd else []
-        # `init` can wire a package's folder to the hookgen of the project around it.
-        if any(not (is_wired and hook.is_ours) for hook in hooks):
+        # `init` can put the project's hookgen handlers into a package's settings too.
+        if any(not (has_ours and hook.is_ours) for hook in hooks):
             # A package with settings of its own is a place where people mean to start.
             level: Level = "warning" if folder == setup.project else "note"
             problem = "Started in this subfolder, Claude Code does not load the project's hooks."

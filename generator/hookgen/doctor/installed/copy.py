@@ -1,16 +1,19 @@
 """One copy of hookgen's hooks that applies here: an installation, or an enabled plugin."""
 
 import os
-from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hookgen import git, paths
+from hookgen import BUNDLE, git, paths
 from hookgen.agents import launcher
-from hookgen.bundle import shapes
+from hookgen.bundle import packed, shapes, source
 from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.render import render
+from hookgen.bundle.source import trust
+from hookgen.bundle.source.template import Template, scratch_folder, write_files
 from hookgen.doctor import caution
 from hookgen.doctor.document import lenient
 from hookgen.doctor.hook import Hook
@@ -20,12 +23,15 @@ from hookgen.install import installation
 from hookgen.install.scopes import HOOKS_FILE, Installation
 from recipes._runtime import config, worktree
 
+BY_REQUEST = "If you trust this project, run: hookgen doctor --run-hooks"
+_ACTING = (packed.NAME, "recipes/", "hooks/", "defaults.json")
+
 
 @dataclass(eq=False)
 class Copy:
     setup: Setup
     folder: Path
-    # None for a plugin, which the client installs and wires.
+    # None for a plugin, which the client installs and starts.
     installation: Installation | None = None
     # Whether the user asked, by a flag, for the project's code to be run.
     by_request: bool = False
@@ -64,13 +70,36 @@ class Copy:
             return {}
 
     @cached_property
-    def damage(self) -> Mapping[str, str]:
-        return self.installation.damage() if self.installation else {}
+    def template(self) -> Template | None:
+        """The template that it was made from, if the user chose that or asked for it."""
+        is_chosen = trust.is_chosen(str(self.answers.get("_src_path", "")))
+        is_wanted = is_chosen or (self.by_request and not looks_bundled(self.folder))
+        return source.recorded(self.answers) if is_wanted else None
+
+    @cached_property
+    def runnable(self) -> Path | None:
+        """Its folder, or else the same code from a template of the user's. None if neither.
+
+        A folder that only looks right is never run: it may also hold bytecode, or a planted module.
+        """
+        if self.may_run:
+            return self.folder
+        damage = self.installation.damage() if self.installation else {}
+        if not self.recipes or any(name.startswith(_ACTING) for name in damage):
+            return None
+        scratch = installation.at("project", scratch_folder())
+        try:
+            # The repository wrote the other answers, and probes bring their own options.
+            files = render(scratch, self.template or source.own(), {"recipes": self.recipes})
+        except HookgenError:
+            return None
+        write_files({str(path): content for path, content in files.items()}, scratch.root)
+        is_same = packed.modules(scratch.folder) == packed.modules(self.folder)
+        return scratch.folder if is_same else None
 
     @property
     def recipes(self) -> list[str]:
-        listed = self.defaults.get("recipes")
-        return [one for one in listed if isinstance(one, str)] if isinstance(listed, list) else []
+        return list(self.defaults.get("recipes", ()))
 
     def events_of(self, recipe: str) -> dict[str, str]:
         """The events that the recipe runs at, each with its matcher."""
@@ -142,21 +171,27 @@ class Copy:
         return list(self.config.get("disable", ()))
 
 
+def looks_bundled(folder: Path) -> bool:
+    """Whether a folder's modules are this hookgen's. Quick, and no ground for running them."""
+    ours = packed.modules(BUNDLE)
+    return all(code == ours.get(name) for name, code in packed.modules(folder).items())
+
+
 def find(setup: Setup, *, by_request: bool) -> list[Copy]:
-    # A marketplace's plugins have no settings, and the hooks of a project further up do not load.
-    wired = [one for one in installation.discover(setup.cwd) if one.settings_file]
-    here = [one for one in wired if not one.is_shared or _serves(one, setup.project)]
-    ours = (hook.source.plugin for hook in setup.hooks if hook.is_ours)
-    roots = dict.fromkeys(plugin.root for plugin in ours if plugin)
-    return [Copy(setup, one.folder, one, by_request) for one in here] + [
-        Copy(setup, root, None, by_request) for root in roots if (root / "defaults.json").exists()
-    ]
+    copies = []
+    for found in installation.discover(setup.cwd):
+        # A marketplace's plugins have no settings, and a project further up does not load.
+        if found.settings_file and (not found.is_shared or _serves(found, setup.project)):
+            copies.append(Copy(setup, found.folder, found, by_request))
+    for plugin in dict.fromkeys(hook.source.plugin for hook in setup.hooks if hook.is_ours):
+        if plugin and (plugin.root / "defaults.json").exists():
+            copies.append(Copy(setup, plugin.root, None, by_request))
+    return copies
 
 
-def _serves(one: Installation, project: Path) -> bool:
-    """A package's folder can be wired to the installation in the repository's root."""
-    try:
-        packages = one.wired_files(one.answers())
-    except HookgenError:
-        packages = []
-    return one.root == project or project / ".claude" / "settings.json" in packages
+def _serves(shared: Installation, project: Path) -> bool:
+    """A package's settings can start the installation in the repository's root."""
+    with suppress(HookgenError):
+        if project / ".claude" / "settings.json" in shared.wired_files(shared.answers()):
+            return True
+    return shared.root == project

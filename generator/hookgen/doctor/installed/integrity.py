@@ -1,25 +1,36 @@
 """Whether the settings start an installation's hooks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from hookgen import documents, git, paths
-from hookgen.agents import claude, enabling, launcher, settings, wiring
-from hookgen.doctor import other_agents, shape
+from hookgen.agents import claude, copilot, enabling, launcher, settings, wiring
+from hookgen.agents.agent import Json, Wiring
+from hookgen.doctor import other_settings, shape
+from hookgen.doctor.checks import loading
 from hookgen.doctor.findings import Fault, Level, Place
+from hookgen.doctor.hook import HookFile
 from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.installed.generated import FIX
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import thin
-from hookgen.install.scopes import HOOKS_FILE, Installation
+from hookgen.install.scopes import HOOKS_FILE
 from hookgen.install.thin import Thin
+
+INIT = "Run: hookgen init"
 
 
 def check(copy: Copy) -> Iterator[Fault]:
     if copy.installation is None:
         return
-    yield from _handlers(copy, copy.installation)
+    if hooks_file := copy.generated(HOOKS_FILE):
+        try:
+            yield from handlers(copy.installation.site(copy.answers), hooks_file, copy.recipes_at)
+        except HookgenError as error:
+            place = Place(copy.installation.own_folder)
+            yield Fault("error", "recipe-problem", place, str(error), "Fix that file.")
     project = copy.setup.project
     if copy.installation.is_shared and git.ignores(project, copy.folder / "defaults.json"):
         settings_too = git.ignores(project, copy.folder.parent / "settings.json")
@@ -35,12 +46,10 @@ def orphans(setup: Setup, copies: list[Copy]) -> Iterator[Fault]:
     for hook in setup.hooks:
         if launcher.parse(hook.handler) and not hook.source.plugin and hook.source not in served:
             problem = "These hooks start a hookgen installation that is not there."
-            yield Fault(
-                "error", "not-installed", Place(hook.source.path), problem, "Run: hookgen init"
-            )
+            yield Fault("error", "not-installed", Place(hook.source.path), problem, INIT)
 
 
-def thin_installation(setup: Setup, copies: list[Copy]) -> Iterator[Fault]:
+def thin_installation(setup: Setup) -> Iterator[Fault]:
     """A project that has only the configuration needs its plugin to be enabled and installed."""
     found = thin.find(setup.cwd)
     if found is None or found.root != setup.project:
@@ -49,11 +58,10 @@ def thin_installation(setup: Setup, copies: list[Copy]) -> Iterator[Fault]:
         yield from faults
         return
     id = found.plugin_id
-    plugins = {
-        hook.source.plugin.id for copy in copies for hook in copy.hooks if hook.source.plugin
-    }
-    if id in plugins:
+    if any(hook.source.plugin and hook.source.plugin.id == id for hook in setup.hooks):
         return
+    # This says more than the general note about a missing plugin.
+    setup.missing_plugins = [other for other in setup.missing_plugins if other != id]
     place, enabled = Place(found.settings_file), setup.merged_object("enabledPlugins").get(id)
     state = "is not installed" if enabled else "is switched off"
     problem = f"{id} {state}, so none of this project's hooks runs for you."
@@ -64,7 +72,7 @@ def thin_installation(setup: Setup, copies: list[Copy]) -> Iterator[Fault]:
 
 def plugin_settings(project: Thin) -> Iterator[Fault]:
     """Check that the committed settings enable the project's plugin."""
-    if faults := list(_loading(project.settings_file)):
+    if faults := list(_loading(shape.load(project.settings_file, "project")[0])):
         yield from faults
         return
     try:
@@ -77,39 +85,43 @@ def plugin_settings(project: Thin) -> Iterator[Fault]:
         yield Fault("error", "wiring-stale", Place(project.settings_file), problem, FIX)
 
 
-def _loading(path: Path) -> Iterator[Fault]:
-    """Yield what keeps Claude Code from running any hook in a settings file."""
-    source = shape.load(path, "project")[0]
-    yield from (fault for fault in source.faults if fault.id == "file-dropped")
-    if source.document.value.get("disableAllHooks") is True:
-        place, problem = (
-            source.document.place(["disableAllHooks"]),
-            "disableAllHooks turns hooks off.",
-        )
-        yield Fault("error", "hooks-disabled", place, problem, "Remove the key.")
+def _loading(source: HookFile) -> Iterator[Fault]:
+    """Yield what keeps an agent from running any hook in a settings file."""
+    yield from (fault for fault in source.faults if fault.id in ("file-dropped", "agent-untrusted"))
+    if source.agent is claude.AGENT and source.document.value.get("disableAllHooks") is True:
+        yield loading.switched_off(source)
 
 
-def _handlers(copy: Copy, installation: Installation) -> Iterator[Fault]:
-    hooks_file = copy.generated(HOOKS_FILE)
-    if not hooks_file:
-        return
-    try:
-        site = installation.site(copy.answers)
-        targets = [target for target in wiring.targets(site) if target.agent is claude.AGENT]
-        wanted = targets[0].wanted(hooks_file)
-        yield from other_agents.check(site, hooks_file)
-    except HookgenError as error:
-        place = Place(installation.own_folder)
-        yield Fault("error", "recipe-problem", place, str(error), "Fix that file.")
-        return
-    for target in targets:
-        yield from _loading(target.path)
-    source = shape.load(targets[0].path, "project")[0]
-    wired = settings.wired(source.document.value)
-    for event in sorted({*wanted, *wired}) if not source.dropped else ():
-        if wanted.get(event) != wired.get(event):
-            state = "altered or out of date" if event in wired else "missing"
-            served = ", ".join(copy.recipes_at(event))
-            problem = f"The {event} hook is {state}." + (f" It runs {served}." if served else "")
-            place = source.document.place(("hooks", event))
-            yield Fault("error", "wiring-stale", place, problem, FIX)
+def handlers(
+    site: wiring.Site, hooks_file: Json, recipes_at: Callable[[str], list[str]]
+) -> Iterator[Fault]:
+    """Compare each agent's and each package's settings with what `init` would write there."""
+    for target in wiring.targets(site):
+        if target.agent is claude.AGENT:
+            source = shape.load(target.path, "project")[0]
+        else:
+            source = other_settings.load(target.path, "project", target.agent)
+        if target.is_chosen:
+            yield from _loading(source)
+        if source.dropped:
+            continue
+        wanted, present = target.wanted(hooks_file), settings.wired(source.document.value)
+        for event in sorted({*wanted, *present}):
+            if wanted.get(event) != present.get(event):
+                state = "altered or out of date" if event in present else "missing"
+                served = ", ".join(recipes_at(event))
+                problem = f"The {event} hook is {state}." + (served and f" It runs {served}.")
+                place = source.document.place(("hooks", event))
+                yield Fault("error", "wiring-stale", place, problem, FIX)
+        if present and target.is_first and site.scope != "user":
+            yield from _copilot(target.path, site.root, present)
+
+
+def _copilot(path: Path, root: Path, present: Wiring) -> Iterator[Fault]:
+    """Copilot CLI reads Claude Code's settings."""
+    level: Level = "warning" if copilot.is_used(root) else "note"
+    with suppress(HookgenError, TypeError):
+        for problem, fix in copilot.rejections(present, settings.load(path)):
+            yield Fault(level, "agent-rejects", Place(path), problem, fix)
+        for problem, fix in copilot.obstacles(root):
+            yield Fault("note", "agent-untrusted", Place(path), problem, fix)

@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from hookgen import process
@@ -14,8 +13,7 @@ from hookgen.agents import launcher
 from hookgen.bundle.source.template import scratch_folder
 from hookgen.doctor import caution
 from hookgen.doctor.findings import Fault, Place
-from hookgen.doctor.installed.code import BY_REQUEST
-from hookgen.doctor.installed.copy import Copy
+from hookgen.doctor.installed.copy import BY_REQUEST, Copy
 from hookgen.install.scopes import HOOKS_FILE
 
 
@@ -53,7 +51,6 @@ def commands(copy: Copy) -> list[str]:
         return []
 
 
-@cache
 def find(copy: Copy) -> Python | None:
     # A version manager's shim reads files in the working folder, and those can name any program.
     cwd = copy.setup.project if copy.by_request else scratch_folder()

@@ -10,11 +10,11 @@ from pathlib import Path
 from hookgen import git
 from hookgen.agents import copilot, known, settings, wiring
 from hookgen.agents.agent import Wiring
-from hookgen.doctor.installed import code, interpreter
+from hookgen.doctor.installed import interpreter
 from hookgen.doctor.installed.copy import Copy
+from hookgen.doctor.installed.interpreter import Python
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.install.scopes import HOOKS_FILE
 from hookgen.live import probes, selftest
 from hookgen.live.client import Client
 from hookgen.live.probes import Failed, Outcome, Probes, Status
@@ -30,11 +30,13 @@ class _Skipped(Exception):
 
 def outcomes(copy: Copy, rehearsal: Rehearsal | None) -> Iterator[Outcome]:
     """Try each recipe in an agent or, with None, alone."""
-    folder = copy.folder if rehearsal else code.runnable(copy)
+    # Before the threads start, so that it is rendered once.
+    folder = copy.folder if rehearsal else copy.runnable
+    python = interpreter.find(copy)
     pool = ThreadPoolExecutor(AT_ONCE)
     try:
         recipes = copy.recipes + copy.own_recipes
-        yield from pool.map(partial(_outcome, copy, folder, rehearsal), recipes)
+        yield from pool.map(partial(_outcome, copy, folder, python, rehearsal), recipes)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -73,19 +75,27 @@ def refuse_if_managed_account(setup: Setup) -> None:
             raise HookgenError(f"{source.path} chooses the model's address, so --live cannot run.")
 
 
-def _outcome(copy: Copy, folder: Path | None, rehearsal: Rehearsal | None, recipe: str) -> Outcome:
+def _outcome(
+    copy: Copy, folder: Path | None, python: Python | None, rehearsal: Rehearsal | None, recipe: str
+) -> Outcome:
     agent = rehearsal.driver.name if rehearsal else known.DEFAULT
     if recipe in copy.disabled:
         return Outcome(recipe, "off", "switched off in the configuration", agent)
     found = probes.load(recipe) if recipe in copy.recipes else None
     if found is None:
         return Outcome(recipe, "skipped", "hookgen has no probe for it", agent)
+    if folder is None:
+        return Outcome(recipe, "skipped", "it is the project's code: use --run-hooks", agent)
+    if python is None:
+        return Outcome(recipe, "failed", "its Python does not start", agent)
     status: Status
     try:
         if rehearsal:
-            _rehearse(copy, rehearsal, found)
+            _rehearse(copy, rehearsal, found, python)
+        elif found.acts:
+            selftest.run(folder, python.executable, recipe)
         else:
-            _self_test(copy, folder, found)
+            raise _Skipped("only the client can run it: use --live")
         status, detail = "ok", found.shows
     except NotStarted as error:
         # Another program may share the name of an agent that the user did not point to.
@@ -99,23 +109,7 @@ def _outcome(copy: Copy, folder: Path | None, rehearsal: Rehearsal | None, recip
     return Outcome(recipe, status, detail, agent)
 
 
-def _python(copy: Copy) -> str:
-    if not copy.generated(HOOKS_FILE):
-        raise Failed("hooks.json is damaged")
-    if python := interpreter.find(copy):
-        return python.executable
-    raise Failed("its Python does not start")
-
-
-def _self_test(copy: Copy, folder: Path | None, found: Probes) -> None:
-    if folder is None:
-        raise _Skipped("it is the project's code: use --run-hooks")
-    if not found.acts:
-        raise _Skipped("only the client can run it: use --live")
-    selftest.run(folder, _python(copy), found.recipe)
-
-
-def _rehearse(copy: Copy, rehearsal: Rehearsal, found: Probes) -> None:
+def _rehearse(copy: Copy, rehearsal: Rehearsal, found: Probes, python: Python) -> None:
     driver = rehearsal.driver
     if driver is Client:
         _require_handlers(copy, found.recipe)
@@ -125,7 +119,7 @@ def _rehearse(copy: Copy, rehearsal: Rehearsal, found: Probes) -> None:
         file = settings.load(copy.installation.settings_file)
         for problem, _ in copilot.rejections(rehearsal.wiring, file):
             raise Failed(problem)
-    rehearsal.play(_python(copy), found.recipe)
+    rehearsal.play(python.executable, found.recipe)
 
 
 def _require_handlers(copy: Copy, recipe: str) -> None:
