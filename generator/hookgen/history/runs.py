@@ -26,7 +26,7 @@ class CheckRun:
 
     @property
     def has_no_new_failure(self) -> bool:
-        return self.result in ("passed", "cached", "known")
+        return self.result in ("passed", "cached", "known", "flaky")
 
 
 @dataclass

@@ -84,6 +84,6 @@ def test_no_argument_of_a_hook_is_shown(project, handler, shown, capsys):
     write_script(project, "alert.sh", '#!/bin/sh\necho "cannot use $1" >&2; exit 3\n')
     result = examine(project.write({SETTINGS: on("Stop", handler)}), run_hooks=True)
     report.show_hooks(result)
-    report.show_findings(result)
+    report.show_findings(result.findings)
     assert "T0K3N" not in capsys.readouterr().out + str(report.as_json(result))
     assert report.as_json(result)["hooks"][0]["runs"] == shown

@@ -36,7 +36,7 @@ def test_a_guard_that_was_edited_out(project):
 
 def test_a_guard_whose_every_rule_is_off(project):
     project.install("guard").configure(guard={"off": list(RULES)})
-    assert warnings(project) == ["warning recipe-problem"]
+    assert warnings(project) == ["error guard-off", "warning recipe-problem"]
 
 
 def test_a_repository_that_git_refuses(project):

@@ -148,10 +148,15 @@ class Copy:
         files = config.layer_files(self.project)
         return {Path(file): is_personal for file, is_personal in files.items()}
 
-    @property
+    @cached_property
     def personal_files(self) -> list[Path]:
         """The configuration files that are not committed."""
-        return [path for path, may_be in self.layers.items() if may_be and not git.tracks(path)]
+        files = [path for path, may_be_personal in self.layers.items() if may_be_personal]
+        try:
+            return [path for path in files if not git.tracks(path)]
+        except git.GitFailed:
+            # `git-refuses` reports it.
+            return files
 
     @cached_property
     def config(self) -> dict[str, Any]:
