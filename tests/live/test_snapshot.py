@@ -1,3 +1,8 @@
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
 def test_a_real_compaction_is_saved_and_the_model_learns_where(project):
     project.install("snapshot")
     first = project.client.run(["hello"], "Prices are kept in cents.")

@@ -61,16 +61,14 @@ def decision(payload: dict[str, Any], status: int, stdout: bytes) -> str:
 
 def cause(status: int, stderr: bytes, stdin: bytes, arguments: list[str]) -> str:
     """The end of stderr, without the words that it may have taken from somewhere private."""
-    from recipes._credentials import redaction
+    from recipes._credentials import names, redaction
     from recipes._runtime import failure
 
     payload = json_object(stdin)
     for field in ("cwd", "transcript_path"):
         payload.pop(field, None)
     secrets = [
-        value
-        for key, value in os.environ.items()
-        if re.search("KEY|TOKEN|SECRET|PASS|WEBHOOK", key) or "://" in value
+        value for key, value in os.environ.items() if names.is_unsafe_to_log(key) or "://" in value
     ]
     end = stderr.decode("utf-8", "replace").strip()[-_READ_CHARACTERS:]
     end = redaction.text(end, keep=_READ_CHARACTERS)

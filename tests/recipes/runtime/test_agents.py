@@ -125,9 +125,9 @@ def test_a_repair_is_checked_although_a_prompt_follows_the_send_back(shop, agent
 
     def stop_after(text, name):
         given = {"command": "sh edit.sh"}
-        fire(shop, agent, f"{BEFORE[agent]}-shell", tool_input=given, tool_use_id=text)
+        fire(shop, agent, f"{BEFORE[agent]}-shell", tool_input=given)
         shop.write({"a.py": text})
-        fire(shop, agent, f"{AFTER[agent]}-shell", tool_input=given, tool_use_id=text)
+        fire(shop, agent, f"{AFTER[agent]}-shell", tool_input=given)
         return fire(shop, agent, name)
 
     shop.write({"a.py": "x = 2\n"}).commit()
