@@ -113,7 +113,7 @@ class Runner:
             return True
         found = trouble.of(" ".join([*tool.program, *tool.entry.command]), run.status, run.printed)
         # Claude may have just broken the tool's settings file.
-        if not found or any(os.path.basename(source.path) in found.files for source in run.texts):
+        if not found or any(map(tool.is_set_up_by, run.texts)):
             return False
         (self.missing if found.kind == trouble.MISSING else self.broken)(tool, found.cause)
         return True

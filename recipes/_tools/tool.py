@@ -6,6 +6,7 @@ import os
 import re
 
 from recipes import _tools
+from recipes._runtime import patterns
 from recipes._tools.source import Source
 from recipes._tools.tables import Entry, Wrapper
 
@@ -39,6 +40,10 @@ class Tool:
         if self.entry.install:
             return f"To install it: {self.entry.install}"
         return f"Install it, or change {self.recipe}.{self.role}s in .claude/hookgen.json."
+
+    def is_set_up_by(self, source: Source) -> bool:
+        folder, name = os.path.split(source.path)
+        return folder == self.folder and patterns.matches(list(self.entry.signs), name)
 
     def argv(self, files: list[str], cwd: str) -> list[str]:
         """Paths are absolute or start with a dot, so that none can be taken for an option."""

@@ -75,7 +75,7 @@ def of(command: str, status: int, text: str) -> Trouble | None:
     lines = [line for line in text.split("\n") if line.strip()]
     del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     words = {_base_name(word) for word in re.split(r"[\s'\";&|()]+", command)}
-    files = settings("\n".join(lines))
+    files = list(dict.fromkeys(re.findall(_SETTINGS_FILE, "\n".join(lines))))
     names_another = False
     for kind, expressions in ((MISSING, _ABSENT), (MISSING, _NOT_SET_UP), (BROKEN, _BROKEN)):
         for expression in expressions:
@@ -87,11 +87,6 @@ def of(command: str, status: int, text: str) -> Trouble | None:
     if status in _NOT_STARTED and not names_another:
         return Trouble(MISSING, cause(lines[-1:]) or f"exit status {status}", files)
     return None
-
-
-def settings(text: str) -> list[str]:
-    """The names of the settings files that a tool's output mentions."""
-    return list(dict.fromkeys(re.findall(_SETTINGS_FILE, text)))
 
 
 def cause(lines: list[str]) -> str:

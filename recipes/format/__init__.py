@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._journal import Journal
-from recipes._runtime import Decision, Event, Options
+from recipes._runtime import Decision, Event, Options, state
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -11,6 +11,8 @@ def run(event: Event, options: Options) -> Decision | None:
     if event.name == "Stop":
         own = journal.turn.changes if journal.turn else []
         changes = [change for change in own if change.may_rewrite]
+        if not state.read(state.path(event.session, "format-waits")):
+            changes = [change for change in changes if not change.by_edit_tool]
     else:
         own = journal.call_changes() if event.written else []
         changes = [change for change in own if change.certain and not change.ignored]

@@ -8,7 +8,7 @@ import re
 from recipes._journal import Journal
 from recipes._journal.change import Change
 from recipes._runtime import Decision
-from recipes._tools import history, trouble
+from recipes._tools import history
 from recipes._tools.runner import Reported, Run, Runner
 from recipes._tools.source import Source
 from recipes.format import style
@@ -86,7 +86,7 @@ class Rewriter:
         text = run.printed.replace("━", "")
         lines = [line.rstrip()[:MAX_WIDTH] for line in text.split("\n") if line.strip()]
         name = os.path.basename(source.path)
-        is_named = re.search(rf"{re.escape(name)}[:(] ?\d", text) or name in trouble.settings(text)
+        is_named = re.search(rf"{re.escape(name)}[:(] ?\d", text) or formatter.is_set_up_by(source)
         if not is_named and self._runner.run(formatter, {source: b"\n"}).status != 0:
             self._runner.broken(formatter, run.cause)
         # A template or a fixture that never parsed is not Claude's fault.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from recipes._journal import Journal
 from recipes._journal.change import Change
-from recipes._runtime import Decision, Event, Options, patterns
+from recipes._runtime import Decision, Event, Options, patterns, state
 from recipes._runtime.git import merging
 from recipes._tools import source as sources
 from recipes._tools.runner import Runner
@@ -28,7 +28,10 @@ def after_edit(event: Event, options: Options, changes: list[Change]) -> Decisio
     for change, source, formatter in _candidates(runner, options, changes):
         if not _waits_for_stop(formatter, source, options):
             rewriter.format(formatter, {source: change})
-        elif quick := choice.related(formatter.entry.meanwhile, formatter, source):
+            continue
+        # Without this mark, Stop saves itself the time to look at edited files again.
+        state.write(state.path(event.session, "format-waits"), True)
+        if quick := choice.related(formatter.entry.meanwhile, formatter, source):
             rewriter.format(quick, {source: change})
     return rewriter.decision()
 

@@ -316,3 +316,11 @@ def test_a_hook_that_is_ended_leaves_no_copy_and_no_formatter_behind(bare):
     assert edit(bare, "a.txt", "new\n").status != 0
     assert bare.snapshot() == {**before, "a.txt": b"new\n"}
     until(lambda: not is_running((bare.home / "pid").read_text()))
+
+
+@pytest.mark.slow
+def test_broken_settings_are_not_blamed_on_another_tools_settings_file(bare):
+    provide(bare, "prettier", "node").write({".prettierrc.js": "throw new Error('broken');\n"})
+    answers = [edit(bare, name, "{}\n") for name in ("jest.config.js", "web/package.json")]
+    assert "prettier fails" in answers[0].message
+    assert [answer.context for answer in answers] == ["", ""]
