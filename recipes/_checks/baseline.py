@@ -26,6 +26,7 @@ MAX_COPY_SECONDS = 120
 _DEPENDENCIES = r"(?:\.lock|-lock\.\w+|requirements.*\.txt|package\.json|pyproject\.toml|Pipfile)$"
 # A server that is already running has the agent's code, and reads no file to show it.
 _USES_A_SERVER = r"(?:localhost|127\.0\.0\.1|\[::1\]):\d"
+_NO_DOCKER = "/hookgen/no-docker.sock"
 _SPOILED = b") This is not code. (\n"
 _UNPROVEN = (
     "it fails on a copy without the changes too, but that run may have used the changed code"
@@ -65,15 +66,18 @@ class Baselines:
     """Measures the baselines of one event on one copy. `close` deletes that."""
 
     def __init__(self, work: Work, children: Children, deadline: float) -> None:
-        self._work = work
+        # The run may have built files, and a slow one leaves time for more changes.
+        work.journal.look_again()
+        now = Work(work.event, work.recipe)
+        self._work = work if now.mark() == work.mark() else now
         self._children = children
         self._deadline = deadline
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._copy: TreeCopy | None = None
-        self._since = min(change.since for change in work.everywhere)
+        self._since = min((change.since for change in now.everywhere), default=time.time())
         # A build that the agent started may rewrite ignored files. Only its own edits go back.
         changes = [
-            change for change in work.everywhere if change.by_edit_tool or not change.ignored
+            change for change in now.everywhere if change.by_edit_tool or not change.ignored
         ]
         self._without = {change: work.journal.without(change) for change in changes}
 
@@ -102,6 +106,7 @@ class Baselines:
             baseline = Baseline(
                 [], doubt=f"it could not run on a copy without the changes: {error}"
             )
+        # A build or a fixer has changed the copy, and a copy that was cut short is of no use.
         if check.alone or self._copy is None:
             self.close()
         # Other changes may give the proof that these did not.
@@ -126,7 +131,7 @@ class Baselines:
         troubles = [failure.trouble.kind for failure in before if failure.trouble]
         baseline = Baseline([name_of(found) for found in _findings(before)], "".join(troubles[:1]))
         now = _findings(failures)
-        if not before or troubles:
+        if len(troubles) == len(before):
             return baseline
         if self._has_new_packages(check):
             baseline.doubt = "dependencies changed, and the old ones are no longer installed"
@@ -154,14 +159,17 @@ class Baselines:
         if content is None and version.exists:
             raise OSError(f"there is no earlier copy of {change.path}")
         mode = stat.S_IFLNK if version.mode == "link" else int(version.mode or "0", 8)
-        copy.put(self._file(change), content, mode)
-
-    def _file(self, change: Change) -> str:
-        return os.path.join(self._work.journal.top, change.path)
+        copy.put(change.file, content, mode)
 
     def _run(self, check: Check, files: list[str] | None, copy: TreeCopy) -> list[Failure]:
         deadline = min(self._deadline, time.monotonic() + check.timeout)
-        return Execution(check, self._children, deadline, copy).of_check(files, [])
+        execution = Execution(check, self._children, deadline, copy)
+        # Docker Compose would recreate the user's containers, with the copy mounted in them.
+        execution.env["DOCKER_HOST"] = f"unix://{_NO_DOCKER}"
+        failures = execution.of_check(files, [])
+        if any(_NO_DOCKER in failure.text for failure in failures):
+            raise CannotRun("it needs Docker")
+        return failures
 
     def _has_new_packages(self, check: Check) -> bool:
         asked = any(re.search(_DEPENDENCIES, change.path) for change in self._without)
@@ -175,13 +183,13 @@ class Baselines:
         Spoiled tests, and a linter's complaints, say nothing of the code that the tests import.
         """
         changes = [
-            change for change in self._without if os.path.isfile(copy.path(self._file(change)))
+            change for change in self._without if os.path.isfile(copy.path(change.file))
         ]
         code = [change for change in changes if re.search(SOURCE, change.path)] or changes
         spoiled = [change for change in code if not is_test(change.path)] or code
         try:
             for change in spoiled:
-                copy.put(self._file(change), _SPOILED, 0o755)
+                copy.put(change.file, _SPOILED, 0o755)
             after = self._run(check, files, copy) if spoiled else before
         finally:
             for change in spoiled:

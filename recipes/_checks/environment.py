@@ -38,6 +38,9 @@ _QUOTED_PATH = r"""['"]((?:/|[A-Za-z]:\\\\)[^'"\n]+)['"]"""
 def variables(check: Check, copy: TreeCopy | None) -> dict[str, str]:
     """Return what to add to the hook's own variables, for a run in the real tree or on `copy`."""
     env = {"CI": "true", **_tools.environment(check.folder, check.project)}
+    if os.name == "nt":
+        # There Python would write to a pipe in a legacy code page, and fail on other characters.
+        env["PYTHONIOENCODING"] = "utf-8"
     env.update(_NO_DOWNLOADS if check.rewrites_files else {})
     home = _managed_environment(check) if copy else ""
     home = home or _python_home(check)

@@ -21,7 +21,6 @@ _TESTS = (
     r"(?:FAIL|ERROR): (?P<id>\w+ \([\w.]+\).*)",
     r"\s*--- FAIL: (?P<id>\S+)",
     rf"(?:test )?(?P<id>.+?)(?: \(line \d+\).*)? (?:\.\.\.|---) FAILED{_TIME}$",
-    r"---- (?P<id>.+?)(?: \(line \d+\))? stdout ----$",
     # vitest, jest, bun, node, ava and TAP
     r"\s*FAIL +(?P<id>(?:\|\S+\| +)?(?P<file>\S+) [>\[] .*)",
     r"\s*● (?!Console$)(?P<id>.+)",
@@ -187,6 +186,7 @@ def _by_task(text: str) -> dict[str, list[str]]:
 
 def _one_line_each(text: str) -> list[str]:
     """Return the lines, with each test's name and each reason's start on a single one."""
+    text = re.sub(r"(?m)^---- (.+) stdout ----$", r"test \1 ... FAILED", text)
     listing, tally, failures = text.partition(" failing\n")
     failures = re.sub(_MOCHA_HEADING, lambda name: f"✖ {' '.join(name[1].split())}", failures)
     return re.sub(_CONTINUED, r"\1 ", listing + tally + failures).split("\n")

@@ -23,7 +23,10 @@ _TALLY = (
 _SUCCESS = (
     r"\s*(?:ok|PASS(?:ED)?|SKIPPED|XFAIL|[✓✔√])(?:\s|$)|.*(?:\.\.\. ?ok\b.*|PASSED.*|Passed)$"
 )
-_DETAIL = r"(?:\S+: )?(?:\s|\d+ *[|│]|help:|note:|\w*Error:|E  )|.*\b(?:failures|errors)[=:] ?\d"
+_DETAIL = (
+    r"(?:\S+: )?(?:\s|\d+ *[|│]|help:|note:|\w*Error:|E  )|.*\b(?:failures|errors)[=:] ?\d"
+    r"|\W+fail \d+$"
+)
 # A diff's unchanged lines start with a space, and follow any edit near the fault.
 _DIFF = r"(?m)^(?:@@ -\d|Diff in )"
 _LAUNCHER = (
@@ -35,6 +38,7 @@ _NO_TESTS = r"(?i)(?:error: )?no (?:tests? (?:files )?(?:found|specified|ran)|pa
 _NO_FILES = (
     r"(?i)\bno (?:\S+ )?(?:files|inputs) (?:match|were|in dir)|^Pattern .* is matched by `project-"
 )
+_BESIDE_TESTS = r"(?i)coverage|unhandled"
 _NOTHING_COLLECTED = 5
 _STOPPED_EARLY = r"stopping after \d+ failure|Interrupted: \d+ error|\*\*\* \[|Recipe `.*` failed"
 _SOME_FAILED = (
@@ -70,7 +74,9 @@ class Failure:
         self.text = text
         self.findings, rest = findings.split(text, *folders)
         if reported:
-            self.findings = [*reported, *(found for found in self.findings if found.rule != "test")]
+            # The rest is what the tests printed, but for the ways to fail that no report has.
+            self.findings = list(reported)
+            rest = [line for line in rest if re.search(_BESIDE_TESTS, line)]
         self.is_parsed = bool(self.findings)
         self.stopped_early = re.search(_STOPPED_EARLY, text) is not None
         self.trouble: trouble.Trouble | None = None

@@ -125,7 +125,7 @@ def _explained(found: list[Finding], room: int) -> list[str]:
         lines.append(text[:MAX_WIDTH])
         if reason:
             share = room // min(len(shown), MAX_FOR_CLAUDE)
-            lines.append("    " + "\n    ".join(reason)[:share])
+            lines.append("    " + "\n    ".join(reason)[: max(share, len(reason[0]))])
     return lines + ([f"and {len(shown) - MAX_FOR_CLAUDE} more"] if shown[MAX_FOR_CLAUDE:] else [])
 
 

@@ -114,7 +114,8 @@ class Runner:
 
     def _compare(self, verdict: Verdict, history: History) -> None:
         """Move the findings that the baseline has too from `new` to `old`."""
-        from recipes._checks.baseline import Baselines, name_of, not_among
+        from recipes._checks.baseline import Baseline, Baselines, name_of, not_among
+        from recipes._tools import trouble
 
         check, began = verdict.check, time.monotonic()
         troubled = [failure for failure in verdict.failures if failure.trouble]
@@ -123,8 +124,10 @@ class Runner:
         self._baselines = self._baselines or Baselines(self.work, self._children, self._deadline)
         baseline = self._baselines.of(check, verdict.failures, history)
         verdict.seconds += time.monotonic() - began
-        if baseline.trouble or baseline.doubt:
+        if baseline.trouble:
             verdict.set_aside(troubled)
+        if baseline.trouble not in ("", trouble.EMPTY) and not troubled:
+            baseline = Baseline([], doubt="its tool cannot run on a copy without the changes")
         if not verdict.failures or check.must_pass:
             return
         changes = self.work.changes

@@ -14,11 +14,14 @@ from recipes._tools import output
 KEEP_PYTEST_GOING = ["--maxfail=0", "--continue-on-collection-errors"]
 _FLAGS = {
     "pytest": ["--junitxml={}", "--override-ini=junit_family=xunit1", *KEEP_PYTEST_GOING],
-    "vitest": ["--reporter=default", "--reporter=junit", "--outputFile.junit={}"],
-    "jest": ["--json", "--outputFile={}"],
-    "mocha": ["--reporter=tap"],
-    "ava": ["--tap"],
+    "vitest": ["--reporter=default", "--reporter=junit", "--outputFile.junit={}", "--bail=0"],
+    "jest": ["--json", "--outputFile={}", "--bail=0"],
+    "mocha": ["--reporter=tap", "--no-bail"],
+    "ava": ["--tap", "--no-fail-fast"],
+    "go test": ["-failfast=false"],
     "cargo test": ["--no-fail-fast"],
+    # mypy would wrap a message at a place that depends on its line number.
+    "mypy": ["--no-pretty"],
     "make": ["-k"],
 }
 _LAUNCHER = (
@@ -28,7 +31,7 @@ _LAUNCHER = (
 _RUNNER = rf"(?:(?:{_LAUNCHER}) +)*(?:\S*/)?({'|'.join(_FLAGS)})(?: |$)"
 _SCRIPT = r"(npm|pnpm|yarn)(?: run)? ([\w:.-]+)"
 # Flags at the end of such a command would reach something else, or overrule the project's own.
-_LEFT_AS_IT_IS = r"[|&;<>#`\n]| -- |(?i:junit|reporter)|--(?:json|tap|no-fail-fast)\b| -R "
+_LEFT_AS_IT_IS = r"[|&;<>#`\n]| -- |(?i:junit|reporter)|--(?:json|tap|no-fail-fast)\b| -R | -args "
 
 
 def flags(command: str, scripts: dict[str, str], report: str) -> list[str]:
@@ -55,8 +58,9 @@ def failed_tests(report: str, folders: tuple[str, ...]) -> list[Finding]:
     found = []
     for file, name, message in failures:
         file = noise.without_folders(file, folders)
-        lines = noise.without_folders(output.plain(message.encode("utf-8", "replace")), folders)
-        first, *others = lines.split("\n")
+        # XML cannot hold the escape character, so pytest spells it out.
+        text = output.plain(message.replace("#x1B", "\x1b").encode("utf-8", "replace"))
+        first, *others = noise.without_folders(text, folders).split("\n")
         found.append(Finding(file, 0, "test", name, f"FAILED {file}::{name}"))
         found[-1].explain(first, others)
     return found

@@ -11,7 +11,10 @@ import shutil
 import stat
 import time
 
+from recipes._checks.check import SOURCE
+from recipes._journal.snapshot import BY_PRODUCTS
 from recipes._runtime import worktree
+from recipes._runtime.git.status import is_ignored
 from recipes._runtime.git import cloning
 from recipes._tools.likeness import Likeness
 
@@ -103,8 +106,10 @@ class TreeCopy(Likeness):
         borrowed = borrowed_by(source, self.top) if kind == _SOURCE else {}
         for name, environment in borrowed.items():
             self.add_environment(os.path.realpath(environment), os.path.join(target, name))
+        for file in _generated_in_main(source, self.top) if kind == _SOURCE else ():
+            shutil.copy(file, target)
         for entry in os.scandir(source):
-            if entry.name != ".git" and entry.name not in borrowed:
+            if entry.name not in (".git", *borrowed) and entry.path != self._scratch:
                 try:
                     self._copy_entry(entry, os.path.join(target, entry.name), kind)
                 except (FileNotFoundError, PermissionError):
@@ -130,13 +135,12 @@ class TreeCopy(Likeness):
             return around
         if around == _FRAME:
             return _PACKAGE if _is_package(entry) else _FRAME
-        is_ignored = around == _IGNORED or entry.path in self._ignored
         if entry.is_dir():
             if entry.name == "node_modules" or _has(entry, "pyvenv.cfg"):
                 return _FRAME
             if entry.name == "__pycache__" or _has(entry, "CACHEDIR.TAG"):
                 return _CACHE
-        if is_ignored:
+        if around == _IGNORED or entry.path in self._ignored or entry.name in BY_PRODUCTS:
             return _CACHE if re.search(r"^\..*cache$|\.tsbuildinfo$", entry.name) else _IGNORED
         return _SOURCE
 
@@ -189,6 +193,16 @@ def borrowed_by(folder: str, top: str) -> dict[str, str]:
         if _has_packages(there) and not is_own:
             found[name] = there
     return found
+
+
+def _generated_in_main(folder: str, top: str) -> list[str]:
+    """Return the modules, such as `_version.py`, that an install made in the main worktree only."""
+    there = os.path.join(worktree.main_tree(top), os.path.relpath(folder, top))
+    if not (worktree.is_linked(top) and os.path.isdir(there)):
+        return []
+    names = set(os.listdir(there)) - set(os.listdir(folder))
+    files = [os.path.join(there, name) for name in names if re.search(SOURCE, name)]
+    return [file for file in files if os.path.isfile(file) and is_ignored(file)]
 
 
 def _has_packages(folder: str) -> bool:

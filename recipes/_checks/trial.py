@@ -68,7 +68,7 @@ class Trial:
                     from recipes._checks.tree_copy import TreeCopy
 
                     ignored = list(self._journal.snapshot().ignored)
-                    copy = TreeCopy(check.top, scratch, ignored, deadline, None)
+                    copy = TreeCopy(self._journal.top, scratch, ignored, deadline, None)
                 execution = Execution(check, self._children, deadline, copy)
                 verdict.failures = execution.of_check(files, self._changed)
         except (CannotRun, OSError) as error:

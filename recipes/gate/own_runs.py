@@ -22,12 +22,14 @@ _CHANGES_FOLDER = r"""cd ('[^']*'|"[^"$`]*"|[^\s'"$`;&|]+) && (.+)"""
 def note(event: Event, options: Options) -> None:
     """Record a command that is a check word for word, with nothing that hides its exit status."""
     line = event.command.strip().removesuffix(" 2>&1")
-    # Where the shell is once the command has ended.
+    # Agents differ in whether `cwd` is the shell's folder before the command, or after it.
     folders = [event.cwd]
     if moves := re.fullmatch(_CHANGES_FOLDER, line, re.DOTALL):
         target, line = os.path.normpath(shlex.split(moves[1])[0]), moves[2]
         has_arrived = event.cwd.endswith(os.sep + target)
         folders = [os.path.join(event.cwd, target), *folders[: int(has_arrived)]]
+        if target.startswith(".."):
+            return
     folders = [os.path.realpath(folder) for folder in folders]
     work = Work(event, "gate")
     for check in awake(chosen.checks(event, options)):

@@ -29,7 +29,7 @@ files:
 events:
   - {event: Stop, timeout: 600, statusMessage: running the checks}
   - {event: SubagentStop, timeout: 600, statusMessage: running the checks, if: {gate_subagents: true}}
-  - {event: PreToolUse, matcher: Bash|PowerShell, timeout: 600, if: {gate_commit: true}}
+  - {event: PreToolUse, matcher: Bash|PowerShell, timeout: 600, statusMessage: checking the call, if: {gate_commit: true}}
   # A check that Claude runs itself need not run again.
   - {event: PostToolUse, matcher: Bash, timeout: 30}
   - {event: PostToolUseFailure, matcher: Bash, timeout: 30}

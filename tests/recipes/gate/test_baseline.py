@@ -209,3 +209,17 @@ def test_broken_settings_are_told_to_the_user_unless_claude_broke_them(project, 
 
     project.write({"ruff.toml": ""})
     assert "ruff.toml" in gate.turn({"ruff.toml": "[[\n"}).context
+
+
+def test_a_failure_after_a_change_of_dependencies_is_not_excused(project, gate):
+    project.write({".gitignore": "node_modules\n", "node_modules/a/index.js": "good"})
+    gate.checks(tests={"run": "grep -q good node_modules/a/index.js"})
+    installed = {"node_modules/a/index.js": "bad", "node_modules/.package-lock.json": ""}
+    answer = gate.turn({"package.json": {"dependencies": {"a": "2"}}, **installed})
+    assert answer.context and "dependencies changed" in answer.message
+
+
+def test_what_the_check_itself_built_from_claudes_code_excuses_nothing(project, gate):
+    project.write({".gitignore": "out\n"})
+    gate.checks(tests={"run": "test -e out || cp app.py out; grep -q good out"})
+    assert gate.turn({"app.py": "bad\n"}).context

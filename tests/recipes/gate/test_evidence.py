@@ -50,12 +50,13 @@ def test_a_worktree_with_the_main_environment_imports_its_own_code(project, gate
     assert "No module named" in gate.turn_in(tree, {"src/shop/sums.py": None}).context
 
 
-def test_a_module_that_only_the_main_worktree_has_built_is_not_claudes_fault(project, gate):
+def test_a_module_that_only_the_main_worktree_has_generated_is_borrowed(project, gate):
     install_package(project, INSTALLS["path"])
     project.write({"src/shop/__init__.py": "import shop._version\n", "src/shop/_version.py": ""})
     gate.checks(tests=IMPORTS)
-    answer = gate.turn_in(gate.worktree(), {"app.py": "1"})
-    assert not answer.context and "already failing" in answer.message
+    tree = gate.worktree()
+    assert gate.turn_in(tree, {"app.py": "1"}).silent
+    assert gate.turn_in(tree, {"src/shop/sums.py": "TOTAL = 2\n"}).context
 
 
 @pytest.mark.parametrize("kind", INSTALLS)
