@@ -76,9 +76,7 @@ class Baselines:
         self._copy: TreeCopy | None = None
         self._since = min((change.since for change in now.everywhere), default=time.time())
         # A build that the agent started may rewrite ignored files. Only its own edits go back.
-        changes = [
-            change for change in now.everywhere if change.by_edit_tool or not change.ignored
-        ]
+        changes = [change for change in now.everywhere if change.by_edit_tool or not change.ignored]
         self._without = {change: work.journal.without(change) for change in changes}
 
     def close(self) -> None:
@@ -118,7 +116,7 @@ class Baselines:
         return baseline
 
     def _measure(self, check: Check, paths: list[str] | None, failures: list[Failure]) -> Baseline:
-        copy = self._copy = self._copy or self._make_copy()
+        copy = self.copy()
         files = None if paths is None else check.files(paths, copy.path)
         if files == [] and not any(failure.trouble for failure in failures):
             return Baseline([])
@@ -141,7 +139,10 @@ class Baselines:
             baseline.doubt = "" if is_proven else _UNPROVEN
         return baseline
 
-    def _make_copy(self) -> TreeCopy:
+    def copy(self) -> TreeCopy:
+        """Return the worktree without the agent's changes. Raises OSError."""
+        if self._copy:
+            return self._copy
         journal = self._work.journal
         self._scratch = tempfile.TemporaryDirectory(prefix="hookgen-")
         deadline = min(self._deadline, time.monotonic() + MAX_COPY_SECONDS)
@@ -150,6 +151,7 @@ class Baselines:
         # The deepest first, in case the agent made a folder where a file was.
         for change in reversed(self._without):
             self._take_back(change, copy)
+        self._copy = copy
         return copy
 
     def _take_back(self, change: Change, copy: TreeCopy) -> None:
@@ -182,9 +184,7 @@ class Baselines:
 
         Spoiled tests, and a linter's complaints, say nothing of the code that the tests import.
         """
-        changes = [
-            change for change in self._without if os.path.isfile(copy.path(change.file))
-        ]
+        changes = [change for change in self._without if os.path.isfile(copy.path(change.file))]
         code = [change for change in changes if re.search(SOURCE, change.path)] or changes
         spoiled = [change for change in code if not is_test(change.path)] or code
         try:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from recipes._checks import noise
 
-_FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:(\[][^:]{0,300}?)"
+_FILE = r"(?P<file>(?!thread ')(?:[A-Za-z]:)?[^\s:(\[][^:]{0,300}?)"
 _LINE = r"(?P<line>\d+)"
 _TIME = r"(?: [(\[][<\d. ]+ ?m?s[)\]].*)?"
 _TESTS = (
@@ -39,6 +39,7 @@ _REASON = (
     r"E  |assert |\s*(?:[\w.$]*(?:Error|Exception|Failure)\b|[-+] +\S|expect\(|\S+\.go:\d+: "
     r"|(?i:expected|received|actual|got|want|left|right)\b[\w ]{0,12}:)"
     r"|\s+(?:error|message): (?!.*subtests? failed)|thread .* panicked|panic: "
+    r"|\s*[^\s|>]+ !==? \S"
 )
 # These end a test's output. `go test -v` prints a test's log before it says that the test failed.
 _NEXT_TEST = r"=== (?:RUN|CONT|NAME) +(\S+)|\s*(?:ok|PASS|--- PASS:|# Subtest:|[✓✔▶]|Ran \d+)\s"

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import time
 
 from recipes._checks import report, trial
 from recipes._checks import verdict as results
-from recipes._checks.check import FILES, CannotRun, Check, shown
+from recipes._checks.check import Check
 from recipes._checks.child import Children
-from recipes._checks.execute import Execution, TimedOut
 from recipes._checks.history import History
 from recipes._checks.verdict import Verdict
-from recipes._checks.work import Work, by_project_path
+from recipes._checks.work import Work
 from recipes._runtime import Decision, state
-from recipes._runtime.git import merging
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,28 +32,10 @@ class Runner:
         self._deadline = deadline
         self._children = Children()
         self._baselines: Baselines | None = None
-        self._failed_fixes: dict[str, list[Failure]] = {}
+        # The generators that failed, by their check's name. Their output is stale.
+        self.failed_fixes: dict[str, list[Failure]] = {}
         # The gate deletes this file when the agent runs a command, which may repair anything.
         self._idle_file = state.path(work.event.session, "no-command-since-failure")
-
-    def fix(self, checks: list[Check]) -> None:
-        """Run the checks' `fix` commands. What they write becomes part of the work."""
-        for check in checks:
-            if not check.fix or self.work.has_passed(check, self.work.history(check)):
-                continue
-            takes_files = FILES in shown(check.fix)
-            files = check.files(self._rewritable())
-            if not (files if takes_files else self._may_generate(check)):
-                continue
-            deadline = min(time.monotonic() + check.timeout, self._deadline)
-            expected = contextlib.suppress(CannotRun, TimedOut, OSError)
-            named = [os.path.join(check.folder, file) for file in files] if takes_files else None
-            with self._children, expected, self.work.journal.rewriting(shown(check.fix), named):
-                failures = Execution(check, self._children, deadline).of_fix(files)
-                # A fixer fails on what the check will report. A generator leaves its output stale.
-                if not takes_files and check.fix != check.run:
-                    self._failed_fixes[check.name] = failures
-            self.work = Work(self.work.event, self.work.recipe)
 
     def judge(self, checks: list[Check], spares: bool) -> None:
         """Add a verdict for each check. With `spares`, start none after a new failure."""
@@ -95,7 +74,7 @@ class Runner:
             history = histories[verdict.check]
             if verdict.failures:
                 self._compare(verdict, history)
-            elif failed_fix := self._failed_fixes.get(verdict.check.name):
+            elif failed_fix := self.failed_fixes.get(verdict.check.name):
                 verdict.result, verdict.failures = results.FAILED, failed_fix
                 verdict.set_aside([failure for failure in failed_fix if failure.trouble])
             self._record(verdict, history)
@@ -105,7 +84,7 @@ class Runner:
         work, files = self.work, check.scope(self.work.paths)
         attempt = trial.Trial(work.journal, self._children, work.paths, self._deadline)
         # A check such as pre-commit may write only to files that are the agent's alone.
-        if not check.rewrites_files or files != check.files(self._rewritable()):
+        if not check.rewrites_files or files != check.files(work.rewritable()):
             return attempt.run(check, files, on_a_copy=check.rewrites_files)
         with work.journal.rewriting(check.shown):
             verdict = attempt.run(check, files)
@@ -169,28 +148,6 @@ class Runner:
         earlier = [other for other in self.verdicts if other.is_repeat]
         reported = {finding.key for other in earlier for finding in other.new}
         return all(finding.key in reported for finding in verdict.new)
-
-    def _rewritable(self) -> list[str]:
-        """Return the paths that hold only this turn's work, and no unfinished merge."""
-        journal = self.work.journal
-        changes = (
-            [change for change in journal.turn.changes if change.may_rewrite]
-            if journal.turn
-            else []
-        )
-        held, moved = (
-            merging.among([change.file for change in changes]),
-            journal.only_moved(changes),
-        )
-        free = [
-            change for change in changes if change.file not in held and change.path not in moved
-        ]
-        return list(by_project_path(journal, free))
-
-    def _may_generate(self, check: Check) -> bool:
-        changes = [change for path, change in self.work.changes.items() if check.covers(path)]
-        is_certain = any(change.certain for change in changes)
-        return is_certain and not merging.among([change.file for change in changes])
 
     def _outlast_bytecode(self) -> None:
         """Python would take the bytecode just written for that of an edit in the same second."""

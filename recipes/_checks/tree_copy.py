@@ -14,8 +14,8 @@ import time
 from recipes._checks.check import SOURCE
 from recipes._journal.snapshot import BY_PRODUCTS
 from recipes._runtime import worktree
-from recipes._runtime.git.status import is_ignored
 from recipes._runtime.git import cloning
+from recipes._runtime.git.known import is_ignored
 from recipes._tools.likeness import Likeness
 
 ENVIRONMENT_NAMES = (".venv", "venv", "node_modules", "vendor")

@@ -12,6 +12,7 @@ from recipes._journal import Journal
 from recipes._journal.change import Change
 from recipes._journal.version import Version
 from recipes._runtime import Event, state
+from recipes._runtime.git import merging
 
 
 class Work:
@@ -40,6 +41,16 @@ class Work:
             if any(map(check.covers, self.paths)) and not waits and check.scope(self.paths) != []:
                 found.append(check)
         return [check for check in found if self.history(check).settled != self.mark(check)]
+
+    def rewritable(self) -> list[str]:
+        """Return the paths that hold only this turn's work, and no unfinished merge."""
+        turn = self.journal.turn
+        changes = [change for change in turn.changes if change.may_rewrite] if turn else []
+        held = merging.among([change.file for change in changes])
+        moved = self.journal.only_moved(changes)
+        free = [change for change in changes if change.file not in held]
+        own = [change for change in free if change.path not in moved]
+        return list(by_project_path(self.journal, own))
 
     def mark(self, check: Check | None = None) -> str:
         """Return a text that differs after each of the agent's changes that `check` covers."""

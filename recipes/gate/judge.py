@@ -26,9 +26,14 @@ def run(event: Event, options: Options, retries: Retries) -> Decision:
     elif due:
         from recipes._checks.runner import Runner
 
-        runner = Runner(work, retries.occasion, event.started + chosen.BUDGET_SECONDS)
-        if not is_commit:
-            runner.fix(due)
+        deadline = event.started + chosen.BUDGET_SECONDS
+        runner = Runner(work, retries.occasion, deadline)
+        fixers = [check for check in due if check.fix and not is_commit]
+        for check in fixers:
+            from recipes.gate import fixing
+
+            runner.failed_fixes[check.name] = fixing.run(runner.work, check, deadline)
+            runner.work = Work(event, "gate")
         runner.judge(runner.work.due(checks), spares=not advisory and retries.any_left)
         decision = _decide(runner, advisory, retries).merged(runner.decision())
     if decision.rule == "let-go":

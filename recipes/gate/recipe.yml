@@ -17,6 +17,7 @@ files:
   - chosen.py
   - cli.py
   - commit.py
+  - fixing.py
   - judge.py
   - overview.py
   - own_runs.py
@@ -29,7 +30,7 @@ files:
 events:
   - {event: Stop, timeout: 600, statusMessage: running the checks}
   - {event: SubagentStop, timeout: 600, statusMessage: running the checks, if: {gate_subagents: true}}
-  - {event: PreToolUse, matcher: Bash|PowerShell, timeout: 600, statusMessage: checking the call, if: {gate_commit: true}}
+  - {event: PreToolUse, matcher: Bash|PowerShell, timeout: 600, statusMessage: running the checks if this commits, if: {gate_commit: true}}
   # A check that Claude runs itself need not run again.
   - {event: PostToolUse, matcher: Bash, timeout: 30}
   - {event: PostToolUseFailure, matcher: Bash, timeout: 30}

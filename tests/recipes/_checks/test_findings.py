@@ -120,6 +120,8 @@ def new_in(now, before):
         (GO.format(1, "x"), GO.format(2, "x"), True),
         (GO.format(1, "x"), GO.format(1, "y"), False),
         (CARGO.format("no tax"), CARGO.format("no total"), True),
+        (CARGO.format("no tax"), CARGO.format("no tax").replace("41", "77"), False),
+        ("FAILED a.py::t", "FAILED a.py::t\n# fail 0", False),
         (
             "not ok 1 - a\n  error: '2 subtests failed'",
             "not ok 1 - a\n  error: '1 subtest failed'",

@@ -38,6 +38,13 @@ def test_a_fix_keeps_a_copy_and_leaves_a_file_that_someone_else_changed_too(proj
     assert b"bad\n" in project.snapshot(project.state).values()
 
 
+def test_a_fix_leaves_a_file_that_needed_it_before(project, gate):
+    project.write({"old.py": "bad\n"})
+    gate.checks(lint={**LINT, "fix": "sed -i s/bad/fixed/ {files}"})
+    assert not gate.turn({"app.py": "bad 2\n", "old.py": "bad\nmore\n"}).context
+    assert (project.read("app.py"), project.read("old.py")) == ("fixed 2\n", "bad\nmore\n")
+
+
 def test_pre_commit_rewrites_only_claudes_files(project, gate):
     script = 'shift; test "$1" = --files && shift || set -- *.py\ngrep -q bad "$@" || exit 0\n'
     script += 'sed -i s/bad/fixed/ "$@"; echo files were modified by this hook; exit 1\n'

@@ -14,7 +14,12 @@ GO = 'package shop\nimport "testing"\nfunc TestSum(t *testing.T) { t.Errorf("got
 JS = ("app.js", "module.exports = {}\n")
 # The programs, the command, the source with its text, and the tests.
 RUNNERS = {
-    "pytest": ("pytest", "pytest -q --color=yes", ("app.py", "total = {}\n"), {"test_app.py": PYTEST}),
+    "pytest": (
+        "pytest",
+        "pytest -q --color=yes",
+        ("app.py", "total = {}\n"),
+        {"test_app.py": PYTEST},
+    ),
     "node": (
         "node",
         "node --test",
