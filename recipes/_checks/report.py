@@ -30,9 +30,14 @@ _RULES = {
 
 def for_claude(verdicts: list[Verdict]) -> str:
     parts = []
+    reported: set[str] = set()
     for verdict in verdicts:
-        parts.append(f"The check {verdict.check.title} failed with exit status {verdict.status}:")
         named = named_findings(verdict.new)
+        if named and reported.issuperset(finding.key for finding in named):
+            parts.append(f"The check {verdict.check.title} fails in the same way.")
+            continue
+        reported.update(finding.key for finding in named)
+        parts.append(f"The check {verdict.check.title} failed with exit status {verdict.status}:")
         if named or verdict.old:
             parts.append("\n".join(_explained(named or verdict.new, MAX_CHARACTERS)))
         is_unexplained = any(finding.rule == "test" and not finding.reason for finding in named)
@@ -41,7 +46,7 @@ def for_claude(verdicts: list[Verdict]) -> str:
         if verdict.old and (named_findings(verdict.old) or not named):
             parts.append("Its other failures are there without your changes too. Leave them.")
     advice = "Fix the cause, and do not weaken or skip the check."
-    if not all(verdict.check.must_pass for verdict in verdicts):
+    if any(verdict.doubt for verdict in verdicts):
         advice += " If a failure is older than your change, leave it and tell the user."
     return "\n\n".join([*parts, advice])
 

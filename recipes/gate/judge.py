@@ -20,9 +20,9 @@ def run(event: Event, options: Options, retries: Retries) -> Decision:
     due = work.due(checks)
     decision = Decision()
     if due and not options["outside_sandbox"] and agent_settings.sandbox_is_on(event):
-        from recipes.gate import own_runs
+        from recipes.gate import sandbox
 
-        decision = own_runs.ask_for(work, due, retries, advisory)
+        decision = sandbox.ask_for(work, due, retries, advisory)
     elif due:
         from recipes._checks.runner import Runner
 

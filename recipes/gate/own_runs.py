@@ -1,4 +1,4 @@
-"""Takes the result of a check that Claude ran in its own shell, and asks for such runs."""
+"""Takes the result of a check that Claude ran in its own shell."""
 
 from __future__ import annotations
 
@@ -8,13 +8,10 @@ import shlex
 
 from recipes import _tools
 from recipes._checks import steps
-from recipes._checks import verdict as results
 from recipes._checks.check import CannotRun, Check, awake
-from recipes._checks.verdict import Verdict
 from recipes._checks.work import Work
-from recipes._runtime import Decision, Event, Options, state
+from recipes._runtime import Event, Options
 from recipes.gate import chosen, weakened
-from recipes.gate.retries import Retries
 
 _CHANGES_FOLDER = r"""cd ('[^']*'|"[^"$`]*"|[^\s'"$`;&|]+) && (.+)"""
 
@@ -35,8 +32,8 @@ def note(event: Event, options: Options) -> None:
     for check in awake(chosen.checks(event, options)):
         if os.path.realpath(check.folder) not in folders:
             continue
-        is_whole = line in _spellings(check, None)
-        if not is_whole and line not in _spellings(check, check.scope(work.paths)):
+        is_whole = line in spellings(check, None)
+        if not is_whole and line not in spellings(check, check.scope(work.paths)):
             continue
         history = work.history(check)
         if event.failed:
@@ -47,65 +44,7 @@ def note(event: Event, options: Options) -> None:
         history.save()
 
 
-def ask_for(work: Work, due: list[Check], retries: Retries, advisory: bool) -> Decision:
-    """In the sandbox, have Claude run the checks that have no result for this content."""
-    verdicts, to_run, failed = [], [], []
-    for check in due:
-        if check.backs_up or check.withheld:
-            continue
-        history = work.history(check)
-        if work.has_passed(check, history):
-            verdicts.append(Verdict(check, results.CACHED))
-            history.settled = work.mark(check)
-        elif history.failed_on != work.pass_key(check):
-            verdicts.append(Verdict(check, results.NOT_RUN))
-            to_run.append(check)
-        else:
-            verdicts.append(verdict := Verdict(check, results.FAILED))
-            verdict.is_repeat = bool(history.doubted) and not check.must_pass
-            history.doubted = [history.failed_on]
-            failed.append(verdict)
-        history.save()
-    decision = Decision(details={"checks": [verdict.record for verdict in verdicts]})
-    if (
-        (to_run or any(verdict.sends_back for verdict in failed))
-        and not advisory
-        and retries.take()
-    ):
-        state.write(state.path(work.event.session, "gate-asked-to-run"), True)
-        return Decision("block", _request(work, to_run, failed), rule="sandbox").merged(decision)
-    if to_run or failed:
-        lines = [f"- {check.title} was not run" for check in to_run]
-        lines += [
-            f"- {verdict.check.title} fails, and may have failed before" for verdict in failed
-        ]
-        heading = (
-            "hookgen: the sandbox is on, so the gate starts no check and measures no baseline."
-        )
-        option = "To let it, set gate.outside_sandbox in .claude/hookgen.local.json."
-        decision.message, decision.rule = "\n".join([heading, *lines, option]), "let-go"
-    return decision
-
-
-def _request(work: Work, to_run: list[Check], failed: list[Verdict]) -> str:
-    parts = []
-    for verdict in failed:
-        parts.append(
-            f"The check {verdict.check.title} failed when you ran it. Fix the cause. If the "
-            "failure is older than your change, leave it and tell the user."
-        )
-    if to_run:
-        parts.append(
-            "The sandbox is on, so hookgen does not run the project's checks itself. Run each line "
-            "as its own Bash command, exactly as written and with no pipe. Fix what you broke."
-        )
-    for check in to_run:
-        command = _spellings(check, check.scope(work.paths))[0]
-        parts.append(f"cd {shlex.quote(check.folder)} && {command}")
-    return "\n\n".join(parts)
-
-
-def _spellings(check: Check, files: list[str] | None) -> list[str]:
+def spellings(check: Check, files: list[str] | None) -> list[str]:
     """Return the lines that run the check on `files`. The first finds the project's own tools."""
     try:
         line = steps.typed(check.whole_command if files is None else check.run, files or [])

@@ -23,6 +23,7 @@ files:
   - own_runs.py
   - protected.py
   - retries.py
+  - sandbox.py
   - services.py
   - stop.py
   - usual.py

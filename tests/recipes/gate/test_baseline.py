@@ -95,7 +95,10 @@ def test_a_baseline_that_reads_the_real_tree_excuses_nothing(project, gate, dele
     gate.checks(tests={"run": 'cat "$HOME"/installed/*.py | grep -q good'})
     project.write({"other.py": "1\n"}).commit()
     answer = gate.turn_in(project.root, {"app.py": None if deletes else "bad\n"})
-    assert answer.context and "may have used the changed code" in answer.message
+    assert (
+        "older than your change" in answer.context
+        and "may have used the changed code" in answer.message
+    )
 
     answer = gate.again({"other.py": "2\n"})
     assert not answer.context and "sent back once" in answer.message
@@ -197,6 +200,11 @@ def test_a_failure_that_two_checks_report_sends_back_once(project, gate):
     gate.checks(lint={"run": LINT["run"] + " # {files}"}, tests={"run": f"echo A; {LINT['run']}"})
     assert gate.turn({"app.py": "bad\n"}).context
     assert "still fail" in gate.again({}).message
+
+
+def test_a_failure_that_checks_report_at_once_is_shown_once(gate):
+    gate.checks(lint=LINT, tests={"run": f"echo A; {LINT['run']}"})
+    assert gate.turn({"app.py": "bad\n"}).context.count("app.py:1: bad") == 1
 
 
 def test_broken_settings_are_told_to_the_user_unless_claude_broke_them(project, gate):

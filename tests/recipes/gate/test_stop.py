@@ -12,7 +12,7 @@ def test_a_failure_sends_claude_back_and_the_repair_is_checked(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     answer = gate.turn({"app.py": "bad\n"})
 
-    for part in ("grep good app.py", "exit status 3", "app.py: No such file", "older than"):
+    for part in ("grep good app.py", "exit status 3", "app.py: No such file"):
         assert part in answer.context
     assert (answer.status, answer.message) == (0, "")
     assert gate.again({"app.py": "good again\n"}).silent
