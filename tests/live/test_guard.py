@@ -1,6 +1,8 @@
 import json
 import sys
 
+import pytest
+
 from hookgen.live.model import call
 from tests.support import mcp_server
 
@@ -74,3 +76,19 @@ def test_replay_reads_the_transcript_that_the_client_wrote(project):
 
     assert (report["calls"], report["stopped"], report["unreadable"]) == (2, 1, 0)
     assert report["rules"][0]["examples"][0]["call"] == "cat .env"
+
+
+@pytest.mark.slow
+def test_leaving_a_worktree_does_not_discard_its_work(project):
+    project.install("guard").commit()
+    turns = [
+        call("EnterWorktree", name="cart"),
+        call("Bash", command="echo text > draft.txt"),
+        call("ExitWorktree", action="remove", discard_changes=True),
+        "Finished.",
+    ]
+
+    shown = project.client.run(turns).shown()
+
+    assert "git-discard" in shown
+    assert project.read(".claude/worktrees/cart/draft.txt") == "text\n"

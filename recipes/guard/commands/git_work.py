@@ -66,12 +66,8 @@ def _switch(call: Process, words: list[str]) -> None:
         call.shell.branch = branch
     for commit in given.operands[:1]:
         call.risk("hooks-missing", "hooks", ["@{-1}" if commit == "-" else commit])
-
-
-def _switch_only(call: Process, words: list[str]) -> None:
-    """Unlike `checkout`, `switch --orphan` removes every tracked file."""
-    _switch(call, words)
-    if "--orphan" in words:
+    # Unlike `checkout --orphan`, this removes every tracked file.
+    if given.has("--orphan") and "switch" in call.args:
         call.risk("hooks-missing", "hooks")
 
 
@@ -145,7 +141,7 @@ SUBCOMMANDS = {
     **dict.fromkeys(("merge", "rebase", "cherry-pick", "revert", "am"), _abandon),
     "reset": _reset,
     "checkout": _checkout,
-    "switch": _switch_only,
+    "switch": _switch,
     "restore": _restore,
     "clean": _clean,
     "rm": _remove,

@@ -123,7 +123,7 @@ PHRASES = {
     "lock-out": {
         "ufw": (
             f"... deny|reject ... {_SSH} !from, ... delete allow|limit ... {_SSH} !from, "
-            f"... deny|reject ... from any ... {_SSH}, enable -@remote !-@allowed, "
+            f"... deny|reject ... from any ... {_SSH}, enable|reset -@remote !-@allowed, "
             "default deny|reject -@remote !outgoing|routed|-@allowed"
         ),
         "iptables ip6tables": (
@@ -137,6 +137,7 @@ PHRASES = {
         "ip ifconfig nmcli wg-quick tailscale": (
             "... down|off|disconnect|logout -@remote, route|addr del|delete|flush -@remote"
         ),
+        "apt apt-get dnf yum": "remove|purge ... openssh-server|sudo",
         "ifdown": "-@remote",
         "passwd": "-l|-d|-e|--lock|--delete|--expire -@own-account",
         # Without -a, -G takes the user out of every other group.
@@ -154,6 +155,8 @@ PHRASES = {
         "git svn p4 hg": "... lock|unlock|debuglocks -f|--force*",
         "terraform tofu terragrunt": "... apply|import|state -lock=false",
         "pulumi": "cancel",
+        "kubectl oc": "patch ... *finalizers*",
+        "aws": "s3api put-object-legal-hold ... Status=OFF",
         "liquibase knex": "releaseLocks|release-locks|migrate:unlock",
         "rbd rados kamal": "lock rm|remove|release",
     },
@@ -164,11 +167,14 @@ PHRASES = {
             "logs put-retention-policy ... 1|3|5|7|14"
         ),
         "gsutil": "versioning set off",
+        "gcloud": "pubsub subscriptions seek, sql users set-password -@live",
         "artisan": "key:generate -@live",
     },
     "remote-overwrite": {
         "aws": "s3api put-object -@live !--if-none-match",
         "az": "storage ... upload* --overwrite -@live",
+        "mc": "cp|mv|put * prod*/*",
+        "hdfs hadoop wrangler": "dfs|fs -put -f -@live, r2 object put -@live",
         "bq": "load|query --replace, cp -f|--force",
     },
     "kill-runtime": {"tmux": "kill-server"},
@@ -286,6 +292,7 @@ PHRASES = {
         "git": "credential fill, credential-* get",
         "docker-credential-* git-credential-*": "get",
         "keyctl systemd-creds": "print|pipe|read|cat",
+        "pm2": "env",
         "kwallet-query": "-r|--read-password",
         "nmcli": "-s|--show-secrets",
         "netsh": "... key=clear",

@@ -15,7 +15,9 @@ from recipes.guard.commands.verbs import word_set
 from recipes.guard.effects.shell import Process
 
 _LOOKS = verbs.LOOKS - {"count", "add"}
-_STOPS = word_set("stop halt suspend pause shutdown poweroff off deallocate kill down disable")
+_STOPS = word_set(
+    "stop halt suspend pause shutdown poweroff off reboot deallocate kill down disable cordon"
+)
 # Stopping one of these takes no service down.
 _ERRANDS = verbs.LOCAL_NOUNS | word_set(
     "job jobs build builds execution query task run pipeline crawler logs debug alarm maintenance"
@@ -24,8 +26,8 @@ _ERRANDS = verbs.LOCAL_NOUNS | word_set(
 _HOSTED = ("heroku", "fly", "flyctl")
 _SERVERS = word_set("nginx apache2 httpd caddy haproxy postgresql mysql mariadb mongod redis")
 _SIZES = word_set("scale replica replicas count capacity size instances nodes concurrent")
-_EDITS = word_set("update set put modify alter edit apply add configure patch")
-_EXPIRIES = word_set("expiration expire expiry retention lifecycle")
+_EDITS = word_set("update set put modify alter edit apply add configure patch decrease")
+_EXPIRIES = word_set("expiration expire expiry retention lifecycle age")
 # An expiry on one of these loses no data.
 _SHORT_LIVED = verbs.MINOR | word_set("token key user password cert certificate presign")
 _A_MONTH_OR_MORE = r"(?:days|period)[ =](?:[3-9][0-9]|[1-9][0-9]{2,3})\b"
@@ -33,6 +35,8 @@ _ROTATES = word_set("rotate regenerate rekey roll reset")
 _KEYS = word_set("key keys secret secrets password credential credentials token root ca certs")
 _LOCKS = word_set("lock locks lease leases")
 _BREAKS = word_set("break steal clear free")
+_LIFTS = word_set("no bypass disable release")
+_PROTECTIONS = word_set("protection retention")
 _COPIES = word_set("cp copy copyto mv put sync rsync upload")
 _KEEPS_EXISTING = (
     "-n", "--no-clobber", "--no-overwrite", "--ignore-existing", "--backup", "--if-none-match",
@@ -78,8 +82,9 @@ def rule_for(call: Process, path: list[list[str]], where: str) -> str:
         return ""
     if "unlock" in words and not words.isdisjoint(("force", "f", "all")):
         return "force-unlock"
-    if any(_has_both(named, _BREAKS, _LOCKS) for named in (subcommands, *options)):
-        return "force-unlock"
+    for named in (subcommands, *options):
+        if _has_both(named, _BREAKS, _LOCKS) or _has_both(named, _LIFTS, _PROTECTIONS):
+            return "force-unlock"
     if where == "other":
         return ""
     if _has_both(words, _EDITS, _EXPIRIES) and _SHORT_LIVED.isdisjoint(subcommands):

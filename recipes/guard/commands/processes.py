@@ -8,7 +8,7 @@ from recipes.guard.effects.shell import ENVIRONMENT, SECRET, Process
 _RUNTIMES = (
     "", "node", "nodejs", "bun", "deno", "python", "pythonw", "java", "ruby", "php",
     "dotnet", "electron", "claude", "codex", "gemini", "copilot", "sh", "bash", "zsh",
-    "pwsh", "powershell",
+    "pwsh", "powershell", "sshd",
 )  # fmt: skip
 _VALUED = "-u -U -g -G -P -s -t -F --signal --parent --pidfile --user"
 _FINDERS = ("pgrep", "pidof", "ps", "get-process", "gps")

@@ -21,6 +21,7 @@ LISTED_ONLY = (
     "parted partx wipe"
 )
 UPLOADS = {"gh": "gist create", "aws": "s3 cp", "gsutil": "cp", "gcloud": "storage cp"}
+PRINT_ENVIRONMENT = {"systemctl tmux": "show-environment|showenv", "launchctl": "getenv"}
 
 HARMLESS = {
     "dotnet artisan yalc ntfy mqtt rabbitmqadmin nats dapr": "publish|vendor:publish|*:publish|pub",

@@ -42,6 +42,8 @@ def check(call: Process) -> None:
     if _fits(programs.UPLOADS, call):
         for word in call.args:
             call.touch("read", word)
+    if _fits(programs.PRINT_ENVIRONMENT, call):
+        call.start(["printenv", *filter(str.isupper, call.args)])
     if _fits(programs.HARMLESS, call):
         return
     listed = (rule for rule, table in known.PHRASES.items() if _fits(table, call))

@@ -34,7 +34,7 @@ def follow(call: Process, code: str, language: str, *, has_models: bool = False)
     pattern = rf"(?s){_LITERALS.get(language, _OTHER_LITERALS)}|[\w$]+|[=!<>]=+|=>|[^ \t\r]"
     tokens = [text for text in re.findall(pattern, code) if not text.startswith(("#", "//", "/*"))]
     _Reader([*tokens, "", ""], Library(call, code, language)).statements()
-    if clients.deletes(["", "", *tokens, "", ""], has_models=has_models):
+    if clients.deletes(["", "", *tokens, "", ""], language, has_models=has_models):
         call.risk("database" if has_models else "service-delete")
 
 

@@ -15,7 +15,7 @@ DESTROYS = word_set(
 REMOVES = word_set("rm remove del rmr rb prune forget clear flush empty unset")
 # These count only with a noun for stored data, or in production.
 _RESETS = word_set("reset clean cleanup expire cancel uninstall fresh")
-_DATA = word_set(
+DATA = word_set(
     "db database databases schema table tables index indices indexes collection queue queues "
     "topic stream bucket data eventdata backup backups snapshot snapshots branch branches "
     "cluster subscription subscriptions chart release"
@@ -152,7 +152,7 @@ def destroys(path: list[list[str]], is_remote: bool) -> bool:
             return True
         if not _ATTACHED.isdisjoint(nouns):
             continue
-        is_data = is_remote or not _DATA.isdisjoint(nouns | following)
+        is_data = is_remote or not DATA.isdisjoint(nouns | following)
         if not REMOVES.isdisjoint(words) and (is_data or len(nouns) > 1):
             return True
         if not _RESETS.isdisjoint(words) and is_data:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import databases, verbs
+from recipes.guard.commands import databases, operations, verbs
 from recipes.guard.effects.shell import DOWNLOAD, Process, printing
 
 _BODIES = (
@@ -40,6 +40,7 @@ def transfer(call: Process) -> None:
             call.shell.files[call.resolve(name)] = printing(DOWNLOAD)
     for path in given.values(_UPLOADS):
         call.touch("read", path)
+        operations.check_copy(call, path, "".join(given.operands[-1:]))
     bodies = given.values(_BODIES)
     for value in given.values(_BODIES):
         field, at, path = value.partition("@")

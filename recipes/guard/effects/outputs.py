@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import binascii
 import os
 import re
 
@@ -57,10 +56,6 @@ def _printf(call: Process) -> str:
 
 def _cat(call: Process) -> str:
     return "\n".join(call.text_of(path) for path in Arguments(call.args).operands or ["-"])
-
-
-def _same_lines(call: Process) -> str:
-    return call.stdin()
 
 
 def _grep(call: Process) -> str:
@@ -124,15 +119,6 @@ def _of_path(call: Process) -> str:
     return call.resolve(path)
 
 
-def _base64(call: Process) -> str:
-    if not Arguments(call.args).has("-d -D --decode") or not call.stdin().isascii():
-        return _changed(call)
-    try:
-        return binascii.a2b_base64(call.stdin()).decode("utf-8", "replace")
-    except ValueError:
-        return UNKNOWN
-
-
 _OUTPUTS = {
     "echo": _echo,
     "printf": _printf,
@@ -143,11 +129,12 @@ _OUTPUTS = {
     "awk": _column,
     "mktemp": _mktemp,
     "git": _git,
-    "base64": _base64,
     "pwd": lambda call: call.cwd,
     "whoami": lambda call: os.path.basename(os.path.expanduser("~")),
     **dict.fromkeys(("which", "command"), lambda call: "".join(call.args[-1:])),
     **dict.fromkeys((":", "true", "cd", "pushd", "popd", "set"), lambda call: ""),
-    **dict.fromkeys(("tee", "sort", "uniq", "tac", "tr", "head", "tail"), _same_lines),
+    **dict.fromkeys(
+        ("tee", "sort", "uniq", "tac", "tr", "head", "tail"), lambda call: call.stdin()
+    ),
     **dict.fromkeys(("dirname", "basename", "realpath", "readlink"), _of_path),
 }

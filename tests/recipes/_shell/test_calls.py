@@ -40,7 +40,7 @@ def test_wrappers_are_seen_through(outer, inner):
     line = " ".join([*chain, "/usr/bin/GIT.EXE commit -m 'a b'"])
     *before, last = calls.of(line)
     assert (last.name, last.args) == ("git", ["commit", "-m", "a b"])
-    assert last.behind == [one.split()[0] for one in chain] == [call.name for call in before]
+    assert last.behind == [item.split()[0] for item in chain] == [call.name for call in before]
     assert all(call.is_wrapper for call in before)
     assert line[last.words[0].start :].startswith("/usr/bin/GIT.EXE")
 

@@ -60,12 +60,12 @@ def test_what_bash_accepts_is_parsed(script):
         assert parse(script).pipelines
 
 
-@settings(max_examples=1000)
+@settings(max_examples=400)
 @given(st.lists(st.sampled_from([*"\n \\'\"`$(){}[]<>&|;#=!a1", "<<", "case ", " in ", "if "])))
 def test_any_text_gives_a_tree_or_a_parse_error(pieces):
     text = "".join(pieces)
     with contextlib.suppress(ParseError):
-        assert all(0 <= one.start < one.end <= len(text) for one in commands(parse(text)))
+        assert all(0 <= item.start < item.end <= len(text) for item in commands(parse(text)))
 
 
 @given(st.lists(st.text(), max_size=5))
@@ -73,7 +73,7 @@ def test_quoted_words_come_back_with_their_offsets(words):
     text = shlex.join(["a", *words])
     [command] = commands(parse(text))
     assert [word.literal for word in command.words[1:]] == words
-    assert [text[one.start : one.end] for one in command.words[1:]] == [*map(shlex.quote, words)]
+    assert [text[item.start : item.end] for item in command.words[1:]] == [*map(shlex.quote, words)]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,9 @@ PIECES = [
         "delete",
         "$A_TOKEN",
         "ssh",
+        "prod:/a",
+        "cp",
+        "shell",
         "²",
         "\0",
         "\ue0039\ue003",
@@ -43,7 +46,17 @@ KEYS = [
 ]
 CODE = [
     *("for", "in", "of", "const", "if", "x", "os", "(", ")", "[", "]", ".", ",", "=", '"**/a"'),
+    *("client", ".delete(", ".drop(", "delete_all", "del", "_"),
     *("glob", "rglob", "listdir", ".each", ".forEach(", "rmtree(", "rename(", '"build"', "\n"),
+]
+
+
+HUGE = [
+    "a;" * 500_000,
+    "eval " * 200_000,
+    "echo " + "`a`" * 300_000,
+    "for i in " + "a " * 1000 + "; do echo " + "b " * 1000 + "; done",
+    "".join(f"f{n}() {{ f{n + 1}; f{n + 1}; }};" for n in range(40)) + "f0",
 ]
 
 
@@ -57,13 +70,9 @@ CODE = [
         "(" * 10_000,
         "sudo " * 100 + "ls",
         "echo " + "{a,b}" * 40,
-        "a;" * 500_000,
-        "eval " * 200_000,
-        "echo " + "`a`" * 300_000,
-        "for i in " + "a " * 1000 + "; do echo " + "b " * 1000 + "; done",
         "cat " + " ".join(map(str, range(MAX_PATHS + 1))),
         "a=xx;" + "a=$a$a;" * 60,
-        "".join(f"f{n}() {{ f{n + 1}; f{n + 1}; }};" for n in range(40)) + "f0",
+        *(pytest.param(line, marks=pytest.mark.slow) for line in HUGE),
     ],
     ids=lambda command: command[:16],
 )
@@ -85,6 +94,7 @@ def test_a_call_that_outlasts_the_time_limit_is_asked_about(
     assert "seconds to follow" in answer.reason
 
 
+@pytest.mark.slow
 def test_a_megabyte_of_text_hides_nothing_after_it(shared_shop):
     line = "cat > a.txt <<E\n" + "rm -rf / is $only text\n" * 50_000 + "E\n"
     assert shared_shop.bash(line).verdict == ""
@@ -94,6 +104,7 @@ def test_a_megabyte_of_text_hides_nothing_after_it(shared_shop):
 @pytest.mark.parametrize(
     "piece", ['echo "one more line of text" >> out.txt\n', "echo lorem ipsum dolor sit amet; "]
 )
+@pytest.mark.slow
 def test_a_megabyte_of_ordinary_commands_is_followed_to_its_end(shared_shop, piece):
     line = piece * (1_000_000 // len(piece))
     assert shared_shop.bash(line + "rm -rf ~").rule == "delete-home"
@@ -103,6 +114,7 @@ def test_a_repeated_effect_is_judged_again_where_its_details_matter(shared_shop)
     assert shared_shop.bash("grep -q A .env; grep A .env").rule == "secret-read"
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @given(
     program=st.sampled_from(
@@ -123,6 +135,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     tool=st.sampled_from(["", "_", "delete_file", "move", "write_file", "run_code", "read"]),

@@ -32,4 +32,4 @@ def test_doctor_is_told_of_a_misspelt_rule(project, monkeypatch):
     monkeypatch.setattr("os.environ", project.env)
     project.install("guard").configure(guard={"off": ["pipe-to-shel"], "rules": [{"reason": "x"}]})
     found = inquiry.ask(project.root / ".claude" / "hookgen", "guard.diagnose", project.root)
-    assert [one["problem"].split()[0] for one in found] == ["guard.off", "guard.rules[0]"]
+    assert [item["problem"].split()[0] for item in found] == ["guard.off", "guard.rules[0]"]
