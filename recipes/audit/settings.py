@@ -23,10 +23,12 @@ def switches_hooks_off(event: Event) -> str:
         return "disableAllHooks"
     if source == "policy_settings" and settings.get("allowManagedHooksOnly") is True:
         return "allowManagedHooksOnly"
-    lost = _unwired(event, settings.get("hooks")) if holds_our_hooks else []
+    lost = _events_without_handler(event, settings.get("hooks")) if holds_our_hooks else []
     return f"hookgen's handler for {', '.join(lost)} is gone" if lost else ""
 
 
-def _unwired(event: Event, hooks: object) -> list[str]:
-    wired = hooks if isinstance(hooks, dict) else {}
-    return [name for name in event.config["dispatch"] if not claude.starts_hookgen(wired.get(name))]
+def _events_without_handler(event: Event, hooks: object) -> list[str]:
+    by_event = hooks if isinstance(hooks, dict) else {}
+    return [
+        name for name in event.config["dispatch"] if not claude.starts_hookgen(by_event.get(name))
+    ]
