@@ -4,6 +4,8 @@ import pytest
 
 from recipes._runtime import Event, verbs
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 
 def test_it_shows_each_stage_and_runs_nothing(project):
     screen = project.install("guard").hookgen("explain", "sudo touch made; cat .env").stdout
@@ -65,8 +67,6 @@ def test_a_call_that_is_not_whole_is_a_usage_error(arguments, capsys):
 
 REFUSES_YARN = """
 from recipes._runtime import Decision
-
-pytestmark = pytest.mark.usefixtures("forked")
 
 open("ran", "w").close()
 

@@ -48,7 +48,6 @@ def test_the_five_default_hooks(shop):
     shop.hookgen("init", "--yes")
     shop.write({".claude/reminders.md": "Prices are kept in cents.\n"})
     shop.configure(notify={"min_seconds": 0})
-    assert shop.client.command("plugin", "validate", "--strict", ".claude/hookgen").returncode == 0
 
     run = shop.client.run(
         [

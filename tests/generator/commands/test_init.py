@@ -10,6 +10,7 @@ from tests.support.lifecycle import SMALL, after_compaction, copier
 from tests.support.template import BIN, ROOT, copy_template
 
 pytestmark = pytest.mark.usefixtures("forked")
+REMINDERS = {".claude/reminders.md": "Prices are kept in cents.\n"}
 PYPROJECT = '[project]\nname = "shop"\n\n[tool.ruff]\n\n[tool.pytest.ini_options]\n'
 SETTINGS = ".claude/settings.json"
 GIT = shutil.which("git")
@@ -65,7 +66,7 @@ def test_settings_keep_their_link_and_their_mode(project):
     project.hookgen("init", "--yes", *SMALL)
     assert (project.root / SETTINGS).is_symlink()
     assert real.stat().st_mode & 0o777 == 0o640
-    assert list(json.loads(real.read_text())) == ["model", "hooks"]
+    assert list(json.loads(real.read_text())) == ["model", "hooks", "sandbox"]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,7 @@ def test_settings_keep_their_link_and_their_mode(project):
         ({}, ["--yes", "--data", "packages=wbe"], 2, "no folder wbe"),
         ({}, ["--yes", "--template", "no/such/place"], 1, "Cannot get the template"),
         ({".gitignore": ".claude/\n"}, ["--yes"], 1, "--scope local"),
-        ({".claude/hookgen/README.md": "mine"}, ["--yes", *SMALL], 1, "README.md"),
+        ({".claude/hookgen/__main__.py": "mine"}, ["--yes", *SMALL], 1, "__main__.py"),
         ({".claude/reminders.md/x": "", SETTINGS + "/x": ""}, ["--yes"], 1, "settings.json"),
     ],
 )
@@ -164,7 +165,7 @@ def test_the_authors_interpreter_is_not_committed(project):
     (project.bin / "python3").chmod(0o755)
     project.hookgen("init", "--yes", *SMALL)
     assert answers(project)["python"] == "python3"
-    assert "Branch" in after_compaction(project).context
+    assert "cents" in after_compaction(project.write(REMINDERS)).context
 
 
 @pytest.mark.slow
@@ -173,7 +174,7 @@ def test_plain_copier_renders_and_says_how_to_wire(project):
     done = copier(project, "copy", "--defaults", "-d", "recipes=[reinject]", template, ".")
     assert "hookgen doctor --fix" in done.stderr
     project.hookgen("doctor", "--fix")
-    assert "Branch" in after_compaction(project).context
+    assert "cents" in after_compaction(project.write(REMINDERS)).context
 
 
 @pytest.mark.slow

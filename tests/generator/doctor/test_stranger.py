@@ -12,7 +12,9 @@ import pytest
 from hookgen.bundle.catalogue import Catalogue
 from tests.support.doctor import SETTINGS, examine, write_script
 from tests.support.project import HOOK_PYTHON
-from tests.support.template import ROOT, copy_template
+from tests.support.template import BIN, ROOT, copy_template
+
+pytestmark = pytest.mark.usefixtures("forked")
 
 HOOKS = ".claude/hookgen"
 RECIPES = ("guard", "format", "gate", "env")
@@ -93,7 +95,7 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
     env = {"PATH": os.pathsep.join(["bin", f"{project.root}/bin", project.env["PATH"]])}
 
     for arguments in (["doctor", "--fix"], ["explain", "cd sub && git reset --hard"]):
-        done = project.hookgen(*arguments, env=env, check=False)
+        done = project.run(BIN / "hookgen", *arguments, env=env, check=False)
         assert clone.ran == [], arguments
         assert done.stdout and "hookgen:" not in done.stderr
 
@@ -165,8 +167,6 @@ def test_the_users_shim_is_started_outside_the_clone(clone):
 
 DIAGNOSIS = """
 from recipes._runtime import process
-
-pytestmark = pytest.mark.usefixtures("forked")
 
 def report(event, options):
     process.run({!r}, event.project, 5)
