@@ -15,7 +15,7 @@ from recipes._checks.check import SOURCE
 from recipes._journal.snapshot import BY_PRODUCTS
 from recipes._runtime import worktree
 from recipes._runtime.git import cloning
-from recipes._runtime.git.known import is_ignored
+from recipes._runtime.git.status import ignored_among
 from recipes._tools.likeness import Likeness
 
 ENVIRONMENT_NAMES = (".venv", "venv", "node_modules", "vendor")
@@ -202,7 +202,7 @@ def _generated_in_main(folder: str, top: str) -> list[str]:
         return []
     names = set(os.listdir(there)) - set(os.listdir(folder))
     files = [os.path.join(there, name) for name in names if re.search(SOURCE, name)]
-    return [file for file in files if os.path.isfile(file) and is_ignored(file)]
+    return sorted(ignored_among("", list(filter(os.path.isfile, files))))
 
 
 def _has_packages(folder: str) -> bool:

@@ -44,6 +44,8 @@ class Tracker:
 
     def recorder_for(self, file: str) -> Recorder | None:
         """Return the recorder of a file: this worktree's, or another of the same repository."""
+        if "\0" in file:
+            return None
         tree = worktree.top(os.path.dirname(os.path.realpath(file)))
         if tree and worktree.common_dir(tree) == worktree.common_dir(self.top):
             return self.recorder(tree)

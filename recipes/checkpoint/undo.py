@@ -121,7 +121,7 @@ class Undo:
             self._recorder.snapshot().files.update(plan.keep_present_files())
             number = self._recorder.checkpoint("undo")
             _say(f"To undo this undo: {self._command} --to {number}")
-            _say(f"Put back {counted(plan.apply(), 'file')}.")
+            _say(f"Undid the changes to {counted(plan.apply(), 'file')}.")
         log.verb_ran("undo", "checkpoint", self._store.top)
 
     def _finish(self, plan: Plan, goal: Goal, paths: list[str]) -> int:

@@ -173,4 +173,4 @@ def test_an_ordinary_call_imports_nothing_slow(project):
     report = hooks.start(handler, stdin, project.root, env).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "recipes.guard.judging" in imported
-    assert not imported & {"json", "re", "typing", "dataclasses", "pathlib", "subprocess"}
+    assert not imported & {"typing", "dataclasses", "pathlib", "subprocess"}

@@ -93,9 +93,9 @@ def next_step(target: Installation) -> None:
         ui.command(f"{move}claude plugin install {target.plugin_id} --scope project")
     else:
         if target.in_one_repository:
-            ui.say(
-                "A `git clean` deletes hooks that are not committed, and they then cannot report "
-                "it. `hookgen undo` still brings back your work, and the hooks."
+            ui.note(
+                "Until the hooks are committed, `git clean` can delete them along with your work, "
+                "and you get no notice. If that happens, run: hookgen undo"
             )
         ui.say(f"Next: {commit}see the hooks work with:", "bold")
     ui.command(f"{move}{_program()} doctor --live")

@@ -127,7 +127,7 @@ def ignored_among(top: str, paths: list[str]) -> set[str]:
         if tree := worktree.top(os.path.dirname(file)):
             # With the dot, git does not read a leading colon as a pattern.
             by_tree.setdefault(tree, {})[f"./{os.path.relpath(file, tree)}"] = path
-    ignored = set()
+    ignored: set[str] = set()
     for tree, names in by_tree.items():
         stdin = b"".join(os.fsencode(name) + b"\0" for name in names)
         found = command.names(tree, "check-ignore", "-z", "--stdin", stdin=stdin) or ()

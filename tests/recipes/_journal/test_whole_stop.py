@@ -22,7 +22,7 @@ def test_a_stop_that_formats_and_checks_runs_git_status_once(project):
 
 def test_a_wipe_just_after_init_is_warned_of_and_can_be_undone(project):
     project.write({"a.py": "a\n"}).commit().write({"draft.md": "mine\n"})
-    assert "A `git clean` deletes hooks" in project.hookgen("init", "--yes").stdout
+    assert "Until the hooks are committed" in project.hookgen("init", "--yes").stdout
     before = project.snapshot()
     project.fire("UserPromptSubmit")
     calls.Call(project, "Bash", {"command": "sh wipe.sh"})
