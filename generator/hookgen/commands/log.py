@@ -72,7 +72,8 @@ def command(
     if limit is None:
         limit = len(matching) if as_json or stats else TABLE_ROWS
     runs = matching[max(len(matching) - limit, 0) :]
-    rows = [row for row in totals.by_recipe(runs, logged) if recipe in (None, row.recipe)]
+    every_total = totals.by_recipe(runs, logged) if stats else []
+    rows = [row for row in every_total if recipe in (None, row.recipe)]
     if unseen:
         _print_unseen(selection.unseen(place, matching), as_json)
     elif follow:

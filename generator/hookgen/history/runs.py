@@ -14,6 +14,7 @@ DECISIONS = ("pass", "allow", "ask", "defer", *BLOCKS, "error", "killed", "runni
 # How long before its start record a hook's process may have been created.
 _STARTUP_SECONDS = 120
 _LATEST_TIME = 1e10
+_NUMBERS = (float, int, bool, float | None)
 
 
 @dataclass
@@ -109,16 +110,16 @@ def _add(runs: dict[str, LoggedRun], lines: Iterable[bytes]) -> None:
 
 def _parsed(value: Any, kind: Any) -> Any:
     """Return a JSON value as the type `kind`, or raise TypeError."""
-    if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
-        known = [about for about in fields(kind) if about.name in value]
-        return kind(**{about.name: _parsed(value[about.name], about.type) for about in known})
-    if get_origin(kind) is list and isinstance(value, list):
-        return [_parsed(item, *get_args(kind)) for item in value]
     if kind is str and isinstance(value, str):
         # A hook logs whatever path it was sent, and no path function takes these characters.
         return value.encode("utf-8", "replace").decode().replace("\0", "?")
-    if kind in (int, float, float | None, bool) and 0 <= value < _LATEST_TIME:
+    if kind in _NUMBERS and 0 <= value < _LATEST_TIME:
         return value
+    if isinstance(value, list) and get_origin(kind) is list:
+        return [_parsed(item, *get_args(kind)) for item in value]
+    if isinstance(value, dict) and isinstance(kind, type) and is_dataclass(kind):
+        known = [about for about in fields(kind) if about.name in value]
+        return kind(**{about.name: _parsed(value[about.name], about.type) for about in known})
     raise TypeError(f"not a {kind}")
 
 
