@@ -43,7 +43,7 @@ def files() -> dict[Path, str]:
     template = source.own()
     plugin = installation.at("plugin", scratch_folder(), "hookgen")
     about = {"name": "hookgen", "marketplace": "hookgen", "repository": "", "author": "hookgen"}
-    rendered = render(plugin, template, {"plugin": about})
+    rendered = render(plugin.answers_file, plugin.scope, template, {"plugin": about})
     derived = {ROOT / name: rendered[plugin.folder / name].decode() for name in PLUGIN_FILES}
     for page, name, text in (
         ("recipes.md", "recipes", _recipes(template.catalogue)),

@@ -40,18 +40,18 @@ def main_tree(tree: Path) -> Path:
 
 def worktrees(tree: Path) -> list[Path]:
     """Return every working tree of the repository, the main one first."""
-    listing = ask(tree, "worktree", "list", "--porcelain") or ""
+    listing = _ask(tree, "worktree", "list", "--porcelain") or ""
     return [Path(path) for path in re.findall(r"(?m)^worktree (.*)$", listing)]
 
 
 def require_usable(tree: Path) -> None:
     """Raise GitFailed if git refuses the repository, as it does one that another user owns."""
-    run(tree, "rev-parse")
+    _run(tree, "rev-parse")
 
 
 def setting(folder: Path, name: str, *, local: bool = False) -> str:
     """Return a value of git's configuration, or an empty string."""
-    return ask(folder, "config", *(["--local"] if local else []), name) or ""
+    return _ask(folder, "config", *(["--local"] if local else []), name) or ""
 
 
 def tracks(path: Path) -> bool:
@@ -59,31 +59,33 @@ def tracks(path: Path) -> bool:
     tree = top(path.parent)
     if tree is None:
         return False
-    return bool(run(tree, "ls-files", "--", f":(literal,icase){path.relative_to(tree).as_posix()}"))
+    return bool(
+        _run(tree, "ls-files", "--", f":(literal,icase){path.relative_to(tree).as_posix()}")
+    )
 
 
 def ignores(tree: Path, path: Path) -> bool:
-    return ask(tree, "check-ignore", "--", str(path)) is not None
+    return _ask(tree, "check-ignore", "--", str(path)) is not None
 
 
 def ignoring_rules(tree: Path, *paths: str) -> dict[str, str]:
     """Return the rule, as `file:line:pattern`, for each of `paths` that git ignores."""
     options = ["--no-index", "--verbose", "--non-matching"]
-    lines = (ask(tree, "check-ignore", *options, "--", *paths) or "").split("\n")
+    lines = (_ask(tree, "check-ignore", *options, "--", *paths) or "").split("\n")
     rules = zip(paths, (line.rpartition("\t")[0] for line in lines), strict=False)
     return {path: rule for path, rule in rules if re.match(r".+?:\d+:(?!!)", rule)}
 
 
 def listed_files(folder: Path) -> list[str] | None:
     """Return the files under `folder` that git tracks or would add, or None outside git."""
-    listing = ask(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    listing = _ask(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     return None if listing is None else listing.split("\0")[:-1]
 
 
 def changed_files(tree: Path) -> list[str]:
     """Return the files that are untracked or differ from HEAD."""
     options = ["--porcelain", "-z", "-uall", "--no-renames"]
-    status = run(tree, "--no-optional-locks", "status", *options)
+    status = _run(tree, "--no-optional-locks", "status", *options)
     return sorted({entry[3:] for entry in status.split("\0") if entry})
 
 
@@ -92,7 +94,7 @@ def committed(path: Path) -> bytes | None:
     tree = top(path.parent)
     if tree is None:
         return None
-    text = ask(tree, "cat-file", "blob", f"HEAD:{path.relative_to(tree).as_posix()}")
+    text = _ask(tree, "cat-file", "blob", f"HEAD:{path.relative_to(tree).as_posix()}")
     return None if text is None else os.fsencode(f"{text}\n")
 
 
@@ -101,7 +103,7 @@ def before_conflict(path: Path) -> str:
     tree = top(path.parent)
     if tree is None:
         return ""
-    return ask(tree, "cat-file", "blob", f":1:{path.relative_to(tree).as_posix()}") or ""
+    return _ask(tree, "cat-file", "blob", f":1:{path.relative_to(tree).as_posix()}") or ""
 
 
 def merged_file(old: bytes, ours: bytes, theirs: bytes) -> bytes | None:
@@ -109,59 +111,61 @@ def merged_file(old: bytes, ours: bytes, theirs: bytes) -> bytes | None:
     with TemporaryDirectory(prefix="hookgen-") as scratch:
         for name, content in (("ours", ours), ("old", old), ("theirs", theirs)):
             Path(scratch, name).write_bytes(content)
-        if ask(Path(scratch), "merge-file", "ours", "old", "theirs") is None:
+        if _ask(Path(scratch), "merge-file", "ours", "old", "theirs") is None:
             return None
         return Path(scratch, "ours").read_bytes()
 
 
 def has_commit(repository: Path, commit: str) -> bool:
-    return ask(repository, "cat-file", "-t", "--end-of-options", commit) is not None
+    return _ask(repository, "cat-file", "-t", "--end-of-options", commit) is not None
 
 
 def is_ancestor(repository: Path, earlier: str, later: str) -> bool:
     arguments = ["merge-base", "--is-ancestor", "--end-of-options", earlier, later]
-    return ask(repository, *arguments) is not None
+    return _ask(repository, *arguments) is not None
 
 
 def tags(repository: Path) -> list[str]:
-    return run(repository, "tag").split()
+    return _run(repository, "tag").split()
 
 
 def describe(repository: Path, commit: str = "HEAD") -> str:
     """Return a commit's name, as copier records it."""
-    return run(repository, "describe", "--tags", "--always", commit)
+    return _run(repository, "describe", "--tags", "--always", commit)
 
 
 def blob_ids(repository: Path, commit: str, *paths: str) -> dict[str, str]:
     """Return the id of each file that `commit` has under `paths`."""
-    listing = ask(repository, "ls-tree", "-rz", commit, "--", *paths) or ""
+    listing = _ask(repository, "ls-tree", "-rz", commit, "--", *paths) or ""
     rows = (row.split("\t", 1) for row in listing.split("\0") if row)
     return {name: about.split()[2] for about, name in rows}
 
 
 def remotes_with(repository: Path, commit: str) -> list[str]:
     """Return the address of each remote that had `commit` at the last fetch."""
-    listing = ask(repository, "branch", "--remotes", "--contains", commit, "--format=%(refname)")
+    listing = _ask(repository, "branch", "--remotes", "--contains", commit, "--format=%(refname)")
     names = dict.fromkeys(ref.split("/")[2] for ref in (listing or "").split())
     return [url for name in names if (url := setting(repository, f"remote.{name}.url"))]
 
 
 def is_reachable(url: str) -> bool:
-    return ask(Path.cwd(), "ls-remote", "--", url, "HEAD", timeout=_REACH_SECONDS) is not None
+    return _ask(Path.cwd(), "ls-remote", "--", url, "HEAD", timeout=_REACH_SECONDS) is not None
 
 
 def init(folder: Path) -> None:
-    run(folder, "init")
+    _run(folder, "init")
 
 
 def clone(url: str, folder: Path, *, newest_only: bool = False) -> None:
     """Clone into the empty `folder`: the newest files, or else all history and no files."""
-    run(folder, "clone", "--quiet", "--depth=1" if newest_only else "--no-checkout", "--", url, ".")
+    _run(
+        folder, "clone", "--quiet", "--depth=1" if newest_only else "--no-checkout", "--", url, "."
+    )
 
 
 def check_out(repository: Path, ref: str) -> None:
-    commit = run(repository, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-    run(repository, "-c", "core.autocrlf=false", "checkout", "--quiet", "--detach", commit)
+    commit = _run(repository, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    _run(repository, "-c", "core.autocrlf=false", "checkout", "--quiet", "--detach", commit)
 
 
 def commit_everything(folder: Path, message: str, settings: Mapping[str, str]) -> None:
@@ -169,10 +173,10 @@ def commit_everything(folder: Path, message: str, settings: Mapping[str, str]) -
     steps = [["init", "--initial-branch=main"], ["add", "--all", "--force"]]
     steps += [["config", name, value] for name, value in settings.items()]
     for step in (*steps, ["commit", "--allow-empty", "--message", message]):
-        run(folder, "-c", "gc.auto=0", *step, env=_COMMITTER)
+        _run(folder, "-c", "gc.auto=0", *step, env=_COMMITTER)
 
 
-def run(
+def _run(
     folder: Path, *arguments: str, timeout: float = 120, env: Mapping[str, str] | None = None
 ) -> str:
     """Return what git prints, without the last line end. It never waits for a password."""
@@ -191,9 +195,9 @@ def run(
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
-def ask(folder: Path, *arguments: str, timeout: float = 120) -> str | None:
-    """As `run`, for a question whose answer may be no."""
+def _ask(folder: Path, *arguments: str, timeout: float = 120) -> str | None:
+    """As `_run`, for a question whose answer may be no."""
     try:
-        return run(folder, *arguments, timeout=timeout)
+        return _run(folder, *arguments, timeout=timeout)
     except GitFailed:
         return None

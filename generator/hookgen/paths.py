@@ -1,9 +1,14 @@
 """The user's folders, found as the client and the hooks find them."""
 
 import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from recipes._runtime import config, state
+from recipes._runtime import config, lock, state
+
+_WAIT_SECONDS = 120
 
 
 def client_folder() -> Path:
@@ -19,6 +24,19 @@ def data_folder() -> Path:
     """The per-user copies of the template, and the list of templates that the user has named."""
     base = Path(os.environ.get("XDG_DATA_HOME", ""))
     return (base if base.is_absolute() else Path.home() / ".local" / "share") / "hookgen"
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    """Let one command at a time write. No question may be asked meanwhile."""
+    descriptor = lock.acquire(
+        str(state_folder() / f"{name}.lock"), time.monotonic() + _WAIT_SECONDS
+    )
+    try:
+        yield
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
 
 
 def shown(path: Path) -> str:

@@ -51,7 +51,7 @@ def violations(schema: Schema, value: object) -> Iterator[Violation]:
     from jsonschema import Draft7Validator
 
     errors = Draft7Validator(schema).iter_errors(value)
-    yield from dict.fromkeys(one for error in errors for one in _worded(error))
+    yield from dict.fromkeys(worded for error in errors for worded in _worded(error))
 
 
 def require(schema: Schema, value: object, path: Path) -> None:

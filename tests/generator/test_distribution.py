@@ -9,6 +9,8 @@ from tests.support.distribution import install, wheel
 from tests.support.lifecycle import SMALL, copier, runs_version_two
 from tests.support.template import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def checkout(whole_upstream):

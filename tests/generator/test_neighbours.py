@@ -8,7 +8,7 @@ from hookgen.bundle.catalogue import Catalogue
 from tests.support.template import ROOT
 from tests.support.tools import need
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 EVERY_RECIPE = ",".join(Catalogue.load(ROOT).recipes)
 PYTHON = {
     "pyproject.toml": (
@@ -78,7 +78,6 @@ def test_deno(project):
     passes_before_and_after(project.write({"deno.json": "{}\n"}), [["deno", "fmt", "--check"]])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", [["codespell"], ["bandit", "-ll", "-q", "-r"]], ids=str)
 def test_the_generated_folder_passes(project, command):
     project.install(*EVERY_RECIPE.split(","))

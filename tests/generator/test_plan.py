@@ -5,7 +5,7 @@ import pytest
 from hookgen.errors import HookgenError
 from hookgen.install import changes, installation
 from hookgen.install.changes import Outdated
-from hookgen.install.plan import Plan, carry_out
+from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.record import Record, digest
 from recipes._runtime import lock
 
@@ -25,7 +25,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
     project.write({target.folder / name: text for name, text in files.items()})
     project.write({"real": "a\n", "web/.claude/settings.json": ""})
     (target.folder / "linked").symlink_to(project.root / "real")
-    plan = Plan(target, {})
+    plan = InstallPlan(target, {})
     plan.delete(target.folder, dict.fromkeys(names, digest(b"a\n")))
     plan.changes.put(project.root / "web/.claude/settings.json", None)
     plan.apply()
@@ -38,7 +38,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
 def test_bytecode_behind_a_link_is_not_ours(project, target):
     project.write({"../other/__pycache__/a.pyc": "", ".claude/a": ""})
     target.own_folder.symlink_to(project.root.parent / "other")
-    Plan(target, {}).apply()
+    InstallPlan(target, {}).apply()
     assert (project.root / "../other/__pycache__/a.pyc").exists()
 
 
@@ -46,7 +46,7 @@ def test_an_overwritten_file_is_saved_privately_and_keeps_its_mode(project, targ
     file = target.folder / "a" / "b.py"
     project.write({file: "mine", ".claude/settings.json": "theirs"})
     file.chmod(0o751)
-    plan = Plan(target, {})
+    plan = InstallPlan(target, {})
     for path in (file, target.settings_file):
         plan.overwrite(path, "new")
     plan.apply()
@@ -58,7 +58,7 @@ def test_an_overwritten_file_is_saved_privately_and_keeps_its_mode(project, targ
 def test_a_draft_left_by_a_kill_is_taken_over_and_never_followed(project, target):
     project.write({"precious": "keep", ".claude/a": ""})
     (project.root / ".claude/.settings.json.hookgen").symlink_to("../precious")
-    plan = Plan(target, {})
+    plan = InstallPlan(target, {})
     plan.changes.put(target.settings_file, "new")
     plan.apply()
     assert project.snapshot() == {
@@ -74,7 +74,7 @@ def test_a_save_during_planning_gets_one_more_try(project, target, saves):
     texts = ["b", "a"][:saves]
 
     def make():
-        plan = Plan(target, {})
+        plan = InstallPlan(target, {})
         plan.changes.put(
             target.settings_file, (plan.changes.read(target.settings_file) or b"") + b"!"
         )
@@ -94,14 +94,14 @@ def test_the_lock_is_held_while_planning_and_no_longer(project, target):
     def is_free():
         return lock.acquire(str(project.state / "install.lock"), 0) is not None
 
-    carry_out(lambda: pytest.fail("no lock") if is_free() else Plan(target, {}))
+    carry_out(lambda: pytest.fail("no lock") if is_free() else InstallPlan(target, {}))
     assert is_free()
 
 
 @pytest.mark.parametrize("name", ["../a", ".git/hooks/a", ".GIT/config", "web/.git/config"])
 def test_a_path_outside_the_working_tree_is_refused(project, target, name):
     with pytest.raises(HookgenError, match="outside"):
-        Plan(target, {}).changes.put(project.root / name, "new")
+        InstallPlan(target, {}).changes.put(project.root / name, "new")
 
 
 def test_a_link_is_followed_out_only_while_it_is_untracked(project, target):
@@ -135,7 +135,7 @@ def test_outside_git_no_link_counts_as_the_users(new_project):
 
 def test_an_emptied_project_folder_stays(new_project, target):
     project = new_project("archive", git=False).write({".claude/a": ""})
-    plan = Plan(installation.at("project", project.root), {})
+    plan = InstallPlan(installation.at("project", project.root), {})
     plan.changes.put(project.root / ".claude" / "a", None)
     plan.apply()
     assert list(project.root.iterdir()) == []
@@ -153,7 +153,7 @@ def test_a_folder_that_is_a_committed_link_gets_no_plan(project, target):
     target.folder.symlink_to(project.root.parent / "other")
     project.commit()
     with pytest.raises(HookgenError, match="symbolic link"):
-        Plan(target, {})
+        InstallPlan(target, {})
 
 
 def test_a_save_while_the_wiring_is_worked_out_is_not_lost(project, target, monkeypatch):
@@ -162,14 +162,14 @@ def test_a_save_while_the_wiring_is_worked_out_is_not_lost(project, target, monk
         return {target.settings_file: b"ours"}
 
     monkeypatch.setattr(type(target), "wiring", wiring)
-    plan = Plan(target, {})
+    plan = InstallPlan(target, {})
     plan.wire(target, {}, None)
     with pytest.raises(Outdated):
         plan.apply()
 
 
 def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
-    plan = Plan(target, {})
+    plan = InstallPlan(target, {})
     plan.changes.put(project.root / "a", "new")
     monkeypatch.setattr(changes.Path, "replace", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
@@ -179,7 +179,7 @@ def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
 
 def test_it_works_where_the_lock_cannot_be_made(project, target):
     project.write({project.state: "a file"})
-    plan = Plan(target, {})
+    plan = InstallPlan(target, {})
     plan.changes.put(project.root / "a", "new")
     carry_out(lambda: plan)
     assert project.read("a") == "new"

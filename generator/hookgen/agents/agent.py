@@ -44,6 +44,6 @@ def group(matcher: str | None, handler: Json) -> Json:
     return {**({} if matcher in (None, "", "*") else {"matcher": matcher}), "hooks": [handler]}
 
 
-def handlers_of(one: object) -> list[Any]:
-    handlers = one.get("hooks") if isinstance(one, dict) else None
+def handlers_of(entry: object) -> list[Any]:
+    handlers = entry.get("hooks") if isinstance(entry, dict) else None
     return handlers if isinstance(handlers, list) else []

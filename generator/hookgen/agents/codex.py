@@ -74,12 +74,14 @@ def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
     if not _home().is_dir():
         return
     users, project = _config(_home()), path.parents[1]
-    switches = [one.get("features", {}).get("hooks") for one in (_config(path.parent), users)]
+    switches = [config.get("features", {}).get("hooks") for config in (_config(path.parent), users)]
     if next((switch for switch in switches if switch is not None), True) is False:
         yield "Codex's hooks are switched off.", "Remove features.hooks from its config.toml."
     tree = git.top(project) or project
     folders = (project, tree, git.main_tree(tree) if git.top(project) else tree)
-    levels = [users.get("projects", {}).get(str(one), {}).get("trust_level") for one in folders]
+    levels = [
+        users.get("projects", {}).get(str(folder), {}).get("trust_level") for folder in folders
+    ]
     if path.parent != _home() and next(filter(None, levels), "") != "trusted":
         yield "Codex does not trust this project, so it runs none of its hooks.", _REVIEW
     elif skipped := list(_untrusted(path, file, users.get("hooks", {}).get("state", {}))):
@@ -91,21 +93,21 @@ def _untrusted(path: Path, file: SettingsFile, states: Json) -> Iterator[str]:
     """Codex knows a handler by its file and its position there."""
     for event, groups in file.value.get("hooks", {}).items():
         name = re.sub(r"\B([A-Z])", r"_\1", event).lower()
-        for index, one in enumerate(groups):
-            for position, handler in enumerate(handlers_of(one)):
+        for index, entry in enumerate(groups):
+            for position, handler in enumerate(handlers_of(entry)):
                 state = states.get(f"{path}:{name}:{index}:{position}", {})
                 if launcher.is_ours(handler) and (
                     state.get("enabled") is False
-                    or state.get("trusted_hash") != _hash(name, one, handler)
+                    or state.get("trusted_hash") != _hash(name, entry, handler)
                 ):
                     yield event
 
 
-def _hash(event: str, one: Json, handler: Json) -> str:
+def _hash(event: str, entry: Json, handler: Json) -> str:
     """As Codex computes it, which a test checks against the real client."""
     seconds = 1 if event in ("session_end", "interrupt") else _DEFAULT_SECONDS
     whole = {"async": False, "timeout": seconds, **handler}
-    identity = {**one, "event_name": event, "hooks": [whole]}
+    identity = {**entry, "event_name": event, "hooks": [whole]}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 

@@ -29,12 +29,12 @@ def obstacles(root: Path) -> Iterator[Obstacle]:
 def rejections(wiring: Wiring, file: SettingsFile | None = None) -> list[Obstacle]:
     """Each reason why Copilot ignores the whole of the file that holds these handlers."""
     causes = {}
-    for handler in (one["hooks"][0] for groups in wiring.values() for one in groups):
+    for handler in (entry["hooks"][0] for groups in wiring.values() for entry in groups):
         if cause := _unsupported(handler):
             recipe = str(handler.get("statusMessage")).removeprefix(launcher.STATUS_MARK)
             causes[f"{recipe} has {cause}"] = f"run: hookgen remove {recipe}"
     if wiring and file and file.has_mark:
-        causes["the settings begin with a byte-order mark"] = "save them as UTF-8 without one."
+        causes["the settings begin with a byte-order mark"] = "save them as UTF-8 without entry."
     problem = f"{TITLE} runs none of these hooks, not even the guard, since"
     return [
         (f"{problem} {cause}.", f"If your team uses it, {fix}") for cause, fix in causes.items()

@@ -60,11 +60,9 @@ def before(text: str | None, about: About) -> dict[str, Any]:
 def enabled(text: str | None, about: About, indent: str) -> str | None:
     document = _document(text, indent)
     for section, key, wanted in _entries(about):
-        if section not in document.get():
-            document.append((), {}, key=section)
         present = _in(document.get(), section).get(key)
         if present is None:
-            document.append([section], wanted, key=key)
+            settings.create(document, (section, key), wanted)
         elif wanted is True:
             document.replace([section, key], wanted)
         elif not isinstance(present, dict) or present.get("source") != wanted["source"]:

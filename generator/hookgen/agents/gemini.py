@@ -36,9 +36,9 @@ def _matcher(event: str, matcher: str) -> str | None:
 
 def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
     users = settings_file.read(_home() / "settings.json", comments=True).value
-    switches = [one.get("hooksConfig", {}) for one in (file.value, users)]
-    is_on = next((one["enabled"] for one in switches if "enabled" in one), True)
-    if not is_on or any(_NAME in one.get("disabled", ()) for one in switches):
+    switches = [switch.get("hooksConfig", {}) for switch in (file.value, users)]
+    is_on = next((switch["enabled"] for switch in switches if "enabled" in switch), True)
+    if not is_on or any(_NAME in switch.get("disabled", ()) for switch in switches):
         yield (
             f"{TITLE}'s settings switch the hooks off.",
             "Change hooksConfig in its settings.json.",
@@ -56,7 +56,7 @@ def _is_trusted(folder: Path) -> bool:
         Path(name).parent if level == "TRUST_PARENT" else Path(name): level != "DO_NOT_TRUST"
         for name, level in settings_file.read(Path(file), comments=True).value.items()
     }
-    return next((rules[one] for one in (folder, *folder.parents) if one in rules), False)
+    return next((rules[parent] for parent in (folder, *folder.parents) if parent in rules), False)
 
 
 def _home() -> Path:

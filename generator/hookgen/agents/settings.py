@@ -119,7 +119,7 @@ def _rewire_event(
 ) -> None:
     place = ("hooks", event)
     if _at(document, place) is None:
-        _create(document, place, groups)
+        create(document, place, groups)
         return
     existing = [handlers_of(entry) for entry in document.get(place)]
     wholly_ours = [i for i, hs in enumerate(existing) if hs and all(map(is_ours, hs))]
@@ -139,7 +139,7 @@ def _rewire_event(
 def _deny_writes(document: JsonText, wanted: Sequence[str], before: dict[str, str]) -> None:
     present = _at(document, _DENY_WRITE)
     if present is None and wanted:
-        _create(document, _DENY_WRITE, list(wanted))
+        create(document, _DENY_WRITE, list(wanted))
     if not isinstance(present, list):
         return
     for path in wanted:
@@ -162,7 +162,7 @@ def _on_the_way_to(place: Key) -> list[Key]:
     return [place[:length] for length in range(1, len(place) + 1)]
 
 
-def _create(document: JsonText, place: Key, value: object) -> None:
+def create(document: JsonText, place: Key, value: object) -> None:
     """Add `value`, and the objects around it that are missing."""
     parent = document.get()
     for step in _on_the_way_to(place):

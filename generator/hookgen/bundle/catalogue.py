@@ -90,7 +90,7 @@ class Catalogue:
         return cls(
             str(core["hookgen_version"]),
             core,
-            frozenset(name for name, one in questions.items() if one.get("when") is False),
+            frozenset(name for name, asked in questions.items() if asked.get("when") is False),
             {recipe.name: recipe for recipe in sorted(offered, key=lambda r: not r.default)},
             retired,
             {name: question for recipe in every for name, question in recipe.questions().items()},
@@ -168,7 +168,7 @@ def known(name: str, names: Collection[str], kind: str) -> str:
     """The name, or an error that suggests what was meant."""
     if name in names:
         return name
-    by_lower = {one.lower(): one for one in names}
+    by_lower = {choice.lower(): choice for choice in names}
     close = difflib.get_close_matches(name.lower(), by_lower, n=1)
     hint = f"Did you mean {by_lower[close[0]]}?" if close else f"Choose from: {', '.join(names)}."
     raise UsageError(f"There is no {kind} named {name!r}. {hint}")

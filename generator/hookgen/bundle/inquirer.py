@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 
-class Refused(BaseException):
+class Forbidden(BaseException):
     """Not an Exception, which a recipe would take for a broken tool."""
 
 
@@ -31,7 +31,7 @@ def main(code: str, folder: str, module: str, project: str, trust: str) -> objec
     try:
         options = event.config.get(module.partition(".")[0], {})
         return import_module(f"recipes.{module}").report(event, options)
-    except Refused as refused:
+    except Forbidden as refused:
         return {"refused": str(refused)}
 
 
@@ -46,8 +46,8 @@ def _vet(repository: str, event: str, details: tuple[Any, ...]) -> None:
     for word in words:
         file = Path(cwd or "", shutil.which(word, path=path) or word)
         places = (file.absolute(), Path(os.path.realpath(file)))
-        if os.path.isfile(file) and any(one.is_relative_to(repository) for one in places):  # noqa: PTH113
-            raise Refused(word)
+        if os.path.isfile(file) and any(place.is_relative_to(repository) for place in places):  # noqa: PTH113
+            raise Forbidden(word)
 
 
 if __name__ == "__main__":

@@ -3,24 +3,16 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import ClassVar, Protocol
 
 from hookgen.bundle.catalogue import Answers
 from hookgen.bundle.source.template import Template, scratch_folder
 from hookgen.errors import HookgenError
 
 
-class Destination(Protocol):
-    """Copier renders into the folder that holds the answers file."""
-
-    scope: ClassVar[str]
-
-    @property
-    def answers_file(self) -> Path: ...
-
-
-def render(destination: Destination, template: Template, answers: Answers) -> dict[Path, bytes]:
-    """Each file's content, by the path that it would have."""
+def render(
+    answers_file: Path, scope: str, template: Template, answers: Answers
+) -> dict[Path, bytes]:
+    """Return each file's content by its path. Copier renders beside `answers_file`."""
     catalogue = template.catalogue
     if unknown := {*answers.get("recipes", ())} - catalogue.recipes.keys() - catalogue.retired:
         raise HookgenError(
@@ -33,16 +25,16 @@ def render(destination: Destination, template: Template, answers: Answers) -> di
         if not str(name).startswith("_") and name not in catalogue.computed
     }
     data["recorded_source"] = {"_src_path": template.url, "_commit": template.commit}
-    data["scope"] = destination.scope
+    data["scope"] = scope
     # Sorted as in the answers file, so that a later render from it gives the same files.
     # The inner round trip turns YAML's dates and numeric keys into text, which can be sorted.
     text = json.dumps(json.loads(json.dumps(data, default=str)), sort_keys=True)
     try:
-        files = _run_copier(template.folder, destination.answers_file.name, text)
+        files = _run_copier(template.folder, answers_file.name, text)
     except HookgenError as error:
-        where = f"with the answers for {destination.answers_file}"
+        where = f"with the answers for {answers_file}"
         raise HookgenError(f"The template cannot be rendered {where}: {error}") from None
-    return {destination.answers_file.parent / name: content for name, content in files.items()}
+    return {answers_file.parent / name: content for name, content in files.items()}
 
 
 @cache

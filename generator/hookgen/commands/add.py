@@ -19,7 +19,10 @@ def command(
     trust_template: options.TrustTemplate = False,
 ) -> None:
     """Add recipes, without updating the others."""
-    target, prompts = installation.one(Path.cwd(), scope), Prompts(silent=yes or not has_terminal())
+    target, prompts = (
+        installation.single(Path.cwd(), scope),
+        Prompts(silent=yes or not has_terminal()),
+    )
     selection = Selection.of(target, prompts, trusted=trust_template, dry_run=dry_run)
     named = selection.names(recipes)
     given = flags.given(selection.catalogue, data)

@@ -13,7 +13,7 @@ from hookgen.doctor import shape, similar
 from hookgen.errors import UsageError
 from hookgen.install import ignores, installation, style, thin
 from hookgen.install.installation import Scope
-from hookgen.install.plan import Plan, carry_out
+from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.scopes import Installation, Local, Project
 from hookgen.interview import checks, consent, flags, place
 from hookgen.interview.questions import Interview
@@ -89,7 +89,7 @@ def command(
     if found:
         answers["json_style"] = style.detect(target.root)
 
-    def make() -> Plan:
+    def make() -> InstallPlan:
         plan = way.plan(answers)
         if where.unignore:
             ignores.unignore(way.target, plan.changes)
@@ -101,7 +101,7 @@ def command(
         return
     plan = carry_out(make)
     if where.git_init:
-        git.run(target.root, "init")
+        git.init(target.root)
     if plan.changes.items:
         _report(plan, way, found, given, prompts)
         return
@@ -134,7 +134,7 @@ def _detect(way: Folder | ByPlugin) -> detection.Detection:
 
 
 def _report(
-    plan: Plan,
+    plan: InstallPlan,
     way: Folder | ByPlugin,
     found: detection.Detection | None,
     given: Answers,

@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from hookgen import scaffold
+from hookgen import paths, scaffold
 from hookgen.errors import HookgenError
 from hookgen.install import installation, lifecycle
 from hookgen.install.changes import Changes
-from hookgen.install.plan import locked
 from hookgen.install.scopes import Plugin
 from hookgen.install.thin import Thin
 from hookgen.paths import shown
@@ -39,7 +38,7 @@ def command(
     scope: options.WhichScope = None,
 ) -> None:
     """Start a recipe of your own, which updates never touch."""
-    target = installation.one(Path.cwd(), scope)
+    target = installation.single(Path.cwd(), scope)
     if isinstance(target, Plugin):
         raise HookgenError("Make the recipe in a project, then ship it with: hookgen plugin")
     if isinstance(target, Thin):
@@ -47,7 +46,7 @@ def command(
             f"The hooks here are the plugin {target.plugin_id}, which starts no recipe from the "
             "project. To keep the hooks in the project, first run: hookgen init --vendor"
         )
-    with locked():
+    with paths.locked("install"):
         files = scaffold.first_files(target, name, event, handler_type.value, matcher, url, line)
         created = Changes(target.check)
         for path, text in files.items():

@@ -11,7 +11,7 @@ from hookgen.bundle import source
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.bundle.source import Template, address, trust
 from hookgen.install import installation, lifecycle, own, portable, style
-from hookgen.install.plan import Plan, carry_out
+from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.scopes import Installation
 from hookgen.interview import consent, flags
 from hookgen.interview.questions import Interview
@@ -59,7 +59,7 @@ def command(
     answers = Interview(chosen.catalogue, prompts, None, given, start).everything()
     answers |= {"plugin": about, "json_style": style.detect(target.root)}
 
-    def make() -> Plan:
+    def make() -> InstallPlan:
         return lifecycle.plan(target, chosen, lifecycle.caught_up(target, previous, answers))
 
     if dry_run:
@@ -84,7 +84,9 @@ def _about(
 
 
 def _project(wanted: bool | None, prompts: Prompts) -> Installation | None:
-    project = next((one for one in installation.every(Path.cwd()) if one.in_one_repository), None)
+    project = next(
+        (found for found in installation.every(Path.cwd()) if found.in_one_repository), None
+    )
     if project and wanted is None:
         wanted = prompts.confirm("Take this project's recipes and configuration?")
     return project if wanted else None
@@ -111,7 +113,7 @@ def _shipped(project: Installation, catalogue: Catalogue) -> Answers:
     return {"config": config, "own": packed}
 
 
-def _report(plan: Plan, catalogue: Catalogue) -> None:
+def _report(plan: InstallPlan, catalogue: Catalogue) -> None:
     about, recipes = plan.answers["plugin"], plan.answers["recipes"]
     if not plan.changes.items:
         ui.say(f"The plugin {about['name']} is up to date.")

@@ -17,7 +17,10 @@ def command(
     trust_template: options.TrustTemplate = False,
 ) -> None:
     """Remove recipes, with their files and their hook settings."""
-    target, prompts = installation.one(Path.cwd(), scope), Prompts(silent=yes or not has_terminal())
+    target, prompts = (
+        installation.single(Path.cwd(), scope),
+        Prompts(silent=yes or not has_terminal()),
+    )
     selection = Selection.of(target, prompts, trusted=trust_template, dry_run=dry_run)
     named = selection.names(recipes)
     answers = selection.answers(selection.installed - named, named, {})

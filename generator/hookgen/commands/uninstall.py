@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """Take out all that init put in. Files that you edited stay."""
     try:
-        target = installation.one(Path.cwd(), scope)
+        target = installation.single(Path.cwd(), scope)
     except installation.NotInstalled:
         ui.say("No hooks of hookgen's are installed here, so there is nothing to take out.")
         return

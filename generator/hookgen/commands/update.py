@@ -15,7 +15,7 @@ from hookgen.bundle.catalogue import Answers, Catalogue, is_older
 from hookgen.bundle.source import Template, address, trust
 from hookgen.errors import HookgenError
 from hookgen.install import installation, lifecycle
-from hookgen.install.plan import Plan, carry_out
+from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
 from hookgen.interview import consent
@@ -75,7 +75,7 @@ def _update(target: Installation, request: Request) -> None:
     answers, not_offered = _with_new_recipes(target, template, previous, request.prompts)
     name, version = shown(target.folder), target.record().version or "unknown"
 
-    def make() -> Plan:
+    def make() -> InstallPlan:
         joined = lifecycle.caught_up(target, previous, answers)
         return lifecycle.plan(target, template, joined, target.damage() if request.force else ())
 
@@ -141,13 +141,13 @@ def _with_new_recipes(
     return interview.follow_ups(again=False), []
 
 
-def _settings_plan(target: Thin) -> Plan:
-    plan = Plan(target, {})
+def _settings_plan(target: Thin) -> InstallPlan:
+    plan = InstallPlan(target, {})
     plan.wire(target, target.stored(), {})
     return plan
 
 
-def _apply(make: Callable[[], Plan], request: Request) -> None:
+def _apply(make: Callable[[], InstallPlan], request: Request) -> None:
     plan = make()
     if not plan.changes.items:
         return

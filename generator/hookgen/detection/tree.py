@@ -126,8 +126,7 @@ def _expanded(signs: Signs, groups: Entry) -> Iterator[tuple[str, str]]:
 
 
 def _listed_by_git(root: Path) -> list[str]:
-    listing = git.ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return list(dict.fromkeys((listing or "").split("\0")[:-1]))
+    return list(dict.fromkeys(git.listed_files(root) or ()))
 
 
 def _walked(root: Path, foreign: list[str]) -> Iterator[str]:

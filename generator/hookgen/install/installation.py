@@ -39,7 +39,7 @@ def at(scope: str, root: Path, plugin: str = "") -> Installation:
     names = [ANSWERS, ".copier-answers.hookgen.yml", f".copier-answers.hookgen-{plugin}.yml"]
     free = next((name for name in names if not (root / name).exists()), names[-1])
     new = _committed(root / free, plugin)
-    return next((one for one in _answered_in(root) if one.folder == new.folder), new)
+    return next((each for each in _answered_in(root) if each.folder == new.folder), new)
 
 
 def discover(cwd: Path) -> list[Installation]:
@@ -49,21 +49,25 @@ def discover(cwd: Path) -> list[Installation]:
     found: list[Installation] = []
     for folder in (cwd, *cwd.parents):
         here = [at("project", folder), *_answered_in(folder)]
-        found += [one for one in dict.fromkeys(here) if one.exists() and one.folder != user.folder]
+        found += [
+            each for each in dict.fromkeys(here) if each.exists() and each.folder != user.folder
+        ]
         if folder == tree:
             break
-    found.sort(key=lambda one: not cwd.is_relative_to(one.folder))
+    found.sort(key=lambda each: not cwd.is_relative_to(each.folder))
     personal = [at("local", cwd), user] if tree else [user]
-    return found + [one for one in personal if one.exists()]
+    return found + [each for each in personal if each.exists()]
 
 
 def every(cwd: Path, scope: str | None = None) -> list[Installation]:
     """As `discover`, with a thin installation too, in one scope or in all."""
     found = discover(cwd)
     if by_plugin := thin.find(cwd):
-        nearer = [one for one in found if one.is_shared and one.root.is_relative_to(by_plugin.root)]
+        nearer = [
+            each for each in found if each.is_shared and each.root.is_relative_to(by_plugin.root)
+        ]
         found.insert(len(nearer), by_plugin)
-    return [one for one in found if scope in (None, one.scope)]
+    return [each for each in found if scope in (None, each.scope)]
 
 
 def nearest(cwd: Path, scope: Scope | None) -> list[Installation]:
@@ -75,10 +79,10 @@ def nearest(cwd: Path, scope: Scope | None) -> list[Installation]:
     first = found[0]
     if not isinstance(first, Plugin) or cwd.is_relative_to(first.folder):
         return [first]
-    return [one for one in found if isinstance(one, Plugin) and one.root == first.root]
+    return [each for each in found if isinstance(each, Plugin) and each.root == first.root]
 
 
-def one(cwd: Path, scope: Scope | None) -> Installation:
+def single(cwd: Path, scope: Scope | None) -> Installation:
     first, *others = nearest(cwd, scope)
     if others:
         raise HookgenError(f"{first.root} has several plugins. Go into the one that you mean.")

@@ -17,7 +17,7 @@ from hookgen.errors import HookgenError
 from hookgen.install import ignores, merging
 from hookgen.install.changes import Outdated
 from hookgen.install.installation import ANSWERS, at
-from hookgen.install.plan import Plan
+from hookgen.install.plan import InstallPlan
 from hookgen.install.record import SKILL, Record, digest, has_bad_line_ends
 from hookgen.install.scopes import HOOKS_FILE, Installation, Project
 
@@ -37,14 +37,14 @@ def plan(
     template: Template,
     answers: Answers,
     overwrite: Collection[str] = (),
-) -> Plan:
+) -> InstallPlan:
     """What it takes to reach these answers. `overwrite` names edited files that may be replaced.
 
     The answers come first and installed.json last, so that a run killed in between is finished by
-    the next; new files come before the wiring that starts them, and deletions after it.
+    the next; new files come before the handlers that start them, and deletions after those.
     """
     _refuse_downgrade(installation, template)
-    result = Plan(installation, answers)
+    result = InstallPlan(installation, answers)
     result.changes.read(installation.answers_file)
     for path in installation.wired_files(answers):
         result.changes.read(path)
@@ -65,7 +65,7 @@ def plan(
 
 
 def rendered(installation: Installation, template: Template, answers: Answers) -> Rendered:
-    files = render(installation, template, answers)
+    files = render(installation.answers_file, installation.scope, template, answers)
     answers_text = files.pop(installation.answers_file)
     record = files.pop(installation.record_file)
     generated = {}
@@ -77,9 +77,9 @@ def rendered(installation: Installation, template: Template, answers: Answers) -
     return Rendered(answers_text, record, generated, files)
 
 
-def rewiring(installation: Installation) -> Plan:
+def rewiring(installation: Installation) -> InstallPlan:
     """What it takes to wire the files that are there, with no template."""
-    result = Plan(installation, recorded_answers(installation))
+    result = InstallPlan(installation, recorded_answers(installation))
     ignores.keep_private(installation, result.changes)
     hooks_file = result.changes.read(installation.folder / HOOKS_FILE)
     if not hooks_file:
@@ -155,7 +155,9 @@ def _renders(installation: Installation, template: Template, unsettled: Collecti
     return all(name in unsettled for name, _ in offered.items() ^ hashes.items())
 
 
-def _plan_generated(result: Plan, generated: dict[str, bytes], overwrite: Collection[str]) -> None:
+def _plan_generated(
+    result: InstallPlan, generated: dict[str, bytes], overwrite: Collection[str]
+) -> None:
     installation, clashes = result.installation, []
     hashes = installation.record().files
     for name, content in generated.items():
@@ -202,7 +204,7 @@ def _is_local_skill(installation: Installation, content: bytes) -> bool:
     return digest(content) == local.files.get(SKILL)
 
 
-def _plan_obsolete(result: Plan, generated: dict[str, bytes]) -> None:
+def _plan_obsolete(result: InstallPlan, generated: dict[str, bytes]) -> None:
     """Delete what is no longer generated, such as the modules of a release before the bundle."""
     installation, already_kept = result.installation, len(result.kept)
     hashes = installation.record().files
@@ -243,7 +245,7 @@ def _clash_message(installation: Installation, clashes: list[Path]) -> str:
     return "\n".join(lines)
 
 
-def _put_unless_same(result: Plan, path: Path, content: bytes) -> None:
+def _put_unless_same(result: InstallPlan, path: Path, content: bytes) -> None:
     on_disk = result.changes.read(path)
     if (
         on_disk is None

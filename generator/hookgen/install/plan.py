@@ -12,12 +12,10 @@ from hookgen.bundle.catalogue import Answers
 from hookgen.install.changes import Changes, Outdated
 from hookgen.install.record import digest
 from hookgen.install.scopes import Generated, Installation
-from recipes._runtime import lock, state
-
-_WAIT_SECONDS = 120
+from recipes._runtime import state
 
 
-class Plan:
+class InstallPlan:
     def __init__(self, installation: Installation, answers: Answers) -> None:
         installation.check(installation.folder)
         self.installation = installation
@@ -58,7 +56,7 @@ class Plan:
         written = [change.path for change in self.changes.items if change.new is not None]
         return self.notes + (self.installation.notes(self.answers, written) if self.answers else [])
 
-    def apply(self) -> "Plan":
+    def apply(self) -> "InstallPlan":
         with self.applied():
             return self
 
@@ -82,29 +80,16 @@ class Plan:
         folders = {installation.folder, *installation.folder.rglob("*")}
         for change in self.changes.items:
             if change.new is None:
-                folders |= {one for one in change.path.parents if installation.root in one.parents}
+                folders |= {up for up in change.path.parents if installation.root in up.parents}
         for folder in sorted(folders, reverse=True):
             with suppress(OSError):
                 if not folder.is_symlink():
                     folder.rmdir()
 
 
-@contextmanager
-def locked() -> Iterator[None]:
-    """One command at a time plans and writes. No question may be asked meanwhile."""
-    # Without the lock, a clash is still noticed: each file is compared before it is replaced.
-    file = paths.state_folder() / "install.lock"
-    descriptor = lock.acquire(str(file), time.monotonic() + _WAIT_SECONDS)
-    try:
-        yield
-    finally:
-        if descriptor is not None:
-            os.close(descriptor)
-
-
-def carry_out(make: Callable[[], Plan]) -> Plan:
+def carry_out(make: Callable[[], InstallPlan]) -> InstallPlan:
     """Plan from the files as they are now, and apply that. A file saved meanwhile gets a retry."""
-    with locked():
+    with paths.locked("install"):
         try:
             return make().apply()
         except Outdated:

@@ -32,7 +32,9 @@ def config(project: Installation, catalogue: Catalogue) -> tuple[dict[str, Any],
                 section[option] = kept
             if value and kept != value:
                 left_out.append(f"{name}.{option}")
-    return {key: one for key, one in config.items() if one and key not in _FILE_KEYS}, left_out
+    return {
+        key: value for key, value in config.items() if value and key not in _FILE_KEYS
+    }, left_out
 
 
 def _with_needs(value: object) -> dict[str, Any]:

@@ -2,13 +2,13 @@
 
 from hookgen.errors import HookgenError
 from hookgen.install import ignores
-from hookgen.install.plan import Plan
+from hookgen.install.plan import InstallPlan
 from hookgen.install.scopes import Installation
 
 
-def plan(installation: Installation) -> Plan:
-    """The wiring goes first and the answers last, so that the next run finishes a killed one."""
-    result = Plan(installation, {})
+def plan(installation: Installation) -> InstallPlan:
+    """The settings go first and the answers last, so that the next run finishes a killed one."""
+    result = InstallPlan(installation, {})
     result.wire(installation, installation.stored(), None)
     ignores.take_out(installation, result.changes)
     starters = installation.record().written_once
@@ -17,7 +17,7 @@ def plan(installation: Installation) -> Plan:
     return result
 
 
-def delete_generated(result: Plan, installation: Installation) -> None:
+def delete_generated(result: InstallPlan, installation: Installation) -> None:
     """The generated folder, and then the answers."""
     hashes = installation.record().files
     if not hashes and any(installation.folder.rglob("*.py")) and installation.stored():

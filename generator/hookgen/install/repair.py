@@ -11,7 +11,7 @@ from hookgen import documents, git, paths
 from hookgen.bundle import packed, shapes
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle, merging, style, thin_plans
-from hookgen.install.plan import Plan, locked
+from hookgen.install.plan import InstallPlan
 from hookgen.install.record import Record, has_bad_line_ends
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
@@ -24,7 +24,7 @@ def repair(installation: Installation) -> list[str]:
 
     Returns a line for each thing done.
     """
-    with locked():
+    with paths.locked("install"):
         joined, unsettled = _joined(installation)
         with joined.applied():
             restored = _restored(installation, joined, unsettled).apply()
@@ -57,7 +57,7 @@ def loads(installation: Installation, name: str) -> bool:
     return bool(content.strip()) and not has_bad_line_ends(name, content)
 
 
-def _restored(installation: Installation, joined: Plan, unsettled: set[str]) -> Plan:
+def _restored(installation: Installation, joined: InstallPlan, unsettled: set[str]) -> InstallPlan:
     answers = lifecycle.recorded_answers(installation)
     if isinstance(installation, Thin):
         return thin_plans.plan(installation, answers)
@@ -69,12 +69,12 @@ def _restored(installation: Installation, joined: Plan, unsettled: set[str]) -> 
     return lifecycle.plan(installation, template, answers, overwrite=broken | unsettled)
 
 
-def _joined(installation: Installation) -> tuple[Plan, set[str]]:
+def _joined(installation: Installation) -> tuple[InstallPlan, set[str]]:
     """Resolve git's conflicts in what the rest is rendered from, by taking both sides' changes.
 
     Also returns the generated files on whose content the two sides disagree.
     """
-    result, unsettled = Plan(installation, {}), set()
+    result, unsettled = InstallPlan(installation, {}), set()
     answers_file, record_file = installation.answers_file, installation.record_file
     if texts := _versions(result, answers_file):
         answers = _union(answers_file, [documents.parse_yaml(t, answers_file) for t in texts])
@@ -97,7 +97,7 @@ def _joined(installation: Installation) -> tuple[Plan, set[str]]:
     return result, unsettled
 
 
-def _join_repeated_keys(result: Plan, path: Path) -> None:
+def _join_repeated_keys(result: InstallPlan, path: Path) -> None:
     """Git sees no conflict in a key that both branches added, and readers take only the last."""
 
     def joined(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -114,7 +114,7 @@ def _join_repeated_keys(result: Plan, path: Path) -> None:
             result.overwrite(path, new)
 
 
-def _versions(result: Plan, path: Path) -> list[str]:
+def _versions(result: InstallPlan, path: Path) -> list[str]:
     """The common ancestor, ours and theirs, if the file has conflict markers."""
     content = result.changes.read(path)
     if not content or not has_conflict_markers(content):

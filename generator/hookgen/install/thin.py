@@ -85,8 +85,10 @@ def at(root: Path) -> Thin:
 def find(cwd: Path) -> Thin | None:
     """The nearest one, up to the top of the repository."""
     tree = git.top(cwd)
-    folders = [one for one in (cwd, *cwd.parents) if tree is None or one.is_relative_to(tree)]
-    return next((one for one in map(at, folders) if one.exists()), None)
+    folders = [
+        folder for folder in (cwd, *cwd.parents) if tree is None or folder.is_relative_to(tree)
+    ]
+    return next((project for project in map(at, folders) if project.exists()), None)
 
 
 def _without_nulls(value: Any) -> Any:

@@ -14,7 +14,7 @@ from hookgen.bundle.source import Template
 from hookgen.errors import HookgenError
 from hookgen.install import ignores, lifecycle, removal, style
 from hookgen.install.answers import FORMAT
-from hookgen.install.plan import Plan
+from hookgen.install.plan import InstallPlan
 from hookgen.install.record import digest
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
@@ -48,11 +48,11 @@ def about(published: Published, plugin: str) -> Answers:
     }
 
 
-def plan(thin: Thin, answers: Answers, leaving: Installation | None = None) -> Plan:
+def plan(thin: Thin, answers: Answers, leaving: Installation | None = None) -> InstallPlan:
     """What it takes to reach these answers, in place of the generated folder of `leaving`."""
     answers = copy.deepcopy(answers)
     _require_possible(answers, leaving)
-    result, stored = Plan(thin, answers), thin.stored()
+    result, stored = InstallPlan(thin, answers), thin.stored()
     changes, written_once = result.changes, dict((leaving or thin).record().written_once)
     # Filled in last but written first, so that the next run can finish a killed one.
     changes.put(thin.answers_file, None)
@@ -75,7 +75,9 @@ def plan(thin: Thin, answers: Answers, leaving: Installation | None = None) -> P
     return result
 
 
-def vendoring(thin: Thin, project: Installation, template: Template, answers: Answers) -> Plan:
+def vendoring(
+    thin: Thin, project: Installation, template: Template, answers: Answers
+) -> InstallPlan:
     """What it takes to put a generated folder in the plugin's place."""
     before = thin.answers()
     result = lifecycle.plan(project, template, answers)
@@ -111,7 +113,7 @@ def _require_possible(answers: Answers, leaving: Installation | None) -> None:
     plugin = answers["marketplace"]
     wanted = [
         *answers["recipes"],
-        *(one.name for one in (leaving.own_recipes() if leaving else ())),
+        *(recipe.name for recipe in (leaving.own_recipes() if leaving else ())),
     ]
     if lacking := [name for name in wanted if name not in plugin["recipes"]]:
         raise HookgenError(
@@ -158,7 +160,7 @@ def _without(value: dict[str, Any], key: str) -> dict[str, Any]:
     return {name: item for name, item in value.items() if name != key}
 
 
-def _put_config(result: Plan, thin: Thin, config: dict[str, Any], *, whole: bool) -> None:
+def _put_config(result: InstallPlan, thin: Thin, config: dict[str, Any], *, whole: bool) -> None:
     """Lay the file out anew or, if a person has worked on it, change only what differs."""
     old = documents.decode(result.changes.read(thin.config_file), thin.config_file)
     present = documents.parse_json(old, thin.config_file)
@@ -186,7 +188,9 @@ def _enabled(text: str | None, answers: Answers, stored: Answers) -> str | None:
     return enabling.enabled(text, new, style.indent(answers))
 
 
-def _edit_settings(result: Plan, thin: Thin, edit: Callable[[str | None], str | None]) -> None:
+def _edit_settings(
+    result: InstallPlan, thin: Thin, edit: Callable[[str | None], str | None]
+) -> None:
     """Edit the settings as the plan has them so far, in the encoding that they have."""
     content, file = result.changes.read(thin.settings_file), settings.load(thin.settings_file)
     text = None if content is None else content.decode(file.encoding, "surrogateescape")

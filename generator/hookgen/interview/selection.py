@@ -7,7 +7,7 @@ from hookgen.bundle.catalogue import Answers, Catalogue, split
 from hookgen.bundle.source import FOR_THIN, Template
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle, thin_plans
-from hookgen.install.plan import Plan
+from hookgen.install.plan import InstallPlan
 from hookgen.install.scopes import Installation
 from hookgen.install.thin import Thin
 from hookgen.interview import consent
@@ -68,7 +68,7 @@ class Selection:
         interview.note_choice(named)
         return interview.follow_ups(again=False)
 
-    def plan(self, answers: Answers) -> Plan:
+    def plan(self, answers: Answers) -> InstallPlan:
         answers = lifecycle.caught_up(self.target, self.previous, answers)
         if isinstance(self.target, Thin):
             return thin_plans.plan(self.target, answers)

@@ -7,7 +7,7 @@ from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.bundle.source import FOR_THIN, Template
 from hookgen.errors import UsageError
 from hookgen.install import installation, lifecycle, thin, thin_plans
-from hookgen.install.plan import Plan
+from hookgen.install.plan import InstallPlan
 from hookgen.install.scopes import Installation, Local, Project
 from hookgen.install.thin import Thin
 from hookgen.interview.questions import Interview
@@ -56,7 +56,7 @@ class Folder:
             interview.packages()
         return interview.answers
 
-    def plan(self, answers: Answers) -> Plan:
+    def plan(self, answers: Answers) -> InstallPlan:
         answers = lifecycle.caught_up(self.target, self.previous, answers)
         if self.leaving:
             return thin_plans.vendoring(self.leaving, self.target, self.template, answers)
@@ -112,7 +112,7 @@ class ByPlugin:
         wanted = {*answers["recipes"], *{*before["recipes"]} - nameable.recipes.keys()}
         return answers | {"recipes": sorted(wanted), "marketplace": self.about}
 
-    def plan(self, answers: Answers) -> Plan:
+    def plan(self, answers: Answers) -> InstallPlan:
         answers = lifecycle.caught_up(self.target, self.previous, answers)
         return thin_plans.plan(self.target, answers, self.leaving)
 

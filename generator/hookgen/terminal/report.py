@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.install.changes import FileChange
-from hookgen.install.plan import Plan
+from hookgen.install.plan import InstallPlan
 from hookgen.paths import shown
 from hookgen.terminal import ui
 
 
-def preview(plan: Plan, *, generated_too: bool = False) -> None:
+def preview(plan: InstallPlan, *, generated_too: bool = False) -> None:
     """The files, with the generated folder in one row, then the diffs of the others."""
     installation = plan.installation
     if not plan.changes.items:
@@ -27,7 +27,7 @@ def preview(plan: Plan, *, generated_too: bool = False) -> None:
     ui.say("\nThis was a dry run: nothing was written.")
 
 
-def summary(plan: Plan, *, by_part: bool = True) -> None:
+def summary(plan: InstallPlan, *, by_part: bool = True) -> None:
     """One row for each file outside the generated folder, and for each part of that folder."""
     folder, items = plan.installation.folder, plan.changes.items
     comes_or_goes = any(
@@ -44,7 +44,7 @@ def summary(plan: Plan, *, by_part: bool = True) -> None:
     ui.table((_verb(changes), _named(name, changes)) for name, changes in sorted(rows.items()))
 
 
-def aftermath(plan: Plan) -> None:
+def aftermath(plan: InstallPlan) -> None:
     """What the user must know once a plan has been applied."""
     for path in plan.kept:
         ui.note(f"{shown(path)} has your edits, and was left as it is.")

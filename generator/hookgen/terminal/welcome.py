@@ -8,7 +8,7 @@ from pathlib import Path
 from hookgen import git, process
 from hookgen.bundle.catalogue import Answers
 from hookgen.install import neighbours
-from hookgen.install.plan import Plan
+from hookgen.install.plan import InstallPlan
 from hookgen.install.scopes import Installation, Project
 from hookgen.install.thin import Thin
 from hookgen.paths import shown
@@ -38,7 +38,7 @@ def interpreter(answers: Answers, given: Answers) -> None:
         ui.note(f"{named} does not start Python 3.9 or newer here: no hook will run.")
 
 
-def for_the_team(plan: Plan, packages: list[str], *, is_personal: bool) -> Iterator[str]:
+def for_the_team(plan: InstallPlan, packages: list[str], *, is_personal: bool) -> Iterator[str]:
     """Yield what could keep a project's hooks from teammates, or get in their way."""
     target, answers = plan.installation, plan.answers
     if not isinstance(target, Project):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.lifecycle import REINJECT, SMALL, copier
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 MARKETPLACE = ".claude-plugin/marketplace.json"
 
 

@@ -5,7 +5,7 @@ import pytest
 from hookgen.agents import launcher
 from tests.support.lifecycle import INSTALLED_BUNDLE
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 
 
 def every_verb(project, upstream, scope, folder, settings, env=None):
@@ -59,7 +59,6 @@ def test_project_scope_is_refused_in_the_home_folder(project):
     assert (done.returncode, "--scope user" in done.stderr) == (1, True)
 
 
-@pytest.mark.slow
 def test_the_project_takes_the_skill_over_from_a_local_installation(project):
     skill = ".claude/skills/hookgen/SKILL.md"
     project.hookgen("init", "--yes", "--scope", "local", "--recipes", "reinject")

@@ -9,7 +9,7 @@ import yaml
 
 from tests.support.lifecycle import INSTALLED_BUNDLE, SMALL
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 ANSWERS, RECORD = ".copier-answers.yml", ".claude/hookgen/installed.json"
 URL = "https://hooks.invalid/fork.git"
 
@@ -132,7 +132,6 @@ def test_the_python_in_the_answers_is_not_run(project):
     assert not (project.home / "ran").exists()
 
 
-@pytest.mark.slow
 def test_a_remote_template_needs_each_users_consent(project, upstream):
     upstream.improve()
     project.git("config", "--global", f"url.{upstream.root}.insteadOf", URL)

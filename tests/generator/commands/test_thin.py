@@ -7,7 +7,7 @@ import pytest
 from tests.support.template import ROOT
 from tests.support.terminal import DOWN, Terminal
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 CONFIG, SETTINGS = ".claude/hookgen.json", ".claude/settings.json"
 PYTHON = {"pyproject.toml": "[tool.ruff]\n\n[tool.pytest.ini_options]\n", "a.py": ""}
 THIN = ("init", "--yes", "--marketplace", ROOT)
@@ -167,7 +167,6 @@ def test_one_command_moves_each_way(project, new_project):
     assert "does not have mine" in project.hookgen(*THIN, check=False).stderr
 
 
-@pytest.mark.slow
 def test_the_prompt_offers_it_where_the_template_is_public(project, whole_upstream):
     files = (".claude-plugin/marketplace.json", "defaults.json")
     project.write({whole_upstream.root / name: (ROOT / name).read_bytes() for name in files})

@@ -14,7 +14,7 @@ from tests.support.lifecycle import (
 from tests.support.template import ROOT
 from tests.support.terminal import Terminal
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 THEIR_HOOK = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
 RETIRED = "name: notify\nsummary: Retired\norder: 95\nretired: true\n"
 THEIR_FILES = {".claude/hookgen.json": '{"disable": []}\n', ".claude/reminders.md": "Cents.\n"}
@@ -208,7 +208,6 @@ def test_a_template_that_fails_to_render_changes_nothing(project, upstream):
     assert project.snapshot() == before
 
 
-@pytest.mark.slow
 def test_a_new_default_recipe_is_offered_until_the_user_decides(project, upstream):
     def recipes():
         return project.json(".claude/hookgen/defaults.json")["recipes"]
@@ -226,7 +225,6 @@ def test_a_new_default_recipe_is_offered_until_the_user_decides(project, upstrea
     assert "New recipes" not in project.hookgen("update", "--yes").stdout
 
 
-@pytest.mark.slow
 def test_a_new_default_recipe_that_joins_an_installed_one_is_added_once(project, upstream):
     upstream.init()
     upstream.edit("recipes/env/recipe.yml", "default: false", "default: true\njoins: reinject")

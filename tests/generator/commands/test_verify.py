@@ -85,7 +85,14 @@ TAMPERINGS = {
 }
 
 
-@pytest.mark.parametrize(("tamper", "ids"), TAMPERINGS.values(), ids=TAMPERINGS)
+QUICK = ("forged record", "no handler", "all off", "guard off", "wrong type")
+CASES = [
+    pytest.param(*case, id=name, marks=() if name in QUICK else pytest.mark.slow)
+    for name, case in TAMPERINGS.items()
+]
+
+
+@pytest.mark.parametrize(("tamper", "ids"), CASES)
 def test_each_way_to_switch_the_hooks_off_fails_here_and_in_doctor(project, tamper, ids):
     tamper(project.install("guard").commit())
     assert verified(project) == ids

@@ -27,21 +27,24 @@ def publish(files: Files, origin: Path | None = None) -> str:
     """Commit the files unless they are the newest commit already, and return its name."""
     store = location(origin)
     aside = store.with_name(f"{store.name}.old")
-    if aside.exists() and not store.exists():
-        aside.rename(store)
-    if (store / ".git").exists() and is_committed(files, store):
-        return git.describe(store)
-    # Built beside the store and swapped in, so that a kill leaves no lock and no half-made commit.
     store.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=store.parent, ignore_cleanup_errors=True) as scratch:
-        draft = write_files(files, Path(scratch, "draft"))
-        if (store / ".git").exists():
-            shutil.copytree(store / ".git", draft / ".git")
-        settings = {"hookgen.origin": str(origin)} if origin else {}
-        git.commit_everything(draft, "Store the template", settings)
-        commit = git.describe(draft)
-        _swap(draft, store, aside, files)
-    return commit
+    with paths.locked("template"):
+        if aside.exists() and not store.exists():
+            aside.rename(store)
+        if (store / ".git").exists() and is_committed(files, store):
+            return git.describe(store)
+        # Built beside the store and swapped in, so that a kill leaves no half-made commit.
+        with tempfile.TemporaryDirectory(dir=store.parent, ignore_cleanup_errors=True) as scratch:
+            draft = write_files(files, Path(scratch, "draft"))
+            if (store / ".git").exists():
+                shutil.copytree(store / ".git", draft / ".git")
+            settings = {"hookgen.origin": str(origin)} if origin else {}
+            git.commit_everything(draft, "Store the template", settings)
+            _move(aside, Path(scratch, "older"))
+            _move(store, aside)
+            draft.rename(store)
+            _move(aside, Path(scratch, "old"))
+        return git.describe(store)
 
 
 def refresh() -> None:
@@ -56,24 +59,6 @@ def refresh() -> None:
                 publish(files)
 
 
-def _swap(draft: Path, store: Path, aside: Path, files: Files) -> None:
-    _discard(aside)
-    try:
-        if store.exists():
-            if is_committed(files, store):
-                return
-            store.rename(aside)
-        draft.rename(store)
-    except OSError:
-        # Another hookgen may have stored the same files at the same moment.
-        if not is_committed(files, store):
-            raise
-    _discard(aside)
-
-
-def _discard(folder: Path) -> None:
-    with (
-        tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch,
-        suppress(FileNotFoundError),
-    ):
-        folder.rename(Path(scratch, "old"))
+def _move(folder: Path, target: Path) -> None:
+    with suppress(FileNotFoundError):
+        folder.rename(target)

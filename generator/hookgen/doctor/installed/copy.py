@@ -90,7 +90,12 @@ class Copy:
         scratch = installation.at("project", scratch_folder())
         try:
             # The repository wrote the other answers, and probes bring their own options.
-            files = render(scratch, self.template or source.own(), {"recipes": self.recipes})
+            files = render(
+                scratch.answers_file,
+                scratch.scope,
+                self.template or source.own(),
+                {"recipes": self.recipes},
+            )
         except HookgenError:
             return None
         write_files({str(path): content for path, content in files.items()}, scratch.root)
