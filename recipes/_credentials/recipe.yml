@@ -6,4 +6,5 @@ files:
   - names.py
   - placeholders.py
   - redaction.py
+  - sources.py
   - values.py

@@ -8,7 +8,7 @@ import os
 import sys
 from dataclasses import asdict, dataclass, field
 
-from recipes._credentials import redaction
+from recipes._credentials import redaction, sources
 from recipes._runtime import BadInput, Decision, Event, Options, arguments, worktree
 from recipes._runtime.text import counted, printable
 from recipes.guard import judging, planning, transcripts
@@ -94,6 +94,9 @@ def _roots(project: str) -> list[str]:
 def _replay(found: transcripts.Transcripts, event: Event, options: Options) -> ReplayReport:
     report = ReplayReport(options["level"], event.is_on("guard"))
     conversations = set()
+    known = [
+        secret.value for secret in sources.secrets(event, {"exclude": []}) if secret.is_distinct
+    ]
     for number, path in enumerate(found.files, 1):
         _show_progress(f"Reading transcript {number:,} of {len(found.files):,}")
         for past in found.calls_in(path):
@@ -108,7 +111,7 @@ def _replay(found: transcripts.Transcripts, event: Event, options: Options) -> R
             stops = [judgement.answer] if judgement.answer.verdict else []
             report.stopped += len(stops)
             for met in [*stops, *judgement.warnings]:
-                report.tally_of(met).add(_example(past, call))
+                report.tally_of(met).add(_example(past, call, known))
     _show_progress("")
     report.conversations = len(conversations)
     report.unreadable += found.unreadable
@@ -123,10 +126,12 @@ def _as_event(past: PastCall, event: Event) -> Event:
     return call
 
 
-def _example(past: PastCall, call: Event) -> Example:
+def _example(past: PastCall, call: Event, known_secrets: list[str]) -> Example:
     """Describe a call without its secrets. Of an edit only the path is kept, never the text."""
     paths = [file.path.removeprefix(call.project + os.sep) for file in call.files]
     text = call.command or " ".join([call.tool, *(paths or [json.dumps(call.tool_input)])])
+    for secret in sorted(known_secrets, key=len, reverse=True):
+        text = text.replace(secret, redaction.MARK)
     masked = redaction.text(text, call.config.get("secrets", {}).get("patterns"))
     return Example(past.time.isoformat(timespec="seconds"), past.conversation, past.tool, masked)
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from recipes._credentials import sources
 from recipes._runtime import Decision, Event, Options
-from recipes.mask import results, sources
+from recipes.mask import results
 from recipes.mask.masker import Masker, mask
 
 MAX_FILE_BYTES = 10_000_000

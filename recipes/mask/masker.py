@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from recipes._credentials import Finder, names, placeholders
+from recipes._credentials import Finder, names, placeholders, sources
 from recipes._runtime import Event, Options
-from recipes.mask import MASK_START, sources
+from recipes.mask import MASK_START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

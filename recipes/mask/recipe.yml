@@ -12,7 +12,6 @@ files:
   - edits.py
   - masker.py
   - results.py
-  - sources.py
 events:
   - {event: PreToolUse, timeout: 30}
   - {event: PreSkillShellCommand, timeout: 30}

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from recipes._credentials import sources
 from recipes._runtime import Decision, Event, Options, state
 from recipes._runtime.text import listed
-from recipes.mask import sources
 from recipes.mask.masker import Masker, mask
 
 _EXPLANATION = (

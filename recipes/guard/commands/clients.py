@@ -39,6 +39,8 @@ def deletes(tokens: list[str], language: str, *, has_models: bool) -> bool:
 def _is_delete(tokens: list[str], at: int) -> bool:
     """Whether a function's name says that it deletes a resource, or more than one record."""
     owner, before, name, _, argument = tokens[at - 2 : at + 3]
+    if name == "sync":
+        return tokens[at + 3 : at + 6] == ["force", ":", "true"]  # Sequelize drops every table.
     words = ["delete"] if name == "del" else verbs.parts(name)
     if not name.isidentifier() or not words or words[0] in verbs.LOOKS:
         return False

@@ -22,7 +22,13 @@ def listing(call: Process) -> None:
     )
     style = "".join(given.operands[:1])
     if given.has("-E") or (style.isalpha() and "e" in style):
-        call.prints_secret(ENVIRONMENT + SECRET)
+        call.shell.has_secret = True
+        call.printed = lambda: ENVIRONMENT + SECRET if _is_split(call) else SECRET
+
+
+def _is_split(call: Process) -> bool:
+    """A process's variables share one line, so grep can pick among them only after `tr`."""
+    return bool(call.piped_to and call.piped_to.name == "tr")
 
 
 def by_name(call: Process) -> None:

@@ -86,7 +86,9 @@ def _stage(call: Process, args: list[str]) -> str:
 
 
 def _stays_here(call: Process) -> bool:
-    is_named = any(word == "--local" or verbs.is_loopback(word) for word in call.args)
+    # 0.0.0.0/0 is every address, as in a firewall's rule.
+    words = (word for word in call.args if not word.endswith(".0/0"))
+    is_named = any(word == "--local" or verbs.is_loopback(word) for word in words)
     return not call.is_remote and (is_named or call.name.endswith("local"))
 
 
@@ -198,7 +200,8 @@ def _by_task(path: list[list[str]], where: str) -> str:
     """A project's task passes, unless it publishes, deploys or changes production."""
     if where == "production" and verbs.destroys(path, False):
         return "service-delete"
-    changes = any(word in _TASKS_THAT_SHIP for words in path for word in words)
+    acting = (words for words in path if verbs.LOOKS.isdisjoint(words))
+    changes = any(word in _TASKS_THAT_SHIP for words in acting for word in words)
     is_live = changes and where == "production" and verbs.LOOKS.isdisjoint(path[-1])
     return verbs.ships(path, where) or ("deploy" if is_live else "")
 

@@ -108,7 +108,8 @@ def stage(args: list[str]) -> str:
         for word in names
     )
     words = {part for value in values for part in parts(value)}
-    if not words.isdisjoint(_PRODUCTION):
+    # Some names allow no separator, as in the storage account shopprod.
+    if any(word in _PRODUCTION or word.endswith("prod") for word in words - _NOT_PRODUCTION):
         return "production"
     return "" if words.isdisjoint(_NOT_PRODUCTION) else "other"
 

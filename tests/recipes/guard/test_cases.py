@@ -31,6 +31,8 @@ def test_family(shared_shop, family):
         expected = (case["verdict"], case["rule"]) if case["want"] == "stop" else ("", "")
         if (answer.verdict, answer.verdict and answer.rule) != expected:
             wrong.append((case["input"], answer.verdict, answer.reason))
+        # The user reads the reason for an `ask`.
+        assert answer.verdict != "ask" or "the user" not in answer.reason
     assert wrong == []
 
 

@@ -24,6 +24,7 @@ def conflict(shop, *operation):
         ("merge side~1", "cd src && git reset --merge"),
         ("merge side~1", "git reset --hard"),
         ("merge side~1", "git checkout --theirs README.md"),
+        ("merge side~1", "git checkout --conflict=merge -- README.md"),
         ("rebase side", "git rebase --skip"),
         ("cherry-pick side~1", "git cherry-pick --abort"),
     ],

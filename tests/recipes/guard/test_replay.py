@@ -57,9 +57,10 @@ def test_the_generated_folder_applies_house_rules_and_masks_secrets(project):
         {"paths": ["a.txt"], "decision": "warn", "id": "mind-a"},
     ]
     project.install("guard").configure(guard={"rules": rules})
+    project.write({"api/.env": "INDEX_TOKEN=x7Kq92LmZp\n"})
     key = samples()["anthropic-key"]
     write = {"file_path": "a.txt", "content": "hunter2"}
-    lines = [f"pip install {key}", "DB_PASSWORD=hunter2 pip list"]
+    lines = [f"pip install {key} x7Kq92LmZp", "DB_PASSWORD=hunter2 pip list"]
     lines = [entry(project.root, line) for line in lines]
     record(project, project.root, [*lines, entry(project.root, write, tool="Write")])
 
@@ -70,6 +71,7 @@ def test_the_generated_folder_applies_house_rules_and_masks_secrets(project):
     assert (report["stopped"], report["enabled"]) == (2, True)
     assert key[20:] not in output
     assert "hunter2" not in output
+    assert "x7Kq92LmZp" not in output
 
 
 def test_it_takes_subfolders_worktrees_and_subagents_once_and_no_neighbour(project):
