@@ -84,6 +84,7 @@ def test_typescript_is_formatted_by_the_projects_prettier(shop):
     assert shop.read("web/tax.ts") == "export const a = { b: 1 };\n"
 
 
+@pytest.mark.slow
 def test_every_recipe_at_once(shop):
     shop.git("rm", "package.json", ".prettierrc", "web/app.ts")
     names = [
@@ -113,6 +114,7 @@ def test_every_recipe_at_once(shop):
     assert '"warning"' not in report
 
 
+@pytest.mark.slow
 def test_a_broken_installation_blocks_only_at_the_strict_level(project):
     def runs_when_broken():
         project.write({".claude/hookgen/hooks.bundle": "<" * 7})

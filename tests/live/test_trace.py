@@ -1,9 +1,12 @@
 import json
 
+import pytest
+
 from hookgen.live.model import call
 from tests.support.template import BIN
 
 
+@pytest.mark.slow
 def test_the_log_tells_a_pass_a_block_and_a_timeout_apart(project):
     script = "case $(cat) in *blocked*) echo Not that >&2; exit 2;; *slow*) sleep 60;; esac"
     command = f'"{BIN}/hookgen" trace -- sh "$CLAUDE_PROJECT_DIR/check.sh"'

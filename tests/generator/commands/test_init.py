@@ -57,6 +57,7 @@ def test_in_an_empty_repository_the_usual_checks_stay_dormant(project):
     assert not project.fire("Stop").context
 
 
+@pytest.mark.slow
 def test_settings_keep_their_link_and_their_mode(project):
     real = project.home / "shared.json"
     real.write_text('{"model": "x"}')
@@ -128,6 +129,7 @@ def test_a_broad_ignore_rule_hides_no_generated_file(project):
     assert tracked == set(project.snapshot()) - {".claude/hookgen.local.json"}
 
 
+@pytest.mark.slow
 def test_each_settings_file_that_git_ignores_is_named(project):
     project.write({".gitignore": "*.json\n!/.claude/*.json\n!/.codex/*\n"})
     output = project.hookgen("init", "--yes", *SMALL, "--agents", "claude,codex,gemini").stdout

@@ -76,6 +76,7 @@ def test_a_recipe_that_objects_to_everything_fails_its_self_test(project):
     assert "should pass" in findings(project, prove=True, run_hooks=True)[0].problem
 
 
+@pytest.mark.slow
 def test_a_disabled_recipe_and_one_of_the_projects_own_are_not_failures(project):
     project.hookgen("new", "mine", "--event", "Notification")
     project.write({".claude/recipes/mine/recipe.py": f"open({str(project.root / 'ran')!r}, 'w')"})

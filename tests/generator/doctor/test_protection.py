@@ -28,6 +28,7 @@ def test_a_guard_that_is_switched_off(project, capsys):
     assert capsys.readouterr().out.endswith("\n1 warning.\n")
 
 
+@pytest.mark.slow
 def test_a_guard_that_was_edited_out(project):
     defaults = project.install("guard").json(f"{HOOKS}/defaults.json")
     project.write({f"{HOOKS}/defaults.json": {**defaults, "dispatch": {"Stop": []}}})
