@@ -7,13 +7,13 @@ from recipes._shell.nodes import (
     Assignment,
     Command,
     Compound,
-    Group,
     Node,
     Pipeline,
     Redirect,
     Script,
     Text,
     Word,
+    WordGroup,
 )
 from recipes._shell.scanner import WORD_ENDS, Scanner
 
@@ -213,7 +213,7 @@ class Parser(Scanner):
             while not self.take(")"):
                 items.append(self.needed_word())
                 self.skip_lines()
-            word.parts.append(Group("array", items))
+            word.parts.append(WordGroup("array", items))
             word.end = self.base + self.at
         return word
 

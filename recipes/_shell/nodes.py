@@ -51,7 +51,7 @@ class Substitution(Node):
         return [self.script]
 
 
-class Group(Node):
+class WordGroup(Node):
     """Words inside a word.
 
     kind: `arithmetic` for `$((...))`, `array` for `name=(...)`, or `qualifier` for zsh's `*.py(N)`.
@@ -66,7 +66,7 @@ class Group(Node):
 
 
 class Word(Node):
-    """One word. Its parts are Text, Parameter, Substitution and Group."""
+    """One word. Its parts are Text, Parameter, Substitution and WordGroup."""
 
     def __init__(self, parts: list[Node], start: int, end: int) -> None:
         self.parts = parts

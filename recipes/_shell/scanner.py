@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._shell.limits import MAX_DEPTH, BadSyntax, Budget, LimitError
-from recipes._shell.nodes import Group, Node, Parameter, Script, Substitution, Text, Word
+from recipes._shell.nodes import Node, Parameter, Script, Substitution, Text, Word, WordGroup
 
 WORD_ENDS = " \t\n;&|<>()"
 _NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -83,7 +83,7 @@ class Scanner:
         if not (is_simple and (is_choice or is_path)) or typed.endswith("="):
             return None
         self.at += len(inside) + 2
-        return Text(f"@({inside})", False) if is_choice else Group("qualifier", [])
+        return Text(f"@({inside})", False) if is_choice else WordGroup("qualifier", [])
 
     def arithmetic(self) -> Word | None:
         """The inside of the `((...))` that starts here. None if it proves to be two subshells."""
@@ -200,12 +200,14 @@ class Scanner:
 
     def _dollar(self, quoted: bool) -> Node:
         if self.text.startswith("((", self.at) and (inside := self.arithmetic()):
-            return Group("arithmetic", [inside])
+            return WordGroup("arithmetic", [inside])
         if self.take("("):
             return Substitution("$(", self.enclosed(")"), quoted)
         start = self.base + self.at
         if self.take("["):
-            return Group("arithmetic", [Word(self._balanced("[", "]"), start, self.base + self.at)])
+            return WordGroup(
+                "arithmetic", [Word(self._balanced("[", "]"), start, self.base + self.at)]
+            )
         if self.take("{"):
             return self._braced(quoted)
         name = self._name(braced=False)

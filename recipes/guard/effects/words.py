@@ -9,7 +9,7 @@ import os
 
 from recipes._credentials import names
 from recipes._shell.arguments import UNKNOWN
-from recipes._shell.nodes import Group, Node, Parameter, Substitution, Text, Word
+from recipes._shell.nodes import Node, Parameter, Substitution, Text, Word, WordGroup
 from recipes.guard.effects.plan import TMP
 from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, Shell, unknown
 
@@ -41,13 +41,13 @@ def joined(word: Word, shell: Shell) -> str:
 def assigned(word: Word, shell: Shell) -> list[str]:
     """Return a variable's new value: one text, or an array's items."""
     last = word.parts[-1] if word.parts else None
-    if isinstance(last, Group) and is_array(word):
+    if isinstance(last, WordGroup) and is_array(word):
         return [field for item in last.words for field in expand(item, shell)]
     return [joined(word, shell)]
 
 
 def is_array(word: Word) -> bool:
-    return any(isinstance(part, Group) and part.kind == "array" for part in word.parts)
+    return any(isinstance(part, WordGroup) and part.kind == "array" for part in word.parts)
 
 
 def lookup(name: str, shell: Shell) -> list[str] | None:
@@ -130,7 +130,7 @@ def _values(part: Node, shell: Shell) -> list[str]:
         path = f"/dev/fd/{len(shell.files) + 10}"
         shell.files[os.path.normpath(path)] = output
         return [path]
-    assert isinstance(part, Group)
+    assert isinstance(part, WordGroup)
     if part.kind == "qualifier":
         return [""]
     for word in part.words:

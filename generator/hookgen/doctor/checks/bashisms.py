@@ -77,7 +77,7 @@ def _syntax(node: nodes.Node) -> str:
             return node.kind
         case nodes.Redirect(operator="<<<" | "&>" | "&>>"):
             return node.operator.replace(">>", ">")
-        case nodes.Group(kind="array"):
+        case nodes.WordGroup(kind="array"):
             return "name=(...)"
         case nodes.Parameter(operator="/" | "//" | "^^" | ",," | ":" | "["):
             return f"${{{node.name}{node.operator}...}}"
