@@ -52,7 +52,8 @@ class Seen:
         for leaf in check.leaves():
             for program in leaf.programs:
                 line = fitness.without_launcher(statements.line_of(program))
-                self._commands.add((leaf.folder, _REPORTING.sub("", line)))
+                line = re.sub(r"/(?!\S)", "", _REPORTING.sub("", line))
+                self._commands.add((leaf.folder, line))
         return len(self._commands) > before
 
 

@@ -138,13 +138,14 @@ machine_variables: |
   COLOR | CACHE | WRAPPER | VERSION | _FORMAT$ | TOKEN | ^(?:CI|PATH|HOME|TERM|PYTHON|GOPATH|GOPROXY|GOOS|GOARCH)$
   | ^(?:UV|PIP|POETRY|PDM|TOX|NOX|NPM|npm|GITHUB|GH|GIT|RUSTUP|COVERAGE|CARGO_(?:HOME|INCREMENTAL|TARGET))
 
-# The command that a GitHub action runs, and the defaults of its inputs. These are not expressions.
+# The command that a GitHub action runs, the defaults of its inputs, and those that become flags.
+# These are not expressions.
 actions:
   actions-rs/cargo: {run: "cargo $command $args"}
   actions-rs/clippy-check: {run: "cargo clippy $args"}
   actions-rust-lang/rustfmt: {run: "cargo fmt --all -- --check"}
   astral-sh/ruff-action: {run: "ruff $args $src", args: check}
   chartboost/ruff-action: {run: "ruff $args $src", args: check}
-  crate-ci/typos: {run: "typos $files"}
+  crate-ci/typos: {run: "typos $files", flags: [config]}
   golangci/golangci-lint-action: {run: "golangci-lint run --max-same-issues=0 --max-issues-per-linter=0 $args"}
   psf/black: {run: "black $options $src", options: --check --diff, src: .}

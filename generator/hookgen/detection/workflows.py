@@ -120,6 +120,8 @@ def _github_steps(tree: Tree, steps: list[Mapping], outer: Mapping) -> Iterator[
     for step in itertools.filterfalse(_is_optional, steps):
         env, given = outer | _table(step, "env"), _table(step, "with")
         action, run = step.get("uses", "").partition("@")[0], step.get("run", "")
+        if action == "actions/checkout" and "path" not in given and _is_foreign(given):
+            return
         if action.startswith("./"):
             for file in tree.glob(inside("", action), "action.y*ml"):
                 composite = _load(tree, file)
@@ -127,10 +129,18 @@ def _github_steps(tree: Tree, steps: list[Mapping], outer: Mapping) -> Iterator[
                 yield from _github_steps(tree, _table(composite, "runs").get("steps", []), env)
         elif known := fitness.TABLE["actions"].get(action):
             run = Template(known["run"]).substitute(defaultdict(str, known | given)).strip()
+            run += "".join(
+                f" --{key} {given[key]}" for key in known.get("flags", ()) if key in given
+            )
         folder = given.get("working-directory", "") if action else step.get("working-directory", "")
         has_secrets = bool(re.search(_SECRET, f"{run} {env}"))
         run = re.sub(r"\$\{\{.*?\}\}", UNRESOLVED, run)
         yield CiStep(run, inside("", folder), _literal(env), has_secrets)
+
+
+def _is_foreign(checkout: Mapping) -> bool:
+    """Whether a checkout names another repository, whose checks the later steps then run."""
+    return not re.search(r"github\.|^$", checkout.get("repository", ""))
 
 
 def _inputs(declared: Mapping, given: Mapping) -> Mapping:

@@ -114,6 +114,18 @@ def test_local_workflows_and_actions_are_followed(folder):
     assert runs(folder, files) == ["mypy ci", "black --check --diff ."]
 
 
+def test_a_job_that_checks_out_another_project_gives_no_check(folder):
+    checkout = {"uses": "actions/checkout@v6", "with": {"repository": "other/project"}}
+    assert runs(folder, workflow(checkout, "pytest")) == []
+    checkout["with"]["path"] = "beside"
+    assert runs(folder, workflow(checkout, "pytest")) == ["pytest"]
+
+
+def test_an_action_keeps_its_settings_file(folder):
+    action = {"uses": "crate-ci/typos@v1", "with": {"config": "ci/typos.toml"}}
+    assert runs(folder, workflow(action)) == ["typos --config ci/typos.toml"]
+
+
 def test_the_table_adds_only_tests_to_what_ci_runs(folder):
     files = {**PYTHON, "pytest.ini": "[pytest]", **workflow("ruff check src")}
     assert runs(folder, files) == ["ruff check src", "pytest -q"]
@@ -164,7 +176,7 @@ def test_a_task_that_builds_runs_alone(folder):
 
 
 def test_a_repeat_that_only_reports_otherwise_is_one_check(folder):
-    steps = workflow("pytest tests", "python -m pytest -v --cov=app tests", "pytest docs")
+    steps = workflow("pytest tests", "python -m pytest -v --cov=app tests/", "pytest docs")
     assert runs(folder, steps) == ["pytest tests", "pytest docs"]
 
 
