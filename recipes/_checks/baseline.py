@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import stat
@@ -81,7 +82,8 @@ class Baselines:
 
     def close(self) -> None:
         if self._scratch:
-            self._scratch.cleanup()
+            with contextlib.suppress(OSError):
+                self._scratch.cleanup()
         self._scratch = self._copy = None
 
     def of(self, check: Check, failures: list[Failure], history: History) -> Baseline:
@@ -101,18 +103,14 @@ class Baselines:
         except TimedOut:
             baseline = Baseline([], doubt="the run on a copy without the changes timed out")
         except (OSError, CannotRun) as error:
-            baseline = Baseline(
-                [], doubt=f"it could not run on a copy without the changes: {error}"
-            )
+            baseline = Baseline([], doubt=f"it cannot run on a copy without the changes: {error}")
         # A build or a fixer has changed the copy, and a copy that was cut short is of no use.
         if check.alone or self._copy is None:
             self.close()
         # Other changes may give the proof that these did not.
         if not (baseline.doubt and baseline.names):
-            history.baselines = {
-                **history.baselines,
-                key: (baseline.names, baseline.trouble, baseline.doubt),
-            }
+            measured = baseline.names, baseline.trouble, baseline.doubt
+            history.baselines = {**history.baselines, key: measured}
         return baseline
 
     def _measure(self, check: Check, paths: list[str] | None, failures: list[Failure]) -> Baseline:
@@ -122,21 +120,20 @@ class Baselines:
             return Baseline([])
         # Where all its files are new, the whole project shows whether the tool worked before.
         files = files or None
-        watch = Watch(
-            [change.file for change in self._without], [*copy.recent, *map(copy.path, copy.recent)]
-        )
+        built = [*copy.recent, *map(copy.path, copy.recent)]
+        watch = Watch([change.file for change in self._without], built)
         before = self._run(check, files, copy)
+        reads, found = watch.reads(), _findings(before)
         troubles = [failure.trouble.kind for failure in before if failure.trouble]
-        baseline = Baseline([name_of(found) for found in _findings(before)], "".join(troubles[:1]))
-        now = _findings(failures)
+        baseline = Baseline(list(map(name_of, found)), "".join(troubles[:1]))
         if len(troubles) == len(before):
             return baseline
         if self._has_new_packages(check):
             baseline.doubt = "dependencies changed, and the old ones are no longer installed"
-        elif not (watch.saw_no_read and copy.is_whole) or _uses_a_server(check, failures):
-            is_needed = {found.key for found in now} & {found.key for found in _findings(before)}
-            is_proven = bool(is_needed) and self._reads_the_copy(check, files, copy, before)
-            baseline.doubt = "" if is_proven else _UNPROVEN
+        elif reads != set() or not copy.is_whole or _uses_a_server(check, failures):
+            excuses_any = not _keys(found).isdisjoint(_keys(_findings(failures)))
+            if not (excuses_any and self._reads_the_copy(check, files, found, reads or set())):
+                baseline.doubt = _UNPROVEN
         return baseline
 
     def copy(self) -> TreeCopy:
@@ -178,30 +175,32 @@ class Baselines:
         return asked and environment.last_install(check) > self._since
 
     def _reads_the_copy(
-        self, check: Check, files: list[str] | None, copy: TreeCopy, before: list[Failure]
+        self, check: Check, files: list[str] | None, before: list[Finding], reads: set[str]
     ) -> bool:
-        """Spoil the changed files in the copy, and return whether the result changes.
+        """Spoil the changed files in the copy, and return whether that shows in the result.
 
-        Spoiled tests, and a linter's complaints, say nothing of the code that the tests import.
+        Spoil those whose real file was read, or else the code that the tests may import.
         """
+        copy = self.copy()
         changes = [change for change in self._without if os.path.isfile(copy.path(change.file))]
+        changes = [change for change in changes if change.file in reads] or changes
         code = [change for change in changes if re.search(SOURCE, change.path)] or changes
         spoiled = [change for change in code if not is_test(change.path)] or code
         try:
             for change in spoiled:
                 copy.put(change.file, _SPOILED, 0o755)
-            after = self._run(check, files, copy) if spoiled else before
+            after = _findings(self._run(check, files, copy)) if spoiled else before
         finally:
             for change in spoiled:
                 self._take_back(change, copy)
-        has_tests = any(found.rule == "test" for found in _findings(before))
+        # A linter's new complaint says nothing of what the rest of the command reads.
+        if tests := _keys(before, "test"):
+            return tests != _keys(after, "test")
+        return bool(_keys(before) - _keys(after)) if reads else _keys(before) != _keys(after)
 
-        def keys(failures: list[Failure]) -> set[str]:
-            return {
-                found.key for found in _findings(failures) if found.rule == "test" or not has_tests
-            }
 
-        return keys(after) != keys(before)
+def _keys(found: list[Finding], rule: str = "") -> set[str]:
+    return {finding.key for finding in found if rule in ("", finding.rule)}
 
 
 def _findings(failures: list[Failure]) -> list[Finding]:

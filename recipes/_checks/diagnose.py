@@ -45,6 +45,7 @@ def _program(check: Check) -> str:
         first = calls.of(check.shown)[:1]
     except ParseError:
         return ""
-    return "".join(
-        one.program for one in first if (word := one.words[0].literal) and not is_shell_word(word)
-    )
+    for call in first:
+        if (word := call.words[0].literal) and not is_shell_word(word):
+            return call.program
+    return ""

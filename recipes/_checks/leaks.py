@@ -13,26 +13,29 @@ class Watch:
     """Starts to watch the `changed` files, what Python compiled from them, and `others`."""
 
     def __init__(self, changed: list[str], others: list[str]) -> None:
-        files = list(others)
+        # Each watched file, and the one that it stands for.
+        self._owners = {file: file for file in others}
         for file in changed:
             folder, name = map(glob.escape, os.path.split(file))
-            files += glob.glob(os.path.join(folder, "__pycache__", f"{name.split('.')[0]}.*"))
-            # A run that misses a deleted file in the real tree reads those beside it.
-            is_gone = not os.path.lexists(file)
-            files += glob.glob(os.path.join(folder, "*"))[:MAX_NEIGHBOURS] if is_gone else [file]
-        self._files = [file for file in files if os.path.isfile(file)]
+            signs = glob.glob(os.path.join(folder, "__pycache__", f"{name.split('.')[0]}.*"))
+            if not os.path.lexists(file):
+                # A run that misses a deleted file in the real tree reads those beside it.
+                signs += glob.glob(os.path.join(folder, "*"))[:MAX_NEIGHBOURS]
+            self._owners.update(dict.fromkeys([*signs, file], file))
+        self._files = [file for file in self._owners if os.path.isfile(file)]
         try:
             self._times = _rewind(self._files) if self._records_reads() else []
         except OSError:
             self._times = []
 
-    @property
-    def saw_no_read(self) -> bool:
-        """False also where the file system does not record reads."""
+    def reads(self) -> set[str] | None:
+        """Return the files that were read since. None if the file system does not tell."""
         try:
-            return bool(self._times) and self._times == _access_times(self._files)
+            times = zip(self._files, self._times, _access_times(self._files))
         except OSError:
-            return False
+            return None
+        read = {self._owners[file] for file, before, now in times if now != before}
+        return read if self._times else None
 
     def _records_reads(self) -> bool:
         sample = self._files[-1:]

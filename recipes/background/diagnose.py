@@ -13,4 +13,4 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
     if not checks:
         fix = "Set background.command in .claude/hookgen.json"
         return [finding("note", "There is no check to run in the background yet.", fix)]
-    return [item for one in checks for item in findings(one, "background", BUDGET_SECONDS)]
+    return [item for check in checks for item in findings(check, "background", BUDGET_SECONDS)]

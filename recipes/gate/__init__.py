@@ -4,20 +4,8 @@ from __future__ import annotations
 
 from recipes._runtime import Decision, Event, Options, state
 
-# Each of the languages' usual checks has one of these in its command.
-_USUAL_WORDS = (
-    "test",
-    "lint",
-    "check",
-    "spec",
-    "vet",
-    "mypy",
-    "pyright",
-    "tsc",
-    "clippy",
-    "flake8",
-    "jest",
-)
+# Each of the languages' usual checks has a word with one of these endings.
+_USUAL_ENDINGS = "test lint check spec unit vet mypy pyright tsc clippy flake8 jest rubocop"
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -51,4 +39,5 @@ def _may_be_a_check(event: Event, options: Options) -> bool:
             words = command.split() if isinstance(command, str) else command
             if all(word in event.command or "{files}" in word for word in words):
                 return True
-    return options["usual"] and any(word in event.command for word in _USUAL_WORDS)
+    endings = tuple(_USUAL_ENDINGS.split())
+    return options["usual"] and any(word.endswith(endings) for word in event.command.split())

@@ -11,11 +11,11 @@ from recipes.gate import chosen, usual
 def report(event: Event, options: Options) -> list[dict[str, str]]:
     entries = chosen.entries(event, options)
     checks = [Check(name, entry, event.project) for name, entry in entries.items()]
-    found = [item for one in checks for item in findings(one, "gate", chosen.BUDGET_SECONDS)]
+    found = [item for check in checks for item in findings(check, "gate", chosen.BUDGET_SECONDS)]
     if not checks:
         fix = "Add one under gate.checks in .claude/hookgen.json, or run: hookgen init"
         found.append(finding("note", "The gate has no check to run here.", fix))
-    return found + _unknown_names(event, options) + _unwired(event, options)
+    return found + _unknown_names(event, options) + _not_before_commits(event, options)
 
 
 def _unknown_names(event: Event, options: Options) -> list[dict[str, str]]:
@@ -28,9 +28,9 @@ def _unknown_names(event: Event, options: Options) -> list[dict[str, str]]:
     ]
 
 
-def _unwired(event: Event, options: Options) -> list[dict[str, str]]:
+def _not_before_commits(event: Event, options: Options) -> list[dict[str, str]]:
     steps = event.config["dispatch"].get("PreToolUse", ())
     if not options["before_commit"] or any(step["recipe"] == "gate" for step in steps):
         return []
-    problem = "gate.before_commit is set, but the gate is not wired to see commits."
+    problem = "gate.before_commit is set, but the gate does not run before commits."
     return [finding("warning", problem, "Run: hookgen init --data gate_commit=true")]

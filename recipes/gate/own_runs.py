@@ -28,10 +28,10 @@ def note(event: Event, options: Options) -> None:
         if target.startswith(".."):
             return
     folders = [os.path.realpath(folder) for folder in folders]
-    work = Work(event, "gate")
     for check in awake(chosen.checks(event, options)):
-        if os.path.realpath(check.folder) not in folders:
+        if os.path.realpath(check.folder) not in folders or check.shown.split()[0] not in line:
             continue
+        work = Work(event, "gate")
         is_whole = line in spellings(check, None)
         if not is_whole and line not in spellings(check, check.scope(work.paths)):
             continue

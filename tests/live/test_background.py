@@ -1,9 +1,13 @@
 import json
 import subprocess
 
+import pytest
+
 from hookgen.live.model import ScriptedModel, call
 from tests.support.checks import noted, runs
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.slow
 
 STREAMS = ["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]
 

@@ -29,6 +29,7 @@ def test_a_failure_sends_claude_back_and_its_repair_is_accepted(project, gated):
     assert seen.hooks("Stop")[-1]["stdout"] == ""
 
 
+@pytest.mark.slow
 def test_feedback_makes_the_client_set_stop_hook_active(project, gated):
     client = gated()
     spy = {"type": "command", "command": 'cat >> "$HOME/stops"'}
@@ -39,6 +40,7 @@ def test_feedback_makes_the_client_set_stop_hook_active(project, gated):
     assert [json.loads(stop)["stop_hook_active"] for stop in stops] == [False, True]
 
 
+@pytest.mark.slow
 def test_a_question_in_a_failing_tree_is_not_gated(project, gated):
     client = gated()
     project.write({"app.py": "bad\n"})
@@ -46,6 +48,7 @@ def test_a_question_in_a_failing_tree_is_not_gated(project, gated):
     assert len(seen.requests) == 2 and runs(project) == []
 
 
+@pytest.mark.slow
 def test_a_check_that_can_never_pass_lets_go(project, gated):
     seen = gated().run(turn for n in range(20) for turn in (write(n), "done"))
 
@@ -53,6 +56,7 @@ def test_a_check_that_can_never_pass_lets_go(project, gated):
     assert "still fail" in seen.hooks("Stop")[-1]["stdout"]
 
 
+@pytest.mark.slow
 def test_a_commit_waits_for_the_repair(project, gated):
     commit = call("Bash", command="git commit -qam Change")
     seen = gated().run([write("bad"), commit, write("good again"), commit])
@@ -62,6 +66,7 @@ def test_a_commit_waits_for_the_repair(project, gated):
     assert runs(project) == ["tests", "tests"]
 
 
+@pytest.mark.slow
 def test_a_subagent_is_sent_back(project, gated):
     agent = call("Agent", description="Edit", prompt="Edit it", run_in_background=False)
     seen = gated().run([agent, write("bad"), "done", write("good again"), "repaired", "done"])
@@ -70,6 +75,7 @@ def test_a_subagent_is_sent_back(project, gated):
     assert runs(project) == ["tests", "tests"]
 
 
+@pytest.mark.slow
 def test_a_save_during_a_question_is_left_alone(project, gated):
     client = gated()
 
@@ -94,6 +100,7 @@ def test_of_two_conversations_only_the_one_that_broke_the_check_is_sent_back(pro
     assert "failed with exit status 1" in second[0].shown(2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["", "cd api && "])
 def test_a_check_that_claude_ran_does_not_run_again(project, start):
     check = {"run": "sh check.sh", "cwd": "api" if start else "."}

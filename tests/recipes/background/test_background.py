@@ -43,6 +43,7 @@ def test_only_a_failure_on_changed_work_wakes_claude(project, slow):
     assert later.status == 0 and "already failing" in later.message
 
 
+@pytest.mark.slow
 def test_someone_elses_save_runs_nothing(project, slow):
     slow("grep good app.py")
     project.fire("UserPromptSubmit")
@@ -50,12 +51,14 @@ def test_someone_elses_save_runs_nothing(project, slow):
     assert project.fire("Stop", alone=True).silent and runs(project) == []
 
 
+@pytest.mark.slow
 def test_a_failure_that_does_not_repeat_is_told_as_flaky(project, slow):
     slow('test -e "$HOME/ran" || ! touch "$HOME/ran"')
     assert turn(project, {"app.py": "1"}).status == 2
     assert "flaky" in turn(project, {}, prompt=WAKE_UP).message
 
 
+@pytest.mark.slow
 def test_only_the_user_renews_the_wakes(project, slow):
     slow("date +%N > report.txt; echo case $(cat app.py); false")
     assert turn(project, {"app.py": "1"}).status == 2
@@ -66,6 +69,7 @@ def test_only_the_user_renews_the_wakes(project, slow):
     assert turn(project, {"app.py": "4"}).status == 2
 
 
+@pytest.mark.slow
 def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
     slow(f'{HELD}; echo end >> "$HOME/runs${{UV_NO_SYNC:+-on-a-copy}}"; test ! -e new.py')
     with ThreadPoolExecutor() as pool:
@@ -83,6 +87,7 @@ def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
     assert runs(project) == ["e2e", "end"] * 3
 
 
+@pytest.mark.slow
 def test_it_waits_for_the_gate_and_skips_a_turn_that_was_sent_back(project, slow):
     slow("false", "gate")
     project.configure(
@@ -99,6 +104,7 @@ def test_it_waits_for_the_gate_and_skips_a_turn_that_was_sent_back(project, slow
     assert runs(project) == ["lint"]
 
 
+@pytest.mark.slow
 def test_a_missing_check_wakes_nobody_and_is_told_at_the_next_prompt(project):
     project.install("background", "gate")
     project.configure(background={"command": "no-such-tool"}, disable=["gate"])

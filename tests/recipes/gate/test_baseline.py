@@ -27,6 +27,7 @@ def test_an_old_failure_is_told_and_only_a_new_one_is_shown(project, gate):
     assert runs(project, on_a_copy=True) == ["lint"]
 
 
+@pytest.mark.slow
 def test_content_that_has_passed_needs_no_baseline(project, gate):
     gate.checks(lint=noted("lint", LINT["run"]))
     assert gate.turn({"app.py": "fine\n"}).silent
@@ -43,6 +44,7 @@ def test_what_a_pull_broke_is_old_and_what_it_fixed_can_be_broken_again(project,
     assert gate.turn({"pulled.py": "bad\n"}).context
 
 
+@pytest.mark.slow
 def test_the_users_part_of_a_file_stays_in_the_baseline(project, gate):
     project.write({"app.py": "1\n2\n3\n4\n5\n"})
     gate.checks(lint=LINT)
@@ -65,6 +67,7 @@ def test_a_failure_stays_claudes_until_the_user_accepts_it(project, gate, accept
     assert not project.tool("Bash", command="git commit -am Work").decision
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("does", ["commit", "check"])
 def test_claude_cannot_accept_its_own_failure(project, gate, does):
     gate.checks(lint=LINT)
@@ -82,6 +85,7 @@ def test_must_pass_sends_back_for_an_old_failure(project, gate):
     assert "old.py" in shown and "leave it" not in shown and not runs(project, on_a_copy=True)
 
 
+@pytest.mark.slow
 def test_a_failure_follows_a_renamed_file_but_not_a_copy(project, gate):
     project.write({"old.py": "bad\n"})
     gate.checks(lint=LINT)
@@ -104,12 +108,22 @@ def test_a_baseline_that_reads_the_real_tree_excuses_nothing(project, gate, dele
     assert not answer.context and "sent back once" in answer.message
 
 
+@pytest.mark.slow
+def test_a_linter_that_reads_the_copy_is_no_proof_for_the_rest_of_the_command(project, gate):
+    (project.home / "installed").symlink_to(project.root)
+    lints = "grep -Hn 'not code' app.py; echo wrong; "
+    gate.checks(tests={"run": lints + 'grep -q good "$HOME/installed/app.py"'})
+    assert gate.turn({"app.py": "bad\n"}).context
+
+
+@pytest.mark.slow
 def test_a_build_of_claudes_code_excuses_nothing(project, gate):
     project.write({".gitignore": "dist\n", "dist/app": "good\n"})
     gate.checks(tests={"run": "grep -q good dist/app"})
     assert gate.turn({"app.py": "bad\n", "dist/app": "bad\n"}).context
 
 
+@pytest.mark.slow
 def test_spoiling_the_copy_is_proof_where_something_else_reads_the_real_file(project, gate):
     (project.home / "watched").symlink_to(project.root / "app.py")
     project.write({"app.py": "bad\n"})
@@ -124,6 +138,7 @@ def test_a_change_that_the_check_never_reads_leaves_its_failure_old(project, gat
     assert is_only_told(gate.turn({"ci.yml": "1"}))
 
 
+@pytest.mark.slow
 def test_a_baseline_that_takes_too_long_is_claudes_failure_once(gate):
     gate.checks(tests={"run": "grep -q good app.py && sleep 300", "timeout": 3})
     answer = gate.turn({"app.py": "bad\n"})
@@ -147,6 +162,7 @@ def test_a_run_on_the_copy_writes_nothing_into_the_real_tree(project, gate):
     assert not (project.root / (project.home / "at").read_text().strip()).exists()
 
 
+@pytest.mark.slow
 def test_a_failure_that_a_shared_cache_replays_with_the_other_path_is_old(project, gate):
     replay = (
         'test -f "$HOME/cache" || pwd -P > "$HOME/cache"; '
@@ -158,6 +174,7 @@ def test_a_failure_that_a_shared_cache_replays_with_the_other_path_is_old(projec
     assert is_only_told(gate.turn_in(gate.worktree(), {"other.py": "1"}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("between", ["nothing", "an install"])
 def test_a_check_that_passes_the_second_time_is_flaky_if_claude_ran_nothing(project, gate, between):
     gate.checks(tests={"run": 'test -e "$HOME/ran" || ! touch "$HOME/ran"'})
@@ -181,12 +198,14 @@ def test_an_old_failure_hides_no_later_one(project, gate, run):
     assert "test_new" in shown and "test_old" not in shown
 
 
+@pytest.mark.slow
 def test_nothing_runs_after_a_condition_that_fails(project, gate):
     gate.checks(tests={"run": "test -e absent && touch ran", "must_pass": True})
     assert gate.turn({"app.py": "1"}).context
     assert not (project.root / "ran").exists()
 
 
+@pytest.mark.slow
 def test_a_backup_runs_only_behind_a_check_that_did_not_pass(project, gate):
     gate.checks(
         task=noted("task", "! test -e old"), lint=noted("lint", LINT["run"], backs_up="task")
@@ -196,17 +215,20 @@ def test_a_backup_runs_only_behind_a_check_that_did_not_pass(project, gate):
     assert "lint (`" in gate.turn({"app.py": "bad\n"}).context
 
 
+@pytest.mark.slow
 def test_a_failure_that_two_checks_report_sends_back_once(project, gate):
     gate.checks(lint={"run": LINT["run"] + " # {files}"}, tests={"run": f"echo A; {LINT['run']}"})
     assert gate.turn({"app.py": "bad\n"}).context
     assert "still fail" in gate.again({}).message
 
 
+@pytest.mark.slow
 def test_a_failure_that_checks_report_at_once_is_shown_once(gate):
     gate.checks(lint=LINT, tests={"run": f"echo A; {LINT['run']}"})
     assert gate.turn({"app.py": "bad\n"}).context.count("app.py:1: bad") == 1
 
 
+@pytest.mark.slow
 def test_broken_settings_are_told_to_the_user_unless_claude_broke_them(project, gate):
     project.link("ruff")
     project.write({"ruff.toml": "line-length = 'wide'\n"})
@@ -219,6 +241,7 @@ def test_broken_settings_are_told_to_the_user_unless_claude_broke_them(project, 
     assert "ruff.toml" in gate.turn({"ruff.toml": "[[\n"}).context
 
 
+@pytest.mark.slow
 def test_a_failure_after_a_change_of_dependencies_is_not_excused(project, gate):
     project.write({".gitignore": "node_modules\n", "node_modules/a/index.js": "good"})
     gate.checks(tests={"run": "grep -q good node_modules/a/index.js"})
@@ -227,6 +250,7 @@ def test_a_failure_after_a_change_of_dependencies_is_not_excused(project, gate):
     assert answer.context and "dependencies changed" in answer.message
 
 
+@pytest.mark.slow
 def test_what_the_check_itself_built_from_claudes_code_excuses_nothing(project, gate):
     project.write({".gitignore": "out\n"})
     gate.checks(tests={"run": "test -e out || cp app.py out; grep -q good out"})

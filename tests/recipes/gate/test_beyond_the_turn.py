@@ -8,6 +8,8 @@ from tests.support import calls
 from tests.support.checks import noted, runs
 from tests.support.formatting import MESSY, RUFF, provide
 
+pytestmark = pytest.mark.slow
+
 NEEDS_GOOD = noted("tests", "grep good app.py", paths=["*.py"])
 
 

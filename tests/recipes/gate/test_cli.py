@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from tests.support.checks import noted, runs
+
+pytestmark = pytest.mark.slow
 
 CHECKS = {
     "lint": {"run": "echo 'a.py:1: E1 on' {files}; false", "paths": ["*.py"], "origin": "Justfile"},

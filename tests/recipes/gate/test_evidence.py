@@ -31,6 +31,8 @@ INSTALLS = {
     },
 }
 
+pytestmark = pytest.mark.slow
+
 
 def install_package(project, files):
     project.run(os.path.realpath(sys.executable), "-m", "venv", "--without-pip", ".venv")

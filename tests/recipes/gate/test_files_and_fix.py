@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support import calls
 from tests.support.checks import noted, runs
+
+pytestmark = pytest.mark.slow
 
 LINT = {
     "run": "printf '%s\\n' {files} >> \"$HOME/runs\"; ! grep -rHn '^bad' --include='*.py' {files}",

@@ -35,6 +35,7 @@ def test_only_the_very_command_with_its_exit_status_counts(changed, command, cou
     assert changed.fire("Stop").silent and runs(changed) == ([] if counts else ["tests"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("then", ["edit", "fail", "background"])
 def test_a_run_on_other_content_or_without_a_pass_does_not_count(changed, then):
     command = "cd api && sh check.sh"
@@ -67,6 +68,7 @@ def test_in_the_sandbox_claude_runs_the_checks(sandboxed, gate):
     assert gate.again({}).silent and runs(sandboxed) == ["tests"]
 
 
+@pytest.mark.slow
 def test_in_the_sandbox_a_failure_is_claudes_once(sandboxed, gate):
     fails(sandboxed, asked_for(sandboxed.fire("Stop")))
     assert "failed when you ran it" in gate.again({}).context
@@ -74,6 +76,7 @@ def test_in_the_sandbox_a_failure_is_claudes_once(sandboxed, gate):
     assert not answer.context and "fails" in answer.message and runs(sandboxed) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("personal", [True, False])
 def test_only_a_personal_option_lets_checks_run_outside_the_sandbox(sandboxed, personal):
     team = sandboxed.json(".claude/hookgen.json")

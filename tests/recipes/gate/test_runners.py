@@ -108,6 +108,7 @@ def test_two_node_tests_of_one_name_are_two(project, gate, reporter):
     assert gate.turn({"app.js": "module.exports = 0"}).context
 
 
+@pytest.mark.slow
 def test_a_report_that_the_command_writes_is_read(project, gate):
     case = '<testsuite><testcase classname="Shop" name="sum"><failure message="got $(cat app.py)"/>'
     project.write({"test.sh": f"cat > TEST-a.xml <<END\n{case}</testcase></testsuite>\nEND\nfalse"})
@@ -115,6 +116,7 @@ def test_a_report_that_the_command_writes_is_read(project, gate):
     assert "FAILED Shop::sum\n    got bad" in gate.turn({"app.py": "bad"}).context
 
 
+@pytest.mark.slow
 def test_what_tests_print_is_no_failure_beside_a_report(project, gate):
     provide(project, "pytest")
     project.write({"app.py": "total = 1\n", "test_app.py": PYTEST})

@@ -7,6 +7,8 @@ import pytest
 from tests.support.checks import is_running, noted, runs
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 SLOW = 'sleep 300 & echo $! > "$HOME/child"; wait'
 
 

@@ -19,6 +19,7 @@ def test_a_failure_sends_claude_back_and_the_repair_is_checked(project, gate):
     assert runs(project) == ["tests", "tests"]
 
 
+@pytest.mark.slow
 def test_a_question_in_a_dirty_failing_tree_runs_nothing(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.write({"app.py": "bad\n", "notes.py": "mine\n"})
@@ -26,6 +27,7 @@ def test_a_question_in_a_dirty_failing_tree_runs_nothing(project, gate):
     assert runs(project) == []
 
 
+@pytest.mark.slow
 def test_committed_work_counts(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.fire("UserPromptSubmit")
@@ -34,6 +36,7 @@ def test_committed_work_counts(project, gate):
     assert project.fire("Stop").context
 
 
+@pytest.mark.slow
 def test_it_lets_go_after_max_retries_and_a_new_turn_counts_afresh(project, gate):
     gate.checks({"max_retries": 2}, tests=NEEDS_GOOD)
     assert "1 of 2" in gate.turn({"app.py": "bad 1\n"}).context
@@ -47,6 +50,7 @@ def test_it_lets_go_after_max_retries_and_a_new_turn_counts_afresh(project, gate
     assert "1 of 2" in gate.turn({"app.py": "bad 5\n"}).context
 
 
+@pytest.mark.slow
 def test_it_lets_go_when_only_the_check_itself_wrote_a_file(project, gate):
     gate.checks(tests=noted("tests", "date +%N > report.txt; grep good app.py"))
     assert gate.turn({"app.py": "bad\n"}).context
@@ -56,12 +60,14 @@ def test_it_lets_go_when_only_the_check_itself_wrote_a_file(project, gate):
     assert gate.again({}).silent
 
 
+@pytest.mark.slow
 def test_a_repair_outside_the_checks_paths_is_checked(gate):
     gate.checks(tests={"run": "grep -qs good app.py settings.ini", "paths": ["*.py"]})
     assert gate.turn({"app.py": "new\n"}).context
     assert gate.again({"settings.ini": "good"}).silent
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lost", "damage"), [("gate-*", None), ("gate-*", "[]"), ("*", "{")])
 def test_it_lets_go_when_its_count_is_lost(project, gate, lost, damage):
     gate.checks(tests=NEEDS_GOOD)
@@ -73,12 +79,14 @@ def test_it_lets_go_when_its_count_is_lost(project, gate, lost, damage):
     assert not answer.context and answer.message and "gate failed" not in answer.message
 
 
+@pytest.mark.slow
 def test_being_sent_back_by_another_hook_does_not_switch_the_gate_off(gate):
     gate.checks(tests=NEEDS_GOOD)
     assert gate.turn({}).silent
     assert gate.again({"app.py": "bad\n"}).context
 
 
+@pytest.mark.slow
 def test_state_that_cannot_be_written_is_told_and_blocks_nothing(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     (project.home / ".local").write_text("not a folder")
@@ -86,6 +94,7 @@ def test_state_that_cannot_be_written_is_told_and_blocks_nothing(project, gate):
     assert not answer.context and "writable" in answer.message
 
 
+@pytest.mark.slow
 def test_advisory_mode_reports_every_failure_to_the_user(gate):
     gate.checks(
         {"advisory": True}, lint={"run": "grep -q good app.py || ! echo E501"}, tests=NEEDS_GOOD
@@ -95,6 +104,7 @@ def test_advisory_mode_reports_every_failure_to_the_user(gate):
     assert "E501" in answer.message and "tests (`" in answer.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("git", [True, False])
 def test_no_commit_yet_and_no_git(new_project, gated, git):
     project = new_project(git=git)
@@ -106,6 +116,7 @@ def test_no_commit_yet_and_no_git(new_project, gated, git):
     assert runs(project) == ["tests", "tests"]
 
 
+@pytest.mark.slow
 def test_a_worktree_is_checked_in_itself(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.fire("UserPromptSubmit")
@@ -115,6 +126,7 @@ def test_a_worktree_is_checked_in_itself(project, gate):
     assert project.fire("Stop", cwd=str(tree)).context
 
 
+@pytest.mark.slow
 def test_a_project_in_a_subfolder_ignores_its_siblings(project, gate):
     gate.checks(tests=noted("tests", "test -f app.py", paths=["/app.py"]))
     shutil.copytree(project.root / ".claude", project.root / "api" / ".claude")
@@ -167,6 +179,7 @@ def test_a_background_agents_files_wait_until_it_reports_back(project, gate):
     assert project.fire("Stop", background_tasks=[]).context
 
 
+@pytest.mark.slow
 def test_the_repository_is_left_as_it_was(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.write({"staged.py": "x\n"}).git("add", "staged.py")
@@ -175,6 +188,7 @@ def test_the_repository_is_left_as_it_was(project, gate):
     assert project.snapshot(project.root / ".git") == before
 
 
+@pytest.mark.slow
 def test_protected_files_that_changed_are_reported_once(project, gate):
     defaults = ".claude/hookgen/defaults.json"
     guard = {"protect": ["db/"], "except": ["db/seed.sql"]}
@@ -188,6 +202,7 @@ def test_protected_files_that_changed_are_reported_once(project, gate):
     assert gate.turn({}).silent
 
 
+@pytest.mark.slow
 def test_a_subagent_answers_for_its_own_changes_only(project, gate):
     gate.checks(tests=NEEDS_GOOD)
     project.fire("UserPromptSubmit")

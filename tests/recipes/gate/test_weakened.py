@@ -56,6 +56,7 @@ def test_a_test_that_moved_was_not_deleted():
     assert not weakened.signs({"test_a.py": (TEST, ""), "test_b.py": ("", TEST)}, [], False, False)
 
 
+@pytest.mark.slow
 def test_a_rewritten_expectation_is_told_only_if_the_test_was_failing(project, gate):
     project.write({"sums.py": "A = 1\n", "test_a.py": "import sums\nassert sums.A == 1\n"})
     gate.checks(tests={"run": "python3 -B test_a.py"})
@@ -66,6 +67,7 @@ def test_a_rewritten_expectation_is_told_only_if_the_test_was_failing(project, g
     assert "test_a.py (a failing test's expected value rewritten)" in answer.message
 
 
+@pytest.mark.slow
 def test_the_turns_ignore_comment_is_told_and_the_users_is_not(project, gate):
     gate.checks(lint={"run": "! grep -Hn 'bad$' *.py"})
     project.write({"mine.py": "bad  # noqa\n"})
@@ -75,6 +77,7 @@ def test_the_turns_ignore_comment_is_told_and_the_users_is_not(project, gate):
     assert gate.again({}).silent
 
 
+@pytest.mark.slow
 def test_switching_the_failing_check_off_is_told(project, gate):
     gate.checks(lint={"run": "grep good app.py"})
     assert gate.turn({"app.py": "1"}).context

@@ -5,6 +5,7 @@ from recipes._checks.check import Check
 from tests.support.checks import noted, runs
 
 
+@pytest.mark.slow
 def test_only_the_changed_package_is_checked_with_its_own_tools(project, gate):
     example = {"run": "pytest -q", "paths": ["api/"], "cwd": "api", "timeout": 120}
     project.write({"api/.venv/bin/pytest": '#!/bin/sh\necho "in ${PWD##*/}"; test ! -e a.py\n'})
@@ -16,12 +17,14 @@ def test_only_the_changed_package_is_checked_with_its_own_tools(project, gate):
     assert runs(project) == []
 
 
+@pytest.mark.slow
 def test_the_quick_checks_come_first_and_a_failure_spares_the_rest(project, gate):
     gate.checks(tests=noted("tests"), lint=noted("lint", "grep good {files}"))
     assert gate.turn({"app.py": "bad\n"}).context
     assert runs(project) == ["lint"]
 
 
+@pytest.mark.slow
 def test_an_unrepaired_failure_does_not_hide_the_other_checks(project, gate):
     gate.checks(lint={"run": "grep good {files}"}, tests={"run": "! grep bad app.py"})
     assert "lint (`" in gate.turn({"app.py": "bad\n"}).context
@@ -48,6 +51,7 @@ def test_any_change_but_prose_concerns_the_checks_of_its_folder(tmp_path, settin
     assert list(filter(check.covers, f"{covered} {left}".split())) == covered.split()
 
 
+@pytest.mark.slow
 def test_prose_after_checked_work_runs_nothing(project, gate):
     gate.checks(tests=noted("tests"))
     gate.turn({"app.py": "1"})
@@ -55,6 +59,7 @@ def test_prose_after_checked_work_runs_nothing(project, gate):
     assert gate.turn({"README.md": "text"}).silent and runs(project) == ["tests"]
 
 
+@pytest.mark.slow
 def test_a_pass_stands_for_the_same_content_committed_or_not(project, gate):
     gate.checks(tests=noted("tests", paths=["*.py"]))
     gate.turn({"app.py": "one\n"})
@@ -68,6 +73,7 @@ def test_a_pass_stands_for_the_same_content_committed_or_not(project, gate):
     assert runs(project)[2:] == ["stricter"]
 
 
+@pytest.mark.slow
 def test_a_repeated_command_runs_once_and_watches_both_sets_of_paths(project, gate):
     gate.checks(java=noted("build", paths=["*.java"]), kotlin=noted("build", paths=["*.kt"]))
     gate.turn({"A.java": "1", "B.kt": "1"})
@@ -75,6 +81,7 @@ def test_a_repeated_command_runs_once_and_watches_both_sets_of_paths(project, ga
     assert runs(project) == ["build"] * 2
 
 
+@pytest.mark.slow
 def test_a_check_sleeps_until_the_project_has_what_it_needs(project, gate):
     needs = {"files": ["*.toml", "*.cfg"], "contains": {"a.toml": "[x]", "b": ""}, "tool": "lint"}
     gate.checks(lint={"run": ["lint"], "needs": needs, "must_pass": True})
@@ -86,6 +93,7 @@ def test_a_check_sleeps_until_the_project_has_what_it_needs(project, gate):
     assert gate.turn({"a.toml": "[x]\n"}).context
 
 
+@pytest.mark.slow
 def test_a_usual_check_runs_only_where_the_repository_shows_it(project, gate):
     project.link("ruff")
     gate.checks()
@@ -102,6 +110,7 @@ def test_a_usual_check_runs_only_where_the_repository_shows_it(project, gate):
         assert gate.turn({"app.py": f"import os  # {number}\n"}).silent
 
 
+@pytest.mark.slow
 def test_usual_tests_that_reach_a_database_are_not_started(project, gate):
     project.link("pytest")
     test = "import os\ndef test_a():\n    open(os.environ['HOME'] + '/ran', 'w').close()\n"
@@ -116,6 +125,7 @@ def test_usual_tests_that_reach_a_database_are_not_started(project, gate):
     assert (project.home / "ran").exists()
 
 
+@pytest.mark.slow
 def test_doctor_hears_what_would_keep_a_check_from_running(project, gate, monkeypatch):
     gate.checks(
         {"off": ["tpyo"]},
