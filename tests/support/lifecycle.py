@@ -57,6 +57,7 @@ def copier(project, *arguments, **options):
 
 
 def after_compaction(project):
+    project.fire("UserPromptSubmit")
     return project.fire("SessionStart", source="compact")
 
 

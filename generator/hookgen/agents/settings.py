@@ -142,11 +142,15 @@ def _deny_writes(document: JsonText, wanted: Sequence[str], before: dict[str, st
         create(document, _DENY_WRITE, list(wanted))
     if not isinstance(present, list):
         return
+    ours = SHARED_PATHS + LOCAL_PATHS
+    if wanted and present and present != list(wanted) and all(path in ours for path in present):
+        document.replace(_DENY_WRITE, list(wanted))
+        return
     for path in wanted:
         if path not in present:
             document.append(_DENY_WRITE, path)
     for index, path in reversed(list(enumerate(present))):
-        if path in SHARED_PATHS + LOCAL_PATHS and path not in wanted:
+        if path in ours and path not in wanted:
             _remove(document, (*_DENY_WRITE, index), before)
 
 

@@ -29,7 +29,7 @@ def test_both_commands_reach_the_same_files_with_edits_in_place(project, upstrea
     project.write({".claude/settings.json": THEIR_HOOK})
     upstream.init()
     project.write(THEIR_FILES)
-    edit(project, INSTALLED_BUNDLE, "MAX_FILES = 50", "MAX_FILES = 51")
+    edit(project, INSTALLED_BUNDLE, "Last commits", "History")
     after_compaction(project.commit())
     upstream.improve()
     upstream.edit("templates/starters/reminders.md.jinja", "Reminders", "Notes")
@@ -247,7 +247,7 @@ def test_a_launcher_with_windows_line_ends_is_restored(project):
 def test_a_repair_replaces_an_edit_only_when_the_record_is_lost(project, lost, is_kept):
     edited = INSTALLED_BUNDLE
     project.hookgen("init", "--yes", *SMALL)
-    edit(project, edited, "MAX_FILES = 50", "MAX_FILES = 51")
+    edit(project, edited, "Last commits", "History")
     mine = project.snapshot()[edited]
     (project.root / ".claude/hookgen" / lost).unlink()
     project.hookgen("doctor", "--fix")

@@ -63,7 +63,7 @@ def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
 @pytest.mark.slow
 def test_a_recipe_that_does_nothing_fails_its_self_test(project):
     project.rebundle("recipes/reinject/__init__.py", "def run(event, options): pass\n")
-    failed, edited = findings(project, prove=True, run_hooks=True)
+    edited, failed = findings(project, prove=True, run_hooks=True)
     assert (failed.level, failed.id, edited.id) == ("error", "recipe-failed", "file-edited")
     assert "reinject" in failed.problem
     assert "should act on" in failed.problem
@@ -73,7 +73,7 @@ def test_a_recipe_that_does_nothing_fails_its_self_test(project):
 def test_a_recipe_that_objects_to_everything_fails_its_self_test(project):
     code = "from recipes._runtime import Decision\nrun = lambda *_: Decision(message='no')\n"
     project.rebundle("recipes/notify/__init__.py", code)
-    assert "should pass" in findings(project, prove=True, run_hooks=True)[0].problem
+    assert "should pass" in findings(project, prove=True, run_hooks=True)[-1].problem
 
 
 @pytest.mark.slow
