@@ -2,4 +2,4 @@
 
 
 class BadInput(Exception):
-    """Something the user can mend. The text, which names the file and the cause, goes to them."""
+    """Something the user can fix. The text, which names the file and the cause, goes to them."""

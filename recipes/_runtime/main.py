@@ -11,6 +11,7 @@ from recipes._runtime.agents import claude, known
 from recipes._runtime.decision import Decision
 from recipes._runtime.errors import BadInput
 from recipes._runtime.event import Event, Json
+from recipes._runtime.step import RecipeStep
 
 # Enough for a 10 MB file, which the payload after a write holds twice.
 MAX_BYTES = 32_000_000
@@ -64,11 +65,13 @@ def respond(folder: str, name: str, arguments: list[str]) -> tuple[int, str, str
     mode = "background" if is_alone else ""
     run.start(project=event.project, source=folder, call=event.call_id, mode=mode, **about)
     if is_alone and agent != "claude":
-        problems += [f"{step['recipe']} works only in {claude.TITLE}." for step in steps]
+        problems += [f"{step.recipe} works only in {claude.TITLE}." for step in steps]
         steps = []
     event.config = config.layered(defaults, folder, event.project, problems)
-    news = [f"hookgen: {text}" for text in problems[:10] if state.first_time(event.session, text)]
-    event.so_far = Decision(message="\n".join(news))
+    notices = [
+        f"hookgen: {text}" for text in problems[:10] if state.first_time(event.session, text)
+    ]
+    event.so_far = Decision(message="\n".join(notices))
     records = dispatch.run(event, steps)
     failed = any("error" in record for record in records)
     run.end(event.so_far.verdict or ("error" if failed else "pass"), records)
@@ -111,8 +114,8 @@ def _encoded(agent: str, name: str, decision: Decision, payload: Json) -> tuple[
     return answer
 
 
-def _unreadable(name: str, steps: list[Json], cause: str) -> Decision:
+def _unreadable(name: str, steps: list[RecipeStep], cause: str) -> Decision:
     text = f"hookgen could not read this {name} event: {cause}. Run: hookgen doctor"
-    if any(step.get("on_failure") == "ask" for step in steps):
+    if any(step.asks_on_failure for step in steps):
         return Decision("ask", f"{text}\nThis call was not checked.", rule="failed")
     return Decision(message=text)

@@ -6,7 +6,8 @@ import os
 import re
 
 from recipes._runtime import config, text
-from recipes._runtime.event import Event, Json
+from recipes._runtime.event import Event
+from recipes._runtime.step import RecipeStep
 
 
 def settings(folder: str, event_name: str, key: str) -> list[str]:
@@ -23,7 +24,7 @@ def settings(folder: str, event_name: str, key: str) -> list[str]:
     return values
 
 
-def steps(event: Event) -> list[Json]:
+def steps(event: Event) -> list[RecipeStep]:
     """Return the dispatcher's steps for the project's and the user's own recipes at `event`."""
     import glob
 
@@ -33,5 +34,5 @@ def steps(event: Event) -> list[Json]:
             folder = os.path.dirname(file)
             step = {"recipe": os.path.basename(folder), "folder": folder, "every_copy": True}
             for matcher in settings(folder, event.name, "matcher"):
-                found.append({**step, "matcher": matcher or "*"})
+                found.append(RecipeStep({**step, "matcher": matcher or "*"}))
     return found

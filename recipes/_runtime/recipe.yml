@@ -46,6 +46,7 @@ files:
   - process.py
   - protection.py
   - state.py
+  - step.py
   - text.py
   - trust.py
   - verbs.py

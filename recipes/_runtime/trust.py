@@ -6,7 +6,7 @@ import os
 import sys
 
 from recipes._runtime import state, worktree
-from recipes._runtime.event import Event, Json
+from recipes._runtime.event import Event
 
 _SOURCES = "--setting-sources"
 
@@ -26,10 +26,6 @@ def refusal(project: str, folders: list[str] | None) -> str:
         if word == "--restricted" or (flag == _SOURCES and "project" not in sources):
             return f"Claude Code was started with {flag}, and ignores its settings"
     return ""
-
-
-def allows(step: Json, event: Event) -> bool:
-    return not (event.config["untrusted"] and step.get("runs_project_code"))
 
 
 def notice(event: Event) -> str:
