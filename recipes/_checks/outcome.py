@@ -40,7 +40,10 @@ _NO_FILES = (
 )
 _BESIDE_TESTS = r"(?i)coverage|unhandled"
 _NOTHING_COLLECTED = 5
-_STOPPED_EARLY = r"stopping after \d+ failure|Interrupted: \d+ error|\*\*\* \[|Recipe `.*` failed"
+_STOPPED_EARLY = (
+    r"stopping after \d+ failure|Interrupted: \d+ error|\*\*\* \[|Recipe `.*` failed"
+    r"|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL"
+)
 _SOME_FAILED = (
     r"(?ms)\bFAIL\b|\b[1-9]\d* (?:failed|failing)\b|Traceback|^make: \*\*\*.*^make: \*\*\*"
 )

@@ -22,6 +22,7 @@ _FLAGS = {
     "cargo test": ["--no-fail-fast"],
     # mypy would wrap a message at a place that depends on its line number.
     "mypy": ["--no-pretty"],
+    "turbo": ["--continue"],
     "make": ["-k"],
 }
 _LAUNCHER = (
@@ -31,7 +32,9 @@ _LAUNCHER = (
 _RUNNER = rf"(?:(?:{_LAUNCHER}) +)*(?:\S*/)?({'|'.join(_FLAGS)})(?: |$)"
 _SCRIPT = r"(npm|pnpm|yarn)(?: run)? ([\w:.-]+)"
 # Flags at the end of such a command would reach something else, or overrule the project's own.
-_LEFT_AS_IT_IS = r"[|&;<>#`\n]| -- |(?i:junit|reporter)|--(?:json|tap|no-fail-fast)\b| -R | -args "
+_LEFT_AS_IT_IS = (
+    r"[|&;<>#`\n]| -- |(?i:junit|reporter)|--(?:json|tap|no-fail-fast|continue)\b| -R | -args "
+)
 
 
 def flags(command: str, scripts: dict[str, str], report: str) -> list[str]:

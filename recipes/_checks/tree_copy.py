@@ -208,7 +208,7 @@ def _generated_in_main(folder: str, top: str) -> list[str]:
 def _has_packages(folder: str) -> bool:
     """Tools also make a node_modules that holds only their hidden caches."""
     names = os.listdir(folder) if os.path.isdir(folder) else []
-    return any(name == ".bin" or not name.startswith(".") for name in names)
+    return any(name.startswith((".bin", ".pnpm")) or not name.startswith(".") for name in names)
 
 
 def _has(folder: os.DirEntry[str], name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import tempfile
 import time
@@ -91,4 +92,7 @@ def _borrows(check: Check) -> bool:
         return False
     from recipes._checks.tree_copy import borrowed_by
 
-    return any(borrowed_by(folder, check.top) for folder in check.folders_above)
+    # A command at the top of a workspace goes into its packages.
+    below = [glob.glob(os.path.join(glob.escape(check.folder), depth)) for depth in ("*/", "*/*/")]
+    folders = [*check.folders_above, *below[0], *below[1]]
+    return any(borrowed_by(folder, check.top) for folder in folders if "node_modules" not in folder)

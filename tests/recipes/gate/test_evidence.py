@@ -140,6 +140,12 @@ def test_a_workspaces_links_lead_to_the_tree_that_is_checked(project, gate, in_a
     assert answer.context and not answer.message
 
 
+def test_a_check_at_a_worktrees_top_borrows_its_packages_environments(project, gate):
+    project.write({".gitignore": "node_modules\n", "web/a.js": "", "web/node_modules/a/a.js": ""})
+    gate.checks(tests={"run": "cat web/node_modules/a/a.js"})
+    assert gate.turn_in(gate.worktree(), {"web/a.js": "1"}).silent
+
+
 @pytest.fixture
 def typescript(project):
     for name in ("node", "npm", "tsc", "turbo"):
