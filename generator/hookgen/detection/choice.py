@@ -19,11 +19,14 @@ _WHOLE_WORKSPACE = (
 )
 # The parts of these mean something else alone: they need a workspace's builds, or make's variables.
 _SEALED = rf"{_WHOLE_WORKSPACE}|\bmake\b.* \w+="
-# How to make a tool report every failure. golangci-lint shows three of a kind by default.
+# How to make a tool report every failure. By default golangci-lint shows three of a kind, and none
+# while another copy of it is running.
 _LIMITS = {
     r"^turbo\b(?!.*--continue).*": r"\g<0> --continue",
     r"\s(?:-failfast|--fail-fast|--bail)(?!\S)": "",
-    r"(golangci-lint run)(?!.*--max-same)": r"\1 --max-same-issues=0 --max-issues-per-linter=0",
+    r"(golangci-lint run)(?!.*--max-same)": (
+        r"\1 --max-same-issues=0 --max-issues-per-linter=0 --allow-parallel-runners"
+    ),
 }
 _REPORTING = re.compile(fitness.TABLE["reporting"], re.VERBOSE)
 # Where a checker's output goes in CI. A check needs the output and the checker's own status.

@@ -147,5 +147,5 @@ actions:
   astral-sh/ruff-action: {run: "ruff $args $src", args: check}
   chartboost/ruff-action: {run: "ruff $args $src", args: check}
   crate-ci/typos: {run: "typos $files", flags: [config]}
-  golangci/golangci-lint-action: {run: "golangci-lint run --max-same-issues=0 --max-issues-per-linter=0 $args"}
+  golangci/golangci-lint-action: {run: "golangci-lint run --max-same-issues=0 --max-issues-per-linter=0 --allow-parallel-runners $args"}
   psf/black: {run: "black $options $src", options: --check --diff, src: .}

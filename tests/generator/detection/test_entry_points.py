@@ -215,7 +215,8 @@ def test_so_do_tools_that_the_task_runs_with_a_limit_on_failures(folder):
     makefile = "lint:\n\tgolangci-lint run\ntest:\n\tgo test -failfast ./...\n"
     found = checks(folder, {"Makefile": makefile, "go.mod": "", ".golangci.yml": ""})
     assert {check["backs_up"]: check["run"] for check in found.values() if "backs_up" in check} == {
-        "make-lint": "golangci-lint run --max-same-issues=0 --max-issues-per-linter=0",
+        "make-lint": "golangci-lint run --max-same-issues=0 --max-issues-per-linter=0 "
+        "--allow-parallel-runners",
         "make-test": "go test ./...",
     }
 
