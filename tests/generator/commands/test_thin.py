@@ -161,7 +161,8 @@ def test_one_command_moves_each_way(project, new_project):
         direct.json(name) for name in (CONFIG, SETTINGS)
     ]
     project.hookgen("init", "--yes", "--vendor")
-    assert project.snapshot() == vendored
+    assert project.json(SETTINGS) == json.loads(vendored[SETTINGS])
+    assert project.snapshot() | {SETTINGS: b""} == vendored | {SETTINGS: b""}
 
     project.hookgen("new", "mine", "--event", "Stop")
     assert "does not have mine" in project.hookgen(*THIN, check=False).stderr

@@ -81,7 +81,7 @@ def test_conflict_markers_lock_nobody_out_and_are_reported(project, upstream):
     assert "<" * 7 in project.read(INSTALLED_BUNDLE)
 
     assert "conflict markers" in project.fire("SessionStart", source="startup").message
-    failed = after_compaction(project)
+    failed = project.fire("SessionStart", source="compact")
     assert (failed.status, "doctor --fix" in failed.message) == (0, True)
     project.hookgen("doctor", "--fix")
     assert runs_version_two(project)
@@ -250,6 +250,6 @@ def test_a_repair_replaces_an_edit_only_when_the_record_is_lost(project, lost, i
     edit(project, edited, "Last commits", "History")
     mine = project.snapshot()[edited]
     (project.root / ".claude/hookgen" / lost).unlink()
-    project.hookgen("doctor", "--fix")
+    project.hookgen("doctor", "--fix", "--allow-edits")
     assert (project.snapshot()[edited] == mine) == is_kept
     assert list(project.snapshot(project.state / "saved").values()) == [mine] * (not is_kept)
