@@ -118,6 +118,9 @@ class Installed:
         project = self.project
         answers = yaml.safe_load(self.answers.read_text())
         kept = {key: value for key, value in self.stored.items() if not key.startswith("_")}
+        # An update adds the recipes that extend an installed one.
+        for key in kept.keys() & {"recipes", "offered"}:
+            assert set(kept.pop(key)) <= set(answers[key])
         assert {key: answers.get(key) for key in kept} == kept
         assert project.json(".claude/hookgen.json") == CONFIGURATION
         assert project.read(".claude/reminders.md") == FILES[".claude/reminders.md"]

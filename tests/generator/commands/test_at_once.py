@@ -87,7 +87,7 @@ def test_doctor_leaves_a_real_disagreement_to_the_user(project):
 
 
 @pytest.mark.parametrize("verb", [["doctor", "--fix"], ["update", "--force"]])
-def test_truncated_bytecode_is_mended(project, verb):
+def test_truncated_bytecode_is_deleted(project, verb):
     project.hookgen("init", "--yes", *SMALL)
     after_compaction(project)
     cached = list((project.root / ".claude").rglob("*.pyc"))
@@ -95,7 +95,7 @@ def test_truncated_bytecode_is_mended(project, verb):
         file.write_bytes(file.read_bytes()[:40])
     project.hookgen(*verb)
     assert cached and not any(file.exists() and file.stat().st_size == 40 for file in cached)
-    assert "Branch" in after_compaction(project).context
+    assert "still hold" in after_compaction(project).context
 
 
 def test_a_permission_saved_while_the_template_renders_stays(project, monkeypatch):
