@@ -94,6 +94,8 @@ class Execution:
         if self._check.rewrites_files and re.search(_HOOKS_NOT_INSTALLED, text):
             remedy = "Run it once by hand: hookgen lets it download nothing."
             raise CannotRun(f"not all of its hooks are installed. {remedy}")
+        if "Error: parallel golangci-lint is running" in text:
+            raise CannotRun("another golangci-lint was running. Give it --allow-parallel-runners.")
         return self._failure(step, status, text, [report, *self._own_reports(began)])
 
     def _failure(self, step: steps.Step, status: int, text: str, reports: list[str]) -> Failure:

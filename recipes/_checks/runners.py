@@ -23,6 +23,7 @@ _FLAGS = {
     # mypy would wrap a message at a place that depends on its line number.
     "mypy": ["--no-pretty"],
     "turbo": ["--continue"],
+    "golangci-lint run": ["--allow-parallel-runners"],
     "make": ["-k"],
 }
 _LAUNCHER = (

@@ -98,3 +98,9 @@ def test_independent_checks_run_at_once_and_one_folders_tests_take_turns(project
     holds = 'mkdir "$HOME/database" && sleep 0.2 && rmdir "$HOME/database"'
     gate.checks(tests={"run": holds}, e2e={"run": f"true; {holds}"})
     assert gate.turn({"app.py": "2"}).silent
+
+
+def test_a_linter_that_is_locked_by_another_run_shows_no_old_failure(gate):
+    gate.checks(lint={"run": "echo 'Error: parallel golangci-lint is running'; exit 3"})
+    answer = gate.turn({"app.py": "1"})
+    assert "could not run" in answer.message and gate.logged() == {"lint": "not-run"}
