@@ -4,7 +4,7 @@ import pytest
 
 from hookgen.doctor import report
 from recipes.guard.policy.rules import RULES
-from tests.support.doctor import examine, faults, findings
+from tests.support.doctor import faults, findings
 
 pytestmark = pytest.mark.usefixtures("forked")
 
@@ -24,7 +24,7 @@ def test_a_guard_that_is_switched_off(project, capsys):
 
     assert (found.level, found.place.file.name) == ("warning", "hookgen.local.json")
     assert found.place.key == "disable[1]"
-    report.show_findings(examine(project))
+    report.show_findings(findings(project))
     assert capsys.readouterr().out.endswith("\n1 warning.\n")
 
 
@@ -57,7 +57,7 @@ def test_how_a_personal_guard_trusts_a_repository(project):
     assert "guard.level" in weakened.problem
 
     project.configure(disable=["guard"])
-    assert faults(project) == ["warning guard-off", "warning guard-weakened"]
+    assert faults(project) == ["error guard-off", "warning guard-weakened"]
     project.write({project.home / ".claude/hookgen.json": {"trusted_folders": ["~/work"]}})
     assert faults(project) == ["note repository-untrusted"]
 
@@ -79,7 +79,7 @@ def test_a_package_that_is_wired_to_the_roots_installation(project):
     assert faults(project, cwd="web") == faults(project)
     assert "note subfolder" not in faults(project)
     project.configure(disable=["guard"])
-    assert "warning guard-off" in faults(project, cwd="web")
+    assert "error guard-off" in faults(project, cwd="web")
 
 
 @pytest.mark.slow
