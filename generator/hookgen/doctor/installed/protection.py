@@ -11,7 +11,9 @@ from recipes.guard.policy.rules import RULES
 
 
 def check(copy: Copy) -> Iterator[Fault]:
-    yield from guard_off(copy)
+    # The hooks take no `disable` or `guard.off` from a repository that they do not trust.
+    ignored = list(copy.layers)[1:] if copy.config.get("untrusted") else []
+    yield from (fault for fault in guard_off(copy) if fault.place.file not in ignored)
     yield from _trust(copy)
     yield from _ownership(copy)
 
