@@ -48,7 +48,7 @@ class Execution:
 
     def of_check(self, files: list[str] | None, changed: list[str]) -> list[Failure]:
         """Check `files`, or with None the whole project. `changed` are the agent's paths."""
-        package = node.Package(self._check, changed)
+        package = node.NodePackage(self._check, changed)
         command = self._check.whole_command if files is None else self._check.run
         failures = self._run_all(package.around(steps.of(command, files or [])), package.scripts)
         if not failures:
@@ -58,7 +58,7 @@ class Execution:
     def of_fix(self, files: list[str]) -> list[Failure]:
         return self._run_all(steps.of(self._check.fix, files), {})
 
-    def _run_all(self, planned: list[steps.Step], scripts: dict[str, str]) -> list[Failure]:
+    def _run_all(self, planned: list[steps.CheckStep], scripts: dict[str, str]) -> list[Failure]:
         """Return a failure for each step that failed. Raises CannotRun or TimedOut."""
         if not os.path.isdir(self._folder):
             raise CannotRun(f"there is no folder {self._check.folder}.")
@@ -77,7 +77,7 @@ class Execution:
                 break
         return failures
 
-    def _run(self, step: steps.Step, scripts: dict[str, str], report: str) -> Failure | None:
+    def _run(self, step: steps.CheckStep, scripts: dict[str, str], report: str) -> Failure | None:
         began = time.time()
         argv = self._argv(step.command, step.files, runners.flags(step.shown, scripts, report))
         status, text = self._start(argv, self.env)
@@ -98,7 +98,9 @@ class Execution:
             raise CannotRun("another golangci-lint was running. Give it --allow-parallel-runners.")
         return self._failure(step, status, text, [report, *self._own_reports(began)])
 
-    def _failure(self, step: steps.Step, status: int, text: str, reports: list[str]) -> Failure:
+    def _failure(
+        self, step: steps.CheckStep, status: int, text: str, reports: list[str]
+    ) -> Failure:
         from recipes._checks.outcome import Failure
 
         check = self._check

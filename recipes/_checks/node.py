@@ -7,7 +7,7 @@ import os
 import re
 
 from recipes._checks.check import LINT, CannotRun, Check, text_of
-from recipes._checks.steps import Step
+from recipes._checks.steps import CheckStep
 from recipes._runtime import Json, worktree
 
 _LAUNCHERS = ("node", "npm", "npx", "pnpm", "yarn", "bun", "bunx", "turbo", "nx", "tsc")
@@ -17,7 +17,7 @@ _BUILDS_FIRST = r"\b(?:turbo|nx)\b|tsc (?:-b|--build)\b|\bbuild\b"
 _TYPE_CHECK = r"(?<![\w-])((?:vue-)?tsc|tsgo)((?: [^&|;]*)?)(?=$|[&|;])"
 
 
-class Package:
+class NodePackage:
     """The package that a check runs in."""
 
     def __init__(self, check: Check, changed: list[str]) -> None:
@@ -32,14 +32,14 @@ class Package:
         has_package = any(_json(folder, "package.json") for folder in check.folders_above)
         self._uses_node = has_package and any(map(self._starts_node, words))
 
-    def around(self, steps: list[Step]) -> list[Step]:
+    def around(self, steps: list[CheckStep]) -> list[CheckStep]:
         """The check's steps, after the builds that it reads and with the projects that it skips."""
         if not self._uses_node:
             return steps
         builds = []
         if self._turbo_builds():
             needed = f"--filter={self._manifest['name']}^..."
-            builds = [Step(["turbo", "run", "build", needed, "--output-logs=errors-only"])]
+            builds = [CheckStep(["turbo", "run", "build", needed, "--output-logs=errors-only"])]
         return [*builds, *steps, *self._referenced_projects()]
 
     def require_fresh(self) -> None:
@@ -78,7 +78,7 @@ class Package:
         is_ordered = "name" in self._manifest and any('"^build"' in text for text in above)
         return is_ordered and bool(self._check.find("turbo"))
 
-    def _referenced_projects(self) -> list[Step]:
+    def _referenced_projects(self) -> list[CheckStep]:
         """Without `--build`, tsc checks no file of a tsconfig.json that has only references."""
         settings = text_of(os.path.join(self._check.folder, "tsconfig.json")) or ""
         if '"include"' in settings or not re.search(r'"files"\s*:\s*\[\s*\]', settings):
@@ -92,8 +92,8 @@ class Package:
         inner = (text_of(file) or text_of(os.path.join(file, "tsconfig.json")) for file in files)
         # A project that refers to another needs that one's declarations to be written.
         if any('"references"' in (text or "") for text in inner):
-            return [Step([program, "--build"])]
-        return [Step([program, "--noEmit", "--project", path]) for path in projects]
+            return [CheckStep([program, "--build"])]
+        return [CheckStep([program, "--noEmit", "--project", path]) for path in projects]
 
 
 def _is_newer(file: str, package: str, manifest: Json) -> bool:

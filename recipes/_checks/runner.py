@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MAX_TIMEOUTS = 2
 
 
-class Runner:
+class CheckRunner:
     """occasion: a turn's stops, or its commits. deadline: a `time.monotonic()` reading."""
 
     def __init__(self, work: Work, occasion: str, deadline: float) -> None:

@@ -20,7 +20,7 @@ _SIMPLE = rf"""(?:[^'"&|;()`#\n\\]|\|(?!\|)|(?<=>)&|{_QUOTED})+"""
 _SETS_UP_THE_SHELL = r"(?:cd|pushd|popd|export|unset|set|source|\.|eval|ulimit|umask)\s|\w+=\S*$"
 
 
-class Step:
+class CheckStep:
     """One process, and the `files` that it checks. A line for the shell has them as `"$@"`."""
 
     def __init__(self, command: Command, files: list[str] | None = None) -> None:
@@ -29,22 +29,22 @@ class Step:
         self.shown = shown(command)
 
 
-def of(command: Command, files: list[str]) -> list[Step]:
+def of(command: Command, files: list[str]) -> list[CheckStep]:
     """A step for each side of an `&&`, and for each batch of `files`."""
     found = []
     for part in _parts(command) if isinstance(command, str) else [command]:
         if FILES not in shown(part):
-            found.append(Step(part))
+            found.append(CheckStep(part))
         elif isinstance(part, str):
             # As arguments of the shell, names are never read as code.
             line = _with_files(part, '"$@"')
-            found += [Step(line, batch) for batch in _batches(files)]
+            found += [CheckStep(line, batch) for batch in _batches(files)]
         elif any(FILES in word and word != FILES for word in part):
             raise CannotRun(f"{FILES} must be a word of its own.")
         else:
             at = part.index(FILES)
             found += [
-                Step([*part[:at], *batch, *part[at + 1 :]], batch) for batch in _batches(files)
+                CheckStep([*part[:at], *batch, *part[at + 1 :]], batch) for batch in _batches(files)
             ]
     return found
 

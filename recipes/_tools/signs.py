@@ -13,7 +13,7 @@ from recipes._tools.tables import GROUPS, Group, Signs
 MAX_BYTES = 1_000_000
 
 
-class Sign:
+class ToolSign:
     """The folder that shows something, and what the sign's expression captured."""
 
     def __init__(self, folder: str, captured: tuple[str, ...]) -> None:
@@ -28,15 +28,15 @@ class SignReader:
         self.text = cache(_text)
         self._names = cache(_names)
 
-    def nearest(self, folders: list[str], signs: Signs) -> Sign | None:
+    def nearest(self, folders: list[str], signs: Signs) -> ToolSign | None:
         return next(self.all(folders, signs), None)
 
-    def all(self, folders: list[str], signs: Signs) -> Iterator[Sign]:
+    def all(self, folders: list[str], signs: Signs) -> Iterator[ToolSign]:
         """Yield every match of the signs, in the order of `folders`."""
         for folder in folders:
             for file, regex in self._searches(folder, signs):
                 for found in re.finditer(regex, self.text(file) if regex else "", re.MULTILINE):
-                    yield Sign(folder, found.groups(""))
+                    yield ToolSign(folder, found.groups(""))
 
     def _searches(self, folder: str, signs: Signs) -> Iterator[tuple[str, str]]:
         for name, regex in signs.items():

@@ -40,7 +40,7 @@ class Source:
         self.chain = above[: above.index(self.top or project) + 1]
         self.content = b""
 
-    def find(self, wanted: tables.Signs) -> signs.Sign | None:
+    def find(self, wanted: tables.Signs) -> signs.ToolSign | None:
         """Return the nearest of the signs in the folders above the file."""
         return self.reader.nearest(self.chain, wanted)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._checks import check, report
-from recipes._checks.runner import Runner
+from recipes._checks.runner import CheckRunner
 from recipes._checks.verdict import FAILED
 from recipes._checks.work import Work
 from recipes._journal import Journal
@@ -29,7 +29,7 @@ def run(event: Event, options: Options) -> Decision | None:
     if not lock.hold(state.path("background", f"lock-{state.key(journal.top)}"), deadline):
         return Decision(rule="busy")
     journal.look_again()
-    runner = Runner(Work(event, "background"), str(request), deadline)
+    runner = CheckRunner(Work(event, "background"), str(request), deadline)
     runner.judge(runner.work.due(checks), spares=True)
     return _decide(runner, request, options["max_wakes"]).merged(runner.decision())
 
@@ -50,7 +50,7 @@ def _in_the_sandbox(event: Event) -> Decision:
     return Decision(message=text if state.first_time(event.session, text) else "", rule="sandbox")
 
 
-def _decide(runner: Runner, request: float, max_wakes: int) -> Decision:
+def _decide(runner: CheckRunner, request: float, max_wakes: int) -> Decision:
     event, journal = runner.work.event, runner.work.journal
     failed = [verdict for verdict in runner.verdicts if verdict.result == FAILED]
     if not failed:

@@ -9,7 +9,7 @@ from recipes.gate.retries import Retries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes._checks.runner import Runner
+    from recipes._checks.runner import CheckRunner
     from recipes._checks.verdict import Verdict
 
 
@@ -24,10 +24,10 @@ def run(event: Event, options: Options, retries: Retries) -> Decision:
 
         decision = sandbox.ask_for(work, due, retries, advisory)
     elif due:
-        from recipes._checks.runner import Runner
+        from recipes._checks.runner import CheckRunner
 
         deadline = event.started + chosen.BUDGET_SECONDS
-        runner = Runner(work, retries.occasion, deadline)
+        runner = CheckRunner(work, retries.occasion, deadline)
         fixers = [check for check in due if check.fix and not is_commit]
         for check in fixers:
             from recipes.gate import fixing
@@ -50,7 +50,7 @@ def run(event: Event, options: Options, retries: Retries) -> Decision:
     return decision.merged(weakened.told(event, checks))
 
 
-def _decide(runner: Runner, advisory: bool, retries: Retries) -> Decision:
+def _decide(runner: CheckRunner, advisory: bool, retries: Retries) -> Decision:
     from recipes._checks import report
     from recipes._checks.verdict import FAILED
 

@@ -12,7 +12,7 @@ from hookgen.detection.tree import Tree, parents
 
 
 @dataclass(frozen=True)
-class Runner:
+class TaskRunner:
     """`start` is what comes before a task's name, and `files` are separated by spaces.
 
     `package` is its name as a dependency, if a developer may well be without it.
@@ -33,30 +33,32 @@ class Runner:
 
 
 # Each package manager has its own way to start a script.
-SCRIPTS = Runner("", taskfiles.scripts, "package.json composer.json")
+SCRIPTS = TaskRunner("", taskfiles.scripts, "package.json composer.json")
 WORKSPACES = (
-    Runner("turbo run ", taskfiles.workspace, "turbo.json turbo.jsonc"),
-    Runner("nx run-many --targets=", taskfiles.workspace, "nx.json"),
+    TaskRunner("turbo run ", taskfiles.workspace, "turbo.json turbo.jsonc"),
+    TaskRunner("nx run-many --targets=", taskfiles.workspace, "nx.json"),
 )
 # Where two have a task of one kind, the earlier is taken.
 RUNNERS = (
     SCRIPTS,
     *WORKSPACES,
-    Runner("just ", taskfiles.just, "[Jj]ustfile .justfile", "(rust-)?just(-bin)?"),
-    Runner("task ", taskfiles.taskfile, "[Tt]askfile.y*ml [Tt]askfile.dist.y*ml", "@?go-task.*"),
-    Runner("mise run ", taskfiles.mise, "mise.toml .mise.toml .config/mise.toml", "mise"),
-    Runner("poe ", taskfiles.poe, "pyproject.toml", "poethepoet"),
-    Runner("make ", taskfiles.make, "GNUmakefile [Mm]akefile"),
-    Runner("tox -e ", tox.ini, "tox.ini setup.cfg"),
-    Runner("tox -e ", tox.toml, "tox.toml pyproject.toml"),
-    Runner("nox -s ", nox.sessions, "noxfile.py"),
+    TaskRunner("just ", taskfiles.just, "[Jj]ustfile .justfile", "(rust-)?just(-bin)?"),
+    TaskRunner(
+        "task ", taskfiles.taskfile, "[Tt]askfile.y*ml [Tt]askfile.dist.y*ml", "@?go-task.*"
+    ),
+    TaskRunner("mise run ", taskfiles.mise, "mise.toml .mise.toml .config/mise.toml", "mise"),
+    TaskRunner("poe ", taskfiles.poe, "pyproject.toml", "poethepoet"),
+    TaskRunner("make ", taskfiles.make, "GNUmakefile [Mm]akefile"),
+    TaskRunner("tox -e ", tox.ini, "tox.ini setup.cfg"),
+    TaskRunner("tox -e ", tox.toml, "tox.toml pyproject.toml"),
+    TaskRunner("nox -s ", nox.sessions, "noxfile.py"),
 )
 _MANAGERS = r"p?npm|yarn|bun|run-[sp]|npm-run-all2?|composer|node --run|deno task"
 
 
 @dataclass(frozen=True)
 class TaskFile:
-    runner: Runner
+    runner: TaskRunner
     folder: str
     file: str
     tasks: Tasks
@@ -83,7 +85,7 @@ class TaskFiles:
         folders &= self._used if only_used else folders
         return [file for member in sorted(folders) for file in self.at(member)]
 
-    def _load(self, runner: Runner, folder: str) -> Iterator[TaskFile]:
+    def _load(self, runner: TaskRunner, folder: str) -> Iterator[TaskFile]:
         for file in self._found(folder, runner.files):
             text = self.tree.text(file)
             if runner.name == "make":

@@ -1,10 +1,10 @@
 """Lets the user choose, edit, add and try the gate's checks."""
 
-import subprocess
 import sys
 from collections.abc import Collection
 from pathlib import Path
 
+from hookgen import process
 from hookgen.interview import offers
 from hookgen.interview.offers import Items
 from hookgen.terminal import ui
@@ -42,7 +42,7 @@ def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
     if prompts.silent or not checks:
         return
     if prompts.confirm("Try the checks now? This runs the project's code.", default=False):
-        subprocess.run([sys.executable, "-P", "-m", "hookgen", "check"], cwd=root, check=False)
+        process.start([sys.executable, "-P", "-m", "hookgen", "check"], cwd=root).wait()
     else:
         ui.say("To try them later, run: hookgen check")
 
