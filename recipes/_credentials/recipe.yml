@@ -1,4 +1,5 @@
 name: _credentials
+requires: [_paths]
 files:
   - __init__.py
   - files.py

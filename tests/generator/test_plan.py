@@ -26,7 +26,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
     project.write({"real": "a\n", "web/.claude/settings.json": ""})
     (target.folder / "linked").symlink_to(project.root / "real")
     plan = InstallPlan(target, {})
-    plan.delete(target.folder, dict.fromkeys(names, digest(b"a\n")))
+    plan.delete({target.folder / name: digest(b"a\n") for name in names})
     plan.changes.put(project.root / "web/.claude/settings.json", None)
     plan.apply()
     assert [path.name for path in plan.kept] == ["edited", "linked"]
