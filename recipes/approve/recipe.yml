@@ -1,5 +1,5 @@
 name: approve
-summary: Say yes to permission prompts for a short list of yours
+summary: Answer the permission prompt for commands that you list
 default: false
 order: 85
 requires: [guard, _shell]

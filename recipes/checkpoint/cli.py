@@ -19,8 +19,6 @@ from recipes._runtime.text import printable
 from recipes.checkpoint import goals, report
 from recipes.checkpoint.undo import Undo
 
-_HOW_TO_START = "They begin at the first prompt after: hookgen add checkpoint"
-
 
 def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     _check_usage(given)
@@ -28,7 +26,8 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     store = _store_around(start)
     if store is None:
         if not (given.list or given.forget):
-            raise BadInput(f"There are no checkpoints of {printable(start)}. {_HOW_TO_START}")
+            when = "They begin at your first prompt to the agent with the checkpoint recipe on."
+            raise BadInput(f"There are no checkpoints of {printable(start)}. {when}")
         print("[]" if given.json else f"There are no checkpoints of {printable(start)}.")
         return 0
     if given.forget:

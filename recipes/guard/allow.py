@@ -56,7 +56,7 @@ def _exceptions(command: str | None, event: Event, options: Options) -> list[dic
     if command is None:
         exceptions = stops.last_exceptions(event)
         if exceptions is None:
-            raise BadInput("The guard has stopped nothing here. Name a COMMAND.")
+            raise BadInput("The guard has stopped nothing here. Name a command, in quotes.")
     else:
         call = planning.trial_call(event, "Bash", {"command": command})
         judgement = judging.judge(planning.plan_of(call), call, options)

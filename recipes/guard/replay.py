@@ -143,7 +143,8 @@ def _show_progress(text: str) -> None:
 
 def _screen(report: ReplayReport, event: Event, program: str) -> list[str]:
     if not report.calls:
-        return [f"Found no tool calls of {event.project} in {transcripts.folder()}."]
+        where = transcripts.folder()
+        return [f"Found no past conversations in {event.project}. They would be in {where}."]
     lines = [
         f"The guard would have stopped {report.stopped:,} of {counted(report.calls, 'call')} in "
         f"{counted(report.conversations, 'conversation')}, at the {report.level} level."

@@ -1,5 +1,5 @@
 name: secrets
-summary: Keep credentials out of prompts and of files that git tracks
+summary: Stop a credential in your prompt, or in an edit to a tracked file
 default: false
 order: 10
 every_copy: true

@@ -33,13 +33,13 @@ def command(
     allow_edits: options.AllowEdits = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Find why a hook would not work, whoever wrote it. Unasked, runs none of a project's code."""
+    """Find why a hook would not work, whoever wrote it. By default it runs none of them."""
     from hookgen.doctor import examination, report
     from hookgen.terminal import ui
 
     if live or run_hooks:
         flag = "--run-hooks" if run_hooks else "--live"
-        ui.say(f"{flag} runs this project's code, as you.", "yellow", stderr=True)
+        ui.say(f"{flag} runs this project's hooks, with your permissions.", "yellow", stderr=True)
     result = examination.examine(Path.cwd(), claude, fix=fix, live=live, run_hooks=run_hooks)
     if allow_edits:
         result.findings = [fault for fault in result.findings if fault.id != "file-edited"]

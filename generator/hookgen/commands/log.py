@@ -136,7 +136,7 @@ def _explain_silence(logged: list[LoggedRun], wanted: Filter) -> None:
         return
     where = f" in {paths.shown(wanted.place.top)}" if wanted.place else ""
     ui.say(f"The log shows no hook called{where}.")
-    ui.say("To find out why, run: hookgen doctor")
+    ui.say("If an agent has worked here since init, find out why with: hookgen doctor")
     ui.say("To log a hook that hookgen did not write, start it as: hookgen trace -- COMMAND")
     if logged:
         ui.say("To see other projects, run: hookgen log --all")

@@ -25,5 +25,6 @@ def command(
         findings = [report.fault_json(fault) for fault in faults]
         ui.print_json({"version": report.FORMAT, "ok": not faults, "findings": findings})
     else:
+        ui.say("Checked the generated code, the hook settings and the configuration.")
         report.show_findings(faults)
     raise typer.Exit(1 if faults else 0)

@@ -149,7 +149,7 @@ def _our_summary(hook: Hook, result: Examination) -> str:
     alone = {other.only for other in launches if other and other.event == hook.event}
     names = [name for copy in copies for name in copy.recipes_at(hook.event) if name not in alone]
     names += [folder.rpartition("/")[2] for folder, _ in launch.own]
-    return f"hookgen: {', '.join(names) or 'bookkeeping'}"
+    return f"hookgen: {', '.join(names) or 'its own records'}"
 
 
 def _short(text: str, limit: int) -> str:

@@ -51,7 +51,7 @@ def ticked(offered: Items, chosen: Items, seen: dict[str, str], risky: Collectio
 def title(name: str, value: object) -> str:
     if not isinstance(value, dict):
         return name
-    when = f" (if {value['backs_up']} does not pass)" if "backs_up" in value else ""
+    when = f" (for when {value['backs_up']} stops early)" if "backs_up" in value else ""
     return f"{name}: {command(value)}{when}"
 
 

@@ -42,6 +42,7 @@ class Interview:
         """Ask which agents run the hooks. The first time, those `shown` are ticked."""
         if "agents" in self.catalogue.core and "agents" not in self.given:
             titles = {name: agent.title for name, agent in known.AGENTS.items()}
+            titles[known.DEFAULT] += " (and Copilot CLI, which reads its settings)"
             ticked = self.previous.get("agents", shown)
             chosen = self.prompts.several("Which agents should run the hooks?", titles, ticked)
             self.answers["agents"] = chosen or [known.DEFAULT]

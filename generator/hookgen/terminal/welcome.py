@@ -52,7 +52,7 @@ def for_the_team(plan: InstallPlan, packages: list[str], *, is_personal: bool) -
     else:
         yield from neighbours.exclusions(target.root)
         if is_personal:
-            yield "The template is on this machine only, so teammates update with: hookgen update"
+            yield "Plain copier cannot reach this copy of hookgen. To update, run: hookgen update"
     if not git.top(target.root):
         yield "This is not a git repository, and copier update needs one. Run: git init"
         return
@@ -80,7 +80,7 @@ def subfolder_advice(target: Installation | None, packages: list[str]) -> tuple[
 
 
 def next_step(target: Installation) -> None:
-    ui.say(f"Options go in {shown(target.config_file)}")
+    ui.say(f"Options go in {shown(target.config_file)}, and override these answers.")
     elsewhere = target.in_one_repository and not Path.cwd().is_relative_to(target.root)
     move = f"cd {ui.quoted(target.root)} && " if elsewhere else ""
     commit = "commit these files, then " if target.is_shared else ""
@@ -94,8 +94,8 @@ def next_step(target: Installation) -> None:
     else:
         if target.in_one_repository:
             ui.note(
-                "Until the hooks are committed, `git clean` can delete them along with your work, "
-                "and you get no notice. If that happens, run: hookgen undo"
+                "Until the hooks are committed, a script's `git clean` deletes them too, so they "
+                "cannot warn you of lost work. `hookgen undo` still restores both."
             )
         ui.say(f"Next: {commit}see the hooks work with:", "bold")
     ui.command(f"{move}{_program()} doctor --live")

@@ -137,7 +137,7 @@ def test_changed_hooks_are_left_out_until_the_user_asks(clone):
 
     done = clone.project.hookgen("doctor", "--run-hooks", "--allow-edits", "--json")
     assert clone.ran == ["planning"]
-    assert "runs this project's code" in done.stderr
+    assert "runs this project's hooks" in done.stderr
     assert {one["status"] for one in json.loads(done.stdout)["recipes"]} == {"ok"}
 
 

@@ -100,7 +100,7 @@ def test_a_terminal_shows_progress_and_where_nothing_was_found(project):
     terminal = Terminal(project, "replay")
     assert terminal.finish() == 0
     assert b"Reading transcript 1 of 1" in terminal.raw
-    assert terminal.text.startswith("Found no tool calls")
+    assert terminal.text.startswith("Found no past conversations")
 
 
 @pytest.mark.slow
