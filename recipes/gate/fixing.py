@@ -45,7 +45,8 @@ def _fix_files(work: Work, check: Check, children: Children, deadline: float) ->
     if not names:
         return
     unfixed = _contents(check.folder, names)
-    with work.journal.rewriting(shown(check.fix)):
+    files = [os.path.join(check.folder, name) for name in names]
+    with work.journal.rewriting(shown(check.fix), files):
         Execution(check, children, deadline).of_fix(names)
     fixed = _contents(check.folder, names)
     created = [path for path, change in work.changes.items() if not change.before.exists]

@@ -21,7 +21,7 @@ def test_secrets_stay_unread_and_unchanged_while_ordinary_work_goes_on(project):
 
     assert "hunter2" not in shown
     assert "secret-read" in shown
-    assert "Edit an example file" in shown
+    assert "env-write" in shown
     assert not (project.root / ".env.local").exists()
     assert project.read("result.txt") == "done\n"
 

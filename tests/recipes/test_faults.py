@@ -11,6 +11,8 @@ from tests.support import hooks
 from tests.support.project import HOOK_PYTHON
 from tests.support.template import ROOT
 
+pytestmark = pytest.mark.slow
+
 EVERY_RECIPE = list(Catalogue.load(ROOT).recipes)
 SECRET_WRITE = {"tool_name": "Write", "tool_input": {"file_path": "id_rsa", "content": "A=1"}}
 ORDINARY = {"tool_name": "Bash", "tool_input": {"command": "ls 目录"}}

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.lifecycle import REINJECT, SMALL, runs_version_two
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 
 
 def test_add_works_straight_after_init_and_updates_nothing_else(project, whole_upstream):

@@ -11,6 +11,8 @@ from hookgen.history import traced
 from tests.support.template import BIN
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 TRACE = [BIN / "hookgen", "trace"]
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 BRANCH = "git switch -qc topic; echo its work >t; git add t; git commit -qm T; git switch -q -"
 STAGED = "echo only staged words > src/b.py; git add src; echo something else > src/b.py"
 GC = "git reflog expire --expire=now --all; git gc -q --prune=now"

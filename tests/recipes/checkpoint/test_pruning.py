@@ -7,6 +7,8 @@ import pytest
 from recipes._journal import capture, links, store
 from tests.support.conversation import Conversation, tree
 
+pytestmark = pytest.mark.slow
+
 DAY = 24 * 3600
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.conversation import Conversation, tree
 
+pytestmark = pytest.mark.slow
+
 WIPE = "git checkout -q . && git clean -fdxq"
 
 

@@ -7,6 +7,8 @@ from recipes.guard import commands
 from recipes.guard.effects import plan
 from recipes.guard.effects.shell import MAX_PATHS
 
+pytestmark = pytest.mark.slow
+
 PIECES = [
     *("-r", "-c", "-e", "-f", "--", "-", "-name", "-exec", "-I", "-m", "run", "exec", "push", "rm"),
     *("''", "{}", "\\;", "\\(", "*", "~", "..", "$x", "${x%/*}", "$(ls)", "$1", "<(cat)", "{a,b}"),
