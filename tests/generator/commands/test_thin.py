@@ -93,7 +93,7 @@ def test_a_source_that_cannot_be_reached_is_taken_on_trust(project):
         (["--marketplace", ROOT, "--plugin", "hookgn"], "Did you mean hookgen?"),
         (["--marketplace", ROOT, "--recipes", "secrets"], "does not have secrets"),
         (["--marketplace", ROOT, "--data", "gate_commit=true"], "gate_commit cannot be set here"),
-        (["--marketplace", ROOT, "--agents", "codex"], "its own wiring"),
+        (["--marketplace", ROOT, "--agents", "codex"], "its own hook settings"),
         (["--marketplace", ROOT, "--scope", "user"], "another scope"),
         (["--plugin", "team"], "needs --marketplace"),
     ],

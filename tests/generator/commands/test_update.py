@@ -150,10 +150,10 @@ def test_a_newer_tag_wins_over_unreleased_work(project, upstream):
 
 
 def test_an_uncommitted_template_is_recorded_at_a_commit_that_exists(project, upstream):
-    upstream.edit(REINJECT, "Last commits", "History", commit=False)
+    upstream.edit(REINJECT, "word for word", "verbatim", commit=False)
     upstream.init()
     copier(project.commit(), "update", "--defaults")
-    assert "History" in after_compaction(project).context
+    assert "verbatim" in after_compaction(project).context
     upstream.improve(commit=False)
     project.hookgen("update", "--yes")
     assert runs_version_two(project)
