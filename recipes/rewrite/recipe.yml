@@ -1,5 +1,5 @@
 name: rewrite
-summary: Change Claude's commands by your rules, such as signing commits
+summary: Change Claude's commands by rules that you write
 default: false
 order: 20
 # Each installation's guard has to see the rewritten command, not only the first one's.

@@ -1,5 +1,5 @@
 name: secrets
-summary: Stop a credential in your prompt, or in an edit to a tracked file
+summary: Stop credentials in prompts and edits to tracked files
 default: false
 order: 10
 every_copy: true
