@@ -10,6 +10,8 @@ from hookgen.doctor.installed import integrity
 from hookgen.errors import HookgenError
 from tests.support import agents
 
+pytestmark = pytest.mark.slow
+
 CLAUDE, CODEX, GEMINI = ".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"
 THEIRS = {"hooks": [{"type": "command", "command": "echo theirs"}]}
 

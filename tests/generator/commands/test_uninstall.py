@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.lifecycle import INSTALLED_BUNDLE, SMALL, after_compaction
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from hookgen.detection import detect, runners
 from tests.support.detection import checks, runs, triggered
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def folder(new_project):

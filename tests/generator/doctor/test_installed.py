@@ -9,7 +9,7 @@ from hookgen.live import probes, stage
 from tests.support.doctor import SETTINGS, examine, faults, findings, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
-pytestmark = pytest.mark.usefixtures("forked")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 
 RECIPES = list(Catalogue.load(BUNDLE).recipes)
 HOOKS = ".claude/hookgen"

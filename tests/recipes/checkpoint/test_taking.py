@@ -12,6 +12,8 @@ import pytest
 from recipes._journal import capture, store, survey
 from tests.support.conversation import Conversation, tree
 
+pytestmark = pytest.mark.slow
+
 
 def stores():
     return list(Path(store.root()).iterdir())
