@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from recipes._journal.tracker import Tracker
 from recipes._journal.version import touched_since
 from recipes._runtime import worktree
@@ -14,17 +12,12 @@ def changed(tracker: Tracker, session: str) -> dict[str, list[str]]:
 
     In a worktree that was made during the turn, all uncommitted paths count.
     """
-    folder = os.path.join(worktree.common_dir(tracker.top), "worktrees")
-    if tracker.turn is None or not os.path.isdir(folder):
+    linked = worktree.linked_trees(tracker.top)
+    if tracker.turn is None or not linked:
         return {}
     began = tracker.turn.began
     is_new = {worktree.main_tree(tracker.top): False}
-    for name in os.listdir(folder):
-        # Git writes this file, which leads to the worktree, when it makes or moves it.
-        file = os.path.join(folder, name, "gitdir")
-        tree = os.path.dirname(os.path.join(folder, name, worktree.first_line(file)))
-        if os.path.exists(os.path.join(tree, ".git")):
-            is_new[tree] = touched_since(file, began)
+    is_new.update({tree: touched_since(record, began) for tree, record in linked.items()})
     found = {}
     for tree in is_new:
         recorder = tracker.recorder(tree)

@@ -107,7 +107,7 @@ class Recorder:
         capture, last = self.capture(), self.store.last_checkpoint()
         ignored = ignored_among(self.store.top, paths)
         versions = {path: capture.version(path, is_ignored=path in ignored) for path in paths}
-        own = {step.path: step.after for step in self._steps_of(call.session)}
+        own = self._last_versions(call.session)
         unknown = [file for path, file in files.items() if versions[path] != own.get(path)]
         if not last or last.time < call.turn or _any_touched(unknown, last.time):
             last = self.store.checkpoint(self.checkpoint("command", call.prompt, call.command))
@@ -139,7 +139,7 @@ class Recorder:
         call.top, call.began, call.steps = self.store.top, time.time(), []
         with self.store:
             capture = self.capture()
-            own = {step.path: step.after for step in self._steps_of(call.session)}
+            own = self._last_versions(call.session)
             all_ignored = ignored_among(self.store.top, list(texts))
             for path, text in texts.items():
                 ignored = path in all_ignored
@@ -184,8 +184,10 @@ class Recorder:
         then.time = min(then.time, call.began)
         return Comparison(self.store.top, now, self.capture(), self.contents).made_by(call, then)
 
-    def _steps_of(self, session: str) -> list[Step]:
-        return [step for call in self.store.calls_of(session) for step in call.steps]
+    def _last_versions(self, session: str) -> dict[str, Version]:
+        """Return each path as the conversation's calls last left it."""
+        calls = self.store.calls_of(session)
+        return {step.path: step.after for call in calls for step in call.steps}
 
     def _keep_within_limits(self) -> None:
         about, keep_for = self.store.about, self.options["keep_days"] * DAY

@@ -43,14 +43,6 @@ class Snapshot:
         self.hidden: set[str] = set()
         self.left_out: dict[str, str] = {}
 
-    @property
-    def digest(self) -> str:
-        """A text that is the same whenever the commits and all but ignored files are the same."""
-        import hashlib
-
-        files = sorted(entry for entry in self.files.items() if not self.is_ignored(entry[0]))
-        return hashlib.sha256(ascii((sorted(self.heads.items()), files)).encode()).hexdigest()
-
     def is_ignored(self, path: str) -> bool:
         return path in self.ignored or not self.ignored.isdisjoint(folders_of(path))
 

@@ -50,6 +50,21 @@ def main_tree(tree: str) -> str:
     return above if name == ".git" else tree
 
 
+def linked_trees(tree: str) -> dict[str, str]:
+    """Return a repository's linked worktrees, each with the file in which git records it.
+
+    Git writes that file when it makes or moves the worktree.
+    """
+    records = os.path.join(common_dir(tree), "worktrees")
+    found = {}
+    for name in os.listdir(records) if tree and os.path.isdir(records) else ():
+        record = os.path.join(records, name, "gitdir")
+        pointer = os.path.join(records, name, first_line(record))
+        if os.path.isfile(pointer):
+            found[os.path.dirname(os.path.realpath(pointer))] = record
+    return found
+
+
 def same_in(tree: str, path: str) -> str:
     """For a path in another worktree of the repository, the same one in `tree`. Else empty."""
     real = os.path.realpath(path)

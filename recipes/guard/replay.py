@@ -13,7 +13,6 @@ from recipes._runtime import BadInput, Decision, Event, Options, arguments, work
 from recipes._runtime.text import counted, printable
 from recipes.guard import judging, planning, transcripts
 from recipes.guard.house import drafts
-from recipes.guard.policy import ignored
 from recipes.guard.transcripts import PastCall
 
 _MAX_EXAMPLES = 20
@@ -87,7 +86,7 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
 def _roots(project: str) -> list[str]:
     """Return the project's folder in each worktree of its repository."""
     tree = worktree.top(project)
-    trees = [worktree.main_tree(tree), *ignored.worktrees(tree)] if tree else []
+    trees = [worktree.main_tree(tree), *worktree.linked_trees(tree)] if tree else []
     return [project, *(worktree.project(other, project) for other in trees)]
 
 

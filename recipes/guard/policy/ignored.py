@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from recipes._paths.generated import is_generated
-from recipes._runtime import worktree
 from recipes.guard.effects.plan import Effect
 
 MAX_LOOKED_AT = 5_000
@@ -46,14 +45,3 @@ def is_data(file: str, tree: str) -> bool:
     in_folder = any(part.endswith(_DATA_FOLDERS) for part in name.split("/")[:-1])
     is_named = in_folder or name.endswith(_DATA_ENDINGS)
     return is_named and os.path.isfile(file) and os.path.getsize(file) > 0
-
-
-def worktrees(tree: str) -> list[str]:
-    """The linked worktrees of a repository."""
-    records = os.path.join(worktree.common_dir(tree), "worktrees")
-    names = os.listdir(records) if tree and os.path.isdir(records) else []
-    pointers = (
-        os.path.join(records, name, worktree.first_line(os.path.join(records, name, "gitdir")))
-        for name in names
-    )
-    return [os.path.dirname(os.path.realpath(file)) for file in pointers if os.path.isfile(file)]

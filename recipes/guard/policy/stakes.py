@@ -73,7 +73,7 @@ def _worktrees(risk: Effect, places: Places) -> bool:
     """Work in a worktree that the name, which may be a wildcard or unknown, can stand for."""
     path = os.path.realpath(risk.names[0])
     pattern = "*" if risk.names[0].startswith(UNKNOWN) else path.replace(UNKNOWN, "*")
-    listed = ignored.worktrees(worktree.top(risk.path))
+    listed = worktree.linked_trees(worktree.top(risk.path))
     named = [tree for tree in listed if tree == path or fnmatchcase(tree, pattern)]
     # Git also takes the last part of a worktree's path.
     named = named or [tree for tree in listed if os.path.basename(tree) == os.path.basename(path)]
@@ -114,7 +114,7 @@ def _hooks(risk: Effect, places: Places) -> bool:
 def _stash(risk: Effect, places: Places) -> bool:
     """The named stash, if it was made on a branch that another worktree has checked out."""
     top = worktree.top(os.path.realpath(risk.path))
-    others = {worktree.main_tree(top), *ignored.worktrees(top)} - {top} if top else set()
+    others = {worktree.main_tree(top), *worktree.linked_trees(top)} - {top} if top else set()
     branches = {history.branch(tree) for tree in others} - {""}
     if not branches or at_stake.stash_branch(top, risk.names[0]) not in branches:
         return False

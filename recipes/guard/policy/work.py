@@ -24,7 +24,7 @@ def findings(
         # The project's own rules say whether a repository nested in it is disposable.
         start = places.project if holds(places.project, path) else os.path.dirname(path)
         tree, nearest = worktree.top(start), worktree.top(os.path.dirname(path))
-        tree = nearest if nearest != tree and nearest in ignored.worktrees(tree) else tree
+        tree = nearest if nearest != tree and nearest in worktree.linked_trees(tree) else tree
         by_tree.setdefault(tree, []).append(path)
     found = []
     for tree, inside in by_tree.items():
@@ -69,7 +69,7 @@ def _rule(lost: set[str], is_folder: bool, is_many: bool) -> str:
 
 def beyond_git(effect: Effect, path: str, tree: str, states: dict[str, str]) -> str:
     """Return the rule for deleting files that git has no copy of, such as worktrees and data."""
-    taken = (top for top in ignored.worktrees(tree) if _takes_worktree(effect, path, top))
+    taken = (top for top in worktree.linked_trees(tree) if _takes_worktree(effect, path, top))
     if any(map(is_in, taken)):
         return "delete-uncommitted"
     rule = ""
