@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from recipes._runtime import config, lock, state
+from recipes._runtime import config, state
 
 _WAIT_SECONDS = 120
 
@@ -29,7 +29,7 @@ def data_folder() -> Path:
 @contextmanager
 def locked(name: str) -> Iterator[None]:
     """Let one command at a time write. No question may be asked meanwhile."""
-    descriptor = lock.acquire(
+    descriptor = state.acquire_lock(
         str(state_folder() / f"{name}.lock"), time.monotonic() + _WAIT_SECONDS
     )
     try:

@@ -20,7 +20,7 @@ from recipes._checks.outcome import Failure
 from recipes._checks.tree_copy import TreeCopy
 from recipes._checks.work import Work
 from recipes._journal.change import Change
-from recipes._journal.version import Version
+from recipes._journal.records import Version
 from recipes._runtime import state
 
 MAX_COPY_SECONDS = 120

@@ -12,7 +12,7 @@ import stat
 import time
 
 from recipes._checks.check import SOURCE
-from recipes._journal.snapshot import BY_PRODUCTS
+from recipes._journal.records import BY_PRODUCTS
 from recipes._runtime import worktree
 from recipes._runtime.git import cloning
 from recipes._runtime.git.status import ignored_among

@@ -10,7 +10,7 @@ from recipes._checks.check import Check, awake, is_prose
 from recipes._checks.history import History
 from recipes._journal import Journal
 from recipes._journal.change import Change
-from recipes._journal.version import Version
+from recipes._journal.records import Version
 from recipes._runtime import Event, state
 from recipes._runtime.git import merging
 

@@ -10,11 +10,209 @@ The recipe then asks `event.shared(Journal)`.
 
 from __future__ import annotations
 
-from recipes._journal.journal import Journal
-from recipes._runtime import Decision, Event, Options
+import os
+import time
 
-__all__ = ["Journal", "run"]
+from recipes._journal.records import Call, Snapshot, Version, touched_since
+from recipes._journal.tracker import OVER, SENT_BACK, WAITING, WORKING, Tracker, Turn
+from recipes._runtime import Decision, Event, Options, state, worktree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._journal.change import Change, Ledger
+    from recipes._journal.rewriting import Rewriting
+
+# How long the client may take to start all of a Stop's handlers.
+START_SECONDS = 1.0
 
 
 def run(event: Event, options: Options) -> Decision | None:
     return event.shared(Journal).follow()
+
+
+class Journal:
+    """One conversation's view of a worktree. `top` is the worktree or, outside git, the project."""
+
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        self.tracker = Tracker(event)
+        self.top = self.tracker.top
+        self._ledgers: dict[str, Ledger] = {}
+
+    def follow(self) -> Decision | None:
+        """Record the event. This is the journal's own step among the recipes."""
+        event, tracker = self._event, self.tracker
+        if event.name == "Stop" and self._needing("outcome"):
+            state.hold_lock(state.path(event.session, "stopping"), time.monotonic())
+        # A wake-up's turn begins first, so that it has the work of the task that reports back.
+        if self._needing("changes") and not event.is_wake_up:
+            tracker.catch_up()
+            if event.name == "PreToolUse":
+                tracker.begin_call()
+        turn = tracker.turn
+        if event.name == "UserPromptSubmit" and turn and turn.is_continued_by(event):
+            turn.id = event.turn
+            turn.enter(WORKING)
+        elif event.name == "UserPromptSubmit":
+            tracker.turn = Turn.begin(event, turn)
+        elif event.name in ("Stop", "Interrupt") and turn:
+            agents_work_on = any(task.kind == "agent" for task in event.background)
+            turn.enter(WAITING if agents_work_on else OVER)
+        if self._needing("changes"):
+            tracker.catch_up()
+        return self.failure_notice()
+
+    def failure_notice(self) -> Decision | None:
+        if not self.tracker.failure:
+            return None
+        text = (
+            f"hookgen: changes to files are not being recorded ({self.tracker.failure}). Until "
+            "that is fixed, no check runs on them at a stop, and undo cannot bring work back."
+        )
+        is_new = state.first_time(self._event.session, "journal failed")
+        return Decision(message=text if is_new else "", rule="failed")
+
+    @property
+    def turn(self) -> Turn | None:
+        """The conversation's current turn. None if neither a prompt nor a call was recorded."""
+        return self.tracker.turn
+
+    @property
+    def ended(self) -> list[Call]:
+        """The calls that were recorded in this event, each with its steps."""
+        self.tracker.catch_up()
+        return self.tracker.ended
+
+    def changes_since(self, moment: float) -> list[Change]:
+        """Return the net changes of the calls that ended after a time, ignored files included."""
+        self.tracker.catch_up()
+        # Most stops follow a question, and so need not load the code that reads the calls.
+        calls = self.tracker.recorder().store.calls_of(self._event.session, since=moment)
+        if not calls and not self._event.subagent:
+            return []
+        return self._read_ledger().changes_since(moment)
+
+    def call_changes(self) -> list[Change]:
+        """After a tool call, return the changes of that call alone, in whichever worktree."""
+        calls = [call for call in self.ended if call.certain]
+        return self._read_ledger(calls[0].top).changes_of(calls) if calls else []
+
+    def unaccepted(self) -> list[Change]:
+        """Return the net changes of all turns that the user has not committed or accepted."""
+        return self._read_ledger().unaccepted(self.snapshot)
+
+    def accept(self) -> None:
+        """Clear `unaccepted` for this conversation or, outside one, for all that run no command."""
+        self._read_ledger().accept()
+
+    def only_moved(self, changes: list[Change]) -> set[str]:
+        """Return the paths whose text is older than the turn: renamed, or taken from a stash."""
+        from recipes._journal import moved
+
+        turn_changes = self.turn.changes if self.turn else []
+        return moved.among(self.tracker.recorder(), changes, turn_changes)
+
+    def elsewhere(self) -> dict[str, list[str]]:
+        """Return this turn's changed paths in each other worktree of the repository.
+
+        In a worktree that was made during the turn, all uncommitted paths count.
+        """
+        linked = worktree.linked_trees(self.top)
+        if self.turn is None or not linked:
+            return {}
+        began = self.turn.began
+        is_new = {worktree.main_tree(self.top): False}
+        is_new.update({tree: touched_since(record, began) for tree, record in linked.items()})
+        found = {}
+        for tree in is_new:
+            recorder = self.tracker.recorder(tree)
+            if recorder is self.tracker.recorder():
+                continue
+            calls = [
+                call for call in recorder.store.calls_of(self._event.session) if call.turn == began
+            ]
+            paths = {step.path for call in calls for step in call.steps if not step.ignored}
+            if is_new[tree]:
+                paths.update(recorder.snapshot().uncommitted)
+            if paths:
+                found[recorder.store.top] = sorted(paths)
+        return found
+
+    def read(self, version: Version, path: str = "", top: str = "") -> bytes | None:
+        """Return a version's bytes, or None if it is deleted or there is no copy."""
+        return self.tracker.recorder(top).contents.read(version, path)
+
+    def without(self, change: Change) -> Version | bytes | None:
+        """Take the agent's part out of a file as it is now, and keep everyone else's.
+
+        Returns the version that is left, or the text of a three-way merge, or None on a conflict.
+        """
+        from recipes._journal.change import without
+
+        return without(change, self.tracker.recorder().contents)
+
+    def snapshot(self) -> Snapshot:
+        """Return the worktree as it is. It costs one `git status` in an event."""
+        return self.tracker.recorder().snapshot()
+
+    def look_again(self) -> None:
+        """Forget this event's answers, after a long wait or after a program has written files."""
+        self.tracker.recorder().forget_snapshot()
+        self.tracker.turn = Turn.read(self._event)
+        self._ledgers.clear()
+
+    def rewrite(self, file: str, old: bytes, new: bytes) -> bool:
+        """Store `old`, and write `new` if the file still holds `old`. It counts as the agent's."""
+        from recipes._journal import rewriting
+
+        self._ledgers.clear()
+        return rewriting.replace(self.tracker, file, old, new)
+
+    def rewriting(self, command: str, files: list[str] | None = None) -> Rewriting:
+        """Use in `with`, around a program that writes in place. Its changes are the agent's.
+
+        Entering copies `files` or, with none, the whole worktree. It raises OSError if it cannot.
+        """
+        from recipes._journal.rewriting import Rewriting
+
+        self._ledgers.clear()
+        return Rewriting(self.tracker, command, files or [])
+
+    def in_project(self, paths: list[str]) -> list[str]:
+        """Turn paths from `top` into paths from the project's top. Others are left out."""
+        start = os.path.relpath(self._event.project, self.top).replace(os.sep, "/") + "/"
+        start = "" if start.startswith(("./", "../")) else start
+        return sorted(path[len(start) :] for path in paths if path.startswith(start))
+
+    def send_back(self) -> None:
+        """Note that this Stop does not end the turn."""
+        if self.turn and self._event.name == "Stop":
+            self.turn.enter(SENT_BACK)
+
+    def really_stopped(self, deadline: float) -> bool:
+        """In a handler with its own process, wait for the other recipes' answer to the Stop."""
+        if self._needing("changes") - self._needing("outcome"):
+            time.sleep(START_SECONDS)
+            state.wait_for_lock(state.path(self._event.session, "stopping"), deadline)
+        turn = Turn.read(self._event)
+        return turn is None or turn.phase != SENT_BACK
+
+    def _read_ledger(self, top: str = "") -> Ledger:
+        from recipes._journal.change import Ledger
+
+        self.tracker.catch_up()
+        if not top or self.tracker.recorder(top) is self.tracker.recorder():
+            top = self.top
+        if top not in self._ledgers:
+            self._ledgers[top] = Ledger(self._event, top, self.tracker.recorder(top))
+        return self._ledgers[top]
+
+    def _needing(self, need: str) -> set[str]:
+        """Return the recipes that are on, and whose manifests list the need."""
+        config = self._event.config
+        needing = set(filter(self._event.is_on, config.get("needs", {}).get(need, ())))
+        # The guard looks at changes only for a house rule about files.
+        rules = config.get("guard", {}).get("rules", ())
+        if not any("paths" in rule or "content" in rule for rule in rules):
+            needing.discard("guard")
+        return needing

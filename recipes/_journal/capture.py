@@ -7,11 +7,10 @@ import os
 import stat
 import time
 
-from recipes._journal import version
-from recipes._journal.snapshot import Snapshot
+from recipes._journal import records
+from recipes._journal.records import DELETED, LEFT_OUT, Snapshot, Version
 from recipes._journal.store import Store, sha256
 from recipes._journal.survey import Survey
-from recipes._journal.version import DELETED, LEFT_OUT, Version
 from recipes._runtime import Options, state
 from recipes._runtime.git.status import Statuses
 
@@ -77,10 +76,10 @@ class Capture:
         if not stat.S_ISREG(status.st_mode) and not stat.S_ISLNK(status.st_mode):
             return LEFT_OUT
         if is_watched_only or self._is_private(path, is_ignored):
-            return version.unread(status)
+            return records.unread(status)
         if reason := self._passed_limit(status.st_size, is_ignored):
             self._reasons[path] = reason
-            return version.unread(status)
+            return records.unread(status)
         return self._read(path, status)
 
     def _read(self, path: str, status: os.stat_result) -> Version:
@@ -91,7 +90,7 @@ class Capture:
         if known_signature != self._with_copy(signature, found):
             if time.monotonic() > self._deadline:
                 self._reasons[path] = f"not reached in {MAX_SECONDS} seconds"
-                return version.unread(status)
+                return records.unread(status)
             found = read_version(file, self._store if self._copies else None)
             known_signature = self._with_copy(signature, found)
         if found == LEFT_OUT:
@@ -102,7 +101,7 @@ class Capture:
 
     def _with_copy(self, signature: str, found: Version) -> str:
         """The signature covers the copy too, so that one that is damaged or gone is made again."""
-        return f"{signature} {version.signature(self._store.path('objects', found.digest))}"
+        return f"{signature} {records.signature(self._store.path('objects', found.digest))}"
 
     def _is_private(self, path: str, is_ignored: bool) -> bool:
         if not self._keeps_all:
@@ -146,14 +145,14 @@ class Capture:
     def _is_reached_without_links(self, path: str) -> bool:
         folder = os.path.dirname(path)
         if folder not in self._plain_folders:
-            self._plain_folders[folder] = version.is_reached_without_links(self._store.top, path)
+            self._plain_folders[folder] = records.is_reached_without_links(self._store.top, path)
         return self._plain_folders[folder]
 
     def _private_folders(self) -> dict[str, int]:
         """Of the folders around the files that were looked at, find those closed to others."""
         folders = set()
         for folder, is_plain in self._plain_folders.items():
-            folders.update(version.folders_of(f"{folder}/name") if is_plain and folder else [""])
+            folders.update(records.folders_of(f"{folder}/name") if is_plain and folder else [""])
         found = {}
         for folder in folders:
             try:

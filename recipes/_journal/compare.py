@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import os
 
-from recipes._journal.call import Call, Step
 from recipes._journal.capture import Capture
 from recipes._journal.contents import Contents
-from recipes._journal.snapshot import Snapshot
+from recipes._journal.records import DELETED, LEFT_OUT, Call, Snapshot, Step, Version, touched_since
 from recipes._journal.survey import PERMISSIONS
-from recipes._journal.version import DELETED, LEFT_OUT, Version, touched_since
 from recipes._runtime.git import history
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from recipes._journal import links, version
+from recipes._journal import links, records
 from recipes._journal.capture import read_version
+from recipes._journal.records import Version
 from recipes._journal.store import Store
-from recipes._journal.version import Version
 from recipes._runtime.git import objects
 from recipes._runtime.git.objects import ObjectDatabase
 
@@ -33,7 +33,7 @@ class Contents:
                 del self._commits[next(iter(self._commits))]
             files = self.database(repository).files(commit) if commit else {}
             versions = {
-                repository + path: version.committed(entry) for path, entry in (files or {}).items()
+                repository + path: records.committed(entry) for path, entry in (files or {}).items()
             }
             self._commits[repository, commit] = None if files is None else versions
         return self._commits[repository, commit]

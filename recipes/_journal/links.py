@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._journal.snapshot import Snapshot
+from recipes._journal.records import Snapshot
 from recipes._journal.store import Store
 from recipes._runtime import state, worktree
 

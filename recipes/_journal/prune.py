@@ -6,12 +6,9 @@ import os
 import shutil
 import time
 
-from recipes._journal import call as calls
 from recipes._journal import links
-from recipes._journal.call import Call
-from recipes._journal.snapshot import Checkpoint
+from recipes._journal.records import Call, Checkpoint, Version, open_calls
 from recipes._journal.store import About, Store, root
-from recipes._journal.version import Version
 from recipes._runtime import state
 from recipes._runtime.git import history
 
@@ -75,7 +72,7 @@ class _Ranking:
         present = kept[0].files if kept else {}
         for path, version in present.items():
             self._add(_PRESENT, path, version)
-        for call in calls.open_calls():
+        for call in open_calls():
             for step in call.steps:
                 self._add(_PRESENT, step.path, step.before)
         for checkpoint in kept:
@@ -120,7 +117,10 @@ def _commits(checkpoint: Checkpoint, repository: str) -> set[str]:
 
 def _prune_calls(store: Store, oldest: float) -> list[Call]:
     too_old = min(oldest, time.time() - LIVE_SECONDS)
-    calls.forget_abandoned(time.time() - too_old)
+    for call in open_calls():
+        if call.began < too_old:
+            # Its conversation was killed.
+            call.close()
     for file in (store.path("calls", name) for name in store.names("calls")):
         if os.path.getmtime(file) < too_old:
             state.remove(file)
@@ -141,7 +141,7 @@ def _prune_checkpoints(
     numbers = store.numbers()
     first_calls = {call.session: call for call in reversed(last_turns)}
     in_use = {*numbers[:1], *(call.checkpoint for call in first_calls.values())}
-    in_use.update(call.checkpoint for call in calls.open_calls() if call.top == store.top)
+    in_use.update(call.checkpoint for call in open_calls() if call.top == store.top)
     kept = []
     needed: set[str] = set()
     for number in numbers:

@@ -5,26 +5,19 @@ every_copy: true
 requires: [_credentials, _paths, _shell]
 files:
   - __init__.py
-  - call.py
   - capture.py
   - change.py
   - compare.py
   - contents.py
-  - elsewhere.py
-  - journal.py
-  - ledger.py
   - links.py
   - moved.py
   - prune.py
   - recorder.py
-  - renamed.py
+  - records.py
   - rewriting.py
-  - snapshot.py
   - store.py
   - survey.py
   - tracker.py
-  - turn.py
-  - version.py
 events:
   - {event: UserPromptSubmit, timeout: 30}
   # Last, once it is known whether the call may run, and with what input.

@@ -7,11 +7,17 @@ import os
 import time
 
 from recipes._journal import links
-from recipes._journal.call import Call, Step
 from recipes._journal.capture import MEGABYTE, Capture
-from recipes._journal.snapshot import Checkpoint, Snapshot
-from recipes._journal.store import Store
-from recipes._journal.version import LEFT_OUT, Version, touched_since
+from recipes._journal.records import (
+    LEFT_OUT,
+    Call,
+    Checkpoint,
+    Snapshot,
+    Step,
+    Version,
+    touched_since,
+)
+from recipes._journal.store import find_store
 from recipes._paths.generated import is_build_output
 from recipes._runtime import Event, Options, state
 from recipes._runtime.git.status import Statuses, ignored_among
@@ -29,11 +35,7 @@ class Recorder:
     """`options` are the limits under `checkpoint`, which hold even where that recipe is off."""
 
     def __init__(self, event: Event, top: str, options: Options, *, keeps_all: bool) -> None:
-        self.store = Store(top)
-        if not os.path.isdir(self.store.folder):
-            from recipes._journal import renamed
-
-            self.store = renamed.find_store(top)
+        self.store = find_store(top)
         self.options = options
         self._event = event
         self._keeps_all = keeps_all

@@ -16,16 +16,13 @@ import json
 import os
 import time
 
-from recipes._journal.call import Call
-from recipes._journal.snapshot import Checkpoint, Snapshot
-from recipes._journal.version import Version
-from recipes._runtime import BadInput, lock, state, worktree
+from recipes._journal.records import Call, Checkpoint, Snapshot, Version
+from recipes._runtime import BadInput, Json, state, worktree
+from recipes._runtime.git import history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
-
-    from recipes._runtime import Json
 
 # Version 1 had no calls, and no details in a checkpoint. It opens as it is.
 FORMAT = 2
@@ -82,6 +79,7 @@ class Store:
         self.folder = os.path.join(root(), name)
         self.about = self._read_about()
         self._parsed: dict[str, Json | None] = {}
+        self._parsed_calls: dict[bytes, Call] = {}
         self._depth = 0
 
     def __enter__(self) -> None:
@@ -91,7 +89,7 @@ class Store:
                 if not os.path.isdir(folder):
                     os.makedirs(folder, 0o700, exist_ok=True)
             os.close(state.open_private(self.path("lock"), 0))
-            descriptor = lock.acquire(self.path("lock"), time.monotonic() + LOCK_SECONDS)
+            descriptor = state.acquire_lock(self.path("lock"), time.monotonic() + LOCK_SECONDS)
             if descriptor is None:
                 raise TimeoutError("another process is using the store")
             self._lock = descriptor
@@ -226,18 +224,18 @@ class Store:
 
     def _calls_in(self, name: str) -> list[Call]:
         """A call that was recorded again, because its end came late, counts as last recorded."""
-        calls = {}
         try:
             with open(self.path("calls", name), "rb") as log:
                 lines = log.read().split(b"\n")
         except FileNotFoundError:
             return []
+        calls = {}
         for line in lines:
             try:
-                call = Call.from_json(json.loads(line))
+                call = self._parsed_calls.get(line) or Call.from_json(json.loads(line))
             except ValueError:
                 continue
-            calls[call.id] = call
+            calls[call.id] = self._parsed_calls[line] = call
         return sorted(calls.values(), key=lambda call: call.ended)
 
     def _put_json(self, value: object) -> str:
@@ -253,3 +251,34 @@ class Store:
         if about.format > FORMAT:
             raise BadInput(f"{self.folder} was written by a newer hookgen. Run: hookgen update")
         return about
+
+
+def find_store(top: str) -> Store:
+    """Return a worktree's store. One that was made under its earlier path is moved over first."""
+    store = Store(top)
+    if os.path.isdir(store.folder):
+        return store
+    # There may be no stores or no worktree, or another hook may be moving the store just now.
+    try:
+        inode = os.stat(top).st_ino
+        for name in os.listdir(root()):
+            about = About(os.path.join(root(), name, "about"))
+            if about.inode == inode and not _is_at(about.top, inode) and _fits(about.top, top):
+                os.rename(os.path.join(root(), name), store.folder)
+    except OSError:
+        pass
+    return Store(top)
+
+
+def _is_at(path: str, inode: int) -> bool:
+    return os.path.isdir(path) and os.stat(path).st_ino == inode
+
+
+def _fits(old_top: str, top: str) -> bool:
+    """A new project can get the inode of a deleted one, so the contents must match too."""
+    last = Store(old_top).last_checkpoint()
+    if last is None:
+        return False
+    if commit := last.heads.get(""):
+        return bool(history.existing(top, [commit]))
+    return any(os.path.lexists(os.path.join(top, path)) for path in last.files)

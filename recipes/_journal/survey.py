@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from recipes._journal import version
-from recipes._journal.snapshot import BY_PRODUCTS, Snapshot
+from recipes._journal import records
+from recipes._journal.records import BY_PRODUCTS, Snapshot
 from recipes._paths.generated import is_build_output
 from recipes._runtime import state, worktree
-from recipes._runtime.git import status
+from recipes._runtime.git import history, status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,9 +78,9 @@ class Survey:
         snapshot.hidden.update(folder + path for path in hidden)
         untracked = [folder + path for path in found.untracked]
         for path, modified in found.modified.items():
-            snapshot.committed[folder + path] = version.committed(modified.committed)
+            snapshot.committed[folder + path] = records.committed(modified.committed)
             if modified.only_staged:
-                snapshot.only_staged[folder + path] = version.committed(modified.only_staged)
+                snapshot.only_staged[folder + path] = records.committed(modified.only_staged)
             # Git does not mention a folder that has taken a tracked file's place.
             if _is_folder(os.path.join(root, path)) and f"{folder}{path}/" not in untracked:
                 untracked.append(f"{folder}{path}/")
@@ -100,7 +100,7 @@ class Survey:
         """A repository of dotfiles may ignore everything around the project."""
         if not self._snapshot.is_ignored(self._project):
             return []
-        self._snapshot.ignored -= {self._project, *version.folders_of(self._project)}
+        self._snapshot.ignored -= {self._project, *records.folders_of(self._project)}
         return [self._project]
 
     def _add_untracked(self, entries: list[str]) -> None:
@@ -186,7 +186,7 @@ class Survey:
                     is_folder = entry.is_dir(follow_symlinks=False)
                     found.append(folder + entry.name + ("/" if is_folder else ""))
                     if len(found) > limit:
-                        self._snapshot.files[folder] = version.TOO_MANY
+                        self._snapshot.files[folder] = records.TOO_MANY
                         break
         except OSError:
             self._leave_out(folder)
@@ -213,15 +213,13 @@ class Survey:
         return submodules, hidden
 
     def _tips(self) -> dict[str, str]:
-        from recipes._runtime.git import history
-
         top = self._store.top
         return dict(self._remembered("tips", top, history.files_behind_tips(top), history.tips))
 
     def _remembered(self, name: str, root: str, files: list[str], ask: Callable[[str], Any]) -> Any:
         """Ask git again only when one of `files` has changed, so most events start git once."""
         file = self._store.path(f"{name}-{state.key(root)}")
-        signatures = [version.signature(path) for path in files]
+        signatures = [records.signature(path) for path in files]
         known, answer = state.read(file) or (None, None)
         if known != signatures:
             answer = ask(root)
@@ -229,7 +227,7 @@ class Survey:
         return answer
 
     def _leave_out(self, folder: str, reason: str = "") -> None:
-        self._snapshot.files[folder] = version.TOO_MANY if reason else version.LEFT_OUT
+        self._snapshot.files[folder] = records.TOO_MANY if reason else records.LEFT_OUT
         if reason:
             self._snapshot.left_out[folder] = reason
 

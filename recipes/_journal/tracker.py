@@ -1,24 +1,92 @@
-"""Follows a conversation's events, and has each call recorded from its start to its end."""
+"""Follows a conversation's turns, and has each call recorded from its start to its end."""
 
 from __future__ import annotations
 
 import os
 import time
 
-from recipes._journal import call as calls
-from recipes._journal import turn as turns
-from recipes._journal.call import BACKGROUND, LAPSED, OPEN, Call
-from recipes._journal.turn import Turn
-from recipes._runtime import Event, worktree
+from recipes._journal.records import BACKGROUND, LAPSED, OPEN, Call, open_calls
+from recipes._runtime import Event, state, worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from recipes._journal.change import Change
     from recipes._journal.recorder import Recorder
+
+# The phases of a turn.
+WORKING = "working"
+SENT_BACK = "sent back"
+# The agent has stopped, and its subagents still work.
+WAITING = "waiting"
+OVER = "over"
 
 _ENDS = ("PostToolUse", "PostToolUseFailure")
 # The longest that a busy machine takes from the end of a call to the start of its hook.
 _HOOK_START_SECONDS = 3
 _WRITES = ("write", "edit", "delete")
+
+
+class Turn:
+    """One prompt, and all that the agent does until it stops.
+
+    began: the time, which also tells one turn from another.
+    id: the agent's name for the turn.
+    requested: when the user last wrote. A background task's wake-up is no request.
+    prompt: the start of the prompt, redacted, as a label for checkpoints.
+    """
+
+    def __init__(
+        self, event: Event, id: str, began: float, requested: float, prompt: str, phase: str
+    ) -> None:
+        self._event = event
+        self.id = id
+        self.began = began
+        self.requested = requested
+        self.prompt = prompt
+        self.phase = phase
+
+    @classmethod
+    def read(cls, event: Event) -> Turn | None:
+        fields = state.read(_turn_file(event))
+        return cls(event, **fields) if isinstance(fields, dict) else None
+
+    @classmethod
+    def begin(cls, event: Event, last: Turn | None) -> Turn:
+        now = time.time()
+        requested = last.requested if last and event.is_wake_up else now
+        turn = cls(event, event.turn, now, requested, _label(event, event.prompt), WORKING)
+        turn.enter(WORKING)
+        return turn
+
+    @property
+    def changes(self) -> list[Change]:
+        """The net changes of this turn's calls, by path. At SubagentStop, of that subagent's."""
+        from recipes._journal import Journal
+
+        return self._event.shared(Journal).changes_since(self.began)
+
+    def is_continued_by(self, prompt: Event) -> bool:
+        """A prompt typed while the agent works keeps the turn's id. One after Esc does not."""
+        is_same = bool(prompt.turn) and prompt.turn == self.id
+        return self.phase != OVER and (is_same or prompt.is_wake_up)
+
+    def enter(self, phase: str) -> None:
+        self.phase = phase
+        fields = {name: value for name, value in vars(self).items() if name != "_event"}
+        state.write(_turn_file(self._event), fields)
+
+
+def _label(event: Event, text: str) -> str:
+    """Return the start of a prompt or a command, without credentials, for `undo` to show."""
+    if not text or not event.is_on("checkpoint"):
+        return ""
+    from recipes._credentials import redaction
+
+    return redaction.text(text, event.config.get("secrets", {}).get("patterns"), 200)
+
+
+def _turn_file(event: Event) -> str:
+    return state.path(event.session, "current-turn")
 
 
 class Tracker:
@@ -57,9 +125,9 @@ class Tracker:
             return
         self._has_caught_up = True
         event = self._event
-        key, is_end = calls.key_of(event), event.name in _ENDS
-        open_calls = calls.open_calls(event.session)
-        for call in open_calls:
+        key, is_end = _key_of(event), event.name in _ENDS
+        begun = open_calls(event.session)
+        for call in begun:
             try:
                 if call.key == key and is_end:
                     self._end(call)
@@ -68,7 +136,7 @@ class Tracker:
             except OSError as error:
                 self.fail(error, call.top)
                 call.close()
-        if event.name == "PostToolUse" and all(call.key != key for call in open_calls):
+        if event.name == "PostToolUse" and all(call.key != key for call in begun):
             self._end_unannounced_edit()
 
     def begin_call(self) -> None:
@@ -77,8 +145,10 @@ class Tracker:
         written = [file.path for file in event.files if file.action in _WRITES]
         if event.so_far.verdict == "deny" or not (written or _may_write(event)):
             return
-        call = self.new_call(calls.key_of(event), event.command or event.subject)
-        if any(known.key == call.key and known.phase == OPEN for known in self._open()):
+        call = self.new_call(_key_of(event), event.command or event.subject)
+        if any(
+            known.key == call.key and known.phase == OPEN for known in open_calls(event.session)
+        ):
             # Another installation has just begun the same call.
             return
         call.is_edit = bool(written)
@@ -88,7 +158,7 @@ class Tracker:
             return
         paths = [path for path in map(recorder.relative, written) if path]
         if paths:
-            call.command = turns.label(event, f"{event.tool} {paths[0]}")
+            call.command = _label(event, f"{event.tool} {paths[0]}")
         try:
             recorder.begin(call, paths)
             call.keep_open(OPEN)
@@ -97,12 +167,12 @@ class Tracker:
 
     def new_call(self, key: str, command: str) -> Call:
         event, turn = self._event, self.turn
-        if turn is None or (turn.phase == turns.OVER and event.turn != turn.id):
+        if turn is None or (turn.phase == OVER and event.turn != turn.id):
             # The prompt went unrecorded, as in the turn that installs the hooks.
             self.turn = turn = Turn.begin(event, turn)
         call = Call()
         call.key, call.session, call.subagent = key, event.session, event.subagent
-        call.turn, call.prompt, call.command = turn.began, turn.prompt, turns.label(event, command)
+        call.turn, call.prompt, call.command = turn.began, turn.prompt, _label(event, command)
         return call
 
     def fail(self, error: OSError, top: str, *, lost_a_call: bool = True) -> None:
@@ -151,7 +221,7 @@ class Tracker:
         recorder = self.recorder_for(event.written[0].path) if event.written else None
         if recorder is None:
             return
-        call = self.new_call(calls.key_of(event), event.tool)
+        call = self.new_call(_key_of(event), event.tool)
         call.is_edit = True
         texts = {recorder.relative(file.path): file.before for file in event.written}
         texts.pop("", None)
@@ -162,9 +232,6 @@ class Tracker:
 
     def _record(self, call: Call, *, certain: bool) -> None:
         self.ended.append(self.recorder(call.top).finish(call, certain=certain))
-
-    def _open(self) -> list[Call]:
-        return calls.open_calls(self._event.session)
 
 
 def _may_write(event: Event) -> bool:
@@ -181,3 +248,8 @@ def _watched_folder(event: Event) -> str:
     # Where the home folder is a repository, a project with no .git seems to be part of it.
     above_home = worktree.parents(os.path.realpath(os.path.expanduser("~")))
     return event.started_in if os.path.realpath(top) in above_home else top
+
+
+def _key_of(event: Event) -> str:
+    """Gemini CLI and Copilot CLI send no id, so there the call's input stands in."""
+    return event.call_id or state.key(event.tool, event.command, event.file)

@@ -6,9 +6,7 @@ import json
 import os
 import sys
 
-from recipes._runtime import config, text
-from recipes._runtime.errors import BadInput
-from recipes._runtime.event import Event
+from recipes._runtime import BadInput, Event, config, text
 
 _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import json
 
-from recipes._runtime import text
+from recipes._runtime import Decision, Event, Json, text
 from recipes._runtime.agents import claude
-from recipes._runtime.decision import Decision
-from recipes._runtime.event import Event, Json
 
 _ABOUT_A_CALL = ("PreToolUse", "PermissionRequest")
 _TAKE_PLAIN_TEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")

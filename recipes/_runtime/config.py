@@ -5,9 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from recipes._runtime import text, worktree
-from recipes._runtime.errors import BadInput
-from recipes._runtime.event import Json
+from recipes._runtime import BadInput, Json, text, worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import os
 import re
 import traceback
 
+from recipes._runtime import Event
 from recipes._runtime.agents import claude
-from recipes._runtime.event import Event
 
 MAX_CHARACTERS = 600
 

@@ -28,10 +28,8 @@ def append(file: str, record: dict[str, object], max_bytes: int = MAX_BYTES) -> 
     line = json.dumps(record).encode() + b"\n"
     written, held = 0, None
     if os.name == "nt":
-        from recipes._runtime import lock
-
         # Windows appends in two steps: it finds the end, then it writes there.
-        held = lock.acquire(os.path.join(state.root(), "append.lock"), time.monotonic() + 2)
+        held = state.acquire_lock(os.path.join(state.root(), "append.lock"), time.monotonic() + 2)
     try:
         descriptor = state.open_private(file, os.O_APPEND)
         try:

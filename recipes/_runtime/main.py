@@ -6,12 +6,20 @@ import json
 import os
 import sys
 
-from recipes._runtime import config, dispatch, log, state
-from recipes._runtime.agents import claude, known
-from recipes._runtime.decision import Decision
-from recipes._runtime.errors import BadInput
-from recipes._runtime.event import Event, Json
-from recipes._runtime.step import RecipeStep
+from recipes._runtime import (
+    BadInput,
+    Decision,
+    Event,
+    Json,
+    agents,
+    config,
+    dispatch,
+    log,
+    schedule,
+    state,
+)
+from recipes._runtime.agents import claude
+from recipes._runtime.schedule import RecipeStep
 
 # Enough for a 10 MB file, which the payload after a write holds twice.
 MAX_BYTES = 32_000_000
@@ -41,15 +49,15 @@ def respond(folder: str, name: str, arguments: list[str]) -> tuple[int, str, str
     problems: list[str] = []
     defaults = config.defaults(folder, problems)
     first = next((i for i, word in enumerate(arguments) if word in ("--only", "--own")), None)
-    steps = dispatch.steps(defaults, name, [] if first is None else arguments[first:])
+    steps = schedule.steps(defaults, name, [] if first is None else arguments[first:])
     agent = dict(zip(arguments, arguments[1:first])).get("--agent", "")
     payload: Json = {}
     try:
         payload = _read()
-        agent = agent or known.identify(payload)
+        agent = agent or agents.identify(payload)
         event = _event(agent, name, payload, folder)
     except (BadInput, OSError) as error:
-        agent = agent or known.identify(payload)
+        agent = agent or agents.identify(payload)
         decision = _unreadable(name, steps, str(error))
         outcome = decision.verdict or "error"
         run.start(project=claude.started_in(), source=folder, agent=agent)
@@ -100,7 +108,7 @@ def _read() -> Json:
 
 def _event(agent: str, name: str, payload: Json, folder: str) -> Event | None:
     """None where the recipes have nothing to do, as under an agent whose answers are unknown."""
-    translated = known.module(agent).translate(name, payload) if agent in known.NAMES else None
+    translated = agents.module(agent).translate(name, payload) if agent in agents.NAMES else None
     if translated is None:
         return None
     event = Event(name, translated[0], folder, agent)
@@ -110,7 +118,7 @@ def _event(agent: str, name: str, payload: Json, folder: str) -> Event | None:
 
 
 def _encoded(agent: str, name: str, decision: Decision, payload: Json) -> tuple[int, str, str]:
-    answer: tuple[int, str, str] = known.module(agent).encode(name, decision, payload)
+    answer: tuple[int, str, str] = agents.module(agent).encode(name, decision, payload)
     return answer
 
 

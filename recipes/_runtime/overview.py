@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recipes._runtime.event import Event
+from recipes._runtime import Event
 from recipes._runtime.text import listed
 
 MAX_NAMES = 16

@@ -52,7 +52,7 @@ def _matches(pattern: str, parts: list[str], is_folder: bool) -> bool:
 
 
 def _same(name: str, segment: str) -> bool:
-    # fnmatch imports `re`, which is slow enough to skip for the usual patterns.
+    # fnmatch compiles a regular expression, which is too slow for the many usual patterns.
     if "[" in segment or "?" in segment or "\\" in segment or segment.count("*") > 1:
         from fnmatch import fnmatchcase
 

@@ -8,24 +8,17 @@ files:
   - agents/codex.py
   - agents/copilot.py
   - agents/gemini.py
-  - agents/known.py
   - agents/patch.py
   - agents/shared.py
   - arguments.py
   - command_hooks.py
   - config.py
-  - copies.py
   - data.py
-  - decision.py
   - dispatch.py
-  - errors.py
-  - event.py
-  - facts.py
   - failure.py
   - git/__init__.py
   - git/at_stake.py
   - git/cloning.py
-  - git/command.py
   - git/files.py
   - git/history.py
   - git/known.py
@@ -33,10 +26,8 @@ files:
   - git/objects.py
   - git/staging.py
   - git/status.py
-  - isolated.py
   - jsontext.py
   - limit.py
-  - lock.py
   - log.py
   - main.py
   - merge.py
@@ -45,8 +36,9 @@ files:
   - patterns.py
   - process.py
   - protection.py
+  - schedule.py
   - state.py
-  - step.py
+  - terms.py
   - text.py
   - trust.py
   - verbs.py

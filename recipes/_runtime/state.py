@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import time
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 # How the name of a file that is still being written ends.
 DRAFT = ".tmp"
+_POLL_SECONDS = 0.02
 
 
 def root() -> str:
@@ -114,4 +116,44 @@ def first_time(session: str, topic: str) -> bool:
         os.close(open_private(path(session, f"told-{key(topic)}"), os.O_EXCL))
     except OSError as error:
         return not (isinstance(error, FileExistsError) and os.path.isdir(root()))
+    return True
+
+
+def hold_lock(file: str, deadline: float) -> bool:
+    """Take a lock until the process ends. Waits for it until a `time.monotonic()` reading."""
+    return acquire_lock(file, deadline) is not None
+
+
+def wait_for_lock(file: str, deadline: float) -> None:
+    descriptor = acquire_lock(file, deadline)
+    if descriptor is not None:
+        os.close(descriptor)
+
+
+def acquire_lock(file: str, deadline: float) -> int | None:
+    """As `hold_lock`, but gives the descriptor, whose closing frees the lock."""
+    try:
+        descriptor = open_private(file, 0)
+    except OSError:
+        return None
+    while not _try_lock(descriptor):
+        if time.monotonic() >= deadline:
+            os.close(descriptor)
+            return None
+        time.sleep(_POLL_SECONDS)
+    return descriptor
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
     return True

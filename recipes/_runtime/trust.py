@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from recipes._runtime import state, worktree
-from recipes._runtime.event import Event
+from recipes._runtime import Event, state, worktree
 
 _SOURCES = "--setting-sources"
 

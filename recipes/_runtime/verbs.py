@@ -6,9 +6,7 @@ import os
 import sys
 from importlib import import_module
 
-from recipes._runtime import config, data
-from recipes._runtime.errors import BadInput
-from recipes._runtime.event import Event
+from recipes._runtime import BadInput, Event, config, data
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from recipes._checks.runner import CheckRunner
 from recipes._checks.verdict import FAILED
 from recipes._checks.work import Work
 from recipes._journal import Journal
-from recipes._runtime import Decision, Event, Json, Options, agent_settings, config, lock, state
+from recipes._runtime import Decision, Event, Json, Options, agent_settings, config, state
 
 # The handler has an hour, for the wait behind another run too.
 BUDGET_SECONDS = 3540
@@ -26,7 +26,7 @@ def run(event: Event, options: Options) -> Decision | None:
     if not options["outside_sandbox"] and agent_settings.sandbox_is_on(event):
         return _in_the_sandbox(event)
     # Conversations share the lock: two runs in one tree would fight over ports and build folders.
-    if not lock.hold(state.path("background", f"lock-{state.key(journal.top)}"), deadline):
+    if not state.hold_lock(state.path("background", f"lock-{state.key(journal.top)}"), deadline):
         return Decision(rule="busy")
     journal.look_again()
     runner = CheckRunner(Work(event, "background"), str(request), deadline)

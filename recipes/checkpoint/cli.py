@@ -9,10 +9,9 @@ import shutil
 import sys
 import tempfile
 
-from recipes._journal import renamed
-from recipes._journal.call import open_calls
 from recipes._journal.recorder import Recorder
-from recipes._journal.store import Store
+from recipes._journal.records import open_calls
+from recipes._journal.store import Store, find_store
 from recipes._runtime import BadInput, Event, Options, verbs, worktree
 from recipes._runtime.arguments import confirmed
 from recipes._runtime.text import printable
@@ -103,7 +102,7 @@ def _store_around(start: str) -> Store | None:
     """The nearest store at or above a folder, unless the folder is in a tree that it left out."""
     tree = worktree.top(start)
     for folder in worktree.parents(start):
-        store = renamed.find_store(folder)
+        store = find_store(folder)
         if store.numbers():
             last = store.last_checkpoint()
             repository = os.path.relpath(tree or folder, folder).replace(os.sep, "/") + "/"

@@ -5,11 +5,9 @@ from __future__ import annotations
 import os
 import shlex
 
-from recipes._journal.call import Call
 from recipes._journal.capture import read_version
 from recipes._journal.recorder import Recorder
-from recipes._journal.snapshot import Checkpoint
-from recipes._journal.version import Version
+from recipes._journal.records import Call, Checkpoint, Version
 from recipes._runtime import worktree
 from recipes._runtime.git import history
 from recipes._runtime.text import printable

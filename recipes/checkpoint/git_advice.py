@@ -8,8 +8,7 @@ import os
 import shlex
 
 from recipes._journal import links
-from recipes._journal.call import Call
-from recipes._journal.snapshot import Checkpoint, Snapshot
+from recipes._journal.records import Call, Checkpoint, Snapshot
 from recipes._journal.store import Store
 from recipes._runtime import worktree
 from recipes._runtime.git import history, objects

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import os
 
-from recipes._journal import call as calls
-from recipes._journal.call import Call, Step
 from recipes._journal.change import Change, Ownership, without
 from recipes._journal.compare import Comparison
 from recipes._journal.recorder import Recorder
-from recipes._journal.snapshot import Checkpoint, Snapshot
-from recipes._journal.version import LEFT_OUT, Version
+from recipes._journal.records import (
+    LAPSED,
+    LEFT_OUT,
+    OPEN,
+    Call,
+    Checkpoint,
+    Snapshot,
+    Step,
+    Version,
+    open_calls,
+)
 from recipes._paths.generated import is_build_output
 from recipes._runtime import BadInput
 
@@ -150,7 +157,7 @@ def is_by_product(path: str, before: Version, after: Version) -> bool:
 
 def finish_open_calls(recorder: Recorder) -> None:
     """Record the calls whose end never came, as after Esc, up to now."""
-    for call in calls.open_calls():
-        if call.top == recorder.store.top and call.phase == calls.OPEN:
+    for call in open_calls():
+        if call.top == recorder.store.top and call.phase == OPEN:
             recorder.finish(call, certain=False)
-            call.keep_open(calls.LAPSED)
+            call.keep_open(LAPSED)

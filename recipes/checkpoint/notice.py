@@ -6,7 +6,7 @@ import os
 import shlex
 
 from recipes._journal import Journal
-from recipes._journal.call import Call
+from recipes._journal.records import Call
 from recipes._runtime import Decision, Event, state, verbs
 from recipes._runtime.text import listed
 

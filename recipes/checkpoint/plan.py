@@ -5,11 +5,16 @@ from __future__ import annotations
 import os
 import stat
 
-from recipes._journal.call import Step
 from recipes._journal.capture import MEGABYTE, is_excluded, read_version
 from recipes._journal.recorder import Recorder
-from recipes._journal.snapshot import Snapshot
-from recipes._journal.version import LEFT_OUT, Version, is_reached_without_links, unread
+from recipes._journal.records import (
+    LEFT_OUT,
+    Snapshot,
+    Step,
+    Version,
+    is_reached_without_links,
+    unread,
+)
 from recipes._runtime import state, worktree
 from recipes.checkpoint.goals import Goal, is_by_product
 from recipes.checkpoint.restore import Restoration, present

@@ -9,7 +9,6 @@ requires: [_credentials, _journal, _paths]
 needs: [changes]
 files:
   - __init__.py
-  - boundary.py
   - cli.py
   - dropped.py
   - git_advice.py

@@ -9,7 +9,7 @@ import time
 
 from recipes import _credentials, _paths
 from recipes._journal.contents import content
-from recipes._journal.snapshot import Checkpoint
+from recipes._journal.records import Checkpoint
 from recipes._runtime import Json
 from recipes._runtime.text import counted, printable
 from recipes.checkpoint import survival

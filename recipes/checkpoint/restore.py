@@ -6,8 +6,8 @@ import os
 
 from recipes._journal.capture import read_version
 from recipes._journal.contents import content
+from recipes._journal.records import DELETED, Version, folders_of, is_reached_without_links, unread
 from recipes._journal.store import Store, sha256
-from recipes._journal.version import DELETED, Version, folders_of, is_reached_without_links, unread
 from recipes._runtime import state
 
 _DRAFT = ".hookgen-undo"

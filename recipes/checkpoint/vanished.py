@@ -6,11 +6,9 @@ import fnmatch
 import os
 
 from recipes import _paths
-from recipes._journal import version
-from recipes._journal.call import Call, Step
 from recipes._journal.change import Ownership
 from recipes._journal.recorder import Recorder
-from recipes._journal.snapshot import Checkpoint
+from recipes._journal.records import LEFT_OUT, Call, Checkpoint, Step, Version, unread
 from recipes._paths.generated import is_build_output
 from recipes._runtime.git import history
 from recipes.checkpoint import survival
@@ -83,14 +81,14 @@ class _Search:
                 continue
             status = os.lstat(file)
             is_moved_folder = step.path.endswith("/") and status.st_mtime < self._call.began
-            if is_moved_folder or version.unread(status) == step.before:
+            if is_moved_folder or unread(status) == step.before:
                 return False
         return True
 
     def _not_in_git(self, steps: list[Step]) -> list[Step]:
         """Leave out the files that the call committed, stashed or left in the index."""
         now, then = self._recorder.snapshot(), self._then
-        blobs = {version.Version(staged).blob for staged in now.only_staged.values()}
+        blobs = {Version(staged).blob for staged in now.only_staged.values()}
         paths = set()
         if (now.heads, now.tips) != (then.heads, then.tips) or len(now.heads) > 1:
             for repository in {then.repository_of(step.path) for step in steps} & now.heads.keys():
@@ -180,7 +178,7 @@ def _importance(step: Step) -> tuple[bool, str]:
 
 
 def _held_work(step: Step) -> bool:
-    is_known = step.before.exists and step.before != version.LEFT_OUT
+    is_known = step.before.exists and step.before != LEFT_OUT
     is_rebuilt = step.ignored and is_build_output(step.path)
     is_uncommitted = is_known and not step.before.is_committed
     return is_uncommitted and not is_rebuilt and not step.path.endswith(_TRANSIENT)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from recipes import _paths
 from recipes._journal import Journal
 from recipes._journal.change import Change
-from recipes._journal.turn import Turn
+from recipes._journal.tracker import Turn
 from recipes._paths import agreed
 from recipes._runtime import Decision, Event, Options, state
 from recipes._runtime.text import listed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._runtime import Decision, Event, Options
-from recipes._runtime.decision import STRICTEST_FIRST
+from recipes._runtime.terms import STRICTEST_FIRST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import Event, Json
-from recipes._runtime.facts import File
+from recipes._runtime.terms import File
 from recipes.guard.effects.plan import CallPlan, Effect
 
 

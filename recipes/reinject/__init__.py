@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 
-from recipes._runtime import BadInput, Decision, Event, Options, config, text, worktree
-from recipes._runtime.agents import known
+from recipes._runtime import BadInput, Decision, Event, Options, agents, config, text, worktree
 from recipes.reinject import memory
 
 _INTRODUCTION = "The conversation was compacted. These facts still hold."
@@ -33,7 +32,7 @@ def run(event: Event, options: Options) -> Decision | None:
     sections.append(("Last commits", history.last_commits(event.project, options["commits"])))
 
     def length(context: str) -> int:
-        return known.context_length(event.agent, context)
+        return agents.context_length(event.agent, context)
 
     # Other recipes' context for this event shares the same limit.
     room = text.MAX_CHARACTERS - length(event.so_far.context + _INTRODUCTION) - 100

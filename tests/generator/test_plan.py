@@ -7,7 +7,7 @@ from hookgen.install import changes, installation
 from hookgen.install.changes import Outdated
 from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.record import Record, digest
-from recipes._runtime import lock
+from recipes._runtime import state
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_a_save_during_planning_gets_one_more_try(project, target, saves):
 
 def test_the_lock_is_held_while_planning_and_no_longer(project, target):
     def is_free():
-        return lock.acquire(str(project.state / "install.lock"), 0) is not None
+        return state.acquire_lock(str(project.state / "install.lock"), 0) is not None
 
     carry_out(lambda: pytest.fail("no lock") if is_free() else InstallPlan(target, {}))
     assert is_free()

@@ -22,7 +22,7 @@ from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation, repair
 from hookgen.live.probes import Outcome
-from recipes._runtime.agents import known
+from recipes._runtime import agents
 
 _NOT_OURS = (
     "These hooks are edited, or from another version or a fork. So no recipe was tried, and any "
@@ -117,7 +117,7 @@ def examine(
 
 
 def title(agent: str) -> str:
-    return str(known.module(agent).TITLE)
+    return str(agents.module(agent).TITLE)
 
 
 def _repair(cwd: Path) -> tuple[list[str], list[Fault]]:

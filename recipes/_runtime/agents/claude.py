@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
-from recipes._runtime.decision import Decision
-from recipes._runtime.errors import BadInput
-from recipes._runtime.facts import BackgroundTask, Facts, File, Json, native
+from recipes._runtime.terms import BackgroundTask, BadInput, Decision, Facts, File, Json, native
 from recipes._runtime.text import cut
 
 TITLE = "Claude Code"
@@ -61,6 +60,7 @@ _CHECKED = {
 PRIVATE_FIELDS = ("tool_input", "tool_response", "prompt", "last_assistant_message")
 _PATH_FIELDS = ("file_path", "notebook_path")
 _TASKS_THAT_EDIT = ("subagent", "workflow", "teammate")
+_REPORTED_TASK = r"<task-notification>\s*<task-id>([^<]+)</task-id>"
 REFUSALS = ("deny", "block")
 STOPS = ("Stop", "SubagentStop")
 # A skill's inline command fires an event of its own. Recipes see it as any other shell call.
@@ -99,7 +99,8 @@ def decode(event: str, payload: Json, facts: Facts) -> tuple[str, Json]:
     tasks = payload.get("background_tasks")
     tasks = tasks if isinstance(tasks, list) else []
     facts.background = [_task(task) for task in tasks]
-    facts.reported_tasks = _reported_tasks(facts.prompt) if facts.is_wake_up else []
+    if facts.is_wake_up:
+        facts.reported_tasks = re.findall(_REPORTED_TASK, facts.prompt)
     return _text(payload, "tool_name"), payload.get("tool_input") or {}
 
 
@@ -107,12 +108,6 @@ def _task(fields: object) -> BackgroundTask:
     kind = _text(fields, "type")
     kind = "agent" if kind in _TASKS_THAT_EDIT else kind
     return BackgroundTask(_text(fields, "id"), kind, _text(fields, "command"))
-
-
-def _reported_tasks(prompt: str) -> list[str]:
-    import re
-
-    return re.findall(r"<task-notification>\s*<task-id>([^<]+)</task-id>", prompt)
 
 
 def decode_call(tool: str, given: Json, payload: Json, facts: Facts) -> None:
@@ -210,12 +205,10 @@ def matches(matcher: str, subject: str) -> bool:
     names = exact_names(matcher)
     if names is not None:
         return subject in names
-    # Most patterns, such as `Bash|mcp__.*`, are this simple, and `re` is slow to import.
+    # Most patterns, such as `Bash|mcp__.*`, are this simple, and compiling one is slow.
     words = [word.removesuffix(".*") for word in matcher.split("|")]
     if all(word.isidentifier() for word in words):
         return any(word in subject for word in words)
-    import re
-
     return re.search(matcher, subject) is not None
 
 

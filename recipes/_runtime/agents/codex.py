@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime.agents import claude, patch, shared
-from recipes._runtime.decision import Decision
-from recipes._runtime.facts import Facts, File, Json
+from recipes._runtime.terms import Decision, Facts, File, Json
 
 TITLE = "Codex"
 # Codex drops the middle of a longer context.

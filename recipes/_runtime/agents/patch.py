@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime.errors import BadInput
-from recipes._runtime.facts import File, Json, native
+from recipes._runtime.terms import BadInput, File, Json, native
 
 _ACTIONS = {"*** Add File": "write", "*** Update File": "edit", "*** Delete File": "delete"}
 _MOVE = "*** Move to"

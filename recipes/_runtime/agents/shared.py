@@ -6,8 +6,7 @@ import json
 
 from recipes._runtime import state
 from recipes._runtime.agents.claude import REFUSALS, STOPS
-from recipes._runtime.decision import Decision
-from recipes._runtime.facts import Json
+from recipes._runtime.terms import Decision, Json
 from recipes._runtime.text import cut
 
 

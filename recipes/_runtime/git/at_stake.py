@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import worktree
-from recipes._runtime.git import command, history
+from recipes._runtime import git, worktree
+from recipes._runtime.git import history
 from recipes._runtime.git.merging import shows_conflict
 
 SECONDS = 3
@@ -15,7 +15,7 @@ _STATES = {"C": "changed", "?": "untracked"}
 def files(folder: str, paths: list[str]) -> dict[str, str] | None:
     """Return `tracked`, `changed` or `untracked` for each file under `paths` but ignored ones."""
     listing = ("ls-files", "-z", "-t", "--cached", "--modified", "--others", "--exclude-standard")
-    entries = command.names(folder, "--literal-pathspecs", *listing, "--", *paths, timeout=SECONDS)
+    entries = git.names(folder, "--literal-pathspecs", *listing, "--", *paths, timeout=SECONDS)
     if entries is None:
         return None
     return {entry[2:]: _STATES.get(entry[0], "tracked") for entry in entries}
@@ -24,13 +24,13 @@ def files(folder: str, paths: list[str]) -> dict[str, str] | None:
 def checkout_removes(top: str, paths: list[str], commit: str) -> bool | None:
     """Whether checking out a commit takes away one of the paths."""
     diff = ("diff-tree", "-r", "--name-only", "--no-renames", "--diff-filter=D", "HEAD", commit)
-    text = command.output(top, "--literal-pathspecs", *diff, "--", *paths, timeout=SECONDS)
+    text = git.output(top, "--literal-pathspecs", *diff, "--", *paths, timeout=SECONDS)
     return None if text is None else bool(text)
 
 
 def is_refused(folder: str) -> bool:
     """Whether git will not work in a folder, as when another user owns the repository."""
-    return command.output(folder, "rev-parse", "--git-dir", timeout=SECONDS) is None
+    return git.output(folder, "rev-parse", "--git-dir", timeout=SECONDS) is None
 
 
 def strands_commits(folder: str, branch: str, moved_to: str = "") -> bool | None:
@@ -39,14 +39,14 @@ def strands_commits(folder: str, branch: str, moved_to: str = "") -> bool | None
         return False
     name = history.branch(worktree.top(folder)) if branch == "HEAD" else branch
     others = [f"--exclude={name}", "--branches", "--remotes", "--tags", *filter(None, [moved_to])]
-    text = command.output(folder, "rev-list", "-1", branch, "--not", *others, "--", timeout=SECONDS)
+    text = git.output(folder, "rev-list", "-1", branch, "--not", *others, "--", timeout=SECONDS)
     return None if text is None else bool(text)
 
 
 def cleaned(folder: str, given: list[str]) -> list[str] | None:
     """Return what `git clean` would remove with the arguments that a command has `given` it."""
     clean = ("-c", "core.quotePath=false", "clean", "--dry-run")
-    text = command.output(folder, *clean, *given, timeout=SECONDS)
+    text = git.output(folder, *clean, *given, timeout=SECONDS)
     if text is None:
         return None
     return [line.removeprefix("Would remove ") for line in text.splitlines()]
@@ -59,15 +59,15 @@ def has_resolved_conflicts(folder: str, paths: list[str]) -> bool:
     """
     listing = ("ls-files", "-z", "--unmerged", "--resolve-undo", "--", *(paths or [":/"]))
     sides: dict[str, set[str]] = {}
-    for entry in command.names(folder, *listing, timeout=SECONDS) or ():
+    for entry in git.names(folder, *listing, timeout=SECONDS) or ():
         about, _, path = entry.partition("\t")
         if os.path.isfile(os.path.join(folder, path)):
             sides.setdefault(path, set()).add(about.split()[1])
     if not sides:
         return False
     # AUTO_MERGE holds the files as git left them, with their markers. `git am` writes none.
-    as_left = command.output(folder, "ls-tree", "-r", "AUTO_MERGE", "--", *sides, timeout=SECONDS)
-    blobs = (command.output(folder, "hash-object", "--", *sides, timeout=SECONDS) or "").split()
+    as_left = git.output(folder, "ls-tree", "-r", "AUTO_MERGE", "--", *sides, timeout=SECONDS)
+    blobs = (git.output(folder, "hash-object", "--", *sides, timeout=SECONDS) or "").split()
     for path, blob in zip(sides, blobs):
         is_untouched = blob in as_left if as_left else shows_conflict(os.path.join(folder, path))
         if blob not in sides[path] and not is_untouched:
@@ -77,7 +77,7 @@ def has_resolved_conflicts(folder: str, paths: list[str]) -> bool:
 
 def rebase_has_resolved_commits(folder: str) -> bool:
     """Whether the rebase under way has been continued past a conflict."""
-    log = command.output(folder, "reflog", "-500", "--format=%gs", timeout=SECONDS) or ""
+    log = git.output(folder, "reflog", "-500", "--format=%gs", timeout=SECONDS) or ""
     since_start, started, _ = log.partition(" (start): ")
     return bool(started) and " (continue): " in since_start and " (finish): " not in since_start
 
@@ -85,6 +85,6 @@ def rebase_has_resolved_commits(folder: str) -> bool:
 def stash_branch(folder: str, stash: str) -> str:
     """Return the branch on which a stash was made, or an empty string."""
     name = f"stash@{{{stash}}}" if stash.isdecimal() else stash
-    subject = command.output(folder, "log", "-1", "--format=%s", name, "--", timeout=SECONDS) or ""
+    subject = git.output(folder, "log", "-1", "--format=%s", name, "--", timeout=SECONDS) or ""
     # It is "WIP on BRANCH: ..." or "On BRANCH: ...".
     return subject.partition(":")[0].rpartition(" ")[2]

@@ -6,8 +6,7 @@ import contextlib
 import os
 import shutil
 
-from recipes._runtime import worktree
-from recipes._runtime.git import command
+from recipes._runtime import git, worktree
 
 
 def without_files(top: str, target: str) -> None:
@@ -15,7 +14,7 @@ def without_files(top: str, target: str) -> None:
     options = ("--quiet", "--shared", "--no-checkout", "--template=", "--origin=origin")
     no_push = ("--config", f"remote.origin.pushurl={os.devnull}")
     local = {"GIT_ALLOW_PROTOCOL": "file"}
-    if command.run(top, "clone", *options, *no_push, top, target, env=local).status != 0:
+    if git.run(top, "clone", *options, *no_push, top, target, env=local).status != 0:
         return
     for name in ("index", "info/exclude"):
         folder = worktree.git_dir(top) if name == "index" else worktree.common_dir(top)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from recipes._runtime.git import command
+from recipes._runtime import git
 
 
 def tracked(folder: str, pattern: str) -> list[str]:
-    return command.names(folder, "ls-files", "-z", "--", pattern) or []
+    return git.names(folder, "ls-files", "-z", "--", pattern) or []
 
 
 def not_ignored(folder: str) -> list[str]:
     flags = ("--cached", "--others", "--exclude-standard")
-    return command.names(folder, "ls-files", "-z", *flags) or []
+    return git.names(folder, "ls-files", "-z", *flags) or []

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import worktree
-from recipes._runtime.git import command
+from recipes._runtime import git, worktree
 
 MAX_STASHES = 50
 MAX_MOVES = 1000
@@ -26,7 +25,7 @@ def branch(top: str) -> str:
     """Return the branch that is checked out, or an empty string."""
     head = worktree.first_line(os.path.join(worktree.git_dir(top), "HEAD")).removeprefix("ref: ")
     if worktree.has_reftable(top):
-        head = (command.output(top, "symbolic-ref", "--quiet", "HEAD") or "").rstrip("\n")
+        head = (git.output(top, "symbolic-ref", "--quiet", "HEAD") or "").rstrip("\n")
     return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else ""
 
 
@@ -38,7 +37,7 @@ def own_commits(top: str, start: str, since: float) -> list[str] | None:
     the moves, or if a reset dropped commits: then no difference came from someone else.
     """
     log = ("log", "-g", f"-{MAX_MOVES}", "--no-show-signature", "--format=%H%x09%ge%x09%gs")
-    listed = command.output(top, _HERE, *log, "HEAD", "--") or ""
+    listed = git.output(top, _HERE, *log, "HEAD", "--") or ""
     moves = [_Move(line) for line in listed.split("\n") if line]
     visited = [move.commit for move in moves]
     if not moves or (start and start not in visited):
@@ -54,14 +53,14 @@ def own_commits(top: str, start: str, since: float) -> list[str] | None:
 
 
 def merge_base(top: str, first: str, second: str) -> str:
-    return (command.output(top, _HERE, "merge-base", first, second) or "").strip()
+    return (git.output(top, _HERE, "merge-base", first, second) or "").strip()
 
 
 def _written_elsewhere(top: str, moves: list[_Move], since: float) -> list[str]:
     if not moves:
         return []
     query = ("rev-list", "--stdin", "--no-merges", f"--max-age={int(since)}", "--format=%H %at %ce")
-    listed = command.output(top, *query, stdin=_lines([move.commit for move in moves])) or ""
+    listed = git.output(top, *query, stdin=_lines([move.commit for move in moves])) or ""
     emails = {move.email for move in moves}
     commits = []
     for line in listed.split("\n")[1::2]:
@@ -74,7 +73,7 @@ def _written_elsewhere(top: str, moves: list[_Move], since: float) -> list[str]:
 def commits_since(top: str, moment: float) -> list[str]:
     """Return the commits made after a time that a branch, a stash or HEAD still reaches."""
     query = ("rev-list", "--ignore-missing", "--all", f"--max-age={int(moment)}", "HEAD")
-    commits = (command.output(top, _HERE, *query, *stashes(top), "--") or "").split()
+    commits = (git.output(top, _HERE, *query, *stashes(top), "--") or "").split()
     return [commit for commit in commits if not _is_older(top, commit, moment)]
 
 
@@ -86,7 +85,7 @@ def _is_older(top: str, commit: str, moment: float) -> bool:
 
 def written_by(top: str, commits: list[str]) -> set[tuple[str, str]]:
     """Return each path that the commits change, with its new blob, which is empty if deleted."""
-    words = command.names(top, _HERE, *_RAW_DIFFS, stdin=_lines(commits)) if commits else None
+    words = git.names(top, _HERE, *_RAW_DIFFS, stdin=_lines(commits)) if commits else None
     written = set()
     for summary, path in zip((words or [])[::2], (words or [])[1::2]):
         blob = summary.split()[-2]
@@ -96,18 +95,18 @@ def written_by(top: str, commits: list[str]) -> set[tuple[str, str]]:
 
 def stashes(top: str) -> list[str]:
     query = ("rev-list", "-g", f"-{MAX_STASHES}", "refs/stash", "--")
-    return (command.output(top, _HERE, *query) or "").split()
+    return (git.output(top, _HERE, *query) or "").split()
 
 
 def stashed_files(top: str, stash: str) -> set[tuple[str, str]]:
     """As `written_by`, for a stash. Its third parent holds the untracked files."""
-    family = (command.output(top, _HERE, "rev-list", "-1", "--parents", stash, "--") or "").split()
+    family = (git.output(top, _HERE, "rev-list", "-1", "--parents", stash, "--") or "").split()
     return written_by(top, [" ".join(family[:2]), *family[3:]]) if family else set()
 
 
 def tips(top: str) -> dict[str, str]:
     """Return the commit of each branch by name, and of each stash by `STASH` and its commit."""
-    listed = command.output(top, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads")
+    listed = git.output(top, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads")
     found = {STASH + commit: commit for commit in stashes(top)}
     for line in (listed or "").splitlines():
         commit, _, name = line.partition(" ")
@@ -126,7 +125,7 @@ def files_behind_tips(top: str) -> list[str]:
 def is_abandoned(top: str, commit: str) -> bool:
     """Whether no branch, tag or remote reaches a commit, or the repository lacks it."""
     query = ("rev-list", "-1", commit, "--not", "--branches", "--tags", "--remotes", "--")
-    return command.output(top, _HERE, *query) != ""
+    return git.output(top, _HERE, *query) != ""
 
 
 def differing_files(top: str, base: str, commit: str) -> set[tuple[str, str]]:
@@ -137,7 +136,7 @@ def differing_files(top: str, base: str, commit: str) -> set[tuple[str, str]]:
 def existing(top: str, commits: list[str]) -> set[str]:
     """Return those of the commits that the repository has."""
     query = ("rev-list", "--no-walk", "--ignore-missing", "--stdin")
-    return set((command.output(top, _HERE, *query, stdin=_lines(commits)) or "").split())
+    return set((git.output(top, _HERE, *query, stdin=_lines(commits)) or "").split())
 
 
 def _lines(texts: list[str]) -> bytes:
@@ -147,4 +146,4 @@ def _lines(texts: list[str]) -> bytes:
 def last_commits(folder: str, count: int) -> str:
     """Return a line with the short id and the subject of each of the last commits."""
     flags = (f"-{count}", "--no-show-signature", "--format=%h %s")
-    return (command.output(folder, "log", *flags) or "").strip() if count else ""
+    return (git.output(folder, "log", *flags) or "").strip() if count else ""

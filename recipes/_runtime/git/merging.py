@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import worktree
-from recipes._runtime.git import command
+from recipes._runtime import git, worktree
 from recipes._runtime.text import has_conflict_markers
 
 MAX_READ_BYTES = 2_000_000
@@ -46,7 +45,7 @@ def _incoming(top: str, files: list[str]) -> set[str]:
     else:
         return set()
     diff = ("diff-index", "--cached", "--name-only", "-z")
-    return {name for query in queries for name in command.names(top, *diff, *query, "--") or []}
+    return {name for query in queries for name in git.names(top, *diff, *query, "--") or []}
 
 
 def shows_conflict(file: str) -> bool:

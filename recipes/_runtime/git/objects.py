@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime.git import command
+from recipes._runtime import git
 
 TIMEOUT = 3600
 # Git works on an index of ours, and must neither write beside the real one nor start a hook.
@@ -77,7 +77,7 @@ class ObjectDatabase:
             return output
         stand_in = os.path.join(self._scratch, f"empty-{len(like)}.git")
         if not os.path.isdir(stand_in):
-            command.run(self._scratch, *init_like(like), "--bare", "--template=", stand_in)
+            git.run(self._scratch, *init_like(like), "--bare", "--template=", stand_in)
         return self._run(stand_in, arguments, stdin or [], env or {})
 
     def _run(
@@ -86,7 +86,7 @@ class ObjectDatabase:
         os.makedirs(self._scratch, 0o700, exist_ok=True)
         # Git would split a bare path at a colon.
         spare = '"' + self._spare.replace("\\", "\\\\").replace('"', '\\"') + '"'
-        done = command.run(
+        done = git.run(
             env.get("GIT_WORK_TREE", self._scratch),
             *_SETTINGS,
             *arguments,
@@ -120,5 +120,5 @@ def merge(ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
         for name, text in zip(names, (ours, base, theirs)):
             with open(os.path.join(folder, name), "wb") as file:
                 file.write(text)
-        done = command.run(folder, "merge-file", "-p", "-q", *names)
+        done = git.run(folder, "merge-file", "-p", "-q", *names)
     return done.stdout if done.status == 0 else None

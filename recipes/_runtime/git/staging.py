@@ -5,8 +5,7 @@ from __future__ import annotations
 import io
 import os
 
-from recipes._runtime import worktree
-from recipes._runtime.git import command
+from recipes._runtime import git, worktree
 
 
 def staged(folder: str, pathspecs: list[str]) -> list[str]:
@@ -29,7 +28,7 @@ def contents(top: str, paths: list[str]) -> dict[str, bytes]:
     """Return the bytes that the index has for each path. A submodule has none."""
     paths = [path for path in paths if "\n" not in path]
     names = "".join(f":0:{os.path.relpath(path, top).replace(os.sep, '/')}\n" for path in paths)
-    printed = command.run(top, "cat-file", "--batch=%(objectsize)", stdin=os.fsencode(names))
+    printed = git.run(top, "cat-file", "--batch=%(objectsize)", stdin=os.fsencode(names))
     stream = io.BytesIO(printed.stdout)
     found = {}
     for path in paths:
@@ -39,17 +38,17 @@ def contents(top: str, paths: list[str]) -> dict[str, bytes]:
 
 
 def in_head(top: str, name: str) -> bool:
-    return command.output(top, "cat-file", "-e", f"HEAD:{name}") is not None
+    return git.output(top, "cat-file", "-e", f"HEAD:{name}") is not None
 
 
 def head_holds(top: str, text: str) -> bool:
     """Return whether a file of the last commit holds the text's first line."""
     # On stdin, because other users can read a process's arguments.
     line = text.splitlines()[0].encode("utf-8", "replace")
-    return command.output(top, "grep", "-q", "-F", "-f", "-", "HEAD", stdin=line) is not None
+    return git.output(top, "grep", "-q", "-F", "-f", "-", "HEAD", stdin=line) is not None
 
 
 def _paths(folder: str, *arguments: str) -> list[str]:
     top = worktree.top(folder)
-    names = command.names(folder, *arguments) or []
+    names = git.names(folder, *arguments) or []
     return [os.path.normpath(os.path.join(top, name)) for name in names]

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from recipes._runtime import Event, worktree
-from recipes._runtime.git import command
+from recipes._runtime import Event, git, worktree
 
 _STATUS = (
     "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
@@ -65,7 +64,7 @@ class Statuses:
 
 def read(folder: str, *paths: str) -> Status | None:
     """Run `git status`, for the whole tree or for `paths`. Returns None if it fails."""
-    entries = command.names(folder, *_STATUS, "--", *paths, timeout=20)
+    entries = git.names(folder, *_STATUS, "--", *paths, timeout=20)
     if entries is None:
         return None
     status = Status()
@@ -104,7 +103,7 @@ def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:
     """
     is_sparse = os.path.exists(os.path.join(worktree.git_dir(top), "info", "sparse-checkout"))
     submodules, hidden = [], []
-    for entry in command.names(top, "ls-files", "-z", "-v", "--stage") or ():
+    for entry in git.names(top, "ls-files", "-z", "-v", "--stage") or ():
         about, _, path = entry.partition("\t")
         tag, mode, _ = about.split(" ", 2)
         if mode == _SUBMODULE:
@@ -115,7 +114,7 @@ def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:
         elif tag in "Ssh":
             hidden.append(path)
     unfiltered = [f":(exclude,attr:{state})" for state in ("!filter", "-filter", "filter=lfs")]
-    filtered = command.names(top, "ls-files", "-z", "--", ".", *unfiltered) or []
+    filtered = git.names(top, "ls-files", "-z", "--", ".", *unfiltered) or []
     return submodules, hidden + [path for path in filtered if path not in submodules]
 
 
@@ -130,7 +129,7 @@ def ignored_among(top: str, paths: list[str]) -> set[str]:
     ignored: set[str] = set()
     for tree, names in by_tree.items():
         stdin = b"".join(os.fsencode(name) + b"\0" for name in names)
-        found = command.names(tree, "check-ignore", "-z", "--stdin", stdin=stdin) or ()
+        found = git.names(tree, "check-ignore", "-z", "--stdin", stdin=stdin) or ()
         ignored.update(names[name] for name in found if name in names)
     return ignored
 

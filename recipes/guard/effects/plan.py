@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes._runtime.facts import File
+    from recipes._runtime.terms import File
     from recipes.guard.effects.selection import FindSelection
     from recipes.guard.effects.shell import Process
 

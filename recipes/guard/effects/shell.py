@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable
 
-from recipes._runtime.facts import native
+from recipes._runtime.terms import native
 from recipes._shell import parse
 from recipes._shell.arguments import UNKNOWN, program_name
 from recipes._shell.limits import (

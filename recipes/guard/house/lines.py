@@ -6,7 +6,7 @@ import os
 from collections import Counter
 
 from recipes._runtime import text
-from recipes._runtime.facts import File
+from recipes._runtime.terms import File
 
 MAX_BYTES = 2_000_000
 

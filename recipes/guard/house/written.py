@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from recipes._journal import Journal
 from recipes._journal.change import Change
-from recipes._journal.version import Version
+from recipes._journal.records import Version
 from recipes._runtime import Decision, Event, limit, state
 from recipes._runtime.git import history, merging
 from recipes._runtime.text import listed

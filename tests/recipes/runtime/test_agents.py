@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hookgen.agents import launcher
 from recipes._runtime import Decision
-from recipes._runtime.agents import codex, known, patch
+from recipes._runtime.agents import codex, identify, patch
 from tests.support import agents, hooks
 from tests.support.agents import fire
 
@@ -45,7 +45,7 @@ def test_every_captured_payload_is_read_and_let_through(shop, agent):
 
 @pytest.mark.parametrize("path", sorted(agents.PAYLOADS.glob("*/*.json")), ids=str)
 def test_an_agent_is_told_by_its_payload(path):
-    assert known.identify(json.loads(path.read_text())) == path.parent.name
+    assert identify(json.loads(path.read_text())) == path.parent.name
 
 
 def test_claude_codes_payloads_are_its_own_even_with_new_fields():
@@ -53,7 +53,7 @@ def test_claude_codes_payloads_are_its_own_even_with_new_fields():
     calls = [one for one in payloads if one.get("hook_event_name") == "PreToolUse"]
     payloads += [{**one, "timestamp": "now", "turn_id": "1"} for one in calls]
     payloads += [{"tool_name": "Bash", "tool_input": RESET}, {}, [1]]
-    assert {known.identify(payload) for payload in payloads} == {"claude"}
+    assert {identify(payload) for payload in payloads} == {"claude"}
 
 
 UNKNOWN = {

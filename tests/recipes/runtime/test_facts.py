@@ -6,7 +6,7 @@ import pytest
 
 from recipes._runtime import Decision, Event
 from recipes._runtime.agent_settings import sandbox_is_on
-from recipes._runtime.agents import known
+from recipes._runtime.agents import module
 from tests.support import agents, hooks
 
 AFTER = {
@@ -28,7 +28,7 @@ def claudes(name, **fields):
 
 def others(agent, name, event="PostToolUse", **fields):
     payload = json.loads((agents.PAYLOADS / agent / f"{name}.json").read_text())
-    translated, _ = known.module(agent).translate(event, {**payload, **fields})
+    translated, _ = module(agent).translate(event, {**payload, **fields})
     return Event(event, translated, agent=agent)
 
 
@@ -78,7 +78,7 @@ def test_a_skills_inline_command_is_a_shell_call():
         "PreSkillShellCommand", {**hooks.captured("PreToolUse-Bash"), "command_name": "x"}
     )
     assert (event.name, event.kind, event.slash_command) == ("PreToolUse", "shell", "x")
-    _, text, _ = known.module("claude").encode("PreSkillShellCommand", Decision("deny", "No."))
+    _, text, _ = module("claude").encode("PreSkillShellCommand", Decision("deny", "No."))
     answer = hooks.Answer(stdout=text)
     assert (answer.decision, answer.specific["hookEventName"]) == ("deny", "PreSkillShellCommand")
 

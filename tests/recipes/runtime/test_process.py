@@ -3,7 +3,7 @@ import os
 import psutil
 import pytest
 
-from recipes._runtime.git import command
+from recipes._runtime import git
 from tests.support.waiting import until
 
 
@@ -16,16 +16,16 @@ def scratch_environment(project, monkeypatch):
 def test_git_gives_its_output_or_none(project, stdin):
     project.write({"big": "é" * 200_000}).commit()
     root = str(project.root)
-    assert command.output(root, "show", "HEAD:big", stdin=stdin) == "é" * 200_000
-    assert command.output(root, "show", "HEAD:missing", stdin=stdin) is None
-    assert command.output(root + "/missing", "status", stdin=stdin) is None
-    assert command.output(root, "show", "a\0b", stdin=stdin) is None
+    assert git.output(root, "show", "HEAD:big", stdin=stdin) == "é" * 200_000
+    assert git.output(root, "show", "HEAD:missing", stdin=stdin) is None
+    assert git.output(root + "/missing", "status", stdin=stdin) is None
+    assert git.output(root, "show", "a\0b", stdin=stdin) is None
 
 
 @pytest.mark.parametrize("stdin", [b"", b"unread"])
 def test_a_git_that_hangs_is_ended_with_its_children(project, stdin):
     hang = "alias.hang=!echo $$ > pid; exec sleep 300"
-    assert command.output(str(project.root), "-c", hang, "hang", timeout=1, stdin=stdin) is None
+    assert git.output(str(project.root), "-c", hang, "hang", timeout=1, stdin=stdin) is None
 
     def is_gone():
         try:
