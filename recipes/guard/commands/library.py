@@ -34,7 +34,7 @@ _KNOWN = {
         "write_bytes File.write IO.write"
     ),
     "copy": "shutil.copy shutil.copy2 shutil.copyfile copyFileSync FileUtils.cp",
-    "open": "open",
+    "open": "open fopen openSync",
     "start": (
         "system popen Popen check_call check_output getoutput execSync execFileSync spawnSync "
         "shell_exec subprocess.run subprocess.call sp.run sp.call child_process.exec cp.exec"
@@ -53,6 +53,12 @@ KINDS = {name: kind for kind, names in _KNOWN.items() for name in names.split()}
 
 def as_text(value: Value) -> str:
     return value[0] if len(value) == 1 else UNKNOWN
+
+
+def _appends(name: str, flags: list[str]) -> bool:
+    """Whether a function that writes a file is told to add to its end."""
+    has_mode = re.search(r"""\b(flag|mode)\W+['"]a[b+]*['"]""", " ".join(flags))
+    return bool(has_mode) or name.startswith("append") or "FILE_APPEND" in flags
 
 
 class Library:
@@ -96,6 +102,8 @@ class Library:
             self.call.start(words, UNKNOWN if "cwd" in flags else "")
         elif kind == "request":
             self._request(name, texts, flags)
+        elif kind == "write" and texts:
+            self._touch("write", texts[0], appends=_appends(name, flags))
         elif kind and texts:
             self._on_text(kind, texts)
         return [UNKNOWN]
@@ -121,13 +129,16 @@ class Library:
 
     def _on_text(self, kind: str, texts: list[str]) -> None:
         first, second = [*texts, UNKNOWN][:2]
-        if kind in ("read", "write"):
+        if kind == "read":
             self._touch(kind, first)
         elif kind in ("copy", "move"):
             self.call.start(["cp" if kind == "copy" else "mv", "--", first, second])
         elif kind == "open":
             path = texts[-1].lstrip("<> ") if self.language == "perl" else first
-            self._touch("write" if re.fullmatch(r"[wax>][bt+>]*", second) else "read", path)
+            # The mode may follow other keyword arguments. Perl's may have the path after it.
+            modes = [text for text in texts[1:] if re.fullmatch(r"[wax][bt+]*|>.*", text)]
+            appends = bool(modes) and modes[0].startswith(("a", ">>"))
+            self._touch("write" if modes else "read", path, appends=appends)
         elif kind == "change_folder":
             self.call.cwd = self.call.resolve(first)
         elif kind == "connect":
@@ -142,6 +153,6 @@ class Library:
         for address in (texts if name == "delete" else known)[:1]:
             self.call.start(["curl", "-X", "DELETE", address])
 
-    def _touch(self, kind: str, path: str, recursive: bool = False) -> None:
+    def _touch(self, kind: str, path: str, recursive: bool = False, appends: bool = False) -> None:
         if (path != UNKNOWN or recursive) and not (kind == "read" and self._loads):
-            self.call.touch(kind, path, recursive=recursive)
+            self.call.touch(kind, path, recursive=recursive).appends = appends

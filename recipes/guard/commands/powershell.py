@@ -93,7 +93,7 @@ def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
     name = call.name.lower()
     for mark, target in zip(typed, words[1:]):
         if mark.endswith(">"):
-            call.touch("write", target)
+            call.touch("write", target).appends = mark.endswith(">>")
     if name in _PASSES_ON:
         shell.plan.calls.append(call)
         return unknown

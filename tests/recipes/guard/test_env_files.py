@@ -29,6 +29,20 @@ def test_a_committed_env_file_is_ordinary_while_it_holds_no_secret(shop):
         ("echo A=1 >> .env", "ask"),
         ("echo A=1 | tee -a .env", "ask"),
         ("echo A=1 > .env.local", "ask"),
+        ("""python3 -c 'open(".env", "a").write("A=1")'""", "ask"),
+        ("""python3 -c 'open(".env", encoding="utf-8", mode="at").write("A=1")'""", "ask"),
+        ("""python3 -c 'Path(".env").open("a").write("A=1")'""", "ask"),
+        ("""node -e 'fs.appendFileSync(".env", "A=1")'""", "ask"),
+        ("""node -e 'fs.writeFileSync(".env", "A=1", {flag: "a"})'""", "ask"),
+        ("""ruby -e 'File.write(".env", "A=1", mode: "a")'""", "ask"),
+        ("""ruby -e 'File.open(".env", "a") { |f| f.puts "A=1" }'""", "ask"),
+        ("""perl -e 'open(my $f, ">>", ".env"); print $f "A=1"'""", "ask"),
+        ("""perl -e 'open(F, ">>.env"); print F "A=1"'""", "ask"),
+        ("""php -r 'file_put_contents(".env", "A=1", FILE_APPEND);'""", "ask"),
+        ("""php -r 'fwrite(fopen(".env", "a"), "A=1");'""", "ask"),
+        ("""python3 -c 'open(".env", "w").write("a")'""", "deny"),
+        ("""node -e 'fs.writeFileSync(".env", "a")'""", "deny"),
+        ("""perl -e 'open(F, ">.env"); print F "A=1"'""", "deny"),
         ("echo A=1 > .env", "deny"),
         ("echo A=1 >> .env; echo B=2 > .env", "deny"),
         ("ssh app.example.com 'echo A=1 > /srv/.env'", "deny"),
@@ -38,6 +52,12 @@ def test_a_committed_env_file_is_ordinary_while_it_holds_no_secret(shop):
 def test_creating_or_appending_asks(shared_shop, command, verdict):
     assert shared_shop.bash(command).verdict == verdict
     assert not shared_shop.bash(command, off=["secret-write"]).rule.endswith("-write")
+
+
+def test_appending_in_powershell_asks(shared_shop):
+    for line in ("Add-Content .env 'A=1'", "'A=1' | Out-File -Append .env", "'A=1' >> .env"):
+        assert shared_shop.judge("PowerShell", {"command": line}).verdict == "ask", line
+    assert shared_shop.judge("PowerShell", {"command": "Set-Content .env a"}).verdict == "deny"
 
 
 def test_an_edit_that_only_appends_asks(shared_shop):
