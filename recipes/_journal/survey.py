@@ -206,6 +206,7 @@ class Survey:
         files = [
             os.path.join(worktree.git_dir(root), "index"),
             os.path.join(worktree.common_dir(root), "info", "attributes"),
+            os.path.join(worktree.common_dir(root), "config"),
             os.path.join(root, ".gitattributes"),
         ]
         ask = status.submodules_and_hidden_files

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 
 from recipes._runtime import Event, git, worktree
@@ -18,6 +19,8 @@ _RISKY_SETTINGS = (b"fsmonitor", b"filter", b"include", b"promisor", b"partial",
 _FRESH_SECONDS = 0.5
 _SUBMODULE = "160000"
 _ABSENT = "000000"
+# An index entry "TAG MODE ID STAGE<tab>PATH" that is not an ordinary file, "H 100644".
+_UNUSUAL_ENTRY = r"\0(?!H 100)(.) (\d+) [^\t]*\t([^\0]*)"
 
 
 class ModifiedFile:
@@ -103,9 +106,8 @@ def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:
     """
     is_sparse = os.path.exists(os.path.join(worktree.git_dir(top), "info", "sparse-checkout"))
     submodules, hidden = [], []
-    for entry in git.names(top, "ls-files", "-z", "-v", "--stage") or ():
-        about, _, path = entry.partition("\t")
-        tag, mode, _ = about.split(" ", 2)
+    index = git.output(top, "ls-files", "-z", "-v", "--stage") or ""
+    for tag, mode, path in re.findall(_UNUSUAL_ENTRY, "\0" + index):
         if mode == _SUBMODULE:
             submodules.append(path)
         elif tag in "Ss" and is_sparse and not os.path.lexists(os.path.join(top, path)):
@@ -113,9 +115,16 @@ def submodules_and_hidden_files(top: str) -> tuple[list[str], list[str]]:
             continue
         elif tag in "Ssh":
             hidden.append(path)
+    return submodules, hidden + [path for path in _filtered(top) if path not in submodules]
+
+
+def _filtered(top: str) -> list[str]:
+    """Reading every file's attributes is slow, and needless where no filter is set up."""
+    query = ("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process)$")
+    if all(key.startswith("filter.lfs.") for key in git.names(top, *query) or ()):
+        return []
     unfiltered = [f":(exclude,attr:{state})" for state in ("!filter", "-filter", "filter=lfs")]
-    filtered = git.names(top, "ls-files", "-z", "--", ".", *unfiltered) or []
-    return submodules, hidden + [path for path in filtered if path not in submodules]
+    return git.names(top, "ls-files", "-z", "--", ".", *unfiltered) or []
 
 
 def ignored_among(top: str, paths: list[str]) -> set[str]:
