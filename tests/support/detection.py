@@ -1,11 +1,24 @@
 """What `init` would propose for some files, and which of it a change triggers."""
 
+import os
+from unittest import mock
+
 from hookgen.detection import detect
 from recipes._checks.check import Check
+from tests.support.formatting import provide
+
+
+def detected(project, files):
+    """Detection in a project with these files. A justfile is read by the real `just`."""
+    project.write(files)
+    if (project.root / "justfile").exists():
+        provide(project, "just")
+    with mock.patch.dict(os.environ, PATH=f"{project.bin}{os.pathsep}{os.environ['PATH']}"):
+        return detect(project.root)
 
 
 def checks(project, files):
-    found = detect(project.write(files).root)
+    found = detected(project, files)
     return found.checks(found.languages)
 
 

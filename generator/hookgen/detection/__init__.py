@@ -1,5 +1,74 @@
 """Reads a project's languages, package managers, formatters and checks from its own files."""
 
-from hookgen.detection.project import Detection, detect
+from dataclasses import dataclass
+from pathlib import Path
 
-__all__ = ["Detection", "detect"]
+from hookgen import BUNDLE
+from hookgen.detection import formatters, packages, tools
+from hookgen.detection.checks import Proposer
+from hookgen.detection.knowledge import CheckOptions, Knowledge
+from hookgen.detection.proposal import Proposal, as_options, named
+from hookgen.detection.tree import Tree
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`kind` is language, package manager, formatter or check; `file` is what shows it."""
+
+    kind: str
+    value: str
+    file: str
+
+
+@dataclass(frozen=True)
+class Detection:
+    """Paths are relative, with forward slashes. `packages` are the subfolders that hold one.
+
+    `problems` are sentences for the user, about what was not proposed and why.
+    """
+
+    known: Knowledge
+    files: list[str]
+    languages: list[str]
+    findings: list[Evidence]
+    packages: list[str]
+    proposals: list[Proposal]
+    problems: list[str]
+
+    def checks(self, languages: list[str]) -> dict[str, CheckOptions]:
+        """Return `gate.checks`. A language with no files yet gets its usual checks, dormant."""
+        return as_options(self.known, self._named(languages))
+
+    def cautions(self, languages: list[str]) -> dict[str, str]:
+        """Return the names of the checks to offer unticked, each with the reason."""
+        return {name: item.caution for name, item in self._named(languages).items() if item.caution}
+
+    def _named(self, languages: list[str]) -> dict[str, Proposal]:
+        found = [proposal for proposal in self.proposals if proposal.language in ("", *languages)]
+        absent = [language for language in languages if language not in self.languages]
+        return named(found + [check for name in absent for check in tools.usual(self.known, name)])
+
+
+def detect(root: Path, template: Path = BUNDLE) -> Detection:
+    """Read the project at `root`, with the tables of the template that its hooks will come from."""
+    tree = Tree(root, Knowledge(template))
+    found = packages.find(tree)
+    proposals = Proposer(tree, found).propose()
+    findings = [
+        *(Evidence("language", tree.known.languages[p.language].title, p.file) for p in found),
+        *(Evidence("package manager", p.manager, p.manager_file) for p in found if p.manager),
+        *(Evidence("formatter", name, file) for name, file in formatters.find(tree, found)),
+        *(Evidence("check", p.run, p.file) for p in proposals if not p.is_stand_in),
+    ]
+    first: dict[tuple[str, ...], Evidence] = {}
+    for item in findings:
+        first.setdefault((item.kind, item.value, item.file if item.kind == "check" else ""), item)
+    return Detection(
+        known=tree.known,
+        files=tree.files,
+        languages=list(dict.fromkeys(package.language for package in found)),
+        findings=list(first.values()),
+        packages=sorted({package.folder for package in found} - {""}),
+        proposals=proposals,
+        problems=list(dict.fromkeys(tree.notes)),
+    )

@@ -5,118 +5,238 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hookgen.detection import ci, commit_hooks, entry_points, fitness, tools
+from hookgen.detection import (
+    choice,
+    commit_hooks,
+    dependencies,
+    fitness,
+    statements,
+    tools,
+    workflows,
+)
 from hookgen.detection.choice import PassedOver
-from hookgen.detection.fitness import LINT, TESTS
-from hookgen.detection.links import Links
-from hookgen.detection.packages import Package
+from hookgen.detection.fitness import LINT, TESTS, TYPES
+from hookgen.detection.packages import Package, used_by
 from hookgen.detection.proposal import Proposal, anchored
-from hookgen.detection.runners import TaskFiles
+from hookgen.detection.runners import SCRIPTS, WORKSPACES, TaskFile, TaskFiles
+from hookgen.detection.statements import Statement
 from hookgen.detection.tree import Tree, parents
 from recipes.gate import services
 
 # More than this would bury the configuration file. The ones nearest the root are kept.
 MAX_PACKAGES = 30
+# The usual task names for each cost, the most fitting first. `-`, `_` and `:` count as the same.
+_TASK_NAMES = {
+    LINT: "lint-check lint-ci check-lint lint test-lint test-eslint",
+    TYPES: "typecheck type-check check-types test-types types typing tsc mypy pyright check",
+    TESTS: "test-unit unit-test test-lib test-spec test test-run test-ci tests",
+}
 
 
-def propose(tree: Tree, packages: list[Package], notes: list[str]) -> list[Proposal]:
-    """What is passed over, and why, adds to `notes`."""
-    links = Links(tree, packages)
-    files = TaskFiles(tree, packages, links.used)
-    passed_over: list[PassedOver] = []
-    found = ci.find(files, packages, passed_over, notes)
-    hooks = commit_hooks.find(tree, packages[0].language, notes) if packages else []
-    # What CI or pre-commit runs in a way that a check cannot. The table has another way.
-    wanted = "\n".join(line for step in passed_over for line in step.lines)
-    wanted += "" if hooks else tree.text(commit_hooks.FILE).replace("-check", " check")
-    with_checks = 0
-    for package in sorted(packages, key=lambda package: len(parents(package.folder))):
-        own = _of_package(files, package, found, wanted, [] if package.folder else passed_over)
-        found += sorted(own, key=lambda proposal: proposal.cost)
-        with_checks += bool(own)
-        if with_checks == MAX_PACKAGES:
-            break
-    found = [_completed(tree, links, packages, proposal, found) for proposal in found]
-    running = {checker.name for proposal in found for checker in proposal.checkers}
-    notes += [step.note for step in passed_over if not step.tools or not step.tools <= running]
-    notes += [*files.problems, *_generators(tree)]
-    return found + hooks
+class Proposer:
+    """Collects the proposals for one project. What it leaves out, and why, goes in `tree.notes`."""
 
+    def __init__(self, tree: Tree, packages: list[Package]) -> None:
+        self._tree = tree
+        self._packages = packages
+        self._files = TaskFiles(tree, packages)
+        self._found: list[Proposal] = []
+        self._passed_over: list[PassedOver] = []
 
-def _of_package(
-    files: TaskFiles, package: Package, earlier: list[Proposal], wanted: str, said: list[PassedOver]
-) -> list[Proposal]:
-    """Return the package's tasks and tools, less those that an earlier proposal stands for."""
-    above = [proposal for proposal in earlier if _covers(proposal, package)]
-    covered = {cost for proposal in above for cost in proposal.costs_for(package.language)}
-    # Tests that CI runs in a subfolder are not run again from above.
-    below = [item for item in earlier if item.is_from_ci and package.folder in parents(item.folder)]
-    covered |= {TESTS for proposal in below if TESTS in proposal.costs_for(package.language)}
-    follows_ci = any(item.is_from_ci and item.costs_for(package.language) for item in above)
-    # A linter that CI does not run would send back work that the project accepts.
-    missing = ({TESTS} if follows_ci else set(fitness.COSTS.values())) - covered
-    has_ci = any(proposal.is_from_ci for proposal in above)
-    said = [] if has_ci else said
-    found = entry_points.find(files, package, said) if missing else []
-    found = [task for task in found if task.cost in missing]
-    if has_ci:
-        found = [task for task in found if task.checkers and task.costs_for(package.language)]
-    missing -= {task.cost for task in found if task.costs_for(package.language)}
-    running = "\n".join(line for proposal in above + found for line in proposal.lines)
-    language = files.tree.known.languages[package.language]
-    for tool in tools.find(files.tree, package, said):
-        sign, entry = tools.sign_in_commands(language, tool.name), language["checks"][tool.name]
-        # A Makefile beside CMake's files is seldom what runs the tests.
-        is_wanted = tool.cost in missing or entry.get("built") or re.search(sign, wanted)
-        if is_wanted and not re.search(sign, running):
-            found.append(tool)
-    return found
+    def propose(self) -> list[Proposal]:
+        tree = self._tree
+        self._add_from_ci()
+        hooks = commit_hooks.find(tree, self._packages[0].language) if self._packages else []
+        # CI or pre-commit runs these in a way that a check cannot, so the table's form is used.
+        wanted = "\n".join(line for step in self._passed_over for line in step.lines)
+        if not hooks:
+            wanted += tree.text(commit_hooks.FILE).replace("-check", " check")
+        with_checks = 0
+        for package in sorted(self._packages, key=lambda package: len(parents(package.folder))):
+            own = self._of_package(package, wanted)
+            self._found += sorted(own, key=lambda proposal: proposal.cost)
+            with_checks += bool(own)
+            if with_checks == MAX_PACKAGES:
+                break
+
+        running = {checker.name for proposal in self._found for checker in proposal.checkers}
+        for step in self._passed_over:
+            if not step.tools or not step.tools <= running:
+                tree.notes.append(step.note)
+        # Generators rewrite files and may download, so the user decides.
+        for name, generator in tree.known.places.get("generators", {}).items():
+            if sign := tree.sign("", generator["signs"]):
+                check = f'add to gate.checks: "{name}": {json.dumps(generator["check"])}'
+                tree.notes.append(f"To keep the code from {sign.file} up to date, {check}")
+        return [*map(self._completed, self._found), *hooks]
+
+    def _add_from_ci(self) -> None:
+        seen = choice.Seen()
+        # Where two jobs run one command, the one that needs less wins, then ci.yml over ci-x.yml.
+        for job in sorted(workflows.jobs(self._tree), key=lambda job: (job.needs, len(job.file))):
+            for check, caution in self._in_job(job):
+                if not seen.add(check):
+                    continue
+                needs = self._needs(check)
+                for made in choice.proposals(self._tree, check, self._language(check), job.file):
+                    keys = made.keys | needs
+                    self._found.append(replace(made, keys=keys, caution=caution, is_from_ci=True))
+
+    def _in_job(self, job: workflows.CiJob) -> Iterator[tuple[Statement, str]]:
+        """Yield a job's checks, each with the reason why it should be unticked, if any."""
+        has_services = job.has_services
+        for step in job.steps:
+            has_services |= fitness.starts_service([step.run])
+            for statement in statements.split(step.run, step.folder, step.env):
+                self._files.follow(statement)
+                has_services |= fitness.starts_service(statement.all_lines())
+                for check in choice.runnable(self._tree, statement, job.file, self._passed_over):
+                    caution = choice.caution(statement, check, has_services=has_services)
+                    yield check, "CI gives it secrets" if step.has_secrets else caution
+
+    def _needs(self, check: Statement) -> dict[str, dict[str, str]]:
+        """Return the `needs` of a linter that only CI installs, since a teammate may lack it."""
+        tool = check.lines[0].split()[0]
+        is_direct = any(checker.name.startswith(tool) for checker in check.checkers())
+        if not is_direct or choice.cost_of(check) == TESTS or tool in ("go", "cargo"):
+            return {}
+        if dependencies.has(self._tree, check.folder, tool):
+            return {}
+        if not dependencies.is_installed(self._tree, check.folder, tool):
+            note = f"CI runs {tool}, which is not installed. Its check waits until it is."
+            self._tree.notes.append(note)
+        return {"needs": {"tool": tool}}
+
+    def _language(self, check: Statement) -> str:
+        """Return the language of the check's program, or else of the nearest package."""
+        present = [package.language for package in self._packages]
+        candidates = [item.language for item in check.checkers() if item.language in present]
+        for folder in parents(check.folder):
+            candidates += [item.language for item in self._packages if item.folder == folder]
+        return next(iter(candidates + present), "")
+
+    def _of_package(self, package: Package, wanted: str) -> list[Proposal]:
+        """Return the package's tasks and tools, less those that an earlier proposal covers."""
+        above = [proposal for proposal in self._found if _covers(proposal, package)]
+        from_ci = [proposal for proposal in above if proposal.is_from_ci]
+        missing = {LINT, TYPES, TESTS}
+        # A linter that CI does not run would send back work that the project accepts.
+        if any(proposal.costs_for(package.language) for proposal in from_ci):
+            missing = {TESTS}
+        for proposal in self._found:
+            if proposal in above:
+                missing -= proposal.costs_for(package.language)
+            elif proposal.is_from_ci and package.folder in parents(proposal.folder):
+                # Tests that CI runs in a subfolder are not run again from above.
+                missing -= proposal.costs_for(package.language) & {TESTS}
+        # The user hears of what is left out only at the top, and only where there is no CI.
+        passed_over = [] if from_ci or package.folder else self._passed_over
+
+        tasks = self._of_tasks(package, passed_over) if missing else []
+        found = [task for task in tasks if task.cost in missing]
+        if from_ci:
+            found = [task for task in found if task.checkers and task.costs_for(package.language)]
+        missing -= {task.cost for task in found if task.costs_for(package.language)}
+
+        running = "\n".join(line for proposal in above + found for line in proposal.lines)
+        language = self._tree.known.languages[package.language]
+        for tool in tools.find(self._tree, package, passed_over):
+            sign = tools.sign_in_commands(language, tool.name)
+            # A Makefile beside CMake's files is seldom what runs the tests.
+            is_built = language.checks[tool.name].built
+            is_wanted = tool.cost in missing or is_built or re.search(sign, wanted)
+            if is_wanted and not re.search(sign, running):
+                found.append(tool)
+        return found
+
+    def _of_tasks(self, package: Package, passed_over: list[PassedOver]) -> list[Proposal]:
+        """Return the checks of the first fit task for each cost."""
+        found: list[Proposal] = []
+        seen = choice.Seen()
+        for cost in _TASK_NAMES:
+            for source, name in self._tasks_named_for(package, cost):
+                task = self._command_for(package, source, name)
+                if name == "check" and TYPES not in (checker.cost for checker in task.checkers()):
+                    continue
+                checks = choice.runnable(self._tree, task, source.file, passed_over)
+                for check in checks:
+                    # Skip a `mypy` task that `lint` includes. turbo's tasks only share builds.
+                    if not seen.add(check) and source.runner not in WORKSPACES:
+                        continue
+                    caution = choice.caution(task, check)
+                    for made in choice.proposals(self._tree, check, package.language, source.file):
+                        kind = cost if check is task else made.cost
+                        found.append(replace(made, cost=kind, caution=caution))
+                if checks:
+                    break
+        return found
+
+    def _tasks_named_for(self, package: Package, cost: int) -> Iterator[tuple[TaskFile, str]]:
+        manifest = self._tree.known.languages[package.language].scripts
+        for source in self._files.at(package.folder):
+            is_manifest = package.manager and source.file.rpartition("/")[2] == manifest
+            if source.runner is SCRIPTS and not is_manifest:
+                continue
+            if source.runner in WORKSPACES and manifest != "package.json":
+                continue
+            public = [name for name, task in source.tasks.items() if not task.is_internal]
+            spelled = {re.sub("[_:]", "-", name): name for name in public}
+            for usual in _TASK_NAMES[cost].split():
+                if usual in spelled:
+                    yield source, spelled[usual]
+
+    def _command_for(self, package: Package, source: TaskFile, name: str) -> Statement:
+        """Return the command that runs a task once, without watching for changes."""
+        manager, last = package.commands, ""
+        if source.runner is SCRIPTS:
+            # A flag after a script's name reaches only its last command.
+            last = re.split(r"&&|\|\||;", ";".join(source.tasks[name].commands))[-1].strip()
+            flag = fitness.flag(last)
+            words = [manager.script.format(script=name), flag and manager.before_flags, flag]
+        else:
+            prefix = manager.exec if source.runner.name == "poe" else ""
+            words = [prefix, source.runner.start + name, fitness.flag(source.runner.start)]
+        (task,) = statements.split(" ".join(filter(None, words)), package.folder, {})
+        self._files.follow(task)
+        # Other test runners end by themselves where CI is set and there is no terminal.
+        for part in task.leaves():
+            if fitness.flag(part.text) == "--watch=false" and part.text != last:
+                part.obstacles.append(f"`{part.text}` does not end")
+        return task
+
+    def _completed(self, proposal: Proposal) -> Proposal:
+        """Add what triggers a check, and whether it reaches a service."""
+        uses: list[str] = []
+        watches: list[str] = []
+        for package in self._packages:
+            if (package.language, package.folder) == (proposal.language, proposal.folder):
+                # Another package's change can break types and tests here, but not lint.
+                uses = used_by(package, self._packages) if proposal.cost > LINT else []
+                watches = [anchored(folder) for folder in uses]
+                if package.manager_file and not package.manager_file.startswith(package.folder):
+                    watches.append(anchored(package.manager_file).rstrip("/"))
+        apart = []
+        for other in self._found:
+            is_below = proposal.folder in parents(other.folder)[1:] and other.folder not in uses
+            is_included = proposal.is_from_ci and proposal.costs_for(other.language)
+            if is_below and other.cost == proposal.cost and not is_included:
+                apart.append(other.folder)
+
+        tree, keys, caution = self._tree, proposal.keys, proposal.caution
+        is_test = fitness.may_test(proposal.checkers)
+        has_prose_tests = is_test and tree.sign(proposal.folder, fitness.TABLE["tests_of_prose"])
+        if has_prose_tests or fitness.shows("reads_prose", "\n".join(proposal.lines)):
+            keys = keys | {"prose": True}
+        if is_test and not caution:
+            caution = services.sign(str(tree.root), proposal.folder, ask_ci=not proposal.is_from_ci)
+        apart = list(dict.fromkeys(apart))
+        return replace(proposal, keys=keys, caution=caution, watches=watches, apart=apart)
 
 
 def _covers(proposal: Proposal, package: Package) -> bool:
     """Whether CI runs it at or above a package, or it runs a workspace that has the package."""
     if proposal.folder not in parents(package.folder):
         return False
-    has_own_lock = package.manager_file != package.file and package.manager_file.startswith(
-        f"{package.folder}/"
-    )
+    lock = package.manager_file
+    has_own_lock = lock != package.file and lock.startswith(f"{package.folder}/")
     return proposal.is_from_ci or (proposal.covers_members and not has_own_lock)
-
-
-def _completed(
-    tree: Tree, links: Links, packages: list[Package], proposal: Proposal, found: list[Proposal]
-) -> Proposal:
-    """Add what triggers a check, and whether it reaches a service."""
-    key = (proposal.language, proposal.folder)
-    package = next((item for item in packages if (item.language, item.folder) == key), None)
-    # Another package's change can break types and tests here, but not lint.
-    uses = links.used_by(package) if package and proposal.cost > LINT else ()
-    watches = [anchored(folder) for folder in uses]
-    if package and package.manager_file and not package.manager_file.startswith(package.folder):
-        watches.append(anchored(package.manager_file).rstrip("/"))
-    apart = [
-        other.folder
-        for other in found
-        if other.cost == proposal.cost
-        and proposal.folder in parents(other.folder)[1:]
-        and other.folder not in uses
-        and not (proposal.is_from_ci and proposal.costs_for(other.language))
-    ]
-    keys, caution = proposal.keys, proposal.caution
-    is_test = fitness.may_test(proposal.checkers)
-    has_prose_tests = is_test and tree.sign(proposal.folder, fitness.TABLE["tests_of_prose"])
-    if has_prose_tests or fitness.shows(fitness.TABLE["reads_prose"], "\n".join(proposal.lines)):
-        keys = keys | {"prose": True}
-    if is_test and not caution:
-        caution = services.sign(str(tree.root), proposal.folder, ask_ci=not proposal.is_from_ci)
-    return replace(
-        proposal, keys=keys, caution=caution, watches=(*watches,), apart=(*dict.fromkeys(apart),)
-    )
-
-
-def _generators(tree: Tree) -> Iterator[str]:
-    """These rewrite files and may download, so the user decides."""
-    for name, generator in tree.known.places.get("generators", {}).items():
-        if sign := tree.sign("", generator["signs"]):
-            check = f'"{name}": {json.dumps(generator["check"])}'
-            yield f"To keep the code from {sign.file} up to date, add to gate.checks: {check}"

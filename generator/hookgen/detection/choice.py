@@ -17,7 +17,7 @@ _WHOLE_WORKSPACE = (
     r"\b(?:turbo|lerna run|nx run-many|nx affected)\b"
     r"(?!.*\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?!))"
 )
-# The parts of these mean something else alone: they need a workspace's builds, or make's variables.
+# These are never split into their commands, which need a workspace's builds or make's variables.
 _SEALED = rf"{_WHOLE_WORKSPACE}|\bmake\b.* \w+="
 # How to make a tool report every failure. By default golangci-lint shows three of a kind, and none
 # while another copy of it is running.
@@ -84,13 +84,8 @@ def runnable(
     only_checks = all(fitness.only_looks(statements.line_of(program)) for program in programs)
     if cost_of(statement) and (is_named or only_checks) and not obstacles:
         return [statement]
-    can_open = len(statement.programs) == 1 and not statement.obstacles
-    if (
-        statement.checkers()
-        and statement.parts
-        and can_open
-        and not re.search(_SEALED, statement.text)
-    ):
+    can_open = statement.parts and len(statement.programs) == 1 and not statement.obstacles
+    if statement.checkers() and can_open and not re.search(_SEALED, statement.text):
         parts = [part for part in statement.parts if part.checkers()]
         return [check for part in parts for check in runnable(tree, part, file, passed_over)]
     if cost_of(statement) and obstacles:
@@ -102,15 +97,11 @@ def runnable(
     return []
 
 
-def starts_service(statement: Statement) -> bool:
-    return fitness.shows(fitness.TABLE["starts_service"], "\n".join(statement.all_lines()))
-
-
 def caution(whole: Statement, check: Statement, *, has_services: bool = False) -> str:
     """Return why `check`, which is `whole` or a part of it, should start unticked, if it should."""
     if not fitness.may_test(check.checkers()):
         return ""
-    if has_services or starts_service(whole):
+    if has_services or fitness.starts_service(whole.all_lines()):
         return "the project starts a database or another service for it"
     if re.search(_NEEDS_A_SYSTEM, " ".join([*whole.names, *check.names])):
         return "its name suggests that it needs a running system"
@@ -168,7 +159,7 @@ def _proposal(statement: Statement, language: str, file: str) -> Proposal:
     env |= fitness.offline(lines)
     keys: dict[str, object] = {"env": env} if env else {}
     # Another check must not read what this one is building or deleting.
-    if statement.parts and fitness.shows(r"\b(?:build|rimraf|rm)\b", "\n".join(lines)):
+    if statement.parts and fitness.matches(r"\b(?:build|rimraf|rm)\b", "\n".join(lines)):
         keys["alone"] = True
     covers_members = any(re.search(_WHOLE_WORKSPACE, line) for line in lines)
     if covers_members:
@@ -178,13 +169,13 @@ def _proposal(statement: Statement, language: str, file: str) -> Proposal:
         run = f"bash -c {shlex.quote(run)}"
     return Proposal(
         language, statement.folder, _name(statement), run, cost_of(statement), file, keys,
-        lines=tuple(lines), checkers=tuple(checkers), covers_members=covers_members,
+        lines=lines, checkers=checkers, covers_members=covers_members,
     )  # fmt: skip
 
 
 def _is_portable(name: str, value: str) -> bool:
     is_plain = value.isprintable() and "$" not in value and not value.startswith(("/", "~"))
-    return is_plain and not fitness.shows(fitness.TABLE["machine_variables"], name)
+    return is_plain and not fitness.shows("machine_variables", name)
 
 
 def _name(statement: Statement) -> str:

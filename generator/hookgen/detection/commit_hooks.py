@@ -2,61 +2,53 @@
 
 import json
 import os
-import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from hookgen.detection import dependencies, fitness
 from hookgen.detection.fitness import LINT, Unfit
-from hookgen.detection.knowledge import Entry
+from hookgen.detection.knowledge import CheckOptions
 from hookgen.detection.proposal import Proposal
 from hookgen.detection.tree import Tree
 from recipes.gate import services
 
 FILE = ".pre-commit-config.yaml"
+_FETCH = {"prek": "prek prepare-hooks", "pre-commit": "pre-commit install-hooks"}
 # The languages of a local hook that need no environment to be built.
 _READY = ("system", "script", "unsupported", "unsupported_script", "pygrep", "fail")
 
 
-def find(tree: Tree, language: str, notes: list[str]) -> list[Proposal]:
-    if not tree.glob("", FILE):
-        return []
-    try:
-        repos = yaml.safe_load(tree.text(FILE))["repos"]
-        remote = {(entry["repo"], str(entry["rev"])) for entry in repos if "rev" in entry}
-        hooks = [(entry["repo"], hook) for entry in repos for hook in entry["hooks"]]
-        local = [hook for repo, hook in hooks if repo == "local"]
-        skipped = [str(hook["id"]) for repo, hook in hooks if _is_unfit(tree, repo, hook)]
-    except (yaml.YAMLError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        notes.append(f"{FILE} cannot be read ({' '.join(str(error).split())}), so it is no check.")
-        return []
-    programs = [
-        program
-        for program in ("prek", "pre-commit")
-        if dependencies.is_in_project(tree, "", program) or shutil.which(program)
-    ]
-    for program in programs if len(skipped) < len(hooks) else []:
-        if remote <= _fetched(program):
-            run = f"{program} run --files {{files}}"
-            env = fitness.offline([str(hook.get("entry")) for hook in local])
-            env |= {"SKIP": ",".join(skipped)} if skipped else {}
-            # A hook that fixes a file fails, and passes the second time.
-            keys: Entry = {
-                "fix": run,
-                "whole": f"{program} run --all-files",
-                "needs": {"tool": program},
-            }
-            keys |= {"env": env, "prose": True}
-            return [Proposal(language, "", program, run, LINT, FILE, keys, ("*",))]
-    if programs and len(skipped) < len(hooks):
-        fetch = "prek prepare-hooks" if programs[0] == "prek" else "pre-commit install-hooks"
-        notes.append(
-            f"{programs[0]} is not proposed as a check until its hooks are here. Run: {fetch}"
-        )
+def find(tree: Tree, language: str) -> list[Proposal]:
+    if tree.glob("", FILE):
+        with tree.parsing(FILE):
+            return _propose(tree, language, yaml.safe_load(tree.text(FILE))["repos"])
     return []
+
+
+def _propose(tree: Tree, language: str, repos: list[dict[str, Any]]) -> list[Proposal]:
+    remote = {(entry["repo"], str(entry["rev"])) for entry in repos if "rev" in entry}
+    hooks = [(entry["repo"], hook) for entry in repos for hook in entry["hooks"]]
+    skipped = [str(hook["id"]) for repo, hook in hooks if _is_unfit(tree, repo, hook)]
+    installed = [name for name in _FETCH if dependencies.is_installed(tree, "", name)]
+    if not installed or len(skipped) == len(hooks):
+        return []
+    program = next((name for name in installed if remote <= _fetched(name)), None)
+    if not program:
+        note = f"{installed[0]} is not proposed as a check until its hooks are downloaded."
+        tree.notes.append(f"{note} Run: {_FETCH[installed[0]]}")
+        return []
+    run = f"{program} run --files {{files}}"
+    env = fitness.offline([str(hook.get("entry")) for repo, hook in hooks if repo == "local"])
+    if skipped:
+        env["SKIP"] = ",".join(skipped)
+    # A hook that fixes a file fails, and passes the second time.
+    keys: CheckOptions = {"fix": run, "whole": f"{program} run --all-files"}
+    keys |= {"needs": {"tool": program}, "env": env, "prose": True}
+    return [Proposal(language, "", program, run, LINT, FILE, keys, takes=["*"])]
 
 
 def _is_unfit(tree: Tree, repo: str, hook: dict[str, object]) -> bool:
@@ -73,7 +65,7 @@ def _is_unfit(tree: Tree, repo: str, hook: dict[str, object]) -> bool:
 
 
 def _fetched(program: str) -> set[tuple[str, str]]:
-    """The address and revision of each repository of hooks in the program's cache."""
+    """Return the address and revision of each repository of hooks in the program's cache."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / program
     home = Path(os.environ.get(f"{program.upper().replace('-', '_')}_HOME") or cache)
     with suppress(OSError, ValueError, LookupError, sqlite3.Error):

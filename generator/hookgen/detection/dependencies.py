@@ -1,6 +1,7 @@
 """What a project's own set-up installs, so that no other tool is proposed."""
 
 import re
+import shutil
 import tomllib
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from hookgen.detection.tree import Tree, parents
 
 _NAME = r"@?[\w./-]+"
-# Each lists dependencies, and the expression finds the names or the lines that hold them.
+# The files that list dependencies, each with an expression for the text that holds their names.
 _LISTS = {
     "package.json": r'[dD]ependencies"\s*:\s*\{([^}]*)',
     "composer.json": r'"require(?:-dev)?"\s*:\s*\{([^}]*)',
@@ -38,13 +39,17 @@ def has(tree: Tree, folder: str, package: str) -> bool:
 
 
 def is_in_project(tree: Tree, folder: str, program: str) -> bool:
-    """Whether a program is installed in the project, as one is that another package brings."""
+    """Whether a program is in the project's .venv or node_modules, listed or not."""
     return any(
         (tree.root / at / place / name).exists()
         for at in parents(folder)
         for place in _PROGRAM_FOLDERS
         for name in (program, f"{program}.exe")
     )
+
+
+def is_installed(tree: Tree, folder: str, program: str) -> bool:
+    return is_in_project(tree, folder, program) or bool(shutil.which(program))
 
 
 def _names(tree: Tree, folder: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Answers questions about one command line, from the table in commands.yml."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -36,12 +36,21 @@ class Checker:
     cost: int
 
 
-def shows(expression: str, text: str) -> bool:
+def matches(expression: str, text: str) -> bool:
     return bool(re.search(expression, text, re.VERBOSE | re.MULTILINE))
 
 
+def shows(key: str, text: str) -> bool:
+    """Whether `text` matches the table's expression under `key`."""
+    return matches(TABLE[key], text)
+
+
+def starts_service(lines: Iterable[str]) -> bool:
+    return shows("starts_service", "\n".join(lines))
+
+
 def faults(command: str) -> list[Unfit]:
-    return [Unfit[name] for name, sign in TABLE["faults"].items() if shows(sign, command)]
+    return [Unfit[name] for name, sign in TABLE["faults"].items() if matches(sign, command)]
 
 
 def without_launcher(command: str) -> str:
@@ -65,7 +74,7 @@ def checker(command: str) -> Checker | None:
 
 def only_looks(command: str) -> bool:
     """Whether a command is a checker, or a plain tool that feeds one or reads its output."""
-    return bool(checker(command)) or shows(TABLE["helpers"], command)
+    return bool(checker(command)) or shows("helpers", command)
 
 
 def may_test(checkers: Sequence[Checker]) -> bool:
@@ -77,17 +86,17 @@ def cost_by_name(name: str) -> int:
     """Return the kind of check that a task's or script's name promises, or 0."""
     name = re.sub("[_:.]", "-", name)
     for kind, sign in TABLE["names"].items():
-        if shows(rf"^(?:ci-)?(?:{sign})\b", name) and not shows(TABLE["other_jobs"], name):
+        if matches(rf"^(?:ci-)?(?:{sign})\b", name) and not shows("other_jobs", name):
             return COSTS[kind]
     return 0
 
 
 def flag(command: str) -> str:
     """Return the flag that makes a command run once and to its end, if it needs one."""
-    return next((flag for flag, sign in TABLE["watchers"].items() if shows(sign, command)), "")
+    return next((flag for flag, sign in TABLE["watchers"].items() if matches(sign, command)), "")
 
 
 def offline(commands: list[str]) -> dict[str, str]:
     """Return the variables that keep these commands from downloading."""
     text = "\n".join(commands)
-    return dict(pair.split("=") for pair, sign in TABLE["offline"].items() if shows(sign, text))
+    return dict(pair.split("=") for pair, sign in TABLE["offline"].items() if matches(sign, text))

@@ -11,7 +11,7 @@ from hookgen.detection.tree import Tree, parents
 def find(tree: Tree, packages: list[Package]) -> Iterator[tuple[str, str]]:
     """Each formatter's name, and the file that shows it."""
     languages = tree.known.languages
-    contests = [(package.folder, languages[package.language]["formatters"]) for package in packages]
+    contests = [(package.folder, languages[package.language].formatters) for package in packages]
     contests += [("", [name]) for name, entry in tree.known.formatters.items() if "files" in entry]
     for folder, names in contests:
         winner = next(_shown(tree, folder, names), None)

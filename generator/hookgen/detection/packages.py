@@ -1,35 +1,40 @@
 """Which languages a project is written in, and the folders that hold its packages."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from fnmatch import translate
 
-from hookgen.detection.knowledge import Entry
+from hookgen.detection.knowledge import KnownLanguage, Manager
 from hookgen.detection.tree import Tree, parents
 
 # A language with no manifest counts from this share of the source files.
 MINIMUM_SHARE = 0.05
-# With this many source files, a subfolder's manifest that has none is only there for some tool.
+# In a project with this many source files, a manifest with no source below it is no package.
 ESTABLISHED = 20
 
 
 @dataclass(frozen=True)
 class Package:
-    """One language in one folder. `file` is its manifest or, without one, a source file."""
+    """One language in one folder. `file` is its manifest or, without one, a source file.
+
+    `commands` are how its manager starts things. `name` is what other packages call it, and `uses`
+    are the names that it depends on.
+    """
 
     language: str
     folder: str
     file: str
     manager: str
     manager_file: str
+    commands: Manager
+    name: str
+    uses: set[str]
 
 
 def find(tree: Tree) -> list[Package]:
-    """In the order of the languages, and for each from the root down."""
+    """Return the packages in the order of the languages, and for each from the root down."""
     folders = _main_folders(tree)
     sources = _sources(tree, folders)
     manifests = _manifests(tree, folders)
@@ -43,17 +48,37 @@ def find(tree: Tree) -> list[Package]:
             places = {file.rpartition("/")[0] for file in sources[name]}
             with_code = {"", *(above for place in places for above in parents(place))}
             at_folder = {folder: file for folder, file in at_folder.items() if folder in with_code}
-        enough = len(sources[name]) >= MINIMUM_SHARE * total or not language["markers"]
+        enough = len(sources[name]) >= MINIMUM_SHARE * total or not language.markers
         if not at_folder and sources[name] and enough:
             at_folder = {"": sources[name][0]}
-        found += [
-            Package(name, at, file, *_manager(tree, language, at)) for at, file in at_folder.items()
-        ]
+        found += [_package(tree, name, folder, file) for folder, file in at_folder.items()]
     return found
 
 
+def used_by(user: Package, packages: list[Package]) -> list[str]:
+    """Return the folders of the packages that `user` depends on, directly or not."""
+    others = {item.name: item for item in packages if item.language == user.language}
+    others.pop(user.name, None)
+    reached = [user]
+    for package in reached:
+        reached += [others.pop(name) for name in package.uses if name in others]
+    return sorted(package.folder for package in reached[1:])
+
+
+def _package(tree: Tree, language: str, folder: str, file: str) -> Package:
+    known = tree.known.languages[language]
+    manager, manager_file = _manager(tree, known, folder)
+    name, uses = "", set()
+    if known.links:
+        uses = set(re.findall(known.links["uses"], tree.text(file)))
+        if folder and (found := re.search(known.links["name"], tree.text(file))):
+            name = found[1]
+    commands = known.managers.get(manager, Manager())
+    return Package(language, folder, file, manager, manager_file, commands, name, uses)
+
+
 def _main_folders(tree: Tree) -> list[str]:
-    """Not hidden, not tests or examples, and not the platform shells that a framework writes."""
+    """Leave out hidden folders, tests, examples, and the likes of a Flutter app's android/."""
     aside = set(tree.known.places["aside"])
     shells = tuple(
         f"{folder}/"
@@ -75,7 +100,7 @@ def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
     by_suffix = {
         pattern.removeprefix("*."): name
         for name, language in tree.known.languages.items()
-        for pattern in language["files"]
+        for pattern in language.files
     }
     # A Gradle script is written in Kotlin whatever it builds.
     skipped = (".gradle.kts", *(pattern.lstrip("*") for pattern in tree.known.places["generated"]))
@@ -89,16 +114,16 @@ def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
 
 
 def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
-    """For each language, its packages' folders and the manifest in each."""
+    """Return, for each language, its packages' folders and the manifest in each."""
     languages = tree.known.languages
-    patterns = {pattern for language in languages.values() for pattern in language["markers"]}
+    patterns = {pattern for language in languages.values() for pattern in language.markers}
     is_marker = re.compile("|".join(translate(pattern) for pattern in patterns)).match
     found: dict[str, dict[str, str]] = {name: {} for name in languages}
     for folder in (place for place in folders if any(map(is_marker, tree.names[place]))):
         for name, language in languages.items():
-            if language.get("one_build") and any(above in found[name] for above in parents(folder)):
+            if language.one_build and any(above in found[name] for above in parents(folder)):
                 continue
-            if sign := tree.sign(folder, language["markers"]):
+            if sign := tree.sign(folder, language.markers):
                 found[name][folder] = sign.file
     return found
 
@@ -106,30 +131,30 @@ def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
 def _is_borrowed(
     tree: Tree, name: str, manifests: dict[str, dict[str, str]], sources: dict[str, list[str]]
 ) -> bool:
-    """Whether another language, which has sources or comes first, explains the same builds."""
+    """Whether the manifests belong to another language, as build.gradle can to Java or Kotlin."""
     order = list(manifests)
-    markers = tree.known.languages[name]["markers"].keys()
+    markers = tree.known.languages[name].markers.keys()
     return any(
         manifests[other].keys() >= manifests[name].keys()
         and (sources[other] or order.index(other) < order.index(name))
         for other, language in tree.known.languages.items()
-        if other != name and markers & language["markers"].keys()
+        if other != name and markers & language.markers.keys()
     )
 
 
-def _manager(tree: Tree, language: Entry, folder: str) -> tuple[str, str]:
-    """A bare manifest gives way to a lock file further up, as in a workspace."""
-    managers = language.get("managers", {})
+def _manager(tree: Tree, language: KnownLanguage, folder: str) -> tuple[str, str]:
+    """Return a manager and the file that shows it. A lock file further up beats a bare manifest."""
+    managers = language.managers
     shown = [
         (name, sign.file)
         for above in parents(folder)
         for name, manager in managers.items()
-        if (sign := tree.sign(above, manager["signs"]))
+        if (sign := tree.sign(above, manager.signs))
     ]
     plain = next(reversed(managers), "")
     decisive = (
         (name, file)
         for name, file in shown
-        if name != plain or posixpath.basename(file) not in language["markers"]
+        if name != plain or posixpath.basename(file) not in language.markers
     )
     return next(decisive, shown[0] if shown else ("", ""))

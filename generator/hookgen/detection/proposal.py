@@ -1,10 +1,11 @@
 """A check that detection proposes, and how proposals become the gate's configuration."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from hookgen.detection.fitness import Checker
-from hookgen.detection.knowledge import Entry, Knowledge
+from hookgen.detection.knowledge import CheckOptions, Knowledge
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,12 @@ class Proposal:
     run: str
     cost: int
     file: str = ""
-    keys: Entry = field(default_factory=dict)
-    takes: tuple[str, ...] = ()
-    watches: tuple[str, ...] = ()
-    apart: tuple[str, ...] = ()
-    lines: tuple[str, ...] = ()
-    checkers: tuple[Checker, ...] = ()
+    keys: CheckOptions = field(default_factory=dict)
+    takes: Sequence[str] = ()
+    watches: Sequence[str] = ()
+    apart: Sequence[str] = ()
+    lines: Sequence[str] = ()
+    checkers: Sequence[Checker] = ()
     covers_members: bool = False
     is_from_ci: bool = False
     is_stand_in: bool = False
@@ -61,15 +62,14 @@ def named(proposals: list[Proposal]) -> dict[str, Proposal]:
     return found
 
 
-def as_options(known: Knowledge, proposals: dict[str, Proposal]) -> dict[str, Entry]:
+def as_options(known: Knowledge, proposals: dict[str, Proposal]) -> dict[str, CheckOptions]:
     """Return the value of `gate.checks`."""
-    checks: dict[str, Entry] = {}
+    checks: dict[str, CheckOptions] = {}
     for name, proposal in proposals.items():
         check = {"run": proposal.run, **_patterns(known, proposal), "cost": proposal.cost}
         check |= proposal.keys | {"cwd": proposal.folder, "origin": proposal.file}
         if proposal.is_stand_in:
             check["backs_up"] = next(reversed(checks))
-        # An installation may be pinned to a template whose gate knows fewer keys.
         checks[name] = {key: check[key] for key in check if check[key] and key in known.check_keys}
     return checks
 
@@ -84,9 +84,9 @@ def _patterns(known: Knowledge, proposal: Proposal) -> dict[str, list[str]]:
     apart = [f"!{anchored(other)}" for other in proposal.apart]
     if "{files}" not in proposal.run:
         return {"paths": [folder, *proposal.watches, *apart] if folder else apart}
-    if proposal.takes == ("*",):
+    if "*" in proposal.takes:
         return {"paths": ["*"], "settings": [proposal.file]}
     language, within = known.languages[proposal.language], folder and f"{folder}**/"
-    files = [within + pattern for pattern in proposal.takes or language["files"]]
-    settings = [within + name for name in (*language.get("also", ()), *language["markers"])]
+    files = [within + pattern for pattern in proposal.takes or language.files]
+    settings = [within + name for name in (*language.also, *language.markers)]
     return {"paths": files + apart, "settings": settings + apart}

@@ -87,7 +87,7 @@ def _statements(
     script: nodes.Script, source: str, start: str, env: dict[str, str]
 ) -> Iterator[Statement]:
     folder = start
-    for pipeline in script.pipelines:
+    for pipeline in (item for item in script.pipelines if item.commands):
         first, end = pipeline.commands[0], pipeline.commands[-1].end
         if isinstance(first, nodes.Compound) and first.kind in ("(", "{"):
             yield from _statements(first.bodies[0], source, folder, dict(env))

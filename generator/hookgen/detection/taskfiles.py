@@ -1,6 +1,5 @@
 """Reads the tasks in each runner's file. A reader raises an error for text that it cannot parse."""
 
-import configparser
 import json
 import re
 import tomllib
@@ -30,64 +29,7 @@ class Task:
 
 Tasks = dict[str, Task]
 
-MALFORMED = (
-    ValueError, TypeError, AttributeError, LookupError, SyntaxError, RecursionError,
-    yaml.YAMLError, configparser.Error,
-)  # fmt: skip
-_ASKS = "it asks for input"
-_BODY = r"((?:\n(?:{indent}.*|#.*|$))*)"
-_MAKE_RULE = re.compile(r"^([^\s:=#][^\n:=#]*)::?(?!=)(.*)" + _BODY.format(indent=r"\t"), re.M)
-_JUST_RECIPE = re.compile(
-    r"^((?:\[.*\n)*)@?([\w-]+)((?:'[^'\n]*'|\"[^\"\n]*\"|[^\n:'\"])*):(?!=)(.*)"
-    + _BODY.format(indent=r"[ \t]"),
-    re.M,
-)
-
-
-def make(text: str) -> Tasks:
-    text = text.replace("\\\n", " ")
-    variables = dict(re.findall(r"^(?:export +)?(\w+)[ \t]*[:?]?=[ \t]*(.*)", text, re.M))
-    variables["MAKE"] = "make"
-    # A conditional may stand between the lines of a rule, and either branch may run.
-    text = re.sub(r"(?m)^ *(?:ifn?eq|ifn?def|else|endif)\b.*", "", text)
-    text = _expanded(text.replace("$$", "\0"), r"\$[({](\w+)[)}]", variables, "")
-    exported = dict(re.findall(r"^export +(\w+)[ \t]*[:?]?=[ \t]*(.*)", text, re.M))
-    tasks: Tasks = {}
-    for names, rest, body in _MAKE_RULE.findall(text):
-        first, _, inline = rest.partition("#")[0].partition(";")
-        # Of make's own functions and variables, only `shell` has a twin in the shell.
-        recipe = re.sub(r"\$(?!\(shell )", UNRESOLVED + "$", inline + body)
-        for name in names.split():
-            task = tasks.setdefault(name, Task(env=exported))
-            task.commands += _recipe_lines(recipe.replace("$(shell ", "$(").replace("\0", "$"))
-            task.first += [word for word in first.split() if "=" not in first]
-    goals = re.findall(r"^\.DEFAULT_GOAL *:?= *(\S+)", text, re.M)
-    goals += [name for name in tasks if not name.startswith(".")]
-    if goals:
-        tasks[""] = Task(first=goals[:1])
-    # A prerequisite with no rule is a file.
-    for task in tasks.values():
-        task.first = [name for name in task.first if name in tasks]
-    return tasks
-
-
-def just(text: str) -> Tasks:
-    text = text.replace("\\\n", " ")
-    variables = dict(re.findall(r"^(?:export +)?([\w-]+) *:= *[\"']?(.*?)[\"']? *$", text, re.M))
-    tasks: Tasks = {}
-    for attributes, name, parameters, first, body in _JUST_RECIPE.findall(text):
-        words = re.sub(r"'[^']*'|\"[^\"]*\"|\(.*?\)", "", parameters).split()
-        called = re.findall(r"\( *([\w:-]+).*?\)|([\w:-]+)", first.partition("#")[0])
-        # A name may have one recipe for each system.
-        task = tasks.setdefault(name, Task())
-        defaults = dict(re.findall(r"([\w-]+)=[\"']([^\"']*)", parameters))
-        optional = dict.fromkeys(re.findall(r"\*\$?([\w-]+)", parameters), "")
-        body = _expanded(body, r"\{\{ *(.*?) *\}\}", variables | optional | defaults)
-        task.commands += [body] if body.lstrip().startswith("#!") else _recipe_lines(body)
-        task.first += [with_arguments or plain for with_arguments, plain in called]
-        task.obstacle = _ASKS if "confirm" in attributes else ""
-        task.is_internal = any("=" not in word and not word.startswith("*") for word in words)
-    return tasks
+ASKS = "it asks for input"
 
 
 def taskfile(text: str) -> Tasks:
@@ -99,10 +41,10 @@ def taskfile(text: str) -> Tasks:
         steps = [*listed(entry.get("cmds")), *listed(entry.get("cmd"))]
         move = f"cd {entry['dir']}\n" if "dir" in entry else ""
         commands = [move + command for command in texts(steps, "cmd", "defer")]
-        task = Task([_expanded(text, r"\{\{ *\.?(.*?) *\}\}", variables) for text in commands])
+        task = Task([expanded(text, r"\{\{ *\.?(.*?) *\}\}", variables) for text in commands])
         task.first = [*texts(entry.get("deps"), "task"), *_fields(steps, "task")]
         if entry.keys() & {"prompt", "interactive", "requires", "watch"} or document.get("watch"):
-            task.obstacle = _ASKS
+            task.obstacle = ASKS
         task.is_internal = bool(entry.get("internal"))
         tasks |= dict.fromkeys([str(name), *texts(entry.get("aliases"))], task)
     return tasks
@@ -116,7 +58,7 @@ def mise(text: str) -> Tasks:
         first = [*texts(entry.get("depends"), "task"), *texts(entry.get("depends_post"), "task")]
         task = Task([*texts(steps), *texts(entry.get("file"))])
         task.first = [text.partition(" ")[0] for text in (*first, *_fields(steps, "task", "tasks"))]
-        task.obstacle = _ASKS if entry.get("confirm") else ""
+        task.obstacle = ASKS if entry.get("confirm") else ""
         tasks |= dict.fromkeys([name, *texts(entry.get("alias"))], task)
     return tasks
 
@@ -141,7 +83,7 @@ def poe(text: str) -> Tasks:
 
 
 def scripts(text: str) -> Tasks:
-    """Those of package.json or composer.json."""
+    """Read the scripts of package.json or composer.json."""
     found = json.loads(text).get("scripts") or {}
     tasks: Tasks = {}
     for name, body in found.items():
@@ -153,7 +95,7 @@ def scripts(text: str) -> Tasks:
 
 
 def workspace(text: str) -> Tasks:
-    """Those of turbo.json or nx.json, which name the members' scripts. `^` means dependencies."""
+    """Read turbo.json or nx.json. A task runs the members' scripts, or with `^` the used ones'."""
     for loose in (r"//.*|/\*[\s\S]*?\*/", r",(?=\s*[}\]])"):
         # Both tools allow comments and trailing commas.
         text = re.sub(rf'("(?:\\.|[^"\\])*")|{loose}', r"\1", text)
@@ -169,19 +111,13 @@ def workspace(text: str) -> Tasks:
     return tasks
 
 
-def _expanded(
+def expanded(
     text: str, reference: str, variables: dict[str, Any], missing: str = UNRESOLVED
 ) -> str:
-    """Fill in variables, and those within them, to a depth and length that ends a cycle."""
+    """Fill in variables, also within variables. The limits on depth and length end a cycle."""
     for _ in range(4):
         text = re.sub(reference, lambda used: str(variables.get(used[1], missing))[:500], text)
     return text
-
-
-def _recipe_lines(body: str) -> list[str]:
-    """Return make's or just's lines as shell commands. A leading `-` ignores a failure."""
-    lines = re.findall(r"(?m)^[ \t]*([@+-]*)[ \t]*(\S.*)", body)
-    return [f"{line} || true" if "-" in marks else line for marks, line in lines]
 
 
 def listed(value: object) -> list[Any]:
@@ -189,7 +125,7 @@ def listed(value: object) -> list[Any]:
 
 
 def texts(value: object, *keys: str) -> Iterator[str]:
-    """A text or a list's texts, and those that its tables have under these keys."""
+    """Yield a text, or a list's texts and those that its tables have under `keys`."""
     for item in listed(value):
         yield from [item] if isinstance(item, str) else _fields([item], *keys)
 

@@ -12,7 +12,7 @@ import yaml
 
 from hookgen.detection import fitness
 from hookgen.detection.statements import UNRESOLVED, inside
-from hookgen.detection.taskfiles import MALFORMED, listed, texts
+from hookgen.detection.taskfiles import listed, texts
 from hookgen.detection.tree import Tree
 
 Mapping = dict[str, Any]
@@ -54,18 +54,16 @@ class _Loader(yaml.BaseLoader):
 _Loader.add_constructor("!reference", lambda _, node: tuple(key.value for key in node.value))
 
 
-def jobs(tree: Tree, notes: list[str]) -> list[CiJob]:
-    """Return each job once. A file that cannot be read adds to `notes`."""
+def jobs(tree: Tree) -> list[CiJob]:
+    """Return each job once."""
     found: list[CiJob] = []
-    for file in (*tree.glob("", ".github/workflows/*.y*ml"), *tree.glob("", ".gitlab-ci.yml")):
-        try:
-            if file == ".gitlab-ci.yml":
-                found += _gitlab_jobs(tree, file)
-            elif _runs_on_changes(_load(tree, file).get("on")):
+    for file in tree.glob("", ".github/workflows/*.y*ml"):
+        with tree.parsing(file):
+            if _runs_on_changes(_load(tree, file).get("on")):
                 found += _github_jobs(tree, file, {})
-        except MALFORMED as error:
-            cause = " ".join(str(error).split())
-            notes.append(f"{file} is not valid ({cause}), so its steps are not proposed.")
+    for file in tree.glob("", ".gitlab-ci.yml"):
+        with tree.parsing(file):
+            found += _gitlab_jobs(tree, file)
     return [job for index, job in enumerate(found) if job not in found[:index]]
 
 
@@ -111,8 +109,8 @@ def _github_jobs(tree: Tree, file: str, given: Mapping) -> Iterator[CiJob]:
                 continue
             defaults = _table(workflow, "defaults", "run") | _table(job, "defaults", "run")
             steps = [defaults | step for step in job.get("steps", ())]
-            used = "\n".join(f"uses:{step.get('uses', '')}" for step in steps)
-            has_services = "services" in job or fitness.shows(fitness.TABLE["starts_service"], used)
+            used = [f"uses:{step.get('uses', '')}" for step in steps]
+            has_services = "services" in job or fitness.starts_service(used)
             yield CiJob(file, has_services, list(_github_steps(tree, steps, values["env"])))
 
 

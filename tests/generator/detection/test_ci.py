@@ -1,10 +1,10 @@
 """Checks that come from a project's CI."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from hookgen.detection import detect, nox, statements, taskfiles, tox
+from hookgen.detection import detect, nox, statements, tox, tree
 from tests.support.detection import checks, runs, triggered
 
 WORKFLOW = ".github/workflows/ci.yml"
@@ -167,6 +167,12 @@ def test_turbo_is_backed_up_by_a_run_that_goes_on_after_a_failure(folder):
     assert [check["run"] for check in found.values()] == ["pnpm lint", "turbo run lint --continue"]
 
 
+def test_golangci_lint_is_backed_up_by_a_run_that_hides_no_finding(folder):
+    stand_in = checks(folder, workflow("golangci-lint run"))["golangci-lint-steps"]
+    assert stand_in["backs_up"] == "golangci-lint"
+    assert {"--max-same-issues=0", "--allow-parallel-runners"} < set(stand_in["run"].split())
+
+
 def test_a_task_that_builds_runs_alone(folder):
     scripts = {"pretest": "rimraf dist && tsc", "test": "mocha", "lint": "eslint ."}
     found = checks(
@@ -314,12 +320,13 @@ TEXTS = st.lists(st.sampled_from([*PIECES, *"{}[](),=$'\"!&| \n\\", "\n "]), max
 
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(TEXTS)
+@example("!")
 def test_any_text_is_read_or_refused_as_malformed(text):
     for statement in statements.split(text, "", {}):
         assert statement.lines
     for read in (tox.ini, nox.sessions):
         try:
             tasks = read(f"[testenv]\ncommands = {text}" if read is tox.ini else text)
-        except taskfiles.MALFORMED:
+        except tree.MALFORMED:
             continue
         assert all(isinstance(line, str) for task in tasks.values() for line in task.commands)

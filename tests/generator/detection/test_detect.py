@@ -5,13 +5,12 @@ import shutil
 import pytest
 import yaml
 
-from hookgen.detection import detect
-from hookgen.detection.knowledge import Knowledge
-from hookgen.detection.project import Evidence
+from hookgen.detection import Evidence, detect
 from tests.support.detection import triggered
 from tests.support.template import ROOT
 
-KNOWN = Knowledge.load(ROOT)
+LANGUAGES = json.loads((ROOT / "recipes/_languages/languages.json").read_bytes())
+FORMATTERS = json.loads((ROOT / "recipes/_languages/formatters.json").read_bytes())
 GROUPS = '[dependency-groups]\ndev = ["pytest>=8", "ruff", "mypy"]\n'
 PYPROJECT = GROUPS + '[tool.ruff]\n[tool.mypy]\nfiles = ["a"]\n'
 PACKAGE = {"scripts": {"lint": "eslint .", "test": "vitest"}, "devDependencies": {"prettier": "3"}}
@@ -162,7 +161,7 @@ def test_stray_files_and_tool_manifests_do_not_make_a_language(project):
     assert (found.languages, found.packages) == (["go"], [])
 
 
-@pytest.mark.parametrize("language", KNOWN.languages)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_an_empty_repository_gets_only_dormant_checks(tmp_path, language):
     found = detect(tmp_path)
     checks = found.checks([language])
@@ -192,7 +191,7 @@ def test_a_language_that_a_fork_adds_is_detected(project, tmp_path):
     test = {"run": "gleam test", "cost": 3, "usual": True, "needs": {"files": ["gleam.toml"]}}
     gleam = {"title": "Gleam", "files": ["*.gleam"], "markers": {"gleam.toml": ""}}
     gleam |= {"formatters": [], "checks": {"gleam-test": test}}
-    (tables / "languages.json").write_text(json.dumps(KNOWN.languages | {"gleam": gleam}))
+    (tables / "languages.json").write_text(json.dumps(LANGUAGES | {"gleam": gleam}))
     assert list(detect(project.root, tmp_path / "fork").checks(["gleam"])) == ["gleam-test"]
     found = detect(project.write({"gleam.toml": ""}).root, tmp_path / "fork")
     assert summary(found) == ["gleam", "gleam test"]
@@ -200,12 +199,12 @@ def test_a_language_that_a_fork_adds_is_detected(project, tmp_path):
 
 def test_the_knowledge_is_consistent():
     folder = ROOT / "recipes/_languages"
-    assert yaml.safe_load((folder / "languages.json").read_text()) == KNOWN.languages
-    for language in KNOWN.languages.values():
-        assert set(language["formatters"]) <= KNOWN.formatters.keys()
-        assert "command" in KNOWN.formatters[language["formatters"][0]]
+    assert yaml.safe_load((folder / "languages.json").read_text()) == LANGUAGES
+    for language in LANGUAGES.values():
+        assert set(language["formatters"]) <= FORMATTERS.keys()
+        assert "command" in FORMATTERS[language["formatters"][0]]
         for check in language["checks"].values():
             assert not re.search(r"\s--(fix|write|watch)\b|npx|install", check["run"])
-    for entry in KNOWN.formatters.values():
+    for entry in FORMATTERS.values():
         assert ("install" in entry) == ("command" in entry)
         assert all(map(re.compile, [*entry["signs"].values(), *entry.get("hints", {}).values()]))

@@ -1,12 +1,13 @@
 import json
 import re
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hookgen.detection import detect, runners
-from tests.support.detection import checks, runs, triggered
+from hookgen.detection import detect
+from tests.support.detection import checks, detected, runs, triggered
 
 pytestmark = pytest.mark.slow
 
@@ -45,7 +46,7 @@ RUNNERS = {
 @pytest.mark.parametrize("command", ["./suite -v", "black .", "uv sync", "fly deploy"])
 def test_a_task_is_proposed_unless_it_leads_to_an_unfit_command(folder, run, command):
     files = {name: text.replace("§", command) for name, text in RUNNERS[run].items()}
-    found = detect(folder.write({"app.py": "", **files}).root)
+    found = detected(folder, {"app.py": "", **files})
     is_fit = command == "./suite -v"
     assert {one.run for one in found.proposals} == ({run} if is_fit else set())
     assert is_fit or command in found.problems[0]
@@ -260,9 +261,58 @@ def test_any_tasks_even_circular_ones_give_only_their_own_names(folder, scripts,
         assert re.match(r"(npm run|just|make) (test|lint)\b|vitest", run)
 
 
-def test_each_runner_reads_an_empty_file():
-    for runner in runners.RUNNERS:
-        assert runner.read("{}" if ".json" in runner.files else "") == {}
+def test_each_runner_reads_an_empty_file(folder):
+    names = [
+        "justfile",
+        "Taskfile.yml",
+        "mise.toml",
+        "pyproject.toml",
+        "Makefile",
+        "tox.ini",
+        "noxfile.py",
+    ]
+    files = dict.fromkeys(names, "") | {"package.json": {}, "turbo.json": {}, "nx.json": {}}
+    found = detected(folder, files)
+    assert (found.proposals, found.problems) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("makefile", "commands"),
+    [
+        ("A?=a\nA+=b # c\ntest: ## Runs: all\n\t@pytest $(A) \\\n\t  -q\n", ["pytest a b -q"]),
+        ("define HELP\ntest: deploy\nendef\ndeploy:\n\tfly deploy\ntest: ; pytest\n", ["pytest"]),
+        ("test: test\\:a | a.txt\ntest\\:a:\n\tpytest\n", ["pytest"]),
+        ("test: export A=1\ntest:\n\tpytest\n", ["pytest"]),
+        ("A := $(shell ls | grep 'a(b)')\ntest:\n\tpytest\n", ["pytest"]),
+        ("ifdef A\ntest:\n\tpytest a\nelse\ntest:\n\tpytest b\nendif\n", ["pytest a", "pytest b"]),
+    ],
+)
+def test_makefiles_as_people_write_them(folder, makefile, commands):
+    check = detected(folder, {"a.py": "", "Makefile": makefile}).proposals[0]
+    assert check.lines == ["make test", *commands]
+
+
+def test_reading_a_makefile_or_a_justfile_runs_nothing(folder):
+    files = {
+        "Makefile": "A := $(shell touch ran)\nlint:\n\t+touch ran\n",
+        "justfile": "a := `touch ran`\nb := shell('touch ran')\ntest:\n  pytest {{a}}{{b}}\n",
+    }
+    assert runs(folder, {"a.py": "", **files}) == ["make lint", "just test"]
+    assert not (folder.root / "ran").exists()
+
+
+def test_an_imported_justfile_and_an_alias_are_followed(folder):
+    files = {"a.py": "", "justfile": "import 'more.just'\nalias test := suite\n"}
+    assert runs(folder, files | {"more.just": "suite:\n  ./suite\n"}) == ["just test"]
+    assert runs(folder, files | {"more.just": "suite:\n  fly deploy\n"}) == []
+
+
+def test_without_just_nothing_that_starts_it_is_proposed(folder, monkeypatch):
+    files = {"justfile": "test:\n  fly deploy\n", "package.json": {"scripts": {"test": "just"}}}
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    found = detect(folder.write(files).root)
+    assert found.proposals == []
+    assert found.problems[0].startswith("justfile is not read (just is not installed)")
 
 
 def test_any_change_but_prose_triggers_the_tests(folder):

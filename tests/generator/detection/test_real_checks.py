@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookgen.detection import detect
+from tests.support.detection import checks
 from tests.support.formatting import provide, turn
 
 pytestmark = pytest.mark.ci_only
@@ -12,8 +12,7 @@ GOOD, BAD = "export const a: number = 1;\n", 'export const a: number = "";\n'
 
 def gated(project, files, *programs):
     provide(project, "node", *programs).write(files).install("gate")
-    found = detect(project.root)
-    project.configure(gate={"usual": False, "checks": found.checks(found.languages)}).commit()
+    project.configure(gate={"usual": False, "checks": checks(project, {})}).commit()
     return project
 
 
