@@ -12,8 +12,8 @@ from recipes._runtime.agents import claude
 
 def fault(event: Event) -> str:
     """Return what the settings lack, and the fix. Plain `copier update` does not change them."""
-    scope = event.config.get("scope")
-    if scope not in ("project", "local", "user") or config.is_plugin():
+    scope = event.config.scope
+    if scope not in ("project", "local", "user"):
         return ""
     beside, name = os.path.dirname(event.folder), "settings.json"
     if scope == "local":

@@ -210,7 +210,7 @@ class Journal:
     def _needing(self, need: str) -> set[str]:
         """Return the recipes that are on, and whose manifests list the need."""
         config = self._event.config
-        needing = set(filter(self._event.is_on, config.get("needs", {}).get(need, ())))
+        needing = config.needing(need)
         # The guard looks at changes only for a house rule about files.
         rules = config.get("guard", {}).get("rules", ())
         if not any("paths" in rule or "content" in rule for rule in rules):

@@ -7,6 +7,7 @@ import time
 
 from recipes._runtime import agents, worktree
 from recipes._runtime.agents import claude
+from recipes._runtime.config import Config
 from recipes._runtime.terms import BadInput, Decision, Facts, File, Json
 
 TYPE_CHECKING = False
@@ -48,7 +49,7 @@ class Event(Facts):
         self.tool_input = tool_input
         if name in ("PostToolUse", "PostToolUseFailure"):
             agents.module(agent).decode_result(name, payload, self)
-        self.config: Json = {}
+        self.config = Config({})
         self.so_far = Decision()
         self._is_compound = False
         self._shared: dict[object, Any] = {}
@@ -103,5 +104,4 @@ class Event(Facts):
 
     def is_on(self, recipe: str) -> bool:
         """Whether this installation has the recipe and the configuration leaves it on."""
-        installed = self.config.get("recipes", ())
-        return recipe in installed and recipe not in self.config.get("disable", ())
+        return recipe in self.config.installed and recipe not in self.config.disabled

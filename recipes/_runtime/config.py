@@ -4,17 +4,50 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable
 
-from recipes._runtime import BadInput, Json, text, worktree
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from recipes._runtime import text, worktree
+from recipes._runtime.terms import BadInput, Json
 
 VERSION = 1
 MAX_BYTES = 1_000_000
 # A damaged defaults.json must not switch the guard off.
 _GUARD = {"recipe": "guard", "timeout": 30, "every_copy": True, "on_failure": "ask"}
+
+
+class Config(Json):
+    """Each recipe's options by its name. An option with a default in its manifest has a value.
+
+    untrusted: why the repository may only add protection. Empty if it is trusted.
+    weakened: the options in which the repository weakens the user's own guard.
+    personal: the options with a path that the user set, which may lead out of the project.
+    unclear: the mistakes that may have cost the guard one of its rules.
+    """
+
+    def __init__(self, values: Json) -> None:
+        super().__init__(values)
+        self.untrusted = ""
+        self.weakened: list[str] = []
+        self.personal: set[str] = set()
+        self.unclear: list[str] = []
+
+    @property
+    def scope(self) -> str:
+        """Where the running hooks are installed: project, local, user or plugin."""
+        return "plugin" if is_plugin() else str(self.get("scope", ""))
+
+    @property
+    def installed(self) -> list[str]:
+        return list(self.get("recipes", ()))
+
+    @property
+    def disabled(self) -> list[str]:
+        return list(self.get("disable", ()))
+
+    def needing(self, need: str) -> set[str]:
+        """Return the recipes that are on, and whose manifests list this under `needs`."""
+        listed = self.get("needs", {}).get(need, ())
+        return set(listed).intersection(self.installed).difference(self.disabled)
 
 
 def read(path: str, parse: Callable[[bytes], object] = json.loads) -> Json:
@@ -90,44 +123,30 @@ def layer_files(project: str) -> dict[str, bool]:
     return files
 
 
-def layered(config: Json, folder: str, project: str, problems: list[str]) -> Json:
-    """The defaults with the user's, the team's and the local file over them.
-
-    Every option that has a default in its manifest has a value in the result. It also has
-    `untrusted`, why the repository may only add protection; `weakened`, the options in which the
-    repository weakens the user's own guard; `personal`, the paths that the user set; and
-    `unclear`, the mistakes that may have cost the guard one of its rules.
-    """
-    schema = _schema(folder, problems)
+def layered(base: Json, folder: str, project: str, problems: list[str]) -> Config:
+    """Return the defaults with the user's, the team's and the local file over them."""
+    layers = _Layers(base, folder, problems)
+    config = layers.config
     user_file, *project_files = layer_files(project)
-    layers = _Layers(config, schema, problems)
     # A plugin can carry the configuration of the project that it was made in.
     layers.add(os.path.join(folder, "defaults.json"), config.pop("shipped", {}), lambda: False)
     users = layers.read(user_file)
     layers.add(user_file, users, lambda: True)
-    is_portable = config.get("scope") not in ("project", "local") or is_plugin()
-    untrusted = ""
+    is_portable = config.scope not in ("project", "local")
     if is_portable:
         from recipes._runtime import trust
 
-        untrusted = trust.refusal(project, layers.config.get("trusted_folders"))
+        config.untrusted = trust.refusal(project, config.get("trusted_folders"))
     watch = "guard" in users or (is_portable and not _is_teams_plugin(folder, project))
-    weakened: list[str] = []
     for path in project_files:
-        weakened += layers.add_from_project(path, untrusted=bool(untrusted), watch=watch)
-    _fill(layers.config, schema)
-    return {
-        **layers.config,
-        "untrusted": untrusted,
-        "weakened": weakened,
-        "personal": sorted(layers.personal),
-        "unclear": layers.unclear,
-    }
+        layers.add_from_project(path, watch=watch)
+    _fill(config, layers.schema)
+    return config
 
 
-def alone(path: str, folder: str, problems: list[str]) -> Json:
+def alone(path: str, folder: str, problems: list[str]) -> Config:
     """Return one file's options, checked and with their defaults, under no other layer."""
-    layers = _Layers({}, _schema(folder, problems), problems)
+    layers = _Layers({}, folder, problems)
     layers.add(path, layers.read(path), lambda: False)
     _fill(layers.config, layers.schema)
     return layers.config
@@ -150,12 +169,12 @@ def _is_teams_plugin(folder: str, project: str) -> bool:
 
 
 class _Layers:
-    def __init__(self, config: Json, schema: Json, problems: list[str]) -> None:
-        self.config = config
-        self.schema = schema
+    """Lays files over `config`, and adds their mistakes to `problems`."""
+
+    def __init__(self, base: Json, folder: str, problems: list[str]) -> None:
+        self.config = Config(base)
+        self.schema = _schema(folder, problems)
         self.problems = problems
-        self.personal: set[str] = set()
-        self.unclear: list[str] = []
 
     def read(self, path: str) -> Json:
         repairs: list[str] = []
@@ -167,13 +186,15 @@ class _Layers:
                 raise BadInput(f"{path} is not version {VERSION}, the one that these hooks read")
         except BadInput as error:
             self.problems.append(f"{error}. The file is ignored until that is fixed.")
-            self.unclear.append(str(error))
+            self.config.unclear.append(str(error))
             return {}
         return layer if self.schema else {}
 
     def add(self, path: str, layer: Json, is_personal: Callable[[], bool]) -> None:
         if layer:
-            self.config = self._merged(self.config, path, layer, is_personal, self.personal)
+            merged = self._merged(self.config, path, layer, is_personal, self.config.personal)
+            self.config.clear()
+            self.config.update(merged)
 
     def _merged(
         self,
@@ -191,14 +212,14 @@ class _Layers:
         for place, fault in merger.faults:
             self.problems.append(f"{path}: {place} {fault}, so it is ignored.")
             if is_guards(place):
-                self.unclear.append(f"{path}: {place} {fault}")
+                self.config.unclear.append(f"{path}: {place} {fault}")
         return merged
 
-    def add_from_project(self, path: str, *, untrusted: bool, watch: bool) -> list[str]:
-        """Returns the options in which a file that came with the repository weakens the guard."""
-        layer, before = self.read(path), self.config
+    def add_from_project(self, path: str, *, watch: bool) -> None:
+        """With `watch`, note where a file that came with the repository weakens the guard."""
+        layer, before = self.read(path), dict(self.config)
         if not layer:
-            return []
+            return
         if "trusted_folders" in layer:
             self.problems.append(f"{path}: trusted_folders counts only in {user_folder()}.")
             del layer["trusted_folders"]
@@ -208,17 +229,18 @@ class _Layers:
 
             return path.endswith(".local.json") and trust.is_personal(path)
 
-        if not (untrusted or watch):
+        if not (self.config.untrusted or watch):
             self.add(path, layer, is_personal)
-            return []
+            return
         from recipes._runtime import protection
 
-        if untrusted:
+        if self.config.untrusted:
             cleaned = self._merged({}, path, layer, lambda: False, set())
             layer = protection.added(cleaned, before, self.schema)
         self.add(path, layer, is_personal)
         weakened = protection.removed(before, self.config, self.schema)
-        return [] if weakened and is_personal() else weakened
+        if weakened and not is_personal():
+            self.config.weakened += weakened
 
 
 def completed(folder: str, recipe: str, options: Json) -> Json:

@@ -19,10 +19,6 @@ CLEAN_UP_SECONDS = 0.5
 
 def run(event: Event, planned: list[RecipeStep]) -> list[Json]:
     """Merge each step's answer into `event.so_far`, and return what the log keeps of them."""
-    if event.config.get("untrusted") or event.config.get("weakened"):
-        from recipes._runtime import trust
-
-        event.so_far = event.so_far.merged(Decision(message=trust.notice(event)))
     due = schedule.due(event, planned)
     if not any(step.asks_on_failure for step in due):
         return [_run_step(step, event, None) for step in due]

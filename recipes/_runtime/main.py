@@ -6,23 +6,14 @@ import json
 import os
 import sys
 
-from recipes._runtime import (
-    BadInput,
-    Decision,
-    Event,
-    Json,
-    agents,
-    config,
-    dispatch,
-    log,
-    schedule,
-    state,
-)
+from recipes._runtime import Event, agents, config, dispatch, log, schedule, state
 from recipes._runtime.agents import claude
 from recipes._runtime.schedule import RecipeStep
+from recipes._runtime.terms import BadInput, Decision, Json
 
 # Enough for a 10 MB file, which the payload after a write holds twice.
 MAX_BYTES = 32_000_000
+MAX_PROBLEMS = 10
 
 
 def main() -> None:
@@ -76,16 +67,31 @@ def respond(folder: str, name: str, arguments: list[str]) -> tuple[int, str, str
         problems += [f"{step.recipe} works only in {claude.TITLE}." for step in steps]
         steps = []
     event.config = config.layered(defaults, folder, event.project, problems)
-    notices = [
-        f"hookgen: {text}" for text in problems[:10] if state.first_time(event.session, text)
-    ]
-    event.so_far = Decision(message="\n".join(notices))
+    event.so_far = _notices(event, problems)
     records = dispatch.run(event, steps)
     failed = any("error" in record for record in records)
     run.end(event.so_far.verdict or ("error" if failed else "pass"), records)
     if is_alone and event.so_far.verdict in claude.REFUSALS:
         return claude.by_exit_status(event.so_far)
     return _encoded(agent, name, event.so_far, payload)
+
+
+def _notices(event: Event, problems: list[str]) -> Decision:
+    """Tell the user what is wrong with the configuration, once in a conversation."""
+    texts = problems[:MAX_PROBLEMS]
+    if event.config.untrusted:
+        texts.append(
+            f"this repository is not trusted, because {event.config.untrusted}. Its "
+            "configuration can only add protection, and its formatters and checks are not run."
+        )
+    elif event.config.weakened:
+        texts.append(
+            "this repository's configuration weakens your guard "
+            f"({', '.join(event.config.weakened)}). To follow only the repositories that you list, "
+            "set trusted_folders in ~/.claude/hookgen.json."
+        )
+    new = [f"hookgen: {text}" for text in texts if state.first_time(event.session, text)]
+    return Decision(message="\n".join(new))
 
 
 def _read() -> Json:

@@ -18,7 +18,7 @@ _DETAILS = (
 
 
 def text(event: Event) -> str:
-    installed = event.config.get("recipes", ())
+    installed = event.config.installed
     lists = {
         "hookgen is on": [name for name in installed if event.is_on(name)],
         "Switched off": [name for name in installed if not event.is_on(name)],

@@ -5,7 +5,7 @@ A manifest marks each option of the first kind `x-protects`, and of the second `
 
 from __future__ import annotations
 
-from recipes._runtime import Json
+from recipes._runtime.terms import Json
 
 
 def added(layer: Json, config: Json, schema: Json) -> Json:

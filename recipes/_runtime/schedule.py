@@ -61,9 +61,9 @@ def steps(defaults: Json, event_name: str, arguments: list[str]) -> list[RecipeS
 
 def due(event: Event, planned: list[RecipeStep]) -> list[RecipeStep]:
     """Leave out the steps that are off, do not match, are not trusted or run in another copy."""
-    disabled = event.config.get("disable", ())
+    disabled = event.config.disabled
     left = [step for step in planned if step.recipe not in disabled and step.calls(event)]
-    if event.config.get("untrusted"):
+    if event.config.untrusted:
         left = [step for step in left if not step.runs_project_code]
     if all(step.runs_in_every_copy for step in left):
         return left
@@ -99,7 +99,7 @@ def _run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
 
 def _nearer_copy_exists(event: Event) -> bool:
     """A repository's own installation knows its checks, so it should win the race."""
-    scope = "plugin" if config.is_plugin() else event.config.get("scope")
+    scope = event.config.scope
     if scope == "project":
         return False
     nearer = [os.path.join(event.started_in, ".claude", "hookgen")]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from recipes._runtime import Event, state, worktree
+from recipes._runtime import state, worktree
 
 _SOURCES = "--setting-sources"
 
@@ -25,21 +25,6 @@ def refusal(project: str, folders: list[str] | None) -> str:
         if word == "--restricted" or (flag == _SOURCES and "project" not in sources):
             return f"Claude Code was started with {flag}, and ignores its settings"
     return ""
-
-
-def notice(event: Event) -> str:
-    """Say that the repository is untrusted or weakens the guard, once in a conversation."""
-    text = (
-        f"hookgen: this repository's configuration weakens your guard "
-        f"({', '.join(event.config['weakened'])}). To follow only the repositories that you list, "
-        "set trusted_folders in ~/.claude/hookgen.json."
-    )
-    if event.config["untrusted"]:
-        text = (
-            f"hookgen: this repository is not trusted, because {event.config['untrusted']}. Its "
-            "configuration can only add protection, and its formatters and checks are not run."
-        )
-    return text if state.first_time(event.session, text) else ""
 
 
 def is_personal(file: str) -> bool:

@@ -34,8 +34,8 @@ def run(event: Event, options: Options) -> Decision | None:
 
 
 def _status(event: Event) -> str:
-    problems = [f"Fix this: {problem}" for problem in event.config["unclear"]]
-    if event.config["untrusted"]:
+    problems = [f"Fix this: {problem}" for problem in event.config.unclear]
+    if event.config.untrusted:
         problems.append(f"This repository is not trusted, because {event.config['untrusted']}.")
     return "\n".join([overview.text(event), *problems])
 

@@ -47,7 +47,9 @@ def tell(event: Event, journal: Journal, calls: list[Call], file: str) -> Decisi
         from recipes.checkpoint import vanished
 
         loss = Loss(call.top, call.checkpoint)
-        vanished.examine(journal.tracker.recorder(call.top), call, loss)
+        # A call's record has only the start of its command.
+        command = event.command if call.certain and event.command else call.command
+        vanished.examine(journal.tracker.recorder(call.top), call, command, loss)
         if not loss.is_empty and state.first_time(event.session, f"loss {call.id}"):
             losses.append(loss)
     if not losses:

@@ -26,13 +26,13 @@ _TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".swo")
 _DISCARDING_RULES = ("delete-", "overwrite", "git-discard", "git-clean", "git-history")
 
 
-def examine(recorder: Recorder, call: Call, loss: Loss) -> None:
+def examine(recorder: Recorder, call: Call, command: str, loss: Loss) -> None:
     """Fill in `loss`, and have the store keep the copies that it names."""
     then = recorder.store.checkpoint(call.checkpoint)
     if then is None or (call.certain and call.asked_about.startswith(_DISCARDING_RULES)):
         return
     search = _Search(recorder, call, then)
-    for step in sorted(search.lost_steps(), key=_importance):
+    for step in sorted(search.lost_steps(command), key=_importance):
         if step.before.digest:
             loss.copied[step.path] = step.before.digest
         else:
@@ -57,7 +57,7 @@ class _Search:
         self._then = then
         self._gains: set[bytes] | None = None
 
-    def lost_steps(self) -> list[Step]:
+    def lost_steps(self, command: str) -> list[Step]:
         now = self._recorder.snapshot()
         kept = {_EMPTY, *(found.digest for found in now.files.values())}
         kept.update(step.after.digest for step in self._call.steps)
@@ -68,7 +68,7 @@ class _Search:
         steps = self._not_in_git([step for step in steps if step.before.digest])
         lost += [step for step in steps[:MAX_COMPARED] if not self._survives(step)]
         lost += [step for step in steps[MAX_COMPARED:] if not step.after.exists]
-        return self._not_tidied_away(lost) if lost else []
+        return self._not_tidied_away(lost, command) if lost else []
 
     def _is_gone(self, step: Step) -> bool:
         """For what was never copied. A file that is older than the call has only been moved."""
@@ -142,7 +142,7 @@ class _Search:
                     self._gains |= survival.lines_of(after) - survival.lines_of(before)
         return self._gains
 
-    def _not_tidied_away(self, steps: list[Step]) -> list[Step]:
+    def _not_tidied_away(self, steps: list[Step], command: str) -> list[Step]:
         """Leave out the agent's own files, where it named them or where they are its output."""
         call = self._call
         calls = self._recorder.store.calls_around(call.session)
@@ -157,7 +157,7 @@ class _Search:
             is_output = is_own and not any(earlier.is_edit for earlier, _ in entries)
             is_routine = is_output and (step.ignored or step.after.digest not in ("", _EMPTY))
             was_reverted = step.path not in self._recorder.snapshot().files and step.after.exists
-            is_deliberate = is_own and _is_named(step.path, call.command)
+            is_deliberate = is_own and _is_named(step.path, command)
             if not is_deliberate and (was_reverted or not is_routine):
                 left.append(step)
         return left

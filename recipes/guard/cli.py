@@ -127,7 +127,7 @@ def _screen(found: Json, call: Event) -> list[str]:
     answer += dict.fromkeys(filter(None, [found["reason"], *found["warnings"], *found["messages"]]))
     if not found["rule"] and {"risk", "delete"} & {effect["kind"] for effect in found["effects"]}:
         answer.append("As things stand it would lose nothing that the rules in force protect.")
-    if "guard" in call.config.get("disable", ()):
+    if "guard" in call.config.disabled:
         answer.append("The guard is switched off here, so nothing is stopped.")
     elif not found["enabled"]:
         answer.append("The guard is not installed here, so nothing is stopped. Run: hookgen init")

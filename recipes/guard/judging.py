@@ -34,7 +34,7 @@ def judge(plan: CallPlan, event: Event, options: Options) -> Judgement:
     judgement = (
         _apply_rules(plan, event, options) if plan.effects or options["rules"] else Judgement()
     )
-    if event.config.get("unclear") and judgement.answer.verdict != "deny":
+    if event.config.unclear and judgement.answer.verdict != "deny":
         reason = (
             f"{event.config['unclear'][0]}. One of the guard's rules may be lost, so hookgen asks "
             "about every call until that is fixed."

@@ -158,7 +158,7 @@ def _screen(report: ReplayReport, event: Event, program: str) -> list[str]:
         lines.append(f"To see why a command is stopped, run: {program} explain 'COMMAND'")
     if report.unreadable:
         lines.append(f"Skipped {counted(report.unreadable, 'record')} that could not be read.")
-    if "guard" in event.config.get("disable", ()):
+    if "guard" in event.config.disabled:
         lines.append("The guard is switched off here.")
     elif not report.enabled:
         lines.append("The guard is not installed here. To install it, run: hookgen init")

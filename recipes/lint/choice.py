@@ -33,7 +33,7 @@ def choose(source: Source, event: Event, options: Options) -> Linter | None:
 def _was_given_to_init(language: str, source: Source, event: Event) -> bool:
     """That holds for no submodule, and for no repository that a plugin happens to run in."""
     return (
-        event.config.get("scope") in ("project", "local")
+        event.config.scope in ("project", "local")
         and language in event.config.get("languages", [])
         and source.project in source.chain
     )

@@ -21,7 +21,7 @@ def run(event: Event, options: Options) -> Decision | None:
     sections = [("The user's latest request, word for word", memory.request(event))]
     problems = []
     for path, (title, from_repository) in _files(event, options).items():
-        if from_repository and event.config["untrusted"]:
+        if from_repository and event.config.untrusted:
             continue
         try:
             body = reminders.text(path, event.project, from_repository=from_repository)
@@ -45,7 +45,7 @@ def run(event: Event, options: Options) -> Decision | None:
 def _files(event: Event, options: Options) -> dict[str, tuple[str, bool]]:
     """Each file's title, and whether the repository chose it, most important first."""
     name, personal = options["file"], config.user_folder()
-    is_the_users = "reinject.file" in event.config["personal"]
+    is_the_users = "reinject.file" in event.config.personal
     files = {os.path.join(event.project, name): (f"Reminders from {name}", not is_the_users)}
     files[os.path.join(personal, "reminders.md")] = ("The user's reminders", False)
     for path in memory.instruction_files(event):

@@ -50,12 +50,13 @@ class Conversation:
         common = {"session_id": self.session, "prompt_id": self.prompt_id, "cwd": str(self.cwd)}
         payload = {**common, "hook_event_name": name, **fields}
         event = Event(name, payload, str(self.project.root / ".claude" / "hookgen"))
-        event.config = {
+        values = {
             "recipes": [self.recipe],
             "needs": {"changes": [self.recipe]},
             "checkpoint": config.completed(str(ROOT), "checkpoint", dict(self.options)),
             **self.config,
         }
+        event.config = config.Config(values)
         return event
 
     def send(self, name, so_far=None, **fields):

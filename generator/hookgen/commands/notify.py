@@ -29,7 +29,7 @@ def command() -> None:
         results["terminal"] = "not sent: the output is not a terminal"
     ui.table(results.items())
     installed = installation.discover(Path.cwd())
-    if "notify" in event.config.get("disable", ()):
+    if "notify" in event.config.disabled:
         ui.note('The configuration has "notify" under "disable", so the hooks send no alerts.')
     elif not any(packed.has_recipe(found.folder, "notify") for found in installed):
         ui.note("Unless a plugin has it, notify is not installed here. Run: hookgen add notify")

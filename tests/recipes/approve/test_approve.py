@@ -27,7 +27,7 @@ def verdict(tmp_path, monkeypatch):
             "tool_input": {"command": command, **fields},
         }
         event = Event("PermissionRequest", payload)
-        event.config = {"guard": config.completed(str(ROOT), "guard", {})}
+        event.config = config.Config({"guard": config.completed(str(ROOT), "guard", {})})
         return approve.run(event, config.completed(str(ROOT), "approve", {**options})).verdict
 
     return judge

@@ -136,6 +136,7 @@ def test_a_discard_that_the_user_said_yes_to(claude, rule, is_told):
         ("rm scratch/try.py", ""),
         ("rm -rf ./scratch/", ""),
         ("rm scratch/*.py", ""),
+        ("echo " + "checked " * 40 + "&& rm scratch/try.py", ""),
         ("rm scratch/try.py notes/draft.md", "notes/draft.md"),
         ("git clean -fdq", "notes/draft.md, scratch/try.py"),
     ],

@@ -37,8 +37,7 @@ def load(project, monkeypatch):
         problems = []
         folder = str(project.root / ".claude" / "hookgen")
         merged = config.layered(copy.deepcopy(BASE), folder, str(root), problems)
-        assert (merged.pop("weakened"), merged.pop("untrusted")) == ([], "")
-        del merged["personal"], merged["unclear"]
+        assert (merged.weakened, merged.untrusted) == ([], "")
         return without_defaults(merged, project.json(SCHEMA)), problems
 
     return load

@@ -92,7 +92,7 @@ def test_an_untrusted_repository_only_adds_protection(project, load, client):
     assert (guard["protect"], guard["rules"][0]["command"]) == (["mine/", "db/"], "make deploy")
     assert found["secrets"]["patterns"] == {"mine": "m", "theirs": "T-[0-9]+"}
     assert (found["gate"]["checks"], found["approve"]["commands"]) == ({}, [])
-    assert ("disable" in found, found["weakened"], problems) == (False, [], [])
+    assert ("disable" in found, found.weakened, problems) == (False, [], [])
     project.write({TEAM: {"guard": {"level": "strict"}}})
     assert load()[0]["guard"]["level"] == "strict"
 
@@ -101,7 +101,7 @@ def test_a_repositorys_own_installation_is_trusted(project, load, client):
     project.write({TEAM: {"disable": ["guard"]}})
     client("--setting-sources", "local")
     found, _ = load({"trusted_folders": []}, scope="local")
-    assert (found["disable"], found["untrusted"], found["weakened"]) == (["guard"], "", [])
+    assert (found["disable"], found.untrusted, found.weakened) == (["guard"], "", [])
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_trusted_folders_limit_trust(project, load, monkeypatch, folders, truste
     monkeypatch.chdir(project.root)
     project.write({LOCAL: {"trusted_folders": ["/"], "gate": {"max_retries": 9}}})
     found, (problem,) = load({"trusted_folders": folders})
-    assert (not found["untrusted"], found["gate"]["max_retries"] == 9) == (trusted, trusted)
+    assert (not found.untrusted, found["gate"]["max_retries"] == 9) == (trusted, trusted)
     assert "trusted_folders counts only in" in problem
 
 
@@ -136,9 +136,9 @@ def test_trusted_folders_limit_trust(project, load, monkeypatch, folders, truste
 def test_a_weakened_personal_guard_is_noticed(project, load, theirs, weakened):
     mine = {"guard": {"protect": ["mine/"]}}
     project.write({LOCAL: theirs})
-    assert load(mine)[0]["weakened"] == []
+    assert load(mine)[0].weakened == []
     project.write({LOCAL: "", TEAM: theirs})
-    assert load(mine)[0]["weakened"] == weakened
+    assert load(mine)[0].weakened == weakened
 
 
 def commit_in_place(project):
@@ -199,22 +199,22 @@ def test_the_users_own_webhook_is_taken(project, load, folder):
 def test_only_the_user_names_a_file_outside(project, load, path):
     project.write({TEAM: {"reinject": {"file": path}}})
     found, (problem,) = load()
-    assert (found["reinject"]["file"], found["personal"]) == (".claude/reminders.md", [])
+    assert (found["reinject"]["file"], sorted(found.personal)) == (".claude/reminders.md", [])
     assert "reinject.file belongs in" in problem
     project.write({TEAM: {}})
     found, _ = load({"reinject": {"file": path}})
-    assert (found["reinject"]["file"], found["personal"]) == (path, ["reinject.file"])
+    assert (found["reinject"]["file"], sorted(found.personal)) == (path, ["reinject.file"])
     for theirs in ({"reinject": {"file": "notes.md"}}, {"reinject": None}):
         project.write({TEAM: theirs})
-        assert load({"reinject": {"file": path}})[0]["personal"] == []
+        assert load({"reinject": {"file": path}})[0].personal == set()
 
 
 def test_a_plugin_that_the_team_enables_is_not_a_personal_guard(project, load, monkeypatch):
     monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", str(ROOT))
     project.write({TEAM: {"guard": {"off": ["x"]}}})
-    assert load()[0]["weakened"] == ["guard.off"]
+    assert load()[0].weakened == ["guard.off"]
     project.write({".claude/settings.json": {"enabledPlugins": {"hookgen@acme": True}}})
-    assert load()[0]["weakened"] == []
+    assert load()[0].weakened == []
 
 
 @pytest.mark.parametrize("level", ["standard", "relaxed", "max", 5, None, ["strict"], {"a": 1}])
@@ -227,4 +227,4 @@ def test_an_untrusted_repository_cannot_lower_the_users_level(project, load, lev
 def test_a_replaced_pattern_weakens_secrets(project, load):
     project.write({TEAM: {"secrets": {"patterns": {"mine": "x^"}}}})
     found, _ = load({"secrets": {"patterns": {"mine": "m"}}}, recipes=["secrets"])
-    assert found["weakened"] == ["secrets.patterns"]
+    assert found.weakened == ["secrets.patterns"]

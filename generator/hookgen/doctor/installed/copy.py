@@ -22,6 +22,7 @@ from hookgen.errors import HookgenError
 from hookgen.install import installation
 from hookgen.install.scopes import HOOKS_FILE, Installation
 from recipes._runtime import config, worktree
+from recipes._runtime.config import Config
 
 BY_REQUEST = "If you trust this project, run: hookgen doctor --run-hooks"
 _ACTING = (packed.NAME, "recipes/", "hooks/", "defaults.json")
@@ -164,11 +165,11 @@ class Copy:
             return files
 
     @cached_property
-    def config(self) -> dict[str, Any]:
+    def config(self) -> Config:
         """The configuration as this copy's hooks see it. Empty if the copy is damaged."""
         defaults = self.generated("defaults.json")
         if not defaults or not self.generated("config.schema.json"):
-            return {}
+            return Config({})
         # The runtime knows a plugin by this variable.
         os.environ["CLAUDE_PLUGIN_ROOT"] = "" if self.installation else str(self.folder)
         try:

@@ -12,7 +12,7 @@ from recipes.guard.policy.rules import RULES
 
 def check(copy: Copy) -> Iterator[Fault]:
     # The hooks take no `disable` or `guard.off` from a repository that they do not trust.
-    ignored = list(copy.layers)[1:] if copy.config.get("untrusted") else []
+    ignored = list(copy.layers)[1:] if copy.config.untrusted else []
     yield from (fault for fault in guard_off(copy) if fault.place.file not in ignored)
     yield from _trust(copy)
     yield from _ownership(copy)
@@ -46,7 +46,7 @@ def guard_off(copy: Copy) -> Iterator[Fault]:
 
 def _trust(copy: Copy) -> Iterator[Fault]:
     users_file, shared_file, *_ = [*copy.layers, None]
-    if reason := copy.config.get("untrusted"):
+    if reason := copy.config.untrusted:
         problem = (
             f"The hooks in {paths.shown(copy.folder)} do not trust this repository, because "
             f"{reason}. Its configuration can only add protection, and its formatters and checks "
@@ -54,7 +54,7 @@ def _trust(copy: Copy) -> Iterator[Fault]:
         )
         fix = "Nothing, if you meant it. To trust it, add its folder to trusted_folders."
         yield Fault("note", "repository-untrusted", Place(users_file), problem, fix)
-    if options := copy.config.get("weakened"):
+    if options := copy.config.weakened:
         problem = f"This repository's configuration weakens your guard: {', '.join(options)}."
         fix = (
             "Set those back in .claude/hookgen.local.json or, to follow only the repositories "
