@@ -11,6 +11,7 @@ _envops:
   comment_end_string: "##}"
   keep_trailing_newline: true
 _skip_if_exists:
+  - /.claude/.gitattributes
   - /.claude/hookgen.json
   - /.claude/reminders.md
 _message_after_copy: |
@@ -19,7 +20,7 @@ _message_after_copy: |
   To try them without hookgen, run: claude --plugin-dir {{= prefix or '.' }}
 _message_after_update: |
   If hooks/hooks.json changed, Claude Code's settings must change too. Run: hookgen update
-  Before you commit, that also names any edited file that copier has deleted.
+  That also restores, from git, any file with your edits that copier has deleted.
 
 hookgen_version: {type: str, when: false, default: "0.3.0"}
 catalogue:
@@ -57,6 +58,8 @@ python:
 
 # Answers that hookgen fills in itself.
 hookgen_format: {type: int, ask: false, default: 1}
+# The version that hookgen itself last wrote. After a plain `copier update` it is behind.
+hookgen_wrote: {type: str, ask: false, default: ""}
 scope: {type: str, ask: false, choices: [project, local, user, plugin], default: project}
 agents: {type: yaml, ask: false, when: "{{= scope != 'plugin' }}", default: [claude]}
 packages: {type: yaml, ask: false, when: "{{= scope == 'project' }}", default: []}

@@ -10,8 +10,7 @@ from typing import Any
 
 from hookgen.bundle import source
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.bundle.render import render
-from hookgen.bundle.source.template import scratch_folder
+from hookgen.bundle.template import scratch_folder
 from hookgen.install import installation
 
 ROOT = Path(__file__).parents[1]
@@ -43,7 +42,7 @@ def files() -> dict[Path, str]:
     template = source.own()
     plugin = installation.at("plugin", scratch_folder(), "hookgen")
     about = {"name": "hookgen", "marketplace": "hookgen", "repository": "", "author": "hookgen"}
-    rendered = render(plugin.answers_file, plugin.scope, template, {"plugin": about})
+    rendered = template.render(plugin.answers_file, plugin.scope, {"plugin": about})
     derived = {ROOT / name: rendered[plugin.folder / name].decode() for name in PLUGIN_FILES}
     for page, name, text in (
         ("recipes.md", "recipes", _recipes(template.catalogue)),

@@ -8,8 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from hookgen import documents
-from hookgen.bundle import render
-from hookgen.bundle.source.template import read_files
+from hookgen.bundle import template
 from tests.support.project import Project
 from tests.support.template import ROOT, Renders
 
@@ -67,18 +66,18 @@ def forked(monkeypatch, renders):
     """Makes `project.hookgen` fork, and render the same template and answers only once."""
     from tests.support.forked import hookgen
 
-    run_copier = render._run_copier
+    run_copier = template.run_copier
 
-    def remembered(template, answers_name, data):
-        inputs = (sorted(read_files(template).items()), answers_name, data)
+    def remembered(folder, answers_file, data):
+        inputs = (sorted(template.read_files(folder).items()), answers_file.name, data)
         file = renders.folder / hashlib.sha256(repr(inputs).encode()).hexdigest()
         if not file.exists():
             draft = file.with_suffix(f".{os.getpid()}")
-            draft.write_bytes(pickle.dumps(run_copier(template, answers_name, data)))
+            draft.write_bytes(pickle.dumps(run_copier(folder, answers_file, data)))
             draft.replace(file)
         return pickle.loads(file.read_bytes())
 
-    monkeypatch.setattr(render, "_run_copier", remembered)
+    monkeypatch.setattr(template, "run_copier", remembered)
     monkeypatch.setattr(Project, "hookgen", hookgen)
 
 

@@ -30,7 +30,7 @@ def _root(
     """Write Claude Code hooks into a repository. Start with: hookgen init"""
     if context.invoked_subcommand != "trace":
         # Imported here, because a traced hook cannot wait for it.
-        from hookgen.bundle.source import store
+        from hookgen.bundle import store
 
         # Afterwards, since `doctor` first keeps a clone from choosing which git runs.
         context.call_on_close(store.refresh)

@@ -10,6 +10,7 @@ from hookgen import process
 from hookgen.errors import HookgenError
 from recipes._runtime import worktree
 
+_SECONDS = 120
 _REACH_SECONDS = 10
 # A fixed author and date give teammates who commit the same files the same commit.
 _COMMITTER = {
@@ -89,21 +90,25 @@ def changed_files(tree: Path) -> list[str]:
     return sorted({entry[3:] for entry in status.split("\0") if entry})
 
 
-def committed(path: Path) -> bytes | None:
-    """Return a text file's content at HEAD, or None."""
+def committed(path: Path, commit: str = "HEAD") -> bytes | None:
+    """Return a file's content at `commit`, or None."""
     tree = top(path.parent)
     if tree is None:
         return None
-    text = _ask(tree, "cat-file", "blob", f"HEAD:{path.relative_to(tree).as_posix()}")
-    return None if text is None else os.fsencode(f"{text}\n")
+    done = _start(tree, "cat-file", "blob", f"{commit}:{path.relative_to(tree).as_posix()}")
+    return done.stdout if done.status == 0 else None
 
 
 def before_conflict(path: Path) -> str:
     """Return the common ancestor's text of a file that is in conflict, or an empty string."""
-    tree = top(path.parent)
-    if tree is None:
-        return ""
-    return _ask(tree, "cat-file", "blob", f":1:{path.relative_to(tree).as_posix()}") or ""
+    return os.fsdecode(committed(path, ":1") or b"")
+
+
+def before_last_deletion(folder: Path) -> str:
+    """Return the commit before the last one that deleted a file in `folder`, or else HEAD."""
+    options = ["-1", "--format=%H", "--diff-filter=D", "--no-renames", "--no-show-signature"]
+    commit = _ask(folder, "log", *options, "--", ".")
+    return f"{commit}^" if commit else "HEAD"
 
 
 def merged_file(old: bytes, ours: bytes, theirs: bytes) -> bytes | None:
@@ -149,7 +154,7 @@ def remotes_with(repository: Path, commit: str) -> list[str]:
 
 
 def is_reachable(url: str) -> bool:
-    return _ask(Path.cwd(), "ls-remote", "--", url, "HEAD", timeout=_REACH_SECONDS) is not None
+    return _start(Path.cwd(), "ls-remote", "--", url, "HEAD", timeout=_REACH_SECONDS).status == 0
 
 
 def init(folder: Path) -> None:
@@ -176,28 +181,33 @@ def commit_everything(folder: Path, message: str, settings: Mapping[str, str]) -
         _run(folder, "-c", "gc.auto=0", *step, env=_COMMITTER)
 
 
-def _run(
-    folder: Path, *arguments: str, timeout: float = 120, env: Mapping[str, str] | None = None
-) -> str:
-    """Return what git prints, without the last line end. It never waits for a password."""
-    done = process.run(
+def _start(
+    folder: Path, *arguments: str, timeout: float = _SECONDS, env: Mapping[str, str] | None = None
+) -> process.Exited:
+    """Run git, which never waits for a password."""
+    return process.run(
         # A clone's folder can pose as a bare repository whose fsmonitor is any program.
         ["git", "-c", "core.fsmonitor=", "-C", folder, *arguments],
         env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **(env or {})},
         timeout=timeout,
     )
+
+
+def _run(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> str:
+    """Return what git prints, without the last line end."""
+    done = _start(folder, *arguments, env=env)
     if done.status == process.CANNOT_START:
         raise GitFailed("git is not installed, or not on PATH.")
     if done.status is None:
-        raise GitFailed(f"git gave no answer in {timeout:g} seconds.")
+        raise GitFailed(f"git gave no answer in {_SECONDS} seconds.")
     if done.status != 0:
         raise GitFailed(f"git failed: {done.errors.strip()}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
-def _ask(folder: Path, *arguments: str, timeout: float = 120) -> str | None:
+def _ask(folder: Path, *arguments: str) -> str | None:
     """As `_run`, for a question whose answer may be no."""
     try:
-        return _run(folder, *arguments, timeout=timeout)
+        return _run(folder, *arguments)
     except GitFailed:
         return None

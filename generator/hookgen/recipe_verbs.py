@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from hookgen import BUNDLE
-from hookgen.bundle import packed
-from hookgen.bundle.source import store
+from hookgen.bundle import packed, store
 from hookgen.doctor import caution, setup
 from hookgen.doctor.installed import copy
 from hookgen.errors import HookgenError
-from hookgen.install import installation, thin
+from hookgen.install import installation
 from hookgen.paths import shown
 from hookgen.terminal import ui
 from recipes._runtime import BadInput, Event, config, verbs
@@ -52,7 +51,7 @@ def _folder_with(recipe: str, cwd: Path) -> Path | None:
     """Return the folder of the nearest installation or enabled plugin that has the recipe."""
     folders = [found.folder for found in installation.discover(cwd)]
     folders += [found.folder for found in copy.find(setup.read(cwd), by_request=False)]
-    if thin.find(cwd):
+    if installation.plugin_install(cwd):
         # A teammate may have yet to install the plugin that the project enables.
         folders.append(BUNDLE)
     for folder in folders:

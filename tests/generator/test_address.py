@@ -1,6 +1,6 @@
 import pytest
 
-from hookgen.bundle.source import address
+from hookgen.bundle import address
 
 
 @pytest.mark.parametrize(

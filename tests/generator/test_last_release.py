@@ -106,13 +106,41 @@ def test_an_edit_to_an_old_file_is_named_and_never_lost(project):
     mine = project.read(EDITED) + "# Mine.\n"
     project.write({EDITED: mine}).commit()
     hookgen.upgrade()
+    start = project.git("rev-parse", "HEAD").strip()
 
-    copier(project, "update", "--defaults")
-    [note] = [line for line in hookgen.run("update", "--yes").stdout.splitlines() if EDITED in line]
-    assert project.run("sh", "-c", note.partition("run: ")[2]).stdout == mine
-
-    project.git("reset", "--hard")
-    project.git("clean", "-fd")
-    assert EDITED in hookgen.run("update", "--yes").stdout
-    assert project.read(EDITED) == mine
+    for by_copier, committed, verb in (
+        (False, False, ["update", "--yes"]),
+        (True, False, ["doctor", "--fix"]),
+        (True, True, ["update", "--yes"]),
+    ):
+        project.git("reset", "--hard", start)
+        project.git("clean", "-fd")
+        if by_copier:
+            copier(project, "update", "--defaults")
+        if committed:
+            project.commit().write({"later": ""}).commit()
+        said = hookgen.run(*verb, check=False).stdout
+        assert f"{EDITED} has your edits" in said or f"deleted {EDITED}" in said
+        assert project.read(EDITED) == mine
+        assert len(list(project.root.glob(".claude/hookgen/recipes/**/*.py"))) == 2
     assert EDITED in hookgen.run("verify", check=False).stdout
+
+    (project.root / EDITED).unlink()
+    assert EDITED not in hookgen.run("update", "--yes").stdout
+    assert not (project.root / EDITED).exists()
+
+
+def test_an_update_names_the_tests_that_reach_a_database_until_init_has_asked(project):
+    hookgen = Upgrade(project, "git URL")
+    manifest = '[project]\nname = "shop"\ndependencies = ["psycopg", "pytest"]\n'
+    project.write({"pyproject.toml": manifest + "[tool.pytest.ini_options]\n", "test_a.py": ""})
+    project.write({"settings.py": 'DATABASE_URL = "postgresql://localhost/shop"\n'})
+    hookgen.run("init", "--yes", "--recipes", "gate")
+    hookgen.upgrade()
+
+    warning = "The check pytest could change real data: settings.py has the address"
+    assert warning in hookgen.run("update", "--yes").stdout
+    assert "pytest" in project.json(".claude/hookgen/defaults.json")["gate"]["checks"]
+    hookgen.run("init", "--yes")
+    assert "pytest" not in project.json(".claude/hookgen/defaults.json")["gate"]["checks"]
+    assert warning not in hookgen.run("update", "--yes").stdout

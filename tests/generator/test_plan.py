@@ -3,7 +3,7 @@
 import pytest
 
 from hookgen.errors import HookgenError
-from hookgen.install import changes, installation
+from hookgen.install import changes, installation, lifecycle
 from hookgen.install.changes import Outdated
 from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.record import Record, digest
@@ -26,10 +26,10 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
     project.write({"real": "a\n", "web/.claude/settings.json": ""})
     (target.folder / "linked").symlink_to(project.root / "real")
     plan = InstallPlan(target, {})
-    plan.delete({target.folder / name: digest(b"a\n") for name in names})
-    plan.changes.put(project.root / "web/.claude/settings.json", None)
+    kept = plan.delete({target.folder / name: digest(b"a\n") for name in names})
+    plan.put(project.root / "web/.claude/settings.json", None)
     plan.apply()
-    assert [path.name for path in plan.kept] == ["edited", "linked"]
+    assert [path.name for path in kept] == ["edited", "linked"]
     assert sorted(path.name for path in target.folder.iterdir()) == ["edited", "linked"]
     assert project.read("real") == "a\n"
     assert not (project.root / "web").exists() and not list(project.root.rglob("*.pyc"))
@@ -59,7 +59,7 @@ def test_a_draft_left_by_a_kill_is_taken_over_and_never_followed(project, target
     project.write({"precious": "keep", ".claude/a": ""})
     (project.root / ".claude/.settings.json.hookgen").symlink_to("../precious")
     plan = InstallPlan(target, {})
-    plan.changes.put(target.settings_file, "new")
+    plan.put(target.settings_file, "new")
     plan.apply()
     assert project.snapshot() == {
         "precious": b"keep",
@@ -75,9 +75,7 @@ def test_a_save_during_planning_gets_one_more_try(project, target, saves):
 
     def make():
         plan = InstallPlan(target, {})
-        plan.changes.put(
-            target.settings_file, (plan.changes.read(target.settings_file) or b"") + b"!"
-        )
+        plan.put(target.settings_file, (plan.read(target.settings_file) or b"") + b"!")
         if texts:
             project.write({target.settings_file: texts.pop()})
         return plan
@@ -101,7 +99,7 @@ def test_the_lock_is_held_while_planning_and_no_longer(project, target):
 @pytest.mark.parametrize("name", ["../a", ".git/hooks/a", ".GIT/config", "web/.git/config"])
 def test_a_path_outside_the_working_tree_is_refused(project, target, name):
     with pytest.raises(HookgenError, match="outside"):
-        InstallPlan(target, {}).changes.put(project.root / name, "new")
+        InstallPlan(target, {}).put(project.root / name, "new")
 
 
 def test_a_link_is_followed_out_only_while_it_is_untracked(project, target):
@@ -136,7 +134,7 @@ def test_outside_git_no_link_counts_as_the_users(new_project):
 def test_an_emptied_project_folder_stays(new_project, target):
     project = new_project("archive", git=False).write({".claude/a": ""})
     plan = InstallPlan(installation.at("project", project.root), {})
-    plan.changes.put(project.root / ".claude" / "a", None)
+    plan.put(project.root / ".claude" / "a", None)
     plan.apply()
     assert list(project.root.iterdir()) == []
 
@@ -156,21 +154,28 @@ def test_a_folder_that_is_a_committed_link_gets_no_plan(project, target):
         InstallPlan(target, {})
 
 
-def test_a_save_while_the_wiring_is_worked_out_is_not_lost(project, target, monkeypatch):
-    def wiring(*_):
-        project.write({target.settings_file: "theirs"})
-        return {target.settings_file: b"ours"}
-
-    monkeypatch.setattr(type(target), "wiring", wiring)
-    plan = InstallPlan(target, {})
-    plan.wire(target, {}, None)
+def test_a_save_after_the_settings_were_planned_is_not_lost(project, target):
+    project.install("reinject")
+    plan = lifecycle.removal(target)
+    project.write({target.settings_file: "theirs"})
     with pytest.raises(Outdated):
         plan.apply()
+    assert project.read(target.settings_file) == "theirs"
+
+
+def test_the_answers_are_written_first_and_the_record_last(project, target):
+    old, new = target.folder / "old", target.folder / "new"
+    project.write({old: "old"})
+    plan = InstallPlan(target, {})
+    order = [target.answers_file, new, target.settings_file, old, target.record_file]
+    for path in reversed(order):
+        plan.put(path, None if path == old else "new")
+    assert [change.path for change in plan.items] == order
 
 
 def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
     plan = InstallPlan(target, {})
-    plan.changes.put(project.root / "a", "new")
+    plan.put(project.root / "a", "new")
     monkeypatch.setattr(changes.Path, "replace", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         plan.apply()
@@ -180,6 +185,6 @@ def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
 def test_it_works_where_the_lock_cannot_be_made(project, target):
     project.write({project.state: "a file"})
     plan = InstallPlan(target, {})
-    plan.changes.put(project.root / "a", "new")
+    plan.put(project.root / "a", "new")
     carry_out(lambda: plan)
     assert project.read("a") == "new"

@@ -10,7 +10,7 @@ import pytest
 from hookgen.bundle import packed
 from hookgen.bundle.catalogue import Catalogue, Recipe
 from scripts import derive
-from tests.support.lifecycle import after_compaction
+from tests.support.lifecycle import SMALL, after_compaction
 from tests.support.template import ROOT
 
 pytestmark = pytest.mark.usefixtures("forked")
@@ -110,5 +110,16 @@ def test_a_default_installation_leaves_little_to_review(project):
     marks = project.git("check-attr", "linguist-generated", "--", *added).splitlines()
     unmarked = [line.partition(":")[0] for line in marks if not line.endswith(": set")]
     assert len(added) <= 16
-    assert not [name for name in unmarked if name.startswith(".claude/hookgen/")]
+    assert not [name for name in unmarked if "/hookgen/" in name]
+    assert ".claude/skills/hookgen/SKILL.md" in added
     assert sum(added[name].count(b"\n") for name in unmarked) <= 450
+
+
+@pytest.mark.slow
+def test_the_users_own_attributes_stay(project):
+    before = project.write({".claude/.gitattributes": "*.md diff=markdown\n"}).snapshot()
+    project.hookgen("init", "--yes", *SMALL)
+    marks = project.git("check-attr", "--all", "--", ".claude/skills/hookgen/SKILL.md")
+    assert "linguist-generated: set" in marks and "diff: markdown" in marks
+    project.hookgen("uninstall", "--yes")
+    assert project.snapshot() == before

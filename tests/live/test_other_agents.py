@@ -209,7 +209,7 @@ def test_hookgen_knows_which_settings_copilot_rejects(shop, answers, is_rejected
     agents.real(shop, "copilot").run([write(shop, ".env.production", "TOKEN=3\n")])
     assert (shop.root / ".env.production").exists() == is_rejected
     assert (
-        bool(copilot.rejections(settings.wired(shop.json(".claude/settings.json")))) == is_rejected
+        bool(copilot.rejections(settings.ours(shop.json(".claude/settings.json")))) == is_rejected
     )
 
 

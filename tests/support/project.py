@@ -8,8 +8,8 @@ import subprocess
 import uuid
 from pathlib import Path
 
-from hookgen.agents import wiring
 from hookgen.bundle import packed
+from hookgen.install import installation, targets
 from tests.support import clients, hooks
 from tests.support.template import BIN, HOOK_PYTHON
 
@@ -88,13 +88,12 @@ class Project:
         return self.run(BIN / "hookgen", *arguments, **options)
 
     def install(self, *recipes, **answers):
-        """The files and wiring of `hookgen init`, with no detection, from a shared render."""
+        """The files and settings of `hookgen init`, with no detection, from a shared render."""
         if recipes:
             answers["recipes"] = list(recipes)
         shutil.copytree(self.renders.of(answers), self.root, dirs_exist_ok=True)
-        site = wiring.Site("project", self.root, self.root / ".claude" / "hookgen", answers)
         hooks_file = self.json(".claude/hookgen/hooks/hooks.json")
-        for target in wiring.targets(site):
+        for target in targets.of(installation.at("project", self.root), answers):
             self.write({target.name: {"hooks": target.wanted(hooks_file)}})
         return self
 

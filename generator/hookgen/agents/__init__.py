@@ -1,1 +1,1 @@
-"""For each agent: its events, its settings file, its wiring and its marketplace."""
+"""For each agent: its events, its settings file, and the handlers that go in it."""

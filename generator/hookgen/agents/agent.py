@@ -1,4 +1,4 @@
-"""What the command line needs to know of an agent, in order to wire it."""
+"""What the command line needs to know of an agent, in order to write its hook settings."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from hookgen.agents.settings_file import SettingsFile
 
 Json = dict[str, Any]
 # Groups of handlers, by event.
-Wiring = dict[str, list[Json]]
-# Why an agent will not run correctly wired hooks, and the fix.
+HookGroups = dict[str, list[Json]]
+# Why an agent will not run hooks whose settings are right, and the fix.
 Obstacle = tuple[str, str]
 
 
@@ -25,8 +25,8 @@ class Agent:
     signs: tuple[str, ...]
     # The shell variable that holds the project's folder when a handler starts.
     root: str
-    # Claude Code's wiring in this agent's terms.
-    translated: Callable[[Wiring], Wiring]
+    # Claude Code's handlers in this agent's terms.
+    translated: Callable[[HookGroups], HookGroups]
     # Whether it loads a project's hooks when it starts in a folder inside the project.
     looks_upwards: bool = False
     takes_comments: bool = False

@@ -1,4 +1,4 @@
-"""Claude Code, whose wiring the other agents' is made from. `events.py` lists its events."""
+"""Claude Code, whose handlers the other agents' are made from. `events.py` lists its events."""
 
 from hookgen import paths
 from hookgen.agents.agent import Agent
@@ -11,7 +11,6 @@ AGENT = Agent(
     user_file=lambda: paths.client_folder() / "settings.json",
     signs=(".claude", "CLAUDE.md"),
     root="${CLAUDE_PROJECT_DIR}",
-    translated=lambda wiring: wiring,
+    translated=lambda hooks: hooks,
     takes_mark=True,
 )
-LOCAL_FILE = ".claude/settings.local.json"

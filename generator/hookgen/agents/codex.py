@@ -12,7 +12,7 @@ from pathlib import Path
 
 from hookgen import documents, git
 from hookgen.agents import launcher
-from hookgen.agents.agent import Agent, Json, Obstacle, Wiring, group, handlers_of
+from hookgen.agents.agent import Agent, HookGroups, Json, Obstacle, group, handlers_of
 from hookgen.agents.settings_file import SettingsFile
 from hookgen.errors import HookgenError
 from hookgen.schemas import TEXT, list_of, object_with, violations
@@ -42,10 +42,10 @@ _GROUP = object_with(matcher={"type": ["string", "null"]}, hooks=list_of(_HANDLE
 _FILE = object_with(hooks=object_with(**dict.fromkeys(EVENTS.values(), list_of(_GROUP))))
 
 
-def _translated(wiring: Wiring) -> Wiring:
+def _translated(hooks: HookGroups) -> HookGroups:
     """With no matcher and no timeout of its own, a handler stays trusted through an update."""
-    result: Wiring = {}
-    for event, _, handler, launch in launcher.shared(wiring):
+    result: HookGroups = {}
+    for event, _, handler, launch in launcher.shared(hooks):
         if event in EVENTS:
             prelude = _ANY_SHELL + (_FIND_TOP if launch.folder.startswith(_ROOT) else "")
             launch = replace(launch, agent="codex", prelude=prelude, manifests="")

@@ -1,11 +1,11 @@
-"""Copilot CLI, which needs no wiring of its own: it reads Claude Code's settings and plugins."""
+"""Copilot CLI, which needs no settings of its own: it reads Claude Code's settings and plugins."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from hookgen.agents import launcher, settings_file
-from hookgen.agents.agent import Json, Obstacle, Wiring
+from hookgen.agents.agent import HookGroups, Json, Obstacle
 from hookgen.agents.settings_file import SettingsFile
 from recipes._runtime.agents.copilot import TITLE
 
@@ -26,15 +26,15 @@ def obstacles(root: Path) -> Iterator[Obstacle]:
         yield problem, "Start copilot here, and trust the folder for later conversations too."
 
 
-def rejections(wiring: Wiring, file: SettingsFile | None = None) -> list[Obstacle]:
+def rejections(hooks: HookGroups, file: SettingsFile | None = None) -> list[Obstacle]:
     """Each reason why Copilot ignores the whole of the file that holds these handlers."""
     causes = {}
-    for handler in (entry["hooks"][0] for groups in wiring.values() for entry in groups):
+    for handler in (entry["hooks"][0] for groups in hooks.values() for entry in groups):
         if cause := _unsupported(handler):
             recipe = str(handler.get("statusMessage")).removeprefix(launcher.STATUS_MARK)
             causes[f"{recipe} has {cause}"] = f"run: hookgen remove {recipe}"
-    if wiring and file and file.has_mark:
-        causes["the settings begin with a byte-order mark"] = "save them as UTF-8 without entry."
+    if hooks and file and file.has_mark:
+        causes["the settings begin with a byte-order mark"] = "save them as UTF-8 without one."
     problem = f"{TITLE} runs none of these hooks, not even the guard, since"
     return [
         (f"{problem} {cause}.", f"If your team uses it, {fix}") for cause, fix in causes.items()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hookgen.agents import events, launcher, settings_file
-from hookgen.agents.agent import Agent, Obstacle, Wiring, group
+from hookgen.agents.agent import Agent, HookGroups, Obstacle, group
 from hookgen.agents.settings_file import SettingsFile
 from recipes._runtime.agents.claude import exact_names
 from recipes._runtime.agents.gemini import EVENTS, TITLE, TOOLS
@@ -14,9 +14,9 @@ from recipes._runtime.agents.gemini import EVENTS, TITLE, TOOLS
 _NAME = "hookgen"
 
 
-def _translated(wiring: Wiring) -> Wiring:
-    result: Wiring = {}
-    for event, matcher, handler, launch in launcher.shared(wiring):
+def _translated(hooks: HookGroups) -> HookGroups:
+    result: HookGroups = {}
+    for event, matcher, handler, launch in launcher.shared(hooks):
         if event in EVENTS:
             entry = {
                 "name": _NAME,

@@ -1,4 +1,4 @@
-"""The agents that have a settings file of their own to wire."""
+"""The agents that have a settings file of their own."""
 
 from pathlib import Path
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from hookgen import documents
-from hookgen.agents.agent import Json, Wiring
+from hookgen.agents.agent import HookGroups, Json
 from recipes._runtime.agents.claude import SHELL_FORM_MARK
 
 # Begins the `statusMessage` of each handler. It alone marks one that is not a launcher as ours.
@@ -120,9 +120,9 @@ def is_ours(handler: object) -> bool:
     return is_marked or bool(parse(handler)) or _FIRST_RELEASE_MARK in str(handler.get("args"))
 
 
-def shared(wiring: Wiring) -> Iterator[tuple[str, str, Json, Launch]]:
+def shared(hooks: HookGroups) -> Iterator[tuple[str, str, Json, Launch]]:
     """Yield the one process of each event: its event, matcher and handler, and what it starts."""
-    for event, groups in wiring.items():
+    for event, groups in hooks.items():
         for group in groups:
             launch = parse(group["hooks"][0])
             if launch and not launch.only:

@@ -32,14 +32,23 @@ class SettingsFile:
 
 
 def read(path: Path, *, comments: bool = False) -> SettingsFile:
-    """A missing or blank file holds an empty object."""
+    return parse(read_raw(path), path, comments=comments)
+
+
+def read_raw(path: Path) -> bytes | None:
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        return SettingsFile(None, {})
+        return None
     except OSError as error:
         raise Unreadable(path, f"cannot be read ({error.strerror})") from None
+
+
+def parse(raw: bytes | None, path: Path, *, comments: bool) -> SettingsFile:
+    """A missing or blank file holds an empty object."""
+    if raw is None:
+        return SettingsFile(None, {})
     if len(raw) > MAX_BYTES:
         raise Unreadable(path, "is larger than 2 MiB")
     # Claude Code takes these two encodings, and passes over a stray byte, which an edit keeps.

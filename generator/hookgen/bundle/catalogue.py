@@ -107,6 +107,10 @@ class Catalogue:
         return sorted(name for name, recipe in self.recipes.items() if recipe.default)
 
     @property
+    def default_answers(self) -> Answers:
+        return {name: question.get("default") for name, question in self.questions.items()}
+
+    @property
     def options_by_answer(self) -> dict[str, tuple[str, str]]:
         """For each answer that sets an option, the recipe and the option."""
         return {

@@ -1,4 +1,4 @@
-"""hookgen init: detects, asks, renders and wires."""
+"""hookgen init: detects, asks, renders, and writes the hook settings."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,15 +7,16 @@ import typer
 
 from hookgen import detection, git
 from hookgen.agents import settings
-from hookgen.bundle import source
 from hookgen.bundle.catalogue import Answers
 from hookgen.doctor import shape, similar
 from hookgen.errors import UsageError
-from hookgen.install import ignores, installation, style, thin
+from hookgen.install import ignores, lifecycle, style
 from hookgen.install.installation import Scope
 from hookgen.install.plan import InstallPlan, carry_out
-from hookgen.install.scopes import Installation, Local, Project
-from hookgen.interview import checks, consent, flags, place
+from hookgen.install.plugin_install import PluginInstall
+from hookgen.install.scopes import Local, Project
+from hookgen.interview import checks, flags, place
+from hookgen.interview.fetching import Fetcher
 from hookgen.interview.questions import Interview
 from hookgen.interview.ways import ByPlugin, Folder
 from hookgen.terminal import options, report, ui, welcome
@@ -73,26 +74,26 @@ def command(
         shape.require_loadable(target.settings_file)
 
     way: Folder | ByPlugin
-    if isinstance(target, Project) and (
-        marketplace or (isinstance(target, thin.Thin) and not (vendor or template))
+    if target.is_shared and (
+        marketplace or (isinstance(target, PluginInstall) and not (vendor or template))
     ):
         way = ByPlugin(target, marketplace, plugin)
     else:
-        way = _folder(target, template, prompts, trusted=trust_template, dry_run=dry_run)
+        way = Folder(target, Fetcher(prompts, trust_template, dry_run), template)
         is_undecided = isinstance(target, Project) and not (target.exists() or vendor or agents)
         if is_undecided and (offered := place.offered_marketplace(way.template, prompts)):
             way = ByPlugin(target, offered, None)
     given = flags.given(way.template.catalogue, data, recipes, language, agents)
     found = _detect(way) if target.in_one_repository else None
     existing = similar.existing_hooks(target.root, way.catalogue)
-    answers = way.ask(Interview(way.catalogue, prompts, found, given, way.start(), existing))
+    answers = way.ask(Interview(way.catalogue, prompts, found, given, way.start, existing))
     if found:
         answers["json_style"] = style.detect(target.root)
 
     def make() -> InstallPlan:
-        plan = way.plan(answers)
+        plan = lifecycle.plan(way.target, way.template, answers, way.previous, leaving=way.leaving)
         if where.unignore:
-            ignores.unignore(way.target, plan.changes)
+            ignores.unignore(way.target, plan)
         return plan
 
     if dry_run:
@@ -102,27 +103,12 @@ def command(
     plan = carry_out(make)
     if where.git_init:
         git.init(target.root)
-    if plan.changes.items:
+    if plan.items:
         _report(plan, way, found, given, prompts)
         return
     ui.say(f"\nNothing is new in {target.scope} scope, so nothing changed.")
     if isinstance(target, Local) and not scope:
         ui.say("To install for the team as well, run: hookgen init --scope project")
-
-
-def _folder(
-    target: Installation, url: str | None, prompts: Prompts, *, trusted: bool, dry_run: bool
-) -> Folder:
-    leaving = thin.at(target.root) if isinstance(target, Project) else None
-    if leaving:
-        target = installation.at("project", target.root)
-    if url:
-        template = consent.requested(url, dry_run=dry_run)
-    elif target.answers():
-        template = consent.installed(target, prompts, trusted=trusted, dry_run=dry_run)
-    else:
-        template = source.bundled(dry_run=dry_run)
-    return Folder(target, template, leaving if leaving and leaving.exists() else None)
 
 
 def _detect(way: Folder | ByPlugin) -> detection.Detection:
@@ -144,8 +130,7 @@ def _report(
     ui.heading(f"Installed {', '.join(answers['recipes']) or 'no recipes'}")
     report.summary(plan)
     ui.say()
-    report.aftermath(plan)
-    report.notes(way.catalogue, answers["recipes"], answers)
+    report.notes(plan, way.catalogue, answers["recipes"])
     welcome.interpreter(answers, given)
     packages = found.packages if found else []
     for note in welcome.for_the_team(plan, packages, is_personal=way.template.is_personal):

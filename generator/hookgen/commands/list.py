@@ -5,7 +5,7 @@ from typing import Any
 
 from hookgen.bundle import source
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.install import installation, lifecycle, own
+from hookgen.install import installation, own, release
 from hookgen.terminal import options, ui
 
 
@@ -31,7 +31,7 @@ def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
         answers = installed.answers()
         names = answers.get("recipes", [])
         # A team's template can have recipes that this hookgen lacks.
-        if set(names) - recipes.keys() and lifecycle.trusts(installed, answers):
+        if set(names) - recipes.keys() and release.is_trusted(installed):
             template = source.recorded(answers)
             recipes |= template.catalogue.recipes if template else {}
         made_here = {recipe.name: recipe for recipe in own.recipes(installed.own_folder)}

@@ -1,4 +1,4 @@
-"""hookgen new: scaffolds a recipe of the project's own, and wires it."""
+"""hookgen new: scaffolds a recipe of the project's own, and adds its handlers."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -10,8 +10,8 @@ from hookgen import paths, scaffold
 from hookgen.errors import HookgenError
 from hookgen.install import installation, lifecycle
 from hookgen.install.changes import Changes
+from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Plugin
-from hookgen.install.thin import Thin
 from hookgen.paths import shown
 from hookgen.terminal import options, report, ui
 
@@ -41,9 +41,9 @@ def command(
     target = installation.single(Path.cwd(), scope)
     if isinstance(target, Plugin):
         raise HookgenError("Make the recipe in a project, then ship it with: hookgen plugin")
-    if isinstance(target, Thin):
+    if isinstance(target, PluginInstall):
         raise HookgenError(
-            f"The hooks here are the plugin {target.plugin_id}, which starts no recipe from the "
+            f"The hooks here are the plugin {target.plugin.id}, which starts no recipe from the "
             "project. To keep the hooks in the project, first run: hookgen init --vendor"
         )
     with paths.locked("install"):
@@ -51,12 +51,12 @@ def command(
         created = Changes(target.check)
         for path, text in files.items():
             created.put(path, text)
-        # The wiring is derived from the manifests on disk, so the new one has to be there first.
+        # The handlers come from the manifests on disk, so the new one has to be there first.
         with created.applied():
-            wiring = lifecycle.rewiring(target).apply()
+            plan = lifecycle.settings_plan(target).apply()
     ui.say(f"Created {name}, which runs at {event}", "bold")
-    ui.table((change.verb, shown(change.path)) for change in created.items + wiring.changes.items)
-    report.aftermath(wiring)
+    ui.table((change.verb, shown(change.path)) for change in created.items + plan.items)
+    report.notes(plan)
     if test := next((path for path in files if path.name.startswith("test_")), None):
         ui.say(f"Next: edit recipe.py, and test it with: python3 {shown(test)}")
     elif line:

@@ -6,17 +6,18 @@ from typing import Annotated
 import typer
 
 from hookgen import git
-from hookgen.agents import marketplace
-from hookgen.bundle import source
+from hookgen.bundle import address
 from hookgen.bundle.catalogue import Answers, Catalogue
-from hookgen.bundle.source import Template, address, trust
-from hookgen.install import installation, lifecycle, own, portable, style
+from hookgen.install import installation, lifecycle, marketplace, own, style
 from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.scopes import Installation
-from hookgen.interview import consent, flags
+from hookgen.interview import flags
+from hookgen.interview.fetching import Fetcher
 from hookgen.interview.questions import Interview
 from hookgen.terminal import options, report, ui
 from hookgen.terminal.prompts import Prompts, need_terminal
+
+_PLACEHOLDER = "OWNER/REPOSITORY"
 
 
 def command(
@@ -47,20 +48,19 @@ def command(
     previous = target.answers()
     about = _about(target, previous.get("plugin", {}), author, repository)
     project = _project(from_project, prompts)
-    if template:
-        chosen = consent.requested(template, dry_run=dry_run)
-    else:
-        chosen = _newest(target if previous else project, prompts, trust_template, dry_run)
+    fetcher = Fetcher(prompts, trust_template, dry_run)
+    model = target if previous else project
+    chosen = fetcher.requested(template) if template else fetcher.newest(model)
     given = flags.given(chosen.catalogue, data, recipes, language)
     start = dict(previous)
     if project:
-        start |= portable.answers(project, chosen.catalogue)
+        start |= marketplace.portable_answers(project, chosen.catalogue)
         about |= _shipped(project, chosen.catalogue)
     answers = Interview(chosen.catalogue, prompts, None, given, start).everything()
     answers |= {"plugin": about, "json_style": style.detect(target.root)}
 
     def make() -> InstallPlan:
-        return lifecycle.plan(target, chosen, lifecycle.caught_up(target, previous, answers))
+        return lifecycle.plan(target, chosen, answers, previous)
 
     if dry_run:
         report.preview(make())
@@ -72,14 +72,18 @@ def _about(
     target: Installation, before: Answers, author: str | None, repository: str | None
 ) -> Answers:
     name = target.folder.name
-    repository = repository or marketplace.repository_of(target.root)
+    origin = (
+        git.setting(target.root, "remote.origin.url") if (target.root / ".git").exists() else ""
+    )
     if repository and ":" in repository:
         repository = address.public(repository)
+    elif not repository and origin and not address.local_path(origin):
+        repository = address.for_marketplace(origin)
     return before | {
         "name": name,
         "marketplace": marketplace.name_for(target.root, name),
         "author": author or before.get("author") or git.setting(Path.cwd(), "user.name") or name,
-        "repository": repository or before.get("repository", marketplace.PLACEHOLDER),
+        "repository": repository or before.get("repository", _PLACEHOLDER),
     }
 
 
@@ -92,38 +96,24 @@ def _project(wanted: bool | None, prompts: Prompts) -> Installation | None:
     return project if wanted else None
 
 
-def _newest(model: Installation | None, prompts: Prompts, trusted: bool, dry_run: bool) -> Template:
-    """The newest version of the template that `model` came from."""
-    answers = model.answers() if model else {}
-    if model is None or "_src_path" not in answers:
-        return source.bundled(dry_run=dry_run)
-    if not trusted and not lifecycle.trusts(model, answers):
-        consent.confirm(trust.Untrusted(answers["_src_path"], model.answers_file), prompts)
-    template = source.newest(answers, dry_run=dry_run)
-    if template.note:
-        ui.note(template.note)
-    return template
-
-
 def _shipped(project: Installation, catalogue: Catalogue) -> Answers:
-    config, left_out = portable.config(project, catalogue)
+    config, left_out = marketplace.portable_config(project, catalogue)
     for option in left_out:
         ui.note(f"The plugin leaves out what {option} says of this project alone.")
-    packed = [own.packed(recipe, project.check) for recipe in own.recipes(project.own_folder)]
-    return {"config": config, "own": packed}
+    recipes = own.recipes(project.own_folder)
+    return {"config": config, "own": [marketplace.portable_recipe(project, r) for r in recipes]}
 
 
 def _report(plan: InstallPlan, catalogue: Catalogue) -> None:
     about, recipes = plan.answers["plugin"], plan.answers["recipes"]
-    if not plan.changes.items:
+    if not plan.items:
         ui.say(f"The plugin {about['name']} is up to date.")
         return
     ui.say(f"Wrote the plugin {about['name']}: {', '.join(recipes)}", "bold")
     report.summary(plan)
-    report.aftermath(plan)
-    report.notes(catalogue, recipes, plan.answers)
-    if about["repository"] == marketplace.PLACEHOLDER:
-        ui.note(f"The README says {marketplace.PLACEHOLDER}. To fill that in, pass --repository.")
+    report.notes(plan, catalogue, recipes)
+    if about["repository"] == _PLACEHOLDER:
+        ui.note(f"The README says {_PLACEHOLDER}. To fill that in, pass --repository.")
     ui.say("Next: commit and push it. To try it first, run:", "bold")
     ui.command(f"claude plugin marketplace add {ui.quoted(plan.installation.root)}")
     ui.command(f"claude plugin install {about['name']}@{about['marketplace']}")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hookgen.errors import HookgenError
-from hookgen.install import installation, removal
+from hookgen.install import installation, lifecycle
 from hookgen.install.plan import carry_out
 from hookgen.paths import shown
 from hookgen.terminal import options, prompts, report, ui
@@ -20,7 +20,7 @@ def command(
     except installation.NotInstalled:
         ui.say("No hooks of hookgen's are installed here, so there is nothing to take out.")
         return
-    plan = removal.plan(target)
+    plan = lifecycle.removal(target)
     if dry_run:
         report.preview(plan)
         return
@@ -31,7 +31,7 @@ def command(
     if not yes and not prompts.Prompts(silent=False).confirm("Go ahead?", default=False):
         raise HookgenError("Nothing was written.")
     # Planned again: the client may have saved a permission while the question was open.
-    report.aftermath(carry_out(lambda: removal.plan(target)))
+    report.notes(carry_out(lambda: lifecycle.removal(target)))
     if target.own_folder.is_dir():
         ui.note(f"Your own recipes stay in {shown(target.own_folder)}, and no longer run.")
     ui.note("The copies of your files that undo uses stay. To delete them: hookgen undo --forget")

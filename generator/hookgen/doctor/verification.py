@@ -11,8 +11,8 @@ from hookgen.doctor.installed import configuration, diagnoses, generated, integr
 from hookgen.doctor.installed.copy import Copy
 from hookgen.install import installation
 from hookgen.install.installation import Scope
+from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Installation
-from hookgen.install.thin import Thin
 
 # What `--allow-edits` accepts.
 EDITS = ("file-edited", "not-verified")
@@ -32,7 +32,7 @@ def faults(cwd: Path, scope: Scope | None, *, trusted: bool) -> list[Fault]:
 
 def _check(target: Installation, cwd: Path, trusted: bool) -> Iterator[Fault]:
     settings = setup.read(target.root if target.in_one_repository else cwd)
-    if isinstance(target, Thin):
+    if isinstance(target, PluginInstall):
         # The plugin is not in the repository, so hookgen's own schema judges the configuration.
         copy = Copy(settings, BUNDLE)
         yield from integrity.plugin_settings(target)

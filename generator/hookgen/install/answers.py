@@ -54,10 +54,6 @@ SCHEMA = object_with(
 )
 
 
-def read(file: Path) -> Answers:
-    return parse(documents.read_text(file), file)
-
-
 def parse(text: str, file: Path) -> Answers:
     if has_conflict_markers(text.encode()):
         raise HookgenError(f"{file} has merge conflict markers. Run: hookgen doctor --fix")

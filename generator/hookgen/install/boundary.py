@@ -1,7 +1,6 @@
 """Keeps a command inside its repository, whatever a clone's files and links say."""
 
 import os
-from functools import cache
 from pathlib import Path
 
 from hookgen import git, paths
@@ -54,7 +53,6 @@ def _is_inside(root: Path, path: Path) -> bool:
     return path.is_relative_to(root) and ".git" not in map(str.lower, path.relative_to(root).parts)
 
 
-@cache
 def _is_the_users(link: Path) -> bool:
     """Outside git, an archive's link cannot be told from the user's."""
     return git.top(link.parent) is not None and not git.tracks(link)

@@ -33,10 +33,7 @@ class FileChange:
 
 
 class Changes:
-    """Applied in the order they were added, which callers choose so that a kill does no harm.
-
-    A file is replaced only while it holds what was first read. `check` may refuse a path.
-    """
+    """A file is replaced only while it holds what was first read. `check` may refuse a path."""
 
     def __init__(self, check: Callable[[Path], None]) -> None:
         self._check = check

@@ -1,36 +1,53 @@
-"""The lines that hookgen keeps in git's ignore files, in a block that it can find again."""
+"""The lines that hookgen keeps in git's ignore and attributes files, in a block of their own."""
 
 import re
 from pathlib import Path
 
 from hookgen import git
+from hookgen.errors import HookgenError
 from hookgen.install.changes import Changes
-from hookgen.install.scopes import Installation, Project
+from hookgen.install.record import SKILL
+from hookgen.install.scopes import Installation, Local, Project
 
-_BLOCK = re.compile(rb"(?ms)(?:\r?\n)?^# hookgen\r?\n.*?^# end of hookgen\r?\n")
+ATTRIBUTES = ".claude/.gitattributes"
+_BLOCK = re.compile(rb"(?ms)(?:\r?\n)?^# hookgen\r?\n(.*?)^# end of hookgen\r?\n")
 
 
 def keep_private(installation: Installation, changes: Changes) -> None:
     """Keep personal files out of `git status`."""
-    if file := installation.ignore_file:
-        _put(changes, file, installation.private_patterns())
+    if isinstance(installation, Project):
+        # A local installation that came first has told git to hide the skill.
+        _put(changes, _private_list(installation), ["hookgen.local.json", f"!/{SKILL}"])
+    elif isinstance(installation, Local):
+        name = installation.settings_name
+        if git.tracks(installation.root / name):
+            raise HookgenError(
+                f"Git tracks {name}, so local hooks would be committed. Run: git rm --cached {name}"
+            )
+        names = [name, installation.config_name, f".claude/{SKILL}"]
+        names += [f".claude/recipes/{recipe.name}/" for recipe in installation.own_recipes()]
+        _put(changes, _private_list(installation), [f"/{name}" for name in names])
 
 
-def hiding_rule(project: Project) -> str:
-    """The rule that would keep a project's hooks out of its commits, or an empty string."""
-    return _rule_for(project, ".claude/hookgen/")
+def hiding_rule(project: Installation, path: str = ".claude/hookgen/") -> str:
+    """Return the rule that would keep a project's hooks out of its commits, or an empty string."""
+    return git.ignoring_rules(project.root, path).get(path, "")
 
 
 def unignore(project: Installation, changes: Changes) -> None:
     """Let git see hookgen's files, and still nothing else under `.claude`."""
-    rule = _rule_for(project, ".claude/")
+    file, rule = project.root / ".gitignore", hiding_rule(project, ".claude/")
+    if block := _BLOCK.search(changes.read(file) or b""):
+        hides_folder = b"!/.claude/" in block[1].splitlines()
+    else:
+        hides_folder = bool(rule) and not rule.endswith(("/*", "/**"))
     # Git does not look into an ignored folder, so such a rule becomes one about what it holds.
-    lines = ["!/.claude/", "/.claude/*"] if rule and not rule.endswith(("/*", "/**")) else []
+    lines = ["!/.claude/", "/.claude/*"] if hides_folder else []
     names = ["hookgen/", "hookgen.json", "recipes/", "recipes/**", "reminders.md", "settings.json"]
-    lines += [f"!/.claude/{name}" for name in (".gitignore", *names)]
+    lines += [f"!/.claude/{name}" for name in (".gitattributes", ".gitignore", *names)]
     lines += ["!/.claude/skills/", "/.claude/skills/*", "!/.claude/skills/hookgen/"]
     lines.append(f"!/{project.answers_file.relative_to(project.root).as_posix()}")
-    _put(changes, project.root / ".gitignore", lines)
+    _put(changes, file, lines)
 
 
 def is_unignored(project: Installation) -> bool:
@@ -40,18 +57,27 @@ def is_unignored(project: Installation) -> bool:
 
 def take_out(installation: Installation, changes: Changes) -> None:
     """Remove our blocks, but not one that still hides a personal file."""
-    files = []
-    if not (installation.root / ".claude" / "hookgen.local.json").exists():
-        files.append(installation.ignore_file)
+    if installation.in_one_repository and not (installation.root / Local.config_name).exists():
+        remove_block(changes, _private_list(installation))
     if isinstance(installation, Project) and is_unignored(installation):
-        files.append(installation.root / ".gitignore")
-    for path in filter(None, files):
-        if _BLOCK.search(content := changes.read(path) or b""):
-            changes.put(path, _BLOCK.sub(b"", content) or None)
+        remove_block(changes, installation.root / ".gitignore")
 
 
-def _rule_for(project: Installation, path: str) -> str:
-    return git.ignoring_rules(project.root, path).get(path, "")
+def copy_block(changes: Changes, path: Path, rendered: bytes) -> None:
+    """Put the block of a rendered file into `path`, which may hold the user's lines too."""
+    if block := _BLOCK.search(rendered):
+        _put(changes, path, block[1].decode().splitlines())
+
+
+def remove_block(changes: Changes, path: Path) -> None:
+    if _BLOCK.search(content := changes.read(path) or b""):
+        changes.put(path, _BLOCK.sub(b"", content) or None)
+
+
+def _private_list(installation: Installation) -> Path:
+    if isinstance(installation, Local):
+        return installation.folder.with_name("info") / "exclude"
+    return installation.root / ".claude" / ".gitignore"
 
 
 def _put(changes: Changes, path: Path, lines: list[str]) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from hookgen import documents, git, paths
 from hookgen.errors import HookgenError
-from hookgen.install import answers, merging, thin
+from hookgen.install import answers, merging
+from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Installation, Local, Plugin, Project, User
 from recipes._runtime import worktree
 
@@ -42,32 +43,29 @@ def at(scope: str, root: Path, plugin: str = "") -> Installation:
     return next((each for each in _answered_in(root) if each.folder == new.folder), new)
 
 
-def discover(cwd: Path) -> list[Installation]:
-    """The installations with a generated folder that apply in `cwd`, nearest first."""
-    tree = git.top(cwd)
-    user = at("user", cwd)
+def every(cwd: Path, scope: str | None = None) -> list[Installation]:
+    """Return the installations that apply in `cwd`, nearest first, in one scope or in all."""
+    tree, user = git.top(cwd), at("user", cwd)
     found: list[Installation] = []
     for folder in (cwd, *cwd.parents):
-        here = [at("project", folder), *_answered_in(folder)]
-        found += [
-            each for each in dict.fromkeys(here) if each.exists() and each.folder != user.folder
-        ]
+        here = dict.fromkeys(
+            [at("project", folder), *_answered_in(folder), PluginInstall.at(folder)]
+        )
+        found += [each for each in here if each.folder != user.folder]
         if folder == tree:
             break
     found.sort(key=lambda each: not cwd.is_relative_to(each.folder))
-    personal = [at("local", cwd), user] if tree else [user]
-    return found + [each for each in personal if each.exists()]
+    found += [at("local", cwd), user] if tree else [user]
+    return [each for each in found if each.exists() and scope in (None, each.scope)]
 
 
-def every(cwd: Path, scope: str | None = None) -> list[Installation]:
-    """As `discover`, with a thin installation too, in one scope or in all."""
-    found = discover(cwd)
-    if by_plugin := thin.find(cwd):
-        nearer = [
-            each for each in found if each.is_shared and each.root.is_relative_to(by_plugin.root)
-        ]
-        found.insert(len(nearer), by_plugin)
-    return [each for each in found if scope in (None, each.scope)]
+def discover(cwd: Path) -> list[Installation]:
+    """Return those of `every` that have a generated folder."""
+    return [found for found in every(cwd) if not isinstance(found, PluginInstall)]
+
+
+def plugin_install(cwd: Path) -> PluginInstall | None:
+    return next((found for found in every(cwd) if isinstance(found, PluginInstall)), None)
 
 
 def nearest(cwd: Path, scope: Scope | None) -> list[Installation]:

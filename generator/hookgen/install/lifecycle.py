@@ -1,264 +1,225 @@
-"""Plans the one path that `init`, `update`, `add`, `remove`, `plugin` and `doctor --fix` share.
-
-Copier renders into a scratch folder; the result is compared with installed.json and the disk.
-"""
+"""Plans every change to an installation: what the answers need, compared with what is there."""
 
 import json
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from pathlib import Path
 
-from hookgen import git, paths
-from hookgen.bundle import packed, source
+from hookgen import documents, git
+from hookgen.agents import copilot
+from hookgen.bundle import packed
 from hookgen.bundle.catalogue import Answers, is_older
-from hookgen.bundle.render import render
-from hookgen.bundle.source import Template, trust
+from hookgen.bundle.template import Template
 from hookgen.errors import HookgenError
-from hookgen.install import ignores, merging
+from hookgen.install import ignores, marketplace, merging, release, targets
 from hookgen.install.changes import Outdated
 from hookgen.install.installation import ANSWERS, at
 from hookgen.install.plan import InstallPlan
-from hookgen.install.record import SKILL, Record, digest, has_bad_line_ends
-from hookgen.install.scopes import HOOKS_FILE, Installation, Project
-
-
-@dataclass(frozen=True)
-class Rendered:
-    answers: bytes
-    record: bytes
-    # The files that hookgen owns, by their names in the record.
-    generated: dict[str, bytes]
-    # The files that are the user's once they have been written.
-    starters: dict[Path, bytes]
+from hookgen.install.plugin_install import PluginInstall
+from hookgen.install.record import SKILL, Record, digest, fault
+from hookgen.install.scopes import HOOKS_FILE, Installation, Plugin, Project
+from hookgen.paths import shown
 
 
 def plan(
     installation: Installation,
     template: Template,
     answers: Answers,
+    previous: Answers,
+    *,
     overwrite: Collection[str] = (),
+    leaving: Installation | None = None,
 ) -> InstallPlan:
-    """What it takes to reach these answers. `overwrite` names edited files that may be replaced.
+    """Plan the change from the `previous` answers to these, in any scope.
 
-    The answers come first and installed.json last, so that a run killed in between is finished by
-    the next; new files come before the handlers that start them, and deletions after those.
+    `overwrite` names the edited files that may be replaced. `leaving` is the installation whose
+    place this one takes, when a project moves between committed hooks and a plugin.
     """
-    _refuse_downgrade(installation, template)
-    result = InstallPlan(installation, answers)
-    result.changes.read(installation.answers_file)
-    for path in installation.wired_files(answers):
-        result.changes.read(path)
-    in_order = {name: sorted(answers[name]) for name in ("recipes", "offered") if name in answers}
-    answers = answers | in_order | {"settings_before": installation.settings_before(answers)}
-    result.answers = answers
-    files = rendered(installation, template, answers)
-    _put_unless_same(result, installation.answers_file, files.answers)
-    _plan_generated(result, files.generated, overwrite)
-    for path, content in files.starters.items():
-        if not path.exists() and not path.is_symlink():
-            result.changes.put(path, content)
-    ignores.keep_private(installation, result.changes)
-    result.wire(installation, answers, files.generated)
-    _plan_obsolete(result, files.generated)
-    _put_unless_same(result, installation.record_file, files.record)
-    return result
-
-
-def rendered(installation: Installation, template: Template, answers: Answers) -> Rendered:
-    files = render(installation.answers_file, installation.scope, template, answers)
-    answers_text = files.pop(installation.answers_file)
-    record = files.pop(installation.record_file)
-    generated = {}
-    for name in Record.of(json.loads(record)).files:
-        inside = installation.folder / name
-        generated[name] = files.pop(inside if inside in files else installation.path_of(name))
-    if not installation.has_skill:
-        generated.pop(SKILL, None)
-    return Rendered(answers_text, record, generated, files)
-
-
-def rewiring(installation: Installation) -> InstallPlan:
-    """What it takes to wire the files that are there, with no template."""
-    result = InstallPlan(installation, recorded_answers(installation))
-    ignores.keep_private(installation, result.changes)
-    hooks_file = result.changes.read(installation.folder / HOOKS_FILE)
-    if not hooks_file:
-        raise HookgenError(f"{installation.folder} has no {HOOKS_FILE}. Run: hookgen doctor --fix")
-    result.wire(installation, result.answers, {HOOKS_FILE: hooks_file})
-    return result
-
-
-def caught_up(installation: Installation, previous: Answers, answers: Answers) -> Answers:
-    """The answers, with what another command has changed since `previous` was read."""
+    result = InstallPlan(installation, {})
+    result.read(installation.answers_file)
+    # Another command may have changed the answers while this one asked its questions.
     present = installation.answers()
     if previous and (not present or present.get("_commit") != previous.get("_commit")):
         raise Outdated("Another command changed the hooks meanwhile. Try again.")
-    return dict(merging.merged(previous, answers, present))
+    result.answers = dict(merging.merged(previous, answers, present))
+    if leaving:
+        _take_out(result, leaving)
+    if isinstance(installation, PluginInstall):
+        installation.put_files(result, leaving)
+    else:
+        _put_files(result, template, overwrite)
+    if isinstance(leaving, PluginInstall):
+        leaving.hand_over_config(result)
+    _put_settings(result)
+    return result
 
 
-def recorded_answers(installation: Installation) -> Answers:
-    answers = installation.answers()
-    if not answers:
-        raise HookgenError(f"{installation.answers_file} is missing. Run: hookgen init")
-    return answers
+def settings_plan(installation: Installation) -> InstallPlan:
+    """Plan the hook settings for the files that are there. This needs no template."""
+    result = InstallPlan(installation, installation.required_answers())
+    _put_settings(result)
+    return result
 
 
-def trusts(installation: Installation, answers: Answers) -> bool:
-    """Whether the template that the answers name may be fetched without asking."""
-    url = answers.get("_src_path", "")
-    return not installation.is_shared or trust.is_trusted(url, installation.root)
+def removal(installation: Installation) -> InstallPlan:
+    """Plan an uninstall. This needs no template, and deletes no file that was edited."""
+    result = InstallPlan(installation, {})
+    starters = installation.record().written_once
+    result.delete({installation.folder.parent / name: starters[name] for name in starters})
+    ignores.take_out(installation, result)
+    _take_out(result, installation)
+    return result
 
 
-def pinned(
-    installation: Installation,
-    *,
-    dry_run: bool = False,
-    trusted: bool = False,
-    unsettled: Collection[str] = (),
-) -> Template:
-    """The template that is installed, for a change that must not update everything else.
+def _put_settings(result: InstallPlan) -> None:
+    installation = result.installation
+    ignores.keep_private(installation, result)
+    if isinstance(installation, Project) and ignores.is_unignored(installation):
+        # A newer release may have more files.
+        ignores.unignore(installation, result)
+    if isinstance(installation, PluginInstall):
+        installation.put_settings(result, result.answers)
+        return
+    path = installation.folder / HOOKS_FILE
+    if not (content := result.read(path)):
+        raise HookgenError(f"{installation.folder} has no {HOOKS_FILE}. Run: hookgen doctor --fix")
+    hooks_file = documents.parse_json(documents.decode(content, path), path)
+    if isinstance(installation, Plugin):
+        marketplace.add_entry(result)
+        if content != documents.read_bytes(path):
+            result.notes += map(" ".join, copilot.rejections(hooks_file.get("hooks", {})))
+    else:
+        targets.put(result, installation, result.answers, hooks_file)
 
-    Where it cannot be had, hookgen's own is used if that renders the same files. `unsettled` names
-    the files that a merge has left unknown.
-    """
-    answers = recorded_answers(installation)
-    trusted = trusted or trusts(installation, answers)
-    if trusted and (template := source.recorded(answers)):
-        return template
-    template, hashes = source.bundled(dry_run=dry_run), installation.record().files
-    if not trusted and not installation.folder.exists():
-        return template
-    if (hashes or not trusted) and not _renders(installation, template, unsettled):
-        if not trusted:
-            raise trust.Untrusted(answers["_src_path"], installation.answers_file)
+
+def _take_out(result: InstallPlan, installation: Installation) -> None:
+    """Remove the hook settings, then the generated files, and the answers last."""
+    if isinstance(installation, PluginInstall):
+        installation.put_settings(result, None)
+        result.put(installation.answers_file, None)
+        return
+    if isinstance(installation, Plugin):
+        marketplace.remove_entry(result)
+    else:
+        targets.put(result, installation, installation.stored(), None)
+    if isinstance(installation, Project):
+        ignores.remove_block(result, installation.root / ignores.ATTRIBUTES)
+    hashes = installation.record().files
+    if not hashes and any(installation.folder.rglob("*.py")) and installation.stored():
         raise HookgenError(
-            "The installed hooks come from a template that cannot be reached, and this hookgen's "
-            "own differs from it. First run: hookgen update"
+            f"{installation.record_file} is damaged, so edited files cannot be told from "
+            "generated ones. First run: hookgen doctor --fix"
         )
-    return as_recorded(template, answers)
+    result.delete({installation.path_of(name): hashes[name] for name in hashes})
+    result.put(installation.record_file, None)
+    result.put(installation.answers_file, None)
 
 
-def as_recorded(template: Template, answers: Answers) -> Template:
-    """The same files under the recorded address, so that the team's answers do not change."""
-    if not {"_src_path", "_commit"} <= answers.keys():
-        return template
-    return replace(template, url=answers["_src_path"], commit=str(answers["_commit"]))
+def _put_files(result: InstallPlan, template: Template, overwrite: Collection[str]) -> None:
+    installation, answers = result.installation, result.answers
+    record, version = installation.record(), template.catalogue.version
+    if is_older(version, record.version):
+        raise HookgenError(
+            f"{shown(installation.record_file)} has version {record.version}, and the template at "
+            f"{template.url} is older ({version}). Upgrade hookgen, then try again."
+        )
+    for name in answers.keys() & {"recipes", "offered"}:
+        answers[name] = sorted(answers[name])
+    answers["settings_before"] = (
+        targets.settings_before(result) if installation.settings_file else {}
+    )
+    answers["hookgen_wrote"] = version
+    files = release.rendered(installation, template, answers)
+    _put_generated(result, files.generated, overwrite)
+    _delete_obsolete(result, files.generated)
+    for path, content in files.starters.items():
+        if path == installation.root / ignores.ATTRIBUTES:
+            ignores.copy_block(result, path, content)
+        elif not path.exists() and not path.is_symlink():
+            result.put(path, content)
+    for path, content in files.records.items():
+        if fault(path.name, result.read(path), digest(content)):
+            result.put(path, content)
 
 
-def _renders(installation: Installation, template: Template, unsettled: Collection[str]) -> bool:
-    """Whether the template gives the installed files, apart from the `unsettled` ones."""
-    answers, hashes = installation.answers(), installation.record().files
-    if not set(answers.get("recipes", ())) <= {*template.catalogue.recipes}:
-        return False
-    files = rendered(installation, template, answers).generated
-    offered = {name: digest(content) for name, content in files.items()}
-    return all(name in unsettled for name, _ in offered.items() ^ hashes.items())
-
-
-def _plan_generated(
+def _put_generated(
     result: InstallPlan, generated: dict[str, bytes], overwrite: Collection[str]
 ) -> None:
     installation, clashes = result.installation, []
     hashes = installation.record().files
+    if isinstance(installation, Project) and git.top(installation.root):
+        # A project takes the skill over from a local installation.
+        local = Record.read(at("local", installation.root).record_file).files
+        if SKILL in local:
+            hashes.setdefault(SKILL, local[SKILL])
     for name, content in generated.items():
         path = installation.path_of(name)
-        on_disk = result.changes.read(path)
+        on_disk = result.read(path)
+        if not fault(name, on_disk, digest(content)):
+            continue
         if on_disk is None or digest(on_disk) in (hashes.get(name), digest(content)):
-            _put_unless_same(result, path, content)
-        elif name in overwrite or (overwrite and not hashes):
+            result.put(path, content)
+        elif name in overwrite or installation.record_file.name in overwrite:
             result.overwrite(path, content)
         elif digest(content) == hashes.get(name):
             # Edited by the user, and not changed by the template.
-            result.kept.append(path)
-        elif merged := _with_edits(installation, name, on_disk, content):
-            result.changes.put(path, merged)
-            result.notes.append(f"Your edits to {paths.shown(path)} were carried over.")
-        elif name == SKILL and _is_local_skill(installation, on_disk):
-            result.changes.put(path, content)
+            result.note_kept(path)
+        elif merged := release.with_edits(installation, name, on_disk, content):
+            result.put(path, merged)
+            result.notes.append(f"Your edits to {shown(path)} were carried over.")
         else:
-            clashes.append(path)
+            clashes.append(f"  {shown(path)}")
     if clashes:
-        raise HookgenError(_clash_message(installation, clashes))
+        problem = "These files are not as hookgen wrote them, and would be overwritten:"
+        raise HookgenError("\n".join([problem, *clashes, *_ways_past_a_clash(installation)]))
 
 
-def _with_edits(installation: Installation, name: str, edited: bytes, new: bytes) -> bytes | None:
-    """Return `new` with the user's edits, or None if they conflict or the old text is unknown."""
-    expected = installation.record().files.get(name)
-    if expected is None:
-        return None
-    try:
-        template = pinned(installation, dry_run=True)
-        old = rendered(installation, template, installation.answers()).generated.get(name, b"")
-    except HookgenError:
-        return None
-    if digest(old) != expected:
-        return None
-    return git.merged_file(old, edited.replace(b"\r\n", b"\n"), new)
-
-
-def _is_local_skill(installation: Installation, content: bytes) -> bool:
-    """Return whether a project is taking the skill over from a local installation."""
-    if not isinstance(installation, Project) or not git.top(installation.root):
-        return False
-    local = Record.read(at("local", installation.root).record_file)
-    return digest(content) == local.files.get(SKILL)
-
-
-def _plan_obsolete(result: InstallPlan, generated: dict[str, bytes]) -> None:
-    """Delete what is no longer generated, such as the modules of a release before the bundle."""
-    installation, already_kept = result.installation, len(result.kept)
-    hashes = installation.record().files
-    result.delete({installation.path_of(n): hashes[n] for n in hashes.keys() - generated.keys()})
-    if result.kept[already_kept:]:
-        result.notes.append(
-            "The hooks no longer use the edited files above. To keep an edit to a recipe, make it "
-            f"again in {paths.shown(installation.folder / packed.NAME)}. Then delete the old file."
-        )
-
-
-def edits_deleted_by_copier(installation: Installation) -> list[Path]:
-    """Return the edited files that HEAD has and `copier update` has removed without a word."""
-    try:
-        before = Record.of(json.loads(git.committed(installation.record_file) or "{}"))
-    except (ValueError, AttributeError):
-        return []
-    found = []
-    for name in sorted(before.files.keys() - installation.record().files.keys()):
-        path = installation.path_of(name)
-        content = None if path.exists() else git.committed(path)
-        if content and content.strip() and digest(content) != before.files[name]:
-            found.append(path)
-    return found
-
-
-def _clash_message(installation: Installation, clashes: list[Path]) -> str:
-    lines = ["These files are not as hookgen wrote them, and would be overwritten:"]
-    lines += [f"  {paths.shown(path)}" for path in clashes]
+def _ways_past_a_clash(installation: Installation) -> list[str]:
     if not installation.answers_file.exists():
-        return "\n".join([*lines, "Nothing was written. Move them away, and try again."])
-    lines.append("Nothing was written.")
+        return ["Nothing was written. Move them away, and try again."]
+    lines = ["Nothing was written."]
     if installation.is_shared:
         name = installation.answers_file.name
         option = "" if name == ANSWERS else f" -a {name}"
         lines.append(f"To merge your edits, commit them and run: copier update --defaults{option}")
-    lines.append("To replace them and save the old copies, run: hookgen update --force")
-    return "\n".join(lines)
+    return [*lines, "To replace them and save the old copies, run: hookgen update --force"]
 
 
-def _put_unless_same(result: InstallPlan, path: Path, content: bytes) -> None:
-    on_disk = result.changes.read(path)
-    if (
-        on_disk is None
-        or digest(on_disk) != digest(content)
-        or has_bad_line_ends(path.name, on_disk)
-    ):
-        result.changes.put(path, content)
-
-
-def _refuse_downgrade(installation: Installation, template: Template) -> None:
-    installed, offered = installation.record().version, template.catalogue.version
-    if is_older(offered, installed):
-        raise HookgenError(
-            f"{paths.shown(installation.record_file)} has version {installed}, and the template at "
-            f"{template.url} is older ({offered}). Upgrade hookgen, then try again."
+def _delete_obsolete(result: InstallPlan, generated: dict[str, bytes]) -> None:
+    """Delete what is no longer generated, such as 0.2.0's modules, but keep each edited file."""
+    installation = result.installation
+    hashes = installation.record().files
+    obsolete = {installation.path_of(name): hashes[name] for name in hashes.keys() - generated}
+    kept = result.delete(obsolete)
+    for name, content in edits_deleted_by_copier(installation).items():
+        kept.append(path := installation.path_of(name))
+        result.put(path, content)
+        result.notes.append(f"Copier deleted {shown(path)}, which had your edits. It is restored.")
+    if kept:
+        result.notes.append(
+            "The hooks no longer use the edited files above. To keep an edit to a recipe, make it "
+            f"again in {shown(installation.folder / packed.NAME)}. Then delete the old file."
         )
+
+
+def edits_deleted_by_copier(installation: Installation) -> dict[str, bytes]:
+    """Return, from git, each edited file that a plain `copier update` has deleted.
+
+    Copier deletes a file that the template no longer renders, edited or not, but only in a clean
+    tree. It leaves the answer `hookgen_wrote` alone, which shows that it has run since hookgen.
+    """
+    record = installation.record()
+    if not installation.is_shared or installation.stored().get("hookgen_wrote") == record.version:
+        return {}
+    for commit in ("HEAD", git.before_last_deletion(installation.folder)):
+        try:
+            before = Record.of(json.loads(git.committed(installation.record_file, commit) or "{}"))
+        except (ValueError, AttributeError):
+            continue
+        edits, deleted = {}, sorted(before.files.keys() - record.files.keys())
+        for name in deleted:
+            path = installation.path_of(name)
+            content = None if path.exists() else git.committed(path, commit)
+            if content and digest(content) != before.files[name]:
+                edits[name] = content
+        if deleted and before.version != record.version:
+            return edits
+    return {}

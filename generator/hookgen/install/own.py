@@ -1,16 +1,13 @@
 """The recipes that a project wrote itself, which updates never touch."""
 
 import unicodedata
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from hookgen import documents
 from hookgen.agents import events
-from hookgen.agents.handlers import alternatives
 from hookgen.bundle.catalogue import Recipe
 from hookgen.errors import HookgenError
 from hookgen.schemas import likely_meant
+from recipes._runtime.agents.claude import exact_names
 
 
 def recipes(folder: Path) -> list[Recipe]:
@@ -36,22 +33,6 @@ def refusal(event: str, kind: str) -> str:
     return "" if meant == event else f"There is no event named {event!r}. Did you mean {meant}?"
 
 
-def packed(recipe: Recipe, check: Callable[[Path], None]) -> dict[str, Any]:
-    """A recipe as one answer, so that plain `copier update` can render it into a plugin."""
-    sources = {}
-    for path in sorted(recipe.folder.rglob("*")):
-        name = path.relative_to(recipe.folder)
-        hidden = any(part.startswith((".", "__pycache__", "test_")) for part in name.parts)
-        if path.is_file() and not hidden:
-            check(path)
-            sources[name.as_posix()] = documents.read_text(path).replace("\r\n", "\n")
-    return {
-        "name": recipe.name,
-        "summary": recipe.summary,
-        "events": [
-            {**entry, "matcher": "|".join(alternatives(entry.get("matcher") or "*"))}
-            for entry in recipe.manifest.get("events", [])
-        ],
-        "handlers": recipe.manifest.get("handlers", []),
-        "sources": sources,
-    }
+def alternatives(matcher: str) -> list[str]:
+    """Return a matcher in parts that keep their meaning when joined to others by `|`."""
+    return exact_names(matcher) or [matcher]

@@ -1,4 +1,4 @@
-"""What a command is going to change, and carrying that out."""
+"""What a command is going to change in an installation, and carrying that out."""
 
 import os
 import shutil
@@ -9,52 +9,64 @@ from pathlib import Path
 
 from hookgen import paths
 from hookgen.bundle.catalogue import Answers
-from hookgen.install.changes import Changes, Outdated
+from hookgen.install.changes import Changes, FileChange, Outdated
 from hookgen.install.record import digest
-from hookgen.install.scopes import Generated, Installation
+from hookgen.install.scopes import Installation
 from recipes._runtime import state
 
 
-class InstallPlan:
+class InstallPlan(Changes):
     def __init__(self, installation: Installation, answers: Answers) -> None:
+        super().__init__(installation.check)
         installation.check(installation.folder)
         self.installation = installation
         self.answers = answers
-        self.changes = Changes(installation.check)
-        # Edited files: those left as they are, and the copies of those that are replaced.
-        self.kept: list[Path] = []
+        # Where the copy of each edited file that is replaced goes.
         self.saved: dict[Path, Path] = {}
+        # What the user must know once the plan has been applied.
         self.notes: list[str] = []
 
-    def wire(self, installation: Installation, answers: Answers, generated: Generated) -> None:
-        # Read first, so that a change made while the wiring is worked out is noticed.
-        for path in installation.wired_files(answers):
-            self.changes.read(path)
-        for path, content in installation.wiring(answers, generated).items():
-            self.changes.put(path, content)
+    @property
+    def items(self) -> list[FileChange]:
+        return sorted(super().items, key=self._stage)
 
-    def delete(self, hashes: dict[Path, str]) -> None:
-        """Delete files, but never one that was edited, nor one behind a link."""
-        for path in sorted(hashes):
-            if path.is_symlink():
-                self.kept.append(path)
-            elif (content := self.changes.read(path)) is None or digest(content) == hashes[path]:
-                self.changes.put(path, None)
+    def _stage(self, change: FileChange) -> int:
+        """Order the changes so that the next run finishes one that was killed.
+
+        The answers come first and installed.json last. New files come before the handlers that
+        start them, and deletions after those, in the order in which they were planned.
+        """
+        if change.new is None:
+            return 3
+        if change.path == self.installation.answers_file:
+            return 0
+        if change.path == self.installation.record_file:
+            return 4
+        return 1 if change.path.is_relative_to(self.installation.folder) else 2
+
+    def delete(self, hashes: dict[Path, str]) -> list[Path]:
+        """Delete files, but never one that was edited, nor a link. Return those."""
+        kept = []
+        for path, expected in sorted(hashes.items()):
+            content = b"" if path.is_symlink() else self.read(path)
+            if path.is_symlink() or (content is not None and digest(content) != expected):
+                kept.append(path)
+                self.note_kept(path)
             else:
-                self.kept.append(path)
+                self.put(path, None)
+        return kept
+
+    def note_kept(self, path: Path) -> None:
+        self.notes.append(f"{paths.shown(path)} has your edits, and was left as it is.")
 
     def overwrite(self, path: Path, content: bytes | str) -> None:
         """Replace a file that was edited, and keep a copy of it."""
-        batch = f"{time.strftime('%Y%m%d-%H%M%S')}-{state.key(str(self.installation.folder))[:4]}"
         folder = self.installation.folder
+        batch = f"{time.strftime('%Y%m%d-%H%M%S')}-{state.key(str(folder))[:4]}"
         name = path.relative_to(folder if folder in path.parents else self.installation.root)
-        self.saved[path] = paths.state_folder() / "saved" / batch / name
-        self.changes.put(path, content)
-
-    def all_notes(self) -> list[str]:
-        """What the user must know once the plan has been applied."""
-        written = [change.path for change in self.changes.items if change.new is not None]
-        return self.notes + (self.installation.notes(self.answers, written) if self.answers else [])
+        copy = self.saved[path] = paths.state_folder() / "saved" / batch / name
+        self.notes.append(f"Your version of {paths.shown(path)} is saved as {paths.shown(copy)}")
+        self.put(path, content)
 
     def apply(self) -> "InstallPlan":
         with self.applied():
@@ -62,12 +74,11 @@ class InstallPlan:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
-        """Make the changes, and undo them if the block fails."""
-        for change in self.changes.items:
+        for change in self.items:
             if copy := self.saved.get(change.path):
                 with os.fdopen(state.open_private(str(copy), os.O_TRUNC), "wb") as file:
                     file.write(change.old or b"")
-        with self.changes.applied():
+        with super().applied():
             yield
         self._tidy()
 
@@ -78,7 +89,7 @@ class InstallPlan:
             for cache in list(top.rglob("__pycache__")) if not top.is_symlink() else ():
                 shutil.rmtree(cache, ignore_errors=True)
         folders = {installation.folder, *installation.folder.rglob("*")}
-        for change in self.changes.items:
+        for change in self.items:
             if change.new is None:
                 folders |= {up for up in change.path.parents if installation.root in up.parents}
         for folder in sorted(folders, reverse=True):

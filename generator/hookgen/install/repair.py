@@ -7,20 +7,24 @@ from typing import Any
 
 import yaml
 
-from hookgen import documents, git, paths
+from hookgen import BUNDLE, documents, git, paths
 from hookgen.bundle import packed, shapes
+from hookgen.bundle.template import Template
 from hookgen.errors import HookgenError
-from hookgen.install import lifecycle, merging, style, thin_plans
+from hookgen.install import lifecycle, marketplace, merging, release, style, targets
 from hookgen.install.plan import InstallPlan
+from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.record import Record, has_bad_line_ends
 from hookgen.install.scopes import Installation
-from hookgen.install.thin import Thin
 from recipes._runtime.jsontext import without_comments
 from recipes._runtime.text import has_conflict_markers
 
+# The answers that hookgen keeps for itself, for which either branch's value will do.
+_OWN_RECORDS = ("_commit", "hookgen_wrote", "detected.", "settings_before.", "written_once.")
+
 
 def repair(installation: Installation) -> list[str]:
-    """Settle a merge, restore generated files that cannot work, and rewire.
+    """Settle a merge, restore generated files that cannot work, and update the hook settings.
 
     Returns a line for each thing done.
     """
@@ -28,16 +32,10 @@ def repair(installation: Installation) -> list[str]:
         joined, unsettled = _joined(installation)
         with joined.applied():
             restored = _restored(installation, joined, unsettled).apply()
-    merged = {change.path for change in joined.changes.items}
-    return [
-        *(f"Joined both branches in {paths.shown(path)}; git add it" for path in sorted(merged)),
-        *(f"Wrote {paths.shown(c.path)}" for c in restored.changes.items if c.path not in merged),
-        *(
-            f"Saved the old {path.name} as {paths.shown(copy)}"
-            for path, copy in (joined.saved | restored.saved).items()
-        ),
-        *restored.all_notes(),
-    ]
+    merged = sorted(change.path for change in joined.items)
+    lines = [f"Joined both branches in {paths.shown(path)}; git add it" for path in merged]
+    lines += [f"Wrote {paths.shown(c.path)}" for c in restored.items if c.path not in merged]
+    return list(dict.fromkeys(lines + joined.notes + restored.notes))
 
 
 def loads(installation: Installation, name: str) -> bool:
@@ -58,15 +56,15 @@ def loads(installation: Installation, name: str) -> bool:
 
 
 def _restored(installation: Installation, joined: InstallPlan, unsettled: set[str]) -> InstallPlan:
-    answers = lifecycle.recorded_answers(installation)
-    if isinstance(installation, Thin):
-        return thin_plans.plan(installation, answers)
-    damage = installation.damage()
+    answers, damage = installation.required_answers(), installation.damage()
     broken = {n for n, fault in damage.items() if fault != "edited" or not loads(installation, n)}
-    if not broken and not joined.changes.items:
-        return lifecycle.rewiring(installation)
-    template = lifecycle.pinned(installation, unsettled=unsettled)
-    return lifecycle.plan(installation, template, answers, overwrite=broken | unsettled)
+    if isinstance(installation, PluginInstall):
+        template = Template(BUNDLE)
+    elif broken or joined.items or lifecycle.edits_deleted_by_copier(installation):
+        template = release.pinned(installation, unsettled=unsettled)
+    else:
+        return lifecycle.settings_plan(installation)
+    return lifecycle.plan(installation, template, answers, answers, overwrite=broken | unsettled)
 
 
 def _joined(installation: Installation) -> tuple[InstallPlan, set[str]]:
@@ -84,11 +82,13 @@ def _joined(installation: Installation) -> tuple[InstallPlan, set[str]]:
     if texts := _versions(result, record_file):
         base, ours, theirs = (_parsed(text, record_file) for text in texts)
         unsettled = {n for n, _ in Record.of(ours).files.items() ^ Record.of(theirs).files.items()}
-        result.changes.put(record_file, json.dumps(merging.merged(base, ours, theirs)))
-    was_merging = bool(result.changes.items)
-    for path in (*installation.wired_files(answers), installation.config_file):
-        if path.suffix != ".json":
-            continue
+        result.put(record_file, json.dumps(merging.merged(base, ours, theirs)))
+    was_merging = bool(result.items)
+    if installation.settings_file:
+        files = [target.path for target in targets.of(installation, answers)]
+    else:
+        files = [installation.root / marketplace.MANIFEST]
+    for path in (*files, installation.config_file):
         if texts := _versions(result, path):
             value = _union(path, [_parsed(text, path) for text in texts])
             result.overwrite(path, style.rewritten(texts[1], value))
@@ -106,9 +106,9 @@ def _join_repeated_keys(result: InstallPlan, path: Path) -> None:
             value[key] = merging.merged(merging.ABSENT, item, value.get(key, merging.ABSENT))
         return value
 
-    # A file that is missing or does not parse is left to the wiring, which says what is wrong.
+    # A file that is missing or does not parse is left to the next step, which says why.
     with suppress(ValueError):
-        text = (result.changes.read(path) or b"").decode()
+        text = (result.read(path) or b"").decode()
         value = json.loads(without_comments(text).encode(), object_pairs_hook=joined)
         if isinstance(value, dict) and (new := style.rewritten(text, value)) != text:
             result.overwrite(path, new)
@@ -116,7 +116,7 @@ def _join_repeated_keys(result: InstallPlan, path: Path) -> None:
 
 def _versions(result: InstallPlan, path: Path) -> list[str]:
     """The common ancestor, ours and theirs, if the file has conflict markers."""
-    content = result.changes.read(path)
+    content = result.read(path)
     if not content or not has_conflict_markers(content):
         return []
     return [git.before_conflict(path), *merging.sides(documents.decode(content, path))]
@@ -128,8 +128,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 
 def _union(path: Path, versions: list[dict[str, Any]]) -> dict[str, Any]:
     def refuse(place: str) -> None:
-        # These keys are hookgen's own records, for which either side's value will do.
-        if not place.startswith(("_commit", "detected.", "settings_before.", "written_once.")):
+        if not place.startswith(_OWN_RECORDS):
             raise HookgenError(
                 f"The two branches disagree on {place} in {paths.shown(path)}. Choose one there."
             )

@@ -55,8 +55,8 @@ def indent(answers: Answers) -> str:
 
 
 def layout(value: object, answers: Answers) -> str:
-    """JSON text, laid out by the macro that lays out the generated files."""
-    # Slow to import, and only a thin installation needs it.
+    """Return JSON text, laid out by the macro that lays out the generated files."""
+    # Slow to import, and only a plugin install needs it.
     import jinja2
 
     environment = jinja2.Environment(
@@ -68,7 +68,7 @@ def layout(value: object, answers: Answers) -> str:
 
 
 def compact(value: object, answers: Answers, levels: int, depth: int = 0) -> str:
-    """JSON text in which each value that lies so many `levels` down takes one line."""
+    """Return JSON text in which each value that lies so many `levels` down takes one line."""
     if not isinstance(value, dict) or not value or depth == levels:
         return json.dumps(value)
     margin = "\n" + indent(answers) * depth

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hookgen import git, paths
-from hookgen.agents import marketplace
-from hookgen.bundle.source import Template
+from hookgen.bundle import address
+from hookgen.bundle.template import Template
 from hookgen.errors import HookgenError
 from hookgen.install import ignores, installation
 from hookgen.install.installation import Scope
@@ -53,7 +53,7 @@ def in_git(
     target.check(target.folder)
     rule = ignores.hiding_rule(target)
     if not rule or unignore:
-        return Placement(target, unignore=bool(rule) or ignores.is_unignored(target))
+        return Placement(target, unignore=bool(rule))
     problem = f"Git ignores .claude/hookgen/ ({rule}), so the hooks could not be committed."
     if prompts.silent:
         raise HookgenError(
@@ -75,7 +75,7 @@ def offered_marketplace(template: Template, prompts: Prompts) -> str:
     """The template's repository is a marketplace too. Empty if the user wants the folder."""
     if template.is_personal or prompts.silent:
         return ""
-    source = marketplace.short_address(template.url)
+    source = address.for_marketplace(template.url)
     ways = {
         "": "Commit the hooks: teammates install nothing",
         source: f"Commit five small files: teammates install the plugin from {source}",

@@ -1,75 +1,63 @@
-"""An installation's set of recipes, being changed at the version that is installed."""
-
-from dataclasses import dataclass
+"""Adds and removes recipes, at the version that is installed."""
 
 from hookgen import detection
 from hookgen.bundle.catalogue import Answers, Catalogue, split
-from hookgen.bundle.source import FOR_THIN, Template
 from hookgen.errors import HookgenError
-from hookgen.install import lifecycle, thin_plans
-from hookgen.install.plan import InstallPlan
+from hookgen.install import lifecycle
+from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.scopes import Installation
-from hookgen.install.thin import Thin
-from hookgen.interview import consent
+from hookgen.interview import flags
+from hookgen.interview.fetching import Fetcher
 from hookgen.interview.questions import Interview
 from hookgen.paths import shown
-from hookgen.terminal.prompts import Prompts
+from hookgen.terminal import report, ui
 
 
-@dataclass(frozen=True)
-class Selection:
-    target: Installation
-    template: Template
-    previous: Answers
-    prompts: Prompts
+def change(
+    target: Installation, fetcher: Fetcher, typed: list[str], data: list[str] | None, *, add: bool
+) -> None:
+    """Only the questions of a new recipe are asked."""
+    previous, template = target.required_answers(), fetcher.installed(target)
+    catalogue, installed = template.catalogue, set(previous.get("recipes", ()))
+    named = _names(target, catalogue, previous, typed)
+    recipes = installed | named if add else installed - named
+    found = None
+    if recipes - installed and target.in_one_repository:
+        found = detection.detect(target.root, template.folder)
+    given = {**flags.given(catalogue, data), "recipes": sorted(recipes)}
+    interview = Interview(catalogue, fetcher.prompts, found, given, previous)
+    interview.note_choice(named)
+    answers = interview.follow_ups(again=False)
 
-    @classmethod
-    def of(
-        cls, target: Installation, prompts: Prompts, *, trusted: bool, dry_run: bool
-    ) -> "Selection":
-        previous = lifecycle.recorded_answers(target)
-        if isinstance(target, Thin):
-            return cls(target, FOR_THIN, previous, prompts)
-        template = consent.installed(target, prompts, trusted=trusted, dry_run=dry_run)
-        return cls(target, template, previous, prompts)
+    def make() -> InstallPlan:
+        return lifecycle.plan(target, template, answers, previous)
 
-    @property
-    def catalogue(self) -> Catalogue:
-        return self.template.catalogue
+    if fetcher.dry_run:
+        report.preview(make())
+        return
+    plan, changed = carry_out(make), sorted(recipes ^ installed)
+    for name in sorted(named.difference(changed)):
+        ui.say(f"{name} is already installed." if add else f"{name} is not installed.")
+    if changed:
+        where = (
+            f"in {target.scope} scope{', for every repository' if target.scope == 'user' else ''}"
+        )
+        ui.say(f"{'Added' if add else 'Removed'} {', '.join(changed)} {where}", "bold")
+    report.summary(plan)
+    report.notes(plan, catalogue, sorted(named & recipes))
 
-    @property
-    def installed(self) -> set[str]:
-        return set(self.previous.get("recipes", ()))
 
-    @property
-    def where(self) -> str:
-        everywhere = not self.target.is_shared and not self.target.in_one_repository
-        return f"in {self.target.scope} scope{', for every repository' if everywhere else ''}"
-
-    def names(self, typed: list[str]) -> set[str]:
-        """The recipes that were typed. An installed one, or the plugin's, need not be listed."""
-        names = set(split(typed))
-        for name in sorted(names - self.catalogue.recipes.keys()):
-            if (folder := self.target.own_folder / name).is_dir():
-                raise HookgenError(
-                    f"{name} is your own recipe. To remove it, delete "
-                    f"{shown(folder)} and run: hookgen doctor --fix"
-                )
-        valid = names & {*self.installed, *self.previous.get("marketplace", {}).get("recipes", ())}
-        return {*valid, *self.catalogue.recipe_names(names - valid)}
-
-    def answers(self, recipes: set[str], named: set[str], given: Answers) -> Answers:
-        """The answers for these recipes. Only a new one's questions are asked."""
-        found = None
-        if recipes - self.installed and self.target.in_one_repository:
-            found = detection.detect(self.target.root, self.template.folder)
-        given = {**given, "recipes": sorted(recipes)}
-        interview = Interview(self.catalogue, self.prompts, found, given, self.previous)
-        interview.note_choice(named)
-        return interview.follow_ups(again=False)
-
-    def plan(self, answers: Answers) -> InstallPlan:
-        answers = lifecycle.caught_up(self.target, self.previous, answers)
-        if isinstance(self.target, Thin):
-            return thin_plans.plan(self.target, answers)
-        return lifecycle.plan(self.target, self.template, answers)
+def _names(
+    target: Installation, catalogue: Catalogue, previous: Answers, typed: list[str]
+) -> set[str]:
+    """Return the recipes that were typed. An installed one, or the plugin's, need not be listed."""
+    names = set(split(typed))
+    for name in sorted(names - catalogue.recipes.keys()):
+        if (folder := target.own_folder / name).is_dir():
+            raise HookgenError(
+                f"{name} is your own recipe. To remove it, delete "
+                f"{shown(folder)} and run: hookgen doctor --fix"
+            )
+    in_plugin = previous.get("marketplace", {}).get("recipes", ())
+    valid = names & {*previous.get("recipes", ()), *in_plugin}
+    return {*valid, *catalogue.recipe_names(names - valid)}

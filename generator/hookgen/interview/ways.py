@@ -1,44 +1,36 @@
 """The two ways in which `init` installs: a generated folder, or a plugin that it enables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, replace
 
-from hookgen.agents import known, published
+from hookgen import BUNDLE
+from hookgen.agents import known
 from hookgen.bundle.catalogue import Answers, Catalogue
-from hookgen.bundle.source import FOR_THIN, Template
+from hookgen.bundle.template import Template
 from hookgen.errors import UsageError
-from hookgen.install import installation, lifecycle, thin, thin_plans
-from hookgen.install.plan import InstallPlan
+from hookgen.install import installation, published
+from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Installation, Local, Project
-from hookgen.install.thin import Thin
+from hookgen.interview.fetching import Fetcher
 from hookgen.interview.questions import Interview
 from hookgen.terminal import ui
 
 # The answers that only a generated folder can follow, with the values that a plugin has in effect.
-_PLUGINS_WIRING = {"agents": [known.DEFAULT], "packages": [], "python": "python3"}
+_FIXED_IN_A_PLUGIN = {"agents": [known.DEFAULT], "packages": [], "python": "python3"}
 
 
-@dataclass
 class Folder:
-    """`leaving` is the thin installation whose place it takes."""
+    """`leaving` is the plugin install whose place it takes."""
 
-    target: Installation
-    template: Template
-    leaving: Thin | None = None
-
-    def __post_init__(self) -> None:
-        self.previous = self.target.answers()
-
-    @property
-    def catalogue(self) -> Catalogue:
-        return self.template.catalogue
-
-    def start(self) -> Answers:
-        if self.previous or not self.leaving:
-            return self.previous
-        answers = self.leaving.answers()
-        answers.pop("written_once", None)
-        had = answers.pop("marketplace")["recipes"]
-        return answers | {"offered": [name for name in self.catalogue.defaults if name in had]}
+    def __init__(self, target: Installation, fetcher: Fetcher, url: str | None) -> None:
+        self.target = installation.at("project", target.root) if target.is_shared else target
+        self.template = fetcher.requested(url) if url else fetcher.installed(self.target)
+        self.catalogue = self.template.catalogue
+        self.start = self.previous = self.target.answers()
+        other = PluginInstall.at(target.root)
+        self.leaving = other if target.is_shared and other.exists() else None
+        if self.leaving and not self.previous:
+            offered = [name for name in self.catalogue.defaults if name in other.plugin.recipes]
+            self.start = other.answers() | {"offered": offered}
 
     def ask(self, interview: Interview) -> Answers:
         is_project = isinstance(self.target, Project)
@@ -47,7 +39,7 @@ class Folder:
         for name in interview.given.get("packages", ()):
             if not (self.target.root / name).is_dir():
                 raise UsageError(f"--data packages: {self.target.root} has no folder {name}.")
-        if lost := sorted({*interview.previous.get("recipes", ())} - self.catalogue.recipes.keys()):
+        if lost := sorted({*self.start.get("recipes", ())} - self.catalogue.recipes.keys()):
             ui.note(f"The template has no recipe {', '.join(lost)}, which will be left out.")
         interview.everything()
         if not isinstance(self.target, Local):
@@ -56,46 +48,30 @@ class Folder:
             interview.packages()
         return interview.answers
 
-    def plan(self, answers: Answers) -> InstallPlan:
-        answers = lifecycle.caught_up(self.target, self.previous, answers)
-        if self.leaving:
-            return thin_plans.vendoring(self.leaving, self.target, self.template, answers)
-        return lifecycle.plan(self.target, self.template, answers)
-
 
 class ByPlugin:
-    """With no `source`, the plugin that is in use stays."""
+    """With no `source`, the plugin that is in use stays. `leaving` has the committed hooks."""
 
-    template = FOR_THIN
-
-    def __init__(self, project: Installation, source: str | None, plugin: str | None) -> None:
-        self.target = thin.at(project.root)
-        self.previous = self.target.answers()
-        folder = installation.at("project", project.root)
-        self.leaving = folder if folder.exists() else None
-        self.about: Answers = self.previous.get("marketplace", {})
+    def __init__(self, project: Installation, source: str | None, name: str | None) -> None:
+        self.target, self.template = PluginInstall.at(project.root), Template(BUNDLE)
         if source:
-            plugin = plugin or "hookgen"
-            found = published.look_up(source, plugin, project.root)
-            self.about = thin_plans.about(found, plugin)
-            if found.note:
-                ui.note(found.note)
-
-    @property
-    def catalogue(self) -> Catalogue:
-        """Only the recipes that the plugin has."""
+            self.plugin, note = published.look_up(source, name or "hookgen", project.root)
+            if note:
+                ui.note(note)
+        else:
+            self.plugin = self.target.plugin
         recipes = Catalogue.bundled().recipes.items()
-        offered = {name: recipe for name, recipe in recipes if name in self.about["recipes"]}
-        return replace(Catalogue.bundled(), recipes=offered)
-
-    def start(self) -> Answers:
+        offered = {name: recipe for name, recipe in recipes if name in self.plugin.recipes}
+        self.catalogue = replace(Catalogue.bundled(), recipes=offered)
+        self.previous = self.target.answers()
+        other = installation.at("project", project.root)
+        self.leaving = other if other.exists() else None
         if self.leaving:
-            answers = self.leaving.answers()
-            own = [recipe.name for recipe in self.leaving.own_recipes()]
+            answers, own = other.answers(), [recipe.name for recipe in other.own_recipes()]
             answers["recipes"] = [*answers.get("recipes", ()), *own]
         else:
-            answers = {**self.previous, "recipes": self.about["recipes"]}
-        return self.target.configured({**self.about["answers"], **answers})
+            answers = {**self.previous, "recipes": self.plugin.recipes}
+        self.start = self.target.configured(self.plugin.answers | answers)
 
     def ask(self, interview: Interview) -> Answers:
         if refused := _beyond_a_plugin(interview.given):
@@ -103,19 +79,14 @@ class ByPlugin:
                 f"A plugin brings its own hook settings, so {refused[0]} cannot be set here. "
                 "To keep the hooks in the project, run: hookgen init --vendor"
             )
-        before = interview.previous
-        if dropped := _beyond_a_plugin(before):
+        if dropped := _beyond_a_plugin(self.start):
             ui.note(f"A plugin brings its own hook settings, so it ignores: {', '.join(dropped)}")
         answers = interview.everything()
         # A recipe that neither the flag nor the prompt could name has not been declined.
         nameable = Catalogue.bundled() if "recipes" in interview.given else self.catalogue
-        wanted = {*answers["recipes"], *{*before["recipes"]} - nameable.recipes.keys()}
-        return answers | {"recipes": sorted(wanted), "marketplace": self.about}
-
-    def plan(self, answers: Answers) -> InstallPlan:
-        answers = lifecycle.caught_up(self.target, self.previous, answers)
-        return thin_plans.plan(self.target, answers, self.leaving)
+        wanted = {*answers["recipes"], *{*self.start["recipes"]} - nameable.recipes.keys()}
+        return answers | {"recipes": sorted(wanted), "marketplace": asdict(self.plugin)}
 
 
 def _beyond_a_plugin(answers: Answers) -> list[str]:
-    return [name for name, usual in _PLUGINS_WIRING.items() if answers.get(name, usual) != usual]
+    return [name for name, usual in _FIXED_IN_A_PLUGIN.items() if answers.get(name, usual) != usual]

@@ -7,7 +7,7 @@ from itertools import repeat
 from pathlib import Path
 
 from hookgen.agents import claude, known, launcher
-from hookgen.agents.agent import Json, Wiring
+from hookgen.agents.agent import HookGroups, Json
 from hookgen.live import stage
 from hookgen.live.client import Client
 from hookgen.live.codex import FILLS_THE_CONTEXT, Codex
@@ -36,7 +36,7 @@ class Rehearsal:
     folder: Path
     # How the handlers spell `folder`.
     spelled: str
-    wiring: Wiring
+    wiring: HookGroups
 
     def play(self, python: str, recipe: str) -> None:
         """Raises Failed."""
@@ -61,7 +61,7 @@ class Rehearsal:
                     raise Failed("; ".join([str(error), *causes])) from None
 
     def _settings(self, scratch: Stage, url: str) -> str:
-        hooks: Wiring = {}
+        hooks: HookGroups = {}
         for event, groups in self.wiring.items():
             for group in groups:
                 if handler := self._staged(group["hooks"][0], scratch, url):

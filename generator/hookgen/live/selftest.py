@@ -50,7 +50,7 @@ def _take(step: ProbeStep, scratch: Stage, turn: Json) -> None:
 def _fire(scratch: Stage, event: str, payload: Json) -> str:
     """Return all that the event's handler prints, which is nothing if it has none."""
     hooks_file = documents.read_json(scratch.folder / "hooks" / "hooks.json")
-    groups = settings.wired(hooks_file).get(event, [])
+    groups = settings.ours(hooks_file).get(event, [])
     handlers = [group["hooks"][0] for group in groups]
     by_recipe = {launch.only: launch for launch in map(launcher.parse, handlers) if launch}
     launch = by_recipe.get(scratch.probes.recipe) or by_recipe.get("")

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable
 
-from hookgen.bundle.catalogue import Answers, Catalogue
+from hookgen.bundle.catalogue import Catalogue
 from hookgen.install.changes import FileChange
 from hookgen.install.plan import InstallPlan
 from hookgen.paths import shown
 from hookgen.terminal import ui
 
+# With more changes than this, the generated folder takes one row.
+_MAX_GENERATED_ROWS = 8
+
 
 def preview(plan: InstallPlan, *, generated_too: bool = False) -> None:
-    """The files, with the generated folder in one row, then the diffs of the others."""
+    """Show the files and their diffs. Those of generated files are long, and shown on request."""
     installation = plan.installation
-    if not plan.changes.items:
+    if not plan.items:
         ui.say("Nothing would change.")
-    summary(plan, by_part=False)
-    for change in plan.changes.items:
+    summary(plan)
+    for change in plan.items:
         if installation.folder in change.path.parents:
             is_record = change.path == installation.record_file
             has_diff = generated_too and change.verb == "change" and not is_record
@@ -27,48 +30,30 @@ def preview(plan: InstallPlan, *, generated_too: bool = False) -> None:
     ui.say("\nThis was a dry run: nothing was written.")
 
 
-def summary(plan: InstallPlan, *, by_part: bool = True) -> None:
-    """One row for each file outside the generated folder, and for each part of that folder."""
-    folder, items = plan.installation.folder, plan.changes.items
-    comes_or_goes = any(
-        c.path == plan.installation.record_file and c.verb != "change" for c in items
-    )
+def summary(plan: InstallPlan) -> None:
+    folder = plan.installation.folder
     rows: dict[str, list[FileChange]] = {}
-    for change in items:
-        name = shown(change.path)
-        if folder in change.path.parents and (comes_or_goes or not by_part):
-            name = f"{shown(folder)}/"
-        elif change.path.is_relative_to(folder / "recipes") and change.new is None:
-            name = f"{shown(folder / 'recipes')}/"
+    inside = [change for change in plan.items if folder in change.path.parents]
+    for change in plan.items:
+        is_grouped = len(inside) > _MAX_GENERATED_ROWS and folder in change.path.parents
+        path = folder if is_grouped else change.path
+        name = f"{shown(path)}/ ({len(inside)} files)" if is_grouped else shown(path)
+        if path.resolve() != path:
+            name += f" -> {shown(path.resolve())}"
         rows.setdefault(name, []).append(change)
-    ui.table((_verb(changes), _named(name, changes)) for name, changes in sorted(rows.items()))
+    ui.table((_verb(changes), name) for name, changes in sorted(rows.items()))
 
 
-def aftermath(plan: InstallPlan) -> None:
-    """What the user must know once a plan has been applied."""
-    for path in plan.kept:
-        ui.note(f"{shown(path)} has your edits, and was left as it is.")
-    for path, copy in plan.saved.items():
-        ui.note(f"Your version of {shown(path)} is saved as {shown(copy)}")
-    for text in plan.all_notes():
-        ui.note(text)
-
-
-def notes(catalogue: Catalogue, names: Iterable[str], answers: Answers) -> None:
-    for name in names:
-        for text in catalogue.recipes[name].notes(answers) if name in catalogue.recipes else ():
-            ui.note(text)
+def notes(plan: InstallPlan, catalogue: Catalogue | None = None, new: Iterable[str] = ()) -> None:
+    """Say what the user must know once a plan has been applied, and about the `new` recipes."""
+    lines = list(plan.notes)
+    for name in new:
+        if catalogue and name in catalogue.recipes:
+            lines += catalogue.recipes[name].notes(plan.answers)
+    for line in dict.fromkeys(lines):
+        ui.note(line)
 
 
 def _verb(changes: list[FileChange]) -> str:
     verbs = {change.verb for change in changes}
-    return next(iter(verbs)) if len(verbs) == 1 else "change"
-
-
-def _named(name: str, changes: list[FileChange]) -> str:
-    """With the real place, where a link leads elsewhere."""
-    path = changes[0].path
-    name = shown(path) if len(changes) == 1 else f"{name} ({len(changes)} files)"
-    real = path.resolve() if len(changes) == 1 else path.parent.resolve()
-    is_linked = real != (path if len(changes) == 1 else path.parent)
-    return f"{name} -> {shown(real)}" if is_linked else name
+    return verbs.pop() if len(verbs) == 1 else "change"

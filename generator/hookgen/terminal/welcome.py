@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hookgen import git, process
 from hookgen.bundle.catalogue import Answers
-from hookgen.install import neighbours
+from hookgen.install import neighbours, targets
 from hookgen.install.plan import InstallPlan
+from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Installation, Project
-from hookgen.install.thin import Thin
 from hookgen.paths import shown
 from hookgen.terminal import ui
 from recipes._runtime.text import listed
@@ -45,8 +45,8 @@ def for_the_team(plan: InstallPlan, packages: list[str], *, is_personal: bool) -
         return
     if advice := subfolder_advice(target, packages):
         yield " ".join(advice)
-    if isinstance(target, Thin):
-        path = answers["marketplace"]["source"].get("path", "./")
+    if isinstance(target, PluginInstall):
+        path = target.plugin.source.get("path", "./")
         if not path.startswith("./"):
             yield f"Teammates need the marketplace at {path} too. A git URL would serve them all."
     else:
@@ -56,8 +56,7 @@ def for_the_team(plan: InstallPlan, packages: list[str], *, is_personal: bool) -
     if not git.top(target.root):
         yield "This is not a git repository, and copier update needs one. Run: git init"
         return
-    files = filter(Path.exists, target.wired_files(answers))
-    names = [file.relative_to(target.root).as_posix() for file in files]
+    names = [file.name for file in targets.of(target, answers) if file.path.exists()]
     for name, rule in git.ignoring_rules(target.root, *names).items():
         yield f"Git ignores {name} ({rule}), so teammates must run: hookgen doctor --fix"
 
@@ -71,8 +70,8 @@ def subfolder_advice(target: Installation | None, packages: list[str]) -> tuple[
     problem = f"A conversation started in a subfolder ({listed(bare, 3)}) gets no hooks from here."
     if target is None:
         fix = "repeat the hooks in that folder's .claude/settings.json."
-    elif isinstance(target, Thin):
-        fix = f"run: claude plugin install {target.plugin_id} --scope user"
+    elif isinstance(target, PluginInstall):
+        fix = f"run: claude plugin install {target.plugin.id} --scope user"
     else:
         answer = ",".join([*served, *bare[:3]])
         fix = f"run: hookgen init --yes --data {ui.quoted(f'packages={answer}')}"
@@ -84,13 +83,13 @@ def next_step(target: Installation) -> None:
     elsewhere = target.in_one_repository and not Path.cwd().is_relative_to(target.root)
     move = f"cd {ui.quoted(target.root)} && " if elsewhere else ""
     commit = "commit these files, then " if target.is_shared else ""
-    if isinstance(target, Thin):
-        source = target.source
+    if isinstance(target, PluginInstall):
+        source = target.plugin.address
         source = str((target.root / source).resolve()) if source.startswith(".") else source
         ui.say("Claude Code offers the plugin to each teammate who trusts the folder.")
         ui.say(f"Next: {commit}install it, and see the hooks work with:", "bold")
         ui.command(f"claude plugin marketplace add {ui.quoted(source)}")
-        ui.command(f"{move}claude plugin install {target.plugin_id} --scope project")
+        ui.command(f"{move}claude plugin install {target.plugin.id} --scope project")
     else:
         if target.in_one_repository:
             ui.note(

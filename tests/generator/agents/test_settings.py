@@ -32,46 +32,47 @@ SAVED = {
 }
 
 
-def wire(text, wanted=WANTED, before=None):
-    return settings.rewired(
-        text, wanted, before or {}, "  ", settings.SHARED_PATHS if wanted else ()
-    )
+def edit(text, wanted=WANTED, before=None):
+    editor = settings.Editor(text, before or {})
+    editor.put_hooks(wanted)
+    editor.deny_writes(settings.SHARED_PATHS if wanted else ())
+    return editor.result()
 
 
 @pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
-def test_wiring_is_idempotent_and_can_be_undone_to_the_byte(text):
+def test_an_edit_is_idempotent_and_can_be_undone_to_the_byte(text):
     before = settings.skeleton(text)
-    wired = wire(text, before=before)
-    assert settings.wired(json.loads(wired.removeprefix("\ufeff"))) == WANTED
-    denied = json.loads(wired.removeprefix("\ufeff"))["sandbox"]["filesystem"]["denyWrite"]
+    edited = edit(text, before=before)
+    assert settings.ours(json.loads(edited.removeprefix("\ufeff"))) == WANTED
+    denied = json.loads(edited.removeprefix("\ufeff"))["sandbox"]["filesystem"]["denyWrite"]
     assert denied[-2:] == ["./.claude/hookgen", "./.claude/hookgen.json"]
-    assert wire(wired, before=before) == wired
-    assert wire(wired, {}, before) == text
+    assert edit(edited, before=before) == edited
+    assert edit(edited, {}, before) == text
 
 
 def test_new_lines_follow_the_files_own_style():
-    assert "\n " not in wire(SAVED["tabs"])
-    windows = wire(SAVED["windows"])
+    assert "\n " not in edit(SAVED["tabs"])
+    windows = edit(SAVED["windows"])
     assert windows.startswith("\ufeff")
     assert windows.count("\n") == windows.count("\r\n")
     assert '\r\n        "PreToolUse": [\r\n' in windows
 
 
 def test_the_users_keys_and_hooks_keep_their_order():
-    result = json.loads(wire(SAVED["tabs"]))
+    result = json.loads(edit(SAVED["tabs"]))
     assert list(result) == ["model", "hooks", "env", "sandbox"]
     assert result["hooks"]["Stop"] == [{"hooks": [THEIRS]}, {"hooks": [ours()]}]
 
 
 def test_a_changed_handler_keeps_its_place_and_duplicates_go():
     groups = [{"hooks": [ours(1)]}, {"hooks": [THEIRS]}, {"hooks": [ours(2)]}]
-    result = json.loads(wire(json.dumps({"hooks": {"Stop": groups}})))
+    result = json.loads(edit(json.dumps({"hooks": {"Stop": groups}})))
     assert result["hooks"]["Stop"] == [{"hooks": [ours()]}, {"hooks": [THEIRS]}]
 
 
 def test_a_hook_that_the_user_put_in_our_group_survives():
     text = json.dumps({"hooks": {"Stop": [{"hooks": [ours(), THEIRS]}]}})
-    assert json.loads(wire(text, {})) == {"hooks": {"Stop": [{"hooks": [THEIRS]}]}}
+    assert json.loads(edit(text, {})) == {"hooks": {"Stop": [{"hooks": [THEIRS]}]}}
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from hookgen.install import lifecycle
+from hookgen.bundle.template import Template
 from tests.support.forked import Forked
 from tests.support.lifecycle import SMALL, after_compaction
 from tests.support.terminal import Terminal
@@ -100,13 +100,13 @@ def test_truncated_bytecode_is_deleted(project, verb):
 
 def test_a_permission_saved_while_the_template_renders_stays(project, monkeypatch):
     project.hookgen("init", "--yes", *SMALL)
-    render, permissions = lifecycle.render, {"permissions": {"allow": ["Bash(ls)"]}}
+    render, permissions = Template.render, {"permissions": {"allow": ["Bash(ls)"]}}
 
     def render_and_save(*arguments):
         project.write({SETTINGS: project.json(SETTINGS) | permissions})
         return render(*arguments)
 
-    monkeypatch.setattr(lifecycle, "render", render_and_save)
+    monkeypatch.setattr(Template, "render", render_and_save)
     project.hookgen("add", "notify")
     assert project.json(SETTINGS)["permissions"] == permissions["permissions"]
     assert "Notification" in project.json(SETTINGS)["hooks"]

@@ -88,7 +88,7 @@ def test_the_command_line_runs_nothing_that_was_planted(clone):
     project.write({".prettierrc": "{}", "a.js": "", "ruff.toml": "", "a.py": ""})
     project.write({SETTINGS: {**project.json(SETTINGS), "env": {"PATH": f"{project.root}/bin"}}})
     project.configure(gate={"checks": {"lint": {"run": "eslint ."}}})
-    (project.root / HOOKS / ".gitattributes").unlink()
+    (project.root / HOOKS / ".gitignore").unlink()
     # A copy of the template that is out of date makes every command start git.
     project.git("init", "-q", project.home / ".local/share/hookgen/template")
     # As with an activated virtual environment, or direnv.

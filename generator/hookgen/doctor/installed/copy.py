@@ -11,15 +11,13 @@ from hookgen import BUNDLE, git, paths
 from hookgen.agents import launcher
 from hookgen.bundle import packed, shapes, source
 from hookgen.bundle.catalogue import Answers
-from hookgen.bundle.render import render
-from hookgen.bundle.source import trust
-from hookgen.bundle.source.template import Template, scratch_folder, write_files
+from hookgen.bundle.template import Template, scratch_folder, write_files
 from hookgen.doctor import caution
 from hookgen.doctor.document import lenient
 from hookgen.doctor.hook import Hook
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.install import installation
+from hookgen.install import installation, targets
 from hookgen.install.scopes import HOOKS_FILE, Installation
 from recipes._runtime import config, worktree
 from recipes._runtime.config import Config
@@ -73,7 +71,7 @@ class Copy:
     @cached_property
     def template(self) -> Template | None:
         """The template that it was made from, if the user chose that or asked for it."""
-        is_chosen = trust.is_chosen(str(self.answers.get("_src_path", "")))
+        is_chosen = source.is_chosen(str(self.answers.get("_src_path", "")))
         is_wanted = is_chosen or (self.by_request and not looks_bundled(self.folder))
         return source.recorded(self.answers) if is_wanted else None
 
@@ -91,12 +89,8 @@ class Copy:
         scratch = installation.at("project", scratch_folder())
         try:
             # The repository wrote the other answers, and probes bring their own options.
-            files = render(
-                scratch.answers_file,
-                scratch.scope,
-                self.template or source.own(),
-                {"recipes": self.recipes},
-            )
+            template = self.template or source.own()
+            files = template.render(scratch.answers_file, scratch.scope, {"recipes": self.recipes})
         except HookgenError:
             return None
         write_files({str(path): content for path, content in files.items()}, scratch.root)
@@ -203,6 +197,7 @@ def find(setup: Setup, *, by_request: bool) -> list[Copy]:
 def _serves(shared: Installation, project: Path) -> bool:
     """A package's settings can start the installation in the repository's root."""
     with suppress(HookgenError):
-        if project / ".claude" / "settings.json" in shared.wired_files(shared.answers()):
+        files = [target.path for target in targets.of(shared, shared.answers())]
+        if project / ".claude" / "settings.json" in files:
             return True
     return shared.root == project

@@ -6,7 +6,7 @@ from hookgen import paths
 from hookgen.bundle import packed
 from hookgen.doctor.findings import Fault, Place
 from hookgen.errors import HookgenError
-from hookgen.install import proof, repair
+from hookgen.install import release, repair
 from hookgen.install.changes import FileChange
 from hookgen.install.record import Damage
 from hookgen.install.scopes import Installation
@@ -24,8 +24,8 @@ _IF_MEANT = "If it is meant, pass --allow-edits."
 
 def check(installation: Installation, *, trusted: bool = False) -> Iterator[Fault]:
     try:
-        differences = proof.differences(installation, trusted=trusted)
-    except proof.Unproven as error:
+        differences = release.differences(installation, trusted=trusted)
+    except release.Unproven as error:
         problem = f"{error} So they cannot be compared with it."
         yield Fault("warning", "not-verified", Place(installation.folder), problem, error.fix)
         for name, damage in list(installation.damage().items())[:MAX_LISTED]:
@@ -38,7 +38,7 @@ def check(installation: Installation, *, trusted: bool = False) -> Iterator[Faul
     for found in differences[:MAX_LISTED]:
         yield _fault(installation, found.name, found.damage, found.change)
     # With a damaged record, every file would count as a stray.
-    for path in proof.strays(installation)[:MAX_LISTED] if installation.record().files else ():
+    for path in release.strays(installation)[:MAX_LISTED] if installation.record().files else ():
         problem = "hookgen did not generate this file, but it is among the hooks."
         yield Fault("error", "file-edited", Place(path), problem, f"Delete it. {_IF_MEANT}")
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from hookgen import documents, git, paths
-from hookgen.agents import claude, copilot, enabling, launcher, settings, wiring
-from hookgen.agents.agent import Json, Wiring
+from hookgen import git, paths
+from hookgen.agents import claude, copilot, launcher, settings
+from hookgen.agents.agent import HookGroups, Json
+from hookgen.bundle.catalogue import Answers
 from hookgen.doctor import other_settings, shape
 from hookgen.doctor.checks import loading
 from hookgen.doctor.findings import Fault, Level, Place
@@ -15,9 +16,10 @@ from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.installed.generated import FIX
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
-from hookgen.install import thin
-from hookgen.install.scopes import HOOKS_FILE
-from hookgen.install.thin import Thin
+from hookgen.install import installation, targets
+from hookgen.install.plan import InstallPlan
+from hookgen.install.plugin_install import PluginInstall
+from hookgen.install.scopes import HOOKS_FILE, Installation
 
 INIT = "Run: hookgen init"
 
@@ -27,7 +29,7 @@ def check(copy: Copy) -> Iterator[Fault]:
         return
     if hooks_file := copy.generated(HOOKS_FILE):
         try:
-            yield from handlers(copy.installation.site(copy.answers), hooks_file, copy.recipes_at)
+            yield from handlers(copy.installation, copy.answers, hooks_file, copy.recipes_at)
         except HookgenError as error:
             place = Place(copy.installation.own_folder)
             yield Fault("error", "recipe-problem", place, str(error), "Fix that file.")
@@ -51,13 +53,13 @@ def orphans(setup: Setup, copies: list[Copy]) -> Iterator[Fault]:
 
 def thin_installation(setup: Setup) -> Iterator[Fault]:
     """A project that has only the configuration needs its plugin to be enabled and installed."""
-    found = thin.find(setup.cwd)
+    found = installation.plugin_install(setup.cwd)
     if found is None or found.root != setup.project:
         return
     if faults := list(plugin_settings(found)):
         yield from faults
         return
-    id = found.plugin_id
+    id = found.plugin.id
     if any(hook.source.plugin and hook.source.plugin.id == id for hook in setup.hooks):
         return
     # This says more than the general note about a missing plugin.
@@ -65,23 +67,25 @@ def thin_installation(setup: Setup) -> Iterator[Fault]:
     place, enabled = Place(found.settings_file), setup.merged_object("enabledPlugins").get(id)
     state = "is not installed" if enabled else "is switched off"
     problem = f"{id} {state}, so none of this project's hooks runs for you."
-    fix = f"Run: {enabling.install_command(found.stored()['marketplace'])}"
+    fix = f"Run: {found.plugin.install_command}"
     fix = fix if enabled else "Remove its `false` from enabledPlugins."
     yield Fault("warning", "plugin-missing", place, problem, fix)
 
 
-def plugin_settings(project: Thin) -> Iterator[Fault]:
+def plugin_settings(project: PluginInstall) -> Iterator[Fault]:
     """Check that the committed settings enable the project's plugin."""
-    if faults := list(_loading(shape.load(project.settings_file, "project")[0])):
+    file = project.root / project.settings_name
+    if faults := list(_loading(shape.load(file, "project")[0])):
         yield from faults
         return
     try:
-        wanted = project.wiring(project.stored(), {})[project.settings_file]
+        plan = InstallPlan(project, {})
+        project.put_settings(plan, project.stored())
     except HookgenError as error:
         yield Fault("error", "file-damaged", Place(project.answers_file), str(error), FIX)
         return
-    if wanted != documents.read_bytes(project.settings_file):
-        problem = f"The entries that enable {project.plugin_id} are missing or out of date."
+    if plan.items:
+        problem = f"The entries that enable {project.plugin.id} are missing or out of date."
         yield Fault("error", "wiring-stale", Place(project.settings_file), problem, FIX)
 
 
@@ -93,10 +97,10 @@ def _loading(source: HookFile) -> Iterator[Fault]:
 
 
 def handlers(
-    site: wiring.Site, hooks_file: Json, recipes_at: Callable[[str], list[str]]
+    site: Installation, answers: Answers, hooks_file: Json, recipes_at: Callable[[str], list[str]]
 ) -> Iterator[Fault]:
     """Compare each agent's and each package's settings with what `init` would write there."""
-    for target in wiring.targets(site):
+    for target in targets.of(site, answers):
         if target.agent is claude.AGENT:
             source = shape.load(target.path, "project")[0]
         else:
@@ -105,7 +109,7 @@ def handlers(
             yield from _loading(source)
         if source.dropped:
             continue
-        wanted, present = target.wanted(hooks_file), settings.wired(source.document.value)
+        wanted, present = target.wanted(hooks_file), settings.ours(source.document.value)
         for event in sorted({*wanted, *present}):
             if wanted.get(event) != present.get(event):
                 state = "altered or out of date" if event in present else "missing"
@@ -117,7 +121,7 @@ def handlers(
             yield from _copilot(target.path, site.root, present)
 
 
-def _copilot(path: Path, root: Path, present: Wiring) -> Iterator[Fault]:
+def _copilot(path: Path, root: Path, present: HookGroups) -> Iterator[Fault]:
     """Copilot CLI reads Claude Code's settings."""
     level: Level = "warning" if copilot.is_used(root) else "note"
     with suppress(HookgenError, TypeError):

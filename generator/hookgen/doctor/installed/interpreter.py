@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hookgen import process
 from hookgen.agents import launcher
-from hookgen.bundle.source.template import scratch_folder
+from hookgen.bundle.template import scratch_folder
 from hookgen.doctor import caution
 from hookgen.doctor.findings import Fault, Place
 from hookgen.doctor.installed.copy import BY_REQUEST, Copy

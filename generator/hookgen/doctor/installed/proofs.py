@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from hookgen import git
-from hookgen.agents import copilot, known, settings, wiring
-from hookgen.agents.agent import Wiring
+from hookgen.agents import copilot, known, settings
+from hookgen.agents.agent import HookGroups
 from hookgen.doctor.installed import interpreter
 from hookgen.doctor.installed.copy import Copy
 from hookgen.doctor.installed.interpreter import Python
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
+from hookgen.install import targets as settings_targets
 from hookgen.live import probes, selftest
 from hookgen.live.client import Client
 from hookgen.live.probes import Failed, Outcome, Probes, Status
@@ -44,7 +45,7 @@ def outcomes(copy: Copy, rehearsal: Rehearsal | None) -> Iterator[Outcome]:
 def rehearsals(copy: Copy, claude: Path | None) -> Iterator[Rehearsal]:
     """Yield one for each agent that is installed, and that has this copy in its settings."""
     if claude and known.DEFAULT in (copy.answers.get("agents") or [known.DEFAULT]):
-        in_force: Wiring = {}
+        in_force: HookGroups = {}
         for hook in copy.hooks:
             if not copy.setup.off_because(hook):
                 group = {"matcher": hook.matcher, "hooks": [hook.handler]}
@@ -54,14 +55,14 @@ def rehearsals(copy: Copy, claude: Path | None) -> Iterator[Rehearsal]:
         return
     # What is wrong with the answers, an own recipe or a settings file has been reported.
     with suppress(HookgenError):
-        targets = wiring.targets(copy.installation.site(copy.answers))
+        targets = settings_targets.of(copy.installation, copy.answers)
         chosen = {t.agent.name: t for t in targets if t.is_chosen and not t.package}
         # Copilot CLI reads Claude Code's settings in a project.
         if (shared := chosen.pop(known.DEFAULT, None)) and copy.scope != "user":
             chosen[copilot.NAME] = shared
         for driver in DRIVERS:
             if (target := chosen.get(driver.name)) and (binary := shutil.which(driver.name)):
-                handlers = settings.wired(settings.load(target.path, target.agent).value)
+                handlers = settings.ours(settings.load(target.path, target.agent).value)
                 spelled = target.spelled(copy.folder)
                 yield Rehearsal(driver, Path(binary), copy.folder, spelled, handlers)
 

@@ -10,7 +10,7 @@ from tests.support.terminal import DOWN, Terminal
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("forked")]
 CONFIG, SETTINGS = ".claude/hookgen.json", ".claude/settings.json"
 PYTHON = {"pyproject.toml": "[tool.ruff]\n\n[tool.pytest.ini_options]\n", "a.py": ""}
-THIN = ("init", "--yes", "--marketplace", ROOT)
+BY_PLUGIN = ("init", "--yes", "--marketplace", ROOT)
 
 
 def market(project, recipes=("gate", "guard"), **defaults):
@@ -41,7 +41,7 @@ def test_it_writes_at_most_5_files_and_150_lines(project, packages):
     for number in range(packages):
         project.write({f"p{number}/{name}": text for name, text in PYTHON.items()})
     before = project.write(PYTHON).snapshot()
-    project.hookgen(*THIN, "--agents", "claude")
+    project.hookgen(*BY_PLUGIN, "--agents", "claude")
     added = {name: text for name, text in project.snapshot().items() if name not in before}
     assert len(added) <= 5 and sum(text.count(b"\n") for text in added.values()) <= 150
     assert "pytest" in str(project.json(CONFIG)["gate"]["checks"])
@@ -104,7 +104,7 @@ def test_a_refusal_says_why_and_writes_nothing(project, arguments, message):
 
 
 def test_every_verb_works_or_says_why_not(project):
-    project.write(PYTHON).hookgen(*THIN)
+    project.write(PYTHON).hookgen(*BY_PLUGIN)
     first, every = project.snapshot(), installed(project)
     project.hookgen("remove", "gate", "reinject")
     assert project.json(CONFIG)["disable"] == ["gate", "reinject"]
@@ -131,7 +131,7 @@ def test_every_verb_works_or_says_why_not(project):
 )
 def test_uninstall_leaves_the_repository_as_it_was(project, settings):
     before = project.write({**PYTHON, **({SETTINGS: settings} if settings else {})}).snapshot()
-    project.hookgen(*THIN)
+    project.hookgen(*BY_PLUGIN)
     project.hookgen("remove", "notify")
     project.hookgen("uninstall", "--yes")
     assert project.snapshot() == before
@@ -139,7 +139,7 @@ def test_uninstall_leaves_the_repository_as_it_was(project, settings):
 
 def test_a_configuration_that_a_person_wrote_is_edited_in_place_and_kept(project):
     mine = '{\n    "guard": {"protect": [ "db/" ]}\n}\n'
-    project.write({**PYTHON, CONFIG: mine}).hookgen(*THIN)
+    project.write({**PYTHON, CONFIG: mine}).hookgen(*BY_PLUGIN)
     assert '"protect": [ "db/" ]' in project.read(CONFIG)
     config = project.json(CONFIG)
     config["gate"]["checks"]["pytest"]["run"] = "pytest -x"
@@ -153,9 +153,9 @@ def test_one_command_moves_each_way(project, new_project):
     project.write(PYTHON).hookgen("init", "--yes", *answers)
     vendored = project.snapshot()
     direct = new_project("direct").write(PYTHON)
-    direct.hookgen(*THIN, *answers)
+    direct.hookgen(*BY_PLUGIN, *answers)
 
-    project.hookgen(*THIN)
+    project.hookgen(*BY_PLUGIN)
     assert project.snapshot().keys() == direct.snapshot().keys()
     assert [project.json(name) for name in (CONFIG, SETTINGS)] == [
         direct.json(name) for name in (CONFIG, SETTINGS)
@@ -165,7 +165,7 @@ def test_one_command_moves_each_way(project, new_project):
     assert project.snapshot() | {SETTINGS: b""} == vendored | {SETTINGS: b""}
 
     project.hookgen("new", "mine", "--event", "Stop")
-    assert "does not have mine" in project.hookgen(*THIN, check=False).stderr
+    assert "does not have mine" in project.hookgen(*BY_PLUGIN, check=False).stderr
 
 
 def test_the_prompt_offers_it_where_the_template_is_public(project, whole_upstream):

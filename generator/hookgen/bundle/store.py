@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hookgen import BUNDLE, git, paths
 from hookgen.bundle.catalogue import Catalogue, is_older
-from hookgen.bundle.source.template import Files, is_committed, read_files, write_files
+from hookgen.bundle.template import Files, is_committed, read_files, write_files
 from hookgen.errors import HookgenError
 
 

@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookgen.agents import launcher, settings, wiring
+from hookgen.agents import launcher, settings
 from hookgen.agents.launcher import Launch
 from hookgen.doctor.installed import integrity
 from hookgen.errors import HookgenError
+from hookgen.install import installation, targets
+from hookgen.install.plan import InstallPlan
 from tests.support import agents
 
 pytestmark = pytest.mark.slow
@@ -17,33 +19,30 @@ THEIRS = {"hooks": [{"type": "command", "command": "echo theirs"}]}
 
 
 class Installed:
-    """A rendered folder, which `wire` wires as `init` does."""
+    """A rendered folder, whose hook settings `connect` writes as `init` does."""
 
     def __init__(self, project, rendered):
         self.project, self.answers = project, {}
         self.hooks_file = json.loads((rendered / ".claude/hookgen/hooks/hooks.json").read_text())
 
-    def site(self, scope="project"):
-        root = self.project.root
-        return wiring.Site(scope, root, root / ".claude" / "hookgen", self.answers)
-
-    def wire(self, scope="project", **answers):
+    def connect(self, scope="project", **answers):
         self.answers.update(answers)
-        self.answers["settings_before"] = wiring.before(self.site(scope))
-        return self._write(wiring.contents(self.site(scope), self.hooks_file, "  "))
+        plan = InstallPlan(installation.at(scope, self.project.root), self.answers)
+        self.answers["settings_before"] = targets.settings_before(plan)
+        return self._apply(plan, self.hooks_file)
 
-    def unwire(self, scope="project"):
-        return self._write(wiring.contents(self.site(scope), None, "  "))
+    def disconnect(self):
+        return self._apply(InstallPlan(installation.at("project", self.project.root), {}), None)
 
     def findings(self):
-        found = integrity.handlers(self.site(), self.hooks_file, lambda event: [])
-        return [f"{one.level} {one.id}" for one in found]
+        target = installation.at("project", self.project.root)
+        found = integrity.handlers(target, self.answers, self.hooks_file, lambda event: [])
+        return [f"{fault.level} {fault.id}" for fault in found]
 
-    def _write(self, contents):
-        changed = [p for p, c in contents.items() if c != (p.read_bytes() if p.exists() else None)]
-        for path in changed:
-            self.project.write({path: contents[path]}) if contents[path] else path.unlink()
-        return changed
+    def _apply(self, plan, hooks_file):
+        targets.put(plan, plan.installation, self.answers, hooks_file)
+        self.notes = plan.apply().notes
+        return [change.path for change in plan.items]
 
 
 @pytest.fixture
@@ -74,16 +73,16 @@ SAVED = {
 
 
 @pytest.mark.parametrize("files", SAVED.values(), ids=SAVED)
-def test_every_file_is_wired_once_and_restored_to_the_byte(project, installed, files):
+def test_every_file_is_written_once_and_restored_to_the_byte(project, installed, files):
     before = project.write(files).snapshot()
-    assert len(installed.wire(agents=agents.ALL, packages=["api"])) == 5
-    assert (installed.wire(), set(installed.findings()) - {"note agent-rejects"}) == ([], set())
+    assert len(installed.connect(agents=agents.ALL, packages=["api"])) == 5
+    assert (installed.connect(), set(installed.findings()) - {"note agent-rejects"}) == ([], set())
     assert not project.read(CODEX).startswith("\ufeff")
-    installed.unwire()
+    installed.disconnect()
     assert project.snapshot() == before
 
-    installed.wire()
-    installed.wire(agents=["claude"], packages=[])
+    installed.connect()
+    installed.connect(agents=["claude"], packages=[])
     assert {name for name, text in project.snapshot().items() if text != before.get(name)} == {
         CLAUDE
     }
@@ -92,12 +91,12 @@ def test_every_file_is_wired_once_and_restored_to_the_byte(project, installed, f
 def test_a_package_that_links_to_the_roots_settings_is_left_alone(project, installed):
     project.write({"api/README": "", CLAUDE: {}})
     (project.root / "api" / ".claude").symlink_to("../.claude")
-    assert installed.wire(packages=["api"]) == [project.root / CLAUDE]
+    assert installed.connect(packages=["api"]) == [project.root / CLAUDE]
 
 
 def test_gemini_gets_its_own_names_and_milliseconds(project, installed):
     installed.hooks_file["hooks"]["PreToolUse"][0]["matcher"] = "Edit|Write"
-    installed.wire(agents=["gemini"])
+    installed.connect(agents=["gemini"])
     hooks = project.json(GEMINI)["hooks"]
     assert hooks["BeforeTool"][0]["matcher"] == "write_file|replace"
     assert "matcher" not in hooks["AfterTool"][0], "a pattern cannot be translated"
@@ -107,18 +106,19 @@ def test_gemini_gets_its_own_names_and_milliseconds(project, installed):
 
 
 def test_codex_keeps_its_trust_through_a_change_of_recipes_or_the_user_is_told(project, installed):
-    assert "/hooks" in "".join(wiring.notes(installed.site(), installed.wire(agents=agents.ALL)))
+    installed.connect(agents=agents.ALL)
+    assert "/hooks" in "".join(installed.notes)
     group = installed.hooks_file["hooks"]["PostToolUse"][0]
     group["matcher"], group["hooks"][0]["timeout"] = "Write", 5
-    changed = installed.wire()
-    assert (len(changed), wiring.notes(installed.site(), changed)) == (2, [])
+    changed = installed.connect()
+    assert (len(changed), installed.notes) == (2, [])
 
 
 def test_a_file_of_an_agent_that_is_not_chosen_may_hold_anything(project, installed):
     project.write({CODEX: {"version": 1}, GEMINI: "{"})
-    assert installed.wire() == [project.root / CLAUDE]
+    assert installed.connect() == [project.root / CLAUDE]
     with pytest.raises(HookgenError, match=r'hooks.json: "version".*Codex ignores'):
-        installed.wire(agents=["codex"])
+        installed.connect(agents=["codex"])
 
 
 @pytest.mark.parametrize(
@@ -131,22 +131,22 @@ def test_a_file_of_an_agent_that_is_not_chosen_may_hold_anything(project, instal
     ],
 )
 def test_a_handler_that_makes_codex_ignore_ours_is_named(project, installed, slip, cause):
-    installed.wire(agents=["codex"])
+    installed.connect(agents=["codex"])
     theirs = {"hooks": [THEIRS["hooks"][0] | slip]}
     settings = project.json(CODEX)
     settings["hooks"]["Stop"].insert(0, theirs)
     project.write({CODEX: settings})
     with pytest.raises(HookgenError, match=rf"hooks\.Stop\.0\.hooks\.0.*{cause}.*Codex ignores"):
-        installed.wire()
-    installed.unwire()
+        installed.connect()
+    installed.disconnect()
     assert project.json(CODEX) == {"hooks": {"Stop": [theirs]}}
 
 
-def test_user_scope_wires_each_agents_own_folder_and_local_scope_cannot(project, installed):
-    changed = installed.wire("user", agents=agents.ALL)
+def test_user_scope_uses_each_agents_own_folder_and_local_scope_cannot(project, installed):
+    changed = installed.connect("user", agents=agents.ALL)
     assert changed == [project.home / name for name in (CLAUDE, CODEX, GEMINI)]
     with pytest.raises(HookgenError, match="--scope project"):
-        installed.wire("local")
+        installed.connect("local")
 
 
 @pytest.mark.parametrize(
@@ -155,25 +155,26 @@ def test_user_scope_wires_each_agents_own_folder_and_local_scope_cannot(project,
 )
 def test_answers_cannot_name_a_file_outside_the_project(installed, answers):
     with pytest.raises(HookgenError, match="inside the project"):
-        installed.wire(**answers)
+        installed.connect(**answers)
 
 
 def test_what_makes_copilot_reject_the_settings_is_told(project, installed):
     review = {"type": "prompt", "prompt": "Done?", "statusMessage": "hookgen: review"}
     installed.hooks_file["hooks"]["Stop"].append({"hooks": [review]})
-    [note] = wiring.notes(installed.site(), installed.wire())
+    installed.connect()
+    [note] = installed.notes
     assert "Copilot" in note and "hookgen remove review" in note
     assert installed.findings() == ["note agent-rejects"]
     (project.home / ".copilot").mkdir()
     assert installed.findings() == ["warning agent-rejects"]
 
 
-def test_doctor_finds_stale_wiring_broken_files_and_missing_trust(project, installed):
-    installed.wire(agents=agents.ALL)
+def test_doctor_finds_stale_settings_broken_files_and_missing_trust(project, installed):
+    installed.connect(agents=agents.ALL)
     project.write({CODEX: {"hooks": {}}, GEMINI: "{"})
     assert set(installed.findings()) == {"error wiring-stale", "error file-dropped"}
     project.write({GEMINI: "{}"})
-    installed.wire()
+    installed.connect()
     trust = project.home / ".gemini" / "trustedFolders.json"
     project.write({trust: {}, project.home / ".codex" / "config.toml": ""})
     assert installed.findings() == ["warning agent-untrusted"] * 2
@@ -183,7 +184,7 @@ def test_doctor_finds_stale_wiring_broken_files_and_missing_trust(project, insta
 
 @pytest.mark.parametrize("answers", [{}, {"recipes": ["guard"], "guard_level": "strict"}])
 def test_the_template_writes_each_line_as_the_command_line_would(project, renders, answers):
-    for groups in settings.wired(Installed(project, renders.of(answers)).hooks_file).values():
+    for groups in settings.ours(Installed(project, renders.of(answers)).hooks_file).values():
         handler = groups[0]["hooks"][0]
         assert launcher.parse(handler).fields() == {"command": handler["command"]}
         assert handler["command"].startswith(": hookgen")

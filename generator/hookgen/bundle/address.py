@@ -37,6 +37,13 @@ def public(address: str) -> str:
     return f"{parts.scheme}://{'git@' if shared else ''}{host}{parts.path}"
 
 
+def for_marketplace(address: str) -> str:
+    """Return a public git address as `claude plugin marketplace add` takes it."""
+    url = public(address)
+    on_github = re.search(r"github\.com[:/]([^/]+/[^/]+?)(\.git)?/?$", url)
+    return on_github[1] if on_github else url
+
+
 def for_answers(address: str) -> str:
     """What copier recognises as a git repository, with no credentials and no home folder."""
     path = local_path(address)
