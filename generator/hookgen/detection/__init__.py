@@ -1,7 +1,10 @@
 """Reads a project's languages, package managers, formatters and checks from its own files."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from pathspec import GitIgnoreSpec
 
 from hookgen import BUNDLE
 from hookgen.detection import formatters, packages, tools
@@ -42,6 +45,12 @@ class Detection:
     def cautions(self, languages: list[str]) -> dict[str, str]:
         """Return the names of the checks to offer unticked, each with the reason."""
         return {name: item.caution for name, item in self._named(languages).items() if item.caution}
+
+    def has_file_matching(self, pattern: str) -> bool:
+        # Matching every file against every pattern takes seconds in a large repository.
+        literal = max(re.split(r"\[.*?\]|[*?/]", pattern), key=len)
+        spec = GitIgnoreSpec.from_lines([pattern])
+        return any(spec.match_file(file) for file in self.files if literal in file)
 
     def _named(self, languages: list[str]) -> dict[str, Proposal]:
         found = [proposal for proposal in self.proposals if proposal.language in ("", *languages)]

@@ -1,23 +1,28 @@
 """Lets the user choose, edit, add and try the gate's checks."""
 
+import shlex
 import sys
 from collections.abc import Collection
 from pathlib import Path
 
 from hookgen import process
-from hookgen.interview import offers
-from hookgen.interview.offers import Items
+from hookgen.detection.knowledge import CheckOptions
 from hookgen.terminal import ui
 from hookgen.terminal.prompts import Prompts
 
+Checks = dict[str, CheckOptions]
 # No check has these names, which start with a space.
 _CHANGE, _ADD, _DONE = " change", " add", " done"
 
 
 def choose(
-    prompts: Prompts, question: str, items: Items, ticked: Collection[str], cautions: dict[str, str]
-) -> Items:
-    """`cautions` are the reasons why some of the checks are not ticked."""
+    prompts: Prompts,
+    question: str,
+    items: Checks,
+    ticked: Collection[str],
+    cautions: dict[str, str],
+) -> Checks:
+    """Return the checks that the user wants. `cautions` say why some are not ticked."""
     for name, reason in cautions.items():
         if name not in ticked and "backs_up" not in items[name]:
             remedy = "Run hookgen init without --yes to tick it" if prompts.silent else "Tick it"
@@ -33,11 +38,14 @@ def choose(
         name = prompts.one("Which check should change?", ways, _DONE if checks else _ADD)
         if name == _DONE:
             break
-        _edit(prompts, checks, _new_name(prompts) if name == _ADD else name)
+        if name == _ADD:
+            name = "-".join(prompts.text("Its name:", "").split())
+        if name:
+            _edit(prompts, checks, name)
     return dict(sorted(checks.items()))
 
 
-def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
+def offer_trial(prompts: Prompts, root: Path, checks: Checks) -> None:
     """Offer to run the checks, once the hooks are installed."""
     if prompts.silent or not checks:
         return
@@ -47,25 +55,30 @@ def offer_trial(prompts: Prompts, root: Path, checks: Items) -> None:
         ui.say("To try them later, run: hookgen check")
 
 
-def _titles(checks: Items) -> dict[str, str]:
-    return {name: offers.title(name, check) for name, check in checks.items()}
+def _titles(checks: Checks) -> dict[str, str]:
+    titles = {}
+    for name, check in checks.items():
+        when = f" (for when {check['backs_up']} stops early)" if "backs_up" in check else ""
+        titles[name] = f"{name}: {_command(check)}{when}"
+    return titles
 
 
-def _new_name(prompts: Prompts) -> str:
-    return "-".join(prompts.text("Its name:", "").split())
+def _command(check: CheckOptions) -> str:
+    run = check.get("run", "")
+    return run if isinstance(run, str) else shlex.join(run)
 
 
-def _edit(prompts: Prompts, checks: Items, name: str) -> None:
-    """An empty command removes the check."""
-    if not name:
-        return
+def _edit(prompts: Prompts, checks: Checks, name: str) -> None:
+    """Ask for a check's command. An empty one removes the check."""
     before = checks.get(name, {})
-    run = prompts.text("Its command:", offers.command(before))
+    run = prompts.text("Its command:", _command(before))
     if not run:
         checks.pop(name, None)
-    elif run != offers.command(before):
-        # What belonged to the old command does not fit the new one.
-        kept = {key: before[key] for key in ("paths", "cwd", "cost", "env") if key in before}
+    elif run != _command(before):
+        # Keys such as `fix` and `whole` describe the old command, so they are dropped.
+        kept: CheckOptions = {
+            key: before[key] for key in ("paths", "cwd", "cost", "env") if key in before
+        }
         if "settings" in before:
             key = "settings" if "{files}" in run else "paths"
             kept[key] = kept.get(key, []) + before["settings"]

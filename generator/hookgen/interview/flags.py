@@ -48,7 +48,7 @@ def given(
 
 
 def choices(question: dict[str, Any]) -> dict[Any, str]:
-    """A question's values and their titles, from either of copier's two spellings."""
+    """Return a question's values and their titles, from either of copier's two spellings."""
     listed = question.get("choices", [])
     if isinstance(listed, dict):
         return {value: title for title, value in listed.items()}

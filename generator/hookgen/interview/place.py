@@ -43,7 +43,7 @@ def existing_or_new(folder: Path | None, scope: Scope | None) -> Installation:
 def in_git(
     target: Installation, prompts: Prompts, *, unignore: bool, git_init: bool | None
 ) -> Placement:
-    """Hooks that git ignores reach no teammate, and `copier update` would delete them."""
+    """Make sure that git can track the hooks. If it ignores them, no teammate gets them."""
     if not isinstance(target, Project):
         return Placement(target)
     if not git.top(target.root):
@@ -72,7 +72,7 @@ def in_git(
 
 
 def offered_marketplace(template: Template, prompts: Prompts) -> str:
-    """The template's repository is a marketplace too. Empty if the user wants the folder."""
+    """Offer the template's repository as a marketplace. Return "" if the user wants the folder."""
     if template.is_personal or prompts.silent:
         return ""
     source = address.for_marketplace(template.url)

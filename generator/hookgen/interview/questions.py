@@ -1,5 +1,7 @@
 """Asks for the languages, the recipes, and then only what the chosen recipes need."""
 
+import hashlib
+import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +10,7 @@ from hookgen import detection
 from hookgen.agents import known
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.errors import UsageError
-from hookgen.interview import checks, flags, offers
+from hookgen.interview import checks, flags
 from hookgen.terminal import ui
 from hookgen.terminal.prompts import Prompts
 
@@ -48,7 +50,7 @@ class Interview:
             self.answers["agents"] = chosen or [known.DEFAULT]
 
     def packages(self) -> None:
-        """Which packages' folders to wire to the same installation."""
+        """Ask which packages' folders get hook settings for the same installation."""
         if self.found and "packages" in self.catalogue.core and "packages" not in self.given:
             ticked = self.previous.get("packages", [])
             titles = {name: name for name in (*ticked, *self.found.packages)}
@@ -56,7 +58,7 @@ class Interview:
             self.answers["packages"] = self.prompts.several(question, titles, ticked)
 
     def new_recipes(self) -> list[str]:
-        """The default recipes that the user has never been offered."""
+        """Return the default recipes that the user has never been offered."""
         offered = self.previous.get("offered", self.catalogue.core.get("offered"))
         if offered is None:
             return []
@@ -74,7 +76,7 @@ class Interview:
         self.answers["offered"] = sorted({*had, *set(names) & set(self.catalogue.defaults)})
 
     def follow_ups(self, *, again: bool) -> Answers:
-        """The chosen recipes' questions: all of them, or only those never answered."""
+        """Ask the chosen recipes' questions: all of them `again`, or those never answered."""
         for name, question in self.catalogue.questions.items():
             if not self._applies(question):
                 if name in self.given:
@@ -136,7 +138,10 @@ class Interview:
 
     def _ask(self, name: str, question: dict[str, Any]) -> None:
         if isinstance(question.get("default"), list | dict):
-            self._ask_offered(name, question)
+            if self.found and name == "checks":
+                self._ask_checks(self.found, question["help"])
+            elif self.found and isinstance(question["default"], list):
+                self._ask_patterns(self.found, name, question.get("help", name))
         elif self.found and name in self.catalogue.presets:
             self.answers.setdefault(name, self.catalogue.presets[name])
         elif name not in self.given and question.get("ask", True):
@@ -148,31 +153,49 @@ class Interview:
             else:
                 self.answers[name] = self.prompts.text(text, str(default))
 
-    def _ask_offered(self, name: str, question: dict[str, Any]) -> None:
-        if self.found is None:
-            return
-        offered = offers.for_question(name, self.catalogue, self.found, self.answers["languages"])
-        cautions = self.found.cautions(self.answers["languages"]) if name == "checks" else {}
-        ticked = self._ticked(name, offered, cautions)
-        if name in self.given:
-            return
-        items, text = offered | ticked, question.get("help", name)
-        if name == "checks":
-            self.answers[name] = checks.choose(self.prompts, text, items, ticked, cautions)
-            return
-        titles = {key: offers.title(key, value) for key, value in items.items()}
-        chosen = self.prompts.several(text, titles, ticked)
-        is_list = isinstance(question["default"], list)
-        self.answers[name] = chosen if is_list else {key: items[key] for key in sorted(chosen)}
+    def _ask_checks(self, found: detection.Detection, text: str) -> None:
+        offered = found.checks(self.answers["languages"])
+        cautions = found.cautions(self.answers["languages"])
+        ticked = self._ticked("checks", offered, cautions)
+        if "checks" not in self.given:
+            chosen = checks.choose(self.prompts, text, offered | ticked, ticked, cautions)
+            self.answers["checks"] = chosen
+
+    def _ask_patterns(self, found: detection.Detection, name: str, text: str) -> None:
+        """Offer the patterns that recipes suggest for a question, if the project has such files."""
+        offered = {
+            pattern: None
+            for recipe in self.catalogue.recipes.values()
+            for pattern in recipe.manifest.get("suggest", {}).get(name, ())
+            if found.has_file_matching(pattern)
+        }
+        ticked = self._ticked(name, offered)
+        if name not in self.given:
+            titles = {pattern: pattern for pattern in offered | ticked}
+            self.answers[name] = self.prompts.several(text, titles, ticked)
 
     def _ticked(
-        self, name: str, offered: offers.Items, risky: Collection[str] = ()
-    ) -> offers.Items:
-        before = self.previous.get(name, ())
-        chosen = before if isinstance(before, dict) else dict.fromkeys(before)
-        seen = self.answers["detected"].get(name, {})
-        self.answers["detected"][name] = offers.fingerprints(offered, risky)
-        return offers.ticked(offered, chosen, seen, risky)
+        self, question: str, offered: dict[str, Any], risky: Collection[str] = ()
+    ) -> dict[str, Any]:
+        """Return the earlier choice, less what the project has lost, plus what is new or changed.
+
+        One of the `risky` items stays ticked only if the user chose it when it was already risky.
+        """
+        before = self.previous.get(question, ())
+        ticked = dict(before) if isinstance(before, dict) else dict.fromkeys(before)
+        # Fingerprints are stored, so that a second `init` does not tick what was declined.
+        seen = self.answers["detected"].get(question, {})
+        now = self.answers["detected"][question] = {}
+        for name in seen.keys() - offered.keys():
+            ticked.pop(name, None)
+        for name, value in offered.items():
+            digest = hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+            now[name] = ("r" if name in risky else "x") + digest[:6]
+            if name not in seen or (name in ticked and now[name] != seen[name]):
+                ticked[name] = value
+                if name in risky:
+                    del ticked[name]
+        return ticked
 
     def _applies(self, question: dict[str, Any]) -> bool:
         # Slow to import, and `hookgen --help` loads this module.
