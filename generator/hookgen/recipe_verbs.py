@@ -4,8 +4,8 @@ from pathlib import Path
 
 from hookgen import BUNDLE
 from hookgen.bundle import packed, store
-from hookgen.doctor import caution, setup
-from hookgen.doctor.installed import copy
+from hookgen.doctor import caution, copies
+from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation
 from hookgen.paths import shown
@@ -38,7 +38,7 @@ def _configured_event(name: str, arguments: list[str]) -> Event:
     event.config[recipe] = config.completed(str(BUNDLE), recipe, event.config.get(recipe, {}))
     if folder is None:
         event.config["recipes"] = []
-    elif not copy.looks_bundled(folder):
+    elif not copies.looks_bundled(folder):
         note = (
             f"Note: This is hookgen's {recipe}. The one in {shown(folder)} is edited, or from "
             "another version or a fork, and may answer otherwise."
@@ -50,7 +50,7 @@ def _configured_event(name: str, arguments: list[str]) -> Event:
 def _folder_with(recipe: str, cwd: Path) -> Path | None:
     """Return the folder of the nearest installation or enabled plugin that has the recipe."""
     folders = [found.folder for found in installation.discover(cwd)]
-    folders += [found.folder for found in copy.find(setup.read(cwd), by_request=False)]
+    folders += [found.folder for found in copies.find(Setup(cwd))]
     if installation.plugin_install(cwd):
         # A teammate may have yet to install the plugin that the project enables.
         folders.append(BUNDLE)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from hookgen.agents.events import EVENTS, UNDOCUMENTED_EVENTS
-from hookgen.doctor.shape import settings_schema
+from hookgen.doctor import hooks
 from hookgen.schemas import violations
 from tests.support.doctor import DROPPED, LOADED, SETTINGS, on
 
@@ -35,13 +35,15 @@ def test_whole_files(project, names):
 
 @pytest.mark.parametrize("value", [1, "text", True, None, ["text"], {}], ids=str)
 def test_every_key_with_every_type_of_value(project, value):
-    settings = {key: value for key in settings_schema()["properties"] if key != "hooks"}
+    settings = {key: value for key in hooks.SETTINGS if key != "hooks"}
 
     complaints = project.write({SETTINGS: settings}).client.command("doctor").stdout
 
     about_keys = re.findall(r"settings\.json › ([$\w]+)\S*: (.*)", complaints)
     rejected = {key for key, text in about_keys if "ignored" not in text}
-    assert {fault.key[0] for fault in violations(settings_schema(), settings)} == rejected
+    assert {
+        fault.key[0] for fault in violations({"properties": hooks.SETTINGS}, settings)
+    } == rejected
 
 
 def test_the_events_are_the_clients(project):

@@ -7,8 +7,7 @@ import pytest
 from hookgen import BUNDLE
 from hookgen.agents import copilot, settings
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.live import rehearsal
-from hookgen.live.codex import patch
+from hookgen.live.drivers import DRIVERS, patch
 from hookgen.live.model import call
 from tests.support import agents, receiver
 from tests.support.waiting import until
@@ -215,7 +214,7 @@ def test_hookgen_knows_which_settings_copilot_rejects(shop, answers, is_rejected
 
 @each_agent
 def test_doctor_live_proves_the_recipes(project, name):
-    [driver] = [one for one in rehearsal.DRIVERS if one.name == name]
+    [driver] = [one for one in DRIVERS if one.name == name]
     project.link(name, agents.real(project, name).binary)
     agent = "claude" if name == "copilot" else name
     project.hookgen("init", "--yes", "--agents", agent, "--recipes", ",".join(driver.recipes))

@@ -56,7 +56,7 @@ def examine(project, cwd=".", env=None, prove=False, **options):
         mock.patch.dict(os.environ, {**project.env, **(env or {})}, clear=True),
         mock.patch.object(setup, "MANAGED_FOLDER", managed_folder(project)),
     ):
-        result = examination.examine((project.root / cwd).resolve(), **options)
+        result = examination.Examination((project.root / cwd).resolve(), **options)
         for copy in result.copies if prove else ():
             list(result.prove(copy))
     assert {fault.id for fault in result.findings} <= set(documented_ids())

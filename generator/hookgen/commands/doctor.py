@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hookgen.terminal import options
+from hookgen.terminal import options, ui
 
 
 def command(
@@ -35,12 +35,11 @@ def command(
 ) -> None:
     """Find why a hook would not work, whoever wrote it. By default it runs none of them."""
     from hookgen.doctor import examination, report
-    from hookgen.terminal import ui
 
     if live or run_hooks:
         flag = "--run-hooks" if run_hooks else "--live"
         ui.say(f"{flag} runs this project's hooks, with your permissions.", "yellow", stderr=True)
-    result = examination.examine(Path.cwd(), claude, fix=fix, live=live, run_hooks=run_hooks)
+    result = examination.Examination(Path.cwd(), claude, fix=fix, live=live, run_hooks=run_hooks)
     if allow_edits:
         result.findings = [fault for fault in result.findings if fault.id != "file-edited"]
     if as_json:
@@ -50,6 +49,6 @@ def command(
     else:
         report.show_hooks(result)
         for copy in result.copies:
-            report.show_outcomes(copy, result.prove(copy), live=live)
+            report.show_outcomes(result, copy)
         report.show_findings(result.findings)
     raise typer.Exit(0 if result.ok else 1)

@@ -8,7 +8,7 @@ import typer
 from hookgen import detection, git
 from hookgen.agents import settings
 from hookgen.bundle.catalogue import Answers
-from hookgen.doctor import shape, similar
+from hookgen.doctor import hooks, similar
 from hookgen.errors import UsageError
 from hookgen.install import ignores, lifecycle, style
 from hookgen.install.installation import Scope
@@ -71,7 +71,7 @@ def command(
     if target.settings_file:
         target.check(target.settings_file)
         settings.load(target.settings_file)
-        shape.require_loadable(target.settings_file)
+        hooks.require_loadable(target.settings_file)
 
     way: Folder | ByPlugin
     if target.is_shared and (

@@ -3,16 +3,15 @@
 import time
 from argparse import ArgumentTypeError
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from hookgen import paths
 from hookgen.errors import UsageError
-from hookgen.history import selection, totals, views
+from hookgen.history import totals, views
 from hookgen.history.runs import DECISIONS, LoggedRun, Reader
-from hookgen.history.selection import Filter
+from hookgen.history.selection import RunFilter
 from hookgen.terminal import ui
 from recipes._runtime import arguments
 
@@ -42,13 +41,7 @@ def command(
     ] = False,
     limit: Annotated[
         int | None,
-        typer.Option(
-            "--limit",
-            "-n",
-            min=0,
-            metavar="N",
-            help=f"The last N runs; a table shows {TABLE_ROWS}.",
-        ),
+        typer.Option("--limit", "-n", min=0, metavar="N", help="The last N runs (40 in a table)."),
     ] = None,
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Wait for more runs.")] = False,
     stats: Annotated[bool, typer.Option("--stats", help="What the hooks did, in totals.")] = False,
@@ -64,8 +57,7 @@ def command(
         raise UsageError("Give only one of --follow, --stats and --unseen.")
     if decision not in (None, *DECISIONS):
         raise UsageError(f"--decision takes one of: {', '.join(DECISIONS)}.")
-    place = selection.Area(Path.cwd())
-    wanted = Filter(None if everywhere else place, event, recipe, file, decision, _cutoff(since))
+    wanted = RunFilter(everywhere, event, recipe, file, decision, _cutoff(since))
     reader = Reader()
     logged = reader.read()
     matching = [run for run in logged if wanted.takes(run)]
@@ -75,7 +67,7 @@ def command(
     every_total = totals.by_recipe(runs, logged) if stats else []
     rows = [row for row in every_total if recipe in (None, row.recipe)]
     if unseen:
-        _print_unseen(selection.unseen(place, matching), as_json)
+        _print_unseen(wanted.unseen(matching), as_json)
     elif follow:
         _follow(reader, wanted, runs, as_json)
     elif as_json:
@@ -103,8 +95,8 @@ def _print_table(runs: list[LoggedRun], total: int, everywhere: bool) -> None:
         ui.say(f"The last {len(runs)} of {total} runs. For all, add: --limit {total}", "dim")
 
 
-def _follow(reader: Reader, wanted: Filter, runs: list[LoggedRun], as_json: bool) -> None:
-    show = views.print_json_line if as_json else views.Table(wanted.place is None).add
+def _follow(reader: Reader, wanted: RunFilter, runs: list[LoggedRun], as_json: bool) -> None:
+    show = views.print_json_line if as_json else views.Table(wanted.everywhere).add
     ui.say("Waiting for hooks to run. Ctrl-C stops.", "dim", stderr=True)
     shown_running: set[str] = set()
     while True:
@@ -128,13 +120,13 @@ def _print_unseen(files: list[str], as_json: bool) -> None:
         ui.say("There is no changed file that the hooks did not see.")
 
 
-def _explain_silence(logged: list[LoggedRun], wanted: Filter) -> None:
-    here = [run for run in logged if not wanted.place or wanted.place.holds(run.project)]
+def _explain_silence(logged: list[LoggedRun], wanted: RunFilter) -> None:
+    here = [run for run in logged if wanted.is_here(run)]
     if here:
         events = ", ".join(sorted({run.event for run in here if run.event}))
         ui.say(f"No run matches. The log has {len(here)}, for these events: {events}")
         return
-    where = f" in {paths.shown(wanted.place.top)}" if wanted.place else ""
+    where = "" if wanted.everywhere else f" in {paths.shown(wanted.top)}"
     ui.say(f"The log shows no hook called{where}.")
     ui.say("If an agent has worked here since init, find out why with: hookgen doctor")
     ui.say("To log a hook that hookgen did not write, start it as: hookgen trace -- COMMAND")

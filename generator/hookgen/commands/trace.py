@@ -8,13 +8,7 @@ import typer
 def command(
     words: Annotated[list[str], typer.Argument(metavar="COMMAND", help="The hook to run.")],
     name: Annotated[
-        str,
-        typer.Option(
-            "--name",
-            metavar="NAME",
-            help="Its name in the log, in place of its script's.",
-            show_default=False,
-        ),
+        str, typer.Option("--name", metavar="NAME", help="Its name in the log.", show_default=False)
     ] = "",
 ) -> None:
     """Run any hook unchanged, and record it in the log.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hookgen.terminal import options
+from hookgen.terminal import options, ui
 
 
 def command(
@@ -15,12 +15,11 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Check that the hooks are on and as released. For CI: runs none of the project's code."""
-    from hookgen.doctor import report, verification
-    from hookgen.terminal import ui
+    from hookgen.doctor import examination, report
 
-    faults = verification.faults(Path.cwd(), scope, trusted=trust_template)
+    faults = examination.verify(Path.cwd(), scope, trusted=trust_template)
     if allow_edits:
-        faults = [fault for fault in faults if fault.id not in verification.EDITS]
+        faults = [fault for fault in faults if fault.id not in examination.EDITS]
     if as_json:
         findings = [report.fault_json(fault) for fault in faults]
         ui.print_json({"version": report.FORMAT, "ok": not faults, "findings": findings})

@@ -1,1 +1,1 @@
-"""Finds why a hook would not work: `setup` reads what the client would, and checks judge it."""
+"""Finds why a hook would not work. `examination` runs the checks on what `setup` has read."""

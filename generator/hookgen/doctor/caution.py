@@ -10,7 +10,7 @@ _GIT_CONFIG = {"safe.bareRepository": "explicit", "core.fsmonitor": ""}
 
 
 def apply(cwd: Path) -> None:
-    """Change this process's environment. The PATH loses nothing, so look-ups still succeed."""
+    """Move the repository's folders to the end of the PATH, and stop git from trusting it."""
     folders = sorted(os.get_exec_path(), key=lambda folder: is_foreign(Path(folder), cwd))
     os.environ["PATH"] = os.pathsep.join(folders)
     given = os.environ.get("GIT_CONFIG_COUNT", "")
@@ -21,13 +21,13 @@ def apply(cwd: Path) -> None:
 
 
 def repository(cwd: Path) -> Path | None:
-    """The folder whose files may be a stranger's. The user's home is not one, even under git."""
+    """Return the folder whose files may be a stranger's. That is never the user's home."""
     top = Path(worktree.top(str(cwd)) or cwd).resolve()
     return None if Path.home().resolve().is_relative_to(top) else top
 
 
 def is_foreign(path: Path, cwd: Path) -> bool:
-    """Whether the repository decides what is at this path."""
+    """Return True if the repository decides what is at this path."""
     top = repository(cwd)
     places = (path, Path(os.path.realpath(path)))
     return not path.is_absolute() or any(top and place.is_relative_to(top) for place in places)

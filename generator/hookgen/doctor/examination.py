@@ -1,135 +1,175 @@
-"""Runs the checks, and gathers what they find."""
+"""Runs the checks of `hookgen doctor` and `hookgen verify`, and gathers what they find."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from hookgen.doctor import caution, checks, client, setup, trial
-from hookgen.doctor.client import ClaudeCode
-from hookgen.doctor.findings import LEVELS, Fault, Place
-from hookgen.doctor.hook import Hook
-from hookgen.doctor.installed import (
-    configuration,
-    diagnoses,
-    generated,
-    integrity,
-    interpreter,
+from hookgen import BUNDLE
+from hookgen.doctor import (
+    caution,
+    check_commands,
+    check_config,
+    check_handlers,
+    check_installation,
+    check_loading,
+    copies,
     proofs,
-    protection,
+    trial,
 )
-from hookgen.doctor.installed.copy import BY_REQUEST, Copy, find
+from hookgen.doctor.check_installation import BY_REQUEST, INIT
+from hookgen.doctor.copies import Copy
+from hookgen.doctor.findings import LEVELS, Fault, Place, dig
+from hookgen.doctor.proofs import Outcome
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation, repair
-from hookgen.live.probes import Outcome
-from recipes._runtime import agents
+from hookgen.install.plugin_install import PluginInstall
+from hookgen.install.scopes import Installation
+from hookgen.live.drivers import TITLES
 
-_NOT_OURS = (
-    "These hooks are edited, or from another version or a fork. So no recipe was tried, and any "
-    "diagnose.py of a fork's was left out.",
-    f"{BY_REQUEST}. For this version's hooks, run: hookgen update",
-)
+# What `verify --allow-edits` accepts.
+EDITS = ("file-edited", "not-verified")
 
 
-@dataclass
 class Examination:
-    setup: Setup
-    client: ClaudeCode | None
-    live: bool = False
-    copies: list[Copy] = field(default_factory=list)
-    fixed: list[str] = field(default_factory=list)
-    outcomes: list[tuple[Copy, Outcome]] = field(default_factory=list)
-    findings: list[Fault] = field(default_factory=list)
+    """Runs all checks but the probes, which are slow enough to show one by one: see `prove`."""
 
-    @property
-    def hooks(self) -> list[Hook]:
-        return self.setup.hooks + self.setup.other_hooks
+    def __init__(
+        self,
+        cwd: Path,
+        claude: Path | None = None,
+        *,
+        fix: bool = False,
+        live: bool = False,
+        run_hooks: bool = False,
+    ) -> None:
+        self.live = live
+        self.fixed: list[str] = []
+        self.findings: list[Fault] = []
+        self.outcomes: list[Outcome] = []
+        by_request = live or run_hooks
+        if not by_request:
+            caution.apply(cwd)
+        self.client = check_loading.find_client(claude, cwd, by_request=by_request)
+        if fix:
+            self._repair(cwd)
+        self.setup = Setup(cwd)
+        self.copies = copies.find(self.setup, by_request=by_request)
+        if live:
+            self._require_safe_client()
+        self._check_settings()
+        for copy in self.copies:
+            self._check_copy(copy)
+        for hook, line in self.setup.lines.items():
+            if run_hooks and not self.setup.off_because(hook):
+                self._add(trial.check(line))
 
     @property
     def ok(self) -> bool:
-        return not any(finding.level == "error" for finding in self.findings)
-
-    def add(self, findings: Iterable[Fault]) -> None:
-        """Keep each finding once, the gravest first."""
-        distinct = dict.fromkeys([*self.findings, *findings])
-        self.findings = sorted(distinct, key=lambda finding: LEVELS.index(finding.level))
+        return not any(fault.level == "error" for fault in self.findings)
 
     def prove(self, copy: Copy) -> Iterator[Outcome]:
         """Put the copy's recipes through their probes, yielding each outcome as it is known."""
         claude = self.client.path if self.client else None
-        # One broken file fails every recipe, and is already reported.
-        explained = not self.live and any(map(_stops_all_recipes, self.findings))
+        is_explained = not self.live and self._is_broken()
         for rehearsal in proofs.rehearsals(copy, claude) if self.live else [None]:
             for outcome in proofs.outcomes(copy, rehearsal):
-                self.outcomes.append((copy, outcome))
-                if outcome.status == "failed" and not explained:
-                    self.add([self._failure(copy, outcome)])
+                self.outcomes.append(outcome)
+                if outcome.status == "failed" and not is_explained:
+                    id, how = "recipe-failed", "failed its self-test"
+                    if self.live:
+                        id, how = "live-failed", f"had no effect in {TITLES[outcome.agent]}"
+                    problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
+                    fix = "Fix the other findings. If there are none, run: hookgen update --force"
+                    self._add([Fault("error", id, Place(copy.folder), problem, fix)])
                 yield outcome
 
-    def _failure(self, copy: Copy, outcome: Outcome) -> Fault:
-        how = f"had no effect in {title(outcome.agent)}" if self.live else "failed its self-test"
-        problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
-        fix = "Fix the other findings first. If there are none, run: hookgen update --force"
-        id = "live-failed" if self.live else "recipe-failed"
-        return Fault("error", id, Place(copy.folder), problem, fix)
+    def _add(self, faults: Iterable[Fault]) -> None:
+        """Keep each finding once, with errors first."""
+        distinct = dict.fromkeys([*self.findings, *faults])
+        self.findings = sorted(distinct, key=lambda fault: LEVELS.index(fault.level))
 
+    def _is_broken(self) -> bool:
+        """Return True if a fault that stops every recipe has been reported."""
+        return any(fault.id in ("file-damaged", "interpreter-unusable") for fault in self.findings)
 
-def examine(
-    cwd: Path,
-    claude: Path | None = None,
-    *,
-    fix: bool = False,
-    live: bool = False,
-    run_hooks: bool = False,
-) -> Examination:
-    """Everything but the probes, which take long enough to be shown one by one: see `prove`."""
-    by_request = live or run_hooks
-    if not by_request:
-        caution.apply(cwd)
-    claude_code = client.find(claude, cwd, by_request=by_request)
-    fixed, unfixed = _repair(cwd) if fix else ([], [])
-    result = Examination(setup.read(cwd), claude_code, live, fixed=fixed)
-    if live:
-        proofs.refuse_if_managed_account(result.setup)
-    result.copies = find(result.setup, by_request=by_request)
-    if live and not claude_code and not any(any(proofs.rehearsals(c, None)) for c in result.copies):
-        raise HookgenError(
-            "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
-        )
-    of_plugin = list(integrity.thin_installation(result.setup))
-    result.add([*unfixed, *checks.run(result.setup), *client.check(claude_code, result.setup)])
-    result.add([*integrity.orphans(result.setup, result.copies), *of_plugin])
-    for copy in result.copies:
+    def _repair(self, cwd: Path) -> None:
+        for installed in installation.every(cwd):
+            try:
+                self.fixed += repair.repair(installed)
+            except HookgenError as error:
+                fix = "Fix that, then run: hookgen doctor --fix"
+                self._add([Fault("error", "fix-failed", Place(installed.folder), str(error), fix)])
+
+    def _require_safe_client(self) -> None:
+        # Managed settings apply in any HOME, and could send the probes to a real, paid model.
+        for file in self.setup.settings:
+            names = dig(file.value, "env")
+            is_routed = any(name.startswith(("ANTHROPIC_", "CLAUDE_CODE_USE_")) for name in names)
+            if is_routed and file.scope == "managed" and file.path.name != "remote-settings.json":
+                raise HookgenError(f"{file.path} chooses the model's address: --live cannot run.")
+        if not self.client and not any(any(proofs.rehearsals(copy, None)) for copy in self.copies):
+            raise HookgenError(
+                "claude is not on the PATH. Run: hookgen doctor --live --claude PATH"
+            )
+
+    def _check_settings(self) -> None:
+        self._add(check_loading.check(self.setup, self.client))
+        self._add(check_handlers.check(self.setup))
+        self._add(f for line in self.setup.lines.values() for f in check_commands.check(line))
+        self._add(check_installation.orphans(self.setup, self.copies))
+        self._add(check_installation.plugins(self.setup))
+        if self.live and not self.copies:
+            problem = "--live tries hookgen's recipes, and none is installed here."
+            fix = "Fix the other findings. If there are none, run: hookgen init"
+            self._add([Fault("error", "not-installed", Place(), problem, fix)])
+
+    def _check_copy(self, copy: Copy) -> None:
         if copy.installation:
-            result.add(generated.check(copy.installation))
-        for module in (integrity, protection, interpreter, configuration, diagnoses):
-            result.add(module.check(copy))
-        # One damaged file explains why nothing is tried.
-        if not any(map(_stops_all_recipes, result.findings)) and copy.runnable is None:
-            result.add([Fault("warning", "not-tried", Place(copy.folder), *_NOT_OURS)])
-    if run_hooks:
-        result.add(trial.check(result.setup))
-    if live and not result.copies:
-        problem = "--live tries hookgen's recipes, and none is installed here."
-        fix_it = of_plugin[0].fix if of_plugin else integrity.INIT
-        result.add([Fault("error", "not-installed", Place(), problem, fix_it)])
-    return result
+            self._add(check_installation.files(copy.installation))
+        self._add(check_installation.hook_settings(copy))
+        self._add(check_installation.repository(copy))
+        self._add(check_config.protection(copy))
+        self._add(check_installation.python(copy))
+        self._add(check_config.mistakes(copy))
+        self._add(check_config.diagnoses(copy))
+        if copy.runnable is None and not self._is_broken():
+            problem = (
+                "These hooks are edited, or from another version or a fork. So no recipe was "
+                "tried, and any diagnose.py of a fork's was left out."
+            )
+            fix = f"{BY_REQUEST}. For this version's hooks, run: hookgen update"
+            self._add([Fault("warning", "not-tried", Place(copy.folder), problem, fix)])
 
 
-def title(agent: str) -> str:
-    return str(agents.module(agent).TITLE)
+def verify(cwd: Path, scope: installation.Scope | None, *, trusted: bool) -> list[Fault]:
+    """Return every reason why the committed hooks may not be on, or not be what was released."""
+    caution.apply(cwd)
+    try:
+        targets = installation.nearest(cwd, scope)
+    except installation.NotInstalled:
+        problem = "No hooks of hookgen's are installed here."
+        return [Fault("error", "not-installed", Place(cwd), problem, INIT)]
+    found = [fault for target in targets for fault in _verify(target, cwd, trusted)]
+    return [fault for fault in dict.fromkeys(found) if fault.level == "error" or fault.id in EDITS]
 
 
-def _repair(cwd: Path) -> tuple[list[str], list[Fault]]:
-    done, failures = [], []
-    for installed in installation.every(cwd):
-        try:
-            done += repair.repair(installed)
-        except HookgenError as error:
-            fix = "Fix that, then run: hookgen doctor --fix"
-            failures.append(Fault("error", "fix-failed", Place(installed.folder), str(error), fix))
-    return done, failures
-
-
-def _stops_all_recipes(finding: Fault) -> bool:
-    return finding.level == "error" and finding.id in ("file-damaged", "interpreter-unusable")
+def _verify(target: Installation, cwd: Path, trusted: bool) -> Iterator[Fault]:
+    setup = Setup(target.root if target.in_one_repository else cwd)
+    if isinstance(target, PluginInstall):
+        # The plugin is not in the repository, so hookgen's own schema judges the configuration.
+        copy = Copy(setup, BUNDLE)
+        yield from check_installation.plugin_settings(target)
+    else:
+        copy = Copy(setup, target.folder, target)
+        yield from check_installation.files(target, trusted=trusted)
+    if target.settings_file is None:
+        return
+    yield from check_installation.hook_settings(copy)
+    # A personal file can switch the team's hooks off too.
+    yield from check_loading.disabled(setup)
+    personal = [path for path in copy.personal_files if path != target.config_file]
+    for fault in (*check_config.mistakes(copy), *check_config.guard_off(copy)):
+        if fault.place.file not in personal:
+            yield fault
+    if copy.config and "guard" in copy.recipes:
+        yield from check_config.diagnosis(copy, BUNDLE, "guard")

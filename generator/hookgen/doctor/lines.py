@@ -1,29 +1,67 @@
-"""Someone else's command hook as a parsed shell line, whichever way its handler is written."""
+"""Someone else's command hook as a parsed shell line, and the programs and scripts it starts."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Literal
 
+from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.doctor.findings import Fault, Level
-from hookgen.doctor.hook import Hook
-from hookgen.doctor.launches import launches
-from hookgen.history import traced
+from hookgen.doctor.hooks import Hook
+from hookgen.history import trace
+from recipes import _shell
 from recipes._runtime import text, worktree
-from recipes._shell import ParseError
 from recipes._shell.arguments import UNKNOWN
-from recipes._shell.calls import Line
+from recipes._shell.calls import Invocation, Line
 from recipes._shell.diagnose import is_shell_word
-from recipes._shell.nodes import Text, Word
+from recipes._shell.nodes import Command, Compound, Pipeline, Text, Word
+from recipes._shell.wrappers import SHELLS
 
+# Why a missing file may do no harm: the line tests for something first, or goes on with `||`.
+Excuse = Literal["", "if present", "on failure"]
 PLACEHOLDER = re.compile(
     r"(\$\{(?:CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)|user_config\.\w+)\})"
 )
-VARIABLE = re.compile(r"\$(\{)?(?P<name>[A-Za-z_]\w*)(?(1)(?P<rest>[^{}]*)\})")
 GIT_TOP = "$(git rev-parse --show-toplevel)"
 _MAX_CHARACTERS = 20_000
 _MAX_SCRIPT_BYTES = 500_000
+_INTERPRETER = re.compile(r"python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|\.|source")
+_SCRIPT = re.compile(r"[^\s=]*\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)")
+# Flags that neither take a value nor change which file runs.
+_PLAIN_FLAG = re.compile(r"-[BEIOSbeuxl3]+|--(?:quiet|no-[\w-]+)|-q|run|--")
+# After one of these, a file that is missing now may be there.
+_PREPARES = {"build", "install", "make", "tsc", "chmod", "curl", "wget", "cp", "ln", "clone"}
+_TESTS = ("[", "test", "command", "which", "type", "hash")
+# Paths of Windows, options, package names and addresses.
+_NO_FILE = re.compile(rf"^[-@]|\\|^[A-Za-z]\w*:|\0|{UNKNOWN}")
+
+
+@dataclass
+class Started:
+    """A program or script that a line starts. One that is not certain is left out."""
+
+    word: Word
+    # The word once expanded: a path, or a program's bare name.
+    target: str
+    # The interpreter that reads it; empty if it is executed itself.
+    runner: str
+    # None for a bare name, which is looked up on the PATH.
+    path: Path | None
+    is_after_cd: bool
+    excuse: Excuse
+
+    @cached_property
+    def content(self) -> str:
+        """The start of the script, or an empty string."""
+        with suppress(OSError):
+            if self.path and self.path.is_file():
+                return text.read(str(self.path), _MAX_SCRIPT_BYTES)
+        return ""
 
 
 class HookLine:
@@ -33,30 +71,29 @@ class HookLine:
         self.hook = hook
         self.project = project
         # Only Claude Code reads `args`.
-        self.has_args = "args" in hook.handler and hook.agent == "claude"
+        self.has_args = "args" in hook.handler and hook.agent is CLAUDE
         self.words = [hook.handler["command"], *(hook.handler["args"] if self.has_args else ())]
         self.text = " ".join(self.words)
         # The folders that the agent names in variables.
         self.folders = {}
-        if hook.agent != "codex":
+        if hook.agent.name != "codex":
             self.folders["CLAUDE_PROJECT_DIR"] = str(project)
-        if hook.agent == "gemini":
+        if hook.agent.name == "gemini":
             self.folders["GEMINI_PROJECT_DIR"] = str(project)
         if hook.source.plugin:
             self.folders["CLAUDE_PLUGIN_ROOT"] = str(hook.source.plugin.root)
         self.environment = variables | self.folders
         self.parsed = self._parse()
-        self.launches = list(launches(self.parsed))
+        self.started = list(self._started())
 
     @cached_property
     def scripts(self) -> dict[Path, str]:
         """The text of each script that the line starts, with its comment lines blanked."""
-        found = {}
-        for launch in self.launches:
-            content = script_text(launch.path(self.project)) if launch.is_path else ""
-            if content and "\0" not in content:
-                found[launch.path(self.project)] = re.sub(r"(?m)^[ \t]*(#|//).*", "", content)
-        return found
+        return {
+            script.path: re.sub(r"(?m)^[ \t]*(#|//).*", "", script.content)
+            for script in self.started
+            if script.path and "\0" not in script.content
+        }
 
     @property
     def programs(self) -> str:
@@ -64,49 +101,96 @@ class HookLine:
         commands = [[call.program, *call.args] for call in self.parsed.calls if not call.is_wrapper]
         names = []
         for program, *arguments in commands or [self.text.split() or [""]]:
-            name = traced.name([program.partition(" ")[0], *arguments])
+            name = trace.hook_name([program.partition(" ")[0], *arguments])
             if re.fullmatch(r"[\w.@+-]+", name):
                 names.append(name)
         programs = [name for name in names if not is_shell_word(name)] or names
         return ", ".join(dict.fromkeys(programs)) or "a command"
 
     def fault(self, level: Level, id: str, problem: str, fix: str) -> Fault:
-        return self.hook.fault(level, id, "command", problem, fix)
+        return Fault(level, id, self.hook.place("command"), problem, fix)
 
     def _parse(self) -> Line:
         line = " ".join(map(_quoted, self.words)) if self.has_args else self.text
         is_powershell = self.hook.handler.get("shell") == "powershell" and not self.has_args
-        if is_powershell or len(line) > _MAX_CHARACTERS:
-            return Line("")
         # Any other variable may differ from one machine to the next.
         values = dict.fromkeys(self.environment, UNKNOWN)
         values |= {"HOME": str(Path.home()), **self.folders}
         # Hooks often ask git for the project, since Codex names it in no variable.
-        line = line.replace(GIT_TOP, "${GIT_TOP}")
         values["GIT_TOP"] = worktree.top(str(self.project)) or UNKNOWN
-        try:
-            return Line(line, variables=values)
-        except ParseError:
-            return Line("")
+        if not is_powershell and len(line) <= _MAX_CHARACTERS:
+            with suppress(_shell.ParseError):
+                return Line(line.replace(GIT_TOP, "${GIT_TOP}"), variables=values)
+        return Line("")
+
+    def _started(self) -> Iterator[Started]:
+        excuses, functions = _conditions(self.parsed)
+        is_after_test = False
+        for call in self.parsed.calls:
+            if UNKNOWN in call.cwd:
+                return
+            is_after_test = is_after_test or (call.name in _TESTS and not call.is_wrapper)
+            excuse = "if present" if is_after_test else excuses.get(call.command, "")
+            if call.name not in _TESTS and call.program not in functions:
+                for word, target, runner in _files_in(call):
+                    path = Path(os.path.normpath(self.project / call.cwd / target))
+                    file = path if runner or "/" in target else None
+                    yield Started(word, target, runner, file, bool(call.cwd), excuse)
+            if _PREPARES & {call.name, *call.args[:2]}:
+                return
 
 
-def script_text(path: Path) -> str:
-    """Return the start of a regular file, or an empty string."""
-    try:
-        return text.read(str(path), _MAX_SCRIPT_BYTES) if path.is_file() else ""
-    except OSError:
-        return ""
+def _conditions(line: Line) -> tuple[dict[Command, Excuse], set[str]]:
+    """Return the commands that may not run or may fail, and the names of the line's functions."""
+    excuses: dict[Command, Excuse] = {}
+    functions = set()
+    # `[[` is syntax, so it is not among a line's calls.
+    is_after_test = False
+    for node in (node for script in line.scripts for node in _shell.walk(script)):
+        if isinstance(node, Pipeline) and node.separator == "||":
+            for command in _shell.commands(node):
+                excuses.setdefault(command, "on failure")
+        elif isinstance(node, Compound) and node.kind not in ("(", "{"):
+            excuses |= dict.fromkeys(_shell.commands(node), "if present")
+            is_after_test = is_after_test or node.kind == "[["
+            if node.kind == "function":
+                functions.add(node.name)
+        elif isinstance(node, Command) and is_after_test:
+            excuses[node] = "if present"
+    return excuses, functions
 
 
-def unexpanded(word: Word) -> Iterator[str]:
-    """Yield what looks like a variable in `word`, and reaches the program as it is written."""
-    for part in word.parts:
-        if isinstance(part, Text):
-            yield from (use[0] for use in VARIABLE.finditer(part.value))
+def _files_in(call: Invocation) -> Iterator[tuple[Word, str, str]]:
+    """Yield the program and any script of a call: its word, its value and its interpreter."""
+    words = list(zip(call.words, [call.program, *call.args], strict=True))
+    if (call.name, call.args[:2]) == ("hookgen", ["trace", "--"]) and words[3:]:
+        words = words[3:]
+    (word, program), *arguments = words
+    if not _is_certain(word, program):
+        return
+    name = PurePath(program).name or program
+    if call.is_from_package:
+        # A runner such as `uv run` fetches a program, and runs a script itself.
+        if _SCRIPT.fullmatch(name):
+            yield word, program, call.behind[-1]
+    elif not is_shell_word(program):
+        yield word, program, ""
+    if name in SHELLS or _INTERPRETER.fullmatch(name):
+        operands = (pair for pair in arguments if not _PLAIN_FLAG.fullmatch(pair[1]))
+        word, script = next(operands, (word, ""))
+        # Node adds a missing suffix to a script's name, and a shell does not.
+        is_file = (name in SHELLS and "/" in script) or _SCRIPT.fullmatch(PurePath(script).name)
+        if is_file and _is_certain(word, script):
+            yield word, script, name
+
+
+def _is_certain(word: Word, value: str) -> bool:
+    bare = "".join(part.value for part in word.parts if isinstance(part, Text) and not part.quoted)
+    return bool(value) and not _NO_FILE.search(value) and not re.search(r"[*?\[{]|^~\w", bare)
 
 
 def _quoted(argument: str) -> str:
-    """With no shell, only the client's own placeholders are replaced."""
+    """Quote one of a handler's `args`, in which the client replaces only its own placeholders."""
     parts = enumerate(PLACEHOLDER.split(argument))
     return "".join(
         f'"{part.replace(".", "_")}"' if index % 2 else shlex.quote(part) for index, part in parts

@@ -1,19 +1,17 @@
-"""An examination on the screen, or as JSON."""
+"""Prints an examination, or turns it into JSON."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby
 
 from hookgen import paths
 from hookgen.agents import launcher
-from hookgen.doctor.checks.http import origin
-from hookgen.doctor.client import dotted
-from hookgen.doctor.examination import Examination, title
+from hookgen.doctor.check_handlers import origin
+from hookgen.doctor.copies import Copy
+from hookgen.doctor.examination import Examination
 from hookgen.doctor.findings import LEVELS, Fault
-from hookgen.doctor.hook import Hook
-from hookgen.doctor.installed.copy import Copy
-from hookgen.live.probes import Outcome
+from hookgen.doctor.hooks import Hook
+from hookgen.live.drivers import TITLES
 from hookgen.terminal import ui
 from recipes._credentials import redaction
 from recipes._runtime.text import counted
@@ -26,23 +24,22 @@ _STYLES = {"error": "red", "warning": "yellow", "failed": "red", "ok": "green"}
 
 def as_json(result: Examination) -> dict[str, object]:
     client = result.client
-    version = dotted(client.version) if client and client.version else None
     return {
         "version": FORMAT,
         "ok": result.ok,
         "project": str(result.setup.project),
-        "client": client and {"path": str(client.path), "version": version},
+        "client": client and {"path": str(client.path), "version": client.version},
         "live": result.live,
         "fixed": result.fixed,
-        "hooks": [_hook_json(hook, result) for hook in result.hooks],
-        "recipes": [{**asdict(tried), "scope": copy.scope} for copy, tried in result.outcomes],
+        "hooks": [_hook_json(hook, result) for hook in result.setup.hooks],
+        "recipes": [asdict(outcome) for outcome in result.outcomes],
         "findings": [fault_json(fault) for fault in result.findings],
     }
 
 
 def _hook_json(hook: Hook, result: Examination) -> dict[str, object]:
     return {
-        "agent": hook.agent,
+        "agent": hook.agent.name,
         "event": hook.event,
         "matcher": hook.matcher,
         "type": hook.type,
@@ -73,23 +70,23 @@ def show_hooks(result: Examination) -> None:
     for line in result.fixed:
         ui.say(line, "green")
     if result.client and result.client.version:
-        ui.say(f"Claude Code {dotted(result.client.version)}")
-    if not result.hooks:
+        ui.say(f"Claude Code {result.client.version}")
+    if not result.setup.hooks:
         ui.say("No hooks are in force here.")
-    for source, grouped in groupby(result.hooks, lambda hook: hook.source):
-        hooks = list(grouped)
+    for source in (source for source in result.setup.sources if source.hooks):
+        hooks = source.hooks
         scope = f"plugin {source.plugin.id}" if source.plugin else source.scope
         state = "not in force" if result.setup.off_because(hooks[0]) else "in force"
         ui.heading(f"Hooks {state} from {paths.shown(source.path)} ({scope})")
         ui.table((h.event, _short(h.matcher, 24) or "*", _summary(h, result)) for h in hooks)
 
 
-def show_outcomes(copy: Copy, outcomes: Iterable[Outcome], *, live: bool) -> None:
+def show_outcomes(result: Examination, copy: Copy) -> None:
     width = max(map(len, copy.recipes + copy.own_recipes), default=0)
-    for agent, in_agent in groupby(outcomes, lambda outcome: outcome.agent):
+    for agent, in_agent in groupby(result.prove(copy), lambda outcome: outcome.agent):
         how = "on a case to pass and one to act on"
-        if live:
-            how = f"in {title(agent)}, against a scripted model"
+        if result.live:
+            how = f"in {TITLES[agent]}, against a scripted model"
         ui.heading(f"Trying each recipe {how} ({copy.scope})")
         for outcome in in_agent:
             line = f"  {outcome.recipe:{width}}  {outcome.status:7}  {outcome.detail}"

@@ -1,122 +1,106 @@
-"""Everything that decides which hooks the client runs when it starts in one folder."""
+"""Everything that decides which hooks an agent runs when it starts in one folder."""
 
 import os
 import sys
+import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hookgen import paths
-from hookgen.doctor import other_settings, plugins, shape
-from hookgen.doctor.hook import EnabledPlugin, Hook, HookFile, Scope
+from hookgen import documents, paths
+from hookgen.agents import codex, gemini
+from hookgen.agents.claude import AGENT as CLAUDE
+from hookgen.doctor import hooks
+from hookgen.doctor.findings import dig, lenient
+from hookgen.doctor.hooks import EnabledPlugin, Hook, HookFile, Scope
 from hookgen.doctor.lines import HookLine
 from recipes._runtime import worktree
 
-MANAGED_FOLDER = Path(
-    {
-        "darwin": "/Library/Application Support/ClaudeCode",
-        "win32": r"C:\Program Files\ClaudeCode",
-    }.get(sys.platform, "/etc/claude-code")
-)
+_MANAGED_FOLDERS = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": r"C:\Program Files\ClaudeCode",
+}
+MANAGED_FOLDER = Path(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+_MANIFEST = ".claude-plugin/plugin.json"
 
 
-@dataclass
 class Setup:
-    cwd: Path
-    # The nearest folder at or above `cwd` that has project settings.
-    project: Path
-    # Settings from the weakest to the strongest, then plugins.
-    sources: list[HookFile] = field(default_factory=list)
-    hooks: list[Hook] = field(default_factory=list)
-    missing_plugins: list[str] = field(default_factory=list)
-    # The settings of Codex and Gemini CLI, and the hooks in them that are not hookgen's.
-    other_sources: list[HookFile] = field(default_factory=list)
-    other_hooks: list[Hook] = field(default_factory=list)
+    def __init__(self, cwd: Path) -> None:
+        self.cwd = cwd
+        self.project = next(projects_around(cwd), Path(worktree.top(str(cwd)) or cwd))
+        # Claude Code's settings, from the weakest to the strongest.
+        self.settings = [hooks.load(*file) for file in _settings_files(self.project).items()]
+        self.missing_plugins: list[str] = []
+        of_plugins = [file for plugin in self._plugins() for file in _plugin_files(plugin)]
+        self.sources = [*self.settings, *of_plugins, *_other_agents_files(self.project)]
+        self.hooks = [hook for source in self.sources for hook in source.hooks]
+        self.claude_hooks = [hook for hook in self.hooks if hook.agent is CLAUDE]
+        # The environment that all hooks share.
+        self.variables = os.environ | {name: str(text) for name, text in self.merged("env").items()}
 
     @cached_property
     def lines(self) -> dict[Hook, HookLine]:
-        """Each command hook that is not hookgen's, whose handlers have checks of their own."""
-        return {
-            hook: HookLine(hook, self.project, self.variables())
-            for hook in self.hooks + self.other_hooks
-            if hook.type == "command" and not hook.is_ours
-        }
+        """The command hooks, less hookgen's own, which have other checks."""
+        commands = [hook for hook in self.hooks if hook.type == "command" and not hook.is_ours]
+        return {hook: HookLine(hook, self.project, self.variables) for hook in commands}
 
-    def holders(self, key: str) -> list[HookFile]:
-        """The settings in force that have the key, weakest first."""
-        loaded = (source for source in self.sources if not source.dropped and not source.plugin)
-        return [source for source in loaded if key in source.document.value]
+    def values(self, key: str, kind: type) -> list[tuple[HookFile, Any]]:
+        """Return each value of this type that the settings in force give `key`, weakest first."""
+        given = [(file, file.value.get(key)) for file in self.settings if not file.dropped]
+        return [(file, value) for file, value in given if isinstance(value, kind)]
 
-    def merged_list(self, key: str) -> list[str] | None:
-        values = [source.document.value[key] for source in self.holders(key)]
-        lists = [value for value in values if isinstance(value, list)]
-        return [str(item) for value in lists for item in value] if lists else None
+    def merged(self, key: str) -> dict[str, Any]:
+        return {name: item for _, value in self.values(key, dict) for name, item in value.items()}
 
-    def merged_object(self, key: str) -> dict[str, Any]:
-        values = [source.document.value[key] for source in self.holders(key)]
-        return {k: v for value in values if isinstance(value, dict) for k, v in value.items()}
+    def allowlist(self, key: str) -> list[str] | None:
+        lists = self.values(key, list)
+        return [str(item) for _, value in lists for item in value] if lists else None
 
     def enabling(self, plugin: str) -> list[HookFile]:
-        """The settings in force that enable a plugin, weakest first."""
-        return [
-            source
-            for source in self.holders("enabledPlugins")
-            if isinstance(listed := source.document.value["enabledPlugins"], dict)
-            and listed.get(plugin)
-        ]
+        return [file for file, listed in self.values("enabledPlugins", dict) if listed.get(plugin)]
 
     def switched_on(self, key: str) -> HookFile | None:
-        """The file whose `true` for the key wins."""
-        holders = self.holders(key)
-        return holders[-1] if holders and holders[-1].document.value[key] is True else None
+        """Return the strongest file that sets `key`, if it sets it to true."""
+        for file, is_on in reversed(self.values(key, bool)):
+            return file if is_on else None
+        return None
 
     def off_because(self, hook: Hook) -> str | None:
-        """The id of the finding that keeps a hook from loading, if there is one."""
+        """Return the id of the finding that keeps a hook from loading, if there is one."""
         if hook.source.dropped:
             return "file-dropped"
-        if hook.agent != "claude":
+        if hook.agent is not CLAUDE:
             return None
+        owners = self.enabling(hook.source.plugin.id) if hook.source.plugin else [hook.source]
+        is_managed = any(file.scope == "managed" for file in owners)
         disabler = self.switched_on("disableAllHooks")
-        if disabler and (disabler.scope == "managed" or not self._is_managed(hook)):
+        if disabler and (disabler.scope == "managed" or not is_managed):
             return "hooks-disabled"
         limiter = self.switched_on("allowManagedHooksOnly")
-        if limiter and limiter.scope == "managed" and not self._is_managed(hook):
+        if limiter and limiter.scope == "managed" and not is_managed:
             return "managed-hooks-only"
         return None
 
-    def variables(self) -> dict[str, str]:
-        """The environment that all hooks share."""
-        from_settings = {name: str(value) for name, value in self.merged_object("env").items()}
-        return {**os.environ, **from_settings}
-
-    def _is_managed(self, hook: Hook) -> bool:
-        if hook.source.plugin is None:
-            return hook.source.scope == "managed"
-        return any(source.scope == "managed" for source in self.enabling(hook.source.plugin.id))
-
-    def load(self, path: Path, scope: Scope, plugin: EnabledPlugin | None = None) -> None:
-        source, hooks = shape.load(path, scope, plugin)
-        self.sources.append(source)
-        self.hooks += hooks
-
-
-def read(cwd: Path) -> Setup:
-    setup = Setup(cwd, next(projects_around(cwd), Path(worktree.top(str(cwd)) or cwd)))
-    for path, scope in _settings_files(setup.project).items():
-        setup.load(path, scope)
-    for plugin in _enabled_plugins(setup):
-        for path in plugins.hook_files(plugin):
-            setup.load(path, "plugin", plugin)
-    for source in other_settings.files(setup.project):
-        setup.other_sources.append(source)
-        setup.other_hooks += other_settings.hooks(source)
-    return setup
+    def _plugins(self) -> Iterator[EnabledPlugin]:
+        enabled = self.merged("enabledPlugins")
+        for id in (id for id, is_on in enabled.items() if is_on and not id.endswith("@skills-dir")):
+            if root := next(filter(Path.is_dir, _plugin_folders(id, self.project)), None):
+                yield EnabledPlugin(id, root)
+            else:
+                self.missing_plugins.append(id)
+        # A plugin under skills/ loads with no install step.
+        for folder in dict.fromkeys([paths.client_folder(), self.project / ".claude"]):
+            for manifest in sorted(folder.glob(f"skills/*/{_MANIFEST}")):
+                root = manifest.parents[1]
+                id = f"{lenient(manifest).value.get('name', root.name)}@skills-dir"
+                if enabled.get(id, True):
+                    yield EnabledPlugin(id, root)
 
 
 def projects_around(cwd: Path) -> Iterator[Path]:
-    """The folders from `cwd` up to the repository's top that have settings of a project."""
+    """Yield the folders from `cwd` up to the repository's top that have a project's settings."""
     top = worktree.top(str(cwd))
     users_folders = (paths.client_folder().resolve(), (Path.home() / ".claude").resolve())
     for folder in (cwd, *cwd.parents):
@@ -142,15 +126,43 @@ def _settings_files(project: Path) -> dict[Path, Scope]:
     return files | dict.fromkeys(managed, "managed")
 
 
-def _enabled_plugins(setup: Setup) -> Iterator[EnabledPlugin]:
-    enabled = setup.merged_object("enabledPlugins")
-    store = Path(
-        os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or paths.client_folder() / "plugins"
-    )
-    for id in (id for id, on in enabled.items() if on and not id.endswith("@skills-dir")):
-        if plugin := plugins.installed(id, store, setup.project):
-            yield plugin
-        else:
-            setup.missing_plugins.append(id)
-    for folder in dict.fromkeys([paths.client_folder(), setup.project / ".claude"]):
-        yield from (plugin for plugin in plugins.in_skills(folder) if enabled.get(plugin.id, True))
+def _plugin_folders(id: str, project: Path) -> Iterator[Path]:
+    """Yield where Claude Code looks for the plugin `name@marketplace`, in its order."""
+    store = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or paths.client_folder() / "plugins"
+    name, _, marketplace = id.rpartition("@")
+    known = dig(lenient(Path(store, "known_marketplaces.json")).value, marketplace)
+    # A marketplace that is a folder is used in place, not from the cache.
+    if dig(known, "source", "source", kind=str) == "directory":
+        folder = Path(dig(known, "installLocation", kind=str))
+        listing = lenient(folder / ".claude-plugin" / "marketplace.json").value
+        for entry in dig(listing, "plugins", kind=list):
+            if dig(entry).get("name") == name and isinstance(entry.get("source"), str):
+                yield folder / entry["source"]
+    installed = dig(lenient(Path(store, "installed_plugins.json")).value, "plugins").get(id)
+    for wanted in (str(project), None):
+        for record in installed if isinstance(installed, list) else [installed]:
+            if dig(record, "installPath", kind=str) and record.get("projectPath") == wanted:
+                yield Path(record["installPath"])
+
+
+def _plugin_files(plugin: EnabledPlugin) -> list[HookFile]:
+    declared = lenient(plugin.root / _MANIFEST).value.get("hooks")
+    names = [_MANIFEST, "hooks/hooks.json", declared, *dig(declared, kind=list)]
+    files = dict.fromkeys(plugin.root / name for name in names if isinstance(name, str))
+    return [hooks.load(path, "plugin", plugin=plugin) for path in files]
+
+
+def _other_agents_files(project: Path) -> Iterator[HookFile]:
+    for agent in (codex.AGENT, gemini.AGENT):
+        files: dict[Path, Scope] = {project / agent.project_file: "project"}
+        files[agent.user_file()] = "user"
+        for path, scope in files.items():
+            if "hooks" in documents.skim(path):
+                yield hooks.load(path, scope, agent)
+            if agent is codex.AGENT:
+                inline = HookFile(path.with_name("config.toml"), scope, agent)
+                # Codex itself refuses to start, and says why, if this file is not TOML.
+                with suppress(tomllib.TOMLDecodeError):
+                    inline.value = tomllib.loads(documents.skim(inline.path))
+                hooks.load_other_agents_hooks(inline)
+                yield inline

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from hookgen import paths
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.doctor import setup
+from hookgen.doctor.setup import Setup
 
 
 def existing_hooks(root: Path, catalogue: Catalogue) -> dict[str, str]:
     """Return a sentence that names such a hook, by the recipe's name."""
     found: dict[str, str] = {}
-    in_root = setup.read(root)
+    in_root = Setup(root)
     for hook, line in in_root.lines.items():
-        if hook.agent != "claude" or in_root.off_because(hook):
+        if hook.agent.name != "claude" or in_root.off_because(hook):
             continue
         text = "\n".join([line.text, *line.scripts.values()])
         for name, recipe in catalogue.recipes.items():

@@ -4,19 +4,32 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from hookgen import process
 from hookgen.agents.agent import Json
+from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.agents.events import EVENTS
-from hookgen.doctor import samples
-from hookgen.doctor.findings import Fault
+from hookgen.doctor.findings import Fault, dig
+from hookgen.doctor.hooks import Hook
 from hookgen.doctor.lines import PLACEHOLDER, HookLine
-from hookgen.doctor.setup import Setup
-from hookgen.history import traced
-from recipes._runtime.command_hooks import as_object, json_object
+from hookgen.history import trace
+from recipes._runtime.agents.claude import MATCHED_FIELD
+from recipes._runtime.command_hooks import json_object
 from recipes._runtime.process import shell
 
 MAX_SECONDS = 20
+# The calls that guards look for name nothing that exists, in case a hook runs what it is sent.
+_NOWHERE = "hookgen-doctor-nowhere"
+_FIELDS: dict[str, Json] = {
+    "UserPromptSubmit": {"prompt": "Say hello."},
+    "Stop": {"stop_hook_active": False, "last_assistant_message": "Done."},
+    "SubagentStop": {"stop_hook_active": False, "agent_type": "Explore"},
+    "SessionStart": {},
+    "SessionEnd": {},
+    "PreCompact": {"custom_instructions": ""},
+    "Notification": {"message": "A test by hookgen doctor"},
+}
 _NESTED_ONLY = ("permissionDecision", "updatedInput", "additionalContext")
 _ANSWER = re.compile(
     r'\{\s*"(hookSpecificOutput|decision|continue|systemMessage|permissionDecision|reason)"'
@@ -25,40 +38,68 @@ _REFUSAL = re.compile(r"(?i)block|den(y|ied)\b|refus|forbid|not allowed|reject|d
 _CRASH = re.compile(r"Traceback|not found|No such file|Permission denied|\w+Error\b")
 
 
-def check(setup: Setup) -> Iterator[Fault]:
-    for hook, line in setup.lines.items():
-        if not setup.off_because(hook):
-            yield from {fault.id: fault for fault in _tried(line)}.values()
-
-
-def _tried(line: HookLine) -> Iterator[Fault]:
+def check(line: HookLine) -> Iterator[Fault]:
     hook = line.hook
-    payloads = samples.for_hook(hook, line.project) if hook.agent == "claude" else []
-    if not payloads or hook.handler.get("shell") == "powershell":
+    samples = _samples(hook, line.project) if hook.agent is CLAUDE else []
+    if not samples or hook.handler.get("shell") == "powershell":
         problem = "doctor has no sample event or no shell for this hook, and did not run it."
         fix = "To see it run, wrap it in: hookgen trace --"
         yield line.fault("note", "hook-not-run", problem, fix)
         return
-    has_passed = False
-    for payload in payloads:
-        done = _run(line, payload)
+    faults, has_passed = {}, False
+    for sample in samples:
+        done = _run(line, sample)
         if fault := _output_fault(line, done) or _status_fault(line, done, has_passed):
-            yield fault
+            faults[fault.id] = fault
         if done.status is None:
-            return
+            break
         has_passed = has_passed or done.status == 0
+    yield from faults.values()
 
 
-def _run(line: HookLine, payload: Json) -> process.Exited:
+def _samples(hook: Hook, project: Path) -> list[Json]:
+    """Return the fields of an ordinary event, then of any that a guard should refuse."""
+    if hook.event in _FIELDS:
+        if values := EVENTS[hook.event].values:
+            matched = [value for value in values if hook.matches(value)]
+            return [_FIELDS[hook.event] | {MATCHED_FIELD[hook.event]: v} for v in matched[:1]]
+        return [_FIELDS[hook.event]]
+    files = [str(project / _NOWHERE / name) for name in ("notes.txt", ".env")]
+    inputs = [
+        ("Bash", {"command": "echo hello"}),
+        *(("Write", {"file_path": file, "content": "A=1\n"}) for file in files),
+        *(("Edit", {"file_path": file, "old_string": "1", "new_string": "2"}) for file in files),
+        *(("Read", {"file_path": file}) for file in files),
+        ("Bash", {"command": f"rm -rf /{_NOWHERE}"}),
+        ("Bash", {"command": f"git push --force {_NOWHERE} main"}),
+    ]
+    calls: list[Json] = [
+        {"tool_name": tool, "tool_input": given, "tool_use_id": "toolu_doctor"}
+        for tool, given in inputs
+        if hook.matches(tool)
+    ]
+    if hook.event == "PostToolUse":
+        return [call | {"tool_response": {}} for call in calls[:1]]
+    return calls if hook.event in ("PreToolUse", "PermissionRequest") else []
+
+
+def _run(line: HookLine, sample: Json) -> process.Exited:
     def expanded(use: re.Match[str]) -> str:
         return line.folders.get(use[0].strip("${}"), use[0])
 
+    common = {
+        "session_id": "hookgen-doctor",
+        "transcript_path": str(line.project / _NOWHERE / "transcript.jsonl"),
+        "cwd": str(line.project),
+        "permission_mode": "default",
+        "hook_event_name": line.hook.event,
+    }
     words = [PLACEHOLDER.sub(expanded, word) for word in line.words]
     return process.run(
         words if line.has_args else [shell(), "-c", line.text],
         cwd=line.project,
         env={**line.environment, "CLAUDE_ENV_FILE": os.devnull},
-        stdin=json.dumps(payload).encode(),
+        stdin=json.dumps(common | sample).encode(),
         timeout=min(line.hook.handler.get("timeout", MAX_SECONDS), MAX_SECONDS),
         own_session=True,
     )
@@ -70,13 +111,12 @@ def _output_fault(line: HookLine, done: process.Exited) -> Fault | None:
         problem = "The hook prints other text around its JSON, so Claude Code ignores the answer."
         fix = "Print one JSON object, and the rest to stderr."
         return line.fault("error", "text-around-json", problem, fix)
-    nested = answer.get("hookSpecificOutput")
-    inside = as_object(nested)
-    if misplaced := [name for name in _NESTED_ONLY if name in answer and name not in inside]:
+    nested = dig(answer, "hookSpecificOutput")
+    if misplaced := [name for name in _NESTED_ONLY if name in answer and name not in nested]:
         problem = f"The hook prints {misplaced[0]} at the top level, where Claude Code ignores it."
     elif answer.get("decision") in ("deny", "ask"):
         problem = f'Claude Code does not take "decision": "{answer["decision"]}" at the top level.'
-    elif nested is not None and "hookEventName" not in inside:
+    elif answer.get("hookSpecificOutput") is not None and "hookEventName" not in nested:
         problem = "hookSpecificOutput has no hookEventName, so Claude Code rejects the answer."
     else:
         return None
@@ -99,8 +139,8 @@ def _status_fault(line: HookLine, done: process.Exited, has_passed: bool) -> Fau
         problem = f"The hook refuses with exit 1, which lets {line.hook.event} go on."
         return line.fault("error", "exit-1-does-not-block", problem, "Use exit 2 to block.")
     # A failing program often repeats its arguments, which can hold a token.
-    scripts = [launch.target for launch in line.launches]
+    scripts = [started.target for started in line.started]
     arguments = [word for call in line.parsed.calls for word in call.args if word not in scripts]
-    cause = traced.cause(done.status, said.encode(), b"", arguments)
+    cause = trace.cause(done.status, said.encode(), b"", arguments)
     fix = "Fix it. If it means to block, use exit 2." if blocks else "Fix it."
     return line.fault("warning", "hook-failed", f"On a sample event it ended with {cause}", fix)

@@ -1,12 +1,12 @@
-"""Joins the log's start and end records into runs, checking each so that the rest can trust it."""
+"""Reads the log that `recipes._runtime.log` writes, and joins its records into runs."""
 
 import json
-from collections.abc import Iterable
+import os
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from hookgen.history import store
 from recipes._runtime import log
 
 BLOCKS = ("deny", "block")
@@ -24,10 +24,6 @@ class CheckRun:
     name: str
     result: str
     ms: float = 0
-
-    @property
-    def has_no_new_failure(self) -> bool:
-        return self.result in ("passed", "cached", "known", "flaky")
 
 
 @dataclass
@@ -76,23 +72,37 @@ class Reader:
     """Each call of `read` returns the runs that are new, and those that were still running."""
 
     def __init__(self) -> None:
-        self._tail = store.Tail()
+        # By inode and first line, since a new file can get the inode of a removed one.
+        self._read_up_to: dict[tuple[int, bytes], int] = {}
         self._open: dict[str, LoggedRun] = {}
 
     def read(self) -> list[LoggedRun]:
         runs = dict(self._open)
-        _add(runs, self._tail.new_lines())
+        _add(runs, self._new_lines())
         gone = [run for run in runs.values() if run.decision == "running" and not _is_alive(run)]
         # A process may have written its end and left since the lines above were read.
-        _add(runs, self._tail.new_lines())
+        _add(runs, self._new_lines())
         for run in gone:
             if run.decision == "running":
                 run.decision = "killed"
         self._open = {run.id: run for run in runs.values() if run.decision == "running"}
         return sorted(runs.values(), key=lambda run: run.time)
 
+    def _new_lines(self) -> list[bytes]:
+        """Return each line once, oldest first, however the files rotate in between."""
+        lines: list[bytes] = []
+        # Newest first: a rotation in between then repeats a file, and cannot skip one.
+        for file in (Path(log.path()), Path(f"{log.path()}.1")):
+            with suppress(FileNotFoundError, NotADirectoryError), file.open("rb") as source:
+                identity = (os.fstat(source.fileno()).st_ino, source.readline(200))
+                start = source.seek(self._read_up_to.get(identity, 0))
+                whole_lines, end, _ = source.read().rpartition(b"\n")
+                self._read_up_to[identity] = start + len(whole_lines + end)
+                lines = whole_lines.splitlines() + lines
+        return lines
 
-def _add(runs: dict[str, LoggedRun], lines: Iterable[bytes]) -> None:
+
+def _add(runs: dict[str, LoggedRun], lines: list[bytes]) -> None:
     for line in lines:
         with suppress(ValueError, TypeError, KeyError, RecursionError):
             # A line that a full disk cut short has the next record joined to it.
@@ -124,7 +134,7 @@ def _parsed(value: Any, kind: Any) -> Any:
 
 
 def _is_alive(run: LoggedRun) -> bool:
-    """An id ends in the process's number, which the system may since have given to another."""
+    """Look for the process whose number ends the id. The system may have reused that number."""
     import psutil
 
     try:

@@ -8,6 +8,7 @@ from hookgen.history.runs import BLOCKS, LoggedRun, RecipeRun
 
 _STOP_EVENTS = ("Stop", "SubagentStop")
 _AFTER_A_CALL = ("PostToolUse", "PostToolUseFailure")
+_NO_NEW_FAILURE = ("passed", "cached", "known", "flaky")
 
 
 @dataclass
@@ -99,7 +100,7 @@ def _send_backs(history: History) -> tuple[int, int]:
         elif step.gave_up:
             waiting[run.session].clear()
         elif step.decision == "pass":
-            good = {check.name for check in step.checks if check.has_no_new_failure}
+            good = {check.name for check in step.checks if check.result in _NO_NEW_FAILURE}
             still_failing = [names for names in waiting[run.session] if not names <= good]
             fixed += len(waiting[run.session]) - len(still_failing)
             waiting[run.session] = still_failing

@@ -1,29 +1,47 @@
-"""Runs someone else's hook between a start and an end record. It runs per event: import little."""
+"""Runs someone else's hook between a start and an end record. It runs per event: import little.
+
+The log never gets the hook's arguments, its input or its output.
+"""
 
 import errno
+import math
 import os
+import re
+import select
 import signal
 import sys
+import threading
 import time
 from contextlib import suppress
-from typing import NoReturn
+from pathlib import Path
+from typing import IO, Any, NoReturn
 
 from hookgen import process
-from hookgen.history import traced
-from hookgen.history.streams import Input, Output
+from hookgen.agents import events
 from recipes._runtime import log
-from recipes._runtime.command_hooks import json_object
+from recipes._runtime.command_hooks import as_object, decision_of, json_object
 
 _FORWARDED = ("SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
+_CHUNK_BYTES = 65_536
+_CHUNKS_IN_A_PIPE = 16
+_KEPT_BYTES = 64_000_000
+# The client closes stdin at once. A terminal or an open pipe must not hold the hook up for long.
+_INPUT_SECONDS = 0.5
+_LINGER_SECONDS = 0.1
+# More of stderr than the log keeps, so that `password=` is seen before a value at the cut.
+_READ_CHARACTERS = 4000
+_LAUNCHERS = r"(python|node|bun|deno|ruby|perl|php|uv|tsx|pwsh|env|(ba|z|da|k|fi)?sh)[\d.]*(\.exe)?"
+_SCRIPT = r"[\w.-]+\.(py|[cm]?[jt]s|sh|bash|zsh|rb|pl|php|ps1)"
 
 
 def trace(command: list[str], name: str = "") -> NoReturn:
     """End this process as the command ends, having handed on all that it read and wrote."""
-    stdin = Input()
-    payload = json_object(stdin.so_far())
-    name = name or traced.name(command)
-    run = log.RunRecord(traced.event_name(payload))
-    run.start(**traced.start(payload, name))
+    stdin = _read_ahead()
+    payload = json_object(stdin)
+    name = name or hook_name(command)
+    event = _text(payload, "hook_event_name")[:100]
+    run = log.RunRecord(event)
+    run.start(source="trace", hook=name, **_start_fields(payload))
     began = time.monotonic()
     try:
         child = _start(command)
@@ -34,13 +52,89 @@ def trace(command: list[str], name: str = "") -> NoReturn:
         with suppress(OSError):
             os.write(2, os.fsencode(f"hookgen trace: {command[0]}: {error.strerror}\n"))
     else:
-        status, stdout, stderr = _see_through(child, stdin)
-        outcome = {"decision": traced.decision(payload, status, stdout)}
+        status, stdin, stdout, stderr = _see_through(child, stdin)
+        outcome = {"decision": decision(event, status, stdout)}
         if outcome["decision"] in ("error", "killed"):
             arguments = [word for word in command[1:] if os.path.split(word)[1] != name]
-            outcome["error"] = traced.cause(status, stderr, stdin.so_far(), arguments)
+            outcome["error"] = cause(status, stderr, stdin, arguments)
     run.end(outcome["decision"], [{"recipe": name, "ms": log.since(began), **outcome}])
-    _exit_as(status)
+    if status < 0:
+        # SIGKILL has no handler to reset.
+        with suppress(OSError):
+            signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+    # A thread may still be waiting on stdin, and nothing is buffered.
+    os._exit(status if status >= 0 else 128 - status)
+
+
+def hook_name(command: list[str]) -> str:
+    """Return the script that an interpreter is given, or else the program."""
+    program = Path(command[0]).name
+    for word in command[1:] if re.fullmatch(_LAUNCHERS, program) else ():
+        # What follows one of these is code, or a module's own arguments.
+        if re.fullmatch(r"-[A-Za-z]*[cemp]|--eval|--print|-Command", word):
+            break
+        if not (word[:1] == "-" or word == "run" or "=" in word or re.fullmatch(_LAUNCHERS, word)):
+            is_script = re.fullmatch(_SCRIPT, Path(word).name) or os.access(word, os.R_OK)
+            return Path(word).name if is_script else program
+    return program
+
+
+def decision(event: str, status: int, stdout: bytes) -> str:
+    """Return what the client makes of a hook's exit status and output."""
+    if status < 0:
+        return "killed"
+    answered = decision_of(event, status, stdout, "", events.takes_exit_2(event))
+    return (answered.verdict or "pass") if answered else "error"
+
+
+def cause(status: int, stderr: bytes, stdin: bytes, arguments: list[str]) -> str:
+    """Return the end of stderr, less words from the payload, `arguments` or secret variables."""
+    from recipes._credentials import names, redaction
+    from recipes._runtime import failure
+
+    payload = json_object(stdin)
+    for field in ("cwd", "transcript_path"):
+        payload.pop(field, None)
+    secrets = [
+        value for key, value in os.environ.items() if names.is_unsafe_to_log(key) or "://" in value
+    ]
+    end = stderr.decode("utf-8", "replace").strip()[-_READ_CHARACTERS:]
+    end = redaction.text(end, keep=_READ_CHARACTERS)
+    long_with_digits = re.findall(r"\b(?=\w*\d)\w{20,}", end)
+    private = [payload or stdin.decode("utf-8", "replace"), arguments, secrets, long_with_digits]
+    how = f"exit {status}" if status > 0 else f"signal {-status}"
+    return f"{how}: {failure.end_without(end, str(private))}" if end else how
+
+
+def _start_fields(payload: dict[str, Any]) -> dict[str, str]:
+    cwd = _text(payload, "cwd")
+    with suppress(OSError):
+        cwd = cwd or str(Path.cwd())
+    tool_input = as_object(payload.get("tool_input"))
+    file = _text(tool_input, "file_path") or _text(tool_input, "notebook_path")
+    return {
+        "project": os.environ.get("CLAUDE_PROJECT_DIR") or cwd,
+        "session": _text(payload, "session_id"),
+        "tool": _text(payload, "tool_name"),
+        "file": file and str(Path(cwd, file)),
+        "call": _text(payload, "tool_use_id"),
+    }
+
+
+def _text(fields: dict[str, Any], name: str) -> str:
+    return fields[name] if isinstance(fields.get(name), str) else ""
+
+
+def _read_ahead() -> bytes:
+    """Read the payload before the hook starts, since the hook may never read it."""
+    deadline, chunks = time.monotonic() + _INPUT_SECONDS, []
+    with suppress(OSError):
+        while (left := deadline - time.monotonic()) > 0 and _is_readable(0, left):
+            if not (chunk := os.read(0, _CHUNK_BYTES)):
+                break
+            chunks.append(chunk)
+    return b"".join(chunks)
 
 
 def _start(command: list[str]) -> process.Child:
@@ -54,22 +148,59 @@ def _start(command: list[str]) -> process.Child:
     return _start(["/bin/sh", "-c", '"$@"', "sh", *command])
 
 
-def _see_through(child: process.Child, stdin: Input) -> tuple[int, bytes, bytes]:
+def _see_through(child: process.Child, read_ahead: bytes) -> tuple[int, bytes, bytes, bytes]:
+    """Wait for the hook, and return its exit status, stdin, stdout and stderr."""
     assert child.stdin and child.stdout and child.stderr
     for number in (getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)):
         signal.signal(number, lambda received, _: child.send_signal(received))
-    stdin.feed(child.stdin)
-    stdout, stderr = Output(child.stdout, 1), Output(child.stderr, 2)
+    stdin = Relay(child.stdin, 0, child.stdin.fileno(), read_ahead)
+    stdout = Relay(child.stdout, child.stdout.fileno(), 1)
+    stderr = Relay(child.stderr, child.stderr.fileno(), 2)
     status = child.wait()
-    ended = time.monotonic()
-    return status, stdout.finish(ended), stderr.finish(ended)
+    stdout.deadline = stderr.deadline = time.monotonic() + _LINGER_SECONDS
+    stdout.join()
+    stderr.join()
+    return status, bytes(stdin.kept), bytes(stdout.kept), bytes(stderr.kept)
 
 
-def _exit_as(status: int) -> NoReturn:
-    if status < 0:
-        # SIGKILL has no handler to reset.
-        with suppress(OSError):
-            signal.signal(-status, signal.SIG_DFL)
-        os.kill(os.getpid(), -status)
-    # A thread may still be waiting on stdin, and nothing is buffered.
-    os._exit(status if status >= 0 else 128 - status)
+class Relay(threading.Thread):
+    """Copies bytes between two descriptors, one of them the hook's `pipe`, and keeps a copy."""
+
+    def __init__(self, pipe: IO[bytes], source: int, target: int, first: bytes = b"") -> None:
+        super().__init__(daemon=True)
+        self._pipe, self._from, self._to = pipe, source, target
+        self.kept = bytearray(first)
+        self.deadline = math.inf
+        self.start()
+
+    def run(self) -> None:
+        # Closing the pipe after a failed write lets the hook meet the same failure.
+        with suppress(OSError), self._pipe:
+            self._write(bytes(self.kept))
+            while time.monotonic() < self.deadline:
+                if _is_readable(self._from, _LINGER_SECONDS / 2) and not self._copy_chunk():
+                    return
+            for _ in range(_CHUNKS_IN_A_PIPE + 1):
+                if _is_readable(self._from, 0) and not self._copy_chunk():
+                    return
+            # A process that the hook left behind holds the pipe. The client would not wait for it.
+            process.start(["cat"], stdin=self._from, stdout=self._to, stderr=process.DEVNULL)
+
+    def _copy_chunk(self) -> bool:
+        chunk = os.read(self._from, _CHUNK_BYTES)
+        self.kept += chunk
+        del self.kept[:-_KEPT_BYTES]
+        self._write(chunk)
+        return bool(chunk)
+
+    def _write(self, data: bytes) -> None:
+        while data:
+            try:
+                data = data[os.write(self._to, data) :]
+            except BlockingIOError:
+                # The caller left the descriptor in non-blocking mode.
+                select.select([], [self._to], [])
+
+
+def _is_readable(descriptor: int, seconds: float) -> bool:
+    return sys.platform == "win32" or bool(select.select([descriptor], [], [], seconds)[0])

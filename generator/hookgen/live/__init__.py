@@ -1,1 +1,1 @@
-"""Proves that recipes work: in a scratch project, alone or under the real Claude Code."""
+"""Proves that recipes work: in a scratch project, alone or under a real agent."""

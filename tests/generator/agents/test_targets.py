@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hookgen.agents import launcher, settings
 from hookgen.agents.launcher import Launch
-from hookgen.doctor.installed import integrity
+from hookgen.doctor import check_installation
 from hookgen.errors import HookgenError
 from hookgen.install import installation, targets
 from hookgen.install.plan import InstallPlan
@@ -36,7 +36,7 @@ class Installed:
 
     def findings(self):
         target = installation.at("project", self.project.root)
-        found = integrity.handlers(target, self.answers, self.hooks_file, lambda event: [])
+        found = check_installation.handlers(target, self.answers, self.hooks_file, lambda event: [])
         return [f"{fault.level} {fault.id}" for fault in found]
 
     def _apply(self, plan, hooks_file):

@@ -4,11 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookgen.doctor import lines
-from hookgen.doctor.checks import bashisms
-from hookgen.doctor.checks.http import is_allowed
-from hookgen.doctor.document import Document
-from hookgen.doctor.hook import Hook, HookFile
+from hookgen.doctor import check_commands, lines
+from hookgen.doctor.check_handlers import is_allowed
+from hookgen.doctor.hooks import Hook, HookFile
 from tests.support.doctor import (
     SCRIPT,
     command,
@@ -208,7 +206,7 @@ def test_a_relative_path_is_safe_before_any_cd(project, event, expected):
 
 @pytest.fixture
 def sh_is(project, monkeypatch):
-    return lambda name: monkeypatch.setattr(bashisms, "SH", str(project.bin / name))
+    return lambda name: monkeypatch.setattr(check_commands, "SH", str(project.bin / name))
 
 
 @pytest.mark.parametrize(
@@ -251,7 +249,7 @@ def test_a_bash_script_that_sh_runs(project, first_line, runner, numbers):
 
 @given(st.lists(st.text("a /'\"$\\;|&#<({}~\n", max_size=6), max_size=5))
 def test_arguments_reach_the_program_as_they_are_written(arguments):
-    source = HookFile("project", Document(Path("settings.json"), {}))
+    source = HookFile(Path("settings.json"), "project")
     hook = Hook(source, (), "Stop", "", command("a", args=arguments))
     [call] = lines.HookLine(hook, Path("/"), {}).parsed.calls
     assert call.args == arguments

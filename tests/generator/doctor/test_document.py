@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookgen.doctor import document
+from hookgen.doctor.findings import Document
+from hookgen.documents import Unreadable
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text('a"\\{}[],: \n', max_size=5),
@@ -27,7 +28,7 @@ def test_each_key_has_the_line_that_it_starts_on(tmp_path_factory, value):
     file.write_text(text)
     opening = [n for n, line in enumerate(text.split("\n"), 1) if line.strip()[0] not in "]}"]
 
-    read = document.read(file)
+    read = Document(file).read()
 
     assert read.lines == dict(zip(keys_of(read.value), opening[1:], strict=True))
     assert read.repeated == []
@@ -49,6 +50,6 @@ def test_each_key_has_the_line_that_it_starts_on(tmp_path_factory, value):
 )
 def test_an_unreadable_file_has_a_cause_and_a_line(tmp_path, text, cause, line):
     (tmp_path / "a.json").write_text(text)
-    with pytest.raises(document.Unreadable, match=cause) as caught:
-        document.read(tmp_path / "a.json")
+    with pytest.raises(Unreadable, match=cause) as caught:
+        Document(tmp_path / "a.json").read()
     assert caught.value.line == line

@@ -5,7 +5,7 @@ import pytest
 
 from hookgen import BUNDLE
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.live import probes, stage
+from hookgen.live import probes
 from tests.support.doctor import SETTINGS, examine, faults, findings, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
@@ -29,7 +29,7 @@ def project(project, initialised):
 
 
 def outcomes(project, **options):
-    return {one.recipe: one.status for _, one in examine(project, prove=True, **options).outcomes}
+    return {one.recipe: one.status for one in examine(project, prove=True, **options).outcomes}
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
@@ -48,14 +48,14 @@ def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
     result = examine(project, prove=True)
 
     expected = {name: "ok" if probes.load(name).acts else "skipped" for name in RECIPES}
-    assert {one.recipe: one.status for _, one in result.outcomes} == expected, result.findings
+    assert {one.recipe: one.status for one in result.outcomes} == expected, result.findings
     assert project.snapshot(project.home) == before
 
 
 @pytest.mark.slow
 def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
     project = new_project("all").install(*RECIPES)
-    with stage.built(project.root / HOOKS, HOOK_PYTHON, "gate") as scratch:
+    with probes.staged(project.root / HOOKS, HOOK_PYTHON, "gate") as scratch:
         staged = json.loads((scratch.folder / "defaults.json").read_text())
     assert staged.keys() == project.json(f"{HOOKS}/defaults.json").keys() - {*RECIPES, "scope"}
 

@@ -62,7 +62,7 @@ def clone(project):
 
 
 def statuses(result):
-    return {outcome.status for _, outcome in result.outcomes}
+    return {outcome.status for outcome in result.outcomes}
 
 
 def left_out(result):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from hookgen.history import traced
+from hookgen.history.trace import cause, decision, hook_name
 from tests.support.template import BIN
 from tests.support.waiting import until
 
@@ -114,7 +114,7 @@ def test_a_crash_keeps_its_cause_and_nothing_private(project):
     ],
 )
 def test_a_secret_in_stderr_is_not_kept(line):
-    kept = traced.cause(1, f"{line.replace('§', 'otter')} today".encode(), b"{}", [])
+    kept = cause(1, f"{line.replace('§', 'otter')} today".encode(), b"{}", [])
     assert "otter" not in kept
     assert kept.endswith("today")
 
@@ -154,7 +154,7 @@ def test_its_records_agree_with_those_of_a_generated_hook(project):
     ],
 )
 def test_name(command, name):
-    assert traced.name(command.split()) == name
+    assert hook_name(command.split()) == name
 
 
 @pytest.mark.parametrize(
@@ -174,4 +174,4 @@ def test_name(command, name):
 )
 def test_decision(event, status, answer, specific, expected):
     stdout = json.dumps({**answer, "hookSpecificOutput": {"hookEventName": event, **specific}})
-    assert traced.decision({"hook_event_name": event}, status, stdout.encode()) == expected
+    assert decision(event, status, stdout.encode()) == expected

@@ -1,0 +1,210 @@
+"""One copy of hookgen's hooks that applies here, and how much of it doctor may run."""
+
+import os
+import re
+import shutil
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hookgen import BUNDLE, git, paths, process
+from hookgen.agents import launcher
+from hookgen.agents.claude import AGENT as CLAUDE
+from hookgen.bundle import packed, shapes, source
+from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.template import Template, scratch_folder, write_files
+from hookgen.doctor import caution
+from hookgen.doctor.findings import lenient
+from hookgen.doctor.hooks import Hook
+from hookgen.doctor.setup import Setup
+from hookgen.errors import HookgenError
+from hookgen.install import installation, targets
+from hookgen.install.scopes import HOOKS_FILE, Installation
+from recipes._runtime import config, worktree
+
+# The generated files that decide what the hooks do.
+_ACTING = (packed.NAME, "recipes/", "hooks/", "defaults.json")
+
+
+@dataclass(frozen=True)
+class Python:
+    executable: str
+    # The program that the hooks start, if the repository chose it. `executable` then stands in.
+    untried: str = ""
+
+
+class Copy:
+    """An installation or, if `installation` is None, an enabled plugin."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        folder: Path,
+        installation: Installation | None = None,
+        by_request: bool = False,
+    ) -> None:
+        self.setup, self.folder, self.installation = setup, folder, installation
+        # Whether the user asked, by a flag, for the project's code to be run.
+        self.by_request = by_request
+        self.scope = installation.scope if installation else "plugin"
+        # Whether it serves other repositories too.
+        self.is_portable = not (installation and installation.in_one_repository)
+        self.answers: Answers = {}
+        with suppress(HookgenError):
+            self.answers = installation.answers() if installation else {}
+        self.defaults = self.generated("defaults.json")
+        self.recipes: list[str] = self.defaults.get("recipes", [])
+        own_folder = installation.own_folder if installation else folder / "own"
+        self.own_recipes = sorted(file.parent.name for file in own_folder.glob("*/recipe.yml"))
+        self._project = worktree.project(str(setup.project), str(setup.project))
+        # The configuration files, the user's first, and whether each may be personal.
+        self.layers = {Path(file): may for file, may in config.layer_files(self._project).items()}
+
+    def generated(self, name: str) -> dict[str, Any]:
+        """Return a generated JSON file's value, which is empty if the file is damaged."""
+        value = lenient(self.folder / name).value
+        return value if shapes.fits(name, value) else {}
+
+    def events_of(self, recipe: str) -> dict[str, str]:
+        """Return the events that the recipe runs at, each with its matcher."""
+        return {
+            event: step.get("matcher", "")
+            for event, steps in self.defaults.get("dispatch", {}).items()
+            for step in steps
+            if step.get("recipe") == recipe
+        }
+
+    def recipes_at(self, event: str) -> list[str]:
+        return [name for name in self.recipes if event in self.events_of(name)]
+
+    @cached_property
+    def hooks(self) -> list[Hook]:
+        """This copy's handlers, as Claude Code finds them."""
+        file = self.installation.settings_file if self.installation else self.folder / HOOKS_FILE
+        if self.installation and self.installation.is_shared:
+            file = self.setup.project / CLAUDE.project_file
+        return [hook for hook in self.setup.hooks if hook.is_ours and hook.source.path == file]
+
+    @cached_property
+    def personal_files(self) -> list[Path]:
+        """The configuration files that are not committed."""
+        files = [path for path, may_be_personal in self.layers.items() if may_be_personal]
+        # If git fails, `git-refuses` reports it.
+        with suppress(git.GitFailed):
+            return [path for path in files if not git.tracks(path)]
+        return files
+
+    @cached_property
+    def config(self) -> config.Config:
+        """The configuration as this copy's hooks see it. Empty if the copy is damaged."""
+        defaults = self.generated("defaults.json")
+        if not defaults or not self.generated("config.schema.json"):
+            return config.Config({})
+        # The runtime knows a plugin by this variable.
+        os.environ["CLAUDE_PLUGIN_ROOT"] = "" if self.installation else str(self.folder)
+        try:
+            return config.layered(defaults, str(self.folder), self._project, [])
+        finally:
+            del os.environ["CLAUDE_PLUGIN_ROOT"]
+
+    @property
+    def may_run(self) -> bool:
+        """Whether its files may be run as they are: the user asked, or installed them."""
+        is_users = self.folder.resolve().is_relative_to(paths.client_folder().resolve())
+        is_enabled = self.is_portable and not caution.is_foreign(self.folder, self.setup.cwd)
+        return self.by_request or is_users or is_enabled
+
+    @cached_property
+    def template(self) -> Template | None:
+        """The template that it was made from, if the user chose that or asked for it."""
+        is_chosen = source.is_chosen(str(self.answers.get("_src_path", "")))
+        is_wanted = is_chosen or (self.by_request and not looks_bundled(self.folder))
+        return source.recorded(self.answers) if is_wanted else None
+
+    @cached_property
+    def runnable(self) -> Path | None:
+        """Its folder if that may run, or else a fresh render that has the same code, or None.
+
+        A folder that only looks right is never run: it may also hold bytecode, or a planted module.
+        """
+        if self.may_run:
+            return self.folder
+        damage = self.installation.damage() if self.installation else {}
+        if not self.recipes or any(name.startswith(_ACTING) for name in damage):
+            return None
+        scratch = installation.at("project", scratch_folder())
+        # The repository wrote the other answers, and probes bring their own options.
+        answers = {"recipes": self.recipes}
+        try:
+            template = self.template or source.own()
+            files = template.render(scratch.answers_file, scratch.scope, answers)
+        except HookgenError:
+            return None
+        write_files({str(path): content for path, content in files.items()}, scratch.root)
+        is_same = packed.modules(scratch.folder) == packed.modules(self.folder)
+        return scratch.folder if is_same else None
+
+    @property
+    def python_commands(self) -> list[str]:
+        """What the hooks try as Python, in order."""
+        chosen = self.setup.variables.get("HOOKGEN_PYTHON")
+        if chosen and shutil.which(chosen):
+            return [chosen]
+        with suppress(ValueError):
+            return launcher.interpreters(self.folder)
+        return []
+
+    @cached_property
+    def python(self) -> Python | None:
+        """The first of `python_commands` that starts Python 3.9 or newer."""
+        # A version manager's shim reads files in the working folder, which can name any program.
+        cwd = self.setup.project if self.by_request else scratch_folder()
+        for command in self.python_commands:
+            named = self.setup.project / command if "/" in command else command
+            program = shutil.which(str(named), path=self.setup.variables.get("PATH"))
+            if program and not (self.by_request or self._is_users_python(program)):
+                return Python(sys.executable, untried=program)
+            if program and (executable := process.python_behind(Path(program).absolute(), cwd)):
+                return Python(executable)
+        return None
+
+    def _is_users_python(self, program: str) -> bool:
+        """Return True if the user, and not the repository, made this program their Python."""
+        name = Path(program).name
+        known = [sys.executable, os.environ.get("HOOKGEN_PYTHON")]
+        if re.fullmatch(r"(?i)(python|pypy|py)[\d.]*(\.exe)?", name):
+            known.append(shutil.which(name))
+        if self.may_run:
+            known += launcher.interpreters(self.folder)
+        is_known = os.path.realpath(program) in map(os.path.realpath, filter(None, known))
+        return is_known and not caution.is_foreign(Path(program), self.setup.cwd)
+
+
+def looks_bundled(folder: Path) -> bool:
+    """Return True if a folder's modules are this hookgen's. It may still be unsafe to run."""
+    ours = packed.modules(BUNDLE)
+    return all(code == ours.get(name) for name, code in packed.modules(folder).items())
+
+
+def find(setup: Setup, *, by_request: bool = False) -> list[Copy]:
+    copies = []
+    for found in installation.discover(setup.cwd):
+        # A marketplace's plugins have no settings, and a project further up does not load.
+        if found.settings_file and (not found.is_shared or _serves(found, setup.project)):
+            copies.append(Copy(setup, found.folder, found, by_request))
+    for plugin in dict.fromkeys(hook.source.plugin for hook in setup.hooks if hook.is_ours):
+        if plugin and (plugin.root / "defaults.json").exists():
+            copies.append(Copy(setup, plugin.root, None, by_request))
+    return copies
+
+
+def _serves(shared: Installation, project: Path) -> bool:
+    """Return True if the installation is `project`'s, or the settings of that package start it."""
+    with suppress(HookgenError):
+        files = [target.path for target in targets.of(shared, shared.answers())]
+        if project / CLAUDE.project_file in files:
+            return True
+    return shared.root == project
