@@ -4,52 +4,48 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from glob import escape, glob
+from pathlib import Path
 
-from recipes._runtime import Event, Options, patterns
+from recipes._runtime import Options, patterns
 from recipes._runtime.git import files
-from recipes._tools import choice, signs, tables
 from recipes._tools import source as sources
+from recipes._tools import tables
+from recipes._tools.runner import Runner
 from recipes._tools.source import Source
-from recipes._tools.tool import Tool
+from recipes._tools.tool import Tool, configured
 
 MAX_SAMPLES = 200
 
 
 def missing(
-    event: Event,
-    options: Options,
-    kind: type[Tool],
-    choose: Callable[[Source, Event, Options], Tool | None],
+    runner: Runner, choose: Callable[[Source, Options], Tool | None]
 ) -> list[dict[str, str]]:
     """Look among the configured commands, and the tools that `choose` picks for sample files."""
+    event, options = runner.event, runner.options
     project = os.path.realpath(event.project)
     at_top = Source(os.path.join(project, "any"), project, event)
-    needed: list[tuple[Tool | None, str]] = []
-    for pattern, command in options[f"{kind.role}s"].items():
-        needed.append((kind(choice.configured(command), project, at_top), pattern))
-    for source in _samples(project, event, options["exclude"]):
-        needed.append((choose(source, event, options), source.name))
+    needed: dict[str, Tool | None] = {}
+    for pattern, command in options[f"{runner.role}s"].items():
+        needed[pattern] = configured(command, at_top)
+    for name in _samples(Path(project)):
+        if source := sources.of(os.path.join(project, name), event, options["exclude"]):
+            needed[name] = choose(source, options)
     problems: dict[str, dict[str, str]] = {}
-    for tool, example in needed:
-        if tool and not tool.program and tool.name not in problems:
-            problem = f"{tool.name}, the {tool.role} for {example}, is not installed"
-            problems[tool.name] = {"level": "warning", "problem": problem, "fix": tool.remedy}
+    for example, tool in needed.items():
+        if tool and not tool.program:
+            problem = f"{tool.name}, the {runner.role} for {example}, is not installed"
+            found = {"level": "warning", "problem": problem, "fix": runner.remedy(tool)}
+            problems.setdefault(tool.name, found)
     return list(problems.values())
 
 
-def _samples(project: str, event: Event, excluded: list[str]) -> list[Source]:
+def _samples(project: Path) -> list[str]:
     """Return one file of each type from each folder near the root, where packages lie."""
+    near = (file for depth in ("*", "*/*", "*/*/*") for file in project.glob(depth))
+    outside_git = (file.relative_to(project).as_posix() for file in near)
     kinds: dict[tuple[str, ...], str] = {}
-    for name in files.not_ignored(project) or _near_the_root(project):
+    for name in files.not_ignored(str(project)) or outside_git:
         kinds.setdefault((os.path.splitext(name)[1], *name.split("/")[:-1][:2]), name)
     skipped = [f"{folder}/" for folder in tables.FOREIGN_FOLDERS + tables.SIDE_FOLDERS]
     kept = (name for name in kinds.values() if not patterns.matches(skipped, name))
-    nearest = sorted(kept, key=lambda name: name.count("/"))[:MAX_SAMPLES]
-    found = (sources.of(os.path.join(project, name), event, excluded) for name in nearest)
-    return [source for source in found if source]
-
-
-def _near_the_root(project: str) -> list[str]:
-    found = (file for depth in ("*", "*/*", "*/*/*") for file in glob(f"{escape(project)}/{depth}"))
-    return [signs.relative(file, project) for file in found]
+    return sorted(kept, key=lambda name: name.count("/"))[:MAX_SAMPLES]

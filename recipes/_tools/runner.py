@@ -9,36 +9,39 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from recipes._runtime import Decision, Event, process, state
-from recipes._tools import output, trouble
+from recipes._journal import Journal
+from recipes._journal.change import Change
+from recipes._runtime import Decision, Event, Options, process, state
+from recipes._runtime.git import known
 from recipes._tools import source as sources
 from recipes._tools.source import Source
 from recipes._tools.tool import Tool
 
-_COPY_PREFIX = r"\.hookgen-\d+\."
+# How many times the timeout a formatter gets that waits for Stop.
+SLOW_START_FACTOR = 4
+# How much of a tool's output Claude gets.
+MAX_FILES = 5
+MAX_WIDTH = 200
 
 
 class Run:
-    """texts: what the tool made of each text. printed: its plain output, with errors first."""
+    """texts: what the tool made of each text. top: the tree or likeness that it worked in."""
 
-    def __init__(self, done: process.Finished, texts: dict[Source, bytes], copied_to: str) -> None:
+    def __init__(self, done: process.Finished, texts: dict[Source, bytes], top: str) -> None:
         self.status = done.status
         self.texts = texts
-        self._done = done
-        self._copied_to = copied_to
+        self._output = done.stderr + b"\n" + done.stdout
+        self._top = top
 
     @property
     def printed(self) -> str:
-        source = next(iter(self.texts))
-        text = output.plain(self._done.stderr + b"\n" + self._done.stdout)
-        text = re.sub(_COPY_PREFIX, "", text).replace(self._copied_to, source.chain[-1])
-        for name in ("<stdin>", "<standard input>"):
-            text = text.replace(name, source.name)
-        return text.replace(source.project + os.sep, "")
+        """The plain output, errors first, with the real files' names in place of the copies'."""
+        from recipes._tools import output
 
-    @property
-    def cause(self) -> str:
-        return trouble.cause(self.printed.split("\n")) or f"exit status {self.status}"
+        source = next(iter(self.texts))
+        text = re.sub(r"\.hookgen-\d+\.", "", output.plain(self._output))
+        text = text.replace("<stdin>", source.name).replace("<standard input>", source.name)
+        return text.replace(self._top, source.chain[-1]).replace(source.project + os.sep, "")
 
 
 class Reported:
@@ -49,30 +52,45 @@ class Reported:
 
 
 class Runner:
-    """Keeps every run within `timeout` seconds, and all within `seconds` of the hook's start.
+    """Keeps each run within the option `timeout`, and all within `seconds` of the hook's start."""
 
-    files, rule: for the log. hung: the tools that timed out, which are not started again.
-    """
+    # For messages: the recipe, what it calls its tools, and what they do to a file.
+    recipe = role = deed = ""
 
-    def __init__(self, event: Event, timeout: float, seconds: float) -> None:
+    def __init__(self, event: Event, options: Options, seconds: float = 0) -> None:
         self.event = event
-        self.files: list[str] = []
-        self.rule = ""
-        self.hung: set[str] = set()
-        self._timeout = timeout
+        self.options = options
+        self.journal = event.shared(Journal)
+        self.answer = Decision()
         self._deadline = event.started + seconds
-        self._messages: list[str] = []
+        self._hung: set[str] = set()
 
     @property
     def is_out_of_time(self) -> bool:
         return time.monotonic() >= self._deadline
 
-    def run(self, tool: Tool, texts: dict[Source, bytes]) -> Run:
-        """Run the tool as if each file held its text. The real files are not touched."""
+    def text_before(self, change: Change) -> bytes | None:
+        """Return the file's text before the change: empty for a new file, and None if unknown."""
+        if not change.before.exists:
+            return b""
+        text = self.journal.read(change.before, change.path, change.calls[0].top)
+        # If the start of an edit was not recorded, only git can tell a new file from an old one.
+        return b"" if text is None and not known.is_committed(change.file) else text
+
+    def whole_change(self, change: Change) -> Change | None:
+        """Return the conversation's whole change to the file, if it began before `change`."""
+        for whole in self.journal.unaccepted():
+            if whole.file == change.file and whole.before != change.before:
+                return whole
+        return None
+
+    def run(self, tool: Tool, texts: dict[Source, bytes], *, on_real_file: bool = False) -> Run:
+        """Run the tool as if each file held its text. Only a linter may get the real file."""
         first = next(iter(texts))
         top = first.chain[-1]
-        if tool.entry.input == "stdin":
-            done = self._start(tool, [first.path], tool.cwd, texts[first])
+        if tool.entry.input == "stdin" or on_real_file:
+            stdin = texts[first] if tool.entry.input == "stdin" else b""
+            done = self._start(tool, [first.path], tool.cwd, stdin)
             return Run(done, {first: done.stdout}, top)
         with _exit_after_cleanup(), ExitStack() as cleanup:
             # A likeness is made of links, which Windows seldom allows.
@@ -85,58 +103,59 @@ class Runner:
             else:
                 copies = [_copy_beside(source, text, cleanup) for source, text in texts.items()]
                 cwd = tool.cwd
-            done = self._start(tool, copies, cwd)
+            done = self._start(tool, copies, cwd, b"")
             return Run(done, dict(zip(texts, map(sources.read, copies))), top)
 
-    def run_on_file(self, tool: Tool, source: Source) -> Run:
-        """Run a tool that only reads on the real file."""
-        stdin = source.content if tool.entry.input == "stdin" else b""
-        done = self._start(tool, [source.path], tool.cwd, stdin)
-        return Run(done, {source: source.content}, source.chain[-1])
+    def remedy(self, tool: Tool) -> str:
+        if tool.entry.install:
+            return f"To install it: {tool.entry.install}"
+        return f"Install it, or change {self.recipe}.{self.role}s in .claude/hookgen.json."
 
     def tell_once(self, text: str, topic: str = "") -> None:
         if state.first_time(self.event.session, topic or text):
-            self._messages.append(f"hookgen: {text}")
+            self.answer.message = f"{self.answer.message}\nhookgen: {text}".lstrip()
 
-    def missing(self, tool: Tool, cause: str = "") -> None:
-        problem = f"could not start ({cause})" if cause else "is not installed"
-        self._tell_of(tool, "missing", problem, tool.remedy)
+    def tell_missing(self, tool: Tool, problem: str = "is not installed") -> None:
+        self._tell_of(tool, "missing", problem, self.remedy(tool))
 
-    def broken(self, tool: Tool, cause: str) -> None:
+    def tell_broken(self, tool: Tool, run: Run, cause: str = "") -> None:
+        from recipes._tools import trouble
+
+        cause = cause or trouble.cause(run.printed.split("\n")) or f"exit status {run.status}"
         self._tell_of(tool, "broken", f"fails ({cause})", "Check its settings and its version.")
 
     def blames_tool(self, tool: Tool, run: Run) -> bool:
         """If a failed run shows that the tool is missing, broken or hung, tell the user."""
+        from recipes._tools import trouble
+
         if run.status is None or run.status < 0:
-            advice = f"If it needs longer, raise {tool.recipe}.timeout in .claude/hookgen.json."
+            advice = f"If it needs longer, raise {self.recipe}.timeout in .claude/hookgen.json."
             self._tell_of(tool, "ended", "timed out or crashed", advice)
             return True
         found = trouble.of(" ".join([*tool.program, *tool.entry.command]), run.status, run.printed)
         # Claude may have just broken the tool's settings file.
         if not found or any(map(tool.is_set_up_by, run.texts)):
             return False
-        (self.missing if found.kind == trouble.MISSING else self.broken)(tool, found.cause)
+        if found.kind == trouble.MISSING:
+            self.tell_missing(tool, f"could not start ({found.cause})")
+        else:
+            self.tell_broken(tool, run, found.cause)
         return True
 
-    def decision(self, context: str) -> Decision:
-        message = "\n".join(self._messages)
-        return Decision(rule=self.rule, context=context, message=message, files=self.files)
-
-    def _start(
-        self, tool: Tool, files: list[str], cwd: str, stdin: bytes = b""
-    ) -> process.Finished:
-        if tool.name in self.hung:
+    def _start(self, tool: Tool, files: list[str], cwd: str, stdin: bytes) -> process.Finished:
+        if tool.name in self._hung:
             return process.Finished(None)
-        timeout = max(min(self._timeout * tool.patience, self._deadline - time.monotonic()), 0.1)
+        timeout = self.options["timeout"] * (SLOW_START_FACTOR if tool.at_stop else 1)
+        timeout = max(min(timeout, self._deadline - time.monotonic()), 0.1)
         done = process.run(tool.argv(files, cwd), cwd, timeout, stdin=stdin, env=tool.env)
         if done.status is None:
-            self.hung.add(tool.name)
+            self._hung.add(tool.name)
         return done
 
     def _tell_of(self, tool: Tool, kind: str, problem: str, advice: str) -> None:
-        self.rule = f"{tool.role}-{kind}"
-        text = f"{tool.name} {problem}, so files are not {tool.deed}. {advice}"
-        self.tell_once(text, f"{self.rule} {tool.name}")
+        self.answer.rule = f"{self.role}-{kind}"
+        text = f"{tool.name} {problem}, so files are not {self.deed}. {advice}"
+        self.tell_once(text, f"{self.answer.rule} {tool.name}")
 
 
 def _copy_beside(source: Source, text: bytes, cleanup: ExitStack) -> str:

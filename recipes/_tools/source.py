@@ -1,13 +1,16 @@
-"""A file that a formatter or a linter may be given: in the project, hand-written, not excluded."""
+"""A file that a formatter or a linter may be given, and the settings in the folders above it."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
 
-from recipes._runtime import Event, patterns, worktree
-from recipes._runtime.text import decode, has_conflict_markers
-from recipes._tools import signs, tables
+from recipes._runtime import Event, patterns, text, worktree
+from recipes._tools import tables
+from recipes._tools.tables import Group, Signs
 
 MAX_BYTES = 2_000_000
 _INSTALLED = [".git/", "node_modules/", ".venv/", "site-packages/", "**/.claude/hookgen/"]
@@ -23,6 +26,45 @@ _GENERATED = (
 )
 
 
+class ToolSign:
+    """The folder and the file that show something, and what the sign's expression captured."""
+
+    def __init__(self, folder: str, file: str, captured: tuple[str, ...]) -> None:
+        self.folder = folder
+        self.file = file
+        self.captured = captured
+
+
+class SettingsFiles:
+    """Reads each file and folder once in an event."""
+
+    def __init__(self, event: Event | None = None) -> None:
+        self.text = cache(lambda file: text.decode(read(file)).replace("\r\n", "\n"))
+        self._names = cache(_names)
+
+    def find(self, signs: Signs, folders: list[str]) -> ToolSign | None:
+        return next(self.find_all(signs, folders), None)
+
+    def find_all(self, signs: Signs, folders: list[str]) -> Iterator[ToolSign]:
+        """Yield every match of the signs, in the order of `folders`."""
+        for folder, (name, regex) in product(folders, signs.items()):
+            group = tables.GROUPS.get(name) or Group({"files": [name]})
+            wanted = group.around.replace("{text}", regex)
+            for pattern in group.files:
+                for file in self._glob(folder, pattern):
+                    for found in re.finditer(wanted, wanted and self.text(file), re.MULTILINE):
+                        yield ToolSign(folder, file, found.groups(""))
+
+    def _glob(self, folder: str, pattern: str) -> list[str]:
+        file = os.path.join(folder, pattern)
+        if "*" not in pattern:
+            return [file] if os.path.isfile(file) else []
+        place, wanted = os.path.split(file)
+        core = max(wanted.split("*"), key=len)
+        names = (name for name in self._names(place) if core in name)
+        return [os.path.join(place, name) for name in names if patterns.matches([wanted], name)]
+
+
 class Source:
     """path: absolute, with links resolved. name: the same from `project`, for patterns and people.
 
@@ -33,55 +75,68 @@ class Source:
     def __init__(self, path: str, project: str, event: Event) -> None:
         self.path = path
         self.project = project
-        self.reader = event.shared(signs.SignReader)
-        self.name = signs.relative(path, project)
+        self.event = event
+        self.name = self.path_from(project)
         self.top = worktree.top(os.path.dirname(path))
         above = worktree.parents(os.path.dirname(path))
         self.chain = above[: above.index(self.top or project) + 1]
         self.content = b""
+        self.settings = event.shared(SettingsFiles)
 
-    def find(self, wanted: tables.Signs) -> signs.ToolSign | None:
+    def path_from(self, folder: str) -> str:
+        """Return the relative path with forward slashes, as patterns need it."""
+        return os.path.relpath(self.path, folder).replace(os.sep, "/")
+
+    def find(self, signs: Signs) -> ToolSign | None:
         """Return the nearest of the signs in the folders above the file."""
-        return self.reader.nearest(self.chain, wanted)
+        return self.settings.find(signs, self.chain)
+
+    def language(self) -> str:
+        name = os.path.basename(self.path)
+        first_line = "" if "." in name else self.settings.text(self.path).partition("\n")[0]
+        for key, known in tables.LANGUAGES.items():
+            if patterns.matches(known.files, name):
+                return key
+            if first_line.startswith("#!") and re.search(known.shebang, first_line):
+                return key
+        return ""
 
     def load(self) -> bool:
         """Read the file. Return False if it is gone, empty, too large, generated or in conflict."""
         self.content = read(self.path)
-        head = decode(self.content[:2000]).lower()
+        head = text.decode(self.content[:2000]).lower()
         if "generate" in head and re.search(_GENERATED, head):
             return False
         if not self.content.strip() or len(self.content) > MAX_BYTES:
             return False
-        return not has_conflict_markers(self.content)
+        return not text.has_conflict_markers(self.content)
 
     def is_listed_in(self, ignore_file: str) -> bool:
         for folder in self.chain:
-            lines = self.reader.text(os.path.join(folder, ignore_file)).splitlines()
+            lines = self.settings.text(os.path.join(folder, ignore_file)).splitlines()
             listed = [line for line in lines if line.strip() and not line.startswith("#")]
-            if patterns.matches(listed, signs.relative(self.path, folder)):
+            if patterns.matches(listed, self.path_from(folder)):
                 return True
         return False
 
     def is_marked_by_attributes(self) -> bool:
         """Return True if .gitattributes calls the file generated or vendored."""
         for folder in self.chain:
-            lines = self.reader.text(os.path.join(folder, ".gitattributes")).splitlines()
+            lines = self.settings.text(os.path.join(folder, ".gitattributes")).splitlines()
             for line in reversed(lines):
                 if not any(name in line for name in _LINGUIST):
                     continue
                 pattern, *attributes = line.split()
-                if patterns.matches([pattern], signs.relative(self.path, folder)):
+                if patterns.matches([pattern], self.path_from(folder)):
                     return any(word.removesuffix("=true") in _LINGUIST for word in attributes)
         return False
 
 
 def of(file: str, event: Event, excluded: list[str]) -> Source | None:
-    """Return None for a file whose place rules it out."""
-    if not os.path.isfile(file):
-        return None
+    """Return None for a file that is outside the project, installed, generated or excluded."""
     path = os.path.realpath(file)
     project = os.path.realpath(worktree.project(os.path.dirname(path), event.project))
-    if project not in worktree.parents(path):
+    if not os.path.isfile(path) or project not in worktree.parents(path):
         return None
     source = Source(path, project, event)
     if (
@@ -95,9 +150,15 @@ def of(file: str, event: Event, excluded: list[str]) -> Source | None:
 
 
 def read(path: str) -> bytes:
-    """Return nothing for a file that is gone. One byte past the limit shows a large one."""
-    try:
-        with open(path, "rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError:
+    """Return nothing for a pipe or a missing file. One byte past the limit shows a large file."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return b""
+    with open(path, "rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 
-from recipes._runtime import Json, data
+from recipes._runtime import Json, data, patterns
 
 # File names or globs, each with a regular expression that the file must match, or "" for any text.
 Signs = dict[str, str]
@@ -54,6 +55,8 @@ class Entry(Row):
     exclusions: list[Exclusion]
     # Matches the start of a project's own command for it, whose paths limit what is formatted.
     invoked = ""
+    # Matches the `id` or `entry` of its pre-commit hooks. By default it is the tool's name.
+    hook: str
 
     # `{file}` is one path. `{files}`, `{relative}` and `{patterns}` are several: absolute,
     # relative, and as regular expressions. An entry with no command keeps other tools away.
@@ -85,10 +88,14 @@ class Entry(Row):
     unparsed = "(?i)syntax.?error"
 
     def __init__(self, name: str, row: Json) -> None:
+        self.name = self.hook = name
         super().__init__(row)
-        self.name = name
         self.exclusions = [Exclusion(rule) for rule in row.get("exclusions", [])]
         self.wrapper = Wrapper(row["wrapper"]) if "wrapper" in row else None
+
+    def also_takes(self, path: str) -> bool:
+        """Return True for a file that the tool can format, but that is not of its main type."""
+        return patterns.matches(self.also, os.path.basename(path))
 
 
 class Language(Row):

@@ -1,45 +1,45 @@
-"""A formatter or a linter, as one part of a project runs it."""
+"""Chooses the formatter or the linter that a project uses for a file, and builds its command."""
 
 from __future__ import annotations
 
 import os
 import re
+from itertools import product
 
 from recipes import _tools
 from recipes._runtime import patterns
-from recipes._tools.source import Source
-from recipes._tools.tables import Entry, Wrapper
+from recipes._tools.source import SettingsFiles, Source, ToolSign
+from recipes._tools.tables import Entry
+
+_WRAPPER_DOWNLOAD = r"^distributionUrl.*/(.+?)(?:-bin)?\.zip"
+_EDITORCONFIG_LINE_ENDS = {".editorconfig": r"^\[\*\](?:\n(?!\[).*)*\nend_of_line"}
 
 
 class Tool:
     """folder: where the project shows the tool.
 
     program: the words that start it. It is empty when the tool is not installed.
+    is_certain: the project has settings for it or runs it, and the file is of its main type.
     """
 
-    # For messages: the recipe, what it calls such a tool, and what that does to a file.
-    recipe = role = deed = ""
-    # How many times the timeout a run may take.
-    patience = 1
-
-    def __init__(self, entry: Entry, folder: str, source: Source) -> None:
+    def __init__(self, entry: Entry, folder: str, source: Source, is_certain: bool = True) -> None:
         self.name = entry.name
         self.entry = entry
         self.folder = folder
+        self.is_certain = is_certain
+        self.at_stop = entry.at_stop or bool(source.find(entry.at_stop_if))
+        self.takes_many = entry.input != "stdin" and "{file}" not in " ".join(entry.command)
         self.cwd = source.chain[0] if entry.runs_in_files_folder else folder
         search_path = _tools.environment(source.chain[0], source.project)
         self.env = {**_tools.OFFLINE, "NO_COLOR": "1", **search_path, **entry.env}
-        self.program = self._find_program(source)
+        name, *arguments = _launcher(entry, source)
+        start = self.cwd if os.path.dirname(name) else source.chain[0]
+        path = _tools.find(name, start, source.project)
+        self.program = [path, *arguments] if path else []
         self.flags = []
         for flag, signs in entry.flags.items():
             if sign := source.find(signs):
                 self.flags.append(flag.format(*sign.captured))
-
-    @property
-    def remedy(self) -> str:
-        if self.entry.install:
-            return f"To install it: {self.entry.install}"
-        return f"Install it, or change {self.recipe}.{self.role}s in .claude/hookgen.json."
 
     def is_set_up_by(self, source: Source) -> bool:
         folder, name = os.path.split(source.path)
@@ -61,26 +61,58 @@ class Tool:
                 words.append(word.replace("{file}", files[0]))
         return words + self.flags
 
-    def _find_program(self, source: Source) -> list[str]:
-        name, *rest = self._launcher(source)
-        start = self.cwd if os.path.dirname(name) else source.chain[0]
-        path = _tools.find(name, start, source.project)
-        return [path, *rest] if path else []
 
-    def _launcher(self, source: Source) -> list[str]:
-        if self.entry.wrapper and (script := _wrapper_script(self.entry.wrapper, source)):
-            return [script]
-        for launcher, signs in self.entry.through.items():
-            if source.find(signs):
-                return launcher.split()
-        return self.entry.command[:1]
+def choose(source: Source, commands: dict[str, list[str]], table: dict[str, Entry]) -> Tool | None:
+    """Return the configured command, or else the tool that the project shows, if it can be run."""
+    if pattern := patterns.selecting(list(commands), source.name):
+        return configured(commands[pattern], source)
+    found = shown(table, source.settings, source.chain)
+    if not found:
+        return None
+    entry, sign, is_hint = found
+    if not entry.command or source.find(entry.unless):
+        return None
+    rivals = [table[name] for name in entry.rivals if name in table]
+    has_rival = any(source.settings.find(rival.signs, [sign.folder]) for rival in rivals)
+    is_certain = not (is_hint or has_rival or entry.also_takes(source.path))
+    return Tool(entry, sign.folder, source, is_certain)
 
 
-def _wrapper_script(wrapper: Wrapper, source: Source) -> str:
-    """Return a build tool's wrapper script, but only once it has no need to download the tool."""
-    sign = source.find({wrapper.settings: r"^distributionUrl.*/(.+?)(?:-bin)?\.zip"})
-    if not sign:
-        return ""
-    cached = os.path.join(os.path.expanduser(wrapper.cache), sign.captured[0])
-    present = os.path.isdir(cached) or os.path.isdir(f"{cached}-bin")
-    return os.path.join(sign.folder, wrapper.program) if present else ""
+def shown(
+    table: dict[str, Entry], settings: SettingsFiles, chain: list[str]
+) -> tuple[Entry, ToolSign, bool] | None:
+    """Return the tool that the nearest folder shows, what shows it, and whether that is a hint.
+
+    In one folder a sign beats a hint, and then the table's order decides.
+    """
+    for depth, folder in enumerate(chain):
+        for is_hint, entry in product((False, True), table.values()):
+            nearest = settings.find(entry.hints if is_hint else entry.signs, [folder])
+            if not nearest:
+                continue
+            for name in (*entry.yields_to, entry.name):
+                if sign := settings.find(table[name].signs, chain[depth:]):
+                    return table[name], sign, False
+            return entry, nearest, True
+    return None
+
+
+def configured(command: list[str], source: Source) -> Tool:
+    if not any("{file}" in word for word in command[1:]):
+        command = [*command, "{file}"]
+    # `uv run` or `docker` would take a likeness of the tree for another project.
+    row = {"command": command, "input": "beside", "line_ends": _EDITORCONFIG_LINE_ENDS, "hook": ""}
+    return Tool(Entry(command[0], row), source.project, source)
+
+
+def _launcher(entry: Entry, source: Source) -> list[str]:
+    wrapper = entry.wrapper
+    if wrapper and (sign := source.find({wrapper.settings: _WRAPPER_DOWNLOAD})):
+        # A wrapper script would download the build tool if its cache lacked it.
+        cached = os.path.join(os.path.expanduser(wrapper.cache), sign.captured[0])
+        if os.path.isdir(cached) or os.path.isdir(f"{cached}-bin"):
+            return [os.path.join(sign.folder, wrapper.program)]
+    for launcher, signs in entry.through.items():
+        if source.find(signs):
+            return launcher.split()
+    return entry.command[:1]

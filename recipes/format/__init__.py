@@ -5,6 +5,10 @@ from __future__ import annotations
 from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, state
 
+# The handlers' timeouts are 60 and 600 seconds, and lint and the gate run afterwards.
+EDIT_SECONDS = 40
+STOP_SECONDS = 120
+
 
 def run(event: Event, options: Options) -> Decision | None:
     journal = event.shared(Journal)
@@ -13,13 +17,14 @@ def run(event: Event, options: Options) -> Decision | None:
         changes = [change for change in own if change.may_rewrite]
         if not state.read(state.path(event.session, "format-waits")):
             changes = [change for change in changes if not change.by_edit_tool]
+        moved = journal.only_moved(changes) if changes else ()
+        changes = [change for change in changes if change.path not in moved]
     else:
         own = journal.call_changes() if event.written else []
         changes = [change for change in own if change.certain and not change.ignored]
     if not changes:
         return None
-    from recipes.format import work
+    from recipes.format.work import Formatting
 
-    if event.name == "Stop":
-        return work.at_stop(event, options, changes)
-    return work.after_edit(event, options, changes)
+    seconds = STOP_SECONDS if event.name == "Stop" else EDIT_SECONDS
+    return Formatting(event, options, seconds).of(changes)

@@ -1,12 +1,9 @@
 """Finds the formatters that the project calls for and the hook cannot start."""
 
-from __future__ import annotations
-
 from recipes._runtime import Event, Options
 from recipes._tools import diagnose
-from recipes.format import choice
-from recipes.format.formatter import Formatter
+from recipes.format.work import Formatting, choose
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
-    return diagnose.missing(event, options, Formatter, choice.choose)
+    return diagnose.missing(Formatting(event, options), choose)

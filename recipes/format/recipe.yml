@@ -17,12 +17,8 @@ similar:
     - '(run|make|just|yarn|pnpm) format\b'
 files:
   - __init__.py
-  - choice.py
-  - exclusions.py
-  - formatter.py
-  - rewriter.py
+  - pre_commit.py
   - scope.py
-  - style.py
   - work.py
 events:
   - {event: PostToolUse, matcher: Edit|Write|NotebookEdit, timeout: 60}

@@ -14,8 +14,6 @@ similar:
     - '(run|make|just|yarn|pnpm) lint\b'
 files:
   - __init__.py
-  - choice.py
-  - linter.py
 events:
   - {event: PostToolUse, matcher: Edit|Write|NotebookEdit, timeout: 60}
 options:

@@ -4,13 +4,14 @@ import json
 import re
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes._runtime import Event
 from recipes._tools import tables
 from recipes._tools.source import Source
-from recipes.format import choice, exclusions
+from recipes.format import pre_commit, scope, work
 from tests.support.template import ROOT
 
 RUFF_LINT = "[tool.ruff]\nline-length = 100\n[tool.ruff.lint]\nselect = ['E']\n"
@@ -27,7 +28,7 @@ def chosen(root, files, name):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(text.encode())
     event = Event("PostToolUse", {"cwd": str(root)})
-    return choice.choose(Source(str(root / name), str(root), event), event, {"formatters": {}})
+    return work.choose(Source(str(root / name), str(root), event), {"formatters": {}})
 
 
 @pytest.mark.parametrize(
@@ -131,8 +132,8 @@ def test_a_build_wrapper_is_used_only_once_it_has_its_download(tmp_path, monkeyp
 def test_settings_are_read_as_toml_writes_them(values, separator):
     listed = separator.join(json.dumps(value) for value in values)
     text = f'exclude = "no"\n[t]\n# exclude = "no"\na = "exclude = \'no\'"\nexclude = [{listed}]\n'
-    assert exclusions.setting(text + '[u]\nonly = "no"\n', "exclude", "t") == values
-    assert exclusions.setting(text + '[u]\nonly = "no"\n', "only", "t") == []
+    assert scope.setting(text + '[u]\nonly = "no"\n', "exclude", "t") == values
+    assert scope.setting(text + '[u]\nonly = "no"\n', "only", "t") == []
 
 
 def test_the_manual_lists_every_formatter():
@@ -173,6 +174,68 @@ def test_a_pre_commit_hook_covers_what_a_narrower_command_leaves_out(tmp_path):
     files = {"src/a.py": "", "tox.ini": "deps = ruff\ncommands = ruff format --check src\n"}
     assert not chosen(tmp_path, files, "docs/conf.py")
     assert chosen(tmp_path, {".pre-commit-config.yaml": "- id: ruff-format\n"}, "docs/conf.py")
+
+
+def test_a_new_formatter_keeps_to_the_paths_of_the_one_that_it_replaces(tmp_path):
+    scripts = {"scripts": {"lint": "prettier -c src"}}
+    files = {"src/a.ts": "", ".oxfmtrc.json": "{}", "package.json": json.dumps(scripts, indent=2)}
+    assert not chosen(tmp_path, files, "tool.json")
+    assert chosen(tmp_path, files, "src/a.json") and chosen(tmp_path, files, "a.ts")
+    assert chosen(tmp_path, {"Makefile": "f:\n\toxfmt .\n"}, "tool.json")
+
+
+HOOKS = "repos:\n- repo: a\n  hooks:\n  - id: ruff-check\n    exclude: ^src/\n  - id: ruff-format\n"
+LOCAL = "repos:\n  - repo: local\n    hooks:\n      - name: a\n        entry: uv run ruff format\n"
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        f"exclude: ^old/  # not ours\n{HOOKS}",
+        f"{HOOKS}files: '^src/'\n",
+        f"\ufeff{HOOKS}    exclude: ^old/\n".replace("\n", "\r\n"),
+        f'{HOOKS}# Ours\n\n    files: "^src/.*\\\\.py$"\n  - id: other\n    files: ^old/\n',
+        f"{HOOKS}    exclude: | # x\n      (?x)^(\n        # a\n        old/.*| # b\n      )$\n",
+        f"{HOOKS}    exclude:\n      (?x)^(docs/|\n      old/)\n",
+        f"{HOOKS}    files: ^docs/\n  - id: ruff-format\n    files: ^src/\n",
+        f"x-old: &old ^old/\n{HOOKS}    exclude: *old\n",
+        f"{LOCAL}        exclude: >-\n          ^old/\n",
+    ],
+)
+def test_the_files_and_exclude_of_pre_commit_limit_a_formatter(tmp_path, config):
+    files = {".pre-commit-config.yaml": config}
+    assert [name for name in ("old/a.py", "src/a.py") if chosen(tmp_path, files, name)] == [
+        "src/a.py"
+    ]
+
+
+@pytest.mark.parametrize("hook", ["    exclude: (\n", "  - {id: ruff-format, exclude: ^old/}\n"])
+def test_a_pre_commit_exclusion_that_cannot_be_read_leaves_the_file_alone(tmp_path, hook):
+    assert not chosen(tmp_path, {".pre-commit-config.yaml": HOOKS + hook}, "old/a.py")
+
+
+def test_pre_commit_does_not_limit_a_formatter_that_it_does_not_run(tmp_path):
+    files = {".pre-commit-config.yaml": f"exclude: ^web/\n{HOOKS}", "web/.prettierrc": ""}
+    assert chosen(tmp_path, files, "web/a.ts")
+
+
+PIECES = st.lists(st.sampled_from(["^a", "b/", r"\.py$", "(a|b)", "'", '"', "[#:]"]), max_size=2)
+LIMITS = st.dictionaries(st.sampled_from(["files", "exclude"]), PIECES.map("".join))
+HOOK = st.builds(dict, LIMITS, id=st.sampled_from(["black", "blacken-docs"]))
+
+
+@given(LIMITS, st.lists(HOOK, max_size=3), st.sampled_from([2, 4]))
+def test_pre_commit_is_read_as_a_yaml_parser_reads_it(top, hooks, indent):
+    config = yaml.safe_dump({**top, "repos": [{"repo": "a", "hooks": hooks}]}, indent=indent)
+
+    def takes(limits, path):
+        is_excluded = re.search(limits.get("exclude", "^$"), path)
+        return re.search(limits.get("files", ""), path) and not is_excluded
+
+    own = [hook for hook in hooks if hook["id"] == "black"]
+    for path in ("a.py", "b/'.js", 'c"#'):
+        is_taken = takes(top, path) and any(takes(hook, path) for hook in own)
+        assert pre_commit.excludes(config, "black", path) == (bool(own) and not is_taken)
 
 
 @given(st.text("ab/.*{},!$\\[]'\" -", max_size=30))
