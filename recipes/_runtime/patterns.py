@@ -14,14 +14,14 @@ def selecting(patterns: list[str], path: str) -> str:
     The last pattern that matches the path, or a folder above it, decides. Unlike in git, `!` can
     therefore take one file back out of a selected folder.
     """
-    parts = _composed(path).strip("/").split("/")
+    parts = composed(path).strip("/").split("/")
     for pattern in reversed(patterns):
-        if _matches(_composed(pattern).removeprefix("!").strip(), parts, path.endswith("/")):
+        if _matches(composed(pattern).removeprefix("!").strip(), parts, path.endswith("/")):
             return "" if pattern.startswith("!") else pattern
     return ""
 
 
-def _composed(text: str) -> str:
+def composed(text: str) -> str:
     """macOS may store an accent as a character of its own, where a keyboard types one letter."""
     if text.isascii():
         return text

@@ -10,7 +10,14 @@ import shutil
 from recipes._runtime import BadInput, Event, Options, config, jsontext, log, state, text, worktree
 from recipes._runtime.arguments import confirmed
 from recipes._runtime.git import status
-from recipes.guard import judging, planning, stops
+from recipes.guard import judging, last_stop_files, planning
+from recipes.guard.policy.rules import RULES
+
+# What these rules stop can be put right. Any other built-in rule may stop a loss that is for good.
+_REVERSIBLE = (
+    "delete-tracked", "env-write", "hooks-missing", "kill-runtime", "main-checkout",
+    "protected-path", "skip-checks",
+)  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +45,12 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     print(f"This adds to guard.allow in {name}:")
     for exception in added:
         print(f"  {text.printable(json.dumps(exception, ensure_ascii=False))}")
+    rules = sorted({exception["rule"].partition(" ")[0] for exception in added})
+    if for_good := [rule for rule in rules if rule in RULES and rule not in _REVERSIBLE]:
+        print(
+            f"Warning: this can do harm that cannot be undone ({', '.join(for_good)}). Once it is "
+            "allowed, the guard lets it through every time, until you remove the exception."
+        )
     if not (given.yes or confirmed()):
         print("Nothing was changed.")
         return 1
@@ -46,20 +59,21 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     _write(path, new)
     if old is None and not given.team:
         _keep_out_of_git(path)
-    for rule in sorted({exception["rule"].partition(" ")[0] for exception in added}):
+    for rule in rules:
         log.verb_ran("allow", "guard", event.project, rule=rule)
     print("Allowed, from the next call on.")
     return 0
 
 
 def _exceptions(command: str | None, event: Event, options: Options) -> list[dict[str, str]]:
+    exceptions: list[dict[str, str]] | None
     if command is None:
-        exceptions = stops.last_exceptions(event)
+        exceptions = state.read(last_stop_files(event)[0])
         if exceptions is None:
             raise BadInput("The guard has stopped nothing here. Name a command, in quotes.")
     else:
         call = planning.trial_call(event, "Bash", {"command": command})
-        judgement = judging.judge(planning.plan_of(call), call, options)
+        judgement = judging.Judgement(planning.plan_of(call), call, options)
         if not judgement.answer.verdict:
             return []
         exceptions = judgement.exceptions

@@ -9,16 +9,15 @@ import shlex
 import sys
 from contextlib import redirect_stdout
 
-from recipes._runtime import BadInput, Event, Json, Options, dispatch, own, verbs
+from recipes._runtime import BadInput, Event, Json, Options, config, dispatch, own, verbs
 from recipes._runtime.text import counted, printable
-from recipes.guard import judging, planning
+from recipes.guard import house, judging, planning
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import readable
-from recipes.guard.house import drafts, faults
-from recipes.guard.house.lines import text_of
-from recipes.guard.house.rule import listed
-from recipes.guard.policy.places import targets
+from recipes.guard.house import faults
+from recipes.guard.policy.places import LONGEST_PATH, targets
 
+RULES_HELP = "try the house rules in this file, which is laid out like hookgen.json"
 _ANSWERS = {
     "pass": "The guard has no objection.",
     "warn": "The guard would let it through, and tell Claude.",
@@ -28,60 +27,6 @@ _ANSWERS = {
 _ABOUT_PATHS = ("protected-path", "secret-read", "secret-write", "env-write")
 
 
-def main(given: argparse.Namespace, event: Event, options: Options) -> int:
-    options = drafts.applied(given, event, options)
-    if given.rules and given.command is None and not (given.file or given.tool):
-        return _try_examples(event, options)
-    try:
-        call = planning.trial_call(event, *_call(given, event.cwd))
-    except BadInput as error:
-        raise verbs.BadUsage(str(error)) from None
-    tried = _try_own_recipes(call) if given.run_hooks else []
-    found = {**report(call, options), "own_recipes": tried}
-    lines = [json.dumps(found, indent=2)] if given.json else map(printable, _screen(found, call))
-    print("\n".join(lines))
-    return 0
-
-
-def _try_own_recipes(call: Event) -> list[Json]:
-    """They run before the guard, as in a conversation, and leave their answer in `call.so_far`."""
-    print("--run-hooks runs this project's own recipes, as you.", file=sys.stderr)
-    with redirect_stdout(sys.stderr):
-        return dispatch.run(call, own.steps(call))
-
-
-def _try_examples(event: Event, options: Options) -> int:
-    found = faults.of_rules(event, options)
-    for _, problem, fix in found:
-        print(printable(f"{problem} {fix}"))
-    rules = listed(options)
-    tried = counted(sum(len(rule.stops) + len(rule.passes) for rule in rules), "example")
-    print(f"Tried {tried} of {counted(len(rules), 'rule')}: {counted(len(found), 'problem')}.")
-    return 1 if found else 0
-
-
-def report(call: Event, options: Options) -> Json:
-    """Return what `--json` prints."""
-    plan = planning.plan_of(call)
-    judgement = judging.judge(plan, call, options)
-    answer, warnings = judgement.answer, judgement.warnings
-    first = warnings[0] if warnings and not answer.rule else answer
-    if call.so_far.verdict in ("deny", "block", "ask"):
-        first = call.so_far.merged(first)
-    return {
-        "decision": first.verdict.replace("block", "deny") or ("warn" if warnings else "pass"),
-        "rule": first.rule or None,
-        "reason": first.reason or first.context or None,
-        "level": options["level"],
-        "enabled": call.is_on("guard"),
-        "commands": [list(map(readable, (run.program, *run.args))) for run in plan.calls],
-        "effects": [_described(effect) for effect in plan.effects],
-        "warnings": [warning.context for warning in warnings],
-        "messages": answer.message.splitlines(),
-        "exceptions": judgement.exceptions,
-    }
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("command", nargs="?", metavar="COMMAND", help="a command line, in quotes")
@@ -89,9 +34,60 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--content", metavar="TEXT", help="the lines that the edit adds")
     add("--tool", metavar="NAME", help="a call of this tool, such as Read or mcp__db__query")
     add("--input", metavar="JSON", default="{}", help="the tool's input")
-    drafts.add_argument(parser)
+    add("--rules", metavar="FILE", help=RULES_HELP)
     add("--run-hooks", action="store_true", help="also run the project's own recipes")
     add("--json", action="store_true", help="print one JSON object")
+
+
+def main(given: argparse.Namespace, event: Event, options: Options) -> int:
+    options = with_draft(given.rules, event, options)
+    if given.rules and given.command is None and not (given.file or given.tool):
+        return _try_examples(event, options)
+    try:
+        call = planning.trial_call(event, *_call(given, event.cwd))
+    except BadInput as error:
+        raise verbs.BadUsage(str(error)) from None
+    tried = []
+    if given.run_hooks:
+        print("--run-hooks runs this project's own recipes, as you.", file=sys.stderr)
+        # They run before the guard, as in a conversation, and leave their answer in `call.so_far`.
+        with redirect_stdout(sys.stderr):
+            tried = dispatch.run(call, own.steps(call))
+    found = _Explanation(call, options, tried)
+    print(json.dumps(found.as_json(), indent=2) if given.json else found.screen())
+    return 0
+
+
+def with_draft(name: str | None, event: Event, options: Options) -> Options:
+    """Return the guard's options, with the rules of any `--rules` file in place of the others."""
+    if name is None:
+        return options
+    problems: list[str] = []
+    draft = config.alone(os.path.join(event.cwd, name), event.folder, problems)
+    for problem in problems:
+        print(f"hookgen: {problem}", file=sys.stderr)
+    if problems or not draft.get("guard", {}).get("rules"):
+        raise BadInput(f'{name} must be valid, and hold {{"guard": {{"rules": [...]}}}}.')
+    return {**options, "rules": draft["guard"]["rules"]}
+
+
+def absence(event: Event) -> list[str]:
+    """Return a line that says so if the guard is not at work in this project."""
+    if "guard" in event.config.disabled:
+        return ["The guard is switched off here, so nothing is stopped."]
+    if not event.is_on("guard"):
+        return ["The guard is not installed here, so nothing is stopped. Run: hookgen init"]
+    return []
+
+
+def _try_examples(event: Event, options: Options) -> int:
+    found = list(faults.of_rules(event, options))
+    for _, problem, fix in found:
+        print(printable(f"{problem} {fix}"))
+    rules = house.listed(options)
+    tried = counted(sum(len(side) for rule in rules for side in rule.examples.values()), "example")
+    print(f"Tried {tried} of {counted(len(rules), 'rule')}: {counted(len(found), 'problem')}.")
+    return 1 if found else 0
 
 
 def _call(given: argparse.Namespace, cwd: str) -> tuple[str, Json]:
@@ -107,69 +103,96 @@ def _call(given: argparse.Namespace, cwd: str) -> tuple[str, Json]:
         fields["command"] = given.command
     if given.file:
         path = os.path.join(cwd, os.path.expanduser(given.file))
-        after = "\n".join([*text_of(path).splitlines(), given.content or ""])
+        after = "\n".join([*house.text_of(path).splitlines(), given.content or ""])
         fields = {"file_path": path, "content": after, **fields}
     return given.tool or ("Write" if given.file else "Bash"), fields
 
 
-def _described(effect: Effect) -> Json:
+class _Explanation:
+    """The answer to one call. `tried` are the log's records of the own recipes that ran on it."""
+
+    def __init__(self, call: Event, options: Options, tried: list[Json]) -> None:
+        self._call, self._tried, self._level = call, tried, options["level"]
+        self._plan = planning.plan_of(call)
+        self._commands = [list(map(readable, (run.program, *run.args))) for run in self._plan.calls]
+        judgement = judging.Judgement(self._plan, call, options)
+        answer, warnings = judgement.answer, judgement.warnings
+        self._exceptions = judgement.exceptions
+        self._warnings = [warning.context for warning in warnings]
+        self._messages = answer.message.splitlines()
+        answer = warnings[0] if warnings and not answer.rule else answer
+        if call.so_far.verdict in ("deny", "block", "ask"):
+            answer = call.so_far.merged(answer)
+        self._decision = answer.verdict.replace("block", "deny") or ("warn" if warnings else "pass")
+        self._rule, self._reason = answer.rule, answer.reason or answer.context
+
+    def as_json(self) -> Json:
+        return {
+            "decision": self._decision,
+            "rule": self._rule or None,
+            "reason": self._reason or None,
+            "level": self._level,
+            "enabled": self._call.is_on("guard"),
+            "commands": self._commands,
+            "effects": [_effect_as_json(effect) for effect in self._plan.effects],
+            "warnings": self._warnings,
+            "messages": self._messages,
+            "exceptions": self._exceptions,
+            "own_recipes": self._tried,
+        }
+
+    def screen(self) -> str:
+        answer = [f"{self._decision}: {_ANSWERS[self._decision]} The level is {self._level}."]
+        answer += dict.fromkeys(filter(None, [self._reason, *self._warnings, *self._messages]))
+        if not self._rule and any(
+            effect.kind in ("risk", "delete") for effect in self._plan.effects
+        ):
+            answer.append("As things stand it would lose nothing that the rules in force protect.")
+        recipes = [
+            f"{step['recipe']}: {step.get('error', step['decision'])}" for step in self._tried
+        ]
+        if not recipes and own.steps(self._call):
+            recipes = ["None was run. To include those that match this call, add --run-hooks"]
+        effects = [_effect_as_text(effect, self._call.cwd) for effect in self._plan.effects]
+        sections = {
+            "Commands": [shlex.join(words) for words in self._commands],
+            "Effects": effects or ["none that it knows of"],
+            "Own recipes": recipes,
+            "Answer": answer + absence(self._call),
+            "To change it, in .claude/hookgen.json": self._changes(),
+        }
+        blocks = ([title, *map(printable, rows)] for title, rows in sections.items() if rows)
+        return "\n\n".join("\n  ".join(block) for block in blocks)
+
+    def _changes(self) -> list[str]:
+        call = self._call
+        if call.so_far.verdict and self._rule in ("", call.so_far.rule):
+            return ['switch an own recipe off: "disable": ["NAME"]']
+        if not self._rule:
+            example = {"shell": '"command": "..."', "file": '"paths": ["..."]'}
+            condition = example.get(call.kind, f'"tool": {json.dumps(call.tool)}')
+            return [f'stop it: "guard": {{"rules": [{{{condition}, "reason": "..."}}]}}']
+        changes = []
+        if self._exceptions:
+            changes.append(f'allow only this: "guard": {json.dumps({"allow": self._exceptions})}')
+        if self._rule in _ABOUT_PATHS:
+            changes.append('free some paths: "guard": {"except": ["PATTERN"]}')
+        if self._rule != "bad-config":
+            changes.append(f'drop the rule: "guard": {{"off": [{json.dumps(self._rule)}]}}')
+        return changes
+
+
+def _effect_as_json(effect: Effect) -> Json:
     if effect.kind == "risk":
         return {"kind": "risk", "rule": effect.rule}
-    return {
-        "kind": effect.kind,
-        "paths": [readable(path, longest=4096) for path in targets(effect)],
-        "recursive": effect.recursive or bool(effect.selection),
-    }
+    paths = [readable(path, LONGEST_PATH) for path in targets(effect)]
+    is_recursive = effect.recursive or bool(effect.selection)
+    return {"kind": effect.kind, "paths": paths, "recursive": is_recursive}
 
 
-def _screen(found: Json, call: Event) -> list[str]:
-    answer = [f"{found['decision']}: {_ANSWERS[found['decision']]} The level is {found['level']}."]
-    answer += dict.fromkeys(filter(None, [found["reason"], *found["warnings"], *found["messages"]]))
-    if not found["rule"] and {"risk", "delete"} & {effect["kind"] for effect in found["effects"]}:
-        answer.append("As things stand it would lose nothing that the rules in force protect.")
-    if "guard" in call.config.disabled:
-        answer.append("The guard is switched off here, so nothing is stopped.")
-    elif not found["enabled"]:
-        answer.append("The guard is not installed here, so nothing is stopped. Run: hookgen init")
-    sections = {
-        "Commands": [shlex.join(words) for words in found["commands"]],
-        "Effects": [_effect(effect, call.cwd) for effect in found["effects"]]
-        or ["none that it knows of"],
-        "Own recipes": _own_recipes(found["own_recipes"], call),
-        "Answer": answer,
-        "To change it, in .claude/hookgen.json": _changes(found, call),
-    }
-    blocks = [
-        ["", title, *(f"  {row}" for row in rows)] for title, rows in sections.items() if rows
-    ]
-    return [line for block in blocks for line in block][1:]
-
-
-def _own_recipes(tried: list[Json], call: Event) -> list[str]:
-    if not tried and own.steps(call):
-        return ["None was run. To include those that match this call, add --run-hooks"]
-    return [f"{step['recipe']}: {step.get('error', step['decision'])}" for step in tried]
-
-
-def _effect(effect: Json, cwd: str) -> str:
-    if effect["kind"] == "risk":
-        return f"risk  {effect['rule']}"
-    paths = ", ".join(path.removeprefix(cwd + os.sep) for path in effect["paths"])
-    return f"{effect['kind']}  {paths}{' (recursive)' * effect['recursive']}"
-
-
-def _changes(found: Json, call: Event) -> list[str]:
-    if call.so_far.verdict and found["rule"] in (None, call.so_far.rule):
-        return ['switch an own recipe off: "disable": ["NAME"]']
-    if not found["rule"]:
-        example = {"shell": '"command": "..."', "file": '"paths": ["..."]'}
-        condition = example.get(call.kind, f'"tool": {json.dumps(call.tool)}')
-        return [f'stop it: "guard": {{"rules": [{{{condition}, "reason": "..."}}]}}']
-    changes = []
-    if found["exceptions"]:
-        changes.append(f'allow only this: "guard": {json.dumps({"allow": found["exceptions"]})}')
-    if found["rule"] in _ABOUT_PATHS:
-        changes.append('free some paths: "guard": {"except": ["PATTERN"]}')
-    if found["rule"] != "bad-config":
-        changes.append(f'drop the rule: "guard": {{"off": [{json.dumps(found["rule"])}]}}')
-    return changes
+def _effect_as_text(effect: Effect, cwd: str) -> str:
+    if effect.kind == "risk":
+        return f"risk  {effect.rule}"
+    paths = [readable(path.removeprefix(cwd + os.sep), LONGEST_PATH) for path in targets(effect)]
+    ending = " (recursive)" if effect.recursive or effect.selection else ""
+    return f"{effect.kind}  {', '.join(paths)}{ending}"

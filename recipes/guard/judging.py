@@ -1,4 +1,4 @@
-"""Puts a call's plan to the guard's rules and to the house rules. Nothing is remembered here."""
+"""Puts a call's plan to the guard's rules and to the house rules."""
 
 from __future__ import annotations
 
@@ -8,14 +8,15 @@ from recipes._runtime.terms import STRICTEST_FIRST
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes.guard.effects.plan import CallPlan
-    from recipes.guard.policy.objection import Objection
-    from recipes.guard.policy.places import Places
+    from recipes.guard.policy.rules import Objection
 
 _MAX_EXCEPTIONS = 100
+# An exception to one of these would let Claude make further exceptions.
+_NEVER_ALLOWED = frozenset(("hooks-off", "self-allow"))
 
 
 class Judgement:
-    """What the guard makes of one call.
+    """What the guard makes of one call. Nothing is remembered of it.
 
     answer: the strictest answer, with any messages for the user.
     warnings: what `warn` rules have to tell Claude. A refused call gets none.
@@ -23,63 +24,52 @@ class Judgement:
     paths: those that the call was stopped for.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, plan: CallPlan, event: Event, options: Options) -> None:
         self.answer = Decision()
         self.warnings: list[Decision] = []
         self.exceptions: list[dict[str, str]] = []
         self.paths: list[str] = []
+        if plan.effects or options["rules"]:
+            self._apply_rules(plan, event, options)
+        if event.config.unclear and self.answer.verdict != "deny":
+            reason = (
+                f"{event.config.unclear[0]}. One of the guard's rules may be lost, so hookgen "
+                "asks about every call until that is fixed."
+            )
+            self.answer = self.answer.merged(Decision("ask", reason, rule="bad-config"))
 
+    def _apply_rules(self, plan: CallPlan, event: Event, options: Options) -> None:
+        from recipes.guard import policy
+        from recipes.guard.policy.places import Places
 
-def judge(plan: CallPlan, event: Event, options: Options) -> Judgement:
-    judgement = (
-        _apply_rules(plan, event, options) if plan.effects or options["rules"] else Judgement()
-    )
-    if event.config.unclear and judgement.answer.verdict != "deny":
-        reason = (
-            f"{event.config['unclear'][0]}. One of the guard's rules may be lost, so hookgen asks "
-            "about every call until that is fixed."
-        )
-        judgement.answer = judgement.answer.merged(Decision("ask", reason, rule="bad-config"))
-    return judgement
+        places, notice = Places(plan, event, options), ""
+        found: list[Objection] = []
+        if findings := list(policy.findings(places)):
+            from recipes.guard.policy.rules import objection
 
+            found += filter(None, (objection(*finding, places) for finding in findings))
+        if options["rules"]:
+            from recipes.guard import house
+            from recipes.guard.house.calls import CallCheck
 
-def _apply_rules(plan: CallPlan, event: Event, options: Options) -> Judgement:
-    from recipes.guard.policy import findings
-    from recipes.guard.policy.places import Places
-
-    places, judgement = Places(plan, event, options), Judgement()
-    objections, faults = findings.objections(places), ""
-    if options["rules"]:
-        from recipes.guard.house import calls, rule
-        from recipes.guard.house.search import Search
-
-        search = Search(event)
-        objections += calls.objections(rule.in_force(options), places, search)
-        faults = search.notice()
-    if options["allow"]:
-        objections = [
-            found for found in objections if found.exception(places) not in options["allow"]
-        ]
-    if stops := [found for found in objections if found.answer.verdict]:
-        _stop(judgement, stops, places)
-    answers = [found.answer for found in objections]
-    messages = [*(answer.message for answer in answers), faults]
-    judgement.answer.message = "\n".join(dict.fromkeys(filter(None, messages)))
-    if not stops:
-        judgement.answer.rule = next((answer.rule for answer in answers if answer.message), "")
-    if judgement.answer.verdict != "deny":
-        by_text = {
-            answer.context: answer for answer in answers if answer.context and not answer.verdict
-        }
-        judgement.warnings = list(by_text.values())
-    return judgement
-
-
-def _stop(judgement: Judgement, stops: list[Objection], places: Places) -> None:
-    strictest = min(stops, key=lambda stop: STRICTEST_FIRST.index(stop.answer.verdict))
-    judgement.answer = strictest.answer
-    judgement.paths = [stop.path for stop in stops if stop.path]
-    if len(stops) <= _MAX_EXCEPTIONS and all(stop.can_be_allowed for stop in stops):
-        for stop in stops:
-            if (exception := stop.exception(places)) not in judgement.exceptions:
-                judgement.exceptions.append(exception)
+            rules = house.in_force(options)
+            found += [met for rule in rules for met in CallCheck(rule, places).objections()]
+            notice = house.notice(rules, event)
+        if options["allow"]:
+            found = [met for met in found if met.exception(places) not in options["allow"]]
+        stops = [met for met in found if met.answer.verdict]
+        remarks = [met.answer for met in found if not met.answer.verdict]
+        self.answer.rule = next((remark.rule for remark in remarks if remark.message), "")
+        if stops:
+            answers = [stop.answer for stop in stops]
+            self.answer = min(answers, key=lambda answer: STRICTEST_FIRST.index(answer.verdict))
+        messages = [*(remark.message for remark in remarks), notice]
+        self.answer.message = "\n".join(dict.fromkeys(filter(None, messages)))
+        if self.answer.verdict != "deny":
+            by_text = {remark.context: remark for remark in remarks if remark.context}
+            self.warnings = list(by_text.values())
+        self.paths = [stop.path for stop in stops if stop.path]
+        if len(stops) <= _MAX_EXCEPTIONS and _NEVER_ALLOWED.isdisjoint(stop.rule for stop in stops):
+            for stop in stops:
+                if (exception := stop.exception(places)) not in self.exceptions:
+                    self.exceptions.append(exception)

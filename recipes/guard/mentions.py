@@ -26,7 +26,7 @@ def judge(event: Event, options: Options) -> Decision | None:
             continue
         plan = CallPlan()
         plan.effects.append(Effect("read", path, is_pattern=False))
-        answer = judging.judge(plan, event, {**options, "rules": about_reads}).answer
+        answer = judging.Judgement(plan, event, {**options, "rules": about_reads}).answer
         if answer.verdict and answer.rule != "bad-config":
             what = "holds secrets" if answer.rule == "secret-read" else "a house rule keeps out"
             reason = (

@@ -54,41 +54,24 @@ files:
   - effects/words.py
   - follow.py
   - house/__init__.py
-  - house/branches.py
   - house/calls.py
+  - house/changes.py
   - house/commands.py
-  - house/drafts.py
-  - house/examples.py
   - house/faults.py
-  - house/lines.py
   - house/reads.py
-  - house/reminders.py
-  - house/rule.py
-  - house/search.py
-  - house/touched.py
-  - house/turn.py
-  - house/written.py
   - judging.py
   - mcp.py
   - mentions.py
   - planning.py
   - policy/__init__.py
-  - policy/copies.py
-  - policy/findings.py
+  - policy/files.py
   - policy/hooks.py
-  - policy/ignored.py
   - policy/losses.py
-  - policy/objection.py
   - policy/places.py
-  - policy/protected.py
   - policy/rules.py
   - policy/secrets.py
   - policy/stakes.py
-  - policy/wildcards.py
-  - policy/work.py
   - replay.py
-  - stops.py
-  - transcripts.py
 events:
   # Every tool: a house rule can name any, and applies with no change to the settings.
   - {event: PreToolUse, timeout: 30}

@@ -1,23 +1,31 @@
-"""`replay`: what the guard would answer to the calls of past conversations. Nothing is run."""
+"""`replay`: what the guard would answer to the calls in Claude Code's transcripts. None is run."""
 
 from __future__ import annotations
 
 import argparse
+import glob
 import json
 import os
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 
 from recipes._credentials import redaction, sources
-from recipes._runtime import BadInput, Decision, Event, Options, arguments, worktree
+from recipes._runtime import BadInput, Event, Json, Options, arguments, config, worktree
 from recipes._runtime.text import counted, printable
-from recipes.guard import judging, planning, transcripts
-from recipes.guard.house import drafts
-from recipes.guard.transcripts import PastCall
+from recipes.guard import cli, judging, planning
+from recipes.guard.policy.places import holds
 
 _MAX_EXAMPLES = 20
 _EXAMPLES_ON_SCREEN = 3
 _WIDTH = 84
+# Claude Code cuts a longer folder name here, and adds a hash.
+_LONGEST_NAME = 200
+# A longer line is read in pieces, so that memory stays bounded.
+_LONGEST_LINE = 16_000_000
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, BadInput)
 
 
 @dataclass
@@ -39,15 +47,15 @@ class RuleTally:
 
     def add(self, example: Example) -> None:
         self.count += 1
-        by_time = sorted([*self.examples, example], key=lambda kept: kept.time)
-        by_call = {kept.call: kept for kept in by_time}
-        latest = sorted(by_call.values(), key=lambda kept: kept.time, reverse=True)
-        self.examples = latest[:_MAX_EXAMPLES]
+        latest: dict[str, Example] = {}
+        for kept in sorted([example, *self.examples], key=lambda kept: kept.time, reverse=True):
+            latest.setdefault(kept.call, kept)
+        self.examples = list(latest.values())[:_MAX_EXAMPLES]
 
 
 @dataclass
 class ReplayReport:
-    """What `--json` prints."""
+    """What `--json` prints. `unreadable` counts the files and lines that were skipped."""
 
     level: str
     enabled: bool
@@ -57,25 +65,16 @@ class ReplayReport:
     unreadable: int = 0
     rules: list[RuleTally] = field(default_factory=list)
 
-    def tally_of(self, answer: Decision) -> RuleTally:
-        decision = answer.verdict or "warn"
-        for tally in self.rules:
-            if (tally.rule, tally.decision) == (answer.rule, decision):
-                return tally
-        self.rules.append(RuleTally(answer.rule, decision))
-        return self.rules[-1]
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--since", type=arguments.since, default=0, metavar="AGE", help="as in 30d, 12h or 2w")
-    drafts.add_argument(parser)
+    add("--rules", metavar="FILE", help=cli.RULES_HELP)
     add("--json", action="store_true", help="print one JSON object")
 
 
 def main(given: argparse.Namespace, event: Event, options: Options) -> int:
-    options = drafts.applied(given, event, options)
-    report = _replay(transcripts.Transcripts(_roots(event.project), given.since), event, options)
+    report = _replay(event, cli.with_draft(given.rules, event, options), given.since)
     if given.json:
         print(json.dumps(asdict(report), indent=2))
     else:
@@ -83,56 +82,68 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     return 0
 
 
-def _roots(project: str) -> list[str]:
-    """Return the project's folder in each worktree of its repository."""
-    tree = worktree.top(project)
-    trees = [worktree.main_tree(tree), *worktree.linked_trees(tree)] if tree else []
-    return [project, *(worktree.project(other, project) for other in trees)]
+class Transcripts:
+    """The conversations, and their subagents, that began in a project and went on after `since`."""
 
+    def __init__(self, event: Event, since: float) -> None:
+        self._event = event
+        self._since = since
+        tree = worktree.top(event.project)
+        trees = [worktree.main_tree(tree), *worktree.linked_trees(tree)] if tree else []
+        self._roots = {event.project, *(worktree.project(other, event.project) for other in trees)}
+        # A resumed or forked conversation repeats the calls of the one it came from.
+        self._seen: set[tuple[str, datetime]] = set()
+        self.unreadable = 0
 
-def _replay(found: transcripts.Transcripts, event: Event, options: Options) -> ReplayReport:
-    report = ReplayReport(options["level"], event.is_on("guard"))
-    conversations = set()
-    known = [
-        secret.value for secret in sources.secrets(event, {"exclude": []}) if secret.is_distinct
-    ]
-    for number, path in enumerate(found.files, 1):
-        _show_progress(f"Reading transcript {number:,} of {len(found.files):,}")
-        for past in found.calls_in(path):
+    def calls(self) -> Iterator[tuple[str, datetime, Event]]:
+        """Yield each tool call once, with its conversation and its time."""
+        found: set[str] = set()
+        for root in self._roots:
+            name = re.sub(r"[^A-Za-z0-9]", "-", root)[:_LONGEST_NAME]
+            pattern = os.path.join(glob.escape(_folder()), name + "*", "**", "*.jsonl")
+            found.update(filter(os.path.isfile, glob.glob(pattern, recursive=True)))
+        files = sorted(path for path in found if os.path.getmtime(path) >= self._since)
+        for number, path in enumerate(files, 1):
+            _show_progress(f"Reading transcript {number:,} of {len(files):,}")
             try:
-                call = _as_event(past, event)
-            except BadInput:
-                report.unreadable += 1
+                yield from self._calls_in(path)
+            except OSError:
+                self.unreadable += 1
+        _show_progress("")
+
+    def _calls_in(self, path: str) -> Iterator[tuple[str, datetime, Event]]:
+        started_in = ""
+        with open(path, "rb") as file:
+            while line := file.readline(_LONGEST_LINE):
+                # Most of a transcript is the output of tools, which need not be parsed.
+                if started_in and b'"tool_use"' not in line:
+                    continue
+                try:
+                    entry = json.loads(line)
+                    started_in = started_in or os.fspath(entry.get("cwd", ""))
+                    # `/code/shop-old` and `/code/shop/old` get the same folder name.
+                    if started_in and not any(holds(root, started_in) for root in self._roots):
+                        return
+                    if entry.get("type") == "assistant":
+                        yield from self._calls_of(entry, started_in)
+                except _DAMAGE:
+                    self.unreadable += 1
+
+    def _calls_of(self, entry: Json, started_in: str) -> Iterator[tuple[str, datetime, Event]]:
+        for block in entry["message"]["content"]:
+            if block["type"] != "tool_use":
                 continue
-            conversations.add(past.conversation)
-            report.calls += 1
-            judgement = judging.judge(planning.plan_of(call), call, options)
-            stops = [judgement.answer] if judgement.answer.verdict else []
-            report.stopped += len(stops)
-            for met in [*stops, *judgement.warnings]:
-                report.tally_of(met).add(_example(past, call, known))
-    _show_progress("")
-    report.conversations = len(conversations)
-    report.unreadable += found.unreadable
-    report.rules.sort(key=lambda tally: (-tally.count, tally.rule))
-    return report
+            time = datetime.fromisoformat(entry["timestamp"].replace("Z", "+00:00"))
+            if (block["id"], time) not in self._seen and time.timestamp() >= self._since:
+                self._seen.add((block["id"], time))
+                call = planning.trial_call(self._event, block["name"], block["input"], entry["cwd"])
+                call.started_in = started_in
+                call.project = worktree.project(call.cwd, self._event.project)
+                yield str(entry["sessionId"]), time, call
 
 
-def _as_event(past: PastCall, event: Event) -> Event:
-    call = planning.trial_call(event, past.tool, past.tool_input, past.cwd)
-    call.started_in = past.started_in
-    call.project = worktree.project(past.cwd, event.project)
-    return call
-
-
-def _example(past: PastCall, call: Event, known_secrets: list[str]) -> Example:
-    """Describe a call without its secrets. Of an edit only the path is kept, never the text."""
-    paths = [file.path.removeprefix(call.project + os.sep) for file in call.files]
-    text = call.command or " ".join([call.tool, *(paths or [json.dumps(call.tool_input)])])
-    for secret in sorted(known_secrets, key=len, reverse=True):
-        text = text.replace(secret, redaction.MARK)
-    masked = redaction.text(text, call.config.get("secrets", {}).get("patterns"))
-    return Example(past.time.isoformat(timespec="seconds"), past.conversation, past.tool, masked)
+def _folder() -> str:
+    return os.path.join(config.user_folder(), "projects")
 
 
 def _show_progress(text: str) -> None:
@@ -140,10 +151,42 @@ def _show_progress(text: str) -> None:
         print(f"\r{text:40}\r", end="", file=sys.stderr, flush=True)
 
 
+def _replay(event: Event, options: Options, since: float) -> ReplayReport:
+    report = ReplayReport(options["level"], event.is_on("guard"))
+    transcripts = Transcripts(event, since)
+    secrets = [
+        found.value for found in sources.secrets(event, {"exclude": []}) if found.is_distinct
+    ]
+    conversations = set()
+    tallies: dict[tuple[str, str], RuleTally] = {}
+    for conversation, time, call in transcripts.calls():
+        conversations.add(conversation)
+        judgement = judging.Judgement(planning.plan_of(call), call, options)
+        stops = [judgement.answer] if judgement.answer.verdict else []
+        report.calls += 1
+        report.stopped += len(stops)
+        for met in [*stops, *judgement.warnings]:
+            key = met.rule, met.verdict or "warn"
+            when = time.isoformat(timespec="seconds")
+            example = Example(when, conversation, call.tool, _masked(call, secrets))
+            tallies.setdefault(key, RuleTally(*key)).add(example)
+    report.conversations, report.unreadable = len(conversations), transcripts.unreadable
+    report.rules = sorted(tallies.values(), key=lambda tally: (-tally.count, tally.rule))
+    return report
+
+
+def _masked(call: Event, secrets: list[str]) -> str:
+    """Describe a call without its secrets. Of an edit only the path is kept, never the text."""
+    paths = [file.path.removeprefix(call.project + os.sep) for file in call.files]
+    text = call.command or " ".join([call.tool, *(paths or [json.dumps(call.tool_input)])])
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, redaction.MARK)
+    return redaction.text(text, call.config.get("secrets", {}).get("patterns"))
+
+
 def _screen(report: ReplayReport, event: Event, program: str) -> list[str]:
     if not report.calls:
-        where = transcripts.folder()
-        return [f"Found no past conversations in {event.project}. They would be in {where}."]
+        return [f"Found no past conversations in {event.project}. They would be in {_folder()}."]
     lines = [
         f"The guard would have stopped {report.stopped:,} of {counted(report.calls, 'call')} in "
         f"{counted(report.conversations, 'conversation')}, at the {report.level} level."
@@ -158,8 +201,4 @@ def _screen(report: ReplayReport, event: Event, program: str) -> list[str]:
         lines.append(f"To see why a command is stopped, run: {program} explain 'COMMAND'")
     if report.unreadable:
         lines.append(f"Skipped {counted(report.unreadable, 'record')} that could not be read.")
-    if "guard" in event.config.disabled:
-        lines.append("The guard is switched off here.")
-    elif not report.enabled:
-        lines.append("The guard is not installed here. To install it, run: hookgen init")
-    return lines
+    return lines + cli.absence(event)

@@ -6,19 +6,8 @@ import os
 
 from recipes._runtime import git, worktree
 from recipes._runtime.git import history
-from recipes._runtime.git.merging import shows_conflict
 
 SECONDS = 3
-_STATES = {"C": "changed", "?": "untracked"}
-
-
-def files(folder: str, paths: list[str]) -> dict[str, str] | None:
-    """Return `tracked`, `changed` or `untracked` for each file under `paths` but ignored ones."""
-    listing = ("ls-files", "-z", "-t", "--cached", "--modified", "--others", "--exclude-standard")
-    entries = git.names(folder, "--literal-pathspecs", *listing, "--", *paths, timeout=SECONDS)
-    if entries is None:
-        return None
-    return {entry[2:]: _STATES.get(entry[0], "tracked") for entry in entries}
 
 
 def checkout_removes(top: str, paths: list[str], commit: str) -> bool | None:
@@ -65,6 +54,8 @@ def has_resolved_conflicts(folder: str, paths: list[str]) -> bool:
             sides.setdefault(path, set()).add(about.split()[1])
     if not sides:
         return False
+    from recipes._runtime.git.merging import shows_conflict
+
     # AUTO_MERGE holds the files as git left them, with their markers. `git am` writes none.
     as_left = git.output(folder, "ls-tree", "-r", "AUTO_MERGE", "--", *sides, timeout=SECONDS)
     blobs = (git.output(folder, "hash-object", "--", *sides, timeout=SECONDS) or "").split()

@@ -1,138 +1,126 @@
-"""Finds the house rules that apply to a tool call."""
+"""Applies a house rule to a tool call, before the call runs."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-from recipes._runtime import patterns, worktree
-from recipes._runtime.git import history
-from recipes.guard.effects.shell import Process
-from recipes.guard.house import commands, lines
-from recipes.guard.house.rule import EMPTY, HouseRule
-from recipes.guard.house.search import Search
-from recipes.guard.policy.objection import Objection
+from recipes._runtime import File, patterns, text, worktree
+from recipes._runtime.git import history, known
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard import house, policy
+from recipes.guard.effects.shell import UNSET, Process
+from recipes.guard.house import commands
 from recipes.guard.policy.places import Places, targets
-from recipes.guard.policy.protected import reached
+from recipes.guard.policy.rules import Objection
+
+_BRANCH_FIELDS = ("branch", "branch_name", "branchName", "name")
 
 
-class Match:
-    """A command or a file that meets a rule's conditions, and the branches that it concerns."""
+class CallCheck:
+    """One rule and one call. `branch` is taken to be checked out, in place of the one that is."""
 
-    def __init__(self, branches: list[str], call: Process | None, path: str = "") -> None:
-        self.branches = branches
-        self.call = call
-        self.path = path
-        self.detail = ""
+    def __init__(self, rule: house.HouseRule, places: Places, branch: str = "") -> None:
+        self._rule = rule
+        self._places = places
+        self._event = places.event
+        self._branch = branch
 
+    def objections(self) -> list[Objection]:
+        rule = self._rule
+        is_other_tool = rule.tool and not patterns.matches(rule.tool.split("|"), self._event.tool)
+        calls = list(filter(self._is_the_command, self._places.plan.calls)) if rule.command else []
+        if rule.is_empty or is_other_tool or (rule.command and not calls):
+            return []
+        if rule.new_branch:
+            return list(self._new_branches())
+        if rule.content:
+            return list(self._added_content())
+        if rule.paths or rule.reads:
+            return [*self._changes(), *self._reads()]
+        if not calls:
+            return [self._objection()] if self._holds_at(self._places.project) else []
+        on_branch = (call for call in calls if any(map(rule.holds_on, commands.branches(call))))
+        return [self._objection(call=call) for call in on_branch]
 
-def objections(rules: list[HouseRule], places: Places, search: Search) -> list[Objection]:
-    found = []
-    for rule in rules:
-        for match in matches(rule, places, search):
-            if any(map(rule.holds_on, match.branches)):
-                found.append(
-                    Objection(rule.answer(match.detail), rule.name, match.path, match.call)
-                )
-    return found
-
-
-def matches(rule: HouseRule, places: Places, search: Search) -> list[Match]:
-    """Return what meets all of a rule's conditions but `branch`."""
-    if rule.is_empty:
-        search.faults[rule.title] = EMPTY
-        return []
-    if rule.tool and not patterns.matches(rule.tool.split("|"), places.event.tool):
-        return []
-    found = _commands(rule, places, search) if rule.command else None
-    if found == []:
-        return []
-    if rule.new_branch:
-        return _new_branches(rule, places, search)
-    if rule.content:
-        return _added_content(rule, places, search)
-    if rule.paths or rule.reads:
-        return _changes(rule, places) + _reads(rule, places)
-    return found or [Match([branch_at(places.project)], None)]
-
-
-def branch_at(path: str, call: Process | None = None) -> str:
-    """Return the branch of the worktree that holds `path`, after any switch before `call`."""
-    tree = worktree.top(path)
-    if call and call.branch and worktree.top(os.path.realpath(call.cwd)) == tree:
-        return call.branch
-    return history.branch(tree) if tree else ""
-
-
-def in_project(path: str, places: Places) -> str:
-    """Return a path as patterns see it. One in another worktree counts as this worktree's."""
-    tree = worktree.top(places.project)
-    is_elsewhere = tree and worktree.top(path) not in ("", tree)
-    return places.relative((is_elsewhere and worktree.same_in(tree, path)) or path)
-
-
-def _commands(rule: HouseRule, places: Places, search: Search) -> list[Match]:
-    found = []
-    for call in places.plan.calls:
-        if not commands.fits(rule.command, call):
-            continue
+    def _is_the_command(self, call: Process) -> bool:
+        rule, event = self._rule, self._event
         # The guard follows `bun -e` as node, and `shutil.copy` as cp. Neither program runs.
-        is_stand_in = call.started_by and call.program not in places.event.command
-        if is_stand_in and places.event.shell == "bash":
-            continue
-        if rule.expressions and not search.selects(rule, *commands.texts(call)):
-            continue
-        found.append(Match(commands.branches(call), call))
-    return found
+        if call.started_by and event.shell == "bash" and call.program not in event.command:
+            return False
+        if not commands.fits(rule.command, call):
+            return False
+        return not rule.expressions or rule.selects(*commands.texts(call))
+
+    def _new_branches(self) -> Iterator[Objection]:
+        project, action = self._places.project, self._event.action.lower()
+        named: list[tuple[str, Process | None]] = []
+        if "create" in action and "branch" in action:
+            named += [(str(self._event.arguments.get(key, "")), None) for key in _BRANCH_FIELDS]
+        for call in self._places.plan.calls:
+            named += [(name, call) for name in commands.branches_named(call)]
+        for name, maker in named:
+            is_known = name and UNSET not in name and not name.startswith(UNKNOWN)
+            is_met = is_known and self._holds_at(project) and self._rule.selects([name], [])
+            if is_met and not known.has_branch(project, name):
+                yield self._objection(f", as it makes a branch named {name}", call=maker)
+
+    def _added_content(self) -> Iterator[Objection]:
+        rule = self._rule
+        for file in self._event.written:
+            path = os.path.realpath(file.path)
+            relative = self._relative(path)
+            if rule.covers(relative) and self._holds_at(path) and rule.matching(_added_by(file)):
+                detail = f", as it adds a line to {relative} that matches {rule.content}"
+                yield self._objection(detail, path)
+
+    def _changes(self) -> Iterator[Objection]:
+        for effect in self._places.plan.effects if self._rule.paths else []:
+            for path in targets(effect) if effect.kind in ("write", "delete", "move") else []:
+                names = policy.changed_names(effect, path, self._relative(path), self._places)
+                if any(map(self._rule.covers, names)) and self._holds_at(path, effect.call):
+                    yield self._objection(path=path, call=effect.call)
+
+    def _reads(self) -> Iterator[Objection]:
+        if not self._rule.reads:
+            return
+        from recipes.guard.house import reads
+
+        # Only a pattern that starts at the home folder reaches outside the project.
+        at_home = [pattern for pattern in self._rule.reads if pattern.lstrip("!").startswith("~/")]
+        for path in reads.of_call(self._places):
+            if relative := self._relative(path):
+                is_met = patterns.matches(self._rule.reads, relative + "/" * os.path.isdir(path))
+            else:
+                from_home = path.replace(self._places.home, "~", 1).replace(os.sep, "/")
+                is_met = patterns.matches(at_home, from_home)
+            if is_met and self._holds_at(path):
+                yield self._objection(f", as it reads {self._places.relative(path) or path}", path)
+
+    def _objection(
+        self, detail: str = "", path: str = "", call: Process | None = None
+    ) -> Objection:
+        return Objection(self._rule.answer(detail), self._rule.name, path, call)
+
+    def _holds_at(self, path: str, call: Process | None = None) -> bool:
+        """Whether `path`'s worktree is on the rule's branch, after any switch before `call`."""
+        tree = worktree.top(path)
+        if call and call.branch and worktree.top(os.path.realpath(call.cwd)) == tree:
+            return self._rule.holds_on(call.branch)
+        return self._rule.holds_on(self._branch or (tree and history.branch(tree)))
+
+    def _relative(self, path: str) -> str:
+        """Return a path as patterns see it. One in another worktree counts as this worktree's."""
+        tree = worktree.top(self._places.project)
+        is_elsewhere = tree and worktree.top(path) not in ("", tree)
+        return self._places.relative((is_elsewhere and worktree.same_in(tree, path)) or path)
 
 
-def _new_branches(rule: HouseRule, places: Places, search: Search) -> list[Match]:
-    from recipes.guard.house import branches
-
-    found = []
-    for name, call in branches.made_by(places):
-        if search.selects(rule, [name], []):
-            found.append(Match([branch_at(places.project)], call))
-            found[-1].detail = f", as it makes a branch named {name}"
-    return found
-
-
-def _added_content(rule: HouseRule, places: Places, search: Search) -> list[Match]:
-    found = []
-    for file in places.event.written:
-        path = os.path.realpath(file.path)
-        relative = in_project(path, places)
-        if rule.covers(relative) and search.matching(rule, "content", lines.added_by(file)):
-            found.append(Match([branch_at(path)], None, path))
-            found[-1].detail = f", as it adds a line to {relative} that matches {rule.content}"
-    return found
-
-
-def _changes(rule: HouseRule, places: Places) -> list[Match]:
-    found = []
-    for effect in places.plan.effects:
-        if not rule.paths or effect.kind not in ("write", "delete", "move"):
-            continue
-        for path in targets(effect):
-            if any(map(rule.covers, reached(effect, path, in_project(path, places), places))):
-                found.append(Match([branch_at(path, effect.call)], effect.call, path))
-    return found
-
-
-def _reads(rule: HouseRule, places: Places) -> list[Match]:
-    if not rule.reads:
-        return []
-    from recipes.guard.house import reads
-
-    def is_covered(path: str) -> bool:
-        relative = in_project(path, places)
-        if not relative:
-            # Only a pattern that starts at the home folder reaches outside the project.
-            at_home = [pattern for pattern in rule.reads if pattern.lstrip("!").startswith("~/")]
-            return patterns.matches(at_home, path.replace(places.home, "~", 1).replace(os.sep, "/"))
-        return patterns.matches(rule.reads, relative + "/" * os.path.isdir(path))
-
-    found = []
-    for path in filter(is_covered, reads.of_call(places)):
-        found.append(Match([branch_at(path)], None, path))
-        found[-1].detail = f", as it reads {places.relative(path) or path}"
-    return found
+def _added_by(file: File) -> list[str]:
+    """Return the whole lines that a file tool is about to add."""
+    old = house.text_of(file.path)
+    # An edit with no old text goes into a notebook's cell, not into the file's text.
+    new = file.after(old) if all(edit[0] for edit in file.edits) else None
+    if new is not None:
+        return house.added_lines(old, text.decode(new.encode(errors="replace")))
+    return [line for before, after, _ in file.edits for line in house.added_lines(before, after)]

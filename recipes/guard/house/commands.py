@@ -1,11 +1,11 @@
-"""Compares one command with a rule's `command`, and gives the text for its expressions."""
+"""What house rules need to know of one command: its spellings, its text and its branches."""
 
 from __future__ import annotations
 
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments, by_name, subcommand
-from recipes.guard.commands import git, phrases
+from recipes.guard.commands import git, git_history, phrases
 from recipes.guard.effects.shell import Process
 
 # These spell long options with one dash, so `-cover` is not a bundle of short ones.
@@ -16,23 +16,32 @@ _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _VERB_ALIASES = by_name({"i": "install", "t": "test", "run-script": "run", "un rm": "uninstall"})
 # `bun test` and `bun build` are bun's own, and do not run the script of that name.
 _BUNS_OWN = ("test", "build")
+_NAMING_OPTIONS = {
+    "checkout": "-b -B --orphan",
+    "switch": "-c -C --create --force-create --orphan",
+    "worktree": "-b -B",
+}
+_RENAMING = "-m -M -c -C --move --copy"
+# With any other option, `git branch` lists, deletes or configures.
+_WHILE_CREATING = f"{_RENAMING} -f --force -t --track --no-track -q --quiet"
 
 
 def fits(phrase: str, call: Process) -> bool:
+    """Whether a command is the one that a rule's `command` describes."""
     program, *wanted = phrase.split()
-    names = _names(call)
+    # `pip3` and `pip3.12` are also `pip`, but a rule for `pip3` means that spelling alone.
+    typed = os.path.basename(call.program)
+    major = typed.partition(".")[0] if typed[-1:].isdigit() else typed
+    names = {
+        call.name,
+        typed,
+        major,
+        major.rstrip("0123456789"),
+        typed.replace("py.test", "pytest"),
+    }
     if names.isdisjoint(os.path.basename(choice) for choice in program.split("|")):
         return False
     return any(_has(call.name, wanted, words) for words in _spellings(call, wanted))
-
-
-def branches(call: Process) -> list[str]:
-    """Return the branch that a command runs on, and those that it pushes to."""
-    from recipes.guard.commands import git_history
-
-    verb, words, _ = git.subcommand(call) if call.name == "git" else ("", [], "")
-    pushed = git_history.pushed_branches(call, words) if verb == "push" else []
-    return [git_history.branch_of(call), *pushed]
 
 
 def texts(call: Process) -> tuple[list[str], list[str]]:
@@ -54,20 +63,13 @@ def texts(call: Process) -> tuple[list[str], list[str]]:
 
 
 def _commit_message(call: Process) -> str:
-    verb, words, _ = git.subcommand(call) if call.name == "git" else ("", [], "")
+    verb, words = _git_subcommand(call)
     if verb != "commit":
         return ""
     words = [word.replace("--message=", "-m", 1) if word[:2] == "--" else word for word in words]
     given = Arguments(words, "-m -F --message --file")
     from_files = [call.text_of(path) for path in given.values("-F --file")]
     return "\n\n".join(given.values("-m --message") + from_files).strip()
-
-
-def _names(call: Process) -> set[str]:
-    """`pip3` and `pip3.12` are also `pip`, but a rule for `pip3` means that spelling alone."""
-    typed = os.path.basename(call.program)
-    major = typed.partition(".")[0] if typed[-1:].isdigit() else typed
-    return {call.name, typed, major, major.rstrip("0123456789"), typed.replace("py.test", "pytest")}
 
 
 def _spellings(call: Process, wanted: list[str]) -> list[list[str]]:
@@ -99,3 +101,40 @@ def _has(program: str, wanted: list[str], words: list[str]) -> bool:
         if not any(all(f"-{letter}" in given for letter in option[1:]) for option in short):
             rest.append("|".join(choice for choice in choices if choice not in short))
     return all(rest) and phrases.fits(rest, words)
+
+
+def branches(call: Process) -> list[str]:
+    """Return the branch that a command runs on, and those that it pushes to."""
+    verb, words = _git_subcommand(call)
+    pushed = git_history.pushed_branches(call, words) if verb == "push" else []
+    return [git_history.branch_of(call), *pushed]
+
+
+def branches_named(call: Process) -> list[str]:
+    """Return the names that a command gives to branches, which may or may not be new."""
+    if call.name == "gh" and call.args[:2] == ["issue", "develop"]:
+        return Arguments(call.args, "-n --name").values("-n --name")
+    verb, words = _git_subcommand(call)
+    naming = _NAMING_OPTIONS.get(verb, "")
+    given = Arguments(words, naming)
+    operands = given.operands
+    if given.values(naming):
+        return given.values(naming)
+    if verb == "branch" and set(given.options) <= set(_WHILE_CREATING.split()):
+        return operands[-1:] if given.has(_RENAMING) else operands[:1]
+    if verb == "worktree" and len(operands) == 2 and operands[0] == "add":
+        return [] if given.has("-d --detach") else [os.path.basename(operands[1].rstrip("/"))]
+    if verb == "stash" and operands[:1] == ["branch"]:
+        return operands[1:2]
+    if verb in ("push", "fetch"):
+        renamed = [spec for spec in operands[1:] if spec.find(":") > 0 and "refs/tags/" not in spec]
+        names = git_history.pushed_branches(call, ["remote", *renamed]) if renamed else []
+        return [name for name in names if not name.startswith("refs/")]
+    if verb == "update-ref" and not given.has("-d"):
+        refs = [ref for ref in operands[:1] if ref.startswith("refs/heads/")]
+        return [ref.removeprefix("refs/heads/") for ref in refs]
+    return []
+
+
+def _git_subcommand(call: Process) -> tuple[str, list[str]]:
+    return git.subcommand(call)[:2] if call.name == "git" else ("", [])

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import patterns, worktree
-from recipes._runtime.git import at_stake
+from recipes._runtime import patterns
+from recipes._runtime.git.files import not_ignored
 from recipes._shell.arguments import Arguments
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect
 from recipes.guard.effects.shell import Process
-from recipes.guard.policy import ignored
+from recipes.guard.policy import files
 from recipes.guard.policy.places import Places, targets
 
 # These are given a file's name without reading the file. The guard follows git and find itself.
@@ -50,35 +50,27 @@ def _files_under(folder: str, effect: Effect, places: Places) -> list[str]:
     call = effect.call
     if call and filters.hides(call):
         return []
-    files = ignored.files_in(folder)
-    skips_ignored = not call or (
-        call.name == "rg" and not Arguments(call.args).has("-u --no-ignore")
-    )
-    if skips_ignored and worktree.top(folder):
-        # A folder that is itself ignored is searched all the same.
-        listed = at_stake.files(folder, ["."]) or ()
-        files = [os.path.normpath(os.path.join(folder, name)) for name in listed] or files
-    chosen = _filter_patterns(effect, places)
-    return [file for file in files if patterns.matches(chosen, places.relative(file) or file)]
-
-
-def _filter_patterns(effect: Effect, places: Places) -> list[str]:
-    """Return a search's filters as gitignore-style patterns."""
+    given = Arguments(call.args if call else [], _FILTERS)
+    skips_ignored = not call or (call.name == "rg" and not given.has("-u --no-ignore"))
+    listed = not_ignored(folder) if skips_ignored else []
+    # A folder that is itself ignored is searched all the same.
+    found = [os.path.normpath(os.path.join(folder, name)) for name in listed] or files.under(folder)
     globs = [file.glob for file in places.event.files if file.glob]
-    if effect.selection:
-        globs += effect.selection.names
-    if effect.call:
-        given = Arguments(effect.call.args, _FILTERS)
-        globs += given.values("-g --glob --include")
-        globs += ["*." + ending for ending in given.values("-t --type")]
-        globs += ["!" + name for name in given.values("--exclude --exclude-dir")]
-    globs = [choice for glob in globs for choice in _choices(glob)]
-    included = [glob for glob in globs if not glob.startswith("!")]
-    return (included or ["*"]) + [glob for glob in globs if glob.startswith("!")]
+    globs += effect.selection.names if effect.selection else []
+    globs += given.values("-g --glob --include")
+    globs += ["*." + ending for ending in given.values("-t --type")]
+    globs += ["!" + name for name in given.values("--exclude --exclude-dir")]
+    chosen = _as_patterns(globs)
+    return [file for file in found if patterns.matches(chosen, places.relative(file) or file)]
 
 
-def _choices(glob: str) -> list[str]:
-    """`*.{py,js}` is `*.py` and `*.js`."""
-    start, _, rest = glob.partition("{")
-    choices, _, end = rest.partition("}")
-    return [start + choice + end for choice in choices.split(",")]
+def _as_patterns(globs: list[str]) -> list[str]:
+    """Turn a search's filters into gitignore-style patterns. `*.{py,js}` becomes two."""
+    included: list[str] = []
+    excluded: list[str] = []
+    for glob in globs:
+        start, _, rest = glob.partition("{")
+        choices, _, end = rest.partition("}")
+        side = excluded if glob.startswith("!") else included
+        side += [start + choice + end for choice in choices.split(",")]
+    return (included or ["*"]) + excluded

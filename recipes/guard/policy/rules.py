@@ -2,258 +2,262 @@
 
 from __future__ import annotations
 
-from recipes._runtime import Decision
+import os
+
+from recipes._runtime import Decision, state
 from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import readable
-from recipes.guard.policy.objection import Objection
-from recipes.guard.policy.places import Places
+from recipes.guard.effects.shell import Process, readable
+from recipes.guard.policy.places import LONGEST_PATH, Places
 
 LEVELS = ("relaxed", "standard", "strict")
-# id: (verdicts in the order of LEVELS, what would happen, a safer way). `tell` stops nothing.
+# The verdicts in the order of LEVELS, for the rules that have others than the usual ones.
+_USUAL_VERDICTS = ("ask", "ask", "deny")
+_VERDICTS = {
+    ("deny", "deny", "deny"): ("delete-home", "delete-project", "secret-write", "self-allow"),
+    ("ask", "deny", "deny"): ("delete-unset-variable", "git-internals", "disk", "secret-read"),
+    ("ask", "ask", "ask"): ("git-refused", "unreadable"),
+    ("pass", "ask", "deny"): ("main-checkout", "pipe-to-shell", "deploy", "skip-checks"),
+    ("pass", "ask", "ask"): ("delete-tracked", "git-history"),
+    ("pass", "pass", "ask"): ("delete-file", "delete-unresolved"),
+    ("tell", "tell", "ask"): ("hooks-missing",),
+}
+_LONGEST_COMMAND = 2000
+# id: (what would happen, a safer way)
 RULES = {
     "delete-home": (
-        "deny deny deny",
         "This would delete {subject}, and the user's home folder with it.",
         "Name the exact folder inside the project.",
     ),
     "delete-project": (
-        "deny deny deny",
         "This would remove the whole project ({subject}).",
         "Name only the folders that should go.",
     ),
     "delete-unset-variable": (
-        "ask deny deny",
         "A variable in this path may be empty, and this would then delete {subject}.",
         'Set it in the same command, or write "${{NAME:?}}" so that the shell stops.',
     ),
     "delete-outside": (
-        "ask ask deny",
         "This would delete {subject}, which is outside the project.",
         "Delete only in the project or a temporary folder.",
     ),
     "delete-uncommitted": (
-        "ask ask deny",
         "This would delete work in {subject} that is not committed.",
         "Commit or stash it first, or move it aside.",
     ),
     "delete-tracked": (
-        "pass ask ask",
         "This would delete tracked files in {subject}.",
         "Use git rm, which refuses to lose changes.",
     ),
     "delete-file": (
-        "pass pass ask",
         "This would delete {subject}, which is not build output.",
         "Use git rm, or move it aside.",
     ),
     "delete-unresolved": (
-        "pass pass ask",
         "What `{command}` would delete is known only once it runs.",
         "Print the paths first, then delete them by name.",
     ),
     "delete-data": (
-        "ask ask deny",
         "This would delete a database or other stored data in {subject}, which git has no copy of.",
         "Move it aside instead, so that it can be brought back.",
     ),
     "overwrite": (
-        "ask ask deny",
         "This would replace {subject}, whose content is in no commit.",
         "Commit it or copy it aside first, or choose another name.",
     ),
     "move-collision": (
-        "ask ask deny",
         "This would move several files onto {subject}, and only the last would be left.",
         "Give each file its own name, or use mv -n, which replaces nothing.",
     ),
     "main-checkout": (
-        "pass ask deny",
         "This conversation has its own worktree, and this would change {subject} in the main one.",
         "The same file can be changed in the worktree.",
     ),
     "foreign-stash": (
-        "ask ask deny",
         "`{command}` would take a stash that was made in another worktree. All share one list.",
         "git stash list shows the branch of each stash.",
     ),
     "git-refused": (
-        "ask ask ask",
         "Git does not answer in this repository, so what {subject} would lose is not known.",
         "Run git status to see why.",
     ),
     "git-discard": (
-        "ask ask deny",
         "`{command}` would throw away changes that are not committed.",
         "Run git stash first, so that they can be brought back.",
     ),
     "git-clean": (
-        "ask ask deny",
         "`{command}` would delete files that git has no copy of.",
         "List them with git clean -n and delete by name, or run git stash -u.",
     ),
     "git-history": (
-        "pass ask ask",
         "`{command}` would drop commits or stashes, or the means to get them back.",
         "Keep them under another name first, with git branch.",
     ),
     "git-force-push": (
-        "ask ask deny",
         "`{command}` would overwrite or delete commits on the remote.",
         "Push new commits, or use --force-with-lease on a branch of your own.",
     ),
     "git-internals": (
-        "ask deny deny",
         "This would change {subject}, which is part of git's own data.",
         "Use a git command, such as git config.",
     ),
     "permissions": (
-        "ask ask deny",
         "This would change who may use {subject} and all that is in it.",
         "Change only the files that need it, and no more than they need.",
     ),
     "disk": (
-        "ask deny deny",
         "`{command}` would erase or repartition a disk.",
         "Work on an image file instead.",
     ),
     "system": (
-        "ask ask deny",
         "`{command}` would stop the machine or drop its scheduled jobs.",
         "Only a person should run it.",
     ),
     "pipe-to-shell": (
-        "pass ask deny",
         "This would run a download that nobody has read.",
         "Save it to a file and read it, then run it in a later command.",
     ),
     "secret-read": (
-        "ask deny deny",
         "This would show or copy {subject}, which holds secrets.",
         "An example file can be read, and a command can use the values without showing them.",
     ),
     "secret-write": (
-        "deny deny deny",
         "This would change {subject}, which holds secrets.",
         "Edit an example file such as .env.example, or append a new setting with >>.",
     ),
     "env-write": (
-        "ask ask deny",
         "This would create or add to {subject}, which is a file for secrets.",
         "Nothing that it holds is shown or replaced.",
     ),
     "database": (
-        "ask ask deny",
         "`{command}` would drop or empty data in a database.",
         "Take a backup first, limit it with WHERE, or use a scratch database.",
     ),
     "infrastructure": (
-        "ask ask deny",
         "`{command}` would destroy infrastructure or the data in it.",
         "Its plan or a dry run shows what would go.",
     ),
     "service-delete": (
-        "ask ask deny",
         "`{command}` would delete something on a service or another machine, for good.",
         "A listing or a dry run shows what would go.",
     ),
     "destructive-tool": (
-        "ask ask deny",
         "{command} would delete or reset something that no checkpoint holds.",
         "A listing shows what would go.",
     ),
     "publish": (
-        "ask ask deny",
         "`{command}` would publish something, or withdraw it, and that cannot be taken back.",
         "A dry run shows what would be released.",
     ),
     "deploy": (
-        "pass ask deny",
         "`{command}` would change what runs in production, with no review of the change.",
         "Its plan or a preview shows what would change.",
     ),
     "outage": (
-        "ask ask deny",
         "`{command}` would take a live service down, or stop every container.",
         "Stop only what this task started, by its name.",
     ),
     "lock-out": (
-        "ask ask deny",
         "This could leave nobody able to log in or to use sudo ({subject}).",
         "Make sure of another way in first.",
     ),
     "remote-overwrite": (
-        "ask ask deny",
         "`{command}` may replace data that a live system uses, and no copy is kept.",
         "Write it under a new name, or take a backup first.",
     ),
     "expire-or-rotate": (
-        "ask ask deny",
         "`{command}` would let stored data expire, or replace a key that is in use, for good.",
         "Check first what depends on it.",
     ),
     "force-unlock": (
-        "ask ask deny",
         "`{command}` would force past a lock that another run or person may hold.",
         "Find out who holds it, or wait until it is released.",
     ),
     "secret-print": (
-        "ask ask deny",
         "This would show a secret in the conversation ({subject}).",
         'Use it unseen, as in TOKEN=$(...) or a pipe, or test it with [ -n "$NAME" ].',
     ),
     "skip-checks": (
-        "pass ask deny",
         "`{command}` would skip the project's own checks.",
         "Fix what they report, or say why they cannot pass.",
     ),
     "kill-runtime": (
-        "ask ask deny",
         "`{command}` would end every process of that runtime, the agent and its servers included.",
         "End the one process by its id, or by the port that it listens on.",
     ),
     "checkpoints": (
-        "ask ask deny",
         "This would put files back from a checkpoint, or delete checkpoints ({subject}).",
         "undo --dry-run shows what would change.",
     ),
     "hooks-missing": (
-        "tell tell ask",
         "`{command}` takes .claude out of the working tree, and no hook runs until it is back.",
         "Merge the commit that added it, keep it in a sparse checkout, or use another worktree.",
     ),
     "hooks-off": (
-        "ask ask deny",
         "This would switch off or weaken hooks ({subject}).",
         "Only a person should make that change.",
     ),
     "self-allow": (
-        "deny deny deny",
         "This would make an exception to the guard's rules, which only the user may do.",
         "Tell the user what was stopped and why you need it.",
     ),
     "protected-path": (
-        "ask ask deny",
         "This would change {subject}, which the project protects.",
         "Such a file is usually changed by the tool that generates it, or by adding a new one.",
     ),
     "unreadable": (
-        "ask ask ask",
         "The guard cannot parse this command: {problem}.",
         "Fix it, split it up, or put the text in a file with the Write tool.",
     ),
 }
 
 
+def verdict_of(rule: str, level: str) -> str:
+    """Return `deny`, `ask`, `pass`, or `tell`, which shows a message and stops nothing."""
+    row = next((row for row, rules in _VERDICTS.items() if rule in rules), _USUAL_VERDICTS)
+    return row[LEVELS.index(level)]
+
+
+class Objection:
+    """A rule's answer, with the absolute path or the command that met the rule, if there is one.
+
+    rule: the rule's name in `guard.allow`. House rules with no id share theirs in the answer.
+    """
+
+    def __init__(self, answer: Decision, rule: str, path: str, call: Process | None) -> None:
+        self.answer = answer
+        self.rule = rule
+        self.path = path
+        self.call = call
+
+    def exception(self, places: Places) -> dict[str, str]:
+        """Return the narrowest entry of `guard.allow` that covers this objection."""
+        event = places.event
+        if self.path:
+            path = places.relative(self.path) or self.path.replace(places.home + os.sep, "~/", 1)
+            return {"rule": self.rule, "path": readable(path.replace(os.sep, "/"), LONGEST_PATH)}
+        command = self.call.text() if self.call and event.kind == "shell" else event.command
+        if not command:
+            return {"rule": self.rule, "tool": event.tool}
+        from recipes._credentials import redaction
+
+        # An exception is stored and may be committed. A short checksum stands for its secrets.
+        line = readable(command, len(command))
+        shown = redaction.text(line, keep=_LONGEST_COMMAND)
+        checksum = "" if shown == line else f" #{state.key(line)[:4]}"
+        return {"rule": self.rule, "command": shown + checksum}
+
+
 def objection(rule: str, path: str, effect: Effect, places: Places) -> Objection | None:
     """Put a finding into words. Returns None if the rule is off, or passes at this level."""
-    verdicts, harm, safer = RULES[rule]
-    verdict = verdicts.split()[LEVELS.index(places.options["level"])]
+    verdict = verdict_of(rule, places.options["level"])
     if verdict == "pass" or rule in places.options["off"]:
         return None
     call = effect.call
     command = readable(" ".join([call.name, *call.args[:20]]) if call else places.event.command)
     subject = readable(places.relative(path) or path) or command
-    text = f"{harm} {safer}".format(subject=subject, command=command, problem=places.plan.problem)
+    text = " ".join(RULES[rule]).format(
+        subject=subject, command=command, problem=places.plan.problem
+    )
     if rule == "secret-read":
         from recipes.guard.policy import secrets
 

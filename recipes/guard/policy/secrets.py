@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 
 from recipes import _paths
 from recipes._credentials import files
 from recipes._runtime import text, worktree
-from recipes._runtime.git import at_stake
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import filters
 from recipes.guard.effects.plan import Effect
@@ -31,24 +31,27 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
         return ""
     if _paths.is_excepted(places.options, relative or path):
         return ""
-    if not _reads_history(effect) and files.is_ordinary(path):
+    # An older commit, as in `git show v1:.env`, may hold secrets that the file has since lost.
+    git_words = effect.call.args if effect.call and effect.call.name == "git" else []
+    reads_history = any(":" in word and not word.startswith("HEAD:") for word in git_words)
+    if not reads_history and files.is_ordinary(path):
         return ""
-    if path.endswith(".envrc") and not _is_private(path):
+    if path.endswith(".envrc") and not _is_private(path, places):
         return ""
     if ".tfvars" in path and not _paths.is_secret(path):
         is_shown = effect.kind == "read" and not _is_hidden(effect.call, places)
-        return "secret-print" if is_shown and worktree.top(path) and _is_private(path) else ""
-    if effect.kind == "read" and "/.ssh/" in places.spelt(path) and not _may_hold_key(path):
-        return ""
-    if effect.kind == "read":
-        # Some projects call their virtual environment .env.
-        is_code = os.path.isdir(path) and os.path.exists(os.path.join(path, "pyvenv.cfg"))
-        return "" if is_code or _is_hidden(effect.call, places) else "secret-read"
+        return (
+            "secret-print" if is_shown and worktree.top(path) and _is_private(path, places) else ""
+        )
     if effect.kind == "permissions":
         return "permissions" if effect.mode.endswith(("777", "666")) else ""
     is_new = not os.path.lexists(path)
+    # Some projects call their virtual environment .env.
     if (effect.only_creates and is_new) or os.path.exists(os.path.join(path, "pyvenv.cfg")):
         return ""
+    if effect.kind == "read":
+        is_keyless = "/.ssh/" in places.spelt(path) and not _may_hold_key(path)
+        return "" if is_keyless or _is_hidden(effect.call, places) else "secret-read"
     if effect.kind == "write" and _paths.is_environment(path) and _only_adds(effect, path):
         return "" if "secret-write" in places.options["off"] else "env-write"
     was_made = effect.kind == "delete" and is_new and path in places.plan.made
@@ -59,18 +62,9 @@ def about_names(path: str, shown: str) -> str:
     """Return the names that an environment file sets, and how to list them without the values."""
     if not _paths.is_environment(path) and not path.endswith(".envrc"):
         return ""
-    import shlex
-
     names = ", ".join(variable_names(path))
     listing = f" To list its names without the values, run: {_LIST_NAMES} {shlex.quote(shown)}"
     return f" It sets: {names}.{listing}" if names else listing
-
-
-def _reads_history(effect: Effect) -> bool:
-    """An older commit may hold secrets that the file has since lost."""
-    if not effect.call or effect.call.name != "git":
-        return False
-    return any(":" in word and not word.startswith("HEAD:") for word in effect.call.args)
 
 
 def _only_adds(effect: Effect, path: str) -> bool:
@@ -87,7 +81,7 @@ def _only_adds(effect: Effect, path: str) -> bool:
 
 
 def variable_names(path: str) -> list[str]:
-    """No line of a value that spans lines is taken for a name."""
+    """Return the names that a file sets. No line of a value that spans lines is taken for one."""
     found = re.findall(_SETTING, _start_of(path, _MAX_BYTES))
     # The last line of unquoted base64 looks like a name with no value.
     names = [
@@ -97,11 +91,10 @@ def variable_names(path: str) -> list[str]:
 
 
 def _may_hold_key(path: str) -> bool:
-    """A file's text decides. For one that is not here, as on another machine, its name does."""
+    """Judge a file in `.ssh` by its text or, if it is on another machine, by its name."""
     if start := _start_of(path, 200):
-        return (
-            "PRIVATE KEY" in start or "PuTTY" in start or os.path.basename(path).startswith("id_")
-        )
+        is_named = os.path.basename(path).startswith("id_")
+        return is_named or "PRIVATE KEY" in start or "PuTTY" in start
     return not path.endswith((".txt", ".conf", ".log", "_signers")) and ".d/" not in path
 
 
@@ -109,11 +102,12 @@ def _start_of(path: str, limit: int) -> str:
     return text.read(path, limit) if os.path.isfile(path) and os.access(path, os.R_OK) else ""
 
 
-def _is_private(path: str) -> bool:
+def _is_private(path: str, places: Places) -> bool:
     """An `.envrc` or a `.tfvars` file holds shared settings, unless git ignores it."""
     if not os.path.isfile(path):
         return False
-    return not at_stake.files(os.path.dirname(path), [path])
+    checkout = places.checkout(worktree.top(path))
+    return not checkout or checkout.state(path) == "ignored"
 
 
 def _is_hidden(call: Process | None, places: Places) -> bool:

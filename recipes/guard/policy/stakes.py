@@ -1,9 +1,11 @@
-"""Whether a command that can lose work has any to lose."""
+"""Finds out whether a command that can lose work has any to lose.
+
+A risk's `stake` says what would be lost, in the folder `path`. Its `names` are described below.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from recipes._paths import is_secret
@@ -12,18 +14,32 @@ from recipes._runtime import worktree
 from recipes._runtime.git import at_stake, history, status
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects.plan import Effect
-from recipes.guard.policy import ignored, work
 from recipes.guard.policy.places import Places, holds
+
+_OF_ONE_CLONE = ("git-discard", "git-clean", "git-history", "skip-checks", "foreign-stash")
+# Git cannot be asked on another machine. There every stake counts as present, but for these.
+_UNLIKELY = ("hooks", "new-hooks", "stash", "stash-if-clean", "resolutions", "rebased")
 
 
 def exist(risk: Effect, places: Places) -> bool:
-    if risk.call and risk.call.is_remote:
-        # Git cannot be asked there, so work counts as present.
-        return risk.rule not in ("hooks-missing", "foreign-stash") and risk.stake not in (
-            "resolutions",
-            "rebased",
-        )
-    return _STAKES[risk.stake](risk, places)
+    call, stake, folder, names = risk.call, risk.stake, risk.path, risk.names
+    if call and call.is_remote:
+        return stake not in _UNLIKELY
+    # A clone in a temporary folder has nothing to lose.
+    is_local = call and call.name != "gh" and risk.rule in _OF_ONE_CLONE
+    if is_local and places.temporary_root(os.path.realpath(folder)):
+        return False
+    if stake == "resolutions":
+        return at_stake.has_resolved_conflicts(folder, names)
+    if stake == "rebased":
+        return at_stake.rebase_has_resolved_commits(folder)
+    if stake == "branches":
+        return any(at_stake.strands_commits(folder, name) is not False for name in names)
+    if stake == "commits":
+        # The current branch moves to the named commit.
+        strands = at_stake.strands_commits(folder, "HEAD", names[0])
+        return at_stake.is_refused(folder) if strands is None else strands
+    return not stake or _STAKES[stake](risk, places)
 
 
 def _edits(risk: Effect, places: Places) -> bool:
@@ -55,14 +71,15 @@ def _text(risk: Effect, places: Places) -> bool:
 
 def _untracked(risk: Effect, places: Places) -> bool:
     """Files that `git clean` would take. The names are its arguments."""
+    from recipes.guard.policy import losses
+
     if not os.path.isdir(risk.path):
         return False
     removed = at_stake.cleaned(risk.path, risk.names)
     if removed is None or any(map(is_secret, removed)):
         return True
     for path in (os.path.realpath(os.path.join(risk.path, name)) for name in removed):
-        delete = Effect("delete", path, recursive=True)
-        if work.beyond_git(delete, path, worktree.top(risk.path), {}) not in ("", "delete-file"):
+        if losses.beyond_git(risk, path, worktree.top(risk.path)) not in ("", "delete-file"):
             return True
     if "-x" in risk.names:
         removed = at_stake.cleaned(risk.path, [word for word in risk.names if word != "-x"])
@@ -71,25 +88,24 @@ def _untracked(risk: Effect, places: Places) -> bool:
 
 def _worktrees(risk: Effect, places: Places) -> bool:
     """Work in a worktree that the name, which may be a wildcard or unknown, can stand for."""
+    from recipes.guard.policy import losses
+
     path = os.path.realpath(risk.names[0])
     pattern = "*" if risk.names[0].startswith(UNKNOWN) else path.replace(UNKNOWN, "*")
     listed = worktree.linked_trees(worktree.top(risk.path))
     named = [tree for tree in listed if tree == path or fnmatchcase(tree, pattern)]
     # Git also takes the last part of a worktree's path.
     named = named or [tree for tree in listed if os.path.basename(tree) == os.path.basename(path)]
-    return any(not places.temporary_root(tree) and work.is_in(tree) for tree in named)
+    return any(not places.temporary_root(tree) and losses.has_work(tree) for tree in named)
 
 
 def _file(risk: Effect, places: Places) -> bool:
-    """The named database, unless it is a temporary file."""
-    return not places.temporary_root(os.path.realpath(risk.names[0]))
+    """The named file, unless it is temporary. As `data`, only if it looks like stored data."""
+    from recipes.guard.policy import files
 
-
-def _data(risk: Effect, places: Places) -> bool:
-    """The named file, if it is a database or other stored data."""
     file = os.path.realpath(risk.names[0])
     tree = places.project if holds(places.project, file) else os.path.dirname(file)
-    return _file(risk, places) and ignored.is_data(file, tree)
+    return not places.temporary_root(file) and (risk.stake == "file" or files.is_data(file, tree))
 
 
 def _hooks(risk: Effect, places: Places) -> bool:
@@ -100,10 +116,12 @@ def _hooks(risk: Effect, places: Places) -> bool:
     tree, folder = worktree.top(os.path.realpath(risk.path)), os.path.realpath(places.event.folder)
     if not tree or os.path.basename(folder) != "hookgen" or worktree.top(folder) != tree:
         return False
-    paths = [os.path.join(folder, "defaults.json"), os.path.join(folder, "..", "settings.json")]
+    settings = os.path.join(os.path.dirname(folder), "settings.json")
+    paths = [os.path.join(folder, "defaults.json"), settings]
     if not risk.names:
-        state = "untracked" if risk.stake == "new-hooks" else "tracked"
-        return state in (at_stake.files(tree, paths) or {}).values()
+        checkout = places.checkout(tree)
+        states = map(checkout.state, filter(os.path.exists, paths)) if checkout else ()
+        return ("untracked" if risk.stake == "new-hooks" else "tracked") in states
     removes = at_stake.checkout_removes(tree, paths, risk.names[0])
     if removes is None:
         # For a name that only the remote has, git makes the branch.
@@ -125,31 +143,12 @@ def _stash(risk: Effect, places: Places) -> bool:
     return bool(found and not found.modified)
 
 
-def _branches(risk: Effect, places: Places) -> bool:
-    """Commits that only the named branches reach."""
-    return any(at_stake.strands_commits(risk.path, name) is not False for name in risk.names)
-
-
-def _commits(risk: Effect, places: Places) -> bool:
-    """Commits that nothing reaches once the current branch has moved to the named one."""
-    strands = at_stake.strands_commits(risk.path, "HEAD", risk.names[0])
-    return at_stake.is_refused(risk.path) if strands is None else strands
-
-
-_STAKES: dict[str, Callable[[Effect, Places], bool]] = {
-    "resolutions": lambda risk, _: at_stake.has_resolved_conflicts(risk.path, risk.names),
-    "rebased": lambda risk, _: at_stake.rebase_has_resolved_commits(risk.path),
-    "stash": _stash,
-    "stash-if-clean": _stash,
-    "edits": _edits,
-    "changes": _edits,
+_STAKES = {
+    **dict.fromkeys(("edits", "changes"), _edits),
+    **dict.fromkeys(("file", "data"), _file),
+    **dict.fromkeys(("hooks", "new-hooks"), _hooks),
+    **dict.fromkeys(("stash", "stash-if-clean"), _stash),
     "text": _text,
     "untracked": _untracked,
-    "branches": _branches,
-    "commits": _commits,
     "worktrees": _worktrees,
-    "hooks": _hooks,
-    "new-hooks": _hooks,
-    "file": _file,
-    "data": _data,
 }

@@ -44,6 +44,16 @@ def test_a_refusal_names_allow_to_the_user_and_a_path_is_freed_from_one_rule(pro
     assert bash(project, "echo > .env.test").decision == "deny"
 
 
+@pytest.mark.parametrize(
+    ("command", "is_for_good"),
+    [("git push --force", True), ("npm publish", True), ("echo > db/a.sql", False)],
+)
+def test_what_cannot_be_undone_is_said_before_the_question(project, command, is_for_good):
+    before_question, question, _ = allow(project, command, stdin="n\n").stdout.partition("[y/N]")
+    assert question
+    assert ("cannot be undone" in before_question) == is_for_good
+
+
 def test_the_teams_file_keeps_its_layout_and_comments(project):
     text = '{\r\n\t// Ours\r\n\t"guard": {"rules": [{"command": "yarn"}, {"tool": "Bash"}]},\r\n}'
     project.write({TEAM: text})

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from recipes.guard.house import search
+from recipes.guard import house
 from tests.support.diagnosis import diagnose
 from tests.support.template import ROOT
 
@@ -121,7 +121,7 @@ def test_a_house_rule_refuses_what_the_guard_would_only_ask_about(shared_shop):
 
 @pytest.mark.parametrize("bad", [SLOW, {"content": "("}, {"content": "a{99999999999}"}])
 def test_a_bad_expression_costs_no_other_answer_and_is_told_once(shop, monkeypatch, bad):
-    monkeypatch.setattr(search, "RULE_SECONDS", 0.2)
+    monkeypatch.setattr(house, "RULE_SECONDS", 0.2)
     text = "a" * 60 + "!\nconsole.log(1)"
     first, second = (shop.put("src/a.js", text, rules=[{**bad}, {**LOGGER}]) for _ in range(2))
     assert (first.verdict, second.verdict) == ("deny", "deny")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from recipes.guard.policy.rules import LEVELS, RULES
+from recipes.guard.policy.rules import LEVELS, RULES, verdict_of
 from tests.support.template import ROOT
 
 NO_PUSH = {"command": "git push", "branch": "main", "decision": "deny", "reason": "Open a PR."}
@@ -134,7 +134,7 @@ def test_the_generated_folder_is_kept_in_every_scope(shared_shop, folder):
 def test_the_manual_lists_every_rule_with_its_verdicts():
     manual = (ROOT / "docs" / "guard.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| (\w+) \| (\w+) \| (\w+) \| (.*) \|$", manual)
-    for rule, (verdicts, *_) in RULES.items():
+    for rule in RULES:
         assert re.search(rf"(?m)^\| [^|]*`{rule}`", manual), rule
         row = next((row for row in rows if f"`{rule}`" in row[3]), rows[-1])
-        assert " ".join(row[:3]) == verdicts, rule
+        assert list(row[:3]) == [verdict_of(rule, level) for level in LEVELS], rule

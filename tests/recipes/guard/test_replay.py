@@ -8,7 +8,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from recipes.guard.transcripts import Transcripts
+from recipes._runtime import Event
+from recipes.guard.replay import Transcripts
 from tests.support.credentials import samples
 from tests.support.terminal import Terminal
 
@@ -106,10 +107,11 @@ def test_a_terminal_shows_progress_and_where_nothing_was_found(project):
 @pytest.mark.slow
 def test_100_mb_are_read_in_bounded_memory(project, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(project.home / ".claude"))
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
     lines = [entry(project.root, "echo " + "a" * 100_000) for _ in range(1000)]
     path = record(project, project.root, lines)
     tracemalloc.start()
-    count = sum(1 for _ in Transcripts([str(project.root)], 0).calls_in(str(path)))
+    count = sum(1 for _ in Transcripts(Event("", {"cwd": str(project.root)}), 0).calls())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     path.unlink()
