@@ -1,4 +1,4 @@
-"""Runs a check that failed on a copy of the worktree without the agent's changes."""
+"""Tells new failures from old, by running the check on a copy without the agent's changes."""
 
 from __future__ import annotations
 
@@ -8,25 +8,27 @@ import re
 import stat
 import tempfile
 import time
+from collections import Counter
+from typing import NamedTuple
 
-from recipes._checks import environment, findings
+from recipes._checks import environment
 from recipes._checks.check import SOURCE, CannotRun, Check, is_test
-from recipes._checks.child import Children
-from recipes._checks.execute import Execution, TimedOut
-from recipes._checks.findings import Finding
-from recipes._checks.history import History
+from recipes._checks.execute import Execution, Processes, TimedOut
+from recipes._checks.findings import LINE, TEST, Finding
 from recipes._checks.leaks import Watch
 from recipes._checks.outcome import Failure
 from recipes._checks.tree_copy import TreeCopy
-from recipes._checks.work import Work
+from recipes._checks.verdict import KNOWN, Verdict
+from recipes._checks.work import History, Work
 from recipes._journal.change import Change
 from recipes._journal.records import Version
 from recipes._runtime import state
+from recipes._tools import trouble
 
-MAX_COPY_SECONDS = 120
 _DEPENDENCIES = r"(?:\.lock|-lock\.\w+|requirements.*\.txt|package\.json|pyproject\.toml|Pipfile)$"
 # A server that is already running has the agent's code, and reads no file to show it.
 _USES_A_SERVER = r"(?:localhost|127\.0\.0\.1|\[::1\]):\d"
+_SETTINGS_ENDINGS = (".toml", ".json", ".yml", ".yaml", ".ini", ".cfg")
 _NO_DOCKER = "/hookgen/no-docker.sock"
 _SPOILED = b") This is not code. (\n"
 _UNPROVEN = (
@@ -34,17 +36,16 @@ _UNPROVEN = (
 )
 
 
-class Baseline:
+class Baseline(NamedTuple):
     """What a check finds without the agent's changes.
 
     names: its findings. trouble: the kind of trouble that kept the tool from working, if any.
     doubt: why it cannot show that a failure is old, if it cannot.
     """
 
-    def __init__(self, names: list[str], trouble: str = "", doubt: str = "") -> None:
-        self.names = names
-        self.trouble = trouble
-        self.doubt = doubt
+    names: list[str]
+    trouble: str = ""
+    doubt: str = ""
 
 
 def name_of(finding: Finding) -> str:
@@ -55,25 +56,29 @@ def name_of(finding: Finding) -> str:
 def not_among(found: list[Finding], names: list[str], renamed: list[str]) -> list[Finding]:
     """Return the findings that `names` do not account for. The `renamed` files count as one."""
 
-    def stored(name: str) -> Finding:
+    def general(name: str) -> str:
         what, _, file = name.partition(" ")
-        return Finding.stored(what if file in renamed else name)
+        return what if file in renamed else name
 
-    now = {stored(name_of(finding)): finding for finding in found}
-    return [now[left] for left in findings.unmatched(list(now), list(map(stored, names)))]
+    left = Counter(map(general, names))
+    new = []
+    for finding in found:
+        name = general(name_of(finding))
+        left[name] -= 1
+        if left[name] < 0:
+            new.append(finding)
+    return new
 
 
 class Baselines:
     """Measures the baselines of one event on one copy. `close` deletes that."""
 
-    def __init__(self, work: Work, children: Children, deadline: float) -> None:
+    def __init__(self, work: Work, processes: Processes) -> None:
         # The run may have built files, and a slow one leaves time for more changes.
-        work.journal.look_again()
-        now = Work(work.event, work.recipe)
+        now = work.again()
         self._work = work if now.mark() == work.mark() else now
-        self._children = children
-        self._deadline = deadline
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._processes = processes
+        self._cleanup = contextlib.ExitStack()
         self._copy: TreeCopy | None = None
         self._since = min((change.since for change in now.everywhere), default=time.time())
         # A build that the agent started may rewrite ignored files. Only its own edits go back.
@@ -81,25 +86,51 @@ class Baselines:
         self._without = {change: work.journal.without(change) for change in changes}
 
     def close(self) -> None:
-        if self._scratch:
-            with contextlib.suppress(OSError):
-                self._scratch.cleanup()
-        self._scratch = self._copy = None
+        self._copy = None
+        with contextlib.suppress(OSError):
+            self._cleanup.close()
 
-    def of(self, check: Check, failures: list[Failure], history: History) -> Baseline:
-        """Return the baseline for these `failures`, from `history` if its content is known."""
+    def compare(self, verdict: Verdict, history: History, has_backup: bool) -> None:
+        """Move the findings that the baseline has too from `new` to `old`.
+
+        With `has_backup`, another check runs the steps that this one may hide.
+        """
+        check, baseline = verdict.check, self._baseline(verdict, history)
+        if baseline.trouble and any(failure.trouble for failure in verdict.failures):
+            verdict.excuse_trouble()
+        elif baseline.trouble not in ("", trouble.EMPTY):
+            baseline = Baseline([], doubt="its tool cannot run on a copy without the changes")
+        if not verdict.failures or check.must_pass:
+            return
+        changes = self._work.changes
+        ends = [path for path in changes if changes[path].before.exists != changes[path].now.exists]
+        found = verdict.new
+        new = not_among(found, baseline.names, list(map(check.from_folder, ends)))
+        doubt = baseline.doubt or ("" if new or has_backup else _why_it_may_hide_more(verdict))
+        if not doubt:
+            verdict.new, verdict.old = new, [finding for finding in found if finding not in new]
+            if not new:
+                verdict.result = KNOWN
+        elif not (new and baseline.names):
+            verdict.doubt = doubt
+            verdict.is_repeat = not not_among(found, history.doubted, [])
+            history.doubted = list(map(name_of, found))
+
+    def _baseline(self, verdict: Verdict, history: History) -> Baseline:
+        """Return the baseline from `history` if its content is known, or else measure it."""
+        check, work = verdict.check, self._work
         replaced = {change.path: left for change, left in self._without.items() if left is not None}
         if len(replaced) < len(self._without):
             return Baseline([], doubt="its changes cannot be separated from someone else's")
-        content = self._work.digest(check, replaced)
+        content = work.digest_with(check, replaced)
         if content in history.passed:
             return Baseline([])
-        paths = None if check.scope(self._work.paths) is None else check.selected(self._work.paths)
+        paths = None if check.scope(work.paths) is None else check.selected(work.paths)
         key = state.key(content, repr(paths), repr(environment.last_install(check)))
         if key in history.baselines:
             return Baseline(*history.baselines[key])
         try:
-            baseline = self._measure(check, paths, failures)
+            baseline = self._measure(verdict, paths)
         except TimedOut:
             baseline = Baseline([], doubt="the run on a copy without the changes timed out")
         except (OSError, CannotRun) as error:
@@ -109,47 +140,49 @@ class Baselines:
             self.close()
         # Other changes may give the proof that these did not.
         if not (baseline.doubt and baseline.names):
-            measured = baseline.names, baseline.trouble, baseline.doubt
-            history.baselines = {**history.baselines, key: measured}
+            history.baselines = {**history.baselines, key: baseline}
         return baseline
 
-    def _measure(self, check: Check, paths: list[str] | None, failures: list[Failure]) -> Baseline:
-        copy = self.copy()
+    def _measure(self, verdict: Verdict, paths: list[str] | None) -> Baseline:
+        check, copy = verdict.check, self._made_copy()
         files = None if paths is None else check.files(paths, copy.path)
-        if files == [] and not any(failure.trouble for failure in failures):
+        if files == [] and not any(failure.trouble for failure in verdict.failures):
             return Baseline([])
         # Where all its files are new, the whole project shows whether the tool worked before.
         files = files or None
+        execution = self._execution(check)
         built = [*copy.recent, *map(copy.path, copy.recent)]
-        watch = Watch([change.file for change in self._without], built)
-        before = self._run(check, files, copy)
-        reads, found = watch.reads(), _findings(before)
+        with Watch([change.file for change in self._without], built) as watch:
+            before = execution.of_check(files, [])
+        if any(_NO_DOCKER in failure.text for failure in before):
+            raise CannotRun("it needs Docker")
+        found = [finding for failure in before for finding in failure.findings]
         troubles = [failure.trouble.kind for failure in before if failure.trouble]
         baseline = Baseline(list(map(name_of, found)), "".join(troubles[:1]))
         if len(troubles) == len(before):
             return baseline
-        if self._has_new_packages(check):
-            baseline.doubt = "dependencies changed, and the old ones are no longer installed"
-        elif reads != set() or not copy.is_whole or _uses_a_server(check, failures):
-            excuses_any = not _keys(found).isdisjoint(_keys(_findings(failures)))
-            if not (excuses_any and self._reads_the_copy(check, files, found, reads or set())):
-                baseline.doubt = _UNPROVEN
-        return baseline
+        asked_for_packages = any(re.search(_DEPENDENCIES, change.path) for change in self._without)
+        if asked_for_packages and environment.last_install(check) > self._since:
+            doubt = "dependencies changed, and the old ones are no longer installed"
+            return baseline._replace(doubt=doubt)
+        uses_a_server = re.search(_USES_A_SERVER, f"{check.shown} {verdict.text}")
+        if watch.opened == set() and copy.is_whole and not uses_a_server:
+            return baseline
+        excuses_any = not _keys(found).isdisjoint(_keys(verdict.new))
+        if excuses_any and self._reads_the_copy(check, files, found, watch.opened or set()):
+            return baseline
+        return baseline._replace(doubt=_UNPROVEN)
 
-    def copy(self) -> TreeCopy:
+    def _made_copy(self) -> TreeCopy:
         """Return the worktree without the agent's changes. Raises OSError."""
-        if self._copy:
-            return self._copy
-        journal = self._work.journal
-        self._scratch = tempfile.TemporaryDirectory(prefix="hookgen-")
-        deadline = min(self._deadline, time.monotonic() + MAX_COPY_SECONDS)
-        ignored = list(journal.snapshot().ignored)
-        copy = TreeCopy(journal.top, self._scratch.name, ignored, deadline, self._since)
-        # The deepest first, in case the agent made a folder where a file was.
-        for change in reversed(self._without):
-            self._take_back(change, copy)
-        self._copy = copy
-        return copy
+        if self._copy is None:
+            scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="hookgen-"))
+            copy = TreeCopy(self._work.journal, scratch, self._processes.deadline, self._since)
+            # The deepest first, in case the agent made a folder where a file was.
+            for change in reversed(self._without):
+                self._take_back(change, copy)
+            self._copy = copy
+        return self._copy
 
     def _take_back(self, change: Change, copy: TreeCopy) -> None:
         left = self._without[change]
@@ -160,53 +193,57 @@ class Baselines:
         mode = stat.S_IFLNK if version.mode == "link" else int(version.mode or "0", 8)
         copy.put(change.file, content, mode)
 
-    def _run(self, check: Check, files: list[str] | None, copy: TreeCopy) -> list[Failure]:
-        deadline = min(self._deadline, time.monotonic() + check.timeout)
-        execution = Execution(check, self._children, deadline, copy)
+    def _execution(self, check: Check) -> Execution:
+        execution = Execution(check, self._processes, self._made_copy())
         # Docker Compose would recreate the user's containers, with the copy mounted in them.
         execution.env["DOCKER_HOST"] = f"unix://{_NO_DOCKER}"
-        failures = execution.of_check(files, [])
-        if any(_NO_DOCKER in failure.text for failure in failures):
-            raise CannotRun("it needs Docker")
-        return failures
-
-    def _has_new_packages(self, check: Check) -> bool:
-        asked = any(re.search(_DEPENDENCIES, change.path) for change in self._without)
-        return asked and environment.last_install(check) > self._since
+        return execution
 
     def _reads_the_copy(
-        self, check: Check, files: list[str] | None, before: list[Finding], reads: set[str]
+        self, check: Check, files: list[str] | None, before: list[Finding], opened: set[str]
     ) -> bool:
         """Spoil the changed files in the copy, and return whether that shows in the result.
 
-        Spoil those whose real file was read, or else the code that the tests may import.
+        Spoil those whose real file was `opened`, or else the code that the tests may import.
         """
-        copy = self.copy()
+        copy = self._made_copy()
         changes = [change for change in self._without if os.path.isfile(copy.path(change.file))]
-        changes = [change for change in changes if change.file in reads] or changes
+        changes = [change for change in changes if change.file in opened] or changes
         code = [change for change in changes if re.search(SOURCE, change.path)] or changes
         spoiled = [change for change in code if not is_test(change.path)] or code
+        if not spoiled:
+            return False
         try:
             for change in spoiled:
                 copy.put(change.file, _SPOILED, 0o755)
-            after = _findings(self._run(check, files, copy)) if spoiled else before
+            failures = self._execution(check).of_check(files, [])
         finally:
             for change in spoiled:
                 self._take_back(change, copy)
+        after = [finding for failure in failures for finding in failure.findings]
         # A linter's new complaint says nothing of what the rest of the command reads.
-        if tests := _keys(before, "test"):
-            return tests != _keys(after, "test")
-        return bool(_keys(before) - _keys(after)) if reads else _keys(before) != _keys(after)
+        if _keys(before, TEST):
+            return _keys(before, TEST) != _keys(after, TEST)
+        if opened or _keys(before, LINE):
+            return bool(_keys(before) - _keys(after))
+        return _keys(before) != _keys(after)
 
 
 def _keys(found: list[Finding], rule: str = "") -> set[str]:
     return {finding.key for finding in found if rule in ("", finding.rule)}
 
 
-def _findings(failures: list[Failure]) -> list[Finding]:
-    return [finding for failure in failures for finding in failure.findings]
+def _why_it_may_hide_more(verdict: Verdict) -> str:
+    """Return why the same output with and without the changes does not show that none is new."""
+    for failure in verdict.failures:
+        if failure.stopped_early:
+            return "it stops at an older failure, and what comes after that did not run"
+        if not failure.is_parsed and not _names_a_file(failure, verdict.check.folder):
+            return "its output names no test or file to compare with the run without the changes"
+    return ""
 
 
-def _uses_a_server(check: Check, failures: list[Failure]) -> bool:
-    texts = [check.shown, *(failure.text for failure in failures)]
-    return any(re.search(_USES_A_SERVER, text) for text in texts)
+def _names_a_file(failure: Failure, folder: str) -> bool:
+    """A tool that names only its settings has probably not looked at the code."""
+    files = [found.file for found in failure.findings if not found.file.endswith(_SETTINGS_ENDINGS)]
+    return any(os.path.isfile(os.path.join(folder, file)) for file in files)

@@ -45,8 +45,10 @@ class Check:
         self.top = worktree.top(project) or project
         self.run: Command = entry.get("run") or ""
         self.whole: Command = entry.get("whole") or ""
-        self.fix: Command = entry.get("fix") or ""
         self.shown = shown(self.run)
+        self.rewrites_files = re.search(_HOOK_MANAGER, self.shown) is not None
+        is_own_fix = self.rewrites_files and FILES in self.shown
+        self.fix: Command = entry.get("fix") or (self.run if is_own_fix else "")
         self.folder: str = os.path.normpath(os.path.join(project, entry["cwd"]))
         self.paths: list[str] = entry.get("paths", [])
         self.settings: list[str] = entry.get("settings", [])
@@ -58,7 +60,6 @@ class Check:
         self.report: str = entry.get("report", "")
         self.must_pass: bool = entry.get("must_pass", False)
         self.reads_prose: bool = entry.get("prose", False)
-        self.rewrites_files = re.search(_HOOK_MANAGER, self.shown) is not None
         builds = re.search(r"\bbuild\b", self.shown) is not None
         self.alone: bool = entry.get("alone", self.rewrites_files or builds)
         self.timeout: float = entry["timeout"]
@@ -87,6 +88,16 @@ class Check:
     @property
     def title(self) -> str:
         return f"{self.name} (`{self.shown}`{'' if self.place == '.' else f' in {self.place}'})"
+
+    @property
+    def fixes_own_findings(self) -> bool:
+        """Whether `fix` is `run` with other flags, and so has nothing to do after a pass."""
+        run, fix = (re.sub(r" -[\w-]+(?= |$)", "", line) for line in (self.shown, shown(self.fix)))
+        return FILES in run and run == fix
+
+    def is_below(self, name: str) -> bool:
+        """Whether its folder, or one above it, has a file of this name."""
+        return any(os.path.exists(os.path.join(folder, name)) for folder in self.folders_above)
 
     def covers(self, path: str) -> bool:
         """Whether a change to a path from the project's top concerns it, or one of its twins."""
@@ -121,7 +132,7 @@ class Check:
 
     def _lacks(self) -> str:
         files = self.needs.get("files", ())
-        if files and not any(self._matching(pattern) for pattern in files):
+        if files and not any(within(self.folder, pattern) for pattern in files):
             return " or ".join(files)
         texts = self.needs.get("contains", {})
         if texts and not self.shows({name: re.escape(text) for name, text in texts.items()}):
@@ -136,8 +147,11 @@ class Check:
 
     def shows(self, signs: dict[str, str]) -> bool:
         """Whether a file in the check's folder matches one glob and its regular expression."""
-        texts = ((text_of(file), sign) for at, sign in signs.items() for file in self._matching(at))
-        return any(text is not None and re.search(sign, text, re.MULTILINE) for text, sign in texts)
+        for pattern, sign in signs.items():
+            for text in map(text_of, within(self.folder, pattern)):
+                if text is not None and re.search(sign, text, re.MULTILINE):
+                    return True
+        return False
 
     def _selects(self, path: str) -> bool:
         if any(twin._selects(path) for twin in self.twins):
@@ -152,9 +166,6 @@ class Check:
         neighbour = path[: path.rfind("/") + 1] + "\0"
         naming = [text for text in wanted if not patterns.matches([text], neighbour)]
         return patterns.matches(naming, path)
-
-    def _matching(self, pattern: str) -> list[str]:
-        return glob.glob(os.path.join(glob.escape(self.folder), pattern))
 
 
 def is_prose(path: str) -> bool:
@@ -197,6 +208,14 @@ def _guessed_cost(name: str, command: str) -> int:
         if re.search(r"lint|format|fmt|style|ruff|flake8|biome|rubocop|\bvet\b", text):
             return LINT
     return _TYPES
+
+
+def within(folder: str, *patterns: str) -> list[str]:
+    """Return the paths in `folder` that match any of the globs."""
+    found = []
+    for pattern in patterns if folder else ():
+        found += sorted(glob.glob(os.path.join(glob.escape(folder), pattern), recursive=True))
+    return found
 
 
 def text_of(file: str) -> str | None:

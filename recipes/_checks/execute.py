@@ -2,145 +2,168 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 import shlex
+import signal
+import subprocess
 import tempfile
+import threading
 import time
 
-from recipes._checks import environment, node, runners, steps
+from recipes._checks import environment, steps
 from recipes._checks.check import CannotRun, Check
-from recipes._checks.child import Children
-from recipes._runtime import process, worktree
-from recipes._tools import output
+from recipes._runtime import process
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes._checks.check import Command
     from recipes._checks.outcome import Failure
     from recipes._checks.tree_copy import TreeCopy
 
-_HOOKS_NOT_INSTALLED = (
-    r"(?m)^(?:An unexpected error has occurred|error: Failed to (?:init|install))"
-)
+KEPT_BYTES = 4_000_000
+DRAIN_SECONDS = 1.0
+_ENDING = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGINT", "SIGTERM")]
 _LOOKS_LIKE_A_CHECK = r"^(?!(?:test|\[|git|mkdir|cp|mv|rm) ).*(?:test|lint|check|fmt|format)"
-_PYTEST_STOPPED = r"(?m)^!+ (?:stopping after \d+ failure|Interrupted: \d+ error)"
 
 
-class TimedOut(Exception):
+class TimedOut(CannotRun):
     pass
 
 
-class Execution:
-    """Runs commands of `check` until `deadline`, a `time.monotonic()` reading."""
+class Processes:
+    """Runs the programs of one event until `deadline`, a `time.monotonic()` reading.
 
-    def __init__(
-        self, check: Check, children: Children, deadline: float, copy: TreeCopy | None = None
-    ) -> None:
-        self._check = check
-        self._children = children
-        self._deadline = deadline
-        self._moved = copy.moved if copy else str
-        self._folder = self._moved(check.folder)
-        self._is_on_a_copy = copy is not None
+    Each has a session of its own, so an interruption would not reach it. Within a `with` block on
+    the main thread, a signal that ends the hook ends them too.
+    """
+
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline
+        self._running: set[int] = set()
+        self._received = 0
+
+    def __enter__(self) -> Processes:
+        self._handlers = {number: signal.signal(number, self._end_all) for number in _ENDING}
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._received:
+            os._exit(128 + self._received)
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
+
+    def run(
+        self, command: list[str], cwd: str, env: dict[str, str], timeout: float
+    ) -> tuple[int | None, bytes]:
+        """Return the exit status, which is None if time ran out, and the end of the output.
+
+        Unlike `process.run`, this does not wait for a server that the program left running.
+        """
+        child = process.start(command, cwd, env=env, stderr=subprocess.STDOUT)
+        self._running.add(child.pid)
+        kept = bytearray()
+        reader = threading.Thread(target=_keep_end, args=(child, kept), daemon=True)
+        reader.start()
+        try:
+            # A signal that came while the check was starting could not end it yet.
+            status = child.wait(0 if self._received else timeout)
+            reader.join(DRAIN_SECONDS)
+        except subprocess.TimeoutExpired:
+            status = None
+        if status is None or reader.is_alive():
+            process.end(child.pid)
+            child.kill()
+        self._running.discard(child.pid)
+        if self._received:
+            raise KeyboardInterrupt
+        return status, bytes(kept)
+
+    def _end_all(self, number: int, frame: object) -> None:
+        self._received = number
+        for pid in list(self._running):
+            process.end(pid)
+
+
+def _keep_end(child: subprocess.Popen[bytes], kept: bytearray) -> None:
+    while child.stdout and (chunk := os.read(child.stdout.fileno(), 65536)):
+        kept += chunk
+        del kept[:-KEPT_BYTES]
+
+
+class Execution:
+    """Runs commands of `check` within its timeout. Raises CannotRun, also when time runs out."""
+
+    def __init__(self, check: Check, processes: Processes, copy: TreeCopy | None = None) -> None:
+        self.check = check
+        self.moved = copy.moved if copy else str
+        self.folder = self.moved(check.folder)
         self.env = environment.variables(check, copy)
+        # The scripts of the JavaScript package that the check runs in.
+        self.scripts: dict[str, str] = {}
+        self.began = time.time()
+        self._processes = processes
+        self._deadline = min(time.monotonic() + check.timeout, processes.deadline)
 
     def of_check(self, files: list[str] | None, changed: list[str]) -> list[Failure]:
         """Check `files`, or with None the whole project. `changed` are the agent's paths."""
-        package = node.NodePackage(self._check, changed)
-        command = self._check.whole_command if files is None else self._check.run
-        failures = self._run_all(package.around(steps.of(command, files or [])), package.scripts)
+        check = self.check
+        planned = steps.of(check.whole_command if files is None else check.run, files or [])
+        if not check.is_below("package.json"):
+            return self.run(planned)
+        from recipes._checks.node import NodePackage
+
+        package = NodePackage(check, changed)
+        self.scripts = package.scripts
+        failures = self.run(package.around(planned))
         if not failures:
             package.require_fresh()
         return failures
 
-    def of_fix(self, files: list[str]) -> list[Failure]:
-        return self._run_all(steps.of(self._check.fix, files), {})
-
-    def _run_all(self, planned: list[steps.CheckStep], scripts: dict[str, str]) -> list[Failure]:
-        """Return a failure for each step that failed. Raises CannotRun or TimedOut."""
-        if not os.path.isdir(self._folder):
-            raise CannotRun(f"there is no folder {self._check.folder}.")
+    def run(self, planned: list[steps.CheckStep]) -> list[Failure]:
+        """Return a failure for each step that failed."""
+        if not os.path.isdir(self.folder):
+            raise CannotRun(f"there is no folder {self.check.folder}.")
         failures = []
         for step in planned:
-            with tempfile.TemporaryDirectory(prefix="hookgen-") as scratch:
-                failure = self._run(step, scripts, os.path.join(scratch, "report"))
-            if failure is None:
-                continue
-            failures.append(failure)
-            # What follows a failed `mkdir` or `test -f` must not run.
-            last = step.shown.rpartition(" && ")[2]
-            is_a_check = failure.is_parsed or step.files or re.search(_LOOKS_LIKE_A_CHECK, last)
-            if step is not planned[-1] and not is_a_check:
-                failure.stopped_early = True
-                break
+            if failure := self._run_step(step):
+                failures.append(failure)
+                # What follows a failed `mkdir` or `test -f` must not run.
+                is_a_check = step.files or re.search(_LOOKS_LIKE_A_CHECK, step.last_command)
+                if step is not planned[-1] and not (is_a_check or failure.is_parsed):
+                    failure.stopped_early = True
+                    break
         return failures
 
-    def _run(self, step: steps.CheckStep, scripts: dict[str, str], report: str) -> Failure | None:
-        began = time.time()
-        argv = self._argv(step.command, step.files, runners.flags(step.shown, scripts, report))
-        status, text = self._start(argv, self.env)
-        if status and "files were modified by this hook" in text and not self._is_on_a_copy:
-            status, text = self._start(argv, self.env)
-        if status == 0:
-            return None
-        if re.search(_PYTEST_STOPPED, text):
-            # A script started pytest, so only a variable can reach it.
-            options = [self.env.get("PYTEST_ADDOPTS") or os.environ.get("PYTEST_ADDOPTS", "")]
-            options += runners.KEEP_PYTEST_GOING
-            again = self._start(argv, {**self.env, "PYTEST_ADDOPTS": " ".join(options)})
-            status, text = again if again[0] else (status, text)
-        if self._check.rewrites_files and re.search(_HOOKS_NOT_INSTALLED, text):
-            remedy = "Run it once by hand: hookgen lets it download nothing."
-            raise CannotRun(f"not all of its hooks are installed. {remedy}")
-        if "Error: parallel golangci-lint is running" in text:
-            raise CannotRun("another golangci-lint was running. Give it --allow-parallel-runners.")
-        return self._failure(step, status, text, [report, *self._own_reports(began)])
+    def _run_step(self, step: steps.CheckStep) -> Failure | None:
+        with tempfile.TemporaryDirectory(prefix="hookgen-") as scratch:
+            report = os.path.join(scratch, "report")
+            flags = steps.flags(step.shown, self.scripts, report)
+            self.began = time.time()
+            try:
+                status, printed = self._start(self._argv(step, flags))
+            except (OSError, ValueError) as error:
+                status, printed = 127, str(error).encode("utf-8", "replace")
+            if status == 0:
+                return None
+            from recipes._checks import outcome
 
-    def _failure(
-        self, step: steps.CheckStep, status: int, text: str, reports: list[str]
-    ) -> Failure:
-        from recipes._checks.outcome import Failure
+            return outcome.read(self, " ".join([step.shown, *flags]), status, printed, report)
 
-        check = self._check
-        real = (check.folder, check.top, worktree.main_tree(check.top))
-        folders = (*real, *map(self._moved, real))
-        reported = [test for file in reports for test in runners.failed_tests(file, folders)]
-        return Failure(step.shown, status, self._with_paths_here(text), folders, reported)
+    def _argv(self, step: steps.CheckStep, flags: list[str]) -> list[str]:
+        if isinstance(step.command, str):
+            line = f"{step.command.rstrip()} {shlex.join(flags)}" if flags else step.command
+            return [process.shell(), "-c", self.moved(line), "sh", *step.files]
+        program, *arguments = step.command
+        program = process.shell() if program == "sh" else self.check.find(program) or program
+        return [*map(self.moved, [program, *arguments]), *flags]
 
-    def _own_reports(self, began: float) -> list[str]:
-        pattern = os.path.join(glob.escape(self._folder), self._check.report)
-        found = glob.glob(pattern, recursive=True) if self._check.report else []
-        # A file's time comes from a coarser clock.
-        return [file for file in sorted(found) if os.path.getmtime(file) > began - 0.05]
-
-    def _with_paths_here(self, text: str) -> str:
-        """A cache that trees share, such as golangci-lint's, replays another tree's paths."""
-
-        def here(found: re.Match[str]) -> str:
-            path = os.path.normpath(os.path.join(self._folder, found[0]))
-            path = self._moved(worktree.same_in(self._check.top, path) or path)
-            return os.path.relpath(path, self._folder)
-
-        return re.sub(r"(?m)^(?:\.\.|\.claude)[/\\][^:\n]+(?=:\d)", here, text)
-
-    def _argv(self, command: Command, files: list[str], flags: list[str]) -> list[str]:
-        if isinstance(command, str):
-            line = f"{command.rstrip()} {shlex.join(flags)}" if flags else command
-            return ["sh", "-c", self._moved(line), "sh", *files]
-        program = self._check.find(command[0]) or command[0]
-        return [*map(self._moved, [program, *command[1:]]), *flags]
-
-    def _start(self, argv: list[str], env: dict[str, str]) -> tuple[int, str]:
+    def _start(self, argv: list[str]) -> tuple[int, bytes]:
         seconds = self._deadline - time.monotonic()
-        if seconds <= 0:
-            raise TimedOut
-        try:
-            program = process.shell() if argv[0] == "sh" else argv[0]
-            status, printed = self._children.run([program, *argv[1:]], self._folder, env, seconds)
-        except (OSError, ValueError) as error:
-            return 127, str(error)
-        if status is None:
-            raise TimedOut
-        return status, output.plain(printed)
+        if seconds > 0:
+            status, printed = self._processes.run(argv, self.folder, self.env, seconds)
+            if status is not None:
+                return status, printed
+        if self._deadline == self._processes.deadline:
+            raise TimedOut("the hook's time was used up. Use quicker checks.")
+        limit = self.check.timeout
+        raise TimedOut(f"it timed out after {limit:g} s and was ended. Raise its `timeout`.")

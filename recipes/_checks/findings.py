@@ -6,13 +6,13 @@ known by the file, the rule and the message.
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator
 
-from recipes._checks import noise
-
+# The rule of a failed test, and of a finding that is only a line of output.
+TEST, LINE = "test", "line"
 _FILE = r"(?P<file>(?!thread ')(?:[A-Za-z]:)?[^\s:(\[][^:]{0,300}?)"
-_LINE = r"(?P<line>\d+)"
+_ROW = r"(?P<line>\d+)"
 _TIME = r"(?: [(\[][<\d. ]+ ?m?s[)\]].*)?"
 _TESTS = (
     # pytest, unittest, go, cargo and deno
@@ -50,15 +50,15 @@ MAX_REASON_LINES = 8
 # A pattern with no `file` belongs to the last heading. One with no `message` takes it from the
 # line before, or after where it has a `rule`.
 _FAULTS = (
-    rf"(?:e: |vet: |ERROR )?{_FILE}:{_LINE}(?::\d+(?:-\d+)?:?|:) (?:- )?(?P<message>[^\s━][^━]*)$",
+    rf"(?:e: |vet: |ERROR )?{_FILE}:{_ROW}(?::\d+(?:-\d+)?:?|:) (?:- )?(?P<message>[^\s━][^━]*)$",
     rf"::(?:error|warning) (?:title=(?P<rule>[^,]*),)?"
-    rf"file={_FILE},line={_LINE}.*?::(?P<message>.*)",
-    rf"\s*(?:-->|[,╭]-?─?\[) ?{_FILE}:{_LINE}:\d+\]?$",
-    rf"{_FILE}(?::{_LINE}:\d+)? (?P<rule>[a-z][\w/]+)(?: +FIXABLE)? +━+$",
-    rf"\s+{_FILE}:{_LINE}:\d+ - (?P<message>(?:error|warning)\b.*)",
-    rf"\s*{_FILE}\({_LINE},\d+\): (?P<message>.+)",
-    rf"\[ERROR\] {_FILE}:\[{_LINE},\d+\] (?P<message>.+)",
-    rf"\s+{_LINE}:\d+\s+(?P<message>(?:error|warning)\s.+)",
+    rf"file={_FILE},line={_ROW}.*?::(?P<message>.*)",
+    rf"\s*(?:-->|[,╭]-?─?\[) ?{_FILE}:{_ROW}:\d+\]?$",
+    rf"{_FILE}(?::{_ROW}:\d+)? (?P<rule>[a-z][\w/]+)(?: +FIXABLE)? +━+$",
+    rf"\s+{_FILE}:{_ROW}:\d+ - (?P<message>(?:error|warning)\b.*)",
+    rf"\s*{_FILE}\({_ROW},\d+\): (?P<message>.+)",
+    rf"\[ERROR\] {_FILE}:\[{_ROW},\d+\] (?P<message>.+)",
+    rf"\s+{_ROW}:\d+\s+(?P<message>(?:error|warning)\s.+)",
     r"[\s^-]+ (?P<rule>SC\d+)(?: \(\w+\))?: (?P<message>.+)",
     r"(?P<message>(?i:would reformat)):? (?P<file>.+)",
     r"\[(?P<message>warn)\] (?P<file>\S+\.\w+)$",
@@ -76,10 +76,29 @@ _PYTEST_DETAILS = (
 # What turbo, and pnpm in a workspace, put before each line of a package's output.
 _TURBO_TASK = r"((?:@[\w.-]+/)?[\w./-]+:[A-Za-z][\w:-]*):(?: |$)"
 _PNPM_TASK = r"([\w./@-]+ [\w:-]+):(?: |$)"
+# What differs between two runs of a tool that found the same faults.
+_UNIT = r"(?:[nµum]?s|m|min|secs?|seconds?|minutes?|[kKMG]i?B|%)"
+_COUNTED = r"(?:passed|passing|skipped|deselected|(?:source )?files?|tests?|items?|checks?|total)"
+_VARYING = (
+    # Dates and times
+    r"\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?)?",
+    r"\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{6,11} )?\d\d?:\d\d:\d\d(?:[.,]\d+)?",
+    # Durations, sizes and progress
+    rf"(?<![\w.])(?:\d+m)?\d+(?:\.\d+)? ?{_UNIT}(?![\w.]\w|\w)|\[ *\d+/\d+\]|\b\d+\.\d{{3,}}\b",
+    # Places in a file
+    r"(?<=[A-Za-z_>])(?::\d+)+\b|(?<=\w)\(\d+,\d+\)|^\s*>?\s*\d+(?:\s*[|│]|\))|^@@ .* @@",
+    r"(?i:\b(?:lines?|ln|col(?:umn)?|pid|port|seed|worker|gw|time|elapsed)[ =:#]*\d[\d.]*)",
+    # Addresses, ids and temporary files
+    r"\b0x[\da-fA-F]+|\b(?=[\da-f-]*\d)[\da-f][\da-f-]{7,}\b",
+    r"(?<=' )\(\d+\)(?= panicked)",
+    r"(?:/tmp|/var/folders|[/\\]Temp)[/\\]\S+",
+    # How much went right
+    rf"\b\d+ {_COUNTED}\b",
+)
 
 
 class Finding:
-    """A fault in a file, or a failed test, which has its id as `message` and "test" as `rule`.
+    """A fault in a file, or a failed test, which has its id as `message` and TEST as `rule`.
 
     text: what the tool printed. key: the same for the same fault, wherever it has moved in its
     file. code: the line that it points at, if known. is_fatal: it hides the file's other faults.
@@ -91,7 +110,7 @@ class Finding:
         self.rule = rule
         self.message = message
         self.text = text.strip()
-        what = message if rule == "test" else noise.removed(message)
+        what = message if rule == TEST else without_noise(message)
         self.key = "\t".join([self.file, rule, what])
         self.code = ""
         self.is_fatal = False
@@ -101,21 +120,27 @@ class Finding:
         """Add why a test failed. It is another finding when it fails for another reason."""
         lines = [line.removeprefix("E  ").strip() for line in printed if re.match(_REASON, line)]
         self.reason = list(dict.fromkeys(filter(None, [message, *lines])))[:MAX_REASON_LINES]
-        for line in map(noise.removed, self.reason):
+        for line in map(without_noise, self.reason):
             # Python prints a set in another order each time.
             self.key += "\t" + (" ".join(sorted(re.findall(r"\w+", line))) if "{" in line else line)
 
-    @classmethod
-    def stored(cls, key: str, code: str = "") -> Finding:
-        """Return a finding of which only enough was kept for `unmatched`."""
-        finding = cls("", 0, "", "", "")
-        finding.key, finding.code = key, code
-        return finding
+
+def without_noise(line: str) -> str:
+    return " ".join(re.sub("|".join(_VARYING), "#", line).split())
+
+
+def without_folders(text: str, folders: tuple[str, ...]) -> str:
+    """The text with paths in `folders` made relative, so that it is the same in any worktree."""
+    spellings = {path for folder in folders for path in (folder, os.path.realpath(folder))}
+    for folder in sorted(spellings, key=len, reverse=True):
+        start = "(?:file://)?" + r"[/\\]".join(map(re.escape, re.split(r"[/\\]", folder)))
+        text = re.sub(rf"(?<![\w.]){start}(?:[/\\]|(?![\w.-]))", "", text)
+    return re.sub(r"(?<!\S)\.[/\\](?=[\w-])", "", text)
 
 
 def parse(text: str, *folders: str) -> list[Finding]:
     """The faults in a linter's plain output. Paths inside `folders` become relative."""
-    lines = noise.without_folders(text, folders).split("\n")
+    lines = without_folders(text, folders).split("\n")
     return [item for item in _read(lines, ()) if isinstance(item, Finding)]
 
 
@@ -123,7 +148,7 @@ def split(text: str, *folders: str) -> tuple[list[Finding], list[str]]:
     """The faults and failed tests in any check's output, and the lines that are part of none."""
     found: list[Finding] = []
     rest: list[str] = []
-    for task, lines in _by_task(noise.without_folders(text, folders)).items():
+    for task, lines in _by_task(without_folders(text, folders)).items():
         for item in _read(_one_line_each(_without_pytest_details("\n".join(lines))), _TESTS):
             if isinstance(item, Finding):
                 item.key += f"\t{task}"
@@ -203,11 +228,11 @@ def _read(lines: list[str], tests: tuple[str, ...]) -> list[Finding | str]:
         if test := _first_match(tests, line):
             file = test.get("file") or (heading if "●" in line else "")
             name = line.removesuffix(f" - {test.get('why')}")
-            items.append(finding := Finding(file, 0, "test", test["id"], name))
+            items.append(finding := Finding(file, 0, TEST, test["id"], name))
             printed = logs.pop(test["id"], [])
             failed.append((finding, test.get("why", ""), printed))
         elif fault := _first_match(_FAULTS, line):
-            items += _fault(fault, line, heading, previous, lines[at + 1 : at + 3])
+            items.append(_fault(fault, line, heading, previous, lines[at + 1 : at + 3]))
         else:
             if named := re.match(_HEADING, line):
                 heading = named[named.lastindex or 0]
@@ -223,7 +248,7 @@ def _read(lines: list[str], tests: tuple[str, ...]) -> list[Finding | str]:
 
 def _fault(
     parts: dict[str, str], line: str, heading: str, previous: str, following: list[str]
-) -> Iterator[Finding | str]:
+) -> Finding | str:
     file, number = parts.get("file") or heading, int(parts.get("line", "0")[:9])
     message = parts.get("message") or ("".join(following).strip() if "rule" in parts else previous)
     message = message.replace(" [*] ", " ")
@@ -231,11 +256,10 @@ def _fault(
     rule = parts.get("rule") or (named[named.lastindex or 0] if named else "")
     is_path = re.search(r"\.[A-Za-z]|/|^[\w-]+$", file) and not file.isdigit()
     if not is_path or (message.startswith(("note:", "help:")) and not rule.startswith("SC")):
-        yield line
-        return
+        return line
     whole = "file" in parts and "message" in parts
     place = f"{file}:{number}" if number else file
-    yield Finding(file, number, rule, message, line if whole else f"{place}: {message}")
+    return Finding(file, number, rule, message, line if whole else f"{place}: {message}")
 
 
 def _first_match(patterns: tuple[str, ...], line: str) -> dict[str, str]:

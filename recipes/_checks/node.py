@@ -29,8 +29,7 @@ class NodePackage:
         self.scripts = {name: str(line) for name, line in table.items()}
         # The check's command, and those of the package's scripts that it names.
         self._lines = [check.shown, *(self.scripts[word] for word in words if word in self.scripts)]
-        has_package = any(_json(folder, "package.json") for folder in check.folders_above)
-        self._uses_node = has_package and any(map(self._starts_node, words))
+        self._uses_node = any(map(self._starts_node, words))
 
     def around(self, steps: list[CheckStep]) -> list[CheckStep]:
         """The check's steps, after the builds that it reads and with the projects that it skips."""
@@ -54,11 +53,8 @@ class NodePackage:
             folder = next((at for at in worktree.parents(file) if _json(at, "package.json")), "")
             manifest = _json(folder, "package.json")
             is_needed = runs_all or manifest.get("name") in needed
-            if (
-                is_needed
-                and not re.search(r"test|spec", path)
-                and _is_newer(file, folder, manifest)
-            ):
+            is_built = is_needed and not re.search(r"test|spec", path)
+            if is_built and _is_newer(file, folder, manifest):
                 raise CannotRun(f"it read a build of {folder} that is older than {path}. Build it.")
 
     def _starts_node(self, word: str) -> bool:

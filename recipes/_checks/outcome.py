@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import json
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from recipes._checks import findings, noise
-from recipes._checks.findings import Finding
-from recipes._tools import trouble
+from recipes._checks import findings, steps
+from recipes._checks.check import CannotRun, text_of, within
+from recipes._checks.findings import LINE, TEST, Finding
+from recipes._runtime import worktree
+from recipes._tools import output, trouble
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._checks.execute import Execution
 
 MAX_COUNTED = 1000
-# The rule of a finding that is only a line of output.
-LINE = "line"
 _FAULT = (
     r"(?i)(?:(?<![^\s\[])|\.\.\.)(?:errors?|fails?|failed|failure|fatal|problems?|not found|broken"
     r"|invalid|missing|wrong|mismatch|out of date|stale)\b|\*\*\*"
@@ -40,9 +46,22 @@ _NO_FILES = (
 )
 _BESIDE_TESTS = r"(?i)coverage|unhandled"
 _NOTHING_COLLECTED = 5
+# How pytest, mypy, golangci-lint, make, just, pnpm, npm-run-all, tox and nox say they gave up.
 _STOPPED_EARLY = (
-    r"stopping after \d+ failure|Interrupted: \d+ error|\*\*\* \[|Recipe `.*` failed"
-    r"|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL"
+    r"stopping after \d+ failure|Interrupted: \d+ error|errors prevented further checking"
+    r"|\(typecheck\)|not remade because of errors|(?i:recipe) `.*` failed|RECURSIVE_RUN_FIRST_FAIL"
+    r'|ERROR: ".*" exited with|: exit \d+ \(.* seconds\)|nox > Session .* failed'
+)
+# Shell code that leaves out its later commands after a failure.
+_ENDS_AT_A_FAILURE = (
+    r"&&|(?:\bset|^#!.*sh) +-\w*e|-o errexit"
+    r"|\bexit\b[^;\n]*[;\n](?![\s;}]*(?:fi|done|esac)?\s*\Z)"
+)
+_SET_UP = r"(?<!\S)(?:cd|export|source|\.) [^&\n]*&& "
+_STARTED = r"(?m)(?:^\s*|[;&|] *|\b(?:ba)?sh +)(?!(?:ba)?sh )([\w./-]+)"
+_FAILED_RECIPE = r"\*\*\* \[(?:(.+?):(\d+): )?"
+_HOOKS_NOT_INSTALLED = (
+    r"(?m)^(?:An unexpected error has occurred|error: Failed to (?:init|install))"
 )
 _SOME_FAILED = (
     r"(?ms)\bFAIL\b|\b[1-9]\d* (?:failed|failing)\b|Traceback|^make: \*\*\*.*^make: \*\*\*"
@@ -61,6 +80,7 @@ class Failure:
     findings: never empty. Output that cannot be taken apart has one for each line.
     is_parsed: whether they are tests and faults in files, and not just lines.
     trouble: set if the tool itself is missing or broken, or found nothing to work on.
+    stopped_early: the command may have left out later steps, whose failures would not show.
     reported: the failed tests in the runner's own report, which replace those in its output.
     """
 
@@ -87,7 +107,7 @@ class Failure:
             self._find_trouble()
             self.trouble = self.trouble or self._found_nothing()
         lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
-        if any(found.rule == "test" for found in self.findings):
+        if any(found.rule == TEST for found in self.findings):
             # The tests ran, so the compiler's warnings are not why it failed.
             self.findings = [
                 found for found in self.findings if not found.message.startswith("warning:")
@@ -144,6 +164,103 @@ class Failure:
         return is_first and not _tell_of_a_fault(others)
 
 
+def read(execution: Execution, command: str, status: int, printed: bytes, report: str) -> Failure:
+    """Return what a failed step says, in its output and in its `report` file. Raises CannotRun."""
+    check, text = execution.check, output.plain(printed)
+    if check.rewrites_files and re.search(_HOOKS_NOT_INSTALLED, text):
+        remedy = "Run it once by hand: hookgen lets it download nothing."
+        raise CannotRun(f"not all of its hooks are installed. {remedy}")
+    if "Error: parallel golangci-lint is running" in text:
+        raise CannotRun("another golangci-lint was running. Give it --allow-parallel-runners.")
+    real = (check.folder, check.top, worktree.main_tree(check.top))
+    folders = (*real, *map(execution.moved, real))
+    reported = failed_tests(report, folders)
+    for file in within(execution.folder, check.report) if check.report else []:
+        # A file's time comes from a coarser clock.
+        if os.path.getmtime(file) > execution.began - 0.05:
+            reported += failed_tests(file, folders)
+    failure = Failure(command, status, _with_paths_here(text, execution), folders, reported)
+    failure.stopped_early |= _may_stop_early(failure, execution)
+    return failure
+
+
+def _with_paths_here(text: str, execution: Execution) -> str:
+    """A cache that trees share, such as golangci-lint's, replays another tree's paths."""
+
+    def here(found: re.Match[str]) -> str:
+        path = os.path.normpath(os.path.join(execution.folder, found[0]))
+        path = execution.moved(worktree.same_in(execution.check.top, path) or path)
+        return os.path.relpath(path, execution.folder)
+
+    return re.sub(r"(?m)^(?:\.\.|\.claude)[/\\][^:\n]+(?=:\d)", here, text)
+
+
+def _may_stop_early(failure: Failure, execution: Execution) -> bool:
+    """Follow the command into the scripts and the lines of a Makefile that it runs."""
+    code = [failure.command]
+    for makefile, number in re.findall(_FAILED_RECIPE, failure.text):
+        text = text_of(os.path.join(execution.folder, makefile)) or ""
+        lines = text.split("\n")[int(number or 1) - 1 :]
+        recipe = re.match(r".*(?:\n(?:\t.*|#.*|))*", "\n".join(lines))
+        if not (text and recipe) or "\n\t" in recipe[0] or "-k" not in failure.command.split():
+            return True
+        code.append(recipe[0].lstrip("\t@"))
+    for piece in code:
+        if re.search(_ENDS_AT_A_FAILURE, re.sub(_SET_UP, "", piece)):
+            return True
+        called = [execution.scripts.get(name, "") for _, name in re.findall(steps.SCRIPT, piece)]
+        for name in re.findall(_STARTED, piece):
+            text = text_of(os.path.join(execution.folder, name)) or ""
+            if name.endswith(".sh") or re.match(r"#!.*sh\b", text):
+                called.append(text)
+        code += [text for text in called if text not in code]
+    return False
+
+
+def failed_tests(report: str, folders: tuple[str, ...]) -> list[Finding]:
+    """Return the failures in a file of JUnit XML or of jest's JSON. A missing file has none."""
+    try:
+        with open(report, "rb") as source:
+            data = source.read()
+        failures = list(_in_json(data) if data.startswith(b"{") else _in_xml(data))
+    except (OSError, ValueError, SyntaxError, KeyError, TypeError):
+        return []
+    found = []
+    for file, name, message in failures:
+        file = findings.without_folders(file, folders)
+        # XML cannot hold the escape character, so pytest spells it out.
+        text = output.plain(message.replace("#x1B", "\x1b").encode("utf-8", "replace"))
+        first, *others = findings.without_folders(text, folders).split("\n")
+        found.append(Finding(file, 0, TEST, name, f"FAILED {file}::{name}"))
+        found[-1].explain(first, others)
+    return found
+
+
+def _in_xml(data: bytes) -> Iterator[tuple[str, str, str]]:
+    from xml.etree import ElementTree
+
+    for case in ElementTree.fromstring(data).iter("testcase"):
+        group, name = case.get("classname", ""), case.get("name", "")
+        file = case.get("file", group)
+        # pytest's class name starts with the module's.
+        module = re.sub(r"[/\\]", ".", file.removesuffix(".py"))
+        if group != file and (inner := group.removeprefix(module).lstrip(".")):
+            name = f"{inner}::{name}"
+        for failure in (*case.findall("failure"), *case.findall("error")):
+            first_line = failure.get("message", "").partition("\n")[0]
+            yield file, name, f"{first_line}\n{failure.text or ''}"
+
+
+def _in_json(data: bytes) -> Iterator[tuple[str, str, str]]:
+    for file in json.loads(data)["testResults"]:
+        failed = [test for test in file["assertionResults"] if test["status"] == "failed"]
+        for test in failed:
+            yield file["name"], test["fullName"], "\n".join(test["failureMessages"])
+        if file["status"] == "failed" and not failed:
+            # The first line says only that the file failed to run.
+            yield file["name"], "", file["message"].strip().partition("\n")[2].strip()
+
+
 def _tell_of_a_fault(lines: list[str]) -> bool:
     return any(re.search(_FAULT, line) for line in lines)
 
@@ -160,5 +277,5 @@ def _counted(line: str) -> list[Finding]:
 
 
 def _line(what: str, line: str) -> Finding:
-    file = re.search(r"(?:^|\s)([\w./\\@-]+\.[A-Za-z]\w*)\b", noise.removed(what))
+    file = re.search(r"(?:^|\s)([\w./\\@-]+\.[A-Za-z]\w*)\b", findings.without_noise(what))
     return Finding(file[1] if file else "", 0, LINE, what, line)

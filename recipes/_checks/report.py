@@ -5,13 +5,11 @@ from __future__ import annotations
 import re
 
 from recipes._checks import verdict as results
+from recipes._checks.findings import LINE, TEST, Finding
 from recipes._checks.verdict import Verdict
-from recipes._runtime import Event, state
+from recipes._checks.work import Work
+from recipes._runtime import Decision, state
 from recipes._runtime.text import listed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes._checks.findings import Finding
 
 MAX_CHARACTERS = 3000
 MAX_EARLIER = 1000
@@ -40,7 +38,7 @@ def for_claude(verdicts: list[Verdict]) -> str:
         parts.append(f"The check {verdict.check.title} failed with exit status {verdict.status}:")
         if named or verdict.old:
             parts.append("\n".join(_explained(named or verdict.new, MAX_CHARACTERS)))
-        is_unexplained = any(finding.rule == "test" and not finding.reason for finding in named)
+        is_unexplained = any(finding.rule == TEST and not finding.reason for finding in named)
         if is_unexplained or not (named or verdict.old):
             parts.append(useful(verdict.text) or "(no output)")
         if verdict.old and (named_findings(verdict.old) or not named):
@@ -51,22 +49,28 @@ def for_claude(verdicts: list[Verdict]) -> str:
     return "\n\n".join([*parts, advice])
 
 
-def for_user(verdict: Verdict) -> str:
-    lines = [finding.text for finding in named_findings(verdict.new)]
-    lines = _first(lines or [line for line in verdict.text.split("\n") if line][-MAX_FOR_USER:])
-    return "\n    ".join([f"- {verdict.check.title}, exit status {verdict.status}", *lines])
+def for_user(heading: str, verdicts: list[Verdict]) -> str:
+    told = [f"hookgen: {heading}"]
+    for verdict in verdicts:
+        told.append(f"- {verdict.check.title}, exit status {verdict.status}")
+        lines = [finding.text for finding in named_findings(verdict.new)]
+        lines = lines or [line for line in verdict.text.split("\n") if line][-MAX_FOR_USER:]
+        told += [f"    {line[:MAX_WIDTH]}" for line in lines[:MAX_FOR_USER]]
+        if len(lines) > MAX_FOR_USER:
+            told.append(f"    and {len(lines) - MAX_FOR_USER} more")
+    return "\n".join(told)
 
 
-def notices(event: Event, recipe: str, occasion: str, verdicts: list[Verdict]) -> list[str]:
-    """Why checks could not run, once in a conversation. All else, once in a turn."""
-    told = []
+def notices(work: Work, occasion: str, verdicts: list[Verdict]) -> Decision:
+    """Tell why checks could not run once in a conversation, and all else once in a turn."""
+    event, told = work.event, []
     for cause in dict.fromkeys(verdict.cause for verdict in verdicts if verdict.cause):
         checks = [verdict.check for verdict in verdicts if verdict.cause == cause]
         names = f"checks {', '.join(check.name for check in checks)}"
         if state.first_time(event.session, f"{event.project} {cause}"):
             told.append(
                 f"hookgen: the {names if checks[1:] else f'check {checks[0].title}'} could not "
-                f"run: {cause}\nFix that, or change {recipe}.checks in .claude/hookgen.json."
+                f"run: {cause}\nFix that, or change {work.recipe}.checks in .claude/hookgen.json."
             )
     lines = []
     for verdict in verdicts:
@@ -78,15 +82,10 @@ def notices(event: Event, recipe: str, occasion: str, verdicts: list[Verdict]) -
     if known := [verdict for verdict in verdicts if verdict.result == results.KNOWN]:
         names = ", ".join(map(_old, known))
         lines.append(f"hookgen: already failing without {event.agent_title}'s changes: {names}.")
-        for verdict in known:
-            if any(failure.stopped_early for failure in verdict.failures):
-                lines[-1] += f" What {verdict.check.name} runs after that may not have run."
-    return told + [line for line in lines if state.first_time(event.session, f"{occasion} {line}")]
-
-
-def rule(verdicts: list[Verdict]) -> str:
+    told += [line for line in lines if state.first_time(event.session, f"{occasion} {line}")]
     found = {verdict.result for verdict in verdicts}
-    return next((name for result, name in _RULES.items() if result in found), "")
+    rule = next((name for result, name in _RULES.items() if result in found), "")
+    return Decision(message="\n".join(told), rule=rule)
 
 
 def named_findings(found: list[Finding]) -> list[Finding]:
@@ -94,13 +93,9 @@ def named_findings(found: list[Finding]) -> list[Finding]:
     explained = {finding.message for finding in found if finding.reason}
     kept: dict[tuple[str, ...], Finding] = {}
     for finding in found:
-        if finding.rule != "line" and (finding.reason or finding.message not in explained):
-            what = (
-                [finding.file, finding.message, *finding.reason]
-                if finding.reason
-                else [finding.text]
-            )
-            kept.setdefault(tuple(what), finding)
+        if finding.rule != LINE and (finding.reason or finding.message not in explained):
+            test = [finding.file, finding.message, *finding.reason]
+            kept.setdefault(tuple(test if finding.reason else [finding.text]), finding)
     return list(kept.values())
 
 
@@ -137,8 +132,3 @@ def _explained(found: list[Finding], room: int) -> list[str]:
 def _old(verdict: Verdict) -> str:
     lines = [finding.text[: MAX_WIDTH // 2] for finding in named_findings(verdict.old)]
     return verdict.check.name + (f" ({listed(lines, limit=1)})" if lines else "")
-
-
-def _first(lines: list[str]) -> list[str]:
-    more = [f"and {len(lines) - MAX_FOR_USER} more"] if lines[MAX_FOR_USER:] else []
-    return [line[:MAX_WIDTH] for line in lines[:MAX_FOR_USER]] + more

@@ -1,17 +1,15 @@
-"""Runs the checks of one event, and tells the agent's failures from older ones."""
+"""Runs the checks of one event, several at once where they cannot disturb each other."""
 
 from __future__ import annotations
 
 import os
 import time
 
-from recipes._checks import report, trial
 from recipes._checks import verdict as results
-from recipes._checks.check import Check
-from recipes._checks.child import Children
-from recipes._checks.history import History
+from recipes._checks.check import FILES, TESTS, Check
+from recipes._checks.execute import Processes
 from recipes._checks.verdict import Verdict
-from recipes._checks.work import Work
+from recipes._checks.work import History, Work
 from recipes._runtime import Decision, state
 
 TYPE_CHECKING = False
@@ -22,106 +20,128 @@ if TYPE_CHECKING:
 MAX_TIMEOUTS = 2
 
 
+def rounds(checks: list[Check]) -> list[list[Check]]:
+    """Group the checks that can run at once: the quick ones first, and the backups last."""
+    groups: dict[tuple[bool, bool, bool, str], list[Check]] = {}
+    for check in sorted(checks, key=lambda check: check.cost):
+        is_quick = FILES in check.shown
+        alone = f"{check.cost:9.2f} {check.name}" if check.alone else ""
+        groups.setdefault((bool(check.backs_up), not is_quick, not alone, alone), []).append(check)
+    return [groups[key] for key in sorted(groups)]
+
+
 class CheckRunner:
     """occasion: a turn's stops, or its commits. deadline: a `time.monotonic()` reading."""
 
-    def __init__(self, work: Work, occasion: str, deadline: float) -> None:
+    def __init__(self, work: Work, checks: list[Check], occasion: str, deadline: float) -> None:
         self.work = work
         self.verdicts: list[Verdict] = []
+        self._checks = checks
         self._occasion = occasion
-        self._deadline = deadline
-        self._children = Children()
+        self._processes = Processes(deadline)
         self._baselines: Baselines | None = None
-        # The generators that failed, by their check's name. Their output is stale.
-        self.failed_fixes: dict[str, list[Failure]] = {}
+        # The generators that failed. Their output is stale.
+        self._failed_fixes: dict[Check, list[Failure]] = {}
         # The gate deletes this file when the agent runs a command, which may repair anything.
         self._idle_file = state.path(work.event.session, "no-command-since-failure")
 
-    def judge(self, checks: list[Check], spares: bool) -> None:
-        """Add a verdict for each check. With `spares`, start none after a new failure."""
-        with self._children:
+    @property
+    def failed(self) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.result == results.FAILED]
+
+    def judge(self, stop_at_failure: bool, may_fix: bool = False) -> None:
+        """Add a verdict for each check that is due, or only up to the first new failure."""
+        with self._processes:
             try:
-                for group in trial.rounds(checks):
-                    passed = {verdict.check.name for verdict in self.verdicts if verdict.has_passed}
-                    self._judge_round([check for check in group if check.backs_up not in passed])
-                    if spares and any(verdict.sends_back for verdict in self.verdicts):
+                if may_fix:
+                    due = self.work.due(self._checks)
+                    self._fix([check for check in due if not check.fixes_own_findings])
+                for group in rounds(self.work.due(self._checks)):
+                    self._judge_round(group, may_fix)
+                    if stop_at_failure and any(verdict.sends_back for verdict in self.verdicts):
                         break
             finally:
                 if self._baselines:
                     self._baselines.close()
-        if any(verdict.result == results.FAILED for verdict in self.verdicts):
-            state.write(self._idle_file, True)
         self._outlast_bytecode()
 
     def decision(self) -> Decision:
-        """What the user should hear besides new failures, and the record for the log."""
-        lines = report.notices(self.work.event, self.work.recipe, self._occasion, self.verdicts)
-        details: dict[str, object] = {"checks": [verdict.record for verdict in self.verdicts]}
-        return Decision(message="\n".join(lines), rule=report.rule(self.verdicts), details=details)
+        """Return what the user should hear besides new failures, and the record for the log."""
+        decision = Decision(details={"checks": [verdict.record for verdict in self.verdicts]})
+        if all(verdict.result in (results.PASSED, results.CACHED) for verdict in self.verdicts):
+            return decision
+        from recipes._checks import report
 
-    def _judge_round(self, checks: list[Check]) -> None:
-        histories = {check: self.work.history(check) for check in checks}
-        verdicts, needed = [], []
-        for check, history in histories.items():
-            if self.work.has_passed(check, history):
-                verdicts.append(Verdict(check, results.CACHED))
-            elif history.timeouts >= MAX_TIMEOUTS:
-                verdicts.append(Verdict(check, results.TIMED_OUT))
-            else:
-                needed.append(check)
+        return decision.merged(report.notices(self.work, self._occasion, self.verdicts))
+
+    def _judge_round(self, group: list[Check], may_fix: bool) -> None:
+        passed = {verdict.check.name for verdict in self.verdicts if verdict.has_passed}
+        checks = [check for check in group if check.backs_up not in passed]
+        verdicts = self._run_at_once(checks)
+        failing = [verdict.check for verdict in verdicts if verdict.failures]
+        if may_fix and self._fix([check for check in failing if check.fixes_own_findings]):
+            verdicts = self._run_at_once(checks)
         # Baselines come afterwards, so that no other check reads the real files meanwhile.
-        for verdict in verdicts + trial.at_once(needed, self._run):
-            history = histories[verdict.check]
+        for verdict in verdicts:
+            history = self.work.history(verdict.check)
             if verdict.failures:
                 self._compare(verdict, history)
-            elif failed_fix := self.failed_fixes.get(verdict.check.name):
-                verdict.result, verdict.failures = results.FAILED, failed_fix
-                verdict.set_aside([failure for failure in failed_fix if failure.trouble])
+            elif failed_fix := self._failed_fixes.get(verdict.check):
+                verdict.fail(failed_fix)
+                verdict.excuse_trouble()
             self._record(verdict, history)
             self.verdicts.append(verdict)
 
-    def _run(self, check: Check) -> Verdict:
-        work, files = self.work, check.scope(self.work.paths)
-        attempt = trial.Trial(work.journal, self._children, work.paths, self._deadline)
-        # A check such as pre-commit may write only to files that are the agent's alone.
-        if not check.rewrites_files or files != check.files(work.rewritable()):
-            return attempt.run(check, files, on_a_copy=check.rewrites_files)
-        with work.journal.rewriting(check.shown):
-            verdict = attempt.run(check, files)
-        self.work = Work(work.event, work.recipe)
-        return verdict
+    def _run_at_once(self, checks: list[Check]) -> list[Verdict]:
+        """Use all cores. One folder's tests take turns, as they may share a database."""
+        verdicts: dict[Check, Verdict] = {}
+        lanes: dict[str, list[Check]] = {}
+        for check in checks:
+            if self.work.has_passed(check):
+                verdicts[check] = Verdict(check, results.CACHED)
+            elif self.work.history(check).timeouts >= MAX_TIMEOUTS:
+                verdicts[check] = Verdict(check, results.TIMED_OUT)
+            else:
+                lane = check.folder if check.cost >= TESTS else check.name
+                lanes.setdefault(lane, []).append(check)
+
+        def run(lane: list[Check]) -> None:
+            work = self.work
+            for check in lane:
+                verdicts[check] = results.reach(check, work.paths, work.journal, self._processes)
+
+        if len(lanes) > 1:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                # The slowest start first, so that the others fit beside them.
+                list(pool.map(run, reversed(lanes.values())))
+        elif lanes:
+            run(*lanes.values())
+        return [verdicts[check] for check in checks]
+
+    def _fix(self, checks: list[Check]) -> bool:
+        """Run the checks' `fix` commands, and return whether that changed the agent's work."""
+        before = self.work.mark()
+        for check in checks:
+            if check.fix and not self.work.has_passed(check):
+                from recipes._checks import fixing
+
+                self._failed_fixes[check] = fixing.run(self.work, check, self._processes)
+                self.work = Work(self.work.event, self.work.recipe)
+        return self.work.mark() != before
 
     def _compare(self, verdict: Verdict, history: History) -> None:
-        """Move the findings that the baseline has too from `new` to `old`."""
-        from recipes._checks.baseline import Baseline, Baselines, name_of, not_among
-        from recipes._tools import trouble
+        from recipes._checks.baseline import Baselines
 
-        check, began = verdict.check, time.monotonic()
-        troubled = [failure for failure in verdict.failures if failure.trouble]
-        if not self.work.changes or (check.must_pass and not troubled):
+        has_trouble = any(failure.trouble for failure in verdict.failures)
+        if not self.work.changes or (verdict.check.must_pass and not has_trouble):
             return
-        self._baselines = self._baselines or Baselines(self.work, self._children, self._deadline)
-        baseline = self._baselines.of(check, verdict.failures, history)
+        began = time.monotonic()
+        self._baselines = self._baselines or Baselines(self.work, self._processes)
+        has_backup = any(other.backs_up == verdict.check.name for other in self._checks)
+        self._baselines.compare(verdict, history, has_backup)
         verdict.seconds += time.monotonic() - began
-        if baseline.trouble:
-            verdict.set_aside(troubled)
-        if baseline.trouble not in ("", trouble.EMPTY) and not troubled:
-            baseline = Baseline([], doubt="its tool cannot run on a copy without the changes")
-        if not verdict.failures or check.must_pass:
-            return
-        changes = self.work.changes
-        ends = [
-            path for path, change in changes.items() if change.before.exists != change.now.exists
-        ]
-        found = verdict.new
-        new = not_among(found, baseline.names, list(map(check.from_folder, ends)))
-        if not baseline.doubt:
-            verdict.new, verdict.old = new, [finding for finding in found if finding not in new]
-            verdict.result = results.FAILED if new else results.KNOWN
-        elif not (new and baseline.names):
-            verdict.doubt = baseline.doubt
-            verdict.is_repeat = not not_among(found, history.doubted, [])
-            history.doubted = list(map(name_of, found))
 
     def _record(self, verdict: Verdict, history: History) -> None:
         check, content = verdict.check, self.work.digest(verdict.check)
@@ -130,6 +150,8 @@ class CheckRunner:
         if verdict.result == results.FAILED:
             verdict.is_repeat |= is_unchanged or self._was_reported(verdict)
             history.failed_at, history.failed_on = moment, content
+            self.work.note_failure(check)
+            state.write(self._idle_file, True)
         elif verdict.has_passed:
             is_same = is_unchanged and history.failed_on == content
             if is_same and os.path.exists(self._idle_file):
@@ -152,11 +174,7 @@ class CheckRunner:
     def _outlast_bytecode(self) -> None:
         """Python would take the bytecode just written for that of an edit in the same second."""
         for change in self.work.changes.values():
-            compiled = os.path.join(os.path.dirname(change.file), "__pycache__")
-            if (
-                change.path.endswith(".py")
-                and os.path.isfile(change.file)
-                and os.path.isdir(compiled)
-            ):
+            is_compiled = os.path.isdir(os.path.join(os.path.dirname(change.file), "__pycache__"))
+            if is_compiled and change.path.endswith(".py") and os.path.isfile(change.file):
                 left = int(os.path.getmtime(change.file)) + 1.02 - time.time()
                 time.sleep(left if 0 < left <= 1.02 else 0)

@@ -18,6 +18,36 @@ _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*\""""
 # A command or a pipeline, with nothing in it that could reach past the next `&&`.
 _SIMPLE = rf"""(?:[^'"&|;()`#\n\\]|\|(?!\|)|(?<=>)&|{_QUOTED})+"""
 _SETS_UP_THE_SHELL = r"(?:cd|pushd|popd|export|unset|set|source|\.|eval|ulimit|umask)\s|\w+=\S*$"
+# These ask a runner for its own report, and to go on: an old failure would hide a new one.
+_FLAGS = {
+    "pytest": [
+        "--junitxml={}",
+        "--override-ini=junit_family=xunit1",
+        "--maxfail=0",
+        "--continue-on-collection-errors",
+    ],
+    "vitest": ["--reporter=default", "--reporter=junit", "--outputFile.junit={}", "--bail=0"],
+    "jest": ["--json", "--outputFile={}", "--bail=0"],
+    "mocha": ["--reporter=tap", "--no-bail"],
+    "ava": ["--tap", "--no-fail-fast"],
+    "go test": ["-failfast=false"],
+    "cargo test": ["--no-fail-fast"],
+    # mypy would wrap a message at a place that depends on its line number.
+    "mypy": ["--no-pretty"],
+    "turbo": ["--continue"],
+    "golangci-lint run": ["--allow-parallel-runners"],
+    "make": ["-k"],
+}
+_LAUNCHER = (
+    r"\w+=\S*|(?:uv|poetry|pipenv|pdm) run(?: --\S+)*|npx|(?:pnpm|yarn)(?: exec)?|nyc|c8|cross-env"
+    r"|(?:\S*python[\d.]*|coverage run) -m"
+)
+_RUNNER = rf"(?:(?:{_LAUNCHER}) +)*(?:\S*/)?({'|'.join(_FLAGS)})(?: |$)"
+SCRIPT = r"(npm|pnpm|yarn)(?: run)? ([\w:.-]+)"
+# Flags at the end of such a command would reach something else, or overrule the project's own.
+_LEFT_AS_IT_IS = (
+    r"[|&;<>#`\n]| -- |(?i:junit|reporter)|--(?:json|tap|no-fail-fast|continue)\b| -R | -args "
+)
 
 
 class CheckStep:
@@ -27,6 +57,7 @@ class CheckStep:
         self.command = command
         self.files = files or []
         self.shown = shown(command)
+        self.last_command = self.shown.rpartition(" && ")[2]
 
 
 def of(command: Command, files: list[str]) -> list[CheckStep]:
@@ -53,6 +84,19 @@ def typed(command: Command, files: list[str]) -> str:
     """Return the command as one would type it, with `files` in place."""
     words = [word for batch in _batches(files) for word in batch]
     return _with_files(shown(command), shlex.join(words))
+
+
+def flags(command: str, scripts: dict[str, str], report: str) -> list[str]:
+    """Return the words to add to `command`, which may name one of a package's `scripts`."""
+    last = command.rpartition(" && ")[2].strip()
+    separator = []
+    if (script := re.fullmatch(SCRIPT, last)) and script[2] in scripts:
+        last = scripts[script[2]].rpartition(" && ")[2]
+        separator = ["--"] if script[1] == "npm" else []
+    runner = re.match(_RUNNER, last)
+    if not runner or re.search(_LEFT_AS_IT_IS, last):
+        return []
+    return [*separator, *(flag.format(report) for flag in _FLAGS[runner[1]])]
 
 
 def _parts(line: str) -> list[str]:

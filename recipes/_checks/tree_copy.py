@@ -12,13 +12,15 @@ import stat
 import time
 
 from recipes._checks.check import SOURCE
+from recipes._checks.environment import borrowed_by
+from recipes._journal import Journal
 from recipes._journal.records import BY_PRODUCTS
 from recipes._runtime import worktree
 from recipes._runtime.git import cloning
 from recipes._runtime.git.status import ignored_among
 from recipes._tools.likeness import Likeness
 
-ENVIRONMENT_NAMES = (".venv", "venv", "node_modules", "vendor")
+MAX_SECONDS = 120
 MAX_BYTES = 4_000_000_000
 MAX_IGNORED_BYTES = 1_000_000_000
 SMALL_BYTES = 1_000_000
@@ -28,16 +30,17 @@ _SOURCE, _IGNORED, _CACHE, _FRAME, _PACKAGE = range(5)
 
 
 class TreeCopy(Likeness):
-    """Copies the tree at `top` into `scratch`. Raises OSError, also past a size or time limit.
+    """Copies the worktree into `scratch`. Raises OSError, also past a size or time limit.
 
-    `ignored` are git's ignored entries. A copy that is to go back to the time `since` has no
-    cached file that is newer, and lists newer ignored files in `recent`. Without `since` the
-    content stays the same, so ignored files and installed packages are only linked.
+    A copy that is to go back to the time `since` has no cached file that is newer, and lists newer
+    ignored files in `recent`. Without `since` the content stays the same, so ignored files and
+    installed packages are only linked.
     """
 
     def __init__(
-        self, top: str, scratch: str, ignored: list[str], deadline: float, since: float | None
+        self, journal: Journal, scratch: str, deadline: float, since: float | None = None
     ) -> None:
+        top, ignored = journal.top, journal.snapshot().ignored
         super().__init__(top, scratch)
         self._scratch = os.path.realpath(scratch)
         main = worktree.main_tree(top)
@@ -47,7 +50,7 @@ class TreeCopy(Likeness):
         self.recent: list[str] = []
         self.is_whole = True
         self._ignored = {os.path.normpath(os.path.join(top, path)) for path in ignored}
-        self._deadline = deadline
+        self._deadline = min(deadline, time.monotonic() + MAX_SECONDS)
         self._since = float("inf") if since is None else since
         # Windows seldom allows links.
         self._links = since is None and os.name == "posix"
@@ -85,9 +88,11 @@ class TreeCopy(Likeness):
             self._write(target, content, mode, time.time())
 
     def add_environment(self, source: str, target: str = "") -> None:
-        """Copy an environment from outside the tree, to `target` or else beside the copy."""
-        if target or self.moved(source) == source:
-            target = target or os.path.join(self._scratch, f"environment-{len(self._moves)}")
+        """Copy an environment from outside the tree, to `target` or else to where it belongs."""
+        if not target and self.moved(source) == source:
+            target = os.path.join(self._scratch, f"environment-{len(self._moves)}")
+        target = target or self.moved(source)
+        if not os.path.exists(target):
             self._note_move(source, target)
             self._copy_folder(source, target, _FRAME)
 
@@ -182,19 +187,6 @@ class TreeCopy(Likeness):
         os.utime(target, (modified, modified))
 
 
-def borrowed_by(folder: str, top: str) -> dict[str, str]:
-    """Return the environments, by name, that `folder` lacks and the main worktree has there."""
-    main = worktree.main_tree(top)
-    found = {}
-    for name in ENVIRONMENT_NAMES if main != top else ():
-        here = os.path.join(folder, name)
-        there = os.path.join(main, os.path.relpath(here, top))
-        is_own = _has_packages(here) and os.path.realpath(here) != os.path.realpath(there)
-        if _has_packages(there) and not is_own:
-            found[name] = there
-    return found
-
-
 def _generated_in_main(folder: str, top: str) -> list[str]:
     """Return the modules, such as `_version.py`, that an install made in the main worktree only."""
     there = os.path.join(worktree.main_tree(top), os.path.relpath(folder, top))
@@ -203,12 +195,6 @@ def _generated_in_main(folder: str, top: str) -> list[str]:
     names = set(os.listdir(there)) - set(os.listdir(folder))
     files = [os.path.join(there, name) for name in names if re.search(SOURCE, name)]
     return sorted(ignored_among("", list(filter(os.path.isfile, files))))
-
-
-def _has_packages(folder: str) -> bool:
-    """Tools also make a node_modules that holds only their hidden caches."""
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    return any(name.startswith((".bin", ".pnpm")) or not name.startswith(".") for name in names)
 
 
 def _has(folder: os.DirEntry[str], name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The agent's changes that the user has not yet committed or accepted, and the tree around them."""
+"""The agent's changes that the user has not yet committed or accepted, and the checks' results."""
 
 from __future__ import annotations
 
@@ -6,35 +6,84 @@ import hashlib
 import os
 from functools import cached_property
 
-from recipes._checks.check import Check, awake, is_prose
-from recipes._checks.history import History
+from recipes._checks.check import TESTS, Check, awake, is_prose
 from recipes._journal import Journal
 from recipes._journal.change import Change
 from recipes._journal.records import Version
 from recipes._runtime import Event, state
-from recipes._runtime.git import merging
+
+MAX_REMEMBERED = 20
+
+
+class History:
+    """What one check has shown in one conversation. It holds none of the check's output."""
+
+    # The `Work.mark` that the check last let through, and the contents that it has passed.
+    settled = ""
+    passed: list[str] = []
+    # Its last failure: the occasion with the `Work.mark`, and the content.
+    failed_at = ""
+    failed_on = ""
+    # What it found without the agent's changes, by content. See `Baseline`.
+    baselines: dict[str, tuple[list[str], str, str]] = {}
+    # The findings that the agent was sent back for although they may be old.
+    doubted: list[str] = []
+    timeouts = 0
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        stored = state.read(file)
+        vars(self).update(stored if isinstance(stored, dict) else {})
+
+    def add_pass(self, content: str) -> None:
+        self.passed = [*self.passed[-MAX_REMEMBERED:], content]
+        self.failed_at, self.failed_on, self.doubted = "", "", []
+
+    def save(self) -> None:
+        self.baselines = dict(list(self.baselines.items())[-MAX_REMEMBERED:])
+        fields = {name: value for name, value in vars(self).items() if name != "_file"}
+        state.write(self._file, fields)
 
 
 class Work:
-    """changes: by their paths from the project's top. Ignored files are not among them."""
+    """`changes` are by their paths from the project's top. `everywhere` has ignored files too."""
 
     def __init__(self, event: Event, recipe: str) -> None:
         self.event = event
         self.recipe = recipe
-        self.journal = journal = event.shared(Journal)
-        self.everywhere = [change for change in journal.unaccepted() if not change.unfinished]
-        self.changes = by_project_path(journal, self.everywhere)
+        self.journal = event.shared(Journal)
+        self.everywhere = [change for change in self.journal.unaccepted() if not change.unfinished]
+        self.changes = self.by_project_path(self.everywhere)
         self.paths = list(self.changes)
+        self._digests: dict[Check, str] = {}
+        began = self.journal.turn.began if self.journal.turn else 0
+        # It exists once a check has failed in this turn, and holds true if that one runs tests.
+        self.failure_file = state.path(event.session, f"{recipe}-failed-{began}")
+
+    def again(self) -> Work:
+        """Return the work as it is now, after a check has run or time has passed."""
+        self.journal.look_again()
+        return Work(self.event, self.recipe)
+
+    def by_project_path(self, changes: list[Change]) -> dict[str, Change]:
+        found = {}
+        for change in changes:
+            for path in [] if change.ignored else self.journal.in_project([change.path]):
+                found[path] = change
+        return found
 
     def history(self, check: Check) -> History:
         return History(state.path(self.event.session, f"{self.recipe}-check-{check.key}"))
+
+    def note_failure(self, check: Check) -> None:
+        state.write(self.failure_file, check.cost >= TESTS or bool(state.read(self.failure_file)))
 
     def due(self, checks: list[Check]) -> list[Check]:
         """Return the checks that cover a change, and have not let it through already."""
         half_done = []
         if any(task.kind == "agent" for task in self.event.background):
             unfinished = [change for change in self.journal.unaccepted() if change.unfinished]
-            half_done = list(by_project_path(self.journal, unfinished))
+            half_done = list(self.by_project_path(unfinished))
         found = []
         for check in awake(checks):
             waits = any(map(check.covers, half_done))
@@ -42,50 +91,45 @@ class Work:
                 found.append(check)
         return [check for check in found if self.history(check).settled != self.mark(check)]
 
-    def rewritable(self) -> list[str]:
-        """Return the paths that hold only this turn's work, and no unfinished merge."""
-        turn = self.journal.turn
-        changes = [change for change in turn.changes if change.may_rewrite] if turn else []
-        held = merging.among([change.file for change in changes])
-        moved = self.journal.only_moved(changes)
-        free = [change for change in changes if change.file not in held]
-        own = [change for change in free if change.path not in moved]
-        return list(by_project_path(self.journal, own))
-
     def mark(self, check: Check | None = None) -> str:
         """Return a text that differs after each of the agent's changes that `check` covers."""
         covered = [path for path in self.paths if check is None or check.covers(path)]
         return state.key(*(f"{path} {self.changes[path].calls[-1].ended}" for path in covered))
 
-    def digest(self, check: Check, replaced: dict[str, Version | bytes] | None = None) -> str:
-        """Name the content that `check` can see, with the `replaced` paths from the worktree's top.
+    def digest(self, check: Check) -> str:
+        """Name the content that `check` can see. Staging or committing does not change the name."""
+        if check not in self._digests:
+            self._digests[check] = self.digest_with(check, {})
+        return self._digests[check]
 
-        Staging or committing a file does not change the name.
-        """
+    def digest_with(self, check: Check, replaced: dict[str, Version | bytes]) -> str:
+        """Return the digest as if the `replaced` paths, from the worktree's top, held that."""
         files = dict(self._files)
-        for path, found in (replaced or {}).items():
+        for path, found in replaced.items():
             files[path] = self._identity(path, found)
-        prose = {path for path in files if is_prose(path)}
-        unread = prose - {path for path in prose if self._covers(check, path)}
-        seen = sorted(entry for entry in files.items() if entry[1] and entry[0] not in unread)
-        return hashlib.sha256(ascii(seen).encode()).hexdigest()[:24]
+        for path in list(filter(is_prose, files)):
+            from_project = os.path.relpath(os.path.join(self.journal.top, path), check.project)
+            if not check.covers(from_project.replace(os.sep, "/")):
+                del files[path]
+        existing = sorted(entry for entry in files.items() if entry[1])
+        return hashlib.sha256(ascii(existing).encode()).hexdigest()[:24]
 
     def pass_key(self, check: Check) -> str:
         """Name the content and, for a check with `{files}`, the part of it that is checked."""
         files = check.scope(self.paths)
         return self.digest(check) + ("" if files is None else state.key(*files))
 
-    def has_passed(self, check: Check, history: History) -> bool:
-        return not {self.digest(check), self.pass_key(check)}.isdisjoint(history.passed)
+    def has_passed(self, check: Check) -> bool:
+        passed = self.history(check).passed
+        return self.digest(check) in passed or self.pass_key(check) in passed
 
     @cached_property
     def _files(self) -> dict[str, str]:
         snapshot, contents = self.journal.snapshot(), self.journal.tracker.recorder().contents
         versions: dict[str, Version] = {}
         for repository, head in snapshot.heads.items():
-            versions.update(
-                contents.committed_files(repository, head) or {repository: Version(head)}
-            )
+            committed = contents.committed_files(repository, head)
+            versions.update(committed or {repository: Version(head)})
         for path, version in snapshot.files.items():
             if not snapshot.is_ignored(path):
                 versions[path] = version
@@ -99,15 +143,3 @@ class Work:
         if found.digest and (head := self.journal.snapshot().heads.get("")):
             blob = self.journal.tracker.recorder().contents.blob_ids(found, path, head)[0]
         return f"{blob or found} {found.is_executable}" if found.exists else ""
-
-    def _covers(self, check: Check, path: str) -> bool:
-        file = os.path.join(self.journal.top, path)
-        return check.covers(os.path.relpath(file, check.project).replace(os.sep, "/"))
-
-
-def by_project_path(journal: Journal, changes: list[Change]) -> dict[str, Change]:
-    found = {}
-    for change in changes:
-        for path in [] if change.ignored else journal.in_project([change.path]):
-            found[path] = change
-    return found

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from recipes._checks import check, report
+from recipes._checks import check
 from recipes._checks.runner import CheckRunner
-from recipes._checks.verdict import FAILED
 from recipes._checks.work import Work
 from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Json, Options, agent_settings, config, state
@@ -29,9 +28,11 @@ def run(event: Event, options: Options) -> Decision | None:
     if not state.hold_lock(state.path("background", f"lock-{state.key(journal.top)}"), deadline):
         return Decision(rule="busy")
     journal.look_again()
-    runner = CheckRunner(Work(event, "background"), str(request), deadline)
-    runner.judge(runner.work.due(checks), spares=True)
-    return _decide(runner, request, options["max_wakes"]).merged(runner.decision())
+    runner = CheckRunner(Work(event, "background"), checks, str(request), deadline)
+    runner.judge(stop_at_failure=True)
+    if not runner.failed:
+        return runner.decision()
+    return _after_failure(runner, request, options["max_wakes"]).merged(runner.decision())
 
 
 def entries(event: Event, options: Options) -> Json:
@@ -50,23 +51,18 @@ def _in_the_sandbox(event: Event) -> Decision:
     return Decision(message=text if state.first_time(event.session, text) else "", rule="sandbox")
 
 
-def _decide(runner: CheckRunner, request: float, max_wakes: int) -> Decision:
-    event, journal = runner.work.event, runner.work.journal
-    failed = [verdict for verdict in runner.verdicts if verdict.result == FAILED]
-    if not failed:
-        return Decision()
-    journal.look_again()
-    now = Work(event, "background")
-    failed = [
-        verdict for verdict in failed if now.mark(verdict.check) == runner.work.mark(verdict.check)
-    ]
+def _after_failure(runner: CheckRunner, request: float, max_wakes: int) -> Decision:
+    from recipes._checks import report
+
+    event, then, now = runner.work.event, runner.work, runner.work.again()
+    failed = [found for found in runner.failed if now.mark(found.check) == then.mark(found.check)]
     if not failed:
         return Decision(rule="outdated")
     fresh = [verdict for verdict in failed if verdict.sends_back]
     if fresh and _take_wake(event, request, max_wakes):
         return Decision("block", report.for_claude(fresh), rule="check-failed")
-    heading = f"hookgen: a background check fails, and {event.agent_title} was not woken:"
-    text = "\n".join([heading, *map(report.for_user, failed)])
+    heading = f"a background check fails, and {event.agent_title} was not woken:"
+    text = report.for_user(heading, failed)
     return Decision(message=text, rule="let-go", details={"gave_up": True})
 
 

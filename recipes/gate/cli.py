@@ -1,22 +1,27 @@
-"""`check`: runs the gate's checks on the whole project, and accepts the agent's changes."""
+"""`check`: lists the gate's checks, or runs them on the whole project and accepts the changes."""
 
 from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
-from functools import partial
+from collections import Counter
+from typing import TextIO
 
-from recipes._checks import check as checks
-from recipes._checks import report, trial
+from recipes._checks import report, runner
 from recipes._checks import verdict as results
-from recipes._checks.check import Check
-from recipes._checks.child import Children
+from recipes._checks.check import Check, awake, from_entries, shown
+from recipes._checks.execute import Processes
 from recipes._checks.verdict import Verdict
 from recipes._journal import Journal
-from recipes._runtime import BadInput, Event, Json, Options
+from recipes._runtime import BadInput, Event, Json, Options, config
 from recipes._runtime.text import printable
-from recipes.gate import chosen, overview
+from recipes.gate import chosen
+
+_FILE = ".claude/hookgen.json"
+_NO_CHECK = f"There is no check. Add one under gate.checks in {_FILE}."
+_LABELS = ("command", "whole", "fix", "folder", "paths", "settings", "origin", "change")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,34 +31,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(given: argparse.Namespace, event: Event, options: Options) -> int:
-    rows = overview.rows(event, options)
-    known = [row["name"] for row in rows]
-    if unknown := [name for name in given.names if name not in known]:
-        raise BadInput(
-            f"there is no check {unknown[0]}. The checks are: {', '.join(known) or 'none'}"
-        )
-    rows = [row for row in rows if row["name"] in (given.names or known)]
+    entries = chosen.entries(event, {**options, "off": []})
+    if unknown := [name for name in given.names if name not in entries]:
+        known = ", ".join(entries) or "none"
+        raise BadInput(f"there is no check {unknown[0]}. The checks are: {known}")
+    on = [name for name in entries if name not in options["off"]]
     if given.list:
-        print(json.dumps(rows, indent=2) if given.json else overview.text(rows))
+        names = [name for name in entries if name in (given.names or entries)]
+        rows = [_row(name, entries[name], event, options) for name in names]
+        print(json.dumps(rows, indent=2) if given.json else _table(rows) or _NO_CHECK)
         return 0
     # A check that is named runs even if it is off.
-    entries = chosen.entries(event, {**options, "off": []} if given.names else options)
-    wanted = {row["name"]: entries[row["name"]] for row in rows if row["name"] in entries}
-    verdicts = _run(event, checks.from_entries(wanted, event.project), quiet=given.json)
+    wanted = {name: entry for name, entry in entries.items() if name in (given.names or on)}
+    progress = sys.stderr if given.json else sys.stdout
+    verdicts = _run(event, from_entries(wanted, event.project), progress)
     # Only a run of all checks has shown the user all that they accept.
-    if set(chosen.entries(event, options)) <= set(wanted):
+    if set(on) <= set(wanted):
         event.shared(Journal).accept()
+    counts = Counter(verdict.result for verdict in verdicts)
     if given.json:
         print(json.dumps([_as_json(verdict) for verdict in verdicts], indent=2))
     else:
-        print(_summary(verdicts))
-    bad = (results.FAILED, results.NOT_RUN, results.TIMED_OUT)
-    return int(any(verdict.result in bad for verdict in verdicts))
+        summary = ", ".join(f"{count} {result}" for result, count in counts.items())
+        print(f"{summary}." if summary else _NO_CHECK)
+    return int(
+        any(result in counts for result in (results.FAILED, results.NOT_RUN, results.TIMED_OUT))
+    )
 
 
-def _run(event: Event, wanted: list[Check], quiet: bool) -> list[Verdict]:
-    say = partial(_say, to_stderr=quiet)
-    due = [check for group in trial.rounds(checks.awake(wanted)) for check in group]
+def _run(event: Event, wanted: list[Check], progress: TextIO) -> list[Verdict]:
+    def say(text: str, end: str = "\n") -> None:
+        print(printable(text, keep="\n\t"), end=end, file=progress, flush=True)
+
+    due = [check for group in runner.rounds(awake(wanted)) for check in group]
     if due:
         say(f"Running this project's own commands, in {event.project}")
     verdicts = []
@@ -64,30 +74,22 @@ def _run(event: Event, wanted: list[Check], quiet: bool) -> list[Verdict]:
     for check in due:
         if any(other.check.name == check.backs_up and other.has_passed for other in verdicts):
             continue
-        say(f"{check.name} (`{checks.shown(check.whole_command)}`):", end=" ")
-        with Children() as children:
-            attempt = trial.Trial(event.shared(Journal), children, [], float("inf"))
-            verdicts.append(verdict := attempt.run(check, None, on_a_copy=check.rewrites_files))
-        if verdict.failures:
-            verdict.set_aside([failure for failure in verdict.failures if failure.trouble])
+        say(f"{check.name} (`{shown(check.whole_command)}`):", end=" ")
+        with Processes(float("inf")) as processes:
+            verdict = results.reach(check, None, event.shared(Journal), processes)
+        verdict.excuse_trouble()
+        verdicts.append(verdict)
         say(f"{verdict.result} ({verdict.seconds:.1f} s)")
         if details := "\n".join(filter(None, [report.useful(verdict.text), verdict.cause])):
             say("    " + details.replace("\n", "\n    "))
     return verdicts
 
 
-def _summary(verdicts: list[Verdict]) -> str:
-    if not verdicts:
-        return overview.text([])
-    found = [verdict.result for verdict in verdicts]
-    return ", ".join(f"{found.count(result)} {result}" for result in dict.fromkeys(found)) + "."
-
-
 def _as_json(verdict: Verdict) -> Json:
     found = report.named_findings(verdict.new) or verdict.new
     return {
         **verdict.record,
-        "command": checks.shown(verdict.check.whole_command),
+        "command": shown(verdict.check.whole_command),
         "status": verdict.status,
         "failures": list(dict.fromkeys(finding.text for finding in found)),
         "cause": verdict.cause,
@@ -95,10 +97,45 @@ def _as_json(verdict: Verdict) -> Json:
     }
 
 
-def _say(text: str, to_stderr: bool, end: str = "\n") -> None:
-    print(
-        printable(text, keep="\n\t"),
-        end=end,
-        file=sys.stderr if to_stderr else sys.stdout,
-        flush=True,
-    )
+def _row(name: str, entry: Json, event: Event, options: Options) -> Json:
+    """Return what a check runs, where it comes from, and how to change it."""
+    check = Check(name, entry, event.project)
+    if name in options["off"]:
+        state = "off"
+    elif until := check.dormancy():
+        state = f"dormant {until}"
+    else:
+        state = f"on where {check.backs_up} does not pass" if check.backs_up else "on"
+    origin = "detected by init" if name in options["checks"] else "the language's usual check"
+    last_file = _FILE
+    for file in config.layer_files(event.project):
+        try:
+            keys = list(config.read(file)["gate"]["checks"][name])
+        except (BadInput, KeyError, TypeError):
+            continue
+        last_file = file.removeprefix(event.project + os.sep)
+        if "run" in keys:
+            origin = last_file
+    return {
+        "name": name,
+        "state": state,
+        "command": check.shown,
+        "whole": shown(check.whole_command) if check.whole_command != check.run else "",
+        "fix": shown(check.fix),
+        "folder": check.place,
+        "paths": check.paths,
+        "settings": check.settings,
+        "origin": entry.get("origin", origin),
+        "change": f"set gate.checks.{name} in {last_file}, or list it in gate.off",
+    }
+
+
+def _table(rows: list[Json]) -> str:
+    lines = []
+    for row in rows:
+        lines.append(row["name"] + ("" if row["state"] == "on" else f" ({row['state']})"))
+        values = {**row, "paths": row["paths"] or "all files"}
+        for label in filter(values.get, _LABELS):
+            value = values[label]
+            lines.append(f"  {label:9}{value if isinstance(value, str) else ' '.join(value)}")
+    return "\n".join(map(printable, lines))

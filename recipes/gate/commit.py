@@ -7,7 +7,7 @@ import os
 from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, worktree
 from recipes._shell import ParseError, arguments, calls, powershell
-from recipes.gate.retries import Retries
+from recipes.gate.stop import Retries
 
 _COMMITS_NOTHING = {"--dry-run", "--help", "-h"}
 
@@ -29,6 +29,9 @@ def run(event: Event, options: Options) -> Decision | None:
             "This command was blocked because it includes `git commit` and a check has not passed. "
             f"None of it ran.\n\n{decision.reason}"
         )
+    elif decision.rule == "let-go" and not options["advisory"]:
+        question = f"{decision.message}\nCommit anyway?"
+        return Decision("ask", question, rule="let-go", details=decision.details)
     return decision
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from recipes._checks.check import Check
 from recipes._checks.diagnose import finding, findings
 from recipes._runtime import Event, Options
-from recipes.gate import chosen, usual
+from recipes.gate import chosen
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
@@ -19,7 +19,7 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
 
 
 def _unknown_names(event: Event, options: Options) -> list[dict[str, str]]:
-    known = {*options["checks"], *usual.known(event)}
+    known = {*options["checks"], *chosen.usual(event)}
     return [
         finding("warning", f"gate.{option} names {name}, which is no check.", "Correct the name")
         for option in ("before_commit", "off")

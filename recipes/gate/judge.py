@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
+
+from recipes._checks.check import is_test
 from recipes._checks.work import Work
 from recipes._runtime import Decision, Event, Options, agent_settings, state
-from recipes.gate import chosen, weakened
-from recipes.gate.retries import Retries
+from recipes.gate import chosen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._checks.runner import CheckRunner
-    from recipes._checks.verdict import Verdict
+    from recipes.gate.stop import Retries
 
 
 def run(event: Event, options: Options, retries: Retries) -> Decision:
@@ -20,64 +22,53 @@ def run(event: Event, options: Options, retries: Retries) -> Decision:
     due = work.due(checks)
     decision = Decision()
     if due and not options["outside_sandbox"] and agent_settings.sandbox_is_on(event):
-        from recipes.gate import sandbox
+        from recipes.gate import own_runs
 
-        decision = sandbox.ask_for(work, due, retries, advisory)
+        decision = own_runs.ask_for(work, due, retries, advisory)
     elif due:
         from recipes._checks.runner import CheckRunner
 
-        deadline = event.started + chosen.BUDGET_SECONDS
-        runner = CheckRunner(work, retries.occasion, deadline)
-        fixers = [check for check in due if check.fix and not is_commit]
-        for check in fixers:
-            from recipes.gate import fixing
-
-            runner.failed_fixes[check.name] = fixing.run(runner.work, check, deadline)
-            runner.work = Work(event, "gate")
-        runner.judge(runner.work.due(checks), spares=not advisory and retries.any_left)
-        decision = _decide(runner, advisory, retries).merged(runner.decision())
+        runner = CheckRunner(work, checks, retries.occasion, event.started + chosen.BUDGET_SECONDS)
+        runner.judge(stop_at_failure=retries.any_left and not advisory, may_fix=not is_commit)
+        if runner.failed:
+            decision = _after_failure(runner, retries, advisory)
+        decision = decision.merged(runner.decision())
     if decision.rule == "let-go":
         decision.details["gave_up"] = True
-        if is_commit and not advisory:
-            return Decision(
-                "ask",
-                f"{decision.message}\nCommit anyway?",
-                rule="let-go",
-                details=decision.details,
-            )
-    if is_commit or decision.verdict:
+    if is_commit or decision.verdict or not _may_have_weakened(work):
         return decision
-    return decision.merged(weakened.told(event, checks))
+    from recipes.gate import weakened
+
+    return decision.merged(weakened.told(work, checks))
 
 
-def _decide(runner: CheckRunner, advisory: bool, retries: Retries) -> Decision:
+def _may_have_weakened(work: Work) -> bool:
+    paths = [change.path for change in work.journal.turn.changes] if work.journal.turn else []
+    changes_tests = any(is_test(path) or path.endswith(".rs") for path in paths)
+    return changes_tests or os.path.exists(work.failure_file)
+
+
+def _after_failure(runner: CheckRunner, retries: Retries, advisory: bool) -> Decision:
     from recipes._checks import report
-    from recipes._checks.verdict import FAILED
 
-    event = runner.work.event
-    failed = [verdict for verdict in runner.verdicts if verdict.result == FAILED]
-    weakened.note_failure(event, [verdict.check for verdict in failed])
+    event, failed = runner.work.event, runner.failed
     fresh = [verdict for verdict in failed if verdict.sends_back]
     if fresh and not advisory and retries.take():
         reason = f"{report.for_claude(fresh)} (Attempt {retries.used} of {retries.limit}.)"
         return Decision("block", reason, rule="check-failed")
-    if not failed:
-        return Decision()
-    text = "\n".join([_why(event, failed, retries, advisory), *map(report.for_user, failed)])
-    is_new = state.first_time(event.session, f"{retries.occasion} {runner.work.mark()}")
-    is_shown = is_new or event.name == "PreToolUse"
-    return Decision(message=text if is_shown else "", rule="advisory" if advisory else "let-go")
-
-
-def _why(event: Event, failed: list[Verdict], retries: Retries, advisory: bool) -> str:
-    agent = event.agent_title
     if advisory or not retries.limit:
-        return "hookgen: these checks fail:"
-    if all(verdict.doubt and verdict.is_repeat for verdict in failed):
-        return f"hookgen: {agent} was sent back once for these, and they still fail:"
-    if all(verdict.is_repeat for verdict in failed):
-        return f"hookgen: {agent} changed no file after a check failed. These still fail:"
-    if retries.used == retries.limit:
+        heading = "these checks fail:"
+    elif not fresh and all(verdict.doubt for verdict in failed):
+        heading = f"{event.agent_title} was sent back once for these, and they still fail:"
+    elif not fresh:
+        heading = f"{event.agent_title} changed no file after a check failed. These still fail:"
+    elif retries.used == retries.limit:
         times = "once" if retries.limit == 1 else f"{retries.limit} times"
-        return f"hookgen: {agent} was sent back {times}, which is the limit. These still fail:"
-    return "hookgen: the gate lost its count of retries, so it let go. These still fail:"
+        heading = (
+            f"{event.agent_title} was sent back {times}, which is the limit. These still fail:"
+        )
+    else:
+        heading = "the gate lost its count of retries, so it let go. These still fail:"
+    is_new = state.first_time(event.session, f"{retries.occasion} {runner.work.mark()}")
+    message = report.for_user(heading, failed) if is_new or event.name == "PreToolUse" else ""
+    return Decision(message=message, rule="advisory" if advisory else "let-go")

@@ -17,16 +17,10 @@ files:
   - chosen.py
   - cli.py
   - commit.py
-  - fixing.py
   - judge.py
-  - overview.py
   - own_runs.py
-  - protected.py
-  - retries.py
-  - sandbox.py
   - services.py
   - stop.py
-  - usual.py
   - weakened.py
 events:
   - {event: Stop, timeout: 600, statusMessage: running the checks}

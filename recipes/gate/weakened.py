@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from recipes._checks.check import SOURCE, TESTS, Check, is_prose, is_test, text_of
-from recipes._checks.work import by_project_path
-from recipes._journal import Journal
-from recipes._runtime import Decision, Event, patterns, state
+from recipes._checks.check import SOURCE, Check, is_prose, is_test, text_of
+from recipes._checks.work import Work
+from recipes._runtime import Decision, patterns, state
 from recipes._runtime.text import decode, listed
 
 MAX_READ_FILES = 50
@@ -52,18 +51,11 @@ _SHARED = "pyproject.toml setup.cfg tox.ini Cargo.toml package.json [Mm]akefile 
 _CHECK_WORD = r"(?i)test|lint|ruff|flake8|mypy|pyright|pyrefly|\bty\b|coverage|jest|\btsc\b|check"
 
 
-def note_failure(event: Event, checks: list[Check]) -> None:
-    """Remember for this turn that the checks failed."""
-    if checks:
-        before = state.read(file := _failures_file(event))
-        state.write(file, bool(before) or any(check.cost >= TESTS for check in checks))
-
-
-def told(event: Event, checks: list[Check]) -> Decision:
+def told(work: Work, checks: list[Check]) -> Decision:
     """An old test that stops running is always told, and the rest after a check has failed."""
-    journal = event.shared(Journal)
-    tests_failed = state.read(_failures_file(event))
-    changes = by_project_path(journal, journal.turn.changes if journal.turn else [])
+    journal = work.journal
+    tests_failed = state.read(work.failure_file)
+    changes = work.by_project_path(journal.turn.changes if journal.turn else [])
     tests = [path for path in changes if is_test(path) or path.endswith(".rs")]
     texts = {}
     # Reading a file's old text starts git, so an ordinary turn reads its tests alone.
@@ -75,7 +67,7 @@ def told(event: Event, checks: list[Check]) -> Decision:
     # A test that passes with another value, on the same code, was failing.
     same_code = all(is_test(path) and re.search(SOURCE, path) for path in changes)
     found = signs(texts, checks, tests_failed is not None, bool(tests_failed) or same_code)
-    if not found or not state.first_time(event.session, f"{_failures_file(event)} {found}"):
+    if not found or not state.first_time(work.event.session, f"{work.failure_file} {found}"):
         return Decision()
     names = listed([f"{path} ({_WORDS[sign]})" for path, sign in found.items()])
     message = f"hookgen: this turn may have weakened a check: {names}. Review the change."
@@ -107,11 +99,6 @@ def signs(
     if tests_gained >= 0 and not any_failed:
         return {path: sign for path, sign in found.items() if sign != DELETED}
     return found
-
-
-def _failures_file(event: Event) -> str:
-    turn = event.shared(Journal).turn
-    return state.path(event.session, f"gate-failed-{turn.began if turn else 0}")
 
 
 def _without_new_tests(before: str, now: str) -> str:

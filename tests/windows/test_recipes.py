@@ -42,9 +42,8 @@ def test_lint_tells_only_the_new_finding(project):
 
 
 def gated(project, command):
-    project.install("gate").configure(
-        gate={"checks": {"mine": {"run": command, "must_pass": True}}}
-    )
+    check = {"run": command, "must_pass": True, "env": {"PYTHONUTF8": "1"}}
+    project.install("gate").configure(gate={"checks": {"mine": check}})
     project.write({"a.py": "a = 1\n"}).commit().fire("UserPromptSubmit")
     calls.script(project, {"a.py": "a = 2\n"})
     return project.fire("Stop")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipes._checks import findings, noise, report
+from recipes._checks import baseline, findings, report
 from recipes._checks.outcome import Failure
 from recipes._tools import output
 
@@ -58,6 +58,10 @@ FILES = st.sampled_from(["a.py", "src/b.ts", "src/项目/c.go"])
 SAID = st.tuples(FILES, st.sampled_from(["test_one", "test_two", "test_3", "test_4", "café"]))
 
 
+def unmatched(found, old):
+    return baseline.not_among(found, list(map(baseline.name_of, old)), [])
+
+
 def keys(form, said, lines, folder="/top"):
     parts = [form.format(file=f, message=m, line=n) for (f, m), n in zip(said, lines, strict=False)]
     text = "\n".join(parts).replace("/top", folder)
@@ -76,10 +80,10 @@ def test_a_finding_is_known_by_what_failed_and_not_by_place_time_or_order(
     *old, added = said
     before = keys(FORMS[tool], old, lines)
     random.shuffle(old)
-    assert not findings.unmatched(keys(FORMS[tool], old, lines[4:], "/other tree"), before)
-    assert not findings.unmatched(keys(FORMS[tool], old[1:] or old, lines[4:]), before)
+    assert not unmatched(keys(FORMS[tool], old, lines[4:], "/other tree"), before)
+    assert not unmatched(keys(FORMS[tool], old[1:] or old, lines[4:]), before)
 
-    swapped = findings.unmatched(keys(FORMS[tool], [added, *old[1:]], lines), before)
+    swapped = unmatched(keys(FORMS[tool], [added, *old[1:]], lines), before)
     assert any(added[1] in one.text for one in swapped)
 
 
@@ -88,14 +92,14 @@ def test_a_fault_has_its_file_and_a_second_of_its_kind_is_new(tool):
     once, twice = (keys(FAULTS[tool], [("src/a.py", "Wrong")] * n, [3, 9]) for n in (1, 2))
     (named,) = [one for one in once if one.rule != "line"]
     assert (named.file, "Wrong" in named.message) == ("src/a.py", True)
-    assert findings.unmatched(twice, once)
+    assert unmatched(twice, once)
 
 
 @pytest.mark.parametrize("tool", TESTS)
 def test_a_second_test_of_the_same_name_is_new_but_is_shown_once(tool):
     once, twice = (keys(TESTS[tool], [("a.py", "test_sum")] * n, [3, 3]) for n in (1, 2))
     assert [found.rule for found in report.named_findings(twice)] == ["test"]
-    assert findings.unmatched(twice, once)
+    assert unmatched(twice, once)
 
 
 GO = "=== RUN   A\n    a.go:1: got {}\n--- FAIL: A\n=== RUN   B\n    a.go:9: {}\n--- PASS: B"
@@ -104,7 +108,7 @@ CARGO = "---- a stdout ----\nthread 'a' (41) panicked at src/a.rs:1:1:\n{}"
 
 def new_in(now, before):
     old, new = (Failure("check", 1, text, ("/top",)).findings for text in (before, now))
-    return [one.text for one in findings.unmatched(new, old)]
+    return [one.text for one in unmatched(new, old)]
 
 
 @pytest.mark.parametrize(
@@ -168,7 +172,7 @@ def test_any_output_has_a_finding_and_becomes_short_and_plain(pieces):
     text = output.plain(b"".join(pieces))
     assert Failure("check", 1, text, ("/top",)).findings and not new_in(text, text)
     assert len(report.useful(text)) < report.MAX_CHARACTERS + 100
-    assert not re.search(r"[\x1b\r\0]", noise.removed(text))
+    assert not re.search(r"[\x1b\r\0]", findings.without_noise(text))
 
 
 def test_a_fault_above_a_long_table_is_kept():

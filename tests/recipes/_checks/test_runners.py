@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipes._checks import runners
+from recipes._checks import outcome, steps
 
 SCRIPTS = {"test": "eslint . && c8 mocha", "jest": "echo none", "piped": "ava | tap-diff"}
 
@@ -21,7 +21,7 @@ SCRIPTS = {"test": "eslint . && c8 mocha", "jest": "echo none", "piped": "ava | 
     ],
 )
 def test_flags_go_only_to_a_runner_that_they_reach(command, first):
-    assert runners.flags(command, SCRIPTS, "r")[:1] == first
+    assert steps.flags(command, SCRIPTS, "r")[:1] == first
 
 
 PIECES = b'{ "testResults": [ ] } 1 <testcase> </testcase> <error/>'.split()
@@ -31,4 +31,4 @@ PIECES = b'{ "testResults": [ ] } 1 <testcase> </testcase> <error/>'.split()
 def test_a_damaged_report_has_only_tests_or_nothing(tmp_path_factory, pieces):
     file = tmp_path_factory.getbasetemp() / "report"
     file.write_bytes(b"".join(pieces))
-    assert all(found.rule == "test" for found in runners.failed_tests(str(file), ()))
+    assert all(found.rule == "test" for found in outcome.failed_tests(str(file), ()))

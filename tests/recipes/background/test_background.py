@@ -29,12 +29,12 @@ def turn(project, files, **prompt):
 
 
 def test_only_a_failure_on_changed_work_wakes_claude(project, slow):
-    slow("grep good app.py")
+    slow("grep -cH good app.py")
     assert turn(project, {}).silent
     assert turn(project, {"app.py": "good too\n"}).silent
 
     answer = turn(project, {"app.py": "bad\n"})
-    assert answer.status == 2 and "grep good app.py" in answer.stderr
+    assert answer.status == 2 and "grep -cH good app.py" in answer.stderr
     assert "not woken" in turn(project, {}, prompt=WAKE_UP).message
     assert runs(project) == ["e2e"] * 3
 
@@ -45,7 +45,7 @@ def test_only_a_failure_on_changed_work_wakes_claude(project, slow):
 
 @pytest.mark.slow
 def test_someone_elses_save_runs_nothing(project, slow):
-    slow("grep good app.py")
+    slow("grep -cH good app.py")
     project.fire("UserPromptSubmit")
     project.write({"app.py": "bad\n"}).fire("Stop")
     assert project.fire("Stop", alone=True).silent and runs(project) == []
@@ -91,7 +91,8 @@ def test_one_run_at_a_time_and_an_outdated_failure_is_dropped(project, slow):
 def test_it_waits_for_the_gate_and_skips_a_turn_that_was_sent_back(project, slow):
     slow("false", "gate")
     project.configure(
-        "hookgen.local.json", gate={"checks": {"lint": noted("lint", "sleep 2; grep good app.py")}}
+        "hookgen.local.json",
+        gate={"checks": {"lint": noted("lint", "sleep 2; grep -cH good app.py")}},
     )
     project.fire("UserPromptSubmit")
     with ThreadPoolExecutor() as pool:

@@ -154,10 +154,10 @@ def test_a_run_on_the_copy_writes_nothing_into_the_real_tree(project, gate):
     gate.checks(tests={"run": f'grep good app.py || exit 1; {writes}; git tag t; pwd > "$HOME/at"'})
     project.fire("UserPromptSubmit")
     calls.write(project, "app.py", "bad\n")
-    before = project.snapshot(), (project.root / "app.py").stat().st_mtime_ns
+    before = project.snapshot(), (project.root / "app.py").stat().st_ctime_ns
     answer = project.fire("Stop")
     assert answer.context and not answer.message
-    assert (project.snapshot(), (project.root / "app.py").stat().st_mtime_ns) == before
+    assert (project.snapshot(), (project.root / "app.py").stat().st_ctime_ns) == before
     assert not project.git("tag")
     assert not (project.root / (project.home / "at").read_text().strip()).exists()
 
@@ -190,12 +190,52 @@ def test_a_check_that_passes_the_second_time_is_flaky_if_claude_ran_nothing(proj
 def test_an_old_failure_hides_no_later_one(project, gate, run):
     project.link("pytest")
     project.write({"Makefile": "lint:\n\tsh lint.sh\ntest:\n\tpytest -q\n", "lint.sh": LINT["run"]})
-    project.write({"pytest.ini": "[pytest]\naddopts = -x -rN\n", "old.py": "bad\n"})
+    options = "-rN" if "make" in run else "-x -rN"
+    project.write({"pytest.ini": f"[pytest]\naddopts = {options}\n", "old.py": "bad\n"})
     project.write({"test_a.py": FAILING.format("old")})
     gate.checks(all={"run": run, **PYTEST})
     assert is_only_told(gate.turn({"test_a.py": "\n" + FAILING.format("old")}))
     shown = gate.turn({"test_b.py": FAILING.format("new")}).context
     assert "test_new" in shown and "test_old" not in shown
+
+
+STOPS = "it stops at an older failure"
+NAMELESS = "names no test or file"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("run", "why"),
+    [
+        ("sh all.sh", STOPS),
+        ("make all", STOPS),
+        ("make tests", STOPS),
+        ("make script", STOPS),
+        ("make first", STOPS),
+        ("sh lint.sh || exit 1; grep good app.py", STOPS),
+        ("grep -q good old.py", NAMELESS),
+        ("echo 'Error: the lock of lint.toml is held'; false", NAMELESS),
+    ],
+)
+def test_an_old_failure_that_could_hide_a_new_one_is_claudes_once(project, gate, run, why):
+    targets = "all:\n\tsh lint.sh\n\tgrep good app.py\nscript:\n\t@sh all.sh\n"
+    targets += "lint:\n\tsh lint.sh\ntests: lint\n\tgrep good app.py\nfirst:\n\tpytest -qx\n"
+    project.write({"Makefile": targets, "all.sh": "set -eu\nsh lint.sh\ngrep good app.py\n"})
+    project.write({"lint.sh": LINT["run"], "old.py": "bad\n", "lint.toml": ""}).link("pytest")
+    project.write({"test_a.py": FAILING.format("old") + "def test_b():\n    import app\n"})
+    gate.checks({"usual": False}, all={"run": run, **PYTEST})
+    answer = gate.turn({"app.py": "broken\n"})
+    assert answer.context and why in answer.message
+    assert not gate.again({"app.py": "broken still\n"}).context
+
+
+@pytest.mark.slow
+def test_a_linter_that_reads_the_spoiled_copy_has_proof_without_a_watch(project, gate):
+    project.write({"old.py": "bad\n"})
+    lint = "! grep -Hn -e '^bad' -e 'not code' *.py | sed 's/:[0-9]*:/& /' | grep ."
+    gate.checks(lint=noted("lint", f"{lint} # localhost:1"))
+    assert is_only_told(gate.turn({"app.py": "fine\n"}))
+    assert runs(project, on_a_copy=True) == ["lint"] * 2
 
 
 @pytest.mark.slow

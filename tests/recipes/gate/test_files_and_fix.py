@@ -10,6 +10,7 @@ LINT = {
     "paths": ["*.py"],
     "settings": ["lint.toml"],
 }
+OWN_FIX = "if [ $1 = --fix ]; then sed -i s/bad/fixed/ $2; else ! grep bad $2; fi"
 
 
 def test_files_are_the_turns_own_and_a_change_of_settings_checks_all(project, gate):
@@ -49,8 +50,30 @@ def test_a_fix_leaves_a_file_that_needed_it_before(project, gate):
     assert (project.read("app.py"), project.read("old.py")) == ("fixed 2\n", "bad\nmore\n")
 
 
+@pytest.mark.parametrize("name", ["fixer", "pre-commit"])
+def test_a_save_while_a_fix_runs_stays(project, gate, name):
+    (project.home / "real").symlink_to(project.root)
+    script = 'shift; grep -q bad app.py || exit 0; fixed=$(sed s/bad/fixed/ "$@")\n'
+    script += '[ -e "$HOME/ran" ] && echo saved > "$HOME/real/app.py"; touch "$HOME/ran"\n'
+    project.write({name: script + 'echo "$fixed" > app.py; exit 1\n'})
+    command = f"sh {name} run {{files}}"
+    gate.checks(lint={"run": command.replace("sh fixer", "false"), "fix": command})
+    if name == "fixer":
+        (project.home / "ran").touch()
+    gate.turn({"app.py": "bad\n"})
+    assert project.read("app.py") == "saved\n"
+
+
+def test_a_linters_own_fix_runs_only_after_it_fails(project, gate):
+    project.write({"lint.sh": 'echo "$1" >> "$HOME/runs"\n' + OWN_FIX})
+    gate.checks(lint={"run": "sh lint.sh --check {files}", "fix": "sh lint.sh --fix {files}"})
+    assert gate.turn({"new.py": "good\n"}).silent and runs(project) == ["--check"]
+    assert gate.turn({"new.py": "bad\n"}).silent and project.read("new.py") == "fixed\n"
+    assert gate.logged() == {"lint": "passed"}
+
+
 def test_pre_commit_rewrites_only_claudes_files(project, gate):
-    script = 'shift; test "$1" = --files && shift || set -- *.py\ngrep -q bad "$@" || exit 0\n'
+    script = 'shift; test "$1" = --files && shift || set -- *.py\ngrep -l bad "$@" || exit 0\n'
     script += 'sed -i s/bad/fixed/ "$@"; echo files were modified by this hook; exit 1\n'
     project.write({"pre-commit": script, "mine.py": "bad\n"})
     gate.checks(hooks={"run": "sh pre-commit run --files {files}"})

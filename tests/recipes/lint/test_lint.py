@@ -126,6 +126,11 @@ FINDINGS = st.lists(st.tuples(st.sampled_from("AB"), st.text("abc ", max_size=6)
 
 @given(FINDINGS, FINDINGS, st.randoms())
 def test_as_many_are_new_as_were_added_whatever_the_order(old, added, random):
-    old, added = ([Finding.stored(key, code) for key, code in one] for one in (old, added))
+    def finding(rule, code):
+        found = Finding("", 0, rule, "", "")
+        found.code = code
+        return found
+
+    old, added = ([finding(*pair) for pair in pairs] for pairs in (old, added))
     now = random.sample(old + added, len(old + added))
     assert sorted(one.key for one in unmatched(now, old)) == sorted(one.key for one in added)
