@@ -46,12 +46,15 @@ _NO_FILES = (
 )
 _BESIDE_TESTS = r"(?i)coverage|unhandled"
 _NOTHING_COLLECTED = 5
-# How pytest, mypy, golangci-lint, make, just, pnpm, npm-run-all, tox and nox say they gave up.
+# How test runners, linters and task runners tell that they gave up.
 _STOPPED_EARLY = (
     r"stopping after \d+ failure|Interrupted: \d+ error|errors prevented further checking"
     r"|\(typecheck\)|not remade because of errors|(?i:recipe) `.*` failed|RECURSIVE_RUN_FIRST_FAIL"
     r'|ERROR: ".*" exited with|: exit \d+ \(.* seconds\)|nox > Session .* failed'
+    r"|(?s:error: test failed, to rerun(?!.*targets? failed))"
 )
+_BAILS = r"--bail\b|-fail-?fast\b"
+_GOES_ON = r"--bail=0|--no-bail|--no-fail-fast|-failfast=false"
 # Shell code that leaves out its later commands after a failure.
 _ENDS_AT_A_FAILURE = (
     r"&&|(?:\bset|^#!.*sh) +-\w*e|-o errexit"
@@ -199,14 +202,15 @@ def _may_stop_early(failure: Failure, execution: Execution) -> bool:
     """Follow the command into the scripts and the lines of a Makefile that it runs."""
     code = [failure.command]
     for makefile, number in re.findall(_FAILED_RECIPE, failure.text):
-        text = text_of(os.path.join(execution.folder, makefile)) or ""
-        lines = text.split("\n")[int(number or 1) - 1 :]
-        recipe = re.match(r".*(?:\n(?:\t.*|#.*|))*", "\n".join(lines))
-        if not (text and recipe) or "\n\t" in recipe[0] or "-k" not in failure.command.split():
+        lines = (text_of(os.path.join(execution.folder, makefile)) or "").split("\n")
+        failed, *later = lines[int(number or 1) - 1 :] or [""]
+        following = next((line for line in later if line and not line.startswith("#")), "")
+        if not failed or following.startswith("\t") or "-k" not in failure.command.split():
             return True
-        code.append(recipe[0].lstrip("\t@"))
+        code.append(failed.lstrip("\t@"))
     for piece in code:
-        if re.search(_ENDS_AT_A_FAILURE, re.sub(_SET_UP, "", piece)):
+        bails = re.search(_BAILS, piece) and not re.search(_GOES_ON, failure.command)
+        if bails or re.search(_ENDS_AT_A_FAILURE, re.sub(_SET_UP, "", piece)):
             return True
         called = [execution.scripts.get(name, "") for _, name in re.findall(steps.SCRIPT, piece)]
         for name in re.findall(_STARTED, piece):

@@ -6,7 +6,7 @@ import os
 import time
 
 from recipes._checks import verdict as results
-from recipes._checks.check import FILES, TESTS, Check
+from recipes._checks.check import FILES, TESTS, Check, awake
 from recipes._checks.execute import Processes
 from recipes._checks.verdict import Verdict
 from recipes._checks.work import History, Work
@@ -139,7 +139,7 @@ class CheckRunner:
             return
         began = time.monotonic()
         self._baselines = self._baselines or Baselines(self.work, self._processes)
-        has_backup = any(other.backs_up == verdict.check.name for other in self._checks)
+        has_backup = any(other.backs_up == verdict.check.name for other in awake(self._checks))
         self._baselines.compare(verdict, history, has_backup)
         verdict.seconds += time.monotonic() - began
 

@@ -30,7 +30,8 @@ _FLAGS = {
     "jest": ["--json", "--outputFile={}", "--bail=0"],
     "mocha": ["--reporter=tap", "--no-bail"],
     "ava": ["--tap", "--no-fail-fast"],
-    "go test": ["-failfast=false"],
+    # Any other flag would keep `go test` from using the results that it has cached.
+    "go test -failfast": ["-failfast=false"],
     "cargo test": ["--no-fail-fast"],
     # mypy would wrap a message at a place that depends on its line number.
     "mypy": ["--no-pretty"],

@@ -212,6 +212,7 @@ NAMELESS = "names no test or file"
         ("make tests", STOPS),
         ("make script", STOPS),
         ("make first", STOPS),
+        ("sh lint.sh --bail", STOPS),
         ("sh lint.sh || exit 1; grep good app.py", STOPS),
         ("grep -q good old.py", NAMELESS),
         ("echo 'Error: the lock of lint.toml is held'; false", NAMELESS),
