@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recipes._runtime import Event, Options
-from recipes.approve.entries import Entries
+from recipes.approve import Entries
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:

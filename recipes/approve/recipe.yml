@@ -5,8 +5,6 @@ order: 85
 requires: [guard, _shell]
 files:
   - __init__.py
-  - entries.py
-  - lines.py
 events:
   - {event: PermissionRequest, timeout: 10}
 options:

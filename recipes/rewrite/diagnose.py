@@ -22,12 +22,10 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         except BadInput as error:
             found.append({"level": "error", "problem": str(error), "fix": f"Follow {_EXAMPLE}"})
             continue
-        if rule.replacement and not _is_installed(rule.replacement[0], event.project):
-            problem = f"rewrite swaps in {rule.replacement[0]}, which is not found."
-            fix = "Install it, or remove the rule."
-            found.append({"level": "warning", "problem": problem, "fix": fix})
+        for program in rule.replacement[:1]:
+            path = os.path.join(event.project, program) if "/" in program else program
+            if not shutil.which(path):
+                problem = f"rewrite swaps in {program}, which is not found."
+                fix = "Install it, or remove the rule."
+                found.append({"level": "warning", "problem": problem, "fix": fix})
     return found
-
-
-def _is_installed(program: str, project: str) -> bool:
-    return bool(shutil.which(os.path.join(project, program) if "/" in program else program))

@@ -7,7 +7,6 @@ every_copy: true
 requires: [_shell]
 files:
   - __init__.py
-  - matching.py
   - rules.py
 events:
   - {event: PreToolUse, matcher: Bash|Monitor|PowerShell, timeout: 10}

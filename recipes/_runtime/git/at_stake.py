@@ -17,11 +17,6 @@ def checkout_removes(top: str, paths: list[str], commit: str) -> bool | None:
     return None if text is None else bool(text)
 
 
-def is_refused(folder: str) -> bool:
-    """Whether git will not work in a folder, as when another user owns the repository."""
-    return git.output(folder, "rev-parse", "--git-dir", timeout=SECONDS) is None
-
-
 def strands_commits(folder: str, branch: str, moved_to: str = "") -> bool | None:
     """Whether deleting or moving a branch leaves commits that no name reaches."""
     if not os.path.isdir(folder):

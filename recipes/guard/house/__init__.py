@@ -16,9 +16,6 @@ from recipes._runtime import Decision, Event, Json, Options, limit, patterns, st
 EMPTY = "has no command, paths, reads, content, new_branch or tool"
 MAX_BYTES = 2_000_000
 RULE_SECONDS = 1.0
-# Past this, each further search gets a moment only, so that the guard still answers in time.
-_EVENT_SECONDS = 8.0
-_MOMENT = 0.05
 _NO_ID = "team-rule"
 
 
@@ -52,7 +49,6 @@ class HouseRule:
         self.name = f"{_NO_ID} ({summary})" if self.id == _NO_ID else self.id
         self.signature = f"{self.reason} (hookgen guard: {self.id})".lstrip()
         self.faults = {self.title: EMPTY} if self.is_empty else {}
-        self._deadline = time.monotonic() + _EVENT_SECONDS
 
     def holds_on(self, branch: str) -> bool:
         return not self.branch or fnmatchcase(branch, self.branch)
@@ -67,7 +63,7 @@ class HouseRule:
         if setting in self.faults:
             return []
         try:
-            with limit.seconds(min(RULE_SECONDS, max(self._deadline - time.monotonic(), _MOMENT))):
+            with limit.seconds(RULE_SECONDS):
                 return list(filter(re.compile(self.expressions[key]).search, texts))
         except limit.TooSlow:
             self.faults[setting] = "took too long"

@@ -38,7 +38,7 @@ def exist(risk: Effect, places: Places) -> bool:
     if stake == "commits":
         # The current branch moves to the named commit.
         strands = at_stake.strands_commits(folder, "HEAD", names[0])
-        return at_stake.is_refused(folder) if strands is None else strands
+        return bool(strands) or (strands is None and not places.checkout(worktree.top(folder)))
     return not stake or _STAKES[stake](risk, places)
 
 

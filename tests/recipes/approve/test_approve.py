@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from recipes import approve
 from recipes._runtime import Event, config
-from recipes.approve.entries import Entries
-from recipes.approve.lines import plain_commands
+from recipes.approve import Entries, plain_commands
 from tests.support.diagnosis import diagnose
 from tests.support.template import ROOT
 
