@@ -3,9 +3,8 @@ requires: [_paths]
 files:
   - __init__.py
   - files.py
-  - formats.py
+  - masker.py
   - names.py
-  - placeholders.py
   - redaction.py
   - sources.py
   - values.py

@@ -58,7 +58,9 @@ def _secret_spans(part: str, patterns: dict[str, str]) -> list[tuple[int, int]]:
     spans = [(found.start, found.end) for found in finder.find(part)]
     if finder.too_slow:
         return [(0, len(part))]
-    for match in re.finditer(_NAMED, part):
+    # Each prompt and command passes here, so an expression is compiled only where it can match.
+    has_names = any(mark in part for mark in ("=", ":", "--", "set "))
+    for match in re.finditer(_NAMED, part) if has_names else ():
         if names.is_unsafe_to_log(match[1] or match[2] or match[3]):
             spans.append(match.span(4))
     lowered = part.lower()

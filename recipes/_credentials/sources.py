@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 MAX_FOLDERS = 1000
 MAX_FILE_BYTES = 200_000
 _NOT_SEARCHED = frozenset((".git", *_paths.FIXTURES))
+# Most of a large project's files have these endings, and judging each name would take long.
+_SOURCE_CODE = (
+    ".py", ".js", ".jsx", ".ts", ".tsx", ".go", ".rs", ".java", ".kt", ".rb", ".php", ".c", ".h",
+    ".cc", ".cpp", ".cs", ".swift", ".md", ".html", ".css", ".svg", ".png",
+)  # fmt: skip
 
 
 def secrets(event: Event, options: Options) -> Iterator[values.Secret]:
@@ -31,7 +36,7 @@ def secrets(event: Event, options: Options) -> Iterator[values.Secret]:
 
 def is_excluded(path: str, event: Event, options: Options) -> bool:
     """Return whether the user has said that this file may hold credentials."""
-    excluded = [*options["exclude"], *event.config.get("secrets", {}).get("exclude", ())]
+    excluded = [*options.get("exclude", ()), *event.config.get("secrets", {}).get("exclude", ())]
     name = path.removeprefix(event.project + os.sep).replace(os.sep, "/")
     if _paths.is_excepted(event.config.get("guard", {}), name):
         return True
@@ -103,6 +108,6 @@ def _list(folder: str) -> tuple[list[str], list[str]]:
             if entry.is_dir(follow_symlinks=False):
                 if entry.name not in _NOT_SEARCHED and not is_generated(entry.name):
                     subfolders.append(entry.name)
-            elif _paths.may_hold_secrets(entry.path):
+            elif not entry.name.endswith(_SOURCE_CODE) and _paths.may_hold_secrets(entry.path):
                 files.append(entry.name)
     return sorted(subfolders), sorted(files)

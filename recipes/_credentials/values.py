@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from recipes._credentials import names, placeholders
+from recipes._credentials import is_typed_run, names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,17 @@ _SETTING = (
 _INNER = r"""(?:[?&;"'( ]([\w-]+)=|(--[\w-]+|Bearer|Basic|password)["',\s]+)([^\s"'&;,]+)"""
 _INNER_MARKS = ("?", "&", ";", '["', '"--', " --", "Bearer", "Basic", "password")
 _SHORTEST = 4
+_TO_FILL_IN = (
+    "your", "example", "placeholder", "redacted", "dummy", "changeme", "change-", "change_",
+    "changethis", "replace", "xxxxx", "****", "...", "${", "$(", "{{",
+)  # fmt: skip
+# A value made of these words alone is a default that everybody knows.
+_DEFAULT_WORDS = frozenset((
+    "a", "admin", "api", "app", "db", "default", "dev", "development", "disabled", "enabled",
+    "fake", "false", "guest", "here", "key", "local", "localhost", "minio", "minioadmin", "my",
+    "mysql", "no", "none", "not", "null", "oauth", "pass", "password", "postgres", "redis", "root",
+    "secret", "set", "test", "testing", "todo", "token", "true", "unset", "user",
+))  # fmt: skip
 
 
 class Secret:
@@ -60,7 +71,7 @@ def in_text(text: str, file_name: str = "") -> Iterator[Secret]:
         if any(mark in line.rstrip("=") for mark in "=:\"'# "):
             continue
         is_only_value = len(lines) == 1 and not line.endswith("=")
-        if (is_only_value or placeholders.looks_random(line)) and not _is_harmless(line):
+        if (is_only_value or looks_random(line)) and not is_harmless(line):
             yield Secret(file_name, line)
 
 
@@ -70,20 +81,20 @@ def in_setting(name: str, value: str, *, is_private: bool = False) -> Iterator[S
         return
     if "://" in value:
         login, _, _ = value.partition("://")[2].partition("/")[0].rpartition("@")
-        if not _is_harmless(password := login.partition(":")[2]):
+        if not is_harmless(password := login.partition(":")[2]):
             yield Secret(f"{name}.password", password)
-        elif "webhook" in name.lower() and placeholders.looks_random(value.rpartition("/")[2]):
+        elif "webhook" in name.lower() and looks_random(value.rpartition("/")[2]):
             yield Secret(name, value)
-        elif ":" not in login and placeholders.looks_random(login):
+        elif ":" not in login and looks_random(login):
             yield Secret(f"{name}.login", login)
     elif names.is_secret(name) and not name.lower().endswith(("url", "uri")):
         # A key can also name a setting, as in GIT_CONFIG_KEY_0=core.pager.
         is_dotted_name = "key" in name.lower() and "." in value and value.replace(".", "").isalpha()
-        if not is_dotted_name and not _is_harmless(value):
+        if not is_dotted_name and not is_harmless(value):
             yield Secret(name, value)
     elif is_private or names.mentions_secret(name):
         is_open = names.is_public(name) or name.lower().endswith(("_id", "_arn"))
-        if not is_open and placeholders.looks_random(value) and not _is_harmless(value):
+        if not is_open and looks_random(value) and not is_harmless(value):
             yield Secret(name, value)
 
 
@@ -95,8 +106,34 @@ def _readings(written: str) -> set[str]:
     return {value, value.replace('\\"', '"').replace("\\n", "\n").replace("\\\\", "\\")}
 
 
-def _is_harmless(value: str) -> bool:
+def is_harmless(value: str) -> bool:
+    """Return True for a short value, a path, and a value that only stands in for a secret.
+
+    People do put words such as "secret" into real passwords, so one such word is not enough.
+    """
     if len(value) < _SHORTEST or (value.isdigit() and len(value) < 6):
         return True
-    is_path = value.startswith(("/", "~/", "./", "../")) and not placeholders.looks_random(value)
-    return is_path or placeholders.is_stand_in(value)
+    if value.startswith(("/", "~/", "./", "../")) and not looks_random(value):
+        return True
+    lowered = value.lower()
+    if any(mark in lowered for mark in _TO_FILL_IN) or value[0] + value[-1] == "<>":
+        return True
+    # The name of another variable.
+    name = value.removeprefix("$")
+    if name.isupper() and name.replace("_", "").isalpha() and not value.isalpha():
+        return True
+    words = lowered.rstrip("0123").replace("_", " ").replace("-", " ").split()
+    return _DEFAULT_WORDS.issuperset(words) or is_typed_run(value[:120])
+
+
+def looks_random(text: str) -> bool:
+    """Return whether a long word switches between digits, small letters and capitals often."""
+    if len(text) < 16 or " " in text:
+        return False
+    start = text[:120]
+    switches = 0
+    for before, after in zip(start, start[1:]):
+        if before.isalnum() and after.isalnum():
+            is_new_word = before.islower() and after.isupper()
+            switches += is_new_word or before.isdigit() != after.isdigit()
+    return switches >= max(4, len(start) / 6)

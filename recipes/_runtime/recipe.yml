@@ -37,6 +37,7 @@ files:
   - process.py
   - protection.py
   - schedule.py
+  - sections.py
   - state.py
   - terms.py
   - text.py

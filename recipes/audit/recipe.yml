@@ -5,10 +5,7 @@ order: 90
 requires: [_credentials, _shell]
 files:
   - __init__.py
-  - fields.py
   - outline.py
-  - settings.py
-  - trail.py
 events:
   - {event: ConfigChange, timeout: 10}
   - {event: InstructionsLoaded, timeout: 10}

@@ -8,16 +8,16 @@ import shutil
 
 from recipes._runtime import BadInput, Event, Options
 from recipes._shell.diagnose import is_shell_word
-from recipes.context import commands, repository
+from recipes.context import ContextCommand, ticket
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
     found = []
     try:
-        repository.ticket("", options.get("ticket", ""))
+        ticket("", options.get("ticket", ""))
     except BadInput as error:
         found.append({"level": "error", "problem": str(error), "fix": "Fix it, or remove it."})
-    for command in commands.configured(event, options):
+    for command in map(ContextCommand, options["commands"]):
         if program := _missing_program(command.line, event.project):
             problem = f"context.commands runs {program}, which is not found."
             fix = "Install it, or remove the command."

@@ -4,8 +4,6 @@ default: false
 order: 45
 files:
   - __init__.py
-  - commands.py
-  - repository.py
 events:
   - {event: SessionStart, timeout: 30}
   - {event: UserPromptSubmit, timeout: 30}

@@ -6,16 +6,14 @@ import re
 import shutil
 
 from recipes._runtime import Event, Options, process
-from recipes.env import managers
-from recipes.env.environment import Environment
+from recipes.env.sources import MISE_FILES, mise_trusts, nearest
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
-    here = Environment(event.cwd, event.project, 0)
     found = []
     for program, file, accepts, command in (
-        ("direnv", here.nearest(".envrc"), _direnv_allows, "direnv allow"),
-        ("mise", here.nearest(*managers.MISE_FILES), managers.mise_trusts, "mise trust"),
+        ("direnv", nearest(event.cwd, ".envrc"), _direnv_allows, "direnv allow"),
+        ("mise", nearest(event.cwd, *MISE_FILES), mise_trusts, "mise trust"),
     ):
         if not file or not options[program]:
             continue

@@ -5,10 +5,7 @@ order: 15
 runs_project_code: true
 files:
   - __init__.py
-  - environment.py
-  - folders.py
-  - managers.py
-  - script.py
+  - sources.py
 events:
   - {event: SessionStart, matcher: startup|resume|clear|fork, timeout: 60}
   - {event: CwdChanged, timeout: 60}

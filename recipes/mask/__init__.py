@@ -7,27 +7,17 @@ from __future__ import annotations
 
 from recipes._runtime import Decision, Event, Options
 
-MASK_START = "[masked:"
-
 
 def run(event: Event, options: Options) -> Decision | None:
-    if event.so_far.reason or event.so_far.context:
-        from recipes.mask import results
-
-        results.mask_other_recipes(event, options)
-    if event.result:
-        from recipes.mask import results
-
-        return results.mask_result(event, options)
-    if event.name != "PreToolUse":
-        return None
+    is_call = event.name == "PreToolUse"
     new_texts = [file.added for file in event.written] or [event.command, str(event.arguments)]
-    if any(MASK_START in text for text in new_texts):
-        from recipes.mask import edits
+    has_mask = is_call and any("[masked:" in text for text in new_texts)
+    if event.result or event.so_far.reason or event.so_far.context or has_mask:
+        from recipes.mask import masking
 
-        if refusal := edits.judge(event, options):
-            return refusal
-    if "commit" in event.command:
+        if answer := masking.run(event, options, has_mask):
+            return answer
+    if is_call and "commit" in event.command:
         from recipes.mask import commits
 
         return commits.judge(event, options)

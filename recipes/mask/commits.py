@@ -6,11 +6,11 @@ import os
 
 from recipes import _paths
 from recipes._credentials import sources, values
+from recipes._credentials.masker import Masker
 from recipes._runtime import Decision, Event, Options, text, worktree
 from recipes._runtime.git import staging
 from recipes._shell import ParseError, arguments, calls, powershell
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.mask.masker import Masker
 
 MAX_FILE_BYTES = 2_000_000
 _COMMIT_VALUED = (

@@ -9,9 +9,7 @@ requires: [_credentials, _paths, _shell]
 files:
   - __init__.py
   - commits.py
-  - edits.py
-  - masker.py
-  - results.py
+  - masking.py
 events:
   - {event: PreToolUse, timeout: 30}
   - {event: PreSkillShellCommand, timeout: 30}

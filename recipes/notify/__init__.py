@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import time
 
 from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, state
+
+# A command counts only if it is known to end. Any other may be a server.
+_ENDING = r"(?:\b|py|vi)(?:tests?|r?spec|build|\w*lint|check|bench|install|tsc|mypy|tox|jest|sleep)"
+_ENDLESS = r"\b(?:dev|serve|server|runserver|start|watch|watchAll|preview|while|infinity)\b"
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -48,12 +53,26 @@ def _finished(event: Event, options: Options) -> tuple[str, str]:
     seconds = max(time.time() - request, 0)
     if seconds < options["min_seconds"] or state.read(_file(event, "request")) == request:
         return "", ""
-    from recipes.notify import pending
-
-    if event.background and pending.has_work(event, request):
+    if event.background and _will_wake_agent(event, request):
         return "", ""
     minutes, rest = divmod(round(seconds), 60)
     return "finished", f"Finished after {f'{minutes} min ' if minutes else ''}{rest} s"
+
+
+def _will_wake_agent(event: Event, request: float) -> bool:
+    """Return True if background work will end. A command from an earlier prompt does not count."""
+    file = state.path(event.session, "background-commands.json")
+    before = state.read(file) or {}
+    requests = {task.id: before.get(task.id, request) for task in event.background}
+    state.write(file, requests)
+    for task in event.background:
+        if task.kind not in ("shell", "monitor"):
+            return True
+        last = task.command.rpartition("&&")[2]
+        ends = re.search(rf"{_ENDING}(?![\w/])", last) and not re.search(_ENDLESS, task.command)
+        if task.kind == "shell" and requests[task.id] == request and ends:
+            return True
+    return False
 
 
 def _requested(event: Event) -> float | None:

@@ -8,8 +8,8 @@ import sys
 from typing import NamedTuple
 
 from recipes._runtime import Event, Options, process, state
-from recipes.notify import desktop, terminal
-from recipes.notify.desktop import Alert
+from recipes.notify import display
+from recipes.notify.display import Alert
 
 MAX_CHARACTERS = 200
 TIMEOUT_SECONDS = 30
@@ -20,46 +20,37 @@ _START = (
 
 
 class Job(NamedTuple):
-    """An alert, its escape sequence, and for each of `CHANNELS` what to do, if anything."""
+    """channels: the command of each that is in use, or the webhook's address, format and token."""
 
     alert: Alert
     sequence: str
-    desktop: list[str]
-    sound: str | bool
-    command: list[str] | str
-    webhook: str
-    webhook_format: str
-    webhook_token: str
+    channels: dict[str, list[str] | str]
 
 
 def plan(event: Event, options: Options, kind: str, text: str) -> Job:
     project = _plain(os.path.basename(event.project))
-    title = f"{event.agent_title}: {project}"
-    alert = Alert(kind, project, title, _plain(text))
-    # Only Claude Code prints a hook's escape sequence.
-    choice = event.agent == "claude" and options["terminal"]
-    is_shown = terminal.shows_alerts(choice)
-    if choice in ("auto", True) and event.name == "Notification" and terminal.client_alerts(event):
-        choice, is_shown = False, True
+    alert = Alert(kind, project, f"{event.agent_title}: {project}", _plain(text))
+    sequence, is_shown = display.in_terminal(event, options["terminal"], alert)
+    channels: dict[str, list[str] | str] = {}
     on_desktop = not is_shown if options["desktop"] == "auto" else options["desktop"]
+    if on_desktop and (command := display.desktop_command(alert)):
+        channels["desktop"] = command
+    if options["sound"]:
+        channels["sound"] = display.player(options["sound"])
+    if options.get("command"):
+        channels["command"] = options["command"]
     url = options.get("webhook_url", True)
-    return Job(
-        alert,
-        terminal.sequence(choice, alert),
-        desktop.command(alert) if on_desktop else [],
-        options["sound"],
-        options.get("command", ""),
-        os.environ.get("HOOKGEN_WEBHOOK_URL", "") if url is True else url or "",
-        options["webhook_format"],
-        options.get("webhook_token") or os.environ.get("HOOKGEN_WEBHOOK_TOKEN", ""),
-    )
+    if url := os.environ.get("HOOKGEN_WEBHOOK_URL") if url is True else url:
+        token = options.get("webhook_token") or os.environ.get("HOOKGEN_WEBHOOK_TOKEN", "")
+        channels["webhook"] = [url.strip(), options["webhook_format"], token.strip()]
+    return Job(alert, sequence, channels)
 
 
 def start(event: Event, job: Job) -> str:
     """Hand the alert over. Returns what the user has not yet heard about an earlier one."""
     failures_file = state.path(event.session, "alert-failures.json")
     failures = state.read(failures_file) or {}
-    if any(getattr(job, channel) for channel in CHANNELS):
+    if job.channels:
         child = [sys.executable, "-I", "-S", "-c", _START, event.folder, failures_file]
         process.detach(child, json.dumps(job).encode())
     # The client drops the messages of some events, so each event has one try.
@@ -71,8 +62,8 @@ def start(event: Event, job: Job) -> str:
 
 
 def main() -> None:
-    alert, *channels = json.load(sys.stdin.buffer)
-    results = send(Job(Alert(*alert), *channels))
+    alert, sequence, channels = json.load(sys.stdin.buffer)
+    results = send(Job(Alert(*alert), sequence, channels))
     # The desktop is tried unasked, even where nobody is logged in to one.
     results.pop("desktop", None)
     if failures := {channel: cause for channel, cause in results.items() if cause}:
@@ -83,20 +74,19 @@ def send(job: Job) -> dict[str, str]:
     """Serve the channels side by side. Returns why each failed, or an empty string."""
     from concurrent.futures import ThreadPoolExecutor
 
-    channels = [channel for channel in CHANNELS if getattr(job, channel)]
+    from recipes.notify import webhook
+
+    def serve(channel: str) -> str:
+        if channel == "webhook":
+            url, shape, token = list(job.channels[channel])
+            return webhook.post(url, shape, token, job.alert)
+        return _run(job.channels[channel], job.alert._asdict())
+
     with ThreadPoolExecutor() as pool:
-        return dict(zip(channels, pool.map(lambda channel: _send_to(channel, job), channels)))
+        return dict(zip(job.channels, pool.map(serve, job.channels)))
 
 
-def _send_to(channel: str, job: Job) -> str:
-    alert = job.alert._asdict()
-    if channel == "webhook":
-        from recipes.notify import webhook
-
-        return webhook.post(
-            job.webhook.strip(), job.webhook_format, job.webhook_token.strip(), job.alert
-        )
-    command = desktop.player(job.sound) if channel == "sound" else getattr(job, channel)
+def _run(command: list[str] | str, alert: dict[str, str]) -> str:
     if not command:
         return "no program that plays sounds is installed"
     variables = {f"HOOKGEN_{name.upper()}": text for name, text in alert.items()}

@@ -15,9 +15,7 @@ similar:
 files:
   - __init__.py
   - delivery.py
-  - desktop.py
-  - pending.py
-  - terminal.py
+  - display.py
   - webhook.py
 events:
   - event: Notification

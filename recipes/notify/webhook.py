@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import html
 import json
 import re
 from http.client import HTTPException
@@ -10,7 +11,7 @@ from urllib.error import HTTPError
 from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from recipes.notify.desktop import Alert, escaped
+from recipes.notify.display import Alert
 
 TIMEOUT_SECONDS = 15
 _HOSTS = {
@@ -85,7 +86,7 @@ def _json(shape: str, alert: Alert, chat: str) -> tuple[bytes, dict[str, str]]:
     }
     attachment = {"contentType": "application/vnd.microsoft.card.adaptive", "content": card}
     bodies: dict[str, object] = {
-        "slack": {"text": escaped(text)},
+        "slack": {"text": html.escape(text, quote=False)},
         "discord": {
             "content": re.sub(r"[\\*_~`|<\[]", r"\\\g<0>", text),
             "allowed_mentions": {"parse": []},

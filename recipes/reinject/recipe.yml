@@ -5,9 +5,6 @@ order: 50
 requires: [_credentials]
 files:
   - __init__.py
-  - budget.py
-  - memory.py
-  - reminders.py
 events:
   - {event: SessionStart, matcher: compact, timeout: 30}
   - {event: InstructionsLoaded, matcher: nested_traversal|path_glob_match, timeout: 10}

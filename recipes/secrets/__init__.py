@@ -5,9 +5,12 @@ No answer holds the credential or any part of it.
 
 from __future__ import annotations
 
-from recipes import _credentials
-from recipes._credentials import Finder
-from recipes._runtime import Decision, Event, Options, state
+import os
+
+from recipes._credentials import OWN_PATTERN, Finder, pattern_fault
+from recipes._runtime import Decision, Event, Options, patterns, state, text, worktree
+
+MAX_FILE_BYTES = 20_000_000
 
 
 def run(event: Event, options: Options) -> Decision | None:
@@ -23,7 +26,7 @@ def _judge_call(event: Event, options: Options, finder: Finder) -> Decision:
     if not any(finder.find("\n".join([event.command, *(file.added for file in event.written)]))):
         return Decision()
     from recipes._shell import ParseError
-    from recipes.secrets import files, shell
+    from recipes.secrets import shell
 
     written = {file.path: file.added for file in event.written}
     try:
@@ -31,10 +34,40 @@ def _judge_call(event: Event, options: Options, finder: Finder) -> Decision:
     except ParseError:
         reason = "hookgen: this command holds a credential, and it is not clear where it would go."
         return Decision("ask", reason, rule="unreadable")
-    for path, text in written.items():
-        if refusal := files.judge(path, text, event, options, finder):
+    for path, added in written.items():
+        if refusal := _judge_write(os.path.realpath(path), added, event, options, finder):
             return refusal
     return Decision()
+
+
+def _judge_write(
+    path: str, added: str, event: Event, options: Options, finder: Finder
+) -> Decision | None:
+    from recipes._runtime.git import status
+
+    tree = worktree.top(os.path.dirname(path))
+    if not tree or ".git" in os.path.relpath(path, tree).split(os.sep):
+        return None
+    project = os.path.realpath(event.project)
+    name = os.path.relpath(path, project if project in worktree.parents(path) else tree)
+    name = name.replace(os.sep, "/")
+    if patterns.matches(options["exclude"], name) or status.ignored_among(tree, [path]):
+        return None
+    # Opening a named pipe would never return.
+    is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
+    current = text.read(path, MAX_FILE_BYTES) if is_readable else ""
+    # One that is in the file already has leaked, and refusing would only stop work on the file.
+    known = {found.text for found in finder.find(current)}
+    new = next((found for found in finder.find(added) if found.text not in known), None)
+    if not new:
+        return None
+    reason = (
+        f"hookgen stopped this: it would put {new.name} into {name}, which git would track "
+        f"({new.kind}). Read the value from an environment variable or a git-ignored file, and "
+        "use a placeholder in examples. If it is no secret, ask the user to add the file to "
+        "secrets.exclude in .claude/hookgen.json."
+    )
+    return Decision("deny", reason, rule=new.kind)
 
 
 def _judge_prompt(event: Event, finder: Finder) -> Decision:
@@ -43,7 +76,7 @@ def _judge_prompt(event: Event, finder: Finder) -> Decision:
         return Decision()
     line = event.prompt.count("\n", 0, found.start) + 1
     setting = f'add "{found.kind}" to secrets.off'
-    if found.kind == _credentials.OWN_PATTERN:
+    if found.kind == OWN_PATTERN:
         setting = "narrow secrets.patterns"
     reason = (
         f"hookgen: line {line} of your prompt holds {found.name}, so it was not sent. Put it in an "
@@ -58,11 +91,11 @@ def _pattern_problems(event: Event, options: Options, finder: Finder) -> str:
     problems = [
         f"hookgen: secrets.patterns.{name} is ignored: {fault}."
         for name, pattern in options["patterns"].items()
-        if (fault := _credentials.pattern_fault(pattern))
+        if (fault := pattern_fault(pattern))
     ]
     problems += [
         f"hookgen: secrets.patterns.{name} took too long, so a text was not searched for it. "
         "Run: hookgen doctor"
         for name in sorted(finder.too_slow)
     ]
-    return "\n".join(text for text in problems if state.first_time(event.session, text))
+    return "\n".join(line for line in problems if state.first_time(event.session, line))

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from recipes import _credentials
+from recipes._credentials import FORMATS, pattern_fault
 from recipes._credentials.diagnose import is_slow
-from recipes._credentials.formats import FORMATS
 from recipes._runtime import Event, Options
 
 
 def report(event: Event, options: Options) -> list[dict[str, str]]:
     found = []
     for name, pattern in options["patterns"].items():
-        if fault := _credentials.pattern_fault(pattern):
+        if fault := pattern_fault(pattern):
             fix = "Write it as a Python regular expression, with each backslash doubled for JSON."
             found.append(("error", f"secrets.patterns.{name} is ignored: {fault}.", fix))
         elif is_slow(pattern):

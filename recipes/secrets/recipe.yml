@@ -10,7 +10,6 @@ similar:
     - '\b(gitleaks|trufflehog|detect-secrets|ggshield)\b'
 files:
   - __init__.py
-  - files.py
   - shell.py
 events:
   - {event: UserPromptSubmit, timeout: 10}

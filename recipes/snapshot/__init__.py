@@ -4,61 +4,90 @@ from __future__ import annotations
 
 import io
 import os
+import shutil
 import time
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
 
 from recipes._runtime import BadInput, Decision, Event, Options, log, state
-from recipes.snapshot import store
 
+ALL_CONVERSATIONS_BYTES = 500_000_000
 TIMELINE_BYTES = 100_000
+_SAVED = "[0-9][0-9][0-9]*-*"
 
 
 def run(event: Event, options: Options) -> Decision | None:
-    folder = state.path(event.session, store.FOLDER)
+    folder = Path(state.path(event.session, "snapshots"))
+    number = max((int(file.name.partition("-")[0]) for file in folder.glob(_SAVED)), default=0)
     if event.name == "SessionStart":
-        return _whereabouts(folder)
+        transcript = folder / f"{number:03}-transcript.jsonl"
+        context = (
+            f"The conversation from before the compaction is saved, as JSON Lines, in {transcript}."
+            " Its folder also holds the summaries and a time line of the compactions."
+        )
+        return Decision(context=context) if transcript.exists() else None
     limit = int(options["max_megabytes"] * 1_000_000)
-    save = _save_transcript if event.name == "PreCompact" else _save_summary
-    entry = {
+    entry: dict[str, object] = {
         "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "event": event.name,
         "trigger": event.subject[:20],
     }
     try:
-        log_entry = {**entry, **save(event, folder, limit)}
+        entry.update(_save(event, folder, number, limit))
     except OSError as error:
         # The client drops what these events say, so the time line and the log carry the cause.
-        log.append(store.timeline(folder), {**entry, "error": str(error)}, TIMELINE_BYTES)
+        entry["error"] = str(error)
         raise BadInput(f"nothing was saved ({error})") from error
-    log.append(store.timeline(folder), log_entry, TIMELINE_BYTES)
-    store.trim(folder, limit)
+    finally:
+        log.append(str(folder / "timeline.jsonl"), entry, TIMELINE_BYTES)
+    trim(folder, limit)
     return None
 
 
-def _save_transcript(event: Event, folder: str, limit: int) -> dict[str, object]:
-    path = os.path.expanduser(event.transcript)
+def _save(event: Event, folder: Path, number: int, limit: int) -> dict[str, object]:
+    """Save the event's text after the file `number`. Returns what the time line says of it."""
+    transcript = os.path.expanduser(event.transcript)
     # With --no-session-persistence the client names a transcript that it never writes.
-    if not os.path.isfile(path):
-        return {}
-    name = store.name(store.last_number(folder) + 1, store.TRANSCRIPT)
-    with open(path, "rb") as transcript:
-        return store.save(transcript, os.path.join(folder, name), limit * 4 // 5)
-
-
-def _save_summary(event: Event, folder: str, limit: int) -> dict[str, object]:
+    if event.name == "PreCompact" and os.path.isfile(transcript):
+        with open(transcript, "rb") as source:
+            return _copy_end(source, folder / f"{number + 1:03}-transcript.jsonl", limit * 4 // 5)
     if not event.summary:
         return {}
-    number = store.last_number(folder)
-    if not number or os.path.exists(os.path.join(folder, store.name(number, store.SUMMARY))):
+    if not number or (folder / f"{number:03}-summary.md").exists():
         number += 1
-    source = io.BytesIO(event.summary.encode("utf-8", "replace")[: limit // 5])
-    return store.save(source, os.path.join(folder, store.name(number, store.SUMMARY)), limit)
+    summary = io.BytesIO(event.summary.encode("utf-8", "replace")[: limit // 5])
+    return _copy_end(summary, folder / f"{number:03}-summary.md", limit)
 
 
-def _whereabouts(folder: str) -> Decision | None:
-    transcript = os.path.join(folder, store.name(store.last_number(folder), store.TRANSCRIPT))
-    if not os.path.exists(transcript):
-        return None
-    return Decision(
-        context=f"The conversation from before the compaction is saved, as JSON Lines, in "
-        f"{transcript}. Its folder also holds the summaries and a time line of the compactions."
-    )
+def _copy_end(source: BinaryIO, file: Path, limit: int) -> dict[str, object]:
+    """Store the last whole lines that fit, or nothing."""
+    excess = source.seek(0, os.SEEK_END) - limit
+    source.seek(max(excess - 1, 0))
+    if excess > 0:
+        source.readline()
+    dropped = source.tell()
+    draft = f"{file}.tmp"
+    try:
+        with open(state.open_private(draft, os.O_TRUNC), "wb") as target:
+            shutil.copyfileobj(source, target)
+        os.replace(draft, file)
+    finally:
+        state.remove(draft)
+    return {"file": file.name, "bytes": source.tell() - dropped, "dropped": dropped}
+
+
+def trim(folder: Path, limit: int) -> None:
+    """Remove the oldest files: of this conversation past `limit`, then of all conversations."""
+    _keep_newest(list(folder.glob(_SAVED)), limit)
+    of_all = folder.parent.parent.glob(f"*/{folder.name}/{_SAVED}")
+    _keep_newest(list(of_all), max(limit, ALL_CONVERSATIONS_BYTES))
+
+
+def _keep_newest(files: list[Path], room: int) -> None:
+    # Another conversation may be trimming too, and then finishes the job.
+    with suppress(FileNotFoundError):
+        for file in sorted(files, key=lambda file: (file.stat().st_mtime, file), reverse=True):
+            room -= file.stat().st_size
+            if room < 0:
+                file.unlink()

@@ -4,7 +4,6 @@ default: false
 order: 48
 files:
   - __init__.py
-  - store.py
 events:
   - {event: PreCompact, timeout: 30}
   - {event: PostCompact, timeout: 10}

@@ -29,7 +29,7 @@ def test_removing_every_extra_gives_back_a_default_init(project):
 
 def test_an_edit_is_carried_over_and_removing_the_edited_recipe_loses_nothing(project):
     project.hookgen("init", "--yes", "--recipes", "notify")
-    edited = "recipes/notify/terminal.py"
+    edited = "recipes/notify/display.py"
     mine = project.bundled(edited) + "# mine\n"
     assert "carried over" in project.rebundle(edited, mine).hookgen("add", "reinject").stdout
     assert (project.bundled(edited), bool(project.bundled(REINJECT))) == (mine, True)

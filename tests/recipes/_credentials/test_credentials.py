@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes import _credentials
-from recipes._credentials.formats import FORMATS
+from recipes._credentials import FORMATS
 from tests.support.credentials import TOKEN, samples
 from tests.support.template import ROOT
 

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes import _credentials
-from recipes._credentials import diagnose
-from recipes._credentials.formats import FORMATS
+from recipes._credentials import FORMATS, diagnose
 from recipes._credentials.redaction import MAX_CHARACTERS
 from recipes._credentials.redaction import text as redacted
 from tests.support.credentials import TOKEN, samples

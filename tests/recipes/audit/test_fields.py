@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes._runtime import Event
-from recipes.audit.fields import Redactor
+from recipes.audit import Redactor
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
 from recipes._runtime import text as limits
-from recipes.context.repository import ticket
+from recipes.context import ticket
 from tests.support.credentials import TOKEN
 from tests.support.diagnosis import diagnose
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recipes.env import script
+from recipes.env import shell_text
 from tests.support.diagnosis import diagnose
 from tests.support.tools import need
 
@@ -141,7 +141,7 @@ def test_mise_is_loaded_only_once_trusted_even_in_ci(shop):
 def test_any_value_stays_text_and_is_undone(value, shell):
     path = os.environ["PATH"]
     show = 'printf "%s\\0" "${NOTE-unset}" "$PATH"'
-    loaded = script.block({"NOTE": value, "PATH": f"/{value}:{path}"}, 1)
-    text = f"{loaded}{show}{script.block({}, 2)}{show}"
+    loaded = shell_text({"NOTE": value, "PATH": f"/{value}:{path}"}, 1)
+    text = f"{loaded}{show}{shell_text({}, 2)}{show}"
     printed = subprocess.check_output([shell, "-c", text], env={"PATH": path}, text=True)
     assert printed.split("\0") == [value, f"/{value}:{path}", "unset", path, ""]

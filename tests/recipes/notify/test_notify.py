@@ -11,7 +11,7 @@ from jeepney import MessageType, new_method_return
 from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 
-from recipes.notify import desktop, webhook
+from recipes.notify import display, webhook
 from tests.support import calls
 from tests.support.formatting import script
 from tests.support.tools import need
@@ -19,7 +19,8 @@ from tests.support.waiting import until
 
 HOSTILE = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n \x1b]52;c;x\x07\x9c\nend"
 PLAIN = "-u \"a\" 'b' $(touch pwned); `id` <b>&\\n ]52;c;x end"
-ALERT = desktop.Alert("test", "shop", "Claude Code: shop", PLAIN)
+ESCAPED = PLAIN.replace("<b>&", "&lt;b&gt;&amp;")
+ALERT = display.Alert("test", "shop", "Claude Code: shop", PLAIN)
 
 
 def needs_you(project, message="Claude needs your permission", kind="permission_prompt", **env):
@@ -174,7 +175,7 @@ def test_real_notify_send_delivers_the_text_as_text(installed, tmp_path_factory)
                 title, body = serve_one_notification(bus)
         finally:
             daemon.kill()
-    assert (title, body) == ("Claude Code: shop", desktop.escaped(PLAIN))
+    assert (title, body) == ("Claude Code: shop", ESCAPED)
 
 
 def serve_one_notification(bus):
@@ -197,7 +198,7 @@ def serve_one_notification(bus):
 def test_other_desktops_get_the_text_outside_their_script(project, monkeypatch, platform, program):
     project.link(program, "/bin/true")
     monkeypatch.setenv("PATH", str(project.bin))
-    arguments = desktop.command(ALERT, platform)
+    arguments = display.desktop_command(ALERT, platform)
     if platform == "darwin":
         assert [arguments.pop(-2), arguments.pop()] == [ALERT.title, ALERT.message]
     assert arguments[0] == program
@@ -220,7 +221,7 @@ def test_each_webhook_format(new_project, server):
         "title": title,
         "message": PLAIN,
     }
-    assert json.loads(post("slack")[1]) == {"text": f"{title}: {desktop.escaped(PLAIN)}"}
+    assert json.loads(post("slack")[1]) == {"text": f"{title}: {ESCAPED}"}
     headers, body = post("ntfy")
     assert (base64.b64decode(headers["Title"][10:-2]).decode(), body) == (title, PLAIN)
     assert headers["Authorization"] == "Bearer tk_1"

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recipes._runtime.sections import fit
 from recipes._runtime.text import length
-from recipes.reinject import budget
 from tests.support import agents
 from tests.support.credentials import TOKEN
 
@@ -31,8 +31,15 @@ def test_it_gives_back_the_latest_request_word_for_word(project):
     project.fire("UserPromptSubmit", prompt=f"Use {TOKEN}.", prompt_id=project.prompt_id)
     project.fire("UserPromptSubmit", prompt="<task-notification>done")
     project.fire("UserPromptSubmit", prompt="/hookgen status")
-    assert compact(project).context.endswith(f"word:\n{request}\n\nUse [a GitHub token].")
+    assert compact(project).context.endswith(f"word:\n{request}\n\nUse [masked:github-token].")
     assert TOKEN.encode() not in b"".join(project.snapshot(project.state).values())
+
+
+def test_the_request_is_stored_without_the_projects_own_secrets(project):
+    project.install("reinject").write({".env": "DB_PASSWORD=plum-Orchard-41\n"})
+    project.fire("UserPromptSubmit", prompt="Sign in with plum-Orchard-41.")
+    assert compact(project).context.endswith("Sign in with [masked:DB_PASSWORD].")
+    assert b"Orchard" not in b"".join(project.snapshot(project.state).values())
 
 
 def test_the_limit_in_codex_counts_bytes(project):
@@ -124,13 +131,13 @@ def test_the_commits_are_cut_before_the_reminders(project):
     context = compact(project.configure(reinject={"commits": 5})).context
     assert length(context) < 10_000
     assert reminders in context
-    assert context.endswith("cut to fit.]")
+    assert context.endswith("[cut to fit]")
 
 
 @given(st.lists(st.tuples(st.text("a🎉\n", max_size=30), st.integers(0, 60)), max_size=5))
 def test_any_sections_fit(bodies):
     sections = [(f"Part {i}", text * times) for i, (text, times) in enumerate(bodies)]
-    text = budget.fit(sections, 2000, length)
+    text = fit(dict(sections), 2000, "claude")
     assert length(text) <= 2000
     assert all(title in text for title, body in sections if body)
     assert "cut to fit" in text or all(body in text for _, body in sections)

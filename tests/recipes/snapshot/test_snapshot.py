@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from recipes.snapshot import store
+from recipes import snapshot
 
 
 @pytest.fixture
@@ -68,13 +68,13 @@ def test_the_size_is_bounded_and_the_newest_lines_stay(shop):
 
 
 def test_all_conversations_together_are_bounded(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "ALL_CONVERSATIONS_BYTES", 25)
+    monkeypatch.setattr(snapshot, "ALL_CONVERSATIONS_BYTES", 25)
     files = [tmp_path / name / "snapshots" / "001-transcript.jsonl" for name in "abc"]
     for age, file in enumerate(files):
         file.parent.mkdir(parents=True)
         file.write_bytes(b"x" * 10)
         os.utime(file, (100 - age, 100 - age))
-    store.trim(str(files[0].parent), 20)
+    snapshot.trim(files[0].parent, 20)
     assert [file.exists() for file in files] == [True, True, False]
 
 

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 
-from recipes._credentials import Finder, names, placeholders, sources
+from recipes._credentials import Finder, names, sources, values
 from recipes._runtime import Event, Options
-from recipes.mask import MASK_START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from recipes._credentials.values import Secret
 
 # The agent's shell, a container or a server can have variables that the hook has not.
 _VARIABLE_ENDINGS = ("KEY=", "TOKEN=", "SECRET=", "PASSWORD=")
@@ -31,11 +28,11 @@ class Sighting:
 
 
 class Masker:
-    """`masked` collects the name in each mask that was put in, by the text that it hides."""
+    """Takes the options of `mask`. `masked` maps each hidden text to the name in its mask."""
 
     def __init__(self, event: Event, options: Options) -> None:
         self.masked: dict[str, str] = {}
-        self._shown = options["show"]
+        self._shown = options.get("show", ())
         self._formats = Finder(event.config.get("secrets", {}))
         self._secrets = list(sources.secrets(event, options))
         self._shown_values = {
@@ -81,10 +78,10 @@ class Masker:
 
 
 def mask(name: str) -> str:
-    return f"{MASK_START}{name}]"
+    return f"[masked:{name}]"
 
 
-def _places(secret: Secret, text: str) -> Iterator[Sighting]:
+def _places(secret: values.Secret, text: str) -> Iterator[Sighting]:
     end = 0
     while (start := text.find(secret.value, end)) >= 0:
         end = start + len(secret.value)
@@ -100,8 +97,7 @@ def _variables(text: str) -> Iterator[Sighting]:
         return
     for match in re.finditer(_VARIABLE, text):
         name, value = match.groups()
-        is_random = names.is_secret(name) and placeholders.looks_random(value)
-        if is_random and not placeholders.is_stand_in(value):
+        if names.is_secret(name) and values.looks_random(value) and not values.is_harmless(value):
             yield Sighting(name, match.span(2))
 
 
