@@ -9,26 +9,63 @@
 
 from __future__ import annotations
 
-from recipes._shell.limits import MAX_CHARACTERS, MAX_DEPTH, Budget, LimitError, ParseError
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._shell.nodes import Command, Node, Script
 
-__all__ = ["MAX_CHARACTERS", "MAX_DEPTH", "LimitError", "ParseError", "commands", "parse", "walk"]
+MAX_CHARACTERS = 2_000_000
+MAX_DEPTH = 50
+MAX_PIECES = 400_000
+# What a command, and the inside of a substitution, group or loop, cost next to a plain word.
+PIECES_IN_COMMAND = 2
+PIECES_IN_BLOCK = 6
+
+
+class ParseError(ValueError):
+    """The text cannot be parsed. The message says why, without quoting it."""
+
+
+class BadSyntax(ParseError):
+    """The text is not bash."""
+
+
+class LimitError(ParseError):
+    """The text is too long, too dense or too deeply nested."""
+
+
+class Budget:
+    """Counts commands, words, and the quotes, escapes and variables in words.
+
+    Time goes by these and hardly by characters: a megabyte in quotes is one piece.
+    """
+
+    pieces = 0
+
+    def spend(self, pieces: int = 1) -> None:
+        self.pieces += pieces
+        if self.pieces > MAX_PIECES:
+            raise LimitError(f"its commands and words make more than {MAX_PIECES:,} pieces")
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
 
 
 def parse(text: str, budget: Budget | None = None) -> Script:
     """Return the tree of a command line, in time proportional to its length.
 
-    Raises ParseError for text that is not bash, and its subclass LimitError for text that is past
-    one of `limits`. Texts that are given the same budget count together.
+    Raises BadSyntax or LimitError. Texts that are given the same budget count together.
     """
     # A call to a file tool needs `arguments`, and would otherwise pay for the whole parser.
     from recipes._shell.grammar import Parser
 
-    if len(text) > MAX_CHARACTERS:
-        raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
+    check_length(text)
     return Parser(text, budget or Budget()).enclosed("")
 
 

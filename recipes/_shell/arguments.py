@@ -21,13 +21,14 @@ BEFORE_SUBCOMMAND = {
 
 
 class Arguments:
-    """A command's options and operands.
+    """A command's `words`, as `options` and `operands`. `first` is the first operand, or "".
 
     valued: the options that take a value, separated by spaces.
     in_order: options end at the first operand, so `operands` is the rest of the words.
     """
 
     def __init__(self, words: list[str], valued: str = "", *, in_order: bool = False) -> None:
+        self.words = words
         self.options: dict[str, list[str]] = {}
         self.operands: list[str] = []
         takes_value = valued.split()
@@ -48,6 +49,7 @@ class Arguments:
                     if "-" + letter in takes_value:
                         values.append(word[at:] or next(rest, ""))
                         break
+        self.first = self.operands[0] if self.operands else ""
 
     def has(self, names: str) -> bool:
         return any(name in self.options for name in names.split())
@@ -55,18 +57,23 @@ class Arguments:
     def values(self, names: str) -> list[str]:
         return [value for name in names.split() for value in self.options.get(name, ())]
 
+    def value(self, names: str) -> str:
+        """Return the last value that is given for one of the options, or ""."""
+        values = self.values(names)
+        return values[-1] if values else ""
+
 
 def by_name(table: dict[str, str]) -> dict[str, str]:
-    """A table whose keys each list several names, with one entry for each name."""
+    """Turn a table whose keys list several names into one with an entry for each name."""
     return {name: value for names, value in table.items() for name in names.split()}
 
 
 def program_name(program: str) -> str:
-    """`git` for `/usr/bin/git` and `GIT.EXE`: macOS and Windows find a program in any case."""
+    """Return `git` for `/usr/bin/git` and `GIT.EXE`. macOS and Windows ignore case."""
     name = program.rpartition("/")[2].rpartition("\\")[2].lower()
     return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
 
 
 def subcommand(name: str, args: list[str]) -> Arguments:
-    """The options before a program's subcommand. The operands are it and all that follows."""
+    """Read the options before a program's subcommand. The operands are it and all that follows."""
     return Arguments(args, BEFORE_SUBCOMMAND.get(name, ""), in_order=True)

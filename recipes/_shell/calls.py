@@ -12,16 +12,9 @@ from __future__ import annotations
 
 import os
 
-from recipes._shell import parse, powershell, wrappers
+from recipes import _shell
+from recipes._shell import BadSyntax, Budget, ParseError, parse, powershell, wrappers
 from recipes._shell.arguments import UNKNOWN, program_name
-from recipes._shell.limits import (
-    MAX_CHARACTERS,
-    MAX_DEPTH,
-    BadSyntax,
-    Budget,
-    LimitError,
-    ParseError,
-)
 from recipes._shell.nodes import Command, Compound, Node, Parameter, Substitution, Text, Word
 
 _CHARACTERS_IN_PIECE = 50
@@ -109,8 +102,7 @@ class Line:
     def _start(self, command: Command, values: list[str]) -> None:
         cwd, behind = self._cwd, self._behind
         while values:
-            if len(behind) > MAX_DEPTH:
-                raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
+            _shell.check_depth(len(behind))
             call = Invocation(command, values, cwd, behind)
             call.in_script = bool(self._behind)
             self.calls.append(call)
@@ -146,7 +138,7 @@ class Line:
             self._variables.update(word.partition("=")[::2] for word in call.args if "=" in word)
 
     def _value(self, word: Word) -> str:
-        text = "".join(map(self._part, word.parts))[:MAX_CHARACTERS]
+        text = "".join(map(self._part, word.parts))[: _shell.MAX_CHARACTERS]
         first = word.parts[0] if word.parts else None
         if text[:2] in ("~", "~/") and isinstance(first, Text) and not first.quoted:
             return self._variables["HOME"] + text[1:]

@@ -9,7 +9,11 @@ from __future__ import annotations
 
 class Node:
     def children(self) -> list[Node]:
-        return []
+        """Return the nodes in this node's attributes, in the order that `__init__` sets them."""
+        found = []
+        for value in vars(self).values():
+            found += value if isinstance(value, list) else [value]
+        return [item for item in found if isinstance(item, Node)]
 
 
 class Text(Node):
@@ -31,9 +35,6 @@ class Parameter(Node):
         self.operator = operator
         self.argument = argument
 
-    def children(self) -> list[Node]:
-        return [self.argument] if self.argument else []
-
 
 class Substitution(Node):
     """A script inside a word. `kind` is how it opens: `$(`, a backtick, `<(` or `>(`.
@@ -47,9 +48,6 @@ class Substitution(Node):
         self.script = script
         self.quoted = quoted
 
-    def children(self) -> list[Node]:
-        return [self.script]
-
 
 class WordGroup(Node):
     """Words inside a word.
@@ -60,9 +58,6 @@ class WordGroup(Node):
     def __init__(self, kind: str, words: list[Word]) -> None:
         self.kind = kind
         self.words = words
-
-    def children(self) -> list[Node]:
-        return [*self.words]
 
 
 class Word(Node):
@@ -87,9 +82,6 @@ class Word(Node):
         braces = "{" in bare and ("," in bare or ".." in bare)
         return self.literal is not None and not (expands or braces or bare.startswith("~"))
 
-    def children(self) -> list[Node]:
-        return self.parts
-
 
 class Assignment(Node):
     """`name=value` or `name+=value` before a command. After `export` it is an ordinary word."""
@@ -100,9 +92,6 @@ class Assignment(Node):
         self.append = append
         self.start = start
         self.end = value.end
-
-    def children(self) -> list[Node]:
-        return [self.value]
 
 
 class Redirect(Node):
@@ -115,9 +104,6 @@ class Redirect(Node):
         self.start = start
         self.end = target.end
 
-    def children(self) -> list[Node]:
-        return [self.target]
-
 
 class Command(Node):
     """A simple command. It has no words if it only assigns or redirects."""
@@ -127,9 +113,6 @@ class Command(Node):
         self.words: list[Word] = []
         self.redirects: list[Redirect] = []
         self.start = self.end = start
-
-    def children(self) -> list[Node]:
-        return [*self.assignments, *self.words, *self.redirects]
 
 
 class Compound(Node):
@@ -149,9 +132,6 @@ class Compound(Node):
         self.redirects: list[Redirect] = []
         self.start = self.end = start
 
-    def children(self) -> list[Node]:
-        return [*self.words, *self.bodies, *self.redirects]
-
 
 class Pipeline(Node):
     """Commands joined by `|`.
@@ -165,13 +145,7 @@ class Pipeline(Node):
         self.prefixes = prefixes
         self.separator = ""
 
-    def children(self) -> list[Node]:
-        return [*self.commands]
-
 
 class Script(Node):
     def __init__(self, pipelines: list[Pipeline]) -> None:
         self.pipelines = pipelines
-
-    def children(self) -> list[Node]:
-        return [*self.pipelines]

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from recipes._shell.limits import MAX_DEPTH, BadSyntax, Budget, LimitError
+import re
+
+from recipes._shell import BadSyntax, Budget, LimitError, check_depth
 from recipes._shell.nodes import Node, Parameter, Script, Substitution, Text, Word, WordGroup
 
 WORD_ENDS = " \t\n;&|<>()"
 _NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _OPERATORS = (":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,")
+_LETTERS = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?"))
+_ESCAPE = r"(?s)\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}|c.|.)"
 
 
 class Scanner:
@@ -23,11 +27,11 @@ class Scanner:
         self._may_reread = len(text) + 10_000
 
     def enclosed(self, closer: str) -> Script:
-        """The script from here to the closer, which is skipped."""
+        """Return the script from here to `closer`, and move past that."""
         raise NotImplementedError
 
     def next_of(self, characters: str) -> int:
-        """Where the next of those characters is, or the end of the text."""
+        """Return the position of the next of `characters`, or the end of the text."""
         # As quick as a regular expression, without the time that compiling one takes.
         mask = self._masks.get(characters)
         if mask is None:
@@ -35,6 +39,10 @@ class Scanner:
             mask = self.text.encode("ascii", "replace").translate(table) + b"\0"
             self._masks[characters] = mask
         return mask.find(0, self.at)
+
+    def offset(self) -> int:
+        """Return the position in the whole line. Text in backticks or a document is read apart."""
+        return self.base + self.at
 
     def peek(self) -> str:
         return self.text[self.at : self.at + 1]
@@ -47,34 +55,32 @@ class Scanner:
 
     def error(self, problem: str) -> BadSyntax:
         # No line number: counting lines for each broken backtick would take quadratic time.
-        return BadSyntax(f"{problem} at character {self.base + self.at + 1}")
+        return BadSyntax(f"{problem} at character {self.offset() + 1}")
 
     def descend(self) -> None:
         self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
+        check_depth(self.depth)
 
     def word(self) -> Word:
-        """The word that starts here. It has no parts if none does."""
+        """Read the word that starts here. It has no parts if none does."""
         start = self.at
         parts = self._parts(WORD_ENDS)
         while True:
-            last = parts[-1] if parts else None
             if self.text.startswith(("<(", ">("), self.at):
                 kind = self.peek() + "("
                 self.at += 2
                 parts.append(Substitution(kind, self.enclosed(")"), False))
-            elif self.peek() == "(" and _ends_bare(last, "?*+@!"):
+            elif self.peek() == "(" and _opens_pattern(parts):
                 self.at += 1
                 parts += [Text("(", False), *self._balanced("(", ")"), Text(")", False)]
             elif self.peek() == "(" and (group := self._zsh_group(start)):
                 parts.append(group)
             else:
-                return Word(parts, self.base + start, self.base + self.at)
+                return Word(parts, self.base + start, self.offset())
             parts += self._parts(WORD_ENDS)
 
     def _zsh_group(self, start: int) -> Node | None:
-        """The choices in `src/(a|b).py`, or the qualifier in `*.py(N)`. Bash has neither."""
+        """Read the choices in `src/(a|b).py`, or the qualifier in `*.py(N)`. Bash has neither."""
         typed = self.text[max(start, self.at - 200) : self.at]
         inside, closed, _ = self.text[self.at + 1 : self.at + 200].partition(")")
         is_choice = "|" in inside and typed.endswith(("/", "."))
@@ -86,13 +92,14 @@ class Scanner:
         return Text(f"@({inside})", False) if is_choice else WordGroup("qualifier", [])
 
     def arithmetic(self) -> Word | None:
-        """The inside of the `((...))` that starts here. None if it proves to be two subshells."""
+        """Read any `((...))` that starts here. Returns None if it proves to be two subshells."""
         start, depth = self.at, self.depth
-        self.at += 2
+        if not self.take("(("):
+            return None
         try:
             parts = self._balanced("(", ")")
             if self.take(")"):
-                return Word(parts, self.base + start, self.base + self.at)
+                return Word(parts, self.base + start, self.offset())
         except BadSyntax:
             pass
         self._may_reread -= self.at - start
@@ -102,7 +109,7 @@ class Scanner:
         return None
 
     def document(self) -> list[Node]:
-        """The whole text, as the inside of a here-document whose delimiter has no quotes."""
+        """Read the whole text as the inside of a here-document whose delimiter has no quotes."""
         parts: list[Node] = []
         try:
             self._quoted_parts("", parts)
@@ -110,16 +117,19 @@ class Scanner:
             parts.append(Substitution("$(", Script([]), True))
         return parts
 
+    def _text_until(self, stops: str, quoted: bool, parts: list[Node]) -> str:
+        """Add the text before the next of `stops` to `parts`, and return that character."""
+        self.budget.spend()
+        start, self.at = self.at, self.next_of(stops)
+        if self.at > start:
+            parts.append(Text(self.text[start : self.at], quoted))
+        return self.peek()
+
     def _parts(self, ends: str, quoted: bool = False) -> list[Node]:
         parts: list[Node] = []
         stops = ends + "\\'\"$`"
         while True:
-            self.budget.spend()
-            stop = self.next_of(stops)
-            if stop > self.at:
-                parts.append(Text(self.text[self.at : stop], quoted))
-            self.at = stop
-            char = self.text[stop : stop + 1]
+            char = self._text_until(stops, quoted, parts)
             if char in ends:
                 return parts
             self.at += 1
@@ -134,7 +144,7 @@ class Scanner:
             elif char == "`":
                 parts.append(self._backticks(quoted))
             elif self.take("'"):
-                parts.append(self._c_string())
+                parts.append(Text(unescaped(self._raw_until("'")).partition("\0")[0], True))
             elif self.peek() != '"':
                 parts.append(self._dollar(quoted))
 
@@ -148,12 +158,8 @@ class Scanner:
     def _quoted_parts(self, closer: str, parts: list[Node]) -> None:
         stops, count = closer + "\\$`", len(parts)
         while True:
-            self.budget.spend()
-            stop = self.next_of(stops)
-            if stop > self.at:
-                parts.append(Text(self.text[self.at : stop], True))
-            char = self.text[stop : stop + 1]
-            self.at = stop + len(char)
+            char = self._text_until(stops, True, parts)
+            self.at += len(char)
             if char == closer:
                 if len(parts) == count:
                     parts.append(Text("", True))
@@ -180,34 +186,23 @@ class Scanner:
                 raise self.error(f"a {closer} is not closed")
             self.at += 2
 
-    def _c_string(self) -> Text:
-        from recipes._shell import escapes
-
-        return Text(escapes.decode(self._raw_until("'")).partition("\0")[0], True)
-
     def _backticks(self, quoted: bool) -> Substitution:
-        start = self.at
-        inside = self._raw_until("`")
-        if "\\" in inside:
-            from recipes._shell import escapes
-
-            inside = escapes.strip(inside, '\\$`"' if quoted else "\\$`")
+        start, inside = self.offset(), self._raw_until("`")
+        inside = re.sub(r'\\([\\$`"])' if quoted else r"\\([\\$`])", r"\1", inside)
         try:
-            script = type(self)(inside, self.budget, self.base + start, self.depth + 1).enclosed("")
+            script = type(self)(inside, self.budget, start, self.depth + 1).enclosed("")
         except BadSyntax:
             script = Script([])
         return Substitution("`", script, quoted)
 
     def _dollar(self, quoted: bool) -> Node:
-        if self.text.startswith("((", self.at) and (inside := self.arithmetic()):
+        if inside := self.arithmetic():
             return WordGroup("arithmetic", [inside])
         if self.take("("):
             return Substitution("$(", self.enclosed(")"), quoted)
-        start = self.base + self.at
+        start = self.offset()
         if self.take("["):
-            return WordGroup(
-                "arithmetic", [Word(self._balanced("[", "]"), start, self.base + self.at)]
-            )
+            return WordGroup("arithmetic", [Word(self._balanced("[", "]"), start, self.offset())])
         if self.take("{"):
             return self._braced(quoted)
         name = self._name(braced=False)
@@ -233,8 +228,8 @@ class Scanner:
         if operator not in _OPERATORS:
             operator = self.peek() if self.peek() in "-=?+#%/^,:@[" else ""
         self.at += len(operator)
-        start = self.base + self.at
-        argument = Word(self._parts("}", quoted), start, self.base + self.at)
+        start = self.offset()
+        argument = Word(self._parts("}", quoted), start, self.offset())
         if not self.take("}"):
             raise self.error("a ${ is not closed")
         self.depth -= 1
@@ -259,5 +254,21 @@ class Scanner:
             parts.append(Text(char, False))
 
 
-def _ends_bare(part: Node | None, characters: str) -> bool:
-    return isinstance(part, Text) and not part.quoted and part.value[-1] in characters
+def _opens_pattern(parts: list[Node]) -> bool:
+    """Whether a bracket after these parts starts an extended pattern, such as `!(a|b)`."""
+    last = parts[-1] if parts else None
+    return isinstance(last, Text) and not last.quoted and last.value[-1] in "?*+@!"
+
+
+def unescaped(text: str) -> str:
+    """Replace each C-style escape by its character, as `$'...'` and `printf` do."""
+    return re.sub(_ESCAPE, _character, text)
+
+
+def _character(match: re.Match[str]) -> str:
+    kind, rest = match[1][0], match[1][1:]
+    if kind in "01234567":
+        return chr(int(match[1], 8) % 256)
+    if not rest:
+        return _LETTERS.get(kind, match[0])
+    return chr(ord(rest) % 32 if kind == "c" else min(int(rest, 16), 0x10FFFF))

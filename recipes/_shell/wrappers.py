@@ -95,7 +95,7 @@ class Inner:
     def __init__(self, given: Arguments, words: list[str], script: str = "") -> None:
         self.given = given
         self.script = script
-        self.folder = "".join(given.values(_FOLDER_OPTIONS)[-1:])
+        self.folder = given.value(_FOLDER_OPTIONS)
         self.variables: dict[str, str] = {}
         first = 0
         for word in () if script else words:
@@ -109,7 +109,7 @@ class Inner:
 
 
 def unwrap(name: str, args: list[str]) -> Inner | None:
-    """What the program of this name starts with these arguments, or None if it is no wrapper."""
+    """Return what the program `name` starts with `args`, or None if it is no wrapper."""
     if name in RUNNERS:
         return _after_verb(name, args)
     if name not in PLAIN:
@@ -138,7 +138,7 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
         words = [] if scripts else rest
     has_verb = "".join(words[:1]) in _OPTIONAL_VERBS.get(name, ())
     inner = Inner(given, words[1:] if has_verb else words, "\n".join(scripts))
-    inner.folder += "".join(given.values({"env": "-C", "sudo": "-D"}.get(name, ""))[-1:])
+    inner.folder += given.value({"env": "-C", "sudo": "-D"}.get(name, ""))
     return inner
 
 
@@ -154,11 +154,11 @@ def _after_verb(name: str, args: list[str]) -> Inner | None:
         typed = [word for word in given.operands if word not in ("Enter", "C-m")]
         inner = Inner(given, typed) if typed[1:] and "send" not in verb else None
         inner = inner or Inner(given, [], " ".join(typed))
-        inner.folder = "".join(given.values("-c")[-1:])
+        inner.folder = given.value("-c")
         return inner
     words = given.operands[1:] if name in _WITH_OPERAND else given.operands
     marks = ("-c", "--command") if name == "nix" else ("--",) if name in _WITH_MARK else ()
     words = next((rest[at + 1 :] for at, word in enumerate(rest) if word in marks), words)
     inner = Inner(given, words)
-    inner.folder = inner.folder or "".join(before.values(_FOLDER_OPTIONS + " -C")[-1:])
+    inner.folder = inner.folder or before.value(_FOLDER_OPTIONS + " -C")
     return inner

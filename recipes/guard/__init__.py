@@ -1,6 +1,6 @@
 """Stops accidents before a tool runs. It never answers `allow`.
 
-A call goes one way: `_shell` parses it, `follow` and `commands` work out its `effects`, and
+A call goes one way: `_shell` parses it, `commands` works out its `effects`, and
 `policy` judges those. `house` then applies the team's rules from `guard.rules`.
 
 Each stage is imported only by the events that need it, since this runs at every tool call.

@@ -12,8 +12,7 @@ from contextlib import redirect_stdout
 from recipes._runtime import BadInput, Event, Json, Options, config, dispatch, own, verbs
 from recipes._runtime.text import counted, printable
 from recipes.guard import house, judging, planning
-from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import readable
+from recipes.guard.effects.plan import Effect, readable
 from recipes.guard.house import faults
 from recipes.guard.policy.places import LONGEST_PATH, targets
 

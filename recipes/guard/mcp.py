@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import shlex
 
 from recipes._runtime import Event, Json
-from recipes.guard.commands import databases, verbs
-from recipes.guard.effects.shell import Process, Shell, printing, unknown
+from recipes.guard.commands import databases, verbs, web
+from recipes.guard.effects.plan import Process, printing
 
 _PATHS = ("path", "paths", "file", "files", "filename", "filepath", "source", "destination", "uri")
 _SQL = ("sql", "query", "queries", "statement", "statements", "command")
@@ -17,10 +18,7 @@ _PROGRAMS = ("git", "helm")
 # With one of these arguments, a path is on a service and not on this disk.
 _ELSEWHERE = ("owner", "repo", "repository", "bucket", "project_id", "projectId", "url")
 _WRITES = ("write", "edit", "create", "update", "append", "replace", "insert", "patch", "save")
-_READS = (
-    "read", "cat", "view", "open", "upload", "content", "contents", "text", "grep", "copy", "head",
-    "tail",
-)  # fmt: skip
+_READS = verbs.word_set("read cat view open upload content contents text grep copy head tail")
 _WHOLES = ("file", "files", "directory", "dir", "folder", "path", "paths", "item", "entry")
 _SEARCHES = frozenset(("search", "research", "ask", "docs", "explain", "list", "find"))
 _REHEARSALS = ("dry_run", "dryRun", "dryrun")
@@ -28,12 +26,10 @@ _MAX_VALUES = 2_000
 _LONGEST_PATH = 4096
 
 
-def describe(event: Event, shell: Shell) -> None:
+def describe(event: Event, call: Process) -> None:
     tool, given = verbs.parts(event.action), event.arguments
     # A server's name is often repeated in front of the verb, as in `jira_get_issue`.
     words = tool[next((at for at, word in enumerate(tool[:2]) if word in verbs.LOOKS), 0) :]
-    call = Process(shell, [event.subject], unknown, event.cwd)
-    call.name = event.subject
     texts = _texts(given)
     is_on_disk = False
     for key, text in texts:
@@ -52,22 +48,20 @@ def describe(event: Event, shell: Shell) -> None:
     elif "command" in tool and "command" not in given and isinstance(given.get("args"), list):
         _run([event.action], given, call)
     if isinstance(given.get("url"), str) and isinstance(given.get("method"), str):
-        from recipes.guard.commands import web
-
         web.request(call, given["method"], [given["url"]], [text for _, text in texts])
     elif words and not is_on_disk and not any(given.get(name) is True for name in _REHEARSALS):
         _by_name(call, words, texts)
 
 
 def _as_options(given: Json) -> list[str]:
-    """`{"force": true, "mode": "hard"}` is `--force --hard`."""
+    """Turn `{"force": true, "mode": "hard"}` into `--force --hard`."""
     names = [str(given.get("mode", "")), *(key for key, value in given.items() if value is True)]
     return ["--" + "-".join(verbs.parts(name)) for name in names if name]
 
 
 def _by_name(call: Process, words: list[str], texts: list[tuple[str, str]]) -> None:
     actions = [verbs.parts(text) for key, text in texts if key in _ACTIONS and " " not in text]
-    if any(verbs.destroys([name], False) for name in [words, *actions] if name):
+    if any(verbs.destroys([name]) for name in [words, *actions] if name):
         call.risk("destructive-tool")
     elif verbs.shows_secret([words]):
         call.risk("secret-print")
@@ -76,7 +70,7 @@ def _by_name(call: Process, words: list[str], texts: list[tuple[str, str]]) -> N
 
 
 def _texts(given: Json) -> list[tuple[str, str]]:
-    """Each string in the arguments, at any depth, after the last word of its key."""
+    """Return each string in the arguments, at any depth, after the last word of its key."""
     found, waiting = [], list(given.items())
     for key, value in waiting:
         if isinstance(value, str):
@@ -115,10 +109,8 @@ def _touch(call: Process, words: list[str], key: str, text: str, given: Json) ->
 
 def _run(start: list[str], given: Json, call: Process) -> None:
     """Follow a tool's command line. It need not be bash, so it has no effects unless it parses."""
-    import shlex
-
     lists = (given[key] for key in ("command", "args") if isinstance(given.get(key), list))
     more = [shlex.quote(str(word)) for words in lists for word in words]
     folder = given.get("cwd")
     call.shell.cwd = call.resolve(folder) if isinstance(folder, str) else call.cwd
-    call.shell.show(call.shell.evaluate(" ".join(start + more)))
+    call.shell.show(call.shell.evaluate(call.shell.parse(" ".join(start + more))))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from recipes._runtime import Event, Json
+from recipes._runtime import Event, Json, worktree
 from recipes._runtime.terms import File
-from recipes.guard.effects.plan import CallPlan, Effect
+from recipes.guard.effects.plan import CallPlan, Effect, Process
 
 
 def trial_call(event: Event, tool: str, tool_input: Json, cwd: str = "") -> Event:
@@ -28,27 +28,36 @@ def plan_of(event: Event) -> CallPlan:
 
 def _follow(event: Event, plan: CallPlan) -> None:
     from recipes._shell import ParseError
-    from recipes.guard import follow
+    from recipes.guard import commands
+    from recipes.guard.effects.shell import Shell
 
-    shell = follow.new_shell(plan, event.cwd)
+    shell = Shell(plan, event.cwd, commands.describe)
+    tool = Process(shell, [event.tool])
+    tool.name = tool.program = event.subject if event.kind == "mcp" else event.tool
     try:
         if event.kind == "mcp":
             from recipes.guard import mcp
 
-            mcp.describe(event, shell)
+            mcp.describe(event, tool)
         elif event.discards_worktree:
-            from recipes.guard.commands import git_work
-
-            git_work.discard_worktree(event.tool, shell)
+            _discard_worktree(tool)
         elif event.shell == "powershell":
             from recipes.guard.commands import powershell
 
             powershell.follow(event.command, shell)
         else:
-            follow.follow(event.command, shell)
+            shell.follow(event.command)
     except (ParseError, RecursionError) as error:
         plan.problem = str(error) if isinstance(error, ParseError) else "it is nested too deeply"
         plan.risk("unreadable")
+
+
+def _discard_worktree(call: Process) -> None:
+    """Report a tool that removes the worktree around the working folder, and its branch."""
+    tree = worktree.top(call.cwd)
+    if tree and worktree.is_linked(tree):
+        call.risk("git-discard", "worktrees", [tree])
+        call.risk("git-history", "branches", ["HEAD"])
 
 
 def _effects(file: File) -> list[Effect]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recipes._shell import reading, wrappers
 from recipes._shell.arguments import by_name
-from recipes.guard.effects.shell import Process
+from recipes.guard.effects.plan import DOWNLOAD, Process
 
 _FUNCTIONS = by_name({
     "cd pushd popd": "builtins.change_folder",
@@ -15,12 +15,12 @@ _FUNCTIONS = by_name({
     "unset": "builtins.unset",
     "test [": "builtins.test",
     "printenv": "builtins.print_variables",
-    "eval": "shells.evaluate",
-    "source .": "shells.source",
-    "trap": "shells.trap",
-    " ".join(wrappers.SHELLS): "shells.shell",
-    "pnpm yarn bun": "launchers.package_manager",
-    "ssh": "shells.ssh",
+    "eval": "launchers.evaluate",
+    "source .": "launchers.source",
+    "trap": "launchers.trap",
+    " ".join(wrappers.SHELLS): "launchers.shell",
+    "pnpm yarn bun": "tools.package_manager",
+    "ssh": "launchers.ssh",
     "xargs parallel": "launchers.xargs",
     "rm grm unlink shred srm rimraf del-cli trash trash-put": "files.remove",
     "mkdir": "files.make_folder",
@@ -40,24 +40,24 @@ _FUNCTIONS = by_name({
     "sed gsed awk gawk mawk jq yq": "readers.program",
     "find gfind": "find.find",
     "fd fdfind": "find.fd",
-    "git": "git.git",
-    "patch": "git.patch",
+    "git": "readers.git",
+    "patch": "git.apply",
     "python py pypy node nodejs deno tsx ts-node ruby perl php": "interpreters.interpreter",
     "pwsh powershell cmd": "powershell.from_bash",
     "psql pgcli mysql mariadb mycli sqlite duckdb sqlcmd clickhouse-client clickhouse cockroach "
     "cqlsh snowsql usql mongo mongosh redis-cli valkey-cli": "databases.client",
-    "docker podman nerdctl docker-compose podman-compose kubectl oc": "containers.container",
+    "docker podman nerdctl docker-compose podman-compose kubectl oc": "tools.container",
     "curl wget": "web.transfer",
     "http https xh xhs": "web.httpie",
     "grpcurl": "web.grpc",
     "pkill killall killall5 fkill": "processes.by_name",
     "ps": "processes.listing",
-    "manage.py django-admin rails artisan flask": "interpreters.console",
+    "manage.py django-admin rails artisan flask": "tools.console",
     "kill": "processes.kill",
     "taskkill stop-process spps": "processes.windows",
-    "nsupdate lftp sftp": "services.check_input",
-    "rclone": "files.rclone",
-    "java": "launchers.java",
+    "nsupdate lftp sftp": "tools.with_input",
+    "rclone": "tools.rclone",
+    "java": "tools.java",
 })  # fmt: skip
 
 # Their arguments are names, patterns or text, so a word such as `delete` there is no verb.
@@ -74,7 +74,11 @@ _BUILD_VERBS = ("test", "build", "lint", "check", "fmt", "format", "install", "c
 
 
 def describe(call: Process) -> None:
-    """Add a call's effects to the plan."""
+    """Add a call's effects to the plan, and give it its output."""
+    call.printed = lambda: _predict(call)
+    if call.name == DOWNLOAD:
+        call.risk("pipe-to-shell")
+        return
     args = call.args[1:] if call.args[:1] == ["run"] else call.args
     is_everyday = call.name in _BUILD_TOOLS and args and args[0] in _BUILD_VERBS
     if is_everyday or call.args[:1] in (["--help"], ["--version"]):
@@ -88,7 +92,7 @@ def describe(call: Process) -> None:
     is_inert = f" {call.name} " in f" {_INERT} "
     place = _FUNCTIONS.get(call.name, "" if is_inert else "services.check")
     if "/" in call.program and call.resolve(call.program) in call.shell.files:
-        place = "shells.written_script"
+        place = "launchers.written_script"
     # The shells, eval and xargs do more than start their operands.
     is_special = call.name in ("eval", "xargs", "parallel", *wrappers.SHELLS)
     if not is_special and (inner := wrappers.unwrap(call.name, call.args)):
@@ -98,3 +102,9 @@ def describe(call: Process) -> None:
     elif place:
         module, _, function = place.partition(".")
         getattr(__import__(f"{__name__}.{module}", fromlist=[function]), function)(call)
+
+
+def _predict(call: Process) -> str:
+    from recipes.guard.effects import outputs
+
+    return outputs.of(call)

@@ -6,14 +6,14 @@ import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.effects import words
-from recipes.guard.effects.shell import ENVIRONMENT, NOT_EMPTY, SECRET, UNSET, Process, printing
+from recipes.guard.effects.plan import ENVIRONMENT, NOT_EMPTY, SECRET, UNSET, Process, printing
 
 _LONGEST_FOLDER = 1024
 
 
 def change_folder(call: Process) -> None:
     shell = call.shell
-    target = next(iter(Arguments(call.args).operands), "")
+    target = Arguments(call.args).first
     stack = shell.variables.get("DIRSTACK", [])
     if call.name == "popd":
         target, shell.variables["DIRSTACK"] = (stack or [UNKNOWN])[-1], stack[:-1]

@@ -6,8 +6,7 @@ import os
 
 from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import NOT_EMPTY, Process, printing
+from recipes.guard.effects.plan import NOT_EMPTY, Effect, Process, printing
 
 _COPY_VALUED = {
     "scp": "-i -P -o -F -c -J -l -S",
@@ -15,15 +14,14 @@ _COPY_VALUED = {
 }
 _ALWAYS_RECURSIVE = ("rimraf", "del-cli", "trash", "trash-put")
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
-_START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zprofile", ".zshenv", ".gitconfig")
+_TAR_VALUED = "-f -C -X -T --file --directory --exclude"
 _RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from --files-from --chmod"
 
 
 def remove(call: Process) -> None:
     given = Arguments(call.args, "-n -s --iterations --size" if call.name == "shred" else "")
     recursive = given.has("-r -R --recursive") or call.name in _ALWAYS_RECURSIVE
-    for path in given.operands:
-        call.touch("delete", path, recursive=recursive)
+    call.touch_all("delete", given.operands, recursive=recursive)
     if recursive and {UNKNOWN, NOT_EMPTY} & set(given.operands) and _listed_worktrees(call):
         call.risk("git-discard", "worktrees", [UNKNOWN])
 
@@ -49,35 +47,40 @@ def touch(call: Process) -> None:
 
 def copy(call: Process) -> None:
     given = Arguments(call.args, _COPY_VALUED.get(call.name, "-t -S --target-directory"))
-    paths = given.operands + given.values("-t --target-directory")
-    if len(paths) < 2:
-        return
-    *sources, target = paths
-    if call.name == "ditto":  # It copies what is in a folder, and never the folder itself.
-        sources = [path + "/." if os.path.isdir(call.resolve(path)) else path for path in sources]
+    *sources, target = given.operands + given.values("-t --target-directory") or [""]
     is_folder = os.path.isdir(call.resolve(target)) or call.resolve(target) in call.shell.folders
-    into_folder = is_folder or len(sources) > 1 or target.endswith("/")
+    into_folder = (is_folder or len(sources) > 1 or target.endswith("/")) and not _is_remote(target)
     for source in sources:
+        if call.name == "ditto" and os.path.isdir(call.resolve(source)):
+            source += "/."  # It copies what is in a folder, and never the folder itself.
         name = os.path.basename(source.rstrip("/"))
-        written = os.path.join(target, name) if into_folder else target
-        if call.name == "mv":
-            moved = call.touch(
-                "delete" if target == "/dev/null" else "move", source, recursive=True
-            )
-        elif call.name != "ln" and not _is_backup(call.resolve(source), call.resolve(written)):
-            call.touch("read", source, recursive=given.has("-r -R -a --recursive --archive"))
-        if call.name in ("cp", "mv"):
-            call.shell.copied.add(call.resolve(source))
-        keeps = given.has("-n --no-clobber") or call.resolve(written) in call.shell.tested
-        spares = given.has("-i -b --interactive --backup")
-        if call.name == "mv" and not (keeps or spares):
-            moved.destination = call.resolve(written)
-        if _is_remote(target):
-            _upload(call, source, target)
-        elif not (keeps and os.path.exists(call.resolve(written))):
-            effect = _write_copy(call, source, written)
-            if not spares and (call.name != "ln" or given.has("-f --force")):
-                _replaces(call, effect, source)
+        _copy_one(call, given, source, os.path.join(target, name) if into_folder else target)
+
+
+def _copy_one(call: Process, given: Arguments, source: str, target: str) -> None:
+    shell, old, new = call.shell, call.resolve(source), call.resolve(target)
+    keeps = given.has("-n --no-clobber") or new in shell.tested
+    spares = given.has("-i -b --interactive --backup")
+    # `.env.bak` beside `.env` is guarded as the original is.
+    is_backup = new.startswith(old + ".") and not new.endswith(_TEMPLATES)
+    if call.name == "mv":
+        moved = call.touch("delete" if target == "/dev/null" else "move", source, recursive=True)
+        moved.destination = "" if keeps or spares else new
+    elif call.name != "ln" and not is_backup:
+        call.touch("read", source, recursive=given.has("-r -R -a --recursive --archive"))
+    if call.name in ("cp", "mv"):
+        shell.copied.add(old)
+    if _is_remote(target):
+        _upload(call, source, target)
+    elif not (keeps and os.path.exists(new)):
+        effect = call.touch("write", target)
+        effect.only_creates = call.name == "ln" or is_backup or source.endswith(_TEMPLATES)
+        effect.content = printing("") if source == "/dev/null" else shell.files.get(old)
+        if effect.content:
+            shell.files[new] = effect.content
+        shell.plan.made.add(new)
+        if not spares and (call.name != "ln" or given.has("-f --force")):
+            _replaces(call, effect, source)
 
 
 def _replaces(call: Process, effect: Effect, source: str) -> None:
@@ -85,23 +88,6 @@ def _replaces(call: Process, effect: Effect, source: str) -> None:
     if not call.shell.is_saved(os.path.normpath(effect.path)) and not call.is_remote:
         is_edit = call.resolve(source) in call.shell.files and source != "/dev/null"
         effect.source = "" if is_edit else call.resolve(source)
-
-
-def _write_copy(call: Process, source: str, target: str) -> Effect:
-    effect = call.touch("write", target)
-    is_backup = _is_backup(call.resolve(source), call.resolve(target))
-    effect.only_creates = call.name == "ln" or is_backup or source.endswith(_TEMPLATES)
-    files = call.shell.files
-    effect.content = printing("") if source == "/dev/null" else files.get(call.resolve(source))
-    if effect.content:
-        files[call.resolve(target)] = effect.content
-    call.shell.plan.made.add(call.resolve(target))
-    return effect
-
-
-def _is_backup(source: str, target: str) -> bool:
-    """Whether the copy is like `.env.bak` beside `.env`, which is guarded as the original is."""
-    return target.startswith(source + ".") and not target.endswith(_TEMPLATES)
 
 
 def _is_remote(path: str) -> bool:
@@ -135,20 +121,9 @@ def rsync(call: Process) -> None:
 
 
 def _upload(call: Process, source: str, target: str) -> None:
-    from recipes.guard.commands import operations
+    from recipes.guard.commands import verbs
 
-    operations.check_copy(call, source, target)
-
-
-def rclone(call: Process) -> None:
-    from recipes.guard.commands import services
-
-    given = Arguments(call.args, "--exclude --include --config --transfers")
-    verb, target = "".join(given.operands[:1]), "".join(given.operands[1:][-1:])
-    if verb != "sync" or ":" in target:
-        services.check(call)
-    elif not given.has("-n --dry-run"):
-        call.touch("delete", target, recursive=True)
+    verbs.check_copy(call, source, target)
 
 
 def robocopy(call: Process) -> None:
@@ -170,32 +145,7 @@ def write(call: Process) -> None:
             effect.content = printing("") if call.name == "truncate" else call.stdin
             call.shell.files[call.resolve(path)] = effect.content
         if given.values("-s --size") == ["0"]:
-            _wipes(call, path)
-
-
-def redirected(call: Process, target: str) -> None:
-    """Report a `> target` that loses the file's text as a delete would."""
-    home = os.path.normpath(os.path.expanduser("~"))
-    if target.endswith(_START_UP) and os.path.dirname(call.resolve(target)) == home:
-        call.touch("delete", target)  # It was nearly always meant to be `>>`.
-    elif _loses_old_text(call, target):
-        _wipes(call, target)
-
-
-def _loses_old_text(call: Process, target: str) -> bool:
-    """Whether the target gets nothing, or a commit's text. `sort a > a` empties its own input."""
-    if call.name == "git":
-        return "show" in call.args or "cat-file" in call.args
-    is_silent = call.name in (":", "true") or call.args == ["/dev/null"]
-    return is_silent or (target in call.args and call.name not in ("echo", "printf"))
-
-
-def _wipes(call: Process, path: str) -> None:
-    """Report that the call leaves a file empty, or as it was in some commit."""
-    file = call.resolve(path)
-    if os.path.isfile(file) and not call.is_remote and not call.shell.is_saved(file):
-        call.risk("git-discard", "text", [file]).path = os.path.dirname(file)
-        call.risk("delete-data", "data", [file])
+            call.empties(path)
 
 
 def dd(call: Process) -> None:
@@ -221,12 +171,9 @@ def archive(call: Process) -> None:
         words = words[: words.index("-x")]
     if call.name == "tar" and words and not words[0].startswith("-"):
         words[0] = "-" + words[0].replace("f", "") + "f" * ("f" in words[0])
-    given = Arguments(
-        words, "-f -C -X -T --file --directory --exclude" if call.name == "tar" else ""
-    )
+    given = Arguments(words, _TAR_VALUED if call.name == "tar" else "")
     if call.name != "tar" or given.has("-c -r -u --create --append"):
-        for path in given.values("-f --file"):
-            call.touch("write", path)
+        call.touch_all("write", given.values("-f --file"))
         for path in given.operands:
             inside = os.path.join("", *given.values("-C --directory"), path)
             call.touch("read", inside, recursive=True)

@@ -6,12 +6,11 @@ import os
 import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import DOWNLOAD, UNSET, Process
+from recipes.guard.effects.plan import DOWNLOAD, UNSET, Process
 
 _CODE_OPTIONS = {"python": "-c", "ruby": "-e", "perl": "-e -E", "php": "-r"}
 _NODE_CODE_OPTIONS = "-e -p -pe --eval --print"
 _OTHER_VALUED = {"python": "-m -W -X", "ruby": "-r -I", "perl": "-M -m -I", "php": "-d"}
-_CONSOLES = ("shell", "shell_plus", "runner", "r", "console", "c", "tinker")
 _PRINTED_VARIABLE = (
     r"""\b(?:print|console\.log|puts|echo)[ (]*(?:dict\()?"""
     r"""(?:os\.environ(?:\.get)?|os\.getenv|process\.env|\$?ENV|getenv)"""
@@ -30,9 +29,8 @@ def interpreter(call: Process) -> None:
     given = Arguments(words, f"{options} {_OTHER_VALUED.get(name, '-r --require')}", in_order=True)
     code = "\n".join(given.values(options))
     if code and name in ("perl", "ruby") and given.has("-i -n -p"):
-        for path in given.operands:
-            call.touch("write" if given.has("-i") else "read", path)
-    script = "".join(given.operands[:1]) or "-"
+        call.touch_all("write" if given.has("-i") else "read", given.operands)
+    script = given.first or "-"
     if not code and script.endswith(("manage.py", "setup.py", "artisan", "console")):
         call.start(given.operands)
     elif not code and given.operands[1:2] in (["undo"], ["allow"]) and _is_hookgen(call, script):
@@ -46,7 +44,9 @@ def interpreter(call: Process) -> None:
     code = code or call.text_of(script)
     if "env" in code.lower():
         prints_result = name == "node" and given.has("-p --print")
-        _print_variables(call, f"print {code}" if prints_result else code)
+        if names := re.findall(_PRINTED_VARIABLE, f"print {code}" if prints_result else code):
+            call.shell.loaded_secrets |= any("dotenv" in text for text in (code, *call.args))
+            call.start(["printenv", *filter(None, names)])
     if code.strip() == DOWNLOAD:
         call.risk("pipe-to-shell")
     elif code != UNKNOWN:
@@ -55,32 +55,8 @@ def interpreter(call: Process) -> None:
         snippets.follow(call, code, name if name in _CODE_OPTIONS else "node")
 
 
-def console(call: Process) -> None:
-    """A web framework's command line, whose shell runs code with the application's models."""
-    from recipes.guard.commands import services, snippets, verbs
-
-    given = Arguments(call.args, "-c -e --command --execute --environment")
-    verb, *rest = given.operands or [""]
-    settings = given.values("-e --environment --settings") + call.shell.variables.get(
-        "RAILS_ENV", []
-    )
-    if verb not in _CONSOLES:
-        services.check(call)
-    elif verbs.stage(settings) != "other":
-        code = "\n".join([*given.values("-c --command --execute"), *rest, call.stdin()])
-        language = {"rails": "ruby", "artisan": "php"}.get(call.name, "python")
-        snippets.follow(call, code, language, has_models=True)
-
-
 def _is_hookgen(call: Process, script: str) -> bool:
     """The generated folder, or a plugin's root, can be run as a program."""
     folder = call.resolve(script).removesuffix("__main__.py")
     is_unknown = UNSET in script or UNKNOWN in script
     return "hookgen" in script or is_unknown or os.path.isdir(os.path.join(folder, "recipes"))
-
-
-def _print_variables(call: Process, code: str) -> None:
-    names = re.findall(_PRINTED_VARIABLE, code)
-    if names:
-        call.shell.loaded_secrets |= any("dotenv" in text for text in (code, *call.args))
-        call.start(["printenv", *filter(None, names)])

@@ -1,16 +1,13 @@
-"""Programs that start another program. `recipes._shell.wrappers` knows how each is spelt."""
+"""Programs that start another program or a script. `_shell.wrappers` knows how each is spelt."""
 
 from __future__ import annotations
 
 from recipes._shell import wrappers
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects.shell import Process, unknown
+from recipes.guard.effects.plan import Process, unknown
 
 _MAX_ITEMS = 200
-_PACKAGE_VERBS = (
-    "run add rm remove install i link unlink test why info view list ls up update upgrade create "
-    "store cache config pm patch workspace workspaces"
-)
+_SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 # These put secrets into the environment of what they start.
 _LOADERS = ("dotenv", "dotenvx", "doppler", "op", "infisical", "aws-vault", "chamber", "railway")
 
@@ -32,29 +29,9 @@ def start(call: Process, inner: wrappers.Inner) -> None:
     call.shell.variables = outside
 
 
-def package_manager(call: Process) -> None:
-    """Yarn, pnpm and bun also run a program that is named with no verb before it."""
-    from recipes.guard.commands import services
-
-    given = Arguments(call.args, wrappers.RUNNER_VALUED, in_order=True)
-    services.check(call)
-    if call.name == "bun" and given.has("-e --eval"):
-        call.start(["node", *call.args])
-    elif "".join(given.operands[:1]) not in _PACKAGE_VERBS.split():
-        call.start(given.operands)
-
-
-def java(call: Process) -> None:
-    """Judge a jar such as jenkins-cli.jar by its subcommands, like any other program."""
-    if "-jar" in call.args[:-1]:
-        jar, *args = call.args[call.args.index("-jar") + 1 :]
-        if "cli" in jar.rpartition("/")[2]:
-            call.start([jar.rpartition("/")[2], *args])
-
-
 def xargs(call: Process) -> None:
     given = Arguments(call.args, wrappers.PLAIN[call.name], in_order=True)
-    source = "".join(given.values("-a --arg-file")[:1]) or "-"
+    source = given.value("-a --arg-file") or "-"
     if source != "-":
         call.touch("read", source)
     words, text = given.operands or ["echo"], call.text_of(source).replace("\0", "\n")
@@ -63,7 +40,7 @@ def xargs(call: Process) -> None:
         words, text = words[:at] or ["{}"], "\n".join(words[at + 1 :])
     if call.name == "parallel" and len(words) == 1:
         words = ["sh", "-c", words[0] if "{}" in words[0] else words[0] + " {}"]
-    mark = "".join(given.values("-I -J --replace")[:1])
+    mark = given.value("-I -J --replace")
     if not mark and (given.has("-i --replace") or "{}" in " ".join(words)):
         mark = "{}"
     call.stdin = unknown
@@ -73,3 +50,68 @@ def xargs(call: Process) -> None:
     for item in text.strip().split("\n")[:_MAX_ITEMS]:
         call.shell.spend(len(item) * sum(word.count(mark) for word in words))
         call.start([word.replace(mark, item or UNKNOWN) for word in words])
+
+
+def evaluate(call: Process) -> None:
+    # Counted first, so that a huge chain of evals is refused before it is parsed again.
+    call.shell.parsed.spend(len(call.args))
+    call.printed = call.shell.evaluate(call.shell.parse(" ".join(call.args)), call.stdin)
+
+
+def source(call: Process) -> None:
+    text = call.text_of(call.args[0]) if call.args else ""
+    if text == UNKNOWN and not call.args[0].endswith("/activate"):
+        # The file may set any variable, so none is known to be empty from here on.
+        call.shell.trusts_variables = True
+        call.shell.loaded_secrets |= any(word in call.args[0] for word in (".env", "secret"))
+    call.shell.evaluate(call.shell.parse(text))
+
+
+def trap(call: Process) -> None:
+    _in_new_shell(call, Arguments(call.args).first, [])
+
+
+def shell(call: Process) -> None:
+    given = Arguments(call.args, wrappers.PLAIN[call.name], in_order=True)
+    first, *rest = given.operands or ["-"]
+    if given.has("-n"):
+        return
+    if given.has("-c"):
+        _in_new_shell(call, first, rest)
+    elif given.has("-s"):
+        _in_new_shell(call, call.stdin(), [call.name, *given.operands])
+    else:
+        _in_new_shell(call, call.text_of(first), [first, *rest])
+        from recipes.guard.commands import services
+
+        services.check_script(call, first, rest)
+
+
+def written_script(call: Process) -> None:
+    """Follow a file that the line wrote and then starts by its path."""
+    first_line = call.text_of(call.program).partition("\n")[0]
+    if first_line.startswith("#!"):
+        call.start([*first_line[2:].split(), call.program, *call.args])
+    elif call.name.endswith(".sh"):
+        call.start(["sh", call.program, *call.args])
+
+
+def ssh(call: Process) -> None:
+    from recipes.guard.commands import verbs
+
+    host, *rest = Arguments(call.args, _SSH_VALUED, in_order=True).operands or [UNKNOWN]
+    words = Arguments(rest, _SSH_VALUED, in_order=True).operands
+    outside, call.shell.host = call.shell.host, host
+    first = len(call.shell.plan.effects)
+    _in_new_shell(call, " ".join(words) or call.stdin(), [], UNKNOWN)
+    call.shell.host = outside
+    for effect in call.shell.plan.effects[first:]:
+        if effect.kind == "write" and not (effect.appends or effect.only_creates):
+            verbs.check_copy(call, "", f"{host}:{effect.path}")
+
+
+def _in_new_shell(call: Process, text: str, arguments: list[str], cwd: str = "") -> None:
+    """Follow text in a shell of its own, whose folder and variables do not outlive it."""
+    stdin = unknown if text == call.stdin() else call.stdin
+    script = call.shell.parse(text)
+    call.printed = call.shell.subshell(script, stdin, cwd or call.cwd, arguments or [call.name])

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 
-from recipes._shell import MAX_CHARACTERS, LimitError
-from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import TMP, Output
-from recipes.guard.effects.shell import DOWNLOAD, SECRET, UNSET, Process, Shell, printing, unknown
+from recipes._shell import check_length
+from recipes._shell.arguments import UNKNOWN, by_name
+from recipes.guard.effects import plan
+from recipes.guard.effects.plan import DOWNLOAD, SECRET, UNSET, Output, Process, printing, unknown
+from recipes.guard.effects.shell import Shell
 from recipes.guard.effects.words import holds_secret
 
 _TOKEN = (
@@ -17,19 +18,19 @@ _TOKEN = (
 )
 _DOTNET = r"""(?i)IO\.(File|Directory)\]::(Delete|(?:Read|Write|Append)All\w+)\(([^(),]+)"""
 _JOIN_PATH = r"(?i)\$?\(Join-Path ([^()\n]{1,500})\)|(?<==) ?Join-Path ([^()\n;]{1,500})"
-_COUNTERPARTS = {
-    "rm": "remove-item ri rm del erase rd rmdir",
-    "cat": "get-content gc cat type more import-csv",
-    "grep": "select-string sls findstr",
-    "tee": "set-content sc out-file add-content ac clear-content clc tee-object",
-    "cp": "copy-item cpi copy cp",
-    "mv": "move-item mi move mv rename-item ren",
-    "cd": "set-location sl cd chdir push-location",
-    "find": "get-childitem gci dir ls",
-    "curl": "invoke-webrequest iwr invoke-restmethod irm",
-    "echo": "write-output write-host echo",
-}
-_POSIX = {name: posix for posix, names in _COUNTERPARTS.items() for name in names.split()}
+_VARIABLE = r"(?i)\$\{?((?:env:)?\w+)\}?|%(\w+)%"
+_POSIX = by_name({
+    "remove-item ri rm del erase rd rmdir": "rm",
+    "get-content gc cat type more import-csv": "cat",
+    "select-string sls findstr": "grep",
+    "set-content sc out-file add-content ac clear-content clc tee-object": "tee",
+    "copy-item cpi copy cp": "cp",
+    "move-item mi move mv rename-item ren": "mv",
+    "set-location sl cd chdir push-location": "cd",
+    "get-childitem gci dir ls": "find",
+    "invoke-webrequest iwr invoke-restmethod irm": "curl",
+    "write-output write-host echo": "echo",
+})  # fmt: skip
 _ERASES_DISK = ("format-volume", "clear-disk", "remove-partition", "format")
 _PATHS = ("-path", "-literalpath", "-filepath")
 _VALUED = (
@@ -53,8 +54,7 @@ def from_bash(call: Process) -> None:
 
 
 def follow(line: str, shell: Shell) -> None:
-    if len(line) > MAX_CHARACTERS:
-        raise LimitError(f"it is longer than {MAX_CHARACTERS:,} characters")
+    check_length(line)
     words: list[str] = []
     stdin: Output = unknown
     line = re.sub(_JOIN_PATH, _joined, line.replace("`\n", " "))
@@ -69,13 +69,11 @@ def follow(line: str, shell: Shell) -> None:
         elif not token.startswith(("#", "<#")):
             words.append(token)
     for kind, method, path in re.findall(_DOTNET, line):
-        effect = (
-            "delete" if method.lower() == "delete" else "read" if method[0] in "Rr" else "write"
-        )
-        call = Process(shell, [f"{kind}::{method}", _value(path, shell)], unknown, shell.cwd)
+        effect = {"d": "delete", "r": "read"}.get(method[0].lower(), "write")
+        call = Process(shell, [f"{kind}::{method}", _value(path, shell)])
         call.touch(effect, call.args[0], recursive=kind.lower() == "directory")
     if re.search(r"(?i)\b(iex|invoke-expression)\W{1,4}(iwr|irm|invoke-|new-object)", line):
-        shell.run(Process(shell, [DOWNLOAD], unknown, shell.cwd))
+        shell.run(Process(shell, [DOWNLOAD]))
 
 
 def _joined(match: re.Match[str]) -> str:
@@ -89,8 +87,8 @@ def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
         shell.variables[typed[0].lower()] = [_value(typed[2], shell) if is_text else UNKNOWN]
         return unknown if is_text or not typed[2:] else _statement(typed[2:], stdin, shell)
     words = [_value(word, shell) for word in typed]
-    call = Process(shell, words, stdin, shell.cwd)
-    name = call.name.lower()
+    call = Process(shell, words, stdin)
+    name = call.name
     for mark, target in zip(typed, words[1:]):
         if mark.endswith(">"):
             call.touch("write", target).appends = mark.endswith(">>")
@@ -142,30 +140,24 @@ def _as_posix(program: str, call: Process) -> list[str]:
     return [program, *operands, *filter(None, [named.get("-destination")])]
 
 
-def _value(word: str, shell: Shell) -> str:
-    def variable(match: re.Match[str]) -> str:
-        name = (match[1] or match[2]).lower()
-        bare = name.removeprefix("env:")
-        home = os.path.expanduser("~")
-        known = {
-            "home": home,
-            "userprofile": home,
-            "pwd": shell.cwd,
-            "_": UNKNOWN,
-            "null": "/dev/null",
-        }
-        known["temp"] = known["tmp"] = os.environ.get("TEMP", TMP)
-        if name != bare and holds_secret(bare.upper()):
-            shell.has_secret = True
-            return SECRET
-        if "$" + name in shell.variables:
-            return shell.variables["$" + name][0][:5000]
-        return (
-            known.get(bare) or os.environ.get(bare.upper()) or (UNSET if name == bare else UNKNOWN)
-        )
+def _variable(name: str, shell: Shell) -> str:
+    bare = name.removeprefix("env:")
+    if name != bare and holds_secret(bare.upper()):
+        shell.has_secret = True
+        return SECRET
+    if "$" + name in shell.variables:
+        return shell.variables["$" + name][0][:5000]
+    if bare in ("home", "userprofile"):
+        return os.path.expanduser("~")
+    if bare in ("temp", "tmp"):
+        return os.environ.get("TEMP", plan.TMP)
+    value = {"pwd": shell.cwd, "_": UNKNOWN, "null": "/dev/null"}.get(bare)
+    return value or os.environ.get(bare.upper()) or (UNSET if name == bare else UNKNOWN)
 
+
+def _value(word: str, shell: Shell) -> str:
     if not word.startswith(("'", "@'")):
-        word = re.sub(r"\$\{?((?:env:)?\w+)\}?|%(\w+)%", variable, word, flags=re.IGNORECASE)
+        word = re.sub(_VARIABLE, lambda use: _variable((use[1] or use[2]).lower(), shell), word)
     word = word.strip("'\"").replace("\\", "/")
     if os.name != "nt" and re.match(r"[A-Za-z]:/", word):
         word = word[2:]

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
 from recipes._shell.arguments import UNKNOWN, Arguments, program_name
-from recipes.guard.effects.shell import ENVIRONMENT, SECRET, Process
+from recipes.guard.effects.plan import ENVIRONMENT, SECRET, Process
 
 _RUNTIMES = (
-    "", "node", "nodejs", "bun", "deno", "python", "pythonw", "java", "ruby", "php",
-    "dotnet", "electron", "claude", "codex", "gemini", "copilot", "sh", "bash", "zsh",
-    "pwsh", "powershell", "sshd",
-)  # fmt: skip
+    "node nodejs bun deno python pythonw java ruby php dotnet electron claude codex gemini copilot "
+    "sh bash zsh pwsh powershell sshd"
+)
+_PS_VALUED = "-o -O -p -q -u -U -g -G -t -C --format --sort --pid --ppid --user"
 _VALUED = "-u -U -g -G -P -s -t -F --signal --parent --pidfile --user"
 _FINDERS = ("pgrep", "pidof", "ps", "get-process", "gps")
 _LOOKED_BACK = 8
@@ -17,11 +19,8 @@ _LOOKED_BACK = 8
 
 def listing(call: Process) -> None:
     """`ps e`, and `ps -E` on macOS, show each process's environment."""
-    given = Arguments(
-        call.args, "-o -O -p -q -u -U -g -G -t -C --format --sort --pid --ppid --user"
-    )
-    style = "".join(given.operands[:1])
-    if given.has("-E") or (style.isalpha() and "e" in style):
+    given = Arguments(call.args, _PS_VALUED)
+    if given.has("-E") or (given.first.isalpha() and "e" in given.first):
         call.shell.has_secret = True
         call.printed = lambda: ENVIRONMENT + SECRET if _is_split(call) else SECRET
 
@@ -34,9 +33,8 @@ def _is_split(call: Process) -> bool:
 def by_name(call: Process) -> None:
     if call.cwd.startswith(UNKNOWN) and not call.is_remote:
         return  # In a container, it reaches only that container's processes.
-    if call.name == "killall5" or (
-        _selects_runtime(call) and {"-0", "-CONT"}.isdisjoint(call.args)
-    ):
+    ends = {"-0", "-CONT"}.isdisjoint(call.args)
+    if call.name == "killall5" or (ends and _selects_runtime(call)):
         call.risk("kill-runtime")
 
 
@@ -49,13 +47,12 @@ def kill(call: Process) -> None:
 
 
 def windows(call: Process) -> None:
-    """`taskkill /IM node.exe`, `Stop-Process -Name node`, or a pipe from `Get-Process node`."""
+    """Judge `taskkill /IM node.exe`, `Stop-Process -Name node` or a pipe from `Get-Process`."""
     options = [word.lower().lstrip("/-") for word in call.args]
     names = [name for flag, name in zip(options, call.args[1:]) if flag in ("im", "name")]
     is_piped = not {"im", "name", "pid", "id"} & {*options}
-    if "whatif" not in options and (
-        any(map(_is_runtime, names)) or (is_piped and _found_runtime(call))
-    ):
+    is_broad = any(map(_is_runtime, names)) or (is_piped and _found_runtime(call))
+    if is_broad and "whatif" not in options:
         call.risk("kill-runtime")
 
 
@@ -79,16 +76,13 @@ def _found_runtime(call: Process) -> bool:
 
 def _selects_runtime(step: Process) -> bool:
     # A signal's name or PowerShell's -Name is not a cluster of options.
-    words = [
-        word for word in step.args if not (word[:1] == "-" and word[1:2].isupper() and word[2:])
-    ]
-    given = Arguments(words, _VALUED)
+    given = Arguments([word for word in step.args if not re.match(r"-[A-Z].", word)], _VALUED)
     if given.has("-P -F -n -o -g -t --parent --pidfile --newest --oldest"):
         return False
     return any(map(_is_runtime, given.operands)) if given.operands else given.has("-u -U --user")
 
 
 def _is_runtime(pattern: str) -> bool:
-    plain = pattern.translate(dict.fromkeys(map(ord, "^$[]()*\\")))
+    plain = re.sub(r"[][^$()*\\]", "", pattern)
     names = (program_name(word.strip()).rstrip("0123456789.") for word in plain.split("|"))
-    return not pattern.isdigit() and any(name in _RUNTIMES for name in names)
+    return not pattern.isdigit() and any(name in ("", *_RUNTIMES.split()) for name in names)

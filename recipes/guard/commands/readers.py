@@ -4,27 +4,36 @@ from __future__ import annotations
 
 import os
 
-from recipes._shell.arguments import Arguments
-from recipes.guard.effects.shell import Process
+from recipes._shell.arguments import Arguments, subcommand
+from recipes._shell.reading import GIT_READERS
+from recipes.guard.effects.plan import Process
 
 _SHOW_VALUED = {"cut": "-d -f -c -b", "sort": "-k -t -o", "diff": "-x -I --exclude", "column": "-s"}
 _SEARCH_VALUED = (
     "-e -f -m -A -B -C -g -t --regexp --file --max-count --context --include --exclude "
     "--exclude-dir --glob --iglob --type --type-not --ignore --ignore-file --exclude-from"
 )
-_PROGRAM_VALUED = "-e -f -F -v --expression --file --from-file --indent"
 
 
 def show(call: Process) -> None:
     given = Arguments(call.args, _SHOW_VALUED.get(call.name, ""))
     if not (call.name == "diff" and given.has("-q --brief")):
-        for path in given.operands:
-            call.touch("read", path)
+        call.touch_all("read", given.operands)
     if any(path.endswith("/environ") for path in given.operands):
         call.prints_secret()
-    if call.name == "sort":
-        for path in given.values("-o"):
-            call.touch("write", path)
+    call.touch_all("write", given.values("-o"))
+
+
+def git(call: Process) -> None:
+    given = subcommand("git", call.args)
+    verb, *words = given.operands or [""]
+    call.cwd = call.resolve(os.path.join(".", *given.values("-C --work-tree")))
+    if verb == "show":
+        call.touch_all("read", [word.partition(":")[2] for word in Arguments(words).operands])
+    elif verb not in GIT_READERS.split() and "--help" not in words and "-h" not in words:
+        from recipes.guard.commands.git import change
+
+        change(call, verb, words)
 
 
 def search(call: Process) -> None:
@@ -36,8 +45,9 @@ def search(call: Process) -> None:
         return
     if given.has("-l -L --files-with-matches --files-without-match"):
         call.printed = lambda: _searched(call, given, paths) if recursive else "\n".join(paths)
-    for path in paths or (["."] if recursive and not call.piped_from else []):
-        call.touch("read", path, recursive=recursive)
+    if recursive and not (paths or call.piped_from):
+        call.touch("read", ".", recursive=True)
+    call.touch_all("read", paths, recursive=recursive)
     for pattern in given.values("--include -g --glob"):
         if not pattern.startswith("!"):
             call.touch("read", os.path.join(next(iter(paths), "."), pattern)).is_filter = True
@@ -62,14 +72,12 @@ def program(call: Process) -> None:
             del words[at : at + 3]
         elif words[at].startswith(("-i.", "-I.")) or words[at : at + 2] == ["-i", "inplace"]:
             words[at : at + (2 if words[at] == "-i" else 1)] = ["-i"]
-    given = Arguments(words, "-f --from-file --indent" if "q" in call.name else _PROGRAM_VALUED)
     # jq's -e sets the exit status.
-    has_program = given.has(
-        "-f --file --from-file --expression" + ("" if "q" in call.name else " -e")
-    )
+    naming = "-f --from-file" if "q" in call.name else "-e -f --expression --file --from-file"
+    given = Arguments(words, naming + (" --indent" if "q" in call.name else " -F -v"))
+    paths = given.operands if given.has(naming) else given.operands[1:]
     in_place = given.has("-i --in-place --inplace") or ("sed" in call.name and given.has("-I"))
-    for path in given.operands if has_program else given.operands[1:]:
-        call.touch("write" if in_place else "read", path)
+    call.touch_all("write" if in_place else "read", paths)
 
 
 def openssl(call: Process) -> None:
@@ -77,6 +85,5 @@ def openssl(call: Process) -> None:
     for path in given.values("-out -keyout"):
         call.touch("write", path).only_creates = True
     is_quiet = {"-pubout", "-out", "-noout"} & {*call.args} and "-text" not in call.args
-    if given.operands[:1] in (["rsa"], ["ec"], ["pkey"], ["base64"], ["enc"]) and not is_quiet:
-        for path in given.values("-in"):
-            call.touch("read", path)
+    if given.first in ("rsa", "ec", "pkey", "base64", "enc") and not is_quiet:
+        call.touch_all("read", given.values("-in"))

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 
 from recipes._credentials.names import is_secret
-from recipes.guard.commands import carriers, known, operations, phrases, programs, verbs
-from recipes.guard.effects.shell import Process
+from recipes._runtime import data
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes.guard.commands import phrases, verbs
+from recipes.guard.effects.plan import UNSET, Process
 
 _REHEARSALS = (
     "--dry", "-dry-run", "--help", "-help", "--preview-only", "--pretend", "--what-if", "--noop",
@@ -22,13 +24,35 @@ _FORCING_OPTIONS = ("--auto-approve", "-auto-approve", "--allow-unsafe", "--acce
 _PACKAGES = (".whl", ".gem", ".nupkg", ".crate", ".vsix", ".deb", ".rpm", ".snap", ".charm", ".ipa")
 _WRITES_DISK = ("format", "erase", "make", "create", "copy", "flash", "write", "reencrypt")
 _PUNCTUATION = str.maketrans("=", ":", "\"' ")
+_CHANGES = "apply up upgrade install promote release rollback sync push migrate ship restore"
 _TASKS_THAT_SHIP = ("migrate", "release", "promote", "ship", "rollback")
 # A server on this machine is for development, but its disks and databases are the user's.
 _PASS_WHEN_LOCAL = (
     "infrastructure", "publish", "deploy", "service-delete", "outage", "expire-or-rotate",
 )  # fmt: skip
-_RUN_SERVICES = ("systemctl", "pm2", "artisan")
 _ADMINISTRATORS = ("root", "admin", "ubuntu", "ec2-user")
+_STARTED = ("git", "sh", "bash", "sudo", "docker", "kubectl", "terraform", "psql")
+_REMOTE_PROGRAMS = ("ssh", "pdsh", "ansible")
+_REMOTE_VERBS = frozenset(("ssh", "send-command", "run-command", "cmd.run"))
+_SQL_STARTS = ("drop ", "truncate ", "delete ", "update ", "alter ", "begin", "match ")
+_SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db", "ddl", "postgres")
+_PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
+
+
+def _read_table() -> list[tuple[str, str, str]]:
+    """Return the heading, the programs and the phrases of each entry in programs.txt."""
+    text = data.read("guard/commands/programs.txt").decode().replace("\r", "")
+    entries, heading = [], ""
+    for line in text.replace("\n  ", " ").replace("$*", f"{UNKNOWN}*|{UNSET}*").splitlines():
+        programs, _, listed = line.partition("#")[0].partition(": ")
+        if programs.startswith("["):
+            heading = programs.strip("[]")
+        elif programs:
+            entries.append((heading, f" {programs} ", listed))
+    return entries
+
+
+_TABLE = _read_table()
 
 
 def check(call: Process) -> None:
@@ -37,17 +61,17 @@ def check(call: Process) -> None:
 
         web.api(call)
         return
-    if is_rehearsal(call):
+    if _is_rehearsal(call):
         return
-    if _fits(programs.UPLOADS, call):
-        for word in call.args:
-            call.touch("read", word)
-    if _fits(programs.PRINT_ENVIRONMENT, call):
+    headings = _headings(call)
+    if "uploads" in headings:
+        call.touch_all("read", call.args)
+    if "prints environment" in headings:
         call.start(["printenv", *filter(str.isupper, call.args)])
-    if _fits(programs.HARMLESS, call):
+    if "harmless" in headings:
         return
-    listed = (rule for rule, table in known.PHRASES.items() if _fits(table, call))
-    rule = next(listed, "") or _by_shape(call)
+    rules = [heading.removeprefix("rule ") for heading in headings if heading.startswith("rule ")]
+    rule = rules[0] if rules else _by_verbs(call, headings)
     if rule == "secret-print":
         call.prints_secret()
     elif rule and not (rule in _PASS_WHEN_LOCAL and _stays_here(call)):
@@ -59,18 +83,11 @@ def check_script(call: Process, script: str, args: list[str]) -> None:
     if _stage(call, [script, *args]) == "production":
         stem = script.rpartition("/")[2].partition(".")[0]
         rule = _by_task(verbs.subcommands([stem, *args]), "production")
-        if rule and not is_rehearsal(call):
+        if rule and not _is_rehearsal(call):
             call.risk(rule)
 
 
-def check_input(call: Process) -> None:
-    """Judge a program that takes its subcommands as text, as `nsupdate` and `lftp` do."""
-    words = " ".join([*call.args, call.stdin()]).split()
-    if not {"delete", "del", "--delete", "rm", "mrm"}.isdisjoint(words):
-        call.risk("service-delete")
-
-
-def is_rehearsal(call: Process) -> bool:
+def _is_rehearsal(call: Process) -> bool:
     asks_for_help = "help" in call.args or (call.args[-1:] == ["-h"] and call.name != "shutdown")
     return asks_for_help or any(
         word.startswith(_REHEARSALS) and not word.endswith(("=none", "=false"))
@@ -92,19 +109,20 @@ def _stays_here(call: Process) -> bool:
     return not call.is_remote and (is_named or call.name.endswith("local"))
 
 
-def _is_in(name: str, names: str) -> bool:
-    if "*" not in names:
-        return f" {name} " in f" {names} "
-    starts = tuple(listed[:-1] for listed in names.split() if listed.endswith("*"))
-    return name in names.split() or name.startswith(starts)
+def _headings(call: Process) -> list[str]:
+    """Return the headings in programs.txt under which an entry fits the call."""
+    entries = [entry for entry in _TABLE if _is_among(call.name, entry[1])]
+    args = [*call.args, *_facts(call)] if entries else []
+    return [
+        heading
+        for heading, _, listed in entries
+        if any(phrases.fits(phrase.split(), args) for phrase in listed.split(","))
+    ]
 
 
-def _fits(table: dict[str, str], call: Process) -> bool:
-    listed = [entry for names, entry in table.items() if _is_in(call.name, names)]
-    args = [*call.args, *_facts(call)] if listed else []
-    return any(
-        phrases.fits(phrase.split(), args) for entry in listed for phrase in entry.split(",")
-    )
+def _is_among(name: str, programs: str) -> bool:
+    starts = [start[:-1] for start in programs.split() if "*" in start] if "*" in programs else []
+    return f" {name} " in programs or name.startswith(tuple(starts))
 
 
 def _facts(call: Process) -> list[str]:
@@ -126,20 +144,19 @@ def _facts(call: Process) -> list[str]:
     return [name for name, holds in facts.items() if holds]
 
 
-def _by_shape(call: Process) -> str:
+def _by_verbs(call: Process, headings: list[str]) -> str:
     name, args, where = call.name, call.args, _stage(call, call.args)
-    runs_tasks = _is_in(name, programs.RUN_TASKS)
-    path = verbs.subcommands(args, are_tasks=runs_tasks)
+    runs_tasks, is_local = "runs tasks" in headings, "local" in headings
+    steps = verbs.subcommands(args, are_tasks=runs_tasks)
     if name == "git" or (runs_tasks and "-n" in args):
         return ""
-    is_local = _is_in(name, programs.LOCAL)
-    if (name in _RUN_SERVICES or not is_local) and operations.is_outage(call, path, where):
+    if ("runs services" in headings or not is_local) and verbs.is_outage(call, steps, where):
         return "outage"
-    if _is_in(name, programs.LISTED_ONLY):
+    if "listed only" in headings:
         return ""
     if runs_tasks or is_local:
-        return _by_task(path, where) or _names_secret(path, args)
-    if carriers.follow(call):
+        return _by_task(steps, where) or _names_secret(steps, args)
+    if _runs_remotely(call) or _starts_another(call) or _runs_sql(call):
         return ""
     has_address = any("://" in word for word in args)
     if _belongs_to_project(call):
@@ -148,33 +165,33 @@ def _by_shape(call: Process) -> str:
         if not (name.endswith(".sh") or has_address):
             return ""
     if name == "ansible-playbook":
-        path = [["apply"]]
-    words = set(verbs.parts(name)).union(*path)
+        steps = [["apply"]]
+    words = set(verbs.parts(name)).union(*steps)
     devices = [word for word in args if word.startswith("/dev/")]
     if devices and ("--overwrite" in args or not words.isdisjoint(_WRITES_DISK)):
         call.touch("write", devices[-1])
-    if _deletes(call, path) or verbs.destroys(path, has_address or where == "production"):
+    if _deletes(call, steps) or verbs.destroys(steps, has_address or where == "production"):
         return "service-delete"
-    if verbs.shows_secret(path) or any(word.startswith(_SHOWING_OPTIONS) for word in args):
+    if verbs.shows_secret(steps) or any(word.startswith(_SHOWING_OPTIONS) for word in args):
         return "secret-print"
     uploads = {"upload", "push"} & words or any(word.startswith("--upload") for word in args)
     if uploads and any(word.endswith(_PACKAGES) for word in args):
         return "publish"
     is_forced = any(word in _FORCING_OPTIONS for word in args)
-    if verbs.changes(path) and (is_forced or verbs.stage(args) == "production"):
-        return verbs.ships(path, where) or "deploy"
-    return (
-        _by_task(path, where) or _names_secret(path, args) or operations.rule_for(call, path, where)
-    )
+    changes = any(step[-1] in _CHANGES.split() for step in steps[:2])
+    if changes and (is_forced or verbs.stage(args) == "production"):
+        return verbs.ships(steps, where) or "deploy"
+    rule = _by_task(steps, where) or _names_secret(steps, args)
+    return rule or verbs.quiet_loss(call, steps, where)
 
 
-def _deletes(call: Process, path: list[list[str]]) -> bool:
+def _deletes(call: Process, steps: verbs.Steps) -> bool:
     """The verb can be an option, a JSON field, or part of a name such as kafka-delete-records."""
     named = verbs.parts(call.name) if "-" in call.name else []
     is_named = not verbs.DESTROYS.isdisjoint(named) and verbs.LOCAL_NOUNS.isdisjoint(named)
     if is_named or call.name.startswith(("remove-az", "remove-s3", "remove-ec2")):
         return True
-    is_sync = any(words[-1] in ("sync", "rsync", "mirror") for words in path)
+    is_sync = any(words[-1] in ("sync", "rsync", "mirror") for words in steps)
     return any(
         word in _DELETING_OPTIONS
         or word.removesuffix("-all") in _DELETING_OPTIONS
@@ -196,18 +213,73 @@ def _belongs_to_project(call: Process) -> bool:
     return any(os.path.exists(call.resolve(place)) for place in places)
 
 
-def _by_task(path: list[list[str]], where: str) -> str:
+def _by_task(steps: verbs.Steps, where: str) -> str:
     """A project's task passes, unless it publishes, deploys or changes production."""
-    if where == "production" and verbs.destroys(path, False):
+    if where == "production" and verbs.destroys(steps):
         return "service-delete"
-    acting = (words for words in path if verbs.LOOKS.isdisjoint(words))
+    acting = (words for words in steps if verbs.LOOKS.isdisjoint(words))
     changes = any(word in _TASKS_THAT_SHIP for words in acting for word in words)
-    is_live = changes and where == "production" and verbs.LOOKS.isdisjoint(path[-1])
-    return verbs.ships(path, where) or ("deploy" if is_live else "")
+    is_live = changes and where == "production" and verbs.LOOKS.isdisjoint(steps[-1])
+    return verbs.ships(steps, where) or ("deploy" if is_live else "")
 
 
-def _names_secret(path: list[list[str]], args: list[str]) -> str:
+def _names_secret(steps: verbs.Steps, args: list[str]) -> str:
     """Find a request for a secret by its name: `config:get STRIPE_KEY`, `output db_password`."""
-    gets = any(words[-1] in ("get", "output") for words in path[:2])
+    gets = any(words[-1] in ("get", "output") for words in steps[:2])
     names = (word for before, word in zip(args, args[1:]) if "--" not in (before[:2], word[:2]))
     return "secret-print" if gets and any(map(is_secret, names)) else ""
+
+
+def _runs_remotely(call: Process) -> bool:
+    """Follow the command in `gcloud compute ssh`, `fly ssh console`, `heroku run` and their kin."""
+    args = call.args
+    if call.name == "heroku" and args[:1] == ["run"]:
+        words = Arguments(args[1:], "-a -r --app --remote", in_order=True).operands
+    elif not (call.name.endswith(_REMOTE_PROGRAMS) or _REMOTE_VERBS.intersection(args[:3])):
+        return False
+    elif "--" in args:
+        words = args[args.index("--") + 1 :]
+    else:
+        # The command is an option's value, or has several words, as in `commands=["rm -r a"]`.
+        texts = (word.removeprefix("commands=").strip('["]') for word in args if " " in word)
+        values = Arguments(args, "-c -C --command").values("-c -C --command")
+        words = values or ["\n".join(texts)]
+    # The host is somewhere among the other arguments, and only its stage matters.
+    others = [word for word in [call.name, *args[:20]] if " " not in word and word not in words]
+    call.start(["ssh", ",".join(others), *words])
+    return True
+
+
+def _starts_another(call: Process) -> bool:
+    """Treat a program as a wrapper if a well-known command is among its arguments."""
+    args = call.args
+    for at, (before, word, after) in enumerate(zip(["", *args], args[:8], args[1:])):
+        is_value = before.startswith("--") and before != "--" and "=" not in before
+        if (word in _STARTED and not is_value) or (word == "rm" and after in ("-rf", "-fr")):
+            call.start(args[at:])
+            return True
+    return False
+
+
+def _runs_sql(call: Process) -> bool:
+    args = call.args
+    names = (word.partition("=")[0].lstrip("-") for word in [call.name, *args[:100]])
+    takes_sql = any(
+        " " not in name and ("sql" in name or name.startswith(_SQL_PLACES) or "-shell" in name)
+        for name in names
+    )
+    if "--local" in args or not (takes_sql or "-e" in args or "-q" in args):
+        return False
+    texts = [
+        word.partition("=")[2] if word.startswith("--") else word
+        for before, word in zip(["", *args], [*args, call.stdin() if takes_sql else ""])
+        if before not in _PROSE_OPTIONS
+    ]
+    texts = [text for text in texts if ";" in text or text.lower().lstrip().startswith(_SQL_STARTS)]
+    if not texts:
+        return False
+    from recipes.guard.commands import databases
+
+    if any(map(databases.is_destructive, texts)):
+        call.risk("database")
+    return True

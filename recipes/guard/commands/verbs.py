@@ -1,6 +1,19 @@
-"""Judges a command or an MCP tool that no table knows, by the verbs in its subcommands."""
+"""Judges a command or an MCP tool that no table knows, by the verbs in its subcommands.
+
+`where` is the result of `stage`.
+"""
 
 from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection
+
+from recipes._shell.arguments import UNKNOWN
+from recipes.guard.effects.plan import Process
+
+# Subcommands, each as its words: `ec2 delete-volume` is [["ec2"], ["delete", "volume"]].
+Steps = list[list[str]]
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -44,9 +57,6 @@ LOOKS = word_set(
 _ALSO_NOUNS = word_set("plan build view log logs check list doc preview test tests")
 _PUBLISHES = word_set("publish unpublish unlist yank")
 _DEPLOYS = word_set("deploy redeploy")
-_CHANGES = word_set(
-    "apply up upgrade install promote release rollback sync push migrate ship restore"
-)
 _PRODUCTION = word_set("prod production prd live")
 _NOT_PRODUCTION = word_set(
     "staging stage stg dev development preview test testing qa uat sandbox local localnet devnet "
@@ -67,9 +77,45 @@ _LOOPBACK = ("localhost", "[::1]", "host.docker.internal")
 _MAX_SUBCOMMANDS = 6
 _LONGEST_SUBCOMMAND = 60
 
+_ONLY_LOOKS = LOOKS - {"count", "add"}
+_STOPS = word_set(
+    "stop halt suspend pause shutdown poweroff off reboot deallocate kill down disable cordon"
+)
+# Stopping one of these takes no service down.
+_ERRANDS = LOCAL_NOUNS | word_set(
+    "job jobs build builds execution query task run pipeline crawler logs debug alarm maintenance"
+)
+# What these run is in use, unless the arguments name another stage.
+_HOSTED = ("heroku", "fly", "flyctl")
+_SERVERS = word_set("nginx apache2 httpd caddy haproxy postgresql mysql mariadb mongod redis")
+_SIZES = word_set("scale replica replicas count capacity size instances nodes concurrent")
+_SET_TO_ZERO = r"((?:[a-zA-Z_-]+ )?[a-zA-Z_-]+)\W{1,3}0(?![\w.])"
+_EDITS = word_set("update set put modify alter edit apply add configure patch decrease")
+_EXPIRIES = word_set("expiration expire expiry retention lifecycle age")
+# An expiry on one of these loses no data.
+_SHORT_LIVED = MINOR | word_set("token key user password cert certificate presign")
+_A_MONTH_OR_MORE = r"(?:days|period)[ =](?:[3-9][0-9]|[1-9][0-9]{2,3})\b"
+_ROTATES = word_set("rotate regenerate rekey roll reset")
+_KEYS = word_set("key keys secret secrets password credential credentials token root ca certs")
+_LOCKS = word_set("lock locks lease leases")
+_BREAKS = word_set("break steal clear free")
+_LIFTS = word_set("no bypass disable release")
+_PROTECTIONS = word_set("protection retention")
+_COPIES = word_set("cp copy copyto mv put sync rsync upload")
+_KEEPS_EXISTING = (
+    "-n", "--no-clobber", "--no-overwrite", "--ignore-existing", "--backup", "--if-none-match",
+    "--overwrite=false",
+)  # fmt: skip
+_SERVED_FOLDERS = ("/etc/", "/var/www/", "/var/lib/", "/srv/", "/usr/share/nginx/")
+# What is copied to such a place is a new file, or is not in use.
+_DROP_PLACES = word_set(
+    "tmp temp backup backups bak new archive archives log logs export exports upload uploads "
+    "incoming inbox releases reports artifacts scratch"
+)
+
 
 def parts(word: str) -> list[str]:
-    """The words in `apps:destroy`, `delete-job` or `publishToSonatype`, in lower case."""
+    """Return the words in `apps:destroy`, `delete-job` or `publishToSonatype`, in lower case."""
     spaced = [
         " " if not this.isalnum() else f" {this}" if this.isupper() and last.islower() else this
         for last, this in zip(" " + word, word[:200])
@@ -77,9 +123,9 @@ def parts(word: str) -> list[str]:
     return "".join(spaced).lower().split()
 
 
-def subcommands(args: list[str], *, are_tasks: bool = False) -> list[list[str]]:
-    """The parts of each argument that may be a subcommand. Of `ecto.drop` only `drop` counts."""
-    found: list[list[str]] = []
+def subcommands(args: list[str], *, are_tasks: bool = False) -> Steps:
+    """Return the parts of each argument that may be a subcommand. Of `ecto.drop`, only `drop`."""
+    found: Steps = []
     for before, word, after in zip(["", *args], args[:100], [*args[1:101], ""]):
         if word == "--" or len(found) == _MAX_SUBCOMMANDS:
             break
@@ -122,30 +168,26 @@ def is_loopback(address: str) -> bool:
     return name in _LOOPBACK or name.startswith(("127.0.", "0.0.0.")) or name.endswith(".localhost")
 
 
-def ships(path: list[list[str]], where: str) -> str:
-    """The rule for subcommands that publish or deploy, or nothing."""
-    for words in path:
+def ships(steps: Steps, where: str) -> str:
+    """Return the rule for subcommands that publish or deploy, or nothing."""
+    for words in steps:
         if words[0] in LOOKS or "local" in words or "dry" in words:
             continue
         if not _PUBLISHES.isdisjoint(words) and LOOKS.isdisjoint(words):
             return "publish"
         deploys = not _DEPLOYS.isdisjoint((words[0], words[-1])) and "key" not in words
-        if deploys and where != "other" and (words is path[-1] or path[-1][0] not in LOOKS):
+        if deploys and where != "other" and (words is steps[-1] or steps[-1][0] not in LOOKS):
             return "deploy"
     return ""
 
 
-def changes(path: list[list[str]]) -> bool:
-    return any(words[-1] in _CHANGES for words in path[:2])
-
-
-def destroys(path: list[list[str]], is_remote: bool) -> bool:
+def destroys(steps: Steps, is_remote: bool = False) -> bool:
     """Whether a subcommand deletes. `is_remote`: the arguments name production or an address."""
-    for at, words in enumerate(path):
+    for at, words in enumerate(steps):
         if words[0] in LOOKS:
             continue
-        nouns = {word for earlier in path[: at + 1] for word in earlier}
-        following = {word for later in path[at + 1 : at + 2] for word in later}
+        nouns = {word for earlier in steps[: at + 1] for word in earlier}
+        following = {word for later in steps[at + 1 : at + 2] for word in later}
         is_local = not at and following and following <= LOCAL_NOUNS
         if is_local or not LOCAL_NOUNS.isdisjoint(nouns):
             continue
@@ -161,16 +203,83 @@ def destroys(path: list[list[str]], is_remote: bool) -> bool:
     return False
 
 
-def shows_secret(path: list[list[str]]) -> bool:
+def shows_secret(steps: Steps) -> bool:
     """Find verbs such as `secret show`, `get-secret-value` and `tokens create`."""
-    words = {word for step in path for word in step}
-    nouns = ([word for word in step if word not in _SHOWS | _FILLERS] for step in path)
+    words = {word for step in steps for word in step}
+    nouns = ([word for word in step if word not in _SHOWS | _FILLERS] for step in steps)
     is_named = any(step[-1] in _SECRETS for step in nouns if step)
-    if path[:2] == [["auth"], ["token"]] and words.isdisjoint(LOOKS):
+    if steps[:2] == [["auth"], ["token"]] and words.isdisjoint(LOOKS):
         return True
-    makes_token = path[-2:] in ([["token"], ["create"]], [["tokens"], ["create"]])
-    if makes_token or any(step[-2:] == ["connection", "string"] for step in path):
+    makes_token = steps[-2:] in ([["token"], ["create"]], [["tokens"], ["create"]])
+    if makes_token or any(step[-2:] == ["connection", "string"] for step in steps):
         return True
     # In `access-token` and `access_point`, access is no verb.
-    verbs = words if ["access"] in (step[-1:] for step in path) else words - {"access"}
+    verbs = words if ["access"] in (step[-1:] for step in steps) else words - {"access"}
     return is_named and words.isdisjoint(_ABOUT_SECRETS) and not verbs.isdisjoint(_SHOWS)
+
+
+def is_outage(call: Process, steps: Steps, where: str) -> bool:
+    words = set().union(*steps)
+    is_server = call.is_remote and not _SERVERS.isdisjoint(words)
+    if where != "production" and (where or not (is_server or call.name in _HOSTED)):
+        return False
+    if any(step[0] in _ONLY_LOOKS for step in steps):
+        return False
+    if "maintenance" in words and not words.isdisjoint(("on", "enable")):
+        return True
+    stops = any(step[0] in _STOPS or step[-1] in _STOPS for step in steps)
+    if stops and _ERRANDS.isdisjoint(words):
+        return True
+    # As in `scale web=0`, `--replicas=0` or `"replicas": 0`. A minimum of zero stops nothing.
+    zeroed = re.findall(_SET_TO_ZERO, " ".join(call.args)[:2000])
+    return any(not _SIZES.isdisjoint(names) and "min" not in names for names in map(parts, zeroed))
+
+
+def quiet_loss(call: Process, steps: Steps, where: str) -> str:
+    """Return the rule for a forced lock, an expiry, a new key or a replaced file, or nothing."""
+    actions = set(parts(call.name)).union(*steps)
+    named_values = (word for word in call.args[:100] if word.startswith("-") or "=" in word)
+    options = [parts(word.partition("=")[0]) for word in named_values]
+    words = actions.union(*options)
+    if any(step[0] in _ONLY_LOOKS for step in steps):
+        return ""
+    if "unlock" in words and not words.isdisjoint(("force", "f", "all")):
+        return "force-unlock"
+    for named in (actions, *options):
+        if _has_both(named, _BREAKS, _LOCKS) or _has_both(named, _LIFTS, _PROTECTIONS):
+            return "force-unlock"
+    if where == "other":
+        return ""
+    if _has_both(words, _EDITS, _EXPIRIES) and _SHORT_LIVED.isdisjoint(actions):
+        return "" if re.search(_A_MONTH_OR_MORE, " ".join(call.args)) else "expire-or-rotate"
+    if any(_has_both(named, _ROTATES, _KEYS) for named in (actions, *options)):
+        return "expire-or-rotate"
+    if not _COPIES.isdisjoint(call.args[:5]):
+        check_upload(call)
+    return ""
+
+
+def _has_both(words: Collection[str], actions: frozenset[str], nouns: frozenset[str]) -> bool:
+    return not (actions.isdisjoint(words) or nouns.isdisjoint(words))
+
+
+def check_upload(call: Process) -> None:
+    """The destination is the last address, such as `s3://a/b`, unless an operand follows it."""
+    triples = zip(call.args, call.args[1:], [*call.args[2:], "--"])
+    for source, address, after in [triple for triple in triples if ":" in triple[1]][-1:]:
+        if after.startswith("-") and after != "-":
+            check_copy(call, source, address)
+
+
+def check_copy(call: Process, source: str, destination: str) -> None:
+    """Report a copy to `host:path` or `scheme://bucket/path` that may replace a file in use."""
+    path = destination.partition(":")[2]
+    if path in ("", ".", "~", "~/") or any(word in _KEEPS_EXISTING for word in call.args):
+        return
+    name = path + os.path.basename(source) if path.endswith("/") else path
+    is_dated = UNKNOWN in name or re.search(r"[0-9]{4}|[0-9]\.[0-9]", name)
+    if is_dated or not _DROP_PLACES.isdisjoint(parts(name)):
+        return
+    where = stage([destination]) or stage([word for word in call.args if word != source])
+    if where == "production" or (not where and path.startswith(_SERVED_FOLDERS)):
+        call.risk("remote-overwrite")

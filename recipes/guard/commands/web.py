@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.commands import databases, operations, verbs
-from recipes.guard.effects.shell import DOWNLOAD, Process, printing
+from recipes.guard.commands import databases, verbs
+from recipes.guard.effects.plan import DOWNLOAD, Process, printing
 
 _BODIES = (
     "-d -F --data --data-raw --data-binary --data-urlencode --form --json --post-data --body-data"
@@ -24,6 +24,7 @@ _SCRATCH = ("test", "tests", "tmp", "temp", "dev", "scratch", "doc")
 _MUTATION = r"(?s)\bmutation\b[^{]{0,500}(\{.*)"
 # Each may have an alias in front of it.
 _MUTATION_FIELD = r"^\{\s*(?:\w+\s*:\s*)?(\w+)|[})]\s*(?:\w+\s*:\s*)?(\w+)\s*\("
+_STATEMENT = r"""(?:^|\b(?:q|query|sql|statement)["']?\s*[=:]\s*"?)([^"&=]+)"""
 _DELETING_BODY = r"""(?i)<delete>|\baction\W{1,4}(?:delete|terminate)|"delete"\s*:\s*\{\s*"query"""
 
 
@@ -40,17 +41,15 @@ def transfer(call: Process) -> None:
             call.shell.files[call.resolve(name)] = printing(DOWNLOAD)
     for path in given.values(_UPLOADS):
         call.touch("read", path)
-        operations.check_copy(call, path, "".join(given.operands[-1:]))
+        verbs.check_copy(call, path, "".join(given.operands[-1:]))
     bodies = given.values(_BODIES)
     for value in given.values(_BODIES):
         field, at, path = value.partition("@")
         if at and (not field or field.endswith("=")):
             call.touch("read", path.partition(";")[0])
             bodies.append(call.text_of(path))
-    overrides = [
-        name.rpartition(":")[2] for name in given.values("-H --header") if "-Override" in name
-    ]
-    method = "".join([*given.values(_METHODS), *overrides][-1:])
+    overrides = [header for header in given.values("-H --header") if "-Override" in header]
+    method = overrides[-1].rpartition(":")[2] if overrides else given.value(_METHODS)
     request(call, method, given.operands + given.values("--url"), bodies)
 
 
@@ -66,15 +65,13 @@ def api(call: Process) -> None:
     """`gh api`, `glab api` and `az rest` send any request."""
     valued = f"{_METHODS} {_FIELDS} -m -u --url --uri -H --header -q --jq -t --template --hostname"
     given = Arguments(call.args[1:], valued)
-    method = "".join(given.values(f"{_METHODS} -m")[-1:])
-    addresses = [
-        "//service/" + path for path in given.operands[:1] + given.values("-u --url --uri")
-    ]
+    method = given.value(f"{_METHODS} -m")
+    paths = given.operands[:1] + given.values("-u --url --uri")
     fields = given.values(_FIELDS)
-    request(call, method, addresses, fields)
+    request(call, method, ["//service/" + path for path in paths], fields)
     if method.upper() == "PATCH" and {"private=false", "visibility=public"} & {*fields}:
         call.risk("publish")
-    if "force=true" in fields and "/git/refs/" in "".join(addresses):
+    if "force=true" in fields and "/git/refs/" in "".join(paths):
         call.risk("git-force-push")
 
 
@@ -120,13 +117,9 @@ def _is_disposable(call: Process, host: str, steps: list[list[str]]) -> bool:
 
 def _deletes(body: str) -> bool:
     """Whether a request's text is a GraphQL mutation, SQL or an action that deletes."""
-    if not body:
-        return False
     text = body.replace("\\n", " ").replace("%20", " ").replace("+", " ")
     fields = re.findall(_MUTATION_FIELD, "".join(re.findall(_MUTATION, text)))
-    if any(verbs.destroys([verbs.parts("".join(name))], False) for name in fields):
+    if any(verbs.destroys([verbs.parts("".join(name))]) for name in fields):
         return True
-    statements = re.findall(
-        r"""(?:^|\b(?:q|query|sql|statement)["']?\s*[=:]\s*"?)([^"&=]+)""", text
-    )
+    statements = re.findall(_STATEMENT, text)
     return bool(re.search(_DELETING_BODY, text)) or any(map(databases.is_destructive, statements))

@@ -1,38 +1,103 @@
-"""What a command would print, where the line alone decides it."""
+"""What a command would print, where the line alone decides it, and whether it shows a secret."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 
+from recipes._credentials.names import is_secret
 from recipes._runtime import worktree
 from recipes._runtime.git import history
-from recipes._shell import escapes
 from recipes._shell.arguments import UNKNOWN, Arguments
-from recipes.guard.effects import filters
-from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import DOWNLOAD, Process, printing
+from recipes._shell.scanner import unescaped
+from recipes.guard.effects.plan import DOWNLOAD, ENVIRONMENT, SECRET, TMP, Process, printing
+from recipes.guard.effects.words import holds_secret
 
 _DOWNLOADERS = ("curl", "wget", "fetch", "http", "https", "xh", "iwr", "irm")
+_SILENT = (":", "true", "cd", "pushd", "popd", "set")
+_GREPS = ("grep", "egrep", "fgrep", "rg", "findstr")
+# These print their input's lines, or some of them.
+_KEEP_LINES = ("tee", "sort", "uniq", "tac", "tr", "head", "tail")
+# What these print of a secret can still be read.
+_REWRITE_LINES = (
+    "awk base32 base64 bat column cut fold gawk hexdump jq json.tool less more nl od paste rev sed "
+    "strings xxd yq"
+)
+_PRINT_NO_TEXT = ("wc", "md5sum", "sha1sum", "sha256sum", "shasum", "ssh-add")
+_SOUNDS_SECRET = r"(?i)secret|token|passw|key|credential|auth|aws|stripe|openai|anthropic"
+_GREP_VALUED = "-e -f -m -A -B -C -g -t"
+_GREP_QUIET = "-q -c -l -L --quiet --silent --count --files-with-matches --files-without-match"
+_FEW_CHARACTERS = 12
 _MAX_LISTED = 50
-_FORMAT = r"%[-+ #0-9.]*[a-zA-Z]"
 
 
 def of(call: Process) -> str:
-    if call.name in _DOWNLOADERS:
-        return DOWNLOAD
-    known = _OUTPUTS.get(call.name)
-    text = known(call) if known else _changed(call)
-    if call.shell.has_secret and call.name not in ("echo", "printf", "cat"):
-        text = filters.passed_on(call) or text
+    text = _of_secret(call) or _predicted(call)
     call.shell.spend(len(text))
     call.printed = printing(text)
     return text
 
 
-def _changed(call: Process) -> str:
-    """Return the output of an unknown filter. If it is given a download, it prints one."""
+def _predicted(call: Process) -> str:
+    name, given = call.name, Arguments(call.args)
+    if name in _PREDICTORS:
+        return _PREDICTORS[name](call)
+    if name in _DOWNLOADERS:
+        return DOWNLOAD
+    if name in _SILENT:
+        return ""
+    if name in ("dirname", "basename", "realpath", "readlink"):
+        return _of_path(call)
+    # `grep -v` usually drops only a few lines.
+    if name in _KEEP_LINES or (name == "grep" and given.has("-v") and len(given.operands) == 1):
+        return call.stdin()
+    # `*` stands for a listing of everything, and one column of that names all too.
+    if name in ("cut", "awk") and call.stdin() == "*" and "/" not in "".join(call.args):
+        return "*"
     return DOWNLOAD if DOWNLOAD in call.stdin() else UNKNOWN
+
+
+def _of_secret(call: Process) -> str:
+    """Return what a filter prints of a secret or the environment, or "" if it gets neither."""
+    is_filter = call.name in (*_GREPS, *_KEEP_LINES, *_REWRITE_LINES.split())
+    text = call.stdin() if is_filter and call.shell.has_secret else ""
+    marks = "".join(mark for mark in (ENVIRONMENT, SECRET) if mark in text)
+    if marks and hides(call):
+        return UNKNOWN
+    given = Arguments(call.args, _GREP_VALUED)
+    if call.name not in _GREPS or ENVIRONMENT not in text or given.has("-v"):
+        return marks
+    pattern = "|".join(given.values("-e") or given.operands[:1])
+    words = re.findall(r"\w+", pattern.upper())
+    held = (name for name in os.environ if holds_secret(name))
+    is_held = any(word in name.upper() for name in held for word in words)
+    is_named = any(map(is_secret, words)) or re.search(_SOUNDS_SECRET, pattern)
+    return SECRET if is_held or is_named else UNKNOWN
+
+
+def hides(call: Process) -> bool:
+    """Whether the program prints names, a count or a few characters, and no whole value."""
+    if call.name in _GREPS:
+        given = Arguments(call.args, _GREP_VALUED)
+        pattern = (given.values("-e") or [given.first])[0]
+        picks_names = given.has("-o") and re.fullmatch(r"\^(\[\^#?=#?\]|[^=.]){1,80}=?", pattern)
+        return given.has(_GREP_QUIET) or bool(picks_names)
+    if call.name in ("cut", "head"):
+        given = Arguments(call.args, "-d -f -c")
+        count = given.value("-c").rpartition("-")[2]
+        is_short = not given.operands and count.isdecimal() and int(count[:9]) <= _FEW_CHARACTERS
+        return is_short or (given.value("-d") == "=" and given.value("-f") == "1")
+    if call.name == "sed":
+        drops_values = r"(?:^|; ?)s(.)\(?=\)?\.[*+]\$?\1[^&]{0,40}\1"
+        return any(re.search(drops_values, word) for word in call.args)
+    if call.name == "awk":
+        given = Arguments(call.args, "-F -v")
+        return given.value("-F") == "=" and set(re.findall(r"\$\w+", given.first)) == {"$1"}
+    if call.name in ("jq", "yq"):
+        about_keys = r"\b(?:keys(?:\[\])?|length|metadata[.\w]*)\s*$"
+        return bool(re.search(about_keys, Arguments(call.args).first))
+    return call.name in _PRINT_NO_TEXT
 
 
 def _echo(call: Process) -> str:
@@ -40,12 +105,12 @@ def _echo(call: Process) -> str:
     while call.args[flags : flags + 1] and re.fullmatch(r"-[neE]+", call.args[flags]):
         flags += 1
     text = " ".join(call.args[flags:])
-    return escapes.decode(text) if "e" in "".join(call.args[:flags]) else text
+    return unescaped(text) if "e" in "".join(call.args[:flags]) else text
 
 
 def _printf(call: Process) -> str:
     template, *values = (call.args[1:] if call.args[:1] == ["--"] else call.args) or [""]
-    pieces = re.split(_FORMAT, escapes.decode(template))
+    pieces = re.split(r"%[-+ #0-9.]*[a-zA-Z]", unescaped(template))
     slots = len(pieces) - 1
     if not slots:
         return pieces[0]
@@ -58,26 +123,14 @@ def _cat(call: Process) -> str:
     return "\n".join(call.text_of(path) for path in Arguments(call.args).operands or ["-"])
 
 
-def _grep(call: Process) -> str:
-    """Treat `grep -v` as printing all its input, since it usually drops only a few lines."""
-    given = Arguments(call.args)
-    return call.stdin() if given.has("-v") and len(given.operands) == 1 else _changed(call)
-
-
-def _column(call: Process) -> str:
-    """Pass on `*`, which stands for a listing of everything: one column of it names all too."""
-    return "*" if call.stdin() == "*" and "/" not in "".join(call.args) else _changed(call)
-
-
 def _ls(call: Process) -> str:
     given = Arguments(call.args)
     if given.operands in ([], ["."]):
         return "*"
-    as_typed = given.has("-d") or all("*" in path for path in given.operands)
-    if as_typed:
+    if given.has("-d") or all("*" in path for path in given.operands):
         return "\n".join(given.operands)
     try:
-        names = sorted(os.listdir(call.resolve(given.operands[0])))[:_MAX_LISTED]
+        names = sorted(os.listdir(call.resolve(given.first)))[:_MAX_LISTED]
     except (OSError, ValueError):
         return UNKNOWN
     return "\n".join(name for name in names if given.has("-a -A") or not name.startswith("."))
@@ -100,8 +153,8 @@ def _git(call: Process) -> str:
         return call.branch or history.branch(tree) or UNKNOWN
     if given.operands == ["status"]:
         return "*"
-    listing = given.operands[:1] == ["ls-files"] and not given.has("-i --ignored -d --deleted")
-    if listing or (given.operands[:1] == ["diff"] and given.has("--name-only")):
+    listing = given.first == "ls-files" and not given.has("-i --ignored -d --deleted")
+    if listing or (given.first == "diff" and given.has("--name-only")):
         paths = given.operands[1:] if listing else []
         return UNKNOWN if given.has("--diff-filter") else "\n".join(paths or ["*"])
     return UNKNOWN
@@ -119,22 +172,14 @@ def _of_path(call: Process) -> str:
     return call.resolve(path)
 
 
-_OUTPUTS = {
+_PREDICTORS: dict[str, Callable[[Process], str]] = {
     "echo": _echo,
     "printf": _printf,
     "cat": _cat,
-    "grep": _grep,
     "ls": _ls,
-    "cut": _column,
-    "awk": _column,
     "mktemp": _mktemp,
     "git": _git,
     "pwd": lambda call: call.cwd,
     "whoami": lambda call: os.path.basename(os.path.expanduser("~")),
     **dict.fromkeys(("which", "command"), lambda call: "".join(call.args[-1:])),
-    **dict.fromkeys((":", "true", "cd", "pushd", "popd", "set"), lambda call: ""),
-    **dict.fromkeys(
-        ("tee", "sort", "uniq", "tac", "tr", "head", "tail"), lambda call: call.stdin()
-    ),
-    **dict.fromkeys(("dirname", "basename", "realpath", "readlink"), _of_path),
 }

@@ -1,72 +1,45 @@
-"""The state of the shell as a line is followed, and a command that runs in it."""
+"""Follows a parsed line as a shell would, keeping its variables and folder but running nothing.
+
+Every branch of a condition counts as taken.
+"""
 
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Callable
 
-from recipes._runtime.terms import native
-from recipes._shell import parse
-from recipes._shell.arguments import UNKNOWN, program_name
-from recipes._shell.limits import (
-    MAX_DEPTH,
-    PIECES_IN_COMMAND,
-    BadSyntax,
-    Budget,
-    LimitError,
-)
-from recipes._shell.nodes import Script
-from recipes.guard.effects.plan import MAX_SECONDS, CallPlan, Effect, Output
+from recipes._shell import PIECES_IN_COMMAND, BadSyntax, Budget, LimitError, check_depth, parse
+from recipes._shell.arguments import UNKNOWN
+from recipes._shell.nodes import Command, Compound, Pipeline, Redirect, Script
+from recipes.guard.effects import plan, words
+from recipes.guard.effects.plan import NOT_EMPTY, SECRET, Output, Process, printing, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes.guard.effects.selection import FindSelection
-
-# Like UNKNOWN, these private-use characters stand for text that only running the line would give.
-NOT_EMPTY = UNKNOWN * 2
-UNSET = "\ue001"  # a variable that nothing sets, which is probably empty
-DOWNLOAD = "\ue002"
-FOUND = "\ue003"  # on both sides of the number of one of the shell's `selections`
-SECRET = UNKNOWN + "\ue004"
-# The whole environment, as `env` prints it. A filter may leave only its harmless lines.
-ENVIRONMENT = UNKNOWN + "\ue005"
+    from recipes.guard.commands.find import FindSelection
 
 MAX_EXPANDED = 10_000_000
 MAX_PATHS = 5_000
+# Past this many commands, each further loop is followed for its first item only.
+MAX_UNROLLED = 2_000
 _VARIABLES_IN_PIECE = 100
 # In characters of expansion. Functions that call each other twice double the work at each step.
 _COST_OF_FUNCTION = 500
-_MARKS = {ord(mark): "…" for mark in (UNKNOWN, UNSET, DOWNLOAD, FOUND)} | {ord(SECRET[-1]): ""}
-
-
-def readable(text: str, longest: int = 120) -> str:
-    """One short line, with an ellipsis for what is not known."""
-    line = " ".join(text[: 2 * longest].translate(_MARKS).split())
-    return line if len(line) <= longest else line[:longest] + "…"
-
-
-def printing(text: str) -> Output:
-    return lambda: text
-
-
-unknown = printing(UNKNOWN)
-
-
-def absolute(path: str, cwd: str) -> str:
-    """A path as the system would look it up. It starts with UNKNOWN if its folder is not known."""
-    path = path.replace(UNSET, "").replace(DOWNLOAD, UNKNOWN).replace("\0", "")
-    return path if path.startswith(UNKNOWN) else os.path.join(cwd, native(path))
+_SCREEN = ("/dev/stdout", "/dev/stderr", *"0123456789")
+_START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zprofile", ".zshenv", ".gitconfig")
+# These take an environment file's text without showing it.
+_LOADERS = ("export", "env", "eval", "declare", "local", "readonly", "source", ".")
 
 
 class Shell:
     """What earlier commands in the line have left for later ones.
 
-    Commands can start scripts and other commands, so a shell is given three functions: `follow`
-    goes through a script, `describe` reports a program's effects, and `predict` gives its output.
-
+    describe: reports one program's effects. It may have the shell follow further commands.
     files: the text that the line wrote, by path. tested: paths whose existence it has checked.
     copied: files of which it has made a copy. folders: those that it has made.
+    selections: what each `find` selects, by the word that stands for it.
     cwd_is_unset: the last `cd` had an unset variable in its path.
     trusts_variables: after `set -u`, a test or a `source`, no variable is taken to be empty.
     branch: the one that the line has switched to.
@@ -83,30 +56,26 @@ class Shell:
     has_secret = loaded_secrets = False
     branch = staged = saved = separator = host = ""
 
-    def __init__(
-        self,
-        plan: CallPlan,
-        cwd: str,
-        follow: Callable[[Shell, Script, Output], Output],
-        describe: Callable[[Process], None],
-        predict: Callable[[Process], str],
-    ) -> None:
-        self.plan = plan
+    def __init__(self, into: plan.CallPlan, cwd: str, describe: Callable[[Process], None]) -> None:
+        self.plan = into
         self.cwd = cwd
-        self.follow = follow
         self.describe = describe
-        self.predict = predict
         self.variables: dict[str, list[str]] = {}
         self.functions: dict[str, Script] = {}
         self.files: dict[str, Output] = {}
         self.tested: set[str] = set()
         self.folders: set[str] = set()
         self.copied: set[str] = set()
-        self.selections: list[FindSelection] = []
+        self.selections: dict[str, FindSelection] = {}
         self.parsed = Budget()
         self.followed = Budget()
         self._paths: set[str] = set()
         self._expanded = self._depth = 0
+
+    def follow(self, line: str) -> None:
+        """Add the programs and effects of a line of bash to the plan. Raises ParseError."""
+        for pipeline in parse(line).pipelines:
+            self.show(self._pipeline(pipeline, unknown))
 
     def parse(self, text: str) -> Script:
         """Parse text that a command hands to a shell. Text that is not valid runs nothing."""
@@ -116,43 +85,37 @@ class Shell:
         except BadSyntax:
             return Script([])
 
-    def evaluate(self, text: str, stdin: Output = unknown) -> Output:
-        return self.follow(self, self.parse(text), stdin)
+    def evaluate(self, script: Script, stdin: Output = unknown) -> Output:
+        return _joined([self._pipeline(pipeline, stdin) for pipeline in script.pipelines])
 
     def subshell(
-        self, script: Script, stdin: Output, cwd: str = "", arguments: list[str] | None = None
+        self, script: Script, stdin: Output = unknown, cwd: str = "", words: list[str] | None = None
     ) -> Output:
-        """Follow a script whose folder and variables do not outlive it. `arguments` start at $0."""
+        """Follow a script whose folder and variables do not outlive it. `words` start at $0."""
         saved = self.cwd, self.cwd_is_unset, self.new_scope()
         self.cwd = cwd or self.cwd
-        if arguments:
-            self.variables.update({"0": arguments[:1], "@": arguments[1:]})
-        output = self.follow(self, script, stdin)
+        if words:
+            self.variables.update({"0": words[:1], "@": words[1:]})
+        output = self.evaluate(script, stdin)
         self.cwd, self.cwd_is_unset, self.variables = saved
         return output
 
     def run(self, call: Process) -> None:
         self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise LimitError(f"it is nested more than {MAX_DEPTH} deep")
+        check_depth(self._depth)
         self.followed.spend(PIECES_IN_COMMAND + 1 + len(call.args))
         self.plan.calls.append(call)
         call.branch = self.branch
-        if call.name == DOWNLOAD:
-            call.risk("pipe-to-shell")
-        elif call.program in self.functions:
-            self._run_function(call)
+        if call.program in self.functions:
+            self.spend(_COST_OF_FUNCTION)
+            # Out of the table while it runs, so a function that calls itself is followed once.
+            body = self.functions.pop(call.program)
+            outside, self.variables["@"] = self.variables.get("@", []), call.args
+            call.printed = self.evaluate(body, call.stdin)
+            self.variables["@"], self.functions[call.program] = outside, body
         else:
             self.describe(call)
         self._depth -= 1
-
-    def _run_function(self, call: Process) -> None:
-        self.spend(_COST_OF_FUNCTION)
-        # Out of the table while it runs, so that a function which calls itself is followed once.
-        body = self.functions.pop(call.program)
-        outside, self.variables["@"] = self.variables.get("@", []), call.args
-        call.printed = self.follow(self, body, call.stdin)
-        self.variables["@"], self.functions[call.program] = outside, body
 
     def show(self, output: Output) -> None:
         """Report a secret in output that reaches the screen, and so the model."""
@@ -171,7 +134,7 @@ class Shell:
         if self._expanded > MAX_EXPANDED:
             raise LimitError(f"it expands to more than {MAX_EXPANDED:,} characters")
         if time.monotonic() > self.plan.deadline:
-            raise LimitError(f"it takes more than {MAX_SECONDS} seconds to follow")
+            raise LimitError(f"it takes more than {plan.MAX_SECONDS} seconds to follow")
 
     def count_path(self, path: str) -> None:
         """Each different path will be looked up on the disk, so their number is limited."""
@@ -184,78 +147,133 @@ class Shell:
         """Whether the line has put a file's edits in a commit, a stash or a copy."""
         return bool(self.saved) or file in self.copied
 
+    def _pipeline(self, pipeline: Pipeline, stdin: Output) -> Output:
+        cwd, before = self.cwd, None
+        for node in pipeline.commands:
+            self.separator = pipeline.separator
+            if isinstance(node, Command):
+                call = self._simple(node, stdin, before)
+            else:
+                call = Process(self, [node.kind], stdin)
+                _redirect(call, node.redirects)
+                call.printed = self._compound(node, call.stdin)
+            if before:
+                before.piped_to = call
+            before = call
+            stdin = printing("") if call.is_redirected else call.output
+            if len(pipeline.commands) > 1 or pipeline.separator == "&":
+                self.cwd = cwd
+        return stdin
 
-class Process:
-    """One program that the line would start. `commands` reports its effects through this.
+    def _compound(self, node: Compound, stdin: Output) -> Output:
+        if node.kind == "function":
+            self.functions[node.name] = node.bodies[0]
+            return printing("")
+        if node.kind == "(":
+            return self.subshell(node.bodies[0], stdin)
+        if node.kind == "{":
+            return self.evaluate(node.bodies[0], stdin)
+        items = words.expand(node.words, self)
+        if node.kind == "[[":
+            self.describe(Process(self, ["test", *items]))
+        if node.kind in ("for", "while", "until", "(("):
+            # One pass of a loop may stand for many, in which a counter has other values.
+            counters = [name for name, value in self.variables.items() if "".join(value).isdigit()]
+            counters += re.findall(r"[A-Za-z_]\w*", "".join(items)) if node.kind == "((" else []
+            self.variables.update({name: [NOT_EMPTY] for name in counters})
+        if node.name:
+            return self._loop(node, items if node.words else self.variables.get("@", []), stdin)
+        cwd, outputs = self.cwd, []
+        for body in node.bodies:
+            outputs.append(self.evaluate(body, stdin))
+            if node.kind == "case":
+                self.cwd = cwd
+        return lambda: SECRET if self.has_secret and SECRET in _joined(outputs)() else UNKNOWN
 
-    name: the program without its folder, in lower case. program: as it was typed.
-    piped_to: what gets its output: the next command of a pipe, or the wrapper that started it.
-    is_remote: it runs on another machine. is_redirected: its output goes to a file.
-    branch: the branch that the line has switched to by then, if any.
-    """
+    def _loop(self, node: Compound, items: list[str], stdin: Output) -> Output:
+        outputs = []
+        for item in items or [UNKNOWN]:
+            self.variables[node.name] = [NOT_EMPTY if item == UNKNOWN else item]
+            outputs.append(self.evaluate(node.bodies[0], stdin))
+            self.spend(1)
+            if len(self.plan.calls) > MAX_UNROLLED:
+                break
+        return _joined(outputs)
 
-    printed: Output | None = None
-    piped_from: Process | None = None
-    piped_to: Process | None = None
-    started_by: Process | None = None
-    is_redirected = False
-    branch = ""
+    def _simple(self, node: Command, stdin: Output, piped_from: Process | None) -> Process:
+        first_effect = len(self.plan.effects)
+        self.followed.spend(len(node.assignments))
+        values = [words.assigned(assignment.value, self) for assignment in node.assignments]
+        self._forget_loading(first_effect)
+        fields = words.expand(node.words, self)
+        if fields and fields[0] in _LOADERS:
+            self._forget_loading(first_effect)
+        call = Process(self, fields or [":"], stdin)
+        call.piped_from = piped_from
+        _redirect(call, node.redirects)
+        outside = self.new_scope() if fields and values else self.variables
+        for assignment, items in zip(node.assignments, values):
+            earlier = self.variables.get(assignment.name, []) if assignment.append else []
+            is_text = len(earlier) == 1 and not words.array_in(assignment.value)
+            value = [earlier[0] + items[0]] if is_text else earlier + items
+            self.variables[assignment.name] = value
+        if fields:
+            self.run(call)
+            self.variables = outside
+        else:
+            call.printed = printing("")
+        return call
 
-    def __init__(self, shell: Shell, words: list[str], stdin: Output, cwd: str) -> None:
-        self.program, *self.args = words
-        self.name = program_name(self.program)
-        self.cwd = cwd
-        self.shell = shell
-        self.stdin = stdin
-        self.is_remote = bool(shell.host)
+    def _forget_loading(self, first: int) -> None:
+        """Drop the reads of env files from effect `first` on. Their text went into variables."""
+        for effect in self.plan.effects[first:]:
+            if effect.kind == "read" and ".env" in os.path.basename(effect.path):
+                self.plan.effects.remove(effect)
+                self.loaded_secrets = True
 
-    def text(self) -> str:
-        """Return the command's words, with double quotes around those that hold a space."""
-        words = [self.program, *self.args]
-        return " ".join(word if word.split() == [word] else f'"{word}"' for word in words)
 
-    def output(self) -> str:
-        return self.printed() if self.printed else self.shell.predict(self)
+def _joined(outputs: list[Output]) -> Output:
+    return lambda: "\n".join(filter(None, (output().rstrip("\n") for output in outputs)))
 
-    def resolve(self, path: str) -> str:
-        return os.path.normpath(absolute(path, self.cwd))
 
-    def touch(self, kind: str, path: str, *, recursive: bool = False) -> Effect:
-        effect = Effect(kind, absolute(path, self.cwd), recursive=recursive)
-        self.shell.count_path(effect.path)
-        effect.call = self
-        effect.through_unset = UNSET in path or (
-            self.shell.cwd_is_unset and not os.path.isabs(path)
-        )
-        if FOUND in path:
-            number, selections = path.strip(FOUND)[:9], self.shell.selections
-            is_whole = number.isdecimal() and int(number) < len(selections)
-            effect.selection = selections[int(number)] if is_whole else None
-            effect.path = effect.selection.root if effect.selection else UNKNOWN
-        if path.strip(UNSET):
-            self.shell.plan.effects.append(effect)
-        return effect
+def _redirect(call: Process, redirects: list[Redirect]) -> None:
+    for redirect in redirects:
+        target = words.joined(redirect.target, call.shell)
+        if redirect.operator.startswith("<<"):
+            call.stdin = printing(target)
+        elif redirect.operator == "<" and target.endswith("/environ"):
+            call.shell.has_secret, call.stdin = True, printing(SECRET)
+        elif redirect.operator == "<":
+            call.stdin = call.shell.files.get(call.resolve(target), unknown)
+            if call.name not in ("read", "wc"):
+                call.touch("read", target)
+        elif ">" in redirect.operator:
+            _redirect_output(call, redirect, target)
 
-    def risk(self, rule: str, stake: str = "", names: list[str] | None = None) -> Effect:
-        effect = self.shell.plan.risk(rule, self.cwd)
-        effect.stake, effect.names, effect.call = stake, names or [], self
-        return effect
 
-    def start(self, words: list[str], cwd: str = "") -> None:
-        """Follow a program that this one runs, and take its output."""
-        if words:
-            inner = Process(self.shell, words, self.stdin, self.resolve(cwd) if cwd else self.cwd)
-            inner.piped_to, inner.piped_from = self, self.piped_from
-            inner.started_by = self
-            self.shell.run(inner)
-            self.printed = inner.output
+def _redirect_output(call: Process, redirect: Redirect, target: str) -> None:
+    is_stdout = redirect.descriptor in ("", "1")
+    if is_stdout:
+        call.is_redirected = target not in _SCREEN
+    if target in ("/dev/null", "-", *_SCREEN):
+        return
+    effect, file = call.touch("write", target), call.resolve(target)
+    effect.appends = ">>" in redirect.operator
+    if is_stdout:
+        call.shell.files[file] = call.output
+    if effect.appends or not is_stdout:
+        return
+    effect.content = call.output
+    home = os.path.normpath(os.path.expanduser("~"))
+    if target.endswith(_START_UP) and os.path.dirname(file) == home:
+        call.touch("delete", target)  # It was nearly always meant to be `>>`.
+    elif _loses_old_text(call, target):
+        call.empties(target)
 
-    def prints_secret(self, text: str = SECRET) -> None:
-        self.printed = printing(text)
-        self.shell.has_secret = True
 
-    def text_of(self, path: str) -> str:
-        """Return what the line itself put into a file. No file is opened."""
-        if path in ("-", "/dev/stdin"):
-            return self.stdin()
-        return self.shell.files.get(self.resolve(path), unknown)()
+def _loses_old_text(call: Process, target: str) -> bool:
+    """Whether the target gets nothing, or a commit's text. `sort a > a` empties its own input."""
+    if call.name == "git":
+        return "show" in call.args or "cat-file" in call.args
+    is_silent = call.name in (":", "true") or call.args == ["/dev/null"]
+    return is_silent or (target in call.args and call.name not in ("echo", "printf"))

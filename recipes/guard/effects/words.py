@@ -6,48 +6,50 @@ Wildcards stay in the result. The policy matches them against the disk, if it ha
 from __future__ import annotations
 
 import os
+import re
 
 from recipes._credentials import names
+from recipes._shell import LimitError
 from recipes._shell.arguments import UNKNOWN
 from recipes._shell.nodes import Node, Parameter, Substitution, Text, Word, WordGroup
-from recipes.guard.effects.plan import TMP
-from recipes.guard.effects.shell import NOT_EMPTY, SECRET, UNSET, Shell, unknown
+from recipes.guard.effects.plan import NOT_EMPTY, SECRET, TMP, UNSET
 
-_USUAL = {"TMPDIR": TMP, "SHELL": "sh"}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes.guard.effects.shell import Shell
+
+MAX_BRACE_WORDS = 2_000
+# The rest of a long range differs only in its number.
+_RANGE_SAMPLE = 12
 _SET_BY_SHELL = ("BASH", "RANDOM", "PPID", "UID", "_")
 # Trimming tries every cut, so its time is quadratic in this.
 _LONGEST_TRIMMED = 500
 
 
-def expand(word: Word, shell: Shell) -> list[str]:
-    """Return the arguments that a word becomes."""
-    parts = word.parts
-    only = parts[0] if len(parts) == 1 else None
-    if isinstance(only, Text) and "{" not in only.value and "~" not in only.value:
-        return [only.value]
-    if any(isinstance(part, Text) and not part.quoted and "{" in part.value for part in parts):
-        from recipes.guard.effects import braces
-
-        made = braces.expand(parts, shell.followed)
-        return [field for choice in made for field in _fields(choice, shell, True)]
-    return _fields(parts, shell, True)
+def expand(words: list[Word], shell: Shell) -> list[str]:
+    """Return the arguments that words become."""
+    fields = []
+    for word in words:
+        has_braces = any("{" in _unquoted(part) for part in word.parts)
+        for parts in _brace_words(word.parts, shell) if has_braces else [word.parts]:
+            fields += _fields(parts, shell, split=True)
+    return fields
 
 
 def joined(word: Word, shell: Shell) -> str:
     """Expand a word without splitting it, as bash does after `>`."""
-    return " ".join(_fields(word.parts, shell, False))
+    return " ".join(_fields(word.parts, shell, split=False))
 
 
 def assigned(word: Word, shell: Shell) -> list[str]:
     """Return a variable's new value: one text, or an array's items."""
+    array = array_in(word)
+    return expand(array.words, shell) if array else [joined(word, shell)]
+
+
+def array_in(word: Word) -> WordGroup | None:
     last = word.parts[-1] if word.parts else None
-    if isinstance(last, WordGroup) and is_array(word):
-        return [field for item in last.words for field in expand(item, shell)]
-    return [joined(word, shell)]
-
-
-def is_array(word: Word) -> bool:
-    return any(isinstance(part, WordGroup) and part.kind == "array" for part in word.parts)
+    return last if isinstance(last, WordGroup) and last.kind == "array" else None
 
 
 def lookup(name: str, shell: Shell) -> list[str] | None:
@@ -64,12 +66,11 @@ def lookup(name: str, shell: Shell) -> list[str] | None:
         return [SECRET]
     if name in os.environ:
         return [os.environ[name]]
-    if name == "HOME":
-        return [os.path.expanduser("~")]
-    if name in _USUAL:
-        return [_USUAL[name]]
-    if name in ("USER", "LOGNAME"):
-        return [os.path.basename(os.path.expanduser("~"))]
+    if name in ("HOME", "USER", "LOGNAME"):
+        home = os.path.expanduser("~")
+        return [home if name == "HOME" else os.path.basename(home)]
+    if name in ("TMPDIR", "SHELL"):
+        return [TMP if name == "TMPDIR" else "sh"]
     set_by_shell = not name.isidentifier() or name.startswith(_SET_BY_SHELL)
     return [NOT_EMPTY] if set_by_shell or shell.trusts_variables else None
 
@@ -84,7 +85,64 @@ def holds_secret(name: str) -> bool:
     return names.is_secret(name) and len(value) > 5 and not os.path.isabs(value)
 
 
-def _fields(parts: list[Node], shell: Shell, split: bool) -> list[str]:
+def _unquoted(part: Node) -> str:
+    return part.value if isinstance(part, Text) and not part.quoted else ""
+
+
+def _brace_words(parts: list[Node], shell: Shell) -> list[list[Node]]:
+    """Return the parts of each word that `{build,dist}` or `{1..3}` makes, in order."""
+    tokens: list[Node] = []
+    for part in parts:
+        pieces = filter(None, re.split(r"([{,}])", _unquoted(part)))
+        tokens += [Text(piece, False) for piece in pieces] or [part]
+    done: list[list[Node]] = []
+    waiting = [tokens]
+    while waiting:
+        word = waiting.pop()
+        shell.followed.spend(len(word))
+        if len(done) + len(waiting) > MAX_BRACE_WORDS:
+            raise LimitError(f"its braces make more than {MAX_BRACE_WORDS:,} words")
+        if expanded := _first_braces(word):
+            waiting += reversed(expanded)
+        else:
+            done.append(word)
+    return done
+
+
+def _first_braces(word: list[Node]) -> list[list[Node]]:
+    """Return the words that the first group of braces makes, or none if there is no group."""
+    texts = [_unquoted(part) for part in word]
+    opened: list[list[int]] = []  # For each open brace, its position and those of its commas.
+    groups = []
+    for at, text in enumerate(texts):
+        if text == "{":
+            opened.append([at])
+        elif text == "," and opened:
+            opened[-1].append(at)
+        elif text == "}" and opened:
+            marks = [*opened.pop(), at]
+            if len(marks) > 2 or (at == marks[0] + 2 and _range(texts[at - 1])):
+                groups.append(marks)
+    if not groups:
+        return []
+    marks = min(groups)
+    choices = [word[left + 1 : right] for left, right in zip(marks, marks[1:])]
+    if len(choices) == 1:
+        choices = [[Text(item, False)] for item in _range(texts[marks[0] + 1])]
+    return [word[: marks[0]] + choice + word[marks[-1] + 1 :] for choice in choices]
+
+
+def _range(text: str) -> list[str]:
+    if not re.fullmatch(r"-?[0-9]{1,18}\.\.-?[0-9]{1,18}|[a-z]\.\.[a-z]|[A-Z]\.\.[A-Z]", text):
+        return []
+    is_letters = text[0].isalpha()
+    first, last = (ord(end) if is_letters else int(end) for end in text.split(".."))
+    step = 1 if last >= first else -1
+    sample = range(first, last + step, step)[:_RANGE_SAMPLE]
+    return [chr(number) if is_letters else str(number) for number in sample]
+
+
+def _fields(parts: list[Node], shell: Shell, *, split: bool) -> list[str]:
     fields: list[list[str]] = []
     is_open = False
     for part in parts:
@@ -124,7 +182,7 @@ def _values(part: Node, shell: Shell) -> list[str]:
     if isinstance(part, Parameter):
         return _parameter(part, shell)
     if isinstance(part, Substitution):
-        output = shell.subshell(part.script, unknown)
+        output = shell.subshell(part.script)
         if part.kind in ("$(", "`"):
             return [output()]
         path = f"/dev/fd/{len(shell.files) + 10}"
@@ -133,8 +191,7 @@ def _values(part: Node, shell: Shell) -> list[str]:
     assert isinstance(part, WordGroup)
     if part.kind == "qualifier":
         return [""]
-    for word in part.words:
-        joined(word, shell)
+    expand(part.words, shell)  # Its substitutions run.
     return [UNKNOWN]
 
 

@@ -9,7 +9,7 @@ from recipes._runtime import File, patterns, text, worktree
 from recipes._runtime.git import history, known
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard import house, policy
-from recipes.guard.effects.shell import UNSET, Process
+from recipes.guard.effects.plan import UNSET, Process
 from recipes.guard.house import commands
 from recipes.guard.policy.places import Places, targets
 from recipes.guard.policy.rules import Objection

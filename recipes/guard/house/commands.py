@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments, by_name, subcommand
-from recipes.guard.commands import git, git_history, phrases
-from recipes.guard.effects.shell import Process
+from recipes.guard.commands import phrases
+from recipes.guard.effects.plan import Process
 
 # These spell long options with one dash, so `-cover` is not a bundle of short ones.
 _UNBUNDLED = ("go", "find", "terraform", "tofu", "java", "openssl", "ffmpeg", "gcc", "xcodebuild")
@@ -105,9 +105,11 @@ def _has(program: str, wanted: list[str], words: list[str]) -> bool:
 
 def branches(call: Process) -> list[str]:
     """Return the branch that a command runs on, and those that it pushes to."""
+    from recipes.guard.commands import git
+
     verb, words = _git_subcommand(call)
-    pushed = git_history.pushed_branches(call, words) if verb == "push" else []
-    return [git_history.branch_of(call), *pushed]
+    pushed = git.pushed_branches(call, words) if verb == "push" else []
+    return [git.branch_of(call), *pushed]
 
 
 def branches_named(call: Process) -> list[str]:
@@ -127,8 +129,10 @@ def branches_named(call: Process) -> list[str]:
     if verb == "stash" and operands[:1] == ["branch"]:
         return operands[1:2]
     if verb in ("push", "fetch"):
+        from recipes.guard.commands import git
+
         renamed = [spec for spec in operands[1:] if spec.find(":") > 0 and "refs/tags/" not in spec]
-        names = git_history.pushed_branches(call, ["remote", *renamed]) if renamed else []
+        names = git.pushed_branches(call, ["remote", *renamed]) if renamed else []
         return [name for name in names if not name.startswith("refs/")]
     if verb == "update-ref" and not given.has("-d"):
         refs = [ref for ref in operands[:1] if ref.startswith("refs/heads/")]
@@ -137,4 +141,5 @@ def branches_named(call: Process) -> list[str]:
 
 
 def _git_subcommand(call: Process) -> tuple[str, list[str]]:
-    return git.subcommand(call)[:2] if call.name == "git" else ("", [])
+    given = subcommand("git", call.args if call.name == "git" else [])
+    return given.first, given.operands[1:]

@@ -7,9 +7,8 @@ import os
 from recipes._runtime import patterns
 from recipes._runtime.git.files import not_ignored
 from recipes._shell.arguments import Arguments
-from recipes.guard.effects import filters
-from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import Process
+from recipes.guard.effects import outputs
+from recipes.guard.effects.plan import Effect, Process
 from recipes.guard.policy import files
 from recipes.guard.policy.places import Places, targets
 
@@ -48,7 +47,7 @@ def _named_files(call: Process) -> list[str]:
 def _files_under(folder: str, effect: Effect, places: Places) -> list[str]:
     """Return the files that a search or a copy of a folder reaches, after its own filters."""
     call = effect.call
-    if call and filters.hides(call):
+    if call and outputs.hides(call):
         return []
     given = Arguments(call.args if call else [], _FILTERS)
     skips_ignored = not call or (call.name == "rg" and not given.has("-u --no-ignore"))

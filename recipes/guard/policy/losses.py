@@ -7,8 +7,7 @@ import os
 from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import FOUND
+from recipes.guard.effects.plan import FOUND, Effect
 from recipes.guard.policy import files
 from recipes.guard.policy.places import Places, holds, is_pattern, targets
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import Decision, state
-from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import Process, readable
+from recipes.guard.effects.plan import Effect, Process, readable
 from recipes.guard.policy.places import LONGEST_PATH, Places
 
 LEVELS = ("relaxed", "standard", "strict")

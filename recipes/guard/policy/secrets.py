@@ -10,9 +10,8 @@ from recipes import _paths
 from recipes._credentials import files
 from recipes._runtime import text, worktree
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects import filters
-from recipes.guard.effects.plan import Effect
-from recipes.guard.effects.shell import Process
+from recipes.guard.effects import outputs
+from recipes.guard.effects.plan import Effect, Process
 from recipes.guard.policy.places import Places
 
 _SETTING = (
@@ -115,7 +114,7 @@ def _is_hidden(call: Process | None, places: Places) -> bool:
     if call and call.name == "while":
         return any(other.name in ("export", "declare") for other in places.plan.calls)
     while call:
-        if filters.hides(call):
+        if outputs.hides(call):
             return True
         call = call.piped_to
     return False

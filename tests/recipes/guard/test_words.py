@@ -5,8 +5,9 @@ import subprocess
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recipes.guard import commands
 from recipes.guard.effects.plan import CallPlan
-from recipes.guard.follow import follow, new_shell
+from recipes.guard.effects.shell import Shell
 from tests.support.tools import need
 
 PIECES = [
@@ -41,5 +42,5 @@ def test_words_are_split_as_bash_splits_them(words):
     line = f"v=' 1  2 '; e=; p=a/b/c; list=(l 'm n'); printf '%s\\0' first {words}"
     done = subprocess.run([need("bash"), "-c", line], env={}, capture_output=True, check=True)
     plan = CallPlan()
-    follow(line, new_shell(plan, "/"))
+    Shell(plan, "/", commands.describe).follow(line)
     assert plan.calls[-1].args[1:] == done.stdout.decode().split("\0")[:-1]
