@@ -13,6 +13,10 @@ from recipes.guard.policy.files import Checkout
 def tangled(shop):
     shop.write({"build/kept.c": "a", "lib/staged.py": "a", "lib/freed.py": "a", "lib/b.py": "a"})
     shop.git("add", "-f", "build/kept.c", "lib")
+    shop.git("clone", "-q", shop.root, "../library")
+    shop.git(
+        "-c", "protocol.file.allow=always", "submodule", "add", shop.root / "../library", "lib/sub"
+    )
     shop.git("commit", "-m", "More")
     shop.write({"lib/staged.py": "b", "lib/new.py": "a", "lib/later.py": "a", "lib/.env": "a"})
     shop.git("add", "lib/staged.py", "lib/new.py")
@@ -33,8 +37,8 @@ def test_each_path_has_the_files_that_git_lists(tangled):
     paths = [path for path in tangled.root.rglob("*") if ".git" not in path.parts]
     for path in [tangled.root, tangled.root / ".git/config", *paths]:
         listed = tangled.git(*listing, "--", path).split("\0")
-        expected = {entry[2:]: names[entry[0]] for entry in listed if entry}
-        found = {file[len(top) + 1 :]: state for file, state in checkout.files(str(path))}
+        expected = {entry[2:].rstrip("/"): names[entry[0]] for entry in listed if entry}
+        found = {os.path.relpath(file, top): state for file, state in checkout.files(str(path))}
         assert found == expected, path
 
 
