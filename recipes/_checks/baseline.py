@@ -13,12 +13,11 @@ from typing import NamedTuple
 
 from recipes._checks import environment
 from recipes._checks.check import SOURCE, CannotRun, Check, is_test
-from recipes._checks.execute import Execution, Processes, TimedOut
+from recipes._checks.execute import KNOWN, Execution, Processes, TimedOut, Verdict
 from recipes._checks.findings import LINE, TEST, Finding
 from recipes._checks.leaks import Watch
 from recipes._checks.outcome import Failure
 from recipes._checks.tree_copy import TreeCopy
-from recipes._checks.verdict import KNOWN, Verdict
 from recipes._checks.work import History, Work
 from recipes._journal.change import Change
 from recipes._journal.records import Version

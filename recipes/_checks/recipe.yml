@@ -15,5 +15,4 @@ files:
   - runner.py
   - steps.py
   - tree_copy.py
-  - verdict.py
   - work.py

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from recipes._checks import verdict as results
+from recipes._checks import execute
+from recipes._checks.execute import Verdict
 from recipes._checks.findings import LINE, TEST, Finding
-from recipes._checks.verdict import Verdict
 from recipes._checks.work import Work
 from recipes._runtime import Decision, state
 from recipes._runtime.text import listed
@@ -19,10 +19,10 @@ MAX_WIDTH = 250
 _NAMES_A_FAULT = r"(?m)\bFAIL|\bERROR\b|\berror\b[:\[ ]|Error\b|\bpanic|^E  |^not ok|[✕✖●]"
 # The log's rule for a stop that does not send Claude back. The first that applies is taken.
 _RULES = {
-    results.NOT_RUN: "check-not-run",
-    results.TIMED_OUT: "check-not-run",
-    results.KNOWN: "known-failure",
-    results.FLAKY: "flaky",
+    execute.NOT_RUN: "check-not-run",
+    execute.TIMED_OUT: "check-not-run",
+    execute.KNOWN: "known-failure",
+    execute.FLAKY: "flaky",
 }
 
 
@@ -75,11 +75,11 @@ def notices(work: Work, occasion: str, verdicts: list[Verdict]) -> Decision:
     lines = []
     for verdict in verdicts:
         subject = f"hookgen: the check {verdict.check.title}"
-        if verdict.result == results.FLAKY:
+        if verdict.result == execute.FLAKY:
             lines.append(f"{subject} is flaky: it failed, then passed on the same files.")
         if verdict.doubt:
             lines.append(f"{subject} fails, and the failure counts as new, since {verdict.doubt}.")
-    if known := [verdict for verdict in verdicts if verdict.result == results.KNOWN]:
+    if known := [verdict for verdict in verdicts if verdict.result == execute.KNOWN]:
         names = ", ".join(map(_old, known))
         lines.append(f"hookgen: already failing without {event.agent_title}'s changes: {names}.")
     told += [line for line in lines if state.first_time(event.session, f"{occasion} {line}")]

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from recipes._checks import verdict as results
+from recipes._checks import execute
 from recipes._checks.check import FILES, TESTS, Check, awake
-from recipes._checks.execute import Processes
-from recipes._checks.verdict import Verdict
+from recipes._checks.execute import Processes, Verdict
 from recipes._checks.work import History, Work
 from recipes._runtime import Decision, state
 
@@ -47,7 +46,7 @@ class CheckRunner:
 
     @property
     def failed(self) -> list[Verdict]:
-        return [verdict for verdict in self.verdicts if verdict.result == results.FAILED]
+        return [verdict for verdict in self.verdicts if verdict.result == execute.FAILED]
 
     def judge(self, stop_at_failure: bool, may_fix: bool = False) -> None:
         """Add a verdict for each check that is due, or only up to the first new failure."""
@@ -68,7 +67,7 @@ class CheckRunner:
     def decision(self) -> Decision:
         """Return what the user should hear besides new failures, and the record for the log."""
         decision = Decision(details={"checks": [verdict.record for verdict in self.verdicts]})
-        if all(verdict.result in (results.PASSED, results.CACHED) for verdict in self.verdicts):
+        if all(verdict.result in (execute.PASSED, execute.CACHED) for verdict in self.verdicts):
             return decision
         from recipes._checks import report
 
@@ -98,9 +97,9 @@ class CheckRunner:
         lanes: dict[str, list[Check]] = {}
         for check in checks:
             if self.work.has_passed(check):
-                verdicts[check] = Verdict(check, results.CACHED)
+                verdicts[check] = Verdict(check, execute.CACHED)
             elif self.work.history(check).timeouts >= MAX_TIMEOUTS:
-                verdicts[check] = Verdict(check, results.TIMED_OUT)
+                verdicts[check] = Verdict(check, execute.TIMED_OUT)
             else:
                 lane = check.folder if check.cost >= TESTS else check.name
                 lanes.setdefault(lane, []).append(check)
@@ -108,7 +107,7 @@ class CheckRunner:
         def run(lane: list[Check]) -> None:
             work = self.work
             for check in lane:
-                verdicts[check] = results.reach(check, work.paths, work.journal, self._processes)
+                verdicts[check] = execute.attempt(check, work.paths, work.journal, self._processes)
 
         if len(lanes) > 1:
             from concurrent.futures import ThreadPoolExecutor
@@ -147,7 +146,7 @@ class CheckRunner:
         check, content = verdict.check, self.work.digest(verdict.check)
         moment = f"{self._occasion} {self.work.mark()}"
         is_unchanged = history.failed_at == moment
-        if verdict.result == results.FAILED:
+        if verdict.result == execute.FAILED:
             verdict.is_repeat |= is_unchanged or self._was_reported(verdict)
             history.failed_at, history.failed_on = moment, content
             self.work.note_failure(check)
@@ -155,11 +154,11 @@ class CheckRunner:
         elif verdict.has_passed:
             is_same = is_unchanged and history.failed_on == content
             if is_same and os.path.exists(self._idle_file):
-                verdict.result = results.FLAKY
+                verdict.result = execute.FLAKY
             history.add_pass(self.work.pass_key(check))
-        if verdict.result in (results.KNOWN, results.NO_TESTS) or verdict.has_passed:
+        if verdict.result in (execute.KNOWN, execute.NO_TESTS) or verdict.has_passed:
             history.settled = self.work.mark(check)
-        if verdict.result != results.TIMED_OUT:
+        if verdict.result != execute.TIMED_OUT:
             history.timeouts = 0
         elif verdict.seconds >= check.timeout:
             history.timeouts += 1

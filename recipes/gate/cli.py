@@ -9,11 +9,9 @@ import sys
 from collections import Counter
 from typing import TextIO
 
-from recipes._checks import report, runner
-from recipes._checks import verdict as results
+from recipes._checks import execute, report, runner
 from recipes._checks.check import Check, awake, from_entries, shown
-from recipes._checks.execute import Processes
-from recipes._checks.verdict import Verdict
+from recipes._checks.execute import Processes, Verdict
 from recipes._journal import Journal
 from recipes._runtime import BadInput, Event, Json, Options, config
 from recipes._runtime.text import printable
@@ -55,7 +53,7 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
         summary = ", ".join(f"{count} {result}" for result, count in counts.items())
         print(f"{summary}." if summary else _NO_CHECK)
     return int(
-        any(result in counts for result in (results.FAILED, results.NOT_RUN, results.TIMED_OUT))
+        any(result in counts for result in (execute.FAILED, execute.NOT_RUN, execute.TIMED_OUT))
     )
 
 
@@ -69,14 +67,14 @@ def _run(event: Event, wanted: list[Check], progress: TextIO) -> list[Verdict]:
     verdicts = []
     for check in wanted:
         if until := check.dormancy():
-            verdicts.append(Verdict(check, results.DORMANT, until))
+            verdicts.append(Verdict(check, execute.DORMANT, until))
             say(f"{check.name}: dormant {until}")
     for check in due:
         if any(other.check.name == check.backs_up and other.has_passed for other in verdicts):
             continue
         say(f"{check.name} (`{shown(check.whole_command)}`):", end=" ")
         with Processes(float("inf")) as processes:
-            verdict = results.reach(check, None, event.shared(Journal), processes)
+            verdict = execute.attempt(check, None, event.shared(Journal), processes)
         verdict.excuse_trouble()
         verdicts.append(verdict)
         say(f"{verdict.result} ({verdict.seconds:.1f} s)")
