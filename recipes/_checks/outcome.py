@@ -11,7 +11,8 @@ from recipes._checks import findings, steps
 from recipes._checks.check import CannotRun, text_of, within
 from recipes._checks.findings import LINE, TEST, Finding
 from recipes._runtime import worktree
-from recipes._tools import output, trouble
+from recipes._runtime.text import plain
+from recipes._tools import trouble
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -169,7 +170,7 @@ class Failure:
 
 def read(execution: Execution, command: str, status: int, printed: bytes, report: str) -> Failure:
     """Return what a failed step says, in its output and in its `report` file. Raises CannotRun."""
-    check, text = execution.check, output.plain(printed)
+    check, text = execution.check, plain(printed)
     if check.rewrites_files and re.search(_HOOKS_NOT_INSTALLED, text):
         remedy = "Run it once by hand: hookgen lets it download nothing."
         raise CannotRun(f"not all of its hooks are installed. {remedy}")
@@ -233,7 +234,7 @@ def failed_tests(report: str, folders: tuple[str, ...]) -> list[Finding]:
     for file, name, message in failures:
         file = findings.without_folders(file, folders)
         # XML cannot hold the escape character, so pytest spells it out.
-        text = output.plain(message.replace("#x1B", "\x1b").encode("utf-8", "replace"))
+        text = plain(message.replace("#x1B", "\x1b").encode("utf-8", "replace"))
         first, *others = findings.without_folders(text, folders).split("\n")
         found.append(Finding(file, 0, TEST, name, f"FAILED {file}::{name}"))
         found[-1].explain(first, others)

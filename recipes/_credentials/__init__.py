@@ -153,7 +153,7 @@ class Finder:
 
 
 def pattern_fault(pattern: str) -> str:
-    """Why one of the user's patterns cannot be used, or an empty string."""
+    """Return why one of the user's patterns cannot be used, or an empty string."""
     try:
         return "it matches an empty text" if re.fullmatch(pattern, "") else ""
     except (re.error, OverflowError) as error:

@@ -53,6 +53,6 @@ def mentions_secret(name: str) -> bool:
 
 
 def is_unsafe_to_log(name: str) -> bool:
-    """The widest test, since a log loses little by leaving out a harmless value."""
+    """Return True for any doubtful name, since a log loses little without a harmless value."""
     words = name.lower().replace("-", "_").replace(".", "_").split("_")
     return mentions_secret(name) or words[-1] in (*_LAST_WORDS, *_ONLY_IN_LOGS)

@@ -2,7 +2,6 @@ name: _credentials
 requires: [_paths]
 files:
   - __init__.py
-  - files.py
   - masker.py
   - names.py
   - redaction.py

@@ -40,7 +40,7 @@ _CLUES = (
 
 
 def text(whole: str, patterns: dict[str, str] | None = None, keep: int = MAX_CHARACTERS) -> str:
-    """The first `keep` characters, redacted. `patterns` are the user's further formats."""
+    """Return the first `keep` characters, redacted. `patterns` are the user's further formats."""
     pieces, done = [], 0
     for start, end in sorted(_secret_spans(whole[: keep + _LOOK_AHEAD], patterns or {})):
         if done <= start < keep:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 
-from recipes._credentials import is_typed_run, names
+from recipes import _paths
+from recipes._credentials import Finder, is_typed_run, names
+from recipes._runtime.text import read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +23,7 @@ _SETTING = (
 _INNER = r"""(?:[?&;"'( ]([\w-]+)=|(--[\w-]+|Bearer|Basic|password)["',\s]+)([^\s"'&;,]+)"""
 _INNER_MARKS = ("?", "&", ";", '["', '"--', " --", "Bearer", "Basic", "password")
 _SHORTEST = 4
+_MAX_ORDINARY_BYTES = 100_000
 _TO_FILL_IN = (
     "your", "example", "placeholder", "redacted", "dummy", "changeme", "change-", "change_",
     "changethis", "replace", "xxxxx", "****", "...", "${", "$(", "{{",
@@ -42,9 +46,24 @@ class Secret:
 
     @property
     def is_distinct(self) -> bool:
-        """Whether it is the secret wherever it stands. A word or a number may be a coincidence."""
+        """Whether the value is safe to mask anywhere. A short word or number may be chance."""
         is_ordinary = self.value.isalpha() or self.value.isdigit()
         return len(self.value) >= (12 if is_ordinary else 6)
+
+
+def is_ordinary_file(path: str) -> bool:
+    """Return True for a committed env file with no secret, such as one with a public address."""
+    from recipes._runtime.git import known
+
+    if not (_paths.is_environment(path) and os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    if os.path.getsize(path) > _MAX_ORDINARY_BYTES:
+        return False
+    content = read(path)
+    # Text with a NUL is in another encoding, or encrypted, so nothing would be found in it.
+    if "\0" in content or any(Finder({}).find(content)):
+        return False
+    return not any(in_text(content, os.path.basename(path))) and known.is_committed(path)
 
 
 def in_text(text: str, file_name: str = "") -> Iterator[Secret]:

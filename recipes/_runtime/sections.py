@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from recipes._runtime import agents
+from recipes._runtime.text import CUT
 
-CUT = "\n[cut to fit]"
 # Every section keeps its title and its first line or so.
 _LEAST = 250
 

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from itertools import groupby
+
 # Claude Code replaces a longer text by a short preview.
 MAX_CHARACTERS = 10_000
 MAX_LISTED = 10
-_CUT = "\n[cut to fit]"
+MAX_LINE = 400
+CUT = "\n[cut to fit]"
+_ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
+_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
+_LIBRARY_FRAME = r"\s+at .*(?:node_modules|node:internal)"
 
 
 def decode(data: bytes) -> str:
@@ -17,6 +24,18 @@ def read(path: str, limit: int = -1) -> str:
     """Return a user's file as text, or its first `limit` bytes. Raises OSError."""
     with open(path, "rb") as file:
         return decode(file.read(limit))
+
+
+def plain(printed: bytes) -> str:
+    """Return a tool's output as a terminal shows it, without colour, repeats or overlong lines."""
+    lines = []
+    for raw in re.sub(_ESCAPES, "", printed.decode("utf-8", "replace")).split("\n"):
+        line = re.sub(_CONTROLS, "", raw.rstrip().rpartition("\r")[2])
+        if len(line) > MAX_LINE:
+            line = f"{line[: MAX_LINE // 2]} ... {line[-MAX_LINE // 2 :]}"
+        if not re.match(_LIBRARY_FRAME, line):
+            lines.append(line)
+    return "\n".join(line for line, _ in groupby(lines)).strip("\n")
 
 
 def length(text: str) -> int:
@@ -31,7 +50,7 @@ def cut(text: str, room: int = MAX_CHARACTERS - 1) -> str:
     units = text.encode("utf-16-le", "replace")
     if len(units) // 2 <= room:
         return units.decode("utf-16-le")
-    return units[: 2 * max(room - len(_CUT), 0)].decode("utf-16-le", "ignore") + _CUT
+    return units[: 2 * max(room - len(CUT), 0)].decode("utf-16-le", "ignore") + CUT
 
 
 def printable(text: str, keep: str = "") -> str:

@@ -22,7 +22,7 @@ OFFLINE = {
 
 
 def find(program: str, folder: str, project: str) -> str:
-    """The absolute path of the program that work in `folder` should use, or an empty string.
+    """Return the absolute path of the program to use in `folder`, or an empty string.
 
     A name with a slash, such as `./gradlew`, is a path from `folder`.
     """
@@ -32,12 +32,12 @@ def find(program: str, folder: str, project: str) -> str:
 
 
 def environment(folder: str, project: str) -> dict[str, str]:
-    """The variables to add for a tool that works in `folder`."""
+    """Return the variables to add for a tool that works in `folder`."""
     return {"PATH": os.pathsep.join(_folders(folder, project))}
 
 
 def _project_folders(folder: str, project: str) -> list[str]:
-    """The project's folders of programs, from `folder` up to the repository's top.
+    """Return the project's folders of programs, from `folder` up to the repository's top.
 
     A linked worktree seldom has any, so the main worktree's come next.
     """

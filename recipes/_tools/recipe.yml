@@ -3,7 +3,6 @@ requires: [_journal, _languages]
 files:
   - __init__.py
   - likeness.py
-  - output.py
   - runner.py
   - source.py
   - tables.py

@@ -13,6 +13,7 @@ from recipes._journal import Journal
 from recipes._journal.change import Change
 from recipes._runtime import Decision, Event, Options, process, state
 from recipes._runtime.git import known
+from recipes._runtime.text import plain
 from recipes._tools import source as sources
 from recipes._tools.source import Source
 from recipes._tools.tool import Tool
@@ -36,10 +37,8 @@ class Run:
     @property
     def printed(self) -> str:
         """The plain output, errors first, with the real files' names in place of the copies'."""
-        from recipes._tools import output
-
         source = next(iter(self.texts))
-        text = re.sub(r"\.hookgen-\d+\.", "", output.plain(self._output))
+        text = re.sub(r"\.hookgen-\d+\.", "", plain(self._output))
         text = text.replace("<stdin>", source.name).replace("<standard input>", source.name)
         return text.replace(self._top, source.chain[-1]).replace(source.project + os.sep, "")
 

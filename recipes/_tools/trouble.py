@@ -71,7 +71,7 @@ class Trouble:
 
 
 def of(command: str, status: int, text: str) -> Trouble | None:
-    """For a command that failed, and its plain output. None where the code may be at fault."""
+    """Judge a failed command by its plain output. Return None if the code may be at fault."""
     lines = [line for line in text.split("\n") if line.strip()]
     del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     words = {_base_name(word) for word in re.split(r"[\s'\";&|()]+", command)}
@@ -90,7 +90,7 @@ def of(command: str, status: int, text: str) -> Trouble | None:
 
 
 def cause(lines: list[str]) -> str:
-    """The start of a tool's complaint, on one line."""
+    """Return the start of a tool's complaint, on one line."""
     return " ".join(" ".join(lines[:3]).split())[:300]
 
 

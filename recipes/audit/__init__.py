@@ -56,7 +56,7 @@ def trail_folder(project: str) -> str:
 
 
 def _prune(here: str, keep_days: int) -> None:
-    """Another project may keep its trail for longer, and may also never run again."""
+    """Remove old days. Other projects may keep theirs longer, so they get the highest limit."""
     for project, _, days in os.walk(os.path.dirname(here)):
         oldest = time.time() - (keep_days if project == here else MAX_DAYS) * 24 * 3600
         try:

@@ -129,7 +129,7 @@ def _variables(done: process.Finished) -> dict[str, str | None]:
 
 
 def _check(done: process.Finished, command: str, file: str) -> None:
-    """What the program printed may hold a secret, so the user is sent to see it themselves."""
+    """Raise BadInput for a failure. It names the command, since the output may hold a secret."""
     if done.status is None:
         raise BadInput(f"{file} took too long to load. Raise env.timeout, or try: {command}")
     if done.status != 0:

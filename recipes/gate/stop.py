@@ -126,9 +126,9 @@ def _is_protected(change: Change, inner: str, options: Options) -> bool:
     from recipes import _paths
 
     if _paths.is_secret(change.path) and not _paths.is_excepted(options, inner or change.path):
-        from recipes._credentials import files
+        from recipes._credentials import values
 
-        if not files.is_ordinary(change.file):
+        if not values.is_ordinary_file(change.file):
             return True
     if inner and _paths.protecting(options, inner):
         return True

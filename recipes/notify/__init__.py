@@ -45,7 +45,7 @@ def _waiting(event: Event) -> tuple[str, str]:
 
 
 def _finished(event: Event, options: Options) -> tuple[str, str]:
-    """The work runs from the user's prompt, through any wake-ups by background tasks."""
+    """Return the alert's kind and text. Time counts from the user's prompt, across wake-ups."""
     request = _requested(event)
     # At Stop, a block and any context both send the agent back to work.
     if event.so_far.verdict or event.so_far.context or request is None:
@@ -81,5 +81,5 @@ def _requested(event: Event) -> float | None:
 
 
 def _file(event: Event, what: str) -> str:
-    """The file that names the last turn, or the last request, whose end the user knows of."""
+    """Return the file that names the last turn or request that needs no further alert."""
     return state.path(event.session, f"alerted-{what}.json")

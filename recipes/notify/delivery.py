@@ -47,13 +47,13 @@ def plan(event: Event, options: Options, kind: str, text: str) -> Job:
 
 
 def start(event: Event, job: Job) -> str:
-    """Hand the alert over. Returns what the user has not yet heard about an earlier one."""
+    """Send the alert from a detached process. Returns the failures of earlier alerts, once."""
     failures_file = state.path(event.session, "alert-failures.json")
     failures = state.read(failures_file) or {}
     if job.channels:
         child = [sys.executable, "-I", "-S", "-c", _START, event.folder, failures_file]
         process.detach(child, json.dumps(job).encode())
-    # The client drops the messages of some events, so each event has one try.
+    # The client drops the messages of some events, so each kind of event reports a failure once.
     return "\n".join(
         f"hookgen: an alert did not reach your {channel}: {cause}. To try it, run: hookgen notify"
         for channel, cause in failures.items()
@@ -101,6 +101,6 @@ def _run(command: list[str] | str, alert: dict[str, str]) -> str:
 
 
 def _plain(text: str) -> str:
-    """One short line with no control characters, which could end an escape sequence early."""
+    """Return one short line without control characters, which could end an escape sequence."""
     printable = "".join(c if c.isprintable() else " " for c in text[: 4 * MAX_CHARACTERS])
     return " ".join(printable.split())[:MAX_CHARACTERS]

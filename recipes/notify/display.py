@@ -96,7 +96,7 @@ def _usual_sequence() -> str:
 
 
 def desktop_command(alert: Alert, platform: str = sys.platform) -> list[str]:
-    """It expects the alert as JSON on stdin. Empty where this system has no way to show one."""
+    """Return a command that takes the alert as JSON on stdin, or none if the system has none."""
     if platform == "darwin":
         arguments = ["osascript", "-e", _APPLESCRIPT, alert.title, alert.message]
     elif platform == "win32" or os.environ.get("WSL_DISTRO_NAME"):
@@ -109,7 +109,7 @@ def desktop_command(alert: Alert, platform: str = sys.platform) -> list[str]:
 
 
 def player(sound: str | bool) -> list[str]:
-    """The command that plays a file, or for True the system's own sound."""
+    """Return the command that plays a file, or for True the system's own sound."""
     file = os.path.join(os.curdir, os.path.expanduser(sound)) if isinstance(sound, str) else ""
     commands = [[program, file or usual] for program, usual in _PLAYERS.items()]
     commands.append([*_START_POWERSHELL, _POWERSHELL_SOUND])

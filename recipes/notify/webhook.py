@@ -31,7 +31,7 @@ class _NoRedirects(HTTPRedirectHandler):
 
 
 def post(url: str, shape: str, token: str, alert: Alert) -> str:
-    """Why the post failed, or an empty string. The address is a secret, and is never repeated."""
+    """Return why the post failed, or an empty string. It never holds the secret address."""
     try:
         address = urlsplit(url)
         if address.scheme not in ("http", "https"):

@@ -84,7 +84,7 @@ def _give_back(event: Event, options: Options) -> Decision:
 
 
 def _files(event: Event, options: Options) -> dict[str, tuple[str, bool]]:
-    """Each file's title, and whether the repository chose it, most important first."""
+    """Return each file's title, and whether the repository chose it, most important first."""
     name, personal = options["file"], config.user_folder()
     is_the_users = "reinject.file" in event.config.personal
     files = {os.path.join(event.project, name): (f"Reminders from {name}", not is_the_users)}
@@ -107,7 +107,7 @@ def _instruction_files(event: Event) -> list[str]:
 
 
 def _may_be_read(path: str, project: str) -> bool:
-    """Inside the repository but for `.git`, which can hold a password, or the user's own link."""
+    """Allow the user's own link, and the repository less `.git`, which can hold a password."""
     from recipes._runtime import trust
 
     top, real = os.path.realpath(worktree.top(project) or project), os.path.realpath(path)

@@ -56,7 +56,7 @@ def _judge_write(
     # Opening a named pipe would never return.
     is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
     current = text.read(path, MAX_FILE_BYTES) if is_readable else ""
-    # One that is in the file already has leaked, and refusing would only stop work on the file.
+    # A credential that the file already holds has leaked, and a refusal would only stop work.
     known = {found.text for found in finder.find(current)}
     new = next((found for found in finder.find(added) if found.text not in known), None)
     if not new:
@@ -95,7 +95,7 @@ def _pattern_problems(event: Event, options: Options, finder: Finder) -> str:
     ]
     problems += [
         f"hookgen: secrets.patterns.{name} took too long, so a text was not searched for it. "
-        "Run: hookgen doctor"
+        "Avoid a repeat inside a repeat, as in (a+)+."
         for name in sorted(finder.too_slow)
     ]
     return "\n".join(line for line in problems if state.first_time(event.session, line))

@@ -7,7 +7,7 @@ import re
 import shlex
 
 from recipes import _paths
-from recipes._credentials import files
+from recipes._credentials import values
 from recipes._runtime import text, worktree
 from recipes._shell.arguments import UNKNOWN
 from recipes.guard.effects import outputs
@@ -33,7 +33,7 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
     # An older commit, as in `git show v1:.env`, may hold secrets that the file has since lost.
     git_words = effect.call.args if effect.call and effect.call.name == "git" else []
     reads_history = any(":" in word and not word.startswith("HEAD:") for word in git_words)
-    if not reads_history and files.is_ordinary(path):
+    if not reads_history and values.is_ordinary_file(path):
         return ""
     if path.endswith(".envrc") and not _is_private(path, places):
         return ""

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from recipes._checks import baseline, findings, report
 from recipes._checks.outcome import Failure
-from recipes._tools import output
+from recipes._runtime.text import plain
 
 # How each tool prints a fault with a file, a line and a message.
 FAULTS = {
@@ -169,7 +169,7 @@ PIECES = [b"\x1b[", b"\n", b"\nFAIL ", b"x" * 3000, b"a.py:1: ", b" --> ", b"9" 
 
 @given(st.lists(st.binary() | st.sampled_from(PIECES)))
 def test_any_output_has_a_finding_and_becomes_short_and_plain(pieces):
-    text = output.plain(b"".join(pieces))
+    text = plain(b"".join(pieces))
     assert Failure("check", 1, text, ("/top",)).findings and not new_in(text, text)
     assert len(report.useful(text)) < report.MAX_CHARACTERS + 100
     assert not re.search(r"[\x1b\r\0]", findings.without_noise(text))

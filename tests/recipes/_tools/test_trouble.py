@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipes._tools import output, trouble
+from recipes._runtime.text import plain
+from recipes._tools import trouble
 from tests.support.formatting import provide
 
 SOURCES = {"a.js": "a = 1;\n", "a.py": "a = 1\n"}
@@ -15,7 +16,7 @@ SOURCES = {"a.js": "a = 1;\n", "a.py": "a = 1\n"}
 def judged(project, command):
     done = project.run("sh", "-c", f"{command} 2>&1", check=False)
     assert done.returncode, done.stdout
-    return trouble.of(command, done.returncode, output.plain(done.stdout.encode()))
+    return trouble.of(command, done.returncode, plain(done.stdout.encode()))
 
 
 @pytest.mark.slow
@@ -86,6 +87,6 @@ def test_what_larger_toolchains_print(text, kind):
 
 @given(st.binary())
 def test_any_output_becomes_printable_text(printed):
-    text = output.plain(printed)
+    text = plain(printed)
     assert not {"\x1b", "\r", "\0"} & set(text)
     assert "\n" not in trouble.of("tool", 127, text).cause
