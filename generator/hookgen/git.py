@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hookgen import process
 from hookgen.errors import HookgenError
@@ -109,16 +108,6 @@ def before_last_deletion(folder: Path) -> str:
     options = ["-1", "--format=%H", "--diff-filter=D", "--no-renames", "--no-show-signature"]
     commit = _ask(folder, "log", *options, "--", ".")
     return f"{commit}^" if commit else "HEAD"
-
-
-def merged_file(old: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-    """Return `old` with both sides' changes, or None if they conflict."""
-    with TemporaryDirectory(prefix="hookgen-") as scratch:
-        for name, content in (("ours", ours), ("old", old), ("theirs", theirs)):
-            Path(scratch, name).write_bytes(content)
-        if _ask(Path(scratch), "merge-file", "ours", "old", "theirs") is None:
-            return None
-        return Path(scratch, "ours").read_bytes()
 
 
 def has_commit(repository: Path, commit: str) -> bool:

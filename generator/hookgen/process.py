@@ -2,21 +2,21 @@
 
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryFile
-from typing import IO
 
 __all__ = ["DEVNULL", "PIPE", "Child", "Exited", "python_behind", "run", "start"]
 
-Child = subprocess.Popen[bytes]
-# PIPE, DEVNULL, a file or its descriptor, or None to share this process's stream.
-Stream = int | IO[bytes] | None
 CANNOT_START = 127
 MAX_BYTES = 256_000_000
+Child = subprocess.Popen[bytes]
+# Starts a program and does not wait for it. The pipes are unbuffered. Raises OSError.
+start: Callable[..., Child] = partial(subprocess.Popen, bufsize=0)
 
 
 @dataclass(frozen=True)
@@ -36,34 +36,6 @@ class Exited:
         return self.stderr.decode(errors="replace")
 
 
-def start(
-    command: Sequence[str | Path],
-    *,
-    cwd: Path | None = None,
-    env: Mapping[str, str] | None = None,
-    stdin: Stream = None,
-    stdout: Stream = None,
-    stderr: Stream = None,
-    own_session: bool = False,
-    close_fds: bool = True,
-) -> Child:
-    """Start `command`, with `env` as its whole environment. Raises OSError.
-
-    With `own_session` it has no terminal, as a hook has none. The pipes are unbuffered.
-    """
-    return subprocess.Popen(
-        [os.fspath(word) for word in command],
-        bufsize=0,
-        cwd=cwd,
-        env=env,
-        stdin=stdin,
-        stdout=stdout,
-        stderr=stderr,
-        start_new_session=own_session,
-        close_fds=close_fds,
-    )
-
-
 def run(
     command: Sequence[str | Path],
     *,
@@ -73,22 +45,17 @@ def run(
     stdin: bytes = b"",
     own_session: bool = False,
 ) -> Exited:
-    """Run `command` for at most `timeout` seconds. With `own_session`, its children end with it."""
+    """Run `command` for at most `timeout` seconds, with `env` as its whole environment.
+
+    With `own_session` it has no terminal, as a hook has none, and its children end with it.
+    """
     # Files, not pipes: a child that the program leaves behind would hold a pipe open.
     with TemporaryFile() as source, TemporaryFile() as out, TemporaryFile() as err:
         source.write(stdin)
         source.seek(0)
-        given = source if stdin else DEVNULL
+        streams = {"stdin": source if stdin else DEVNULL, "stdout": out, "stderr": err}
         try:
-            child = start(
-                command,
-                cwd=cwd,
-                env=env,
-                stdin=given,
-                stdout=out,
-                stderr=err,
-                own_session=own_session,
-            )
+            child = start(command, cwd=cwd, env=env, start_new_session=own_session, **streams)
         except (OSError, ValueError) as error:
             return Exited(CANNOT_START, stderr=str(error).encode(errors="replace"))
         try:

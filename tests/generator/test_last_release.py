@@ -79,9 +79,21 @@ def test_every_scope_updates_by_hookgen_and_by_plain_copier(project, new_project
         "local": (local, local.root / ".git/hookgen", local.root / ".claude/settings.local.json"),
         "user": (new_project("elsewhere"), claude / "hookgen", claude / "settings.json"),
     }
+    by_plugin = new_project("by-plugin")
+    hookgen.run(
+        "init", "--yes", "--marketplace", market.root, "--plugin", "team", cwd=by_plugin.root
+    )
     hookgen.upgrade()
 
-    # Copier updates only what is in a working tree.
+    hookgen.run("update", "--yes", cwd=by_plugin.root)
+    hookgen.run("verify", cwd=by_plugin.root)
+    assert "claude plugin install team@team" in by_plugin.read(".claude/settings.json")
+
+    # Copier updates only what is in a working tree, as a user's dotfiles may be.
+    for step in (["init"], ["add", "-A"], ["commit", "-qm", "Dotfiles"]):
+        project.git(*step, cwd=claude)
+    copier(project, "update", "--defaults", cwd=claude / "hookgen")
+    assert_bundled_and_guarding(*places["user"])
     for scope in ("project", "plugin"):
         where, folder, settings = places[scope]
         copier(where.commit(), "update", "--defaults")

@@ -1,7 +1,6 @@
 """One version of the template, as plain files, and having copier render it."""
 
 import atexit
-import hashlib
 import json
 import tempfile
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from pathlib import Path
 from hookgen import BUNDLE, git
 from hookgen.bundle.catalogue import Answers, Catalogue
 from hookgen.errors import HookgenError
+from recipes._runtime.git import objects
 
 Files = dict[str, bytes]
 _PARTS = ("copier.yml", "recipes", "templates")
@@ -108,11 +108,5 @@ def is_committed(files: Files, repository: Path, commit: str = "HEAD") -> bool:
     """Whether a commit holds exactly these template files."""
     ids = git.blob_ids(repository, commit, *_PARTS)
     return ids.keys() == files.keys() and all(
-        _blob_id(content, ids[name]) == ids[name] for name, content in files.items()
+        objects.blob_id(content, ids[name]) == ids[name] for name, content in files.items()
     )
-
-
-def _blob_id(content: bytes, like: str) -> str:
-    """Return git's id for `content`, by the algorithm that made the id `like`."""
-    algorithm = "sha1" if len(like) == 40 else "sha256"
-    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()

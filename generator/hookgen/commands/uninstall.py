@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from hookgen.errors import HookgenError
 from hookgen.install import installation, lifecycle
 from hookgen.install.plan import carry_out
 from hookgen.paths import shown
@@ -24,12 +23,10 @@ def command(
     if dry_run:
         report.preview(plan)
         return
-    if not yes:
-        prompts.need_terminal()
     ui.say(f"Uninstall from {target.scope} scope", "bold")
     report.summary(plan)
-    if not yes and not prompts.Prompts(silent=False).confirm("Go ahead?", default=False):
-        raise HookgenError("Nothing was written.")
+    if not yes:
+        prompts.require_yes("Go ahead?", default=False)
     # Planned again: the client may have saved a permission while the question was open.
     report.notes(carry_out(lambda: lifecycle.removal(target)))
     if target.own_folder.is_dir():

@@ -1,6 +1,7 @@
 """hookgen update: brings the newest recipes, and updates the hook settings."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -20,7 +21,7 @@ from hookgen.interview.fetching import Fetcher
 from hookgen.interview.questions import Interview
 from hookgen.paths import shown
 from hookgen.terminal import options, report, ui
-from hookgen.terminal.prompts import Prompts, has_terminal, need_terminal
+from hookgen.terminal.prompts import Prompts, has_terminal, require_yes
 from recipes.gate import services
 
 _COST_OF_TESTS = 3
@@ -41,73 +42,74 @@ def command(
     """Bring the newest recipes, and update the hook settings."""
     writes, confirm = not (dry_run or check), not (yes or force)
     prompts = Prompts(silent=not (confirm and writes and has_terminal()))
-
-    def apply(make: Callable[[], InstallPlan]) -> None:
-        if not (plan := make()).items:
-            return
-        if dry_run:
-            report.preview(plan, generated_too=True)
-        else:
-            report.summary(plan)
-        if check:
-            raise HookgenError("The hooks or their settings are out of date. Run: hookgen update")
-        if dry_run:
-            return
-        if confirm:
-            need_terminal()
-            if not prompts.confirm("Apply these changes?"):
-                raise HookgenError("Nothing was written.")
-        report.notes(carry_out(make))
-        ui.say("Updated.")
-
+    update = _Update(Fetcher(prompts, trust_template, not writes), dry_run, check, confirm, force)
     for target in installation.nearest(Path.cwd(), scope):
         if isinstance(target, PluginInstall):
-            apply(partial(lifecycle.settings_plan, target))
+            update.apply(partial(lifecycle.settings_plan, target))
             ui.say(f"The hooks are the plugin {target.plugin.id}, which Claude Code updates. Run:")
             ui.command(f"claude plugin marketplace update {target.plugin.name}")
             ui.command(f"claude plugin update {target.plugin.id}")
         else:
-            _update(target, Fetcher(prompts, trust_template, not writes), apply, force=force)
+            update.generated_folder(target)
         _name_risky_checks(target)
 
 
-def _update(
-    target: Installation,
-    fetcher: Fetcher,
-    apply: Callable[[Callable[[], InstallPlan]], None],
-    *,
-    force: bool,
-) -> None:
-    previous, template = target.required_answers(), fetcher.newest(target, fetch_unasked=True)
-    offered, mine = template.catalogue.version, Catalogue.bundled().version
-    if is_older(offered, mine):
-        ui.note(
-            f"This hookgen is {mine}, but the recorded template ({address.public(template.url)}) "
-            f"has only {offered}. Bring that up to date or, to switch to hookgen's own, "
-            f"run: hookgen init --template {ui.quoted(BUNDLE)}"
-        )
-    answers, not_offered = _with_new_recipes(target, template, previous, fetcher.prompts)
-    name, version = shown(target.folder), target.record().version or "unknown"
+@dataclass(frozen=True)
+class _Update:
+    fetcher: Fetcher
+    dry_run: bool
+    check: bool
+    confirm: bool
+    force: bool
 
-    def make() -> InstallPlan:
-        overwrite = target.damage() if force else ()
-        return lifecycle.plan(target, template, answers, previous, overwrite=overwrite)
+    def generated_folder(self, target: Installation) -> None:
+        previous = target.required_answers()
+        template = self.fetcher.newest(target, fetch_unasked=True)
+        offered, mine = template.catalogue.version, Catalogue.bundled().version
+        if is_older(offered, mine):
+            url = address.public(template.url)
+            ui.note(
+                f"This hookgen is {mine}, but the recorded template ({url}) has only {offered}. "
+                "Bring that up to date or, to switch to hookgen's own, "
+                f"run: hookgen init --template {ui.quoted(BUNDLE)}"
+            )
+        answers, not_offered = _with_new_recipes(target, template, previous, self.fetcher.prompts)
+        name, version = shown(target.folder), target.record().version or "unknown"
 
-    plan = make()
-    if all(change.path == target.answers_file for change in plan.items):
-        if template.note:
-            # Recording a commit that only this machine has would be churn for the rest of the team.
-            template = release.as_recorded(template, previous)
-        ui.say(f"{name} is up to date ({version}).")
-        report.notes(plan if fetcher.dry_run else carry_out(make))
-    else:
-        ui.say(f"{name}: {version} to {offered} ({template.commit})", "bold")
-        apply(make)
-    if not_offered:
-        ui.heading("New recipes, not added")
-        ui.table((new, template.catalogue.recipes[new].summary) for new in not_offered)
-        ui.say(f"To add them, run: hookgen add {' '.join(not_offered)}")
-        ui.say(f"To decline them, run: hookgen remove {' '.join(not_offered)}")
+        def make() -> InstallPlan:
+            overwrite = target.damage() if self.force else ()
+            return lifecycle.plan(target, template, answers, previous, overwrite=overwrite)
+
+        plan = make()
+        if all(change.path == target.answers_file for change in plan.items):
+            if template.note:
+                # Teammates have no use for a commit that only this machine has.
+                template = release.as_recorded(template, previous)
+            ui.say(f"{name} is up to date ({version}).")
+            report.notes(plan if self.fetcher.dry_run else carry_out(make))
+        else:
+            ui.say(f"{name}: {version} to {offered} ({template.commit})", "bold")
+            self.apply(make)
+        if not_offered and not self.check:
+            ui.heading("New recipes, not added")
+            ui.table((new, template.catalogue.recipes[new].summary) for new in not_offered)
+            ui.say(f"To add them, run: hookgen add {' '.join(not_offered)}")
+            ui.say(f"To decline them, run: hookgen remove {' '.join(not_offered)}")
+
+    def apply(self, make: Callable[[], InstallPlan]) -> None:
+        if not (plan := make()).items:
+            return
+        if self.dry_run:
+            report.preview(plan, generated_too=True)
+        else:
+            report.summary(plan)
+        if self.check:
+            raise HookgenError("The hooks or their settings are out of date. Run: hookgen update")
+        if not self.dry_run:
+            if self.confirm:
+                require_yes("Apply these changes?", default=True)
+            report.notes(carry_out(make))
+            ui.say("Updated.")
 
 
 def _with_new_recipes(

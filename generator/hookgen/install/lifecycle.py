@@ -188,6 +188,9 @@ def _delete_obsolete(result: InstallPlan, generated: dict[str, bytes]) -> None:
     installation = result.installation
     hashes = installation.record().files
     obsolete = {installation.path_of(name): hashes[name] for name in hashes.keys() - generated}
+    if SKILL in hashes and installation.path_of(SKILL) != installation.folder / SKILL:
+        # Plain copier leaves a personal skill in the folder, where the client does not look.
+        obsolete[installation.folder / SKILL] = hashes[SKILL]
     kept = result.delete(obsolete)
     for name, content in edits_deleted_by_copier(installation).items():
         kept.append(path := installation.path_of(name))
@@ -207,7 +210,7 @@ def edits_deleted_by_copier(installation: Installation) -> dict[str, bytes]:
     tree. It leaves the answer `hookgen_wrote` alone, which shows that it has run since hookgen.
     """
     record = installation.record()
-    if not installation.is_shared or installation.stored().get("hookgen_wrote") == record.version:
+    if installation.stored().get("hookgen_wrote") == record.version:
         return {}
     for commit in ("HEAD", git.before_last_deletion(installation.folder)):
         try:

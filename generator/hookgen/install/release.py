@@ -14,6 +14,7 @@ from hookgen.errors import HookgenError
 from hookgen.install.changes import FileChange
 from hookgen.install.record import SKILL, Damage, Record, digest, fault
 from hookgen.install.scopes import Installation
+from recipes._runtime.git import objects
 
 # What the generated .gitignore hides.
 _LITTER = ("__pycache__/*", ".DS_Store", "*.orig", "*.swp", "*~")
@@ -116,7 +117,7 @@ def with_edits(installation: Installation, name: str, edited: bytes, new: bytes)
         template = pinned(installation, dry_run=True)
         old = rendered(installation, template, installation.answers()).generated.get(name, b"")
         if digest(old) == installation.record().files.get(name):
-            return git.merged_file(old, edited.replace(b"\r\n", b"\n"), new)
+            return objects.merge(edited.replace(b"\r\n", b"\n"), old, new)
     return None
 
 

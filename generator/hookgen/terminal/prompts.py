@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from hookgen.errors import UsageError
+from hookgen.errors import HookgenError, UsageError
 from hookgen.terminal import ui
 
 
@@ -16,6 +16,12 @@ def has_terminal() -> bool:
 def need_terminal() -> None:
     if not has_terminal():
         raise UsageError("There is no terminal to ask questions in. Pass --yes to go ahead.")
+
+
+def require_yes(question: str, *, default: bool) -> None:
+    need_terminal()
+    if not Prompts(silent=False).confirm(question, default=default):
+        raise HookgenError("Nothing was written.")
 
 
 class Prompts:
