@@ -1,17 +1,20 @@
 """Reads a project's languages, package managers, formatters and checks from its own files."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
 from hookgen import BUNDLE
-from hookgen.detection import formatters, packages, tools
+from hookgen.detection import packages, tools
 from hookgen.detection.checks import Proposer
 from hookgen.detection.knowledge import CheckOptions, Knowledge
 from hookgen.detection.proposal import Proposal, as_options, named
-from hookgen.detection.tree import Tree
+from hookgen.detection.tree import Tree, parents
+from recipes._tools import tables, tool
+from recipes._tools.source import SettingsFiles
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def detect(root: Path, template: Path = BUNDLE) -> Detection:
     findings = [
         *(Evidence("language", tree.known.languages[p.language].title, p.file) for p in found),
         *(Evidence("package manager", p.manager, p.manager_file) for p in found if p.manager),
-        *(Evidence("formatter", name, file) for name, file in formatters.find(tree, found)),
+        *_formatters(tree, found),
         *(Evidence("check", p.run, p.file) for p in proposals if not p.is_stand_in),
     ]
     first: dict[tuple[str, ...], Evidence] = {}
@@ -81,3 +84,18 @@ def detect(root: Path, template: Path = BUNDLE) -> Detection:
         proposals=proposals,
         problems=list(dict.fromkeys(tree.notes)),
     )
+
+
+def _formatters(tree: Tree, found: list[packages.Package]) -> Iterator[Evidence]:
+    """Yield what `format` would choose for each package, and for files of no language."""
+    table = {name: tables.Entry(name, row) for name, row in tree.known.formatters.items()}
+    contests = [(item.folder, tree.known.languages[item.language].formatters) for item in found]
+    contests += [("", [name, *entry.yields_to]) for name, entry in table.items() if entry.files]
+    settings = SettingsFiles()
+    for folder, names in contests:
+        entries = {name: entry for name, entry in table.items() if name in names}
+        chain = [str(tree.root / above) for above in parents(folder)]
+        if winner := tool.shown(entries, settings, chain):
+            entry, sign, _ = winner
+            file = Path(sign.file).relative_to(tree.root).as_posix()
+            yield Evidence("formatter", entry.name, file)
