@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+_Listings = dict[str, tuple[float, list[str], list[str]]]
+
 MAX_FOLDERS = 1000
 MAX_FILE_BYTES = 200_000
 _NOT_SEARCHED = frozenset((".git", *_paths.FIXTURES))
@@ -55,48 +57,38 @@ def read(path: str, limit: int = MAX_FILE_BYTES) -> str:
 def _secret_files(event: Event) -> list[str]:
     """Search the folders nearest to the top, and those around the working folder."""
     top = worktree.top(event.project) or event.project
-    listings = _Listings(state.path(event.session, "secret-files.json"))
+    cache = state.path(event.session, "secret-files.json")
+    cached: _Listings = state.read(cache) or {}
+    known = dict(cached)
     # Below the home folder lie other projects, and folders for which macOS would ask permission.
     folders = [] if top in worktree.parents(os.path.expanduser("~")) else [top]
     files = []
     for folder in folders:
-        subfolders, secret_names = listings.of(folder)
+        subfolders, secret_names = _listing(folder, known)
         files += [os.path.join(folder, name) for name in secret_names]
         folders += [folder + os.sep + name for name in subfolders[: MAX_FOLDERS - len(folders)]]
     around = {top, worktree.main_tree(top), event.cwd}
     around.update(folder for folder in worktree.parents(event.cwd) if folder.startswith(top))
     for folder in sorted(around.difference(folders)):
-        files += [os.path.join(folder, name) for name in listings.of(folder)[1]]
-    listings.save()
+        files += [os.path.join(folder, name) for name in _listing(folder, known)[1]]
+    if known != cached:
+        state.write(cache, known)
     return files
 
 
-class _Listings:
-    """Each folder's subfolders and secret files, kept until the folder's time stamp changes."""
-
-    def __init__(self, file: str) -> None:
-        self._file = file
-        self._known: dict[str, tuple[float, list[str], list[str]]] = state.read(file) or {}
-        self._has_changed = False
-
-    def of(self, folder: str) -> tuple[list[str], list[str]]:
-        try:
-            changed_at = os.stat(folder).st_mtime
-            known = self._known.get(folder)
-            if known and known[0] == changed_at:
-                return known[1], known[2]
-            subfolders, files = _list(folder)
-        except OSError:
-            return [], []
-        # A second change within the file system's tick would leave the time stamp as it is.
-        if time.time() - changed_at > 2:
-            self._known[folder] = (changed_at, subfolders, files)
-            self._has_changed = True
-        return subfolders, files
-
-    def save(self) -> None:
-        if self._has_changed:
-            state.write(self._file, self._known)
+def _listing(folder: str, known: _Listings) -> tuple[list[str], list[str]]:
+    """Return a folder's subfolders and secret files. `known` keeps them until it changes."""
+    try:
+        changed_at = os.stat(folder).st_mtime
+        if folder in known and known[folder][0] == changed_at:
+            return known[folder][1], known[folder][2]
+        subfolders, files = _list(folder)
+    except OSError:
+        return [], []
+    # A second change within the file system's tick would leave the time stamp as it is.
+    if time.time() - changed_at > 2:
+        known[folder] = (changed_at, subfolders, files)
+    return subfolders, files
 
 
 def _list(folder: str) -> tuple[list[str], list[str]]:

@@ -8,8 +8,8 @@ from __future__ import annotations
 import json
 import re
 
-# Each item of a list, at any depth: the indentation of its keys, and its lines.
-_ITEM = r"(?m)^(?=(( *)- +)(.*(?:\n(?:\2 .*)?$)*))"
+# Each item of a list, at any depth: all up to its first key, its indentation, and its lines.
+_ITEM = r"(?m)^(?=(( *)-\s+)(.*(?:\n(?:\2 .*)?$)*))"
 
 
 def excludes(config: str, hook_name: str, path: str) -> bool:
@@ -20,13 +20,13 @@ def excludes(config: str, hook_name: str, path: str) -> bool:
     config = re.sub(r"(?m)^ *#.*", "", config)
     if re.search(r"[{,] *\"?(?:files|exclude)\"?: ", config):
         return True
-    items = [
-        _mapping(" " * len(start) + lines, " " * len(start))
-        for start, _, lines in re.findall(_ITEM, config)
-    ]
+    top, items = _mapping(config, ""), []
+    for dash, _, lines in re.findall(_ITEM, config):
+        indent = " " * len(dash.rpartition("\n")[2])
+        items.append(_mapping(indent + lines, indent))
     hooks = [item for item in items if re.search(name, f"{item.get('id')} {item.get('entry')}")]
     anchors = {}
-    for mapping in (_mapping(config, ""), *items):
+    for mapping in (top, *items):
         for written in mapping.values():
             if anchor := re.match(r"&(\S+)", written):
                 anchors[f"*{anchor[1]}"] = written[anchor.end() :]
@@ -37,9 +37,7 @@ def excludes(config: str, hook_name: str, path: str) -> bool:
         return bool(re.search(files, path)) and not re.search(exclude, path)
 
     try:
-        return bool(hooks) and not (
-            takes_path(_mapping(config, "")) and any(map(takes_path, hooks))
-        )
+        return bool(hooks) and not (takes_path(top) and any(map(takes_path, hooks)))
     except (re.error, ValueError):
         return True
 

@@ -198,6 +198,7 @@ LOCAL = "repos:\n  - repo: local\n    hooks:\n      - name: a\n        entry: uv
         f"{HOOKS}    exclude: | # x\n      (?x)^(\n        # a\n        old/.*| # b\n      )$\n",
         f"{HOOKS}    exclude:\n      (?x)^(docs/|\n      old/)\n",
         f"{HOOKS}    files: ^docs/\n  - id: ruff-format\n    files: ^src/\n",
+        f"{HOOKS}    files: ^docs/\n  -\n    id: ruff-format\n    files: ^src/\n",
         f"x-old: &old ^old/\n{HOOKS}    exclude: *old\n",
         f"{LOCAL}        exclude: >-\n          ^old/\n",
     ],

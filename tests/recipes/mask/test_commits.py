@@ -77,3 +77,11 @@ def test_a_binary_key_store_and_a_first_commit(shop):
     shop.git("checkout", "--orphan", "fresh")
     shop.write({"old.py": "", "sign.p12": b"\0\1"})
     assert verdict(shop, "git add -A && git commit") == "deny"
+
+
+@pytest.mark.xfail(strict=True, reason="the check runs before the command, and follows only git")
+@pytest.mark.parametrize(
+    "line", ["sh stage.sh && git commit", "cp .env settings && git add -A && git commit"]
+)
+def test_what_a_script_stages_or_the_line_creates_is_stopped(shop, line):
+    assert verdict(shop.write({"stage.sh": "git add -f .env\n"}), line) == "deny"
