@@ -85,10 +85,8 @@ def guard_off(copy: Copy) -> Iterator[Fault]:
     for file in (defaults, *map(lenient, copy.layers)):
         level: Level = "warning" if file.path in copy.personal_files else "error"
         layer = file.value.get("shipped") if file is defaults else file.value
-        disabled, rules_off = (
-            dig(layer, "disable", kind=list),
-            dig(layer, "guard", "off", kind=list),
-        )
+        disabled = dig(layer, "disable", kind=list)
+        rules_off = dig(layer, "guard", "off", kind=list)
         if "guard" in disabled and (level == "error" or "guard" in copy.config.disabled):
             place = file.place("disable", disabled.index("guard"))
             fix = 'Remove "guard" from "disable". To drop one rule only, name it in guard.off.'
@@ -160,7 +158,7 @@ def diagnosis(copy: Copy, root: Path, recipe: str) -> list[Fault]:
     except HookgenError as error:
         fix = "Fix the other findings first. If there are none, run: hookgen update"
         return [Fault("error", "recipe-failed", Place(copy.folder), str(error), fix)]
-    whose = f" (the copy in {paths.shown(copy.folder)})" if copy.is_portable else ""
+    whose = "" if copy.installation.in_one_repository else f" (from {paths.shown(copy.folder)})"
     return [
         Fault(report["level"], "recipe-problem", place, report["problem"] + whose, report["fix"])
         for report in reports

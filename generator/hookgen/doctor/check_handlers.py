@@ -114,8 +114,14 @@ def _matcher(hook: Hook, kind: EventKind) -> Iterator[Fault]:
 def _alternatives(pattern: str) -> list[str]:
     """Split an expression at each | outside brackets. Raises re.error if it is not valid."""
     expression(pattern)
-    parts = re.split(r"(?<!\\)\|(?![^(\[]*[)\]])", pattern)
-    # A split inside nested brackets leaves parts that do not compile.
+    parts, depth = [""], 0
+    for token in re.findall(r"\\.|\[(?:\\.|[^\]])*\]|.", pattern, re.DOTALL):
+        depth += {"(": 1, ")": -1}.get(token, 0)
+        if token == "|" and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += token
+    # A back-reference can need a group of another part.
     with suppress(re.error):
         return [part for part in parts if expression(part)]
     return [pattern]

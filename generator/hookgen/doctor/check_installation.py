@@ -77,7 +77,7 @@ def _changed_file(
 
 
 def hook_settings(copy: Copy) -> Iterator[Fault]:
-    if copy.installation and (hooks_file := copy.generated(HOOKS_FILE)):
+    if copy.scope != "plugin" and (hooks_file := copy.generated(HOOKS_FILE)):
         try:
             yield from handlers(copy.installation, copy.answers, hooks_file, copy.recipes_at)
         except HookgenError as error:
@@ -201,7 +201,6 @@ def repository(copy: Copy) -> Iterator[Fault]:
                 "Git refuses this repository, because another user owns it. So the guard asks "
                 "wherever work could be lost, and the other recipes cannot see what changed."
             )
-            fix = (
-                f"If you trust it, run: git config --global --add safe.directory {ui.quoted(tree)}"
-            )
+            typed = ui.quoted(tree)
+            fix = f"If you trust it, run: git config --global --add safe.directory {typed}"
             yield Fault("error", "git-refuses", Place(tree), problem, fix)

@@ -76,9 +76,8 @@ def _managed_only(setup: Setup) -> Iterator[Fault]:
         problem = "allowManagedHooksOnly counts only in managed settings; here it does nothing."
         fix = "Remove the key."
         if source.scope == "managed":
-            level = (
-                "error" if "managed-hooks-only" in map(setup.off_because, setup.hooks) else "note"
-            )
+            reasons = [setup.off_because(hook) for hook in setup.hooks]
+            level = "error" if "managed-hooks-only" in reasons else "note"
             problem = "allowManagedHooksOnly lets only your organization's hooks run."
             fix = "Ask your administrator to enable yours as a managed plugin."
         place = source.place("allowManagedHooksOnly")
@@ -102,20 +101,17 @@ def _subfolder(setup: Setup) -> Iterator[Fault]:
 
 def _packages(setup: Setup) -> Iterator[Fault]:
     """Report the packages below this folder in which a conversation would get no hooks."""
-    shared = next((file for file in setup.settings if file.scope == "project"), None)
-    if not shared or setup.cwd != setup.project:
+    shared = next((file.value for file in setup.settings if file.scope == "project"), {})
+    if setup.cwd != setup.project or not (shared.get("hooks") or shared.get("enabledPlugins")):
         return
+    packages = detection.detect(setup.project, BUNDLE).packages
     # What is wrong with the answers is reported with the installation.
     with suppress(HookgenError):
-        if shared.value.get("hooks") or shared.value.get("enabledPlugins"):
-            packages = detection.detect(setup.project, BUNDLE).packages
-            target = next(iter(installation.every(setup.project, "project")), None)
-            if target is None:
-                packages = [
-                    p for p in packages if not (setup.cwd / p / CLAUDE.project_file).exists()
-                ]
-            if advice := welcome.subfolder_advice(target, packages):
-                yield Fault("note", "subfolder", Place(shared.path), *advice)
+        target = next(iter(installation.every(setup.project, "project")), None)
+        if target is None:
+            packages = [p for p in packages if not (setup.cwd / p / CLAUDE.project_file).exists()]
+        if advice := welcome.subfolder_advice(target, packages):
+            yield Fault("note", "subfolder", Place(setup.project / CLAUDE.project_file), *advice)
 
 
 def _stray_files(setup: Setup) -> Iterator[Fault]:

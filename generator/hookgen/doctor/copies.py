@@ -18,11 +18,10 @@ from hookgen.bundle.catalogue import Answers
 from hookgen.bundle.template import Template, scratch_folder, write_files
 from hookgen.doctor import caution
 from hookgen.doctor.findings import lenient
-from hookgen.doctor.hooks import Hook
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation, targets
-from hookgen.install.scopes import HOOKS_FILE, Installation
+from hookgen.install.scopes import HOOKS_FILE, Installation, Plugin
 from recipes._runtime import config, worktree
 
 # The generated files that decide what the hooks do.
@@ -37,28 +36,25 @@ class Python:
 
 
 class Copy:
-    """An installation or, if `installation` is None, an enabled plugin."""
+    """An installation, or a plugin that is enabled, as it applies in `setup`'s folder."""
 
-    def __init__(
-        self,
-        setup: Setup,
-        folder: Path,
-        installation: Installation | None = None,
-        by_request: bool = False,
-    ) -> None:
-        self.setup, self.folder, self.installation = setup, folder, installation
+    def __init__(self, setup: Setup, installation: Installation, by_request: bool = False) -> None:
+        self.setup, self.installation = setup, installation
+        self.folder, self.scope = installation.folder, installation.scope
         # Whether the user asked, by a flag, for the project's code to be run.
         self.by_request = by_request
-        self.scope = installation.scope if installation else "plugin"
-        # Whether it serves other repositories too.
-        self.is_portable = not (installation and installation.in_one_repository)
         self.answers: Answers = {}
         with suppress(HookgenError):
-            self.answers = installation.answers() if installation else {}
+            self.answers = installation.answers()
         self.defaults = self.generated("defaults.json")
         self.recipes: list[str] = self.defaults.get("recipes", [])
-        own_folder = installation.own_folder if installation else folder / "own"
-        self.own_recipes = sorted(file.parent.name for file in own_folder.glob("*/recipe.yml"))
+        manifests = installation.own_folder.glob("*/recipe.yml")
+        self.own_recipes = sorted(file.parent.name for file in manifests)
+        # The file in which Claude Code finds its handlers, which may be a package's.
+        self.hooks_file = installation.settings_file or self.folder / HOOKS_FILE
+        if self.scope == "project":
+            self.hooks_file = setup.project / CLAUDE.project_file
+        self.hooks = [h for h in setup.hooks if h.is_ours and h.source.path == self.hooks_file]
         self._project = worktree.project(str(setup.project), str(setup.project))
         # The configuration files, the user's first, and whether each may be personal.
         self.layers = {Path(file): may for file, may in config.layer_files(self._project).items()}
@@ -81,14 +77,6 @@ class Copy:
         return [name for name in self.recipes if event in self.events_of(name)]
 
     @cached_property
-    def hooks(self) -> list[Hook]:
-        """This copy's handlers, as Claude Code finds them."""
-        file = self.installation.settings_file if self.installation else self.folder / HOOKS_FILE
-        if self.installation and self.installation.is_shared:
-            file = self.setup.project / CLAUDE.project_file
-        return [hook for hook in self.setup.hooks if hook.is_ours and hook.source.path == file]
-
-    @cached_property
     def personal_files(self) -> list[Path]:
         """The configuration files that are not committed."""
         files = [path for path, may_be_personal in self.layers.items() if may_be_personal]
@@ -104,7 +92,7 @@ class Copy:
         if not defaults or not self.generated("config.schema.json"):
             return config.Config({})
         # The runtime knows a plugin by this variable.
-        os.environ["CLAUDE_PLUGIN_ROOT"] = "" if self.installation else str(self.folder)
+        os.environ["CLAUDE_PLUGIN_ROOT"] = str(self.folder) if self.scope == "plugin" else ""
         try:
             return config.layered(defaults, str(self.folder), self._project, [])
         finally:
@@ -113,9 +101,10 @@ class Copy:
     @property
     def may_run(self) -> bool:
         """Whether its files may be run as they are: the user asked, or installed them."""
-        is_users = self.folder.resolve().is_relative_to(paths.client_folder().resolve())
-        is_enabled = self.is_portable and not caution.is_foreign(self.folder, self.setup.cwd)
-        return self.by_request or is_users or is_enabled
+        if self.by_request or self.folder.resolve().is_relative_to(paths.client_folder().resolve()):
+            return True
+        is_foreign = caution.is_foreign(self.folder, self.setup.cwd)
+        return not is_foreign and not self.installation.in_one_repository
 
     @cached_property
     def template(self) -> Template | None:
@@ -132,8 +121,7 @@ class Copy:
         """
         if self.may_run:
             return self.folder
-        damage = self.installation.damage() if self.installation else {}
-        if not self.recipes or any(name.startswith(_ACTING) for name in damage):
+        if not self.recipes or any(name.startswith(_ACTING) for name in self.installation.damage()):
             return None
         scratch = installation.at("project", scratch_folder())
         # The repository wrote the other answers, and probes bring their own options.
@@ -189,15 +177,19 @@ def looks_bundled(folder: Path) -> bool:
     return all(code == ours.get(name) for name, code in packed.modules(folder).items())
 
 
+def plugin_at(folder: Path) -> Installation:
+    return Plugin(folder, folder, folder / installation.ANSWERS)
+
+
 def find(setup: Setup, *, by_request: bool = False) -> list[Copy]:
     copies = []
     for found in installation.discover(setup.cwd):
         # A marketplace's plugins have no settings, and a project further up does not load.
         if found.settings_file and (not found.is_shared or _serves(found, setup.project)):
-            copies.append(Copy(setup, found.folder, found, by_request))
+            copies.append(Copy(setup, found, by_request))
     for plugin in dict.fromkeys(hook.source.plugin for hook in setup.hooks if hook.is_ours):
         if plugin and (plugin.root / "defaults.json").exists():
-            copies.append(Copy(setup, plugin.root, None, by_request))
+            copies.append(Copy(setup, plugin_at(plugin.root), by_request))
     return copies
 
 

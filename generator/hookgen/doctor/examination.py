@@ -109,7 +109,7 @@ class Examination:
                 raise HookgenError(f"{file.path} chooses the model's address: --live cannot run.")
         if not self.client and not any(any(proofs.rehearsals(copy, None)) for copy in self.copies):
             raise HookgenError(
-                "claude is not on the PATH. Run: hookgen doctor --live --claude PATH"
+                "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
             )
 
     def _check_settings(self) -> None:
@@ -124,7 +124,7 @@ class Examination:
             self._add([Fault("error", "not-installed", Place(), problem, fix)])
 
     def _check_copy(self, copy: Copy) -> None:
-        if copy.installation:
+        if copy.scope != "plugin":
             self._add(check_installation.files(copy.installation))
         self._add(check_installation.hook_settings(copy))
         self._add(check_installation.repository(copy))
@@ -157,10 +157,10 @@ def _verify(target: Installation, cwd: Path, trusted: bool) -> Iterator[Fault]:
     setup = Setup(target.root if target.in_one_repository else cwd)
     if isinstance(target, PluginInstall):
         # The plugin is not in the repository, so hookgen's own schema judges the configuration.
-        copy = Copy(setup, BUNDLE)
+        copy = Copy(setup, copies.plugin_at(BUNDLE))
         yield from check_installation.plugin_settings(target)
     else:
-        copy = Copy(setup, target.folder, target)
+        copy = Copy(setup, target)
         yield from check_installation.files(target, trusted=trusted)
     if target.settings_file is None:
         return

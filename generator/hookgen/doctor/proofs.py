@@ -1,6 +1,5 @@
 """Puts each recipe of a copy through its probes: alone, or in the real agents."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -8,18 +7,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from hookgen import git
-from hookgen.agents import copilot, launcher, settings
-from hookgen.agents.agent import HookGroups
+from hookgen.agents import copilot, known, launcher, settings
 from hookgen.agents.claude import AGENT as CLAUDE
+from hookgen.doctor import hooks
 from hookgen.doctor.copies import Copy
 from hookgen.errors import HookgenError
 from hookgen.install import targets
 from hookgen.live import probes
 from hookgen.live.drivers import DRIVERS, Client
-from hookgen.live.probes import Failed, Probes, Skipped
+from hookgen.live.probes import Failed, Probes, Skipped, Stage
 from hookgen.live.trials import Rehearsal, self_test
 
 AT_ONCE = 4
@@ -47,28 +47,25 @@ def outcomes(copy: Copy, rehearsal: Rehearsal | None) -> Iterator[Outcome]:
 
 def rehearsals(copy: Copy, claude: Path | None) -> Iterator[Rehearsal]:
     """Yield one for each agent that is installed, and that has this copy in its settings."""
-    if claude and CLAUDE.name in (copy.answers.get("agents") or [CLAUDE.name]):
-        in_force: HookGroups = {}
-        for hook in copy.hooks:
-            if not copy.setup.off_because(hook):
-                group = {"matcher": hook.matcher, "hooks": [hook.handler]}
-                in_force.setdefault(hook.event, []).append(group)
-        relative = Path(os.path.relpath(copy.folder, copy.setup.project)).as_posix()
-        spellings = {"plugin": launcher.PLUGIN_ROOT, "project": f"{CLAUDE.root}/{relative}"}
-        yield Rehearsal(Client, claude, spellings.get(copy.scope, str(copy.folder)), in_force)
-    if copy.installation is None:
-        return
-    # What is wrong with the answers, an own recipe or a settings file has been reported.
+    # For each agent, its settings file and how that spells the copy's folder.
+    files = {CLAUDE.name: (copy.hooks_file, launcher.PLUGIN_ROOT)}
+    # What is wrong with the answers has been reported.
     with suppress(HookgenError):
-        files = targets.of(copy.installation, copy.answers)
-        chosen = {t.agent.name: t for t in files if t.is_chosen and not t.package}
-        # Copilot CLI reads Claude Code's settings in a project.
-        if (shared := chosen.pop(CLAUDE.name, None)) and copy.scope != "user":
-            chosen[copilot.NAME] = shared
-        for driver in DRIVERS:
-            if (target := chosen.get(driver.name)) and (binary := shutil.which(driver.name)):
-                handlers = settings.ours(settings.load(target.path, target.agent).value)
-                yield Rehearsal(driver, Path(binary), target.spelled(copy.folder), handlers)
+        if copy.scope != "plugin":
+            files = {
+                target.agent.name: (target.path, target.spelled(copy.folder))
+                for target in targets.of(copy.installation, copy.answers)
+                if target.is_chosen and (not target.package or target.path == copy.hooks_file)
+            }
+    # Copilot CLI reads Claude Code's settings in a project.
+    if CLAUDE.name in files and copy.installation.in_one_repository:
+        files[copilot.NAME] = files[CLAUDE.name]
+    for driver in DRIVERS:
+        binary = claude if driver is Client else shutil.which(driver.name)
+        if binary and driver.name in files:
+            path, spelled = files[driver.name]
+            file = hooks.load(path, agent=known.AGENTS.get(driver.name, CLAUDE))
+            yield Rehearsal(driver, Path(binary), spelled, settings.ours(file.value))
 
 
 def _outcome(copy: Copy, rehearsal: Rehearsal | None, recipe: str) -> Outcome:
@@ -100,7 +97,8 @@ def _prove(copy: Copy, rehearsal: Rehearsal | None, recipe: str) -> Probes:
             raise Skipped(f"it cannot be shown in {rehearsal.driver.title}")
     elif not found.acts:
         raise Skipped("only the client can run it: use --live")
-    with probes.staged(copy.runnable, copy.python.executable, recipe) as stage:
+    with TemporaryDirectory(prefix="hookgen-", ignore_cleanup_errors=True) as top:
+        stage = Stage(Path(top).resolve(), copy.runnable, copy.python.executable, recipe)
         if rehearsal:
             rehearsal.play(stage)
         else:
@@ -110,16 +108,15 @@ def _prove(copy: Copy, rehearsal: Rehearsal | None, recipe: str) -> Probes:
 
 def _require_loaded(copy: Copy, rehearsal: Rehearsal, recipe: str) -> None:
     """Fail unless the real settings start the recipe at each event. A probe cannot fire all."""
-    file = copy.installation and copy.installation.settings_file
-    if rehearsal.driver.name == copilot.NAME and file:
-        for problem, _ in copilot.rejections(rehearsal.handlers, settings.load(file)):
+    if rehearsal.driver.name == copilot.NAME:
+        for problem, _ in copilot.rejections(rehearsal.handlers, settings.load(copy.hooks_file)):
             raise Failed(problem)
-    for event, matcher in copy.events_of(recipe).items() if rehearsal.driver is Client else ():
-        hooks = [hook for hook in copy.hooks if hook.event == event and hook.type == "command"]
-        if not hooks:
-            raise Failed(f"the settings have no {event} handler for it")
-        if reason := copy.setup.off_because(hooks[0]):
-            raise Failed(f"its {event} hook does not load ({reason})")
+    if rehearsal.driver is not Client:
+        return
+    if copy.hooks and (reason := copy.setup.off_because(copy.hooks[0])):
+        raise Failed(f"its hooks do not load ({reason})")
+    for event, matcher in copy.events_of(recipe).items():
+        handlers = [hook for hook in copy.hooks if hook.event == event and hook.type == "command"]
         for name in matcher.split("|"):
-            if not any(hook.matches(name) for hook in hooks):
-                raise Failed(f"its {event} hook does not match {name or 'everything'}")
+            if not any(hook.matches(name) for hook in handlers):
+                raise Failed(f"the settings have no {event} handler for {name or 'it'}")

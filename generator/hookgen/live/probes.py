@@ -3,12 +3,10 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import Template
-from tempfile import TemporaryDirectory
 
 from hookgen import BUNDLE, documents, git
 from hookgen.agents.agent import Json
@@ -71,9 +69,9 @@ def load(recipe: str, names: Mapping[str, str] | None = None) -> Probes | None:
 
 
 class Stage:
-    """A copy of an installation in the scratch folder `top`, with one recipe switched on."""
+    """A project and a HOME in `top`, with a copy of the hooks in `folder`, and one recipe on."""
 
-    def __init__(self, top: Path, python: str, recipe: str) -> None:
+    def __init__(self, top: Path, folder: Path, python: str, recipe: str) -> None:
         self.top = top
         self.project = top / "project"
         self.home = top / "home"
@@ -94,6 +92,26 @@ class Stage:
             "HOOKGEN_PYTHON": python,
             **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
         }
+        self.home.mkdir()
+        (self.home / ".gitconfig").write_text(_IDENTITY, encoding="utf-8")
+        ignored = ".claude/\n.codex/\n.gemini/\n"
+        self.write({"README": "A scratch project.\n", ".gitignore": ignored, **found.files})
+        git.commit_everything(self.project, "Start the probe", {})
+        self._install(folder)
+
+    def _install(self, folder: Path) -> None:
+        # A plugin can be a whole repository, with tests, docs and dependencies.
+        unused = {path.name for path in folder.iterdir() if path.is_dir()} - _HOOK_FOLDERS
+        ignored = {str(folder): unused}
+        shutil.copytree(folder, self.folder, ignore=lambda at, _: ignored.get(at, ()))
+        defaults = documents.read_json(folder / "defaults.json")
+        neutral = {key: defaults[key] for key in _NEUTRAL_DEFAULTS if key in defaults}
+        others = [name for name in defaults.get("recipes", []) if name != self.probes.recipe]
+        config = {"disable": others, self.probes.recipe: self.probes.options}
+        # The copy may be read-only.
+        (self.folder / "defaults.json").unlink(missing_ok=True)
+        self.write({".claude/hookgen/defaults.json": json.dumps(neutral)})
+        self.write({".claude/hookgen.local.json": json.dumps(config)})
 
     def command(self, launch: Launch, spelled: str) -> str:
         """Return a handler's line with no own recipes, and this copy in place of `spelled`."""
@@ -121,30 +139,3 @@ class Stage:
                 raise Failed(f"{name} was written")
             if wanted is not None and not any(wanted.encode() in text for text in texts):
                 raise Failed(f"{name} was not written as expected" if texts else f"no {name}")
-
-
-@contextmanager
-def staged(folder: Path, python: str, recipe: str) -> Iterator[Stage]:
-    with TemporaryDirectory(prefix="hookgen-", ignore_cleanup_errors=True) as top:
-        stage = Stage(Path(top).resolve(), python, recipe)
-        stage.home.mkdir()
-        (stage.home / ".gitconfig").write_text(_IDENTITY, encoding="utf-8")
-        ignored = ".claude/\n.codex/\n.gemini/\n"
-        stage.write({"README": "A scratch project.\n", ".gitignore": ignored, **stage.probes.files})
-        git.commit_everything(stage.project, "Start the probe", {})
-        _install(stage, folder)
-        yield stage
-
-
-def _install(stage: Stage, folder: Path) -> None:
-    # A plugin can be a whole repository, with tests, docs and dependencies.
-    unused = {path.name for path in folder.iterdir() if path.is_dir()} - _HOOK_FOLDERS
-    shutil.copytree(folder, stage.folder, ignore=lambda at, _: unused if Path(at) == folder else ())
-    defaults = documents.read_json(folder / "defaults.json")
-    neutral = {key: defaults[key] for key in _NEUTRAL_DEFAULTS if key in defaults}
-    others = [name for name in defaults.get("recipes", []) if name != stage.probes.recipe]
-    config = {"disable": others, stage.probes.recipe: stage.probes.options}
-    # The copy may be read-only.
-    (stage.folder / "defaults.json").unlink(missing_ok=True)
-    stage.write({".claude/hookgen/defaults.json": json.dumps(neutral)})
-    stage.write({".claude/hookgen.local.json": json.dumps(config)})

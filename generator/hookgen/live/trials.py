@@ -61,16 +61,13 @@ def _fire(stage: Stage, event: str, payload: Json) -> str:
     launch = by_recipe.get(stage.probes.recipe) or by_recipe.get("")
     if launch is None:
         return ""
-    env_file = stage.project / ".claude" / "env.sh"
+    env = {**stage.env, "CLAUDE_PROJECT_DIR": str(stage.project)}
+    env["CLAUDE_ENV_FILE"] = str(stage.project / ".claude" / "env.sh")
     done = process.run(
         [shell(), "-c", stage.command(launch, launcher.PLUGIN_ROOT)],
         stdin=json.dumps({**payload, "hook_event_name": event}).encode(),
         cwd=stage.project,
-        env={
-            **stage.env,
-            "CLAUDE_PROJECT_DIR": str(stage.project),
-            "CLAUDE_ENV_FILE": str(env_file),
-        },
+        env=env,
         timeout=HOOK_SECONDS,
     )
     if done.status is None:
@@ -130,7 +127,7 @@ class Rehearsal:
                     handler["command"] = line if self.driver is Client else copied
                 elif handler.get("statusMessage") != launcher.STATUS_MARK + stage.probes.recipe:
                     continue
-                elif handler["type"] == "http":
+                elif handler.get("type") == "http":
                     handler["url"] = url
                 hooks.setdefault(event, []).append(group | {"hooks": [handler]})
         return hooks

@@ -53,10 +53,11 @@ def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
 
 
 @pytest.mark.slow
-def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project):
+def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project, tmp_path_factory):
     project = new_project("all").install(*RECIPES)
-    with probes.staged(project.root / HOOKS, HOOK_PYTHON, "gate") as scratch:
-        staged = json.loads((scratch.folder / "defaults.json").read_text())
+    top = tmp_path_factory.mktemp("stage")
+    stage = probes.Stage(top, project.root / HOOKS, HOOK_PYTHON, "gate")
+    staged = json.loads((stage.folder / "defaults.json").read_text())
     assert staged.keys() == project.json(f"{HOOKS}/defaults.json").keys() - {*RECIPES, "scope"}
 
 
