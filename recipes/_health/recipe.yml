@@ -4,6 +4,5 @@ every_copy: true
 files:
   - __init__.py
   - manifests.py
-  - wiring.py
 events:
   - {event: SessionStart, matcher: startup|resume, timeout: 10}

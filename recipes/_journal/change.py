@@ -6,11 +6,15 @@ import os
 import time
 from collections.abc import Callable
 
+from recipes._journal.capture import Capture
 from recipes._journal.contents import Contents
 from recipes._journal.recorder import Recorder
 from recipes._journal.records import DELETED, OPEN, Call, Snapshot, Step, Version, open_calls
 from recipes._runtime import Event, state
 from recipes._runtime.git import objects
+
+# One path's steps in order, each with its call.
+Entries = list[tuple[Call, Step]]
 
 
 class Change:
@@ -78,19 +82,38 @@ class Ownership:
         for call, others in _overlaps(calls).items():
             if call.session != session:
                 continue
-            rivals: dict[str, list[tuple[Call, Step]]] = {}
+            rivals: dict[str, Entries] = {}
             for other in sorted(others, key=lambda other: other.ended):
                 for step in other.steps:
                     rivals.setdefault(step.path, []).append((other, step))
             for step in call.steps:
                 for moment, part in self._parts(call, step, rivals.get(step.path, [])):
                     timed.setdefault(step.path, []).append((moment, call, part))
-        self.history: dict[str, list[tuple[Call, Step]]] = {}
+        self.history: dict[str, Entries] = {}
         for path, entries in timed.items():
             entries.sort(key=lambda entry: entry[0])
             self.history[path] = [(call, step) for _, call, step in entries]
 
-    def net(self, path: str, entries: list[tuple[Call, Step]], now: Version) -> Change:
+    def changes_of(self, calls: list[Call], capture: Capture) -> list[Change]:
+        """Return the net changes of some of the conversation's calls."""
+        wanted = {call.id for call in calls}
+        history = {}
+        for path, entries in self.history.items():
+            history[path] = [(call, step) for call, step in entries if call.id in wanted]
+        return self.combined(history, capture)
+
+    def combined(self, history: dict[str, Entries], capture: Capture) -> list[Change]:
+        """Return one change for each path of `history` whose steps made a difference."""
+        changes = []
+        for path, entries in sorted(history.items()):
+            if entries:
+                now = capture.version(path, is_watched_only=entries[-1][1].after.is_left_out)
+                change = self._net(path, entries, now)
+                if not all(self._contents.same(path, *part) for part in change.parts):
+                    changes.append(change)
+        return changes
+
+    def _net(self, path: str, entries: Entries, now: Version) -> Change:
         """Combine some of the entries in `history[path]`."""
         change = Change(self._top, path, now)
         for call, step in entries:
@@ -118,15 +141,10 @@ class Ownership:
             index -= 1
         return steps[index]
 
-    def same(self, path: str, first: Version, second: Version) -> bool:
-        return self._contents.same(path, first, second)
-
     def follows(self, path: str, earlier: Version, later: Version) -> bool:
         return self._contents.same(path, earlier, later, any_eol=True)
 
-    def _parts(
-        self, call: Call, step: Step, rivals: list[tuple[Call, Step]]
-    ) -> list[tuple[float, Step]]:
+    def _parts(self, call: Call, step: Step, rivals: Entries) -> list[tuple[float, Step]]:
         """Take the steps of overlapping calls out of a step. Returns each part with its time."""
         parts, start, mixed, had_work = [], step.before, step.mixed, step.had_work
         for other_call, other in rivals:
@@ -158,6 +176,7 @@ class Ledger:
         calls = store.calls_around(event.session)
         self._own = [call for call in calls if call.session == event.session]
         self._ownership = Ownership(top, event.session, calls, recorder.contents)
+        self._contents = recorder.contents
         self._capture = recorder.capture(copies=False)
         self._since: dict[float, list[Change]] = {}
 
@@ -170,11 +189,7 @@ class Ledger:
         return self._since[moment]
 
     def changes_of(self, calls: list[Call]) -> list[Change]:
-        wanted = {call.id for call in calls}
-        history = {}
-        for path, entries in self._ownership.history.items():
-            history[path] = [(call, step) for call, step in entries if call.id in wanted]
-        return self._net(history)
+        return self._still_there(self._ownership.changes_of(calls, self._capture))
 
     def unaccepted(self, snapshot: Callable[[], Snapshot]) -> list[Change]:
         accepted = state.read(self._acceptance(self._event.session)) or 0
@@ -186,7 +201,7 @@ class Ledger:
                 history[path] = entries if self._is_in_place(path, entries, snapshot()) else []
             elif entries:
                 history[path] = self._since_last_commit(path, entries, snapshot())
-        return self._net(history)
+        return self._still_there(self._ownership.combined(history, self._capture))
 
     def accept(self) -> None:
         sessions = {self._event.session}
@@ -200,14 +215,15 @@ class Ledger:
     def _acceptance(self, session: str) -> str:
         return state.path(session, f"accepted-{state.key(self._store.top)}")
 
-    def _is_in_place(self, path: str, entries: list[tuple[Call, Step]], now: Snapshot) -> bool:
-        """The agent's own commit accepts nothing, until another commit replaces the file."""
+    def _is_in_place(self, path: str, entries: Entries, now: Snapshot) -> bool:
+        """Whether the file still has the agent's version. Its own commit is no acceptance."""
         last = entries[-1][1]
-        return path in now.files or self._ownership.follows(path, last.after, self._now(last))
+        if path in now.files:
+            return True
+        present = self._capture.version(path, is_watched_only=last.after.is_left_out)
+        return self._ownership.follows(path, last.after, present)
 
-    def _since_last_commit(
-        self, path: str, entries: list[tuple[Call, Step]], now: Snapshot
-    ) -> list[tuple[Call, Step]]:
+    def _since_last_commit(self, path: str, entries: Entries, now: Snapshot) -> Entries:
         """Drop the steps that the user has committed."""
         if now.repository_of(path) not in now.heads:
             return entries
@@ -226,23 +242,16 @@ class Ledger:
                 start = index + 1
         return entries[start:]
 
-    def _net(self, history: dict[str, list[tuple[Call, Step]]]) -> list[Change]:
+    def _still_there(self, changes: list[Change]) -> list[Change]:
         """Leave out folders, and each file that is as it was before the agent changed it."""
         running = {task.id for task in self._event.background} - {"", self._event.subagent}
-        changes = []
-        for path, entries in sorted(history.items()):
-            if not entries or not os.path.basename(path):
-                continue
-            change = self._ownership.net(path, entries, self._now(entries[-1][1]))
-            is_undone = self._ownership.same(path, change.before, change.now)
-            if is_undone or all(self._ownership.same(path, *part) for part in change.parts):
-                continue
+        left = []
+        for change in changes:
+            is_undone = self._contents.same(change.path, change.before, change.now)
+            if os.path.basename(change.path) and not is_undone:
+                left.append(change)
             change.unfinished = any({call.task, call.subagent} & running for call in change.calls)
-            changes.append(change)
-        return changes
-
-    def _now(self, step: Step) -> Version:
-        return self._capture.version(step.path, is_watched_only=step.after.is_left_out)
+        return left
 
 
 def _overlaps(calls: list[Call]) -> dict[Call, list[Call]]:

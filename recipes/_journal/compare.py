@@ -76,7 +76,7 @@ class Comparison:
                 continue
             written = {repository + path for path, _ in history.written_by(folder, own)}
             for path in in_commits - written:
-                # A repository that is gone has lost its files, whatever the one around it did.
+                # Files of a nested repository that was deleted did not come from a pull.
                 was_removed = then.repository_of(path) not in {"", *self._now.heads}
                 if self._now.repository_of(path) == repository and not was_removed:
                     brought.add(path)
@@ -105,7 +105,7 @@ class Comparison:
         if before == after or (path == PERMISSIONS and after.exists):
             return None
         if before.is_left_out != after.is_left_out or before == LEFT_OUT:
-            # A file may only have come into view, or passed a limit.
+            # The file may be unchanged, and only have crossed a limit on what is copied.
             if before.exists and after.exists and not touched_since(file, then.time):
                 return None
         elif self._contents.same(path, before, after):
@@ -123,7 +123,7 @@ class Comparison:
         elif self._contents.committed_files(repository, commit) is None:
             return LEFT_OUT
         if path in self._now.hidden:
-            # Git has only now been told to overlook the file.
+            # The file was marked skip-worktree or assume-unchanged since `then`.
             files = self._contents.committed_files(repository, commit) or {}
             return files.get(path, DELETED)
         return then.unlisted(path)

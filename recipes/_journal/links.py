@@ -42,7 +42,7 @@ def would_be_slow(store: Store) -> bool:
 def orphans(store: Store, repositories: set[str]) -> dict[str, int]:
     """Return the size of each link to an object that git has deleted. Only these take space.
 
-    The count of links does not tell, because the stores of several worktrees link the same file.
+    The link count cannot show this, because the stores of several worktrees link the same file.
     """
     sources = {folder_for(store, name): _object_folders(store, name) for name in repositories}
     found = {}

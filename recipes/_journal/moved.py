@@ -21,7 +21,7 @@ def among(recorder: Recorder, changes: list[Change], all_changes: list[Change]) 
         if name.startswith(history.STASH):
             stashed |= history.stashed_files(top, tips[name])
     like = next(iter(old_blobs or tips.values()), "")
-    # A pop may have merged the stash with newer text, so there the name alone tells.
+    # `git stash pop` may have merged the stash with newer text, so compare names, not contents.
     popped = set()
     for call in {call for change in written for call in change.calls}:
         for name, commit in call.dropped_tips.items():

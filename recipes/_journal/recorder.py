@@ -81,7 +81,7 @@ class Recorder:
         with store:
             snapshot, last = self.snapshot(fresh=kind == "command"), store.last_checkpoint()
             target = Checkpoint(max(store.numbers(), default=0) + 1, 0, kind, prompt, command)
-            if last and _essence(last) == _essence(snapshot):
+            if last and _comparable(last) == _comparable(snapshot):
                 target.number = last.number
                 if kind == "stop":
                     target = last
@@ -130,7 +130,7 @@ class Recorder:
         with self.store:
             call.steps = self._edit_steps(call) if call.is_edit else self._command_steps(call)
             call.ended = time.time()
-            # A record from when the call seemed to have no end must be replaced.
+            # If the call was recorded as interrupted, replace that record even with no steps.
             if call.steps or call.has_changed_git or begun.ended:
                 self.store.add_call(call)
                 begun.ended = call.ended
@@ -178,11 +178,11 @@ class Recorder:
         then, now = self.store.checkpoint(call.checkpoint), self.snapshot(fresh=True)
         if then is None:
             raise OSError(f"checkpoint {call.checkpoint} is missing or damaged")
-        if _essence(then) == _essence(now) and then.files == now.files:
+        if _comparable(then) == _comparable(now) and then.files == now.files:
             return []
         from recipes._journal.compare import Comparison
 
-        # A later call with nothing new to store may have given the checkpoint its own time.
+        # A later call may have reused this checkpoint, and so moved its time forward.
         then.time = min(then.time, call.began)
         return Comparison(self.store.top, now, self.capture(), self.contents).made_by(call, then)
 
@@ -209,7 +209,7 @@ class Recorder:
         prune.run(self.store, self.options["max_total_mb"] * MEGABYTE, oldest)
 
 
-def _essence(snapshot: Snapshot) -> object:
+def _comparable(snapshot: Snapshot) -> object:
     """Return what makes a snapshot worth a new checkpoint. New logs and build output do not."""
     files = {}
     for path, found in snapshot.files.items():

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_REPOSITORIES = 30
 MAX_IN_FOLDER = 20_000
 MAX_IN_IGNORED_FOLDER = 500
-# Of a larger one, the files at its top are kept if they are this few: a database beside uploads.
+# In a larger ignored folder, keep this many top-level files, such as a database beside uploads.
 MAX_AT_ITS_TOP = 50
 # The agent rewrites this file when the user approves a tool, so no call gets the credit for it.
 PERMISSIONS = ".claude/settings.local.json"

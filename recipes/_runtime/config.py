@@ -73,7 +73,7 @@ def read(path: str, parse: Callable[[bytes], object] = json.loads) -> Json:
 
 
 def parse_layer(raw: bytes, repairs: list[str]) -> object:
-    """Parse a file that a person typed: comments, trailing commas and repeated keys are taken."""
+    """Parse a file that a person typed: allow comments, trailing commas and repeated keys."""
     from recipes._runtime.merge import with_repeats
 
     try:
@@ -87,7 +87,7 @@ def parse_layer(raw: bytes, repairs: list[str]) -> object:
 
 
 def defaults(folder: str, problems: list[str]) -> Json:
-    """The first layer, which also says which recipes each event runs."""
+    """Return the first layer, which also says which recipes each event runs."""
     path = os.path.join(folder, "defaults.json")
     try:
         found = read(path)
@@ -103,7 +103,7 @@ def defaults(folder: str, problems: list[str]) -> Json:
 
 
 def user_folder() -> str:
-    """The client's configuration folder."""
+    """Return Claude Code's own configuration folder."""
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser(os.path.join("~", ".claude"))
 
 
@@ -116,7 +116,7 @@ def local_file(project: str) -> str:
 
 
 def layer_files(project: str) -> dict[str, bool]:
-    """The files that lie over the defaults, in order, and whether each is personal."""
+    """Return the files that override the defaults, in order, and whether each is personal."""
     files = {os.path.join(user_folder(), "hookgen.json"): True}
     files.setdefault(os.path.join(project, ".claude", "hookgen.json"), False)
     files[local_file(project)] = True
@@ -244,7 +244,7 @@ class _Layers:
 
 
 def completed(folder: str, recipe: str, options: Json) -> Json:
-    """Options from elsewhere than the configuration, with their manifest's defaults filled in."""
+    """Fill in the manifest's defaults in options that did not come from the configuration."""
     _fill(options, _schema(folder, []).get("properties", {}).get(recipe, {}))
     return options
 

@@ -34,7 +34,7 @@ def _guard_is_among(later: list[RecipeStep]) -> bool:
 
 
 def _timeout(step: RecipeStep, event: Event) -> float:
-    """The handler's timeout is the longest of its recipes'."""
+    """Return a step's timeout. The handler's own is the longest of these."""
     if not step.folder:
         return step.timeout
     from recipes._runtime import own
@@ -109,7 +109,7 @@ def _call(step: RecipeStep, event: Event) -> Decision:
         return Decision()
     if not isinstance(decision, Decision):
         raise TypeError(f"run() returned {type(decision).__name__}, not a Decision or None")
-    # What cannot be encoded has to fail here, where it costs only this recipe's answer.
+    # Fail here if the answer is not valid JSON, so that the other recipes' answers survive.
     json.dumps(vars(decision))
     return decision
 

@@ -18,7 +18,7 @@ MAX_PROBLEMS = 10
 
 def main() -> None:
     folder, name, *arguments = sys.argv[1:]
-    # One stray print would void the answer, so only this function keeps the real stdout.
+    # A recipe's print() would corrupt the JSON answer, so send its output to stderr.
     stdout = os.dup(1)
     os.dup2(2, 1)
     # A plugin that is hookgen's own repository has ordinary modules, and no bundle.
@@ -101,7 +101,7 @@ def _read() -> Json:
             raise MemoryError
         payload = json.loads(raw)
     except MemoryError:
-        # An agent that cannot finish writing would take that for the hook's failure.
+        # Read the rest, or the agent gets a broken pipe and reports that the hook failed.
         while sys.stdin.buffer.read(65536):
             pass
         raise BadInput(f"the input is too large (the limit is {MAX_BYTES // 10**6} MB)") from None
@@ -113,7 +113,7 @@ def _read() -> Json:
 
 
 def _event(agent: str, name: str, payload: Json, folder: str) -> Event | None:
-    """None where the recipes have nothing to do, as under an agent whose answers are unknown."""
+    """Return None if the recipes have nothing to do, as under an agent that is not supported."""
     translated = agents.module(agent).translate(name, payload) if agent in agents.NAMES else None
     if translated is None:
         return None

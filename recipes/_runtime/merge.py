@@ -50,7 +50,7 @@ def with_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def is_guards(place: str) -> bool:
-    """Whether a place, such as `guard.rules[0]`, is one where a lost value lets calls through."""
+    """Whether a place, such as `guard.rules[0]`, is in the guard's options."""
     return place.partition(".")[0] == "guard"
 
 
@@ -74,7 +74,7 @@ class Merger:
         self.repairs: list[str] = []
 
     def merge(self, base: Any, layer: Any, schema: dict[str, Any], place: str) -> Any:
-        """The value after this layer. None means that there is none."""
+        """Return the value with `layer` applied to `base`, or None if it is now unset."""
         if layer is None:
             self.personal -= {old for old in self.personal if f"{old}.".startswith(f"{place}.")}
             return None
@@ -102,7 +102,7 @@ class Merger:
     def _merge_repeated(
         self, base: Any, layer: Repeated, schema: dict[str, Any], place: str
     ) -> Any:
-        """Lists and objects add up, as they do between files. Two plain values contradict."""
+        """Combine two lists or objects, as between files. Other values are in conflict."""
         if isinstance(layer.second, (list, dict)) and not schema.get("x-command"):
             self.repairs.append(f"{place} is given twice, and both apply")
         elif is_guards(place):
@@ -154,7 +154,7 @@ class Merger:
         for index, item in enumerate(layer):
             known = len(self.faults)
             checked = self.merge(None, item, schema.get("items", {}), f"{place}[{index}]")
-            # Half a rule would apply more widely than its author meant.
+            # Drop the whole item: a rule with one condition missing would match too much.
             if checked is not None and len(self.faults) == known:
                 items.append(checked)
         if schema.get("x-command"):

@@ -9,7 +9,7 @@ from recipes._runtime.terms import Json
 
 
 def added(layer: Json, config: Json, schema: Json) -> Json:
-    """What is left of a layer that may only add protection to `config`."""
+    """Return the parts of `layer` that add protection to `config`."""
     kept: Json = {}
     for recipe, option, rules in _marked(schema):
         section = layer.get(recipe)
@@ -21,7 +21,7 @@ def added(layer: Json, config: Json, schema: Json) -> Json:
 
 
 def removed(before: Json, after: Json, schema: Json) -> list[str]:
-    """The options in which the configuration `after` protects less than `before`."""
+    """Return the options in which the configuration `after` protects less than `before`."""
     found = []
     for recipe, option, rules in _marked(schema):
         if recipe not in before.get("recipes", ()) or recipe in before.get("disable", ()):

@@ -37,12 +37,12 @@ class RecipeStep:
         try:
             return not subject or claude.matches(self.matcher, subject)
         except Exception:
-            # The agent's regular expressions are not Python's, and the agent started this handler.
+            # Python cannot compile this JavaScript pattern. The agent has matched it already.
             return True
 
 
 def steps(defaults: Json, event_name: str, arguments: list[str]) -> list[RecipeStep]:
-    """What this process may run, from the handler's arguments after the event's name.
+    """Return the steps that this process may run, given the arguments after the event's name.
 
     `--only NAME` is a recipe with a process of its own. Each `--own FOLDER MATCHER` is one of the
     project's recipes; they come first, so that the guard judges what they rewrite.
@@ -98,7 +98,7 @@ def _run_elsewhere(event: Event, own_recipes: list[str]) -> set[str]:
 
 
 def _nearer_copy_exists(event: Event) -> bool:
-    """A repository's own installation knows its checks, so it should win the race."""
+    """A repository's own installation has its checks, so the others give it a head start."""
     scope = event.config.scope
     if scope == "project":
         return False

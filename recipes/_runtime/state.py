@@ -1,6 +1,6 @@
 """What hooks remember between events: private to the user, and outside the repository.
 
-A full or read-only disk loses the memory. Only `replace` and `open_private` raise.
+On a full or read-only disk, nothing is saved. Only `replace` and `open_private` raise.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ def root() -> str:
 
 
 def key(*parts: str) -> str:
-    """A short file name that stands for any texts."""
+    """Return a short hash of the texts, for use in a file name."""
     import zlib
 
     data = "\0".join(parts).encode("utf-8", "surrogatepass")
@@ -111,7 +111,7 @@ def remove(file: str) -> None:
 
 
 def first_time(session: str, topic: str) -> bool:
-    """True once per conversation and topic; always true where that cannot be remembered."""
+    """Return True once per conversation and topic, or always if the disk cannot be written."""
     try:
         os.close(open_private(path(session, f"told-{key(topic)}"), os.O_EXCL))
     except OSError as error:

@@ -39,12 +39,12 @@ def plain(printed: bytes) -> str:
 
 
 def length(text: str) -> int:
-    """A text's length as agents count it, in UTF-16 units: an emoji is two."""
+    """Return a text's length as agents count it, in UTF-16 units: an emoji is two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def cut(text: str, room: int = MAX_CHARACTERS - 1) -> str:
-    """The text, or as much of its start as fits."""
+    """Return the text, or as much of its start as fits."""
     if text.isascii() and len(text) <= room:
         return text
     units = text.encode("utf-16-le", "replace")
@@ -54,12 +54,13 @@ def cut(text: str, room: int = MAX_CHARACTERS - 1) -> str:
 
 
 def printable(text: str, keep: str = "") -> str:
-    """The text with its control characters escaped, but for those in `keep`."""
-    return "".join(one if one.isprintable() or one in keep else ascii(one)[1:-1] for one in text)
+    """Return the text with its control characters escaped, but for those in `keep`."""
+    shown = (char if char.isprintable() or char in keep else ascii(char)[1:-1] for char in text)
+    return "".join(shown)
 
 
 def listed(names: list[str], limit: int = MAX_LISTED) -> str:
-    """The first names, and how many more there are."""
+    """Return the first names, and how many more there are."""
     more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
     return printable(", ".join(names[:limit])) + more
 
@@ -69,5 +70,5 @@ def counted(number: int, noun: str) -> str:
 
 
 def has_conflict_markers(content: bytes) -> bool:
-    """Either end of a conflict counts: one that is half resolved has lost the other."""
+    """Look for either marker, since a half-resolved conflict may have only one left."""
     return any(b"\n" + sign * 7 in b"\n" + content for sign in (b"<", b">"))

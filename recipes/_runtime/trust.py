@@ -11,7 +11,7 @@ _SOURCES = "--setting-sources"
 
 
 def refusal(project: str, folders: list[str] | None) -> str:
-    """Why hooks that came from elsewhere may not follow this repository, or an empty string."""
+    """Return why the user's or a plugin's hooks distrust this repository, or an empty string."""
     above = worktree.parents(os.path.realpath(project))
     listed = [os.path.expanduser(folder) for folder in folders or ()]
     if folders is not None and not any(
@@ -28,13 +28,13 @@ def refusal(project: str, folders: list[str] | None) -> str:
 
 
 def is_personal(file: str) -> bool:
-    """Whether the user made a file in a project's `.claude`. Only git can show that."""
+    """Whether a file in a project's `.claude` is untracked, and so did not come with a clone."""
     project = os.path.dirname(os.path.dirname(file))
     tree = worktree.top(project)
     if not tree:
         return False
     folder = os.path.realpath(os.path.dirname(file))
-    # Where the folder is a link that leads out of the repository, whoever made the link decides.
+    # If `.claude` is a link out of the repository, ask whether the link itself is untracked.
     if os.path.realpath(tree) not in worktree.parents(folder):
         file, folder = os.path.dirname(file), project
     status = os.lstat(file)
@@ -51,7 +51,7 @@ def is_personal(file: str) -> bool:
 
 
 def _client_arguments() -> list[str]:
-    """Neither the payload nor a variable says which settings Claude Code loaded."""
+    """Return Claude Code's command line. Nothing else says which settings it loaded."""
     pid = os.environ.get("CLAUDE_PID", "")
     if not pid.isdigit():
         return []
@@ -65,7 +65,7 @@ def _client_arguments() -> list[str]:
 
 
 def _listed_arguments(pid: str) -> list[str]:
-    """From the system's list of processes, which is slow, so once in a conversation."""
+    """Ask the system's list of processes. That is slow, so the answer is saved."""
     memory = state.path(os.environ.get("CLAUDE_CODE_SESSION_ID", ""), f"client-{pid}")
     words = state.read(memory)
     if not isinstance(words, list):
@@ -76,7 +76,7 @@ def _listed_arguments(pid: str) -> list[str]:
             query = f"(Get-CimInstance Win32_Process -Filter ProcessId={pid}).CommandLine"
             command = ["powershell", "-NoProfile", "-Command", query]
         every = process.run(command, os.sep, 5).text.replace('"', "").split()
-        # The rest may be the user's prompt.
+        # Save only these flags, because the other words may be the user's prompt.
         words = [
             word
             for before, word in zip(["", *every], every)

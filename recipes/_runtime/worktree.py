@@ -66,7 +66,7 @@ def linked_trees(tree: str) -> dict[str, str]:
 
 
 def same_in(tree: str, path: str) -> str:
-    """For a path in another worktree of the repository, the same one in `tree`. Else empty."""
+    """Return the path in `tree` that matches one in another of its worktrees, or ""."""
     real = os.path.realpath(path)
     other = top(real)
     if other in ("", os.path.realpath(tree)) or common_dir(other) != common_dir(tree):

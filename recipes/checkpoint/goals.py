@@ -107,14 +107,7 @@ class Goals:
         return None
 
     def _turn(self, ownership: Ownership, turn_calls: list[Call]) -> Goal | None:
-        changes = []
-        for path, entries in ownership.history.items():
-            entries = [(call, step) for call, step in entries if call in turn_calls]
-            if entries:
-                now = self._capture.version(path, is_watched_only=entries[-1][1].after.is_left_out)
-                change = ownership.net(path, entries, now)
-                if not all(ownership.same(path, *part) for part in change.parts):
-                    changes.append(change)
+        changes = ownership.changes_of(turn_calls, self._capture)
         lost_git = any(call.head_before and not call.head_after for call in turn_calls)
         if not lost_git and all(is_by_product(found.path, *found.parts[-1]) for found in changes):
             return None

@@ -166,7 +166,7 @@ class Plan:
     def _keep_what_was_moved_in(
         self, deleted: list[Restoration], planned: list[Restoration], now: Snapshot
     ) -> None:
-        """A new file that is older than the changes came from a place that is not restored."""
+        """Do not delete a new file with an old write time: it was moved here from elsewhere."""
         replaced = {found.path for found in planned}
         elsewhere = {found.wanted.digest for found in planned}
         elsewhere.update(now.files[path].digest for path in now.files.keys() - replaced)

@@ -22,7 +22,7 @@ MAX_COMPARED = 200
 _EMPTY = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 # A program makes and removes these as it runs.
 _TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".swo")
-# The guard's questions to which a yes means that the user knows what goes.
+# If the user said yes to one of these rules of the guard, the loss needs no notice.
 _DISCARDING_RULES = ("delete-", "overwrite", "git-discard", "git-clean", "git-history")
 
 
@@ -71,7 +71,7 @@ class _Search:
         return self._not_tidied_away(lost, command) if lost else []
 
     def _is_gone(self, step: Step) -> bool:
-        """For what was never copied. A file that is older than the call has only been moved."""
+        """Whether a path that was never copied was deleted, and not just moved."""
         if step.after.exists:
             return False
         appeared = self._recorder.snapshot().files.keys() - self._then.files.keys()
@@ -173,7 +173,7 @@ class _Search:
 
 
 def _importance(step: Step) -> tuple[bool, str]:
-    """A notice names only the first files, and dozens of compiled ones must not hide the source."""
+    """Sort ignored files last, because a notice names only the first few."""
     return step.ignored and not _paths.is_secret(step.path), step.path
 
 

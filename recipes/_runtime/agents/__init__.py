@@ -30,7 +30,7 @@ def identify(payload: object) -> str:
     is_codexs = {"turn_id", "model"} <= fields.keys() or transcript.startswith("rollout-")
     if is_codexs and "prompt_id" not in fields:
         return "codex"
-    # So that a field that Claude Code may add one day cannot switch the guard off.
+    # Either field means Claude Code, so a field that it adds one day cannot switch the guard off.
     if not {"prompt_id", "permission_mode"} & fields.keys():
         if "timestamp" in fields:
             is_geminis = event in _GEMINIS_EVENTS or transcript.startswith("session-")

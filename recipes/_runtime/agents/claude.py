@@ -285,7 +285,7 @@ def encode(event: str, decision: Decision, payload: object = None) -> tuple[int,
 
 
 def by_exit_status(refusal: Decision) -> tuple[int, str, str]:
-    # The client takes that phrase to mean that the hook's script is missing, and drops it all.
+    # With that phrase in stderr, the client assumes a missing script and ignores the refusal.
     return 2, "", cut(refusal.reason).replace("No such file", "No-such-file")
 
 

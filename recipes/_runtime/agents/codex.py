@@ -1,4 +1,4 @@
-"""Codex's payloads and answers. They are close to Claude Code's, but an unknown field voids one."""
+"""Codex's payloads and answers. They resemble Claude Code's, but Codex rejects unknown fields."""
 
 from __future__ import annotations
 
