@@ -2,21 +2,19 @@
 
 import os
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryFile
+from typing import Any
 
 __all__ = ["DEVNULL", "PIPE", "Child", "Exited", "python_behind", "run", "start"]
 
 CANNOT_START = 127
 MAX_BYTES = 256_000_000
 Child = subprocess.Popen[bytes]
-# Starts a program and does not wait for it. The pipes are unbuffered. Raises OSError.
-start: Callable[..., Child] = partial(subprocess.Popen, bufsize=0)
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,11 @@ class Exited:
     @property
     def errors(self) -> str:
         return self.stderr.decode(errors="replace")
+
+
+def start(command: Sequence[str | Path], **options: Any) -> Child:
+    """Start `command` with Popen's `options` and unbuffered pipes. Raises OSError."""
+    return subprocess.Popen(command, bufsize=0, **options)
 
 
 def run(
