@@ -77,6 +77,11 @@ class Masker:
         return value
 
 
+def masked_prompt(event: Event) -> str:
+    """Return the prompt as it may be stored. Recipes share it through `event.shared`."""
+    return Masker(event, event.config.get("mask", {})).text(event.prompt)
+
+
 def mask(name: str) -> str:
     return f"[masked:{name}]"
 

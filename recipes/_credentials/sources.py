@@ -61,7 +61,7 @@ def _secret_files(event: Event) -> list[str]:
     cached: _Listings = state.read(cache) or {}
     known = dict(cached)
     # Below the home folder lie other projects, and folders for which macOS would ask permission.
-    folders = [] if top in worktree.parents(os.path.expanduser("~")) else [top]
+    folders = [] if worktree.is_home(top) else [top]
     files = []
     for folder in folders:
         subfolders, secret_names = _listing(folder, known)

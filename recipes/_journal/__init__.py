@@ -44,6 +44,12 @@ class Journal:
         event, tracker = self._event, self.tracker
         if event.name == "Stop" and self._needing("outcome"):
             state.hold_lock(state.path(event.session, "stopping"), time.monotonic())
+        if event.name == "UserPromptSubmit" and event.is_on("checkpoint"):
+            from recipes._runtime.git.status import Statuses
+
+            # The prompt's checkpoint needs it, and masking the prompt takes a while first.
+            if os.path.exists(os.path.join(self.top, ".git")) and not worktree.is_home(self.top):
+                event.shared(Statuses).read_ahead(os.path.realpath(self.top))
         # A wake-up's turn begins first, so that it has the work of the task that reports back.
         if self._needing("changes") and not event.is_wake_up:
             tracker.catch_up()

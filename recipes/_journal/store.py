@@ -74,7 +74,7 @@ class Store:
 
     def __init__(self, top: str) -> None:
         self.top = os.path.realpath(top)
-        self.is_home = self.top in worktree.parents(os.path.realpath(os.path.expanduser("~")))
+        self.is_home = worktree.is_home(top)
         name = f"{os.path.basename(self.top)[:40]}-{state.key(os.path.normcase(self.top))}"
         self.folder = os.path.join(root(), name)
         self.about = self._read_about()

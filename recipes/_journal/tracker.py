@@ -54,7 +54,7 @@ class Turn:
     def begin(cls, event: Event, last: Turn | None) -> Turn:
         now = time.time()
         requested = last.requested if last and event.is_wake_up else now
-        turn = cls(event, event.turn, now, requested, _label(event, event.prompt), WORKING)
+        turn = cls(event, event.turn, now, requested, _prompt_label(event), WORKING)
         turn.enter(WORKING)
         return turn
 
@@ -83,6 +83,15 @@ def _label(event: Event, text: str) -> str:
     from recipes._credentials import redaction
 
     return redaction.text(text, event.config.get("secrets", {}).get("patterns"), 200)
+
+
+def _prompt_label(event: Event) -> str:
+    """A user may paste a value from .env, which has no format to be known by."""
+    if not event.prompt or not event.is_on("checkpoint"):
+        return ""
+    from recipes._credentials.masker import masked_prompt
+
+    return _label(event, event.shared(masked_prompt))
 
 
 def _turn_file(event: Event) -> str:
@@ -246,8 +255,7 @@ def _watched_folder(event: Event) -> str:
     """Return the worktree or, outside git, the project."""
     top = worktree.top(event.project) or event.project
     # Where the home folder is a repository, a project with no .git seems to be part of it.
-    above_home = worktree.parents(os.path.realpath(os.path.expanduser("~")))
-    return event.started_in if os.path.realpath(top) in above_home else top
+    return event.started_in if worktree.is_home(top) else top
 
 
 def _key_of(event: Event) -> str:

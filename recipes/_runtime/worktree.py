@@ -16,6 +16,11 @@ def parents(folder: str) -> list[str]:
     return chain
 
 
+def is_home(folder: str) -> bool:
+    """Whether the folder is the user's home, or one above it."""
+    return os.path.realpath(folder) in parents(os.path.realpath(os.path.expanduser("~")))
+
+
 def top(folder: str) -> str:
     """The top of the git working tree around the folder, or an empty string."""
     for candidate in parents(folder):

@@ -49,11 +49,11 @@ def _is_request(event: Event) -> bool:
 
 
 def _keep_request(event: Event) -> None:
-    from recipes._credentials.masker import Masker
+    from recipes._credentials.masker import masked_prompt
 
     file = state.path(event.session, "request.json")
     turn, earlier = state.read(file) or ("", "")
-    prompt = Masker(event, event.config.get("mask", {})).text(event.prompt)
+    prompt = event.shared(masked_prompt)
     # A prompt that is typed while the agent works keeps the turn's id, and adds to the request.
     request = f"{earlier}\n\n{prompt}" if turn and turn == event.turn else prompt
     state.write(file, [event.turn, text.cut(request, MAX_REQUEST_CHARACTERS)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import threading
 import time
 
 from recipes._runtime import Event, git, worktree
@@ -53,6 +54,12 @@ class Statuses:
 
     def __init__(self, _: Event) -> None:
         self._found: dict[str, tuple[Status | None, float]] = {}
+        self._reader: threading.Thread | None = None
+
+    def read_ahead(self, top: str) -> None:
+        """Start git now for a later `take`, so that the hook can do other work meanwhile."""
+        self._reader = threading.Thread(target=self.of, args=(top,))
+        self._reader.start()
 
     def of(self, top: str) -> Status | None:
         if top not in self._found:
@@ -61,6 +68,8 @@ class Statuses:
 
     def take(self, top: str) -> Status | None:
         """Return the status that `of` has just read, once. Otherwise run git."""
+        if self._reader:
+            self._reader.join()
         found, read_at = self._found.pop(top, (None, 0))
         return found if found and time.monotonic() < read_at + _FRESH_SECONDS else read(top)
 

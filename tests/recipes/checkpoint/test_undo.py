@@ -110,6 +110,14 @@ def test_the_list(project, claude):
     assert not any(b"hunter2" in data for _, data in tree(project.state).values())
 
 
+def test_a_value_from_a_secret_file_that_the_user_pastes_is_not_in_the_label(project, claude):
+    project.write({".env": "DB_PASSWORD=plum-tree-77\n"})
+    claude.turn("rm a.py", prompt="Log in with plum-tree-77 and tidy up")
+    assert {row["prompt"] for row in claude.listed()} == {
+        "Log in with [masked:DB_PASSWORD] and tidy up"
+    }
+
+
 def test_without_an_answer_nothing_changes(project, claude, monkeypatch):
     claude.turn("rm a.py")
     monkeypatch.setattr("sys.stdin", io.StringIO(""))
