@@ -23,6 +23,7 @@ _ENDED_BY = {
 _NOT_PLAIN = WORD_ENDS + "\\'\"$`=["
 _AFTER_PLAIN = " \t\n;|&)"
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
+_ASSIGNED = r"(?a)[A-Za-z_]\w*(?:\[(?:[^]\n`$]|\$(?!\()){0,200}\])?\+?="
 
 
 class Parser(Scanner):
@@ -111,7 +112,7 @@ class Parser(Scanner):
         if not self.take("&"):
             raise self.error("a ; is missing")
         # zsh also has `&!` and `&|`, and allows `&;`.
-        self.at += self.peek() in ("!", "|")
+        self.read("[!|]")
         self._keyword(";")
         return "&"
 
@@ -211,9 +212,9 @@ class Parser(Scanner):
                 raise self.error("]] is missing")
             if (word := self.word()).parts:
                 node.words.append(word)
-            # In a regular expression, a # after a bracket or a bar starts no comment.
-            elif not (self.take("(#") or self.take("|#")):
-                self.at += 1
+            else:
+                # In a regular expression, a # after a bracket or a bar starts no comment.
+                self.read(r"(?s)[(|]#|.")
 
     def _function(self, node: Compound, name: Word) -> Compound:
         """Read what follows a function's name: any `()`, and its body."""
@@ -231,13 +232,12 @@ class Parser(Scanner):
     def _simple(self) -> Command | Compound:
         node = Command(self.offset())
         while (char := self.peek()) not in "\n;|)":
-            end = self.next_of(_NOT_PLAIN)
+            start, end = self.offset(), self.next_of(_NOT_PLAIN)
             if end > self.at and self.text[end : end + 1] in _AFTER_PLAIN:
                 # Most words are only letters, and need none of the checks below.
                 self.budget.spend()
-                text = Text(self.text[self.at : end], False)
-                node.words.append(Word([text], self.offset(), self.base + end))
-                self.at = end
+                text, self.at = self.text[self.at : end], end
+                node.words.append(Word([Text(text, False)], start, self.offset()))
             elif char == "(":
                 if not node.words or len(node.children()) > 1:
                     raise self.error("( is out of place")
@@ -246,8 +246,9 @@ class Parser(Scanner):
                 node.redirects.append(redirect)
             elif char == "&":
                 break
-            elif not node.words and (assignment := self._assignment()):
-                node.assignments.append(assignment)
+            elif not node.words and (typed := self.read(_ASSIGNED)):
+                name, value = typed.rstrip("+="), self._word_or_array()
+                node.assignments.append(nodes.Assignment(name, value, typed.endswith("+="), start))
             elif (word := self._word_or_array()).parts:
                 node.words.append(word)
             node.end = self.offset()
@@ -255,21 +256,6 @@ class Parser(Scanner):
         if node.end == node.start:
             raise self.error("a command is missing")
         return node
-
-    def _assignment(self) -> nodes.Assignment | None:
-        start, end = self.offset(), self.next_of(WORD_ENDS + "+=[")
-        name = self.text[self.at : end]
-        if not (name.isidentifier() and name.isascii()):
-            return None
-        if self.text.startswith("[", end):
-            subscript = self.text[end : end + 200].partition("\n")[0].partition("]")[0]
-            if "$(" in subscript or "`" in subscript:
-                return None
-            name, end = f"{name}{subscript}]", end + len(subscript) + 1
-        if not self.text.startswith(("=", "+="), end):
-            return None
-        self.at = self.text.index("=", end) + 1
-        return nodes.Assignment(name, self._word_or_array(), self.text[end] == "+", start)
 
     def _word_or_array(self) -> Word:
         word = self.word()

@@ -8,8 +8,10 @@ from recipes._shell import BadSyntax, Budget, LimitError, check_depth
 from recipes._shell.nodes import Node, Parameter, Script, Substitution, Text, Word, WordGroup
 
 WORD_ENDS = " \t\n;&|<>()"
-_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-_OPERATORS = (":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,")
+_NAME = r"(?a)[@*#?$!0-9-]|\w*"
+# In braces, a name may have a `#` or `!` before it and a subscript after it.
+_BRACED_NAME = r"(?a)(?:[@*?$-]|[#!]?\w*)(?:\[[@*0]\])?"
+_OPERATOR = r":[-=?+]|##|%%|//|\^\^|,,|[-=?+#%/^,:@[]?"
 _LETTERS = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?"))
 _ESCAPE = r"(?s)\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}|c.|.)"
 
@@ -32,13 +34,20 @@ class Scanner:
 
     def next_of(self, characters: str) -> int:
         """Return the position of the next of `characters`, or the end of the text."""
-        # As quick as a regular expression, without the time that compiling one takes.
+        # As quick as a regular expression, which would take too long to compile for each line.
         mask = self._masks.get(characters)
         if mask is None:
             table = bytes.maketrans(b"\0" + characters.encode(), b"?" + bytes(len(characters)))
             mask = self.text.encode("ascii", "replace").translate(table) + b"\0"
             self._masks[characters] = mask
         return mask.find(0, self.at)
+
+    def read(self, pattern: str) -> str:
+        """Return the text that a regular expression matches here, if any, and move past it."""
+        found = re.compile(pattern).match(self.text, self.at)
+        if found:
+            self.at = found.end()
+        return found[0] if found else ""
 
     def offset(self) -> int:
         """Return the position in the whole line. Text in backticks or a document is read apart."""
@@ -67,9 +76,7 @@ class Scanner:
         parts = self._parts(WORD_ENDS)
         while True:
             if self.text.startswith(("<(", ">("), self.at):
-                kind = self.peek() + "("
-                self.at += 2
-                parts.append(Substitution(kind, self.enclosed(")"), False))
+                parts.append(Substitution(self.read(".."), self.enclosed(")"), False))
             elif self.peek() == "(" and _opens_pattern(parts):
                 self.at += 1
                 parts += [Text("(", False), *self._balanced("(", ")"), Text(")", False)]
@@ -82,14 +89,13 @@ class Scanner:
     def _zsh_group(self, start: int) -> Node | None:
         """Read the choices in `src/(a|b).py`, or the qualifier in `*.py(N)`. Bash has neither."""
         typed = self.text[max(start, self.at - 200) : self.at]
-        inside, closed, _ = self.text[self.at + 1 : self.at + 200].partition(")")
-        is_choice = "|" in inside and typed.endswith(("/", "."))
-        is_simple = closed and inside and not any(mark in inside for mark in " \n'\"$`;&(\\")
+        brackets = re.match(r"""\(([^ \n'"$`;&()\\]+)\)""", self.text[self.at : self.at + 200])
+        is_choice = brackets and "|" in brackets[1] and typed.endswith(("/", "."))
         is_path = any(mark in typed for mark in "*?/") or typed.startswith(".")
-        if not (is_simple and (is_choice or is_path)) or typed.endswith("="):
+        if not (brackets and (is_choice or is_path)) or typed.endswith("="):
             return None
-        self.at += len(inside) + 2
-        return Text(f"@({inside})", False) if is_choice else WordGroup("qualifier", [])
+        self.at += brackets.end()
+        return Text("@" + brackets[0], False) if is_choice else WordGroup("qualifier", [])
 
     def arithmetic(self) -> Word | None:
         """Read any `((...))` that starts here. Returns None if it proves to be two subshells."""
@@ -135,25 +141,26 @@ class Scanner:
             self.at += 1
             if char == "\\":
                 if not self.take("\n"):
-                    parts.append(Text(self.peek() or char, True))
-                    self.at += len(self.peek())
+                    parts.append(Text(self.read(".") or char, True))
             elif char == "'":
-                parts.append(self._single_quoted(quoted))
+                text = self._inside("[^']*", "'")
+                parts.append(Text(f"'{text}'" if quoted else text, True))
             elif char == '"':
                 self._quoted_parts('"', parts)
             elif char == "`":
                 parts.append(self._backticks(quoted))
             elif self.take("'"):
-                parts.append(Text(unescaped(self._raw_until("'")).partition("\0")[0], True))
+                text = self._inside(r"(?s)(?:[^'\\]+|\\.)*", "'")
+                parts.append(Text(unescaped(text).partition("\0")[0], True))
             elif self.peek() != '"':
                 parts.append(self._dollar(quoted))
 
-    def _single_quoted(self, keep_quotes: bool) -> Text:
-        end = self.text.find("'", self.at)
-        if end < 0:
-            raise self.error("a ' is not closed")
-        value, self.at = self.text[self.at : end], end + 1
-        return Text(f"'{value}'" if keep_quotes else value, True)
+    def _inside(self, pattern: str, closer: str) -> str:
+        """Read the text between two quotes, and move past the second."""
+        text = self.read(pattern)
+        if not self.take(closer):
+            raise self.error(f"a {closer} is not closed")
+        return text
 
     def _quoted_parts(self, closer: str, parts: list[Node]) -> None:
         stops, count = closer + "\\$`", len(parts)
@@ -170,24 +177,11 @@ class Scanner:
                 parts.append(self._dollar(True))
             elif char == "`":
                 parts.append(self._backticks(True))
-            elif self.peek() and self.peek() in stops:
-                parts.append(Text(self.peek(), True))
-                self.at += 1
             elif not self.take("\n"):
-                parts.append(Text(char, True))
-
-    def _raw_until(self, closer: str) -> str:
-        start = self.at
-        while True:
-            self.at = self.next_of(closer + "\\")
-            if self.take(closer):
-                return self.text[start : self.at - 1]
-            if self.at + 2 > len(self.text):
-                raise self.error(f"a {closer} is not closed")
-            self.at += 2
+                parts.append(Text(self.read(f"[{re.escape(stops)}]") or char, True))
 
     def _backticks(self, quoted: bool) -> Substitution:
-        start, inside = self.offset(), self._raw_until("`")
+        start, inside = self.offset(), self._inside(r"(?s)(?:[^`\\]+|\\.)*", "`")
         inside = re.sub(r'\\([\\$`"])' if quoted else r"\\([\\$`])", r"\1", inside)
         try:
             script = type(self)(inside, self.budget, start, self.depth + 1).enclosed("")
@@ -205,30 +199,12 @@ class Scanner:
             return WordGroup("arithmetic", [Word(self._balanced("[", "]"), start, self.offset())])
         if self.take("{"):
             return self._braced(quoted)
-        name = self._name(braced=False)
+        name = self.read(_NAME)
         return Parameter(name, quoted) if name else Text("$", quoted)
-
-    def _name(self, braced: bool) -> str:
-        start, first = self.at, self.peek()
-        if first and first in ("@*#?-$!" if braced else "@*#?-$!0123456789"):
-            self.at += 1
-            if not (braced and first in "#!"):
-                return first
-        while self.at < len(self.text) and self.text[self.at] in _NAME:
-            self.at += 1
-        return self.text[start : self.at]
 
     def _braced(self, quoted: bool) -> Parameter:
         self.descend()
-        name = self._name(braced=True)
-        for subscript in ("[@]", "[*]", "[0]"):
-            if self.take(subscript):
-                name += subscript
-        operator = self.text[self.at : self.at + 2]
-        if operator not in _OPERATORS:
-            operator = self.peek() if self.peek() in "-=?+#%/^,:@[" else ""
-        self.at += len(operator)
-        start = self.offset()
+        name, operator, start = self.read(_BRACED_NAME), self.read(_OPERATOR), self.offset()
         argument = Word(self._parts("}", quoted), start, self.offset())
         if not self.take("}"):
             raise self.error("a ${ is not closed")

@@ -6,7 +6,7 @@ import os
 import re
 
 from recipes._shell import check_length
-from recipes._shell.arguments import UNKNOWN, by_name
+from recipes._shell.arguments import UNKNOWN, Arguments, by_name
 from recipes.guard.effects import plan
 from recipes.guard.effects.plan import DOWNLOAD, SECRET, UNSET, Output, Process, printing, unknown
 from recipes.guard.effects.shell import Shell
@@ -32,12 +32,11 @@ _POSIX = by_name({
     "write-output write-host echo": "echo",
 })  # fmt: skip
 _ERASES_DISK = ("format-volume", "clear-disk", "remove-partition", "format")
-_PATHS = ("-path", "-literalpath", "-filepath")
+_PATHS = "--path --literalpath --filepath"
 _VALUED = (
-    "-value", "-encoding", "-erroraction", "-ea", "-exclude", "-include", "-filter", "-totalcount",
-    "-tail", "-head", "-inputobject", "-pattern", "-destination", "-depth", "-method", "-uri",
-    "-headers", "-body",
-)  # fmt: skip
+    f"{_PATHS} --value --encoding --erroraction --ea --exclude --include --filter --totalcount "
+    "--tail --head --inputobject --pattern --destination --depth --method --uri --headers --body"
+)
 _PASSES_ON = ("where-object", "where", "?", "sort-object", "select-object")
 
 
@@ -108,20 +107,17 @@ def _statement(typed: list[str], stdin: Output, shell: Shell) -> Output:
     return call.output
 
 
+def _as_long_option(word: str) -> str:
+    """Turn `-Force:$true` into `--force`, and cmd's `/S` into `--s`. Other words stay."""
+    flag = word.lower().partition(":")[0]
+    return "--" + flag.lstrip("/-") if re.fullmatch(r"-.+|//?[a-z]", flag) else word
+
+
 def _as_posix(program: str, call: Process) -> list[str]:
-    named: dict[str, str] = {}
-    operands: list[str] = []
-    rest = iter(call.args)
-    for word in rest:
-        flag = word.lower().partition(":")[0]
-        if flag in _PATHS:
-            operands.insert(0, next(rest, ""))
-        elif flag.startswith("-") or re.fullmatch(r"//?[a-z]", flag):
-            named[flag.replace("//", "/")] = next(rest, "") if flag in _VALUED else ""
-        else:
-            operands.append(word)
-    recursive = any(flag in ("/s", "-rf") or "-recurse".startswith(flag) for flag in named)
-    pattern = named.get("-filter") or named.get("-include")
+    given = Arguments([_as_long_option(word) for word in call.args], _VALUED)
+    operands = given.values(_PATHS) + given.operands
+    recursive = given.has("--s --rf") or any(map("--recurse".startswith, given.options))
+    pattern = given.value("--include --filter")
     if program == "find" or (program == "rm" and pattern):
         tests = ["-mindepth", "1", *([] if recursive else ["-maxdepth", "1"])]
         tests += ["-name", pattern] if pattern else []
@@ -129,15 +125,15 @@ def _as_posix(program: str, call: Process) -> list[str]:
     if program == "rm":
         return ["rm", *(["-r"] if recursive else []), "--", *(operands or call.stdin().split("\n"))]
     if program == "grep":
-        has_path = any(word.lower() in _PATHS for word in call.args)
-        return ["cat", *(operands[:1] if has_path else operands[0 if "-pattern" in named else 1 :])]
+        unnamed = given.operands if given.has("--pattern") else given.operands[1:]
+        return ["cat", *(given.values(_PATHS) or unnamed)]
     if program == "curl":
-        return ["curl", "-X", named.get("-method", "GET"), *operands, named.get("-uri", "")]
+        return ["curl", "-X", given.value("--method") or "GET", *operands, given.value("--uri")]
     if program == "tee":
-        appends = call.name in ("add-content", "ac") or "-append" in named
+        appends = call.name in ("add-content", "ac") or given.has("--append")
         call.stdin = unknown
         return ["tee", *(["-a"] if appends else []), *operands[:1]]
-    return [program, *operands, *filter(None, [named.get("-destination")])]
+    return [program, *operands, *given.values("--destination")]
 
 
 def _variable(name: str, shell: Shell) -> str:

@@ -116,11 +116,8 @@ _DROP_PLACES = word_set(
 
 def parts(word: str) -> list[str]:
     """Return the words in `apps:destroy`, `delete-job` or `publishToSonatype`, in lower case."""
-    spaced = [
-        " " if not this.isalnum() else f" {this}" if this.isupper() and last.islower() else this
-        for last, this in zip(" " + word, word[:200])
-    ]
-    return "".join(spaced).lower().split()
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word[:200])
+    return re.findall(r"[^\W_]+", spaced.lower())
 
 
 def subcommands(args: list[str], *, are_tasks: bool = False) -> Steps:

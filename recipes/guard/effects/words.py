@@ -30,6 +30,10 @@ def expand(words: list[Word], shell: Shell) -> list[str]:
     """Return the arguments that words become."""
     fields = []
     for word in words:
+        text = _unquoted(word.parts[0]) if len(word.parts) == 1 else ""
+        if text and "{" not in text and "~" not in text:
+            fields.append(text)  # Most words are this plain.
+            continue
         has_braces = any("{" in _unquoted(part) for part in word.parts)
         for parts in _brace_words(word.parts, shell) if has_braces else [word.parts]:
             fields += _fields(parts, shell, split=True)
