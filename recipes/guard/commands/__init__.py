@@ -18,11 +18,12 @@ _FUNCTIONS = by_name({
     "eval": "launchers.evaluate",
     "source .": "launchers.source",
     "trap": "launchers.trap",
+    "at batch": "launchers.schedule",
     " ".join(wrappers.SHELLS): "launchers.shell",
     "pnpm yarn bun": "tools.package_manager",
     "ssh": "launchers.ssh",
     "xargs parallel": "launchers.xargs",
-    "rm grm unlink shred srm rimraf del-cli trash trash-put": "files.remove",
+    "rm unlink shred srm rimraf del-cli trash trash-put": "files.remove",
     "mkdir": "files.make_folder",
     "touch": "files.touch",
     "cp mv install ln scp ditto": "files.copy",
@@ -37,8 +38,8 @@ _FUNCTIONS = by_name({
     "paste column rev fold diff sdiff comm pr vi vim nvim nano view emacs zcat": "readers.show",
     "openssl": "readers.openssl",
     "grep egrep fgrep rg ag ack": "readers.search",
-    "sed gsed awk gawk mawk jq yq": "readers.program",
-    "find gfind": "find.find",
+    "sed awk gawk mawk jq yq": "readers.program",
+    "find": "find.find",
     "fd fdfind": "find.fd",
     "git": "readers.git",
     "patch": "git.apply",
@@ -68,6 +69,8 @@ _INERT = reading.READERS + (
     "pytest ri rmdir rspec rubocop ruff say shellcheck sqlfluff sqlfmt tailwindcss tldr tree tsc "
     "unittest vitest whatis whereis xdg-open yes"
 )
+# Homebrew installs GNU's tools under these names.
+_GNU = "gchmod gchown gcp gdd gfind ggrep gln gmv grm gsed gshred gtar gtee gtruncate gxargs"
 # Most commands are one of these tools with one of these verbs. They load no further module.
 _BUILD_TOOLS = ("npm", "pnpm", "yarn", "bun", "go", "cargo", "pip", "dotnet", "mise")
 _BUILD_VERBS = ("test", "build", "lint", "check", "fmt", "format", "install", "ci", "vet", "dev")
@@ -85,6 +88,8 @@ def describe(call: Process) -> None:
         return
     # python3.12 is python, and prisma@latest is prisma.
     call.name = call.name.partition("@")[0] or call.name
+    if call.name in _GNU.split():
+        call.name = call.name[1:]
     family = call.name.partition(".")[0].rstrip("0123456789")
     is_script = call.name.endswith((".sh", ".py", ".js"))
     if call.name not in _FUNCTIONS and family in _FUNCTIONS and not is_script:

@@ -170,7 +170,8 @@ def archive(call: Process) -> None:
     if call.name == "zip" and "-x" in words:
         words = words[: words.index("-x")]
     if call.name == "tar" and words and not words[0].startswith("-"):
-        words[0] = "-" + words[0].replace("f", "") + "f" * ("f" in words[0])
+        # In `tar cfz out.tgz`, only a last `f` would be read as taking the next word.
+        words[0] = "-" + words[0].replace("f", "") + ("f" if "f" in words[0] else "")
     given = Arguments(words, _TAR_VALUED if call.name == "tar" else "")
     if call.name != "tar" or given.has("-c -r -u --create --append"):
         call.touch_all("write", given.values("-f --file"))

@@ -71,6 +71,12 @@ def trap(call: Process) -> None:
     _in_new_shell(call, Arguments(call.args).first, [])
 
 
+def schedule(call: Process) -> None:
+    """`at` and `batch` give their input to a shell later."""
+    _in_new_shell(call, call.stdin(), [])
+    call.printed = unknown
+
+
 def shell(call: Process) -> None:
     given = Arguments(call.args, wrappers.PLAIN[call.name], in_order=True)
     first, *rest = given.operands or ["-"]

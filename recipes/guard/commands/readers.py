@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from recipes._shell.arguments import Arguments, subcommand
 from recipes._shell.reading import GIT_READERS
@@ -13,6 +14,8 @@ _SEARCH_VALUED = (
     "-e -f -m -A -B -C -g -t --regexp --file --max-count --context --include --exclude "
     "--exclude-dir --glob --iglob --type --type-not --ignore --ignore-file --exclude-from"
 )
+# A whole program of jq or awk that prints the environment, or one variable.
+_PRINTS_VARIABLE = r"""(?:env|\$ENV)(?:\.(\w+))?|BEGIN *\{ *print +ENVIRON\["(\w+)"\][; ]*\}"""
 
 
 def show(call: Process) -> None:
@@ -72,12 +75,14 @@ def program(call: Process) -> None:
             del words[at : at + 3]
         elif words[at].startswith(("-i.", "-I.")) or words[at : at + 2] == ["-i", "inplace"]:
             words[at : at + (2 if words[at] == "-i" else 1)] = ["-i"]
-    # jq's -e sets the exit status.
-    naming = "-f --from-file" if "q" in call.name else "-e -f --expression --file --from-file"
+    # These options give the program. jq's -e sets the exit status instead.
+    naming = "-f --file --from-file --expression" + ("" if "q" in call.name else " -e")
     given = Arguments(words, naming + (" --indent" if "q" in call.name else " -F -v"))
     paths = given.operands if given.has(naming) else given.operands[1:]
     in_place = given.has("-i --in-place --inplace") or ("sed" in call.name and given.has("-I"))
     call.touch_all("write" if in_place else "read", paths)
+    if "env" in given.first.lower() and (printed := re.fullmatch(_PRINTS_VARIABLE, given.first)):
+        call.start(["printenv", *filter(None, printed.groups())])
 
 
 def openssl(call: Process) -> None:

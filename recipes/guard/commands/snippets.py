@@ -233,7 +233,7 @@ class _Reader:
         value = self._chain()
         while (joiner := self.tokens[self.at]) in ("+", "/") or (joiner == "." and self.dot_joins):
             self.at += 1
-            text = _as_text(value) + "/" * (joiner == "/") + _as_text(self._chain())
+            text = _as_text(value) + ("/" if joiner == "/" else "") + _as_text(self._chain())
             value = [text[:_LONGEST_VALUE]]
         return value
 

@@ -106,14 +106,14 @@ def _brace_words(parts: list[Node], shell: Shell) -> list[list[Node]]:
         shell.followed.spend(len(word))
         if len(done) + len(waiting) > MAX_BRACE_WORDS:
             raise LimitError(f"its braces make more than {MAX_BRACE_WORDS:,} words")
-        if expanded := _first_braces(word):
+        if expanded := _first_braces(word, shell):
             waiting += reversed(expanded)
         else:
             done.append(word)
     return done
 
 
-def _first_braces(word: list[Node]) -> list[list[Node]]:
+def _first_braces(word: list[Node], shell: Shell) -> list[list[Node]]:
     """Return the words that the first group of braces makes, or none if there is no group."""
     texts = [_unquoted(part) for part in word]
     opened: list[list[int]] = []  # For each open brace, its position and those of its commas.
@@ -133,7 +133,9 @@ def _first_braces(word: list[Node]) -> list[list[Node]]:
     choices = [word[left + 1 : right] for left, right in zip(marks, marks[1:])]
     if len(choices) == 1:
         choices = [[Text(item, False)] for item in _range(texts[marks[0] + 1])]
-    return [word[: marks[0]] + choice + word[marks[-1] + 1 :] for choice in choices]
+    before, after = word[: marks[0]], word[marks[-1] + 1 :]
+    shell.followed.spend(len(choices) * (len(before) + len(after)))
+    return [before + choice + after for choice in choices]
 
 
 def _range(text: str) -> list[str]:

@@ -56,6 +56,7 @@ CODE = [
 HUGE = [
     "a;" * 500_000,
     "eval " * 200_000,
+    "echo {" + "a," * 50_000 + "}" + "b," * 50_000,
     "echo " + "`a`" * 300_000,
     "for i in " + "a " * 1000 + "; do echo " + "b " * 1000 + "; done",
     "".join(f"f{n}() {{ f{n + 1}; f{n + 1}; }};" for n in range(40)) + "f0",
