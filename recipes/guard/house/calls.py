@@ -40,8 +40,9 @@ class CallCheck:
             return [*self._changes(), *self._reads()]
         if not calls:
             return [self._objection()] if self._holds_at(self._places.project) else []
-        on_branch = (call for call in calls if any(map(rule.holds_on, commands.branches(call))))
-        return [self._objection(call=call) for call in on_branch]
+        if rule.branch:
+            calls = [call for call in calls if any(map(rule.holds_on, commands.branches(call)))]
+        return [self._objection(call=call) for call in calls]
 
     def _is_the_command(self, call: Process) -> bool:
         rule, event = self._rule, self._event

@@ -32,13 +32,8 @@ def fits(phrase: str, call: Process) -> bool:
     # `pip3` and `pip3.12` are also `pip`, but a rule for `pip3` means that spelling alone.
     typed = os.path.basename(call.program)
     major = typed.partition(".")[0] if typed[-1:].isdigit() else typed
-    names = {
-        call.name,
-        typed,
-        major,
-        major.rstrip("0123456789"),
-        typed.replace("py.test", "pytest"),
-    }
+    unversioned = major.rstrip("0123456789")
+    names = {call.name, typed, major, unversioned, typed.replace("py.test", "pytest")}
     if names.isdisjoint(os.path.basename(choice) for choice in program.split("|")):
         return False
     return any(_has(call.name, wanted, words) for words in _spellings(call, wanted))
