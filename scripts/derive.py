@@ -65,7 +65,7 @@ def _recipes(catalogue: Catalogue) -> str:
                 f"`{name}`",
                 "on" if recipe.default else "off",
                 recipe.summary,
-                ", ".join(recipe.events),
+                ", ".join(recipe.event_names),
             ]
             for name, recipe in catalogue.recipes.items()
         ],
@@ -82,7 +82,7 @@ def _options(catalogue: Catalogue) -> str:
                 schema["description"] + _values(schema, "enum"),
             ]
             for name, recipe in catalogue.recipes.items()
-            for option, schema in recipe.manifest.get("options", {}).items()
+            for option, schema in recipe.options.items()
         ],
     )
 

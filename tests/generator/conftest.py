@@ -19,7 +19,7 @@ def upstream(whole_upstream):
     """With only a few recipes, it is much quicker to clone and to render."""
     kept = ["_runtime", "_languages", "context", "env", "notify", "reinject", "rewrite"]
     for name in kept:
-        kept += {*Recipe.load(ROOT / "recipes" / name).manifest.get("requires", ())} - {*kept}
+        kept += {*Recipe.load(ROOT / "recipes" / name).requires} - {*kept}
     for folder in (whole_upstream.root / "recipes").glob("*/"):
         if folder.name not in kept:
             shutil.rmtree(folder)

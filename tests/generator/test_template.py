@@ -50,7 +50,7 @@ def test_installed_json_has_the_hash_of_every_other_file(rendered):
 def test_a_recipe_imports_only_the_standard_library_and_what_it_requires(folder):
     allowed = ["_runtime", folder.name]
     for name in allowed:
-        allowed += set(Recipe.load(folder.parent / name).manifest.get("requires", ())) - {*allowed}
+        allowed += set(Recipe.load(folder.parent / name).requires) - {*allowed}
     for path in (path for path in folder.rglob("*.py") if path.name not in NOT_SHIPPED):
         for node in ast.walk(ast.parse(path.read_text(), feature_version=(3, 9))):
             if isinstance(node, ast.Import | ast.ImportFrom):

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,31 @@ from hookgen.bundle import shapes
 from hookgen.errors import HookgenError, UsageError
 
 Answers = dict[str, Any]
+# An item of a list in a manifest, which may be passed on to the template or the client as it is.
+Entry = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The keys of recipe.yml that the command line reads. docs/writing-a-recipe.md has them all."""
+
     folder: Path
-    manifest: dict[str, Any]
+    name: str
+    summary: str = ""
+    default: bool = False
+    retired: bool = False
+    joins: str = ""
+    order: float = 0
+    files: list[str] = field(default_factory=list)
+    requires: list[str] = field(default_factory=list)
+    events: list[Entry] = field(default_factory=list)
+    handlers: list[Entry] = field(default_factory=list)
+    notes: list[Entry] = field(default_factory=list)
+    options: dict[str, schemas.Schema] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    presets: Answers = field(default_factory=dict)
+    suggest: dict[str, list[str]] = field(default_factory=dict)
+    similar: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path, *, is_own: bool = False) -> "Recipe":
@@ -30,35 +49,25 @@ class Recipe:
         if manifest.get("name") != folder.name:
             raise HookgenError(f"{path}: name must be {folder.name}, as the folder is called.")
         schemas.require(shapes.OWN_MANIFEST if is_own else shapes.MANIFEST, manifest, path)
-        return cls(folder, manifest)
+        manifest |= {"folder": folder, "summary": str(manifest.get("summary") or "")}
+        return cls(**{key.name: manifest[key.name] for key in fields(cls) if key.name in manifest})
 
     @property
-    def name(self) -> str:
-        return self.folder.name
-
-    @property
-    def summary(self) -> str:
-        return str(self.manifest.get("summary") or "")
-
-    @property
-    def default(self) -> bool:
-        return bool(self.manifest.get("default"))
-
-    @property
-    def events(self) -> list[str]:
+    def event_names(self) -> list[str]:
         """Its events and its shared code's, less those that only some answers add."""
-        entries = [*self.manifest.get("events", []), *self.manifest.get("handlers", [])]
+        entries = [*self.events, *self.handlers]
         always = [entry for entry in entries if "if" not in entry]
-        shared = [name for name in self.manifest.get("requires", []) if name.startswith("_")]
-        brought = [e for name in shared for e in Recipe.load(self.folder.parent / name).events]
-        return list(dict.fromkeys([*(entry["event"] for entry in always or entries), *brought]))
+        names = [entry["event"] for entry in always or entries]
+        for name in self.requires:
+            if name.startswith("_"):
+                names += Recipe.load(self.folder.parent / name).event_names
+        return list(dict.fromkeys(names))
 
     def questions(self) -> dict[str, dict[str, Any]]:
         return documents.read_yaml(self.folder / "questions.yml", documents.FAST_YAML)
 
-    def notes(self, answers: Answers) -> list[str]:
-        notes = self.manifest.get("notes", [])
-        return [note["text"].strip() for note in notes if _holds(note.get("if", {}), answers)]
+    def notes_for(self, answers: Answers) -> list[str]:
+        return [note["text"].strip() for note in self.notes if _holds(note.get("if", {}), answers)]
 
 
 @dataclass(frozen=True)
@@ -80,12 +89,12 @@ class Catalogue:
         if "hookgen_version" not in core:
             raise HookgenError("The template is not hookgen's: its copier.yml has no version.")
         every = [Recipe.load(path.parent) for path in root.glob("recipes/*/recipe.yml")]
-        every.sort(key=lambda recipe: (recipe.manifest.get("order", 0), recipe.name))
+        every.sort(key=lambda recipe: (recipe.order, recipe.name))
         for recipe in every:
-            for name in recipe.manifest.get("files", []):
+            for name in recipe.files:
                 if not (recipe.folder / name).is_file():
                     raise HookgenError(f"recipes/{recipe.name}/recipe.yml lists a missing {name}.")
-        retired = frozenset(recipe.name for recipe in every if recipe.manifest.get("retired"))
+        retired = frozenset(recipe.name for recipe in every if recipe.retired)
         offered = [recipe for recipe in every if recipe.summary and recipe.name not in retired]
         return cls(
             str(core["hookgen_version"]),
@@ -116,20 +125,20 @@ class Catalogue:
         return {
             answer: (name, option)
             for name, recipe in self.recipes.items()
-            for option, answer in recipe.manifest.get("answers", {}).items()
+            for option, answer in recipe.answers.items()
         }
 
     @property
     def presets(self) -> Answers:
         """Answers that differ from their defaults once `init` has looked at the project."""
-        listed = (recipe.manifest.get("presets", {}) for recipe in self.recipes.values())
+        listed = (recipe.presets for recipe in self.recipes.values())
         return {name: value for presets in listed for name, value in presets.items()}
 
     @property
     def answer_schemas(self) -> dict[str, dict[str, Any]]:
         """For each answer that sets an option, that option's schema."""
         return {
-            answer: self.recipes[name].manifest.get("options", {}).get(option, {})
+            answer: self.recipes[name].options.get(option, {})
             for answer, (name, option) in self.options_by_answer.items()
         }
 

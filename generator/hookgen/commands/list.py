@@ -43,8 +43,8 @@ def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
         {
             "name": name,
             "summary": recipe.summary,
-            "events": recipe.events,
-            "default": recipe.default,
+            "events": recipe.event_names,
+            "default": bool(recipe.default),
             "own": name in own_names,
             "installed": name in scopes,
             "scopes": scopes.get(name, []),

@@ -121,7 +121,7 @@ def _with_new_recipes(
     if not names or prompts.silent:
         # Some new recipes extend one that is installed, and need no question.
         had, recipes = previous.get("recipes", []), template.catalogue.recipes
-        joining = [name for name in names if recipes[name].manifest.get("joins") in had]
+        joining = [name for name in names if recipes[name].joins in had]
         if not joining:
             return previous, names
         interview.note_choice(joining)

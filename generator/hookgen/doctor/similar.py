@@ -17,7 +17,7 @@ def existing_hooks(root: Path, catalogue: Catalogue) -> dict[str, str]:
             continue
         text = "\n".join([line.text, *line.scripts.values()])
         for name, recipe in catalogue.recipes.items():
-            similar = recipe.manifest.get("similar", {"events": ()})
+            similar = recipe.similar or {"events": []}
             if hook.event in similar["events"] and re.search("|".join(similar["text"]), text):
                 place = f"{paths.shown(hook.source.path)}:{hook.place().line}"
                 sentence = f"The {hook.event} hook at {place} ({line.programs})"

@@ -119,7 +119,7 @@ def portable_config(project: Installation, catalogue: Catalogue) -> tuple[Answer
     config = documents.read_json(file)
     for name, recipe in catalogue.recipes.items():
         section = config.get(name)
-        for option, schema in recipe.manifest.get("options", {}).items():
+        for option, schema in recipe.options.items():
             stays = schema.get("x-project") or schema.get("x-personal")
             if not stays or not isinstance(section, dict) or option not in section:
                 continue
@@ -152,8 +152,8 @@ def portable_recipe(project: Installation, recipe: Recipe) -> Answers:
         "summary": recipe.summary,
         "events": [
             {**entry, "matcher": "|".join(own.alternatives(entry.get("matcher") or "*"))}
-            for entry in recipe.manifest.get("events", [])
+            for entry in recipe.events
         ],
-        "handlers": recipe.manifest.get("handlers", []),
+        "handlers": recipe.handlers,
         "sources": sources,
     }

@@ -14,8 +14,8 @@ def recipes(folder: Path) -> list[Recipe]:
     manifests = sorted(folder.glob("*/recipe.yml"))
     found = [Recipe.load(path.parent, is_own=True) for path in manifests]
     for recipe in found:
-        uses = [(entry["event"], "command") for entry in recipe.manifest.get("events", [])]
-        uses += [(e["event"], e["handler"]["type"]) for e in recipe.manifest.get("handlers", [])]
+        uses = [(entry["event"], "command") for entry in recipe.events]
+        uses += [(e["event"], e["handler"]["type"]) for e in recipe.handlers]
         for event, kind in uses:
             if fault := refusal(event, kind):
                 raise HookgenError(f"{recipe.folder / 'recipe.yml'}: {fault}")

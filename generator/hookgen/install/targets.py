@@ -68,9 +68,9 @@ class Target:
         hooks: HookGroups = copy.deepcopy(hooks_file.get("hooks", {}))
         recipes = self.installation.own_recipes()
         for recipe in recipes:
-            for entry in recipe.manifest.get("events", []):
+            for entry in recipe.events:
                 self._add_own(hooks, recipe, entry)
-            for entry in recipe.manifest.get("handlers", []):
+            for entry in recipe.handlers:
                 handler = {**entry["handler"], "statusMessage": launcher.STATUS_MARK + recipe.name}
                 hooks.setdefault(entry["event"], []).append(group(entry.get("matcher"), handler))
         folder = self.spelled(self.installation.folder)

@@ -166,7 +166,7 @@ class Interview:
         offered = {
             pattern: None
             for recipe in self.catalogue.recipes.values()
-            for pattern in recipe.manifest.get("suggest", {}).get(name, ())
+            for pattern in recipe.suggest.get(name, ())
             if found.has_file_matching(pattern)
         }
         ticked = self._ticked(name, offered)

@@ -49,7 +49,7 @@ def notes(plan: InstallPlan, catalogue: Catalogue | None = None, new: Iterable[s
     lines = list(plan.notes)
     for name in new:
         if catalogue and name in catalogue.recipes:
-            lines += catalogue.recipes[name].notes(plan.answers)
+            lines += catalogue.recipes[name].notes_for(plan.answers)
     for line in dict.fromkeys(lines):
         ui.note(line)
 
