@@ -106,6 +106,7 @@ class Execution:
         # The scripts of the JavaScript package that the check runs in.
         self.scripts: dict[str, str] = {}
         self.began = time.time()
+        self._copy = copy
         self._processes = processes
         self._deadline = min(time.monotonic() + check.timeout, processes.deadline)
 
@@ -113,6 +114,8 @@ class Execution:
         """Check `files`, or with None the whole project. `changed` are the agent's paths."""
         check = self.check
         planned = steps.of(check.whole_command if files is None else check.run, files or [])
+        if files and check.rewrites_files and self._copy:
+            self._copy.track([os.path.join(check.folder, file) for file in files])
         if not check.is_below("package.json"):
             return self.run(planned)
         from recipes._checks.node import NodePackage

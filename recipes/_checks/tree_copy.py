@@ -87,6 +87,10 @@ class TreeCopy(Likeness):
         else:
             self._write(target, content, mode, time.time())
 
+    def track(self, files: list[str]) -> None:
+        """pre-commit sees a hook's edit only in a file that git tracks."""
+        cloning.track(self.root, list(map(self.path, files)))
+
     def add_environment(self, source: str, target: str = "") -> None:
         """Copy an environment from outside the tree, to `target` or else to where it belongs."""
         if not target and self.moved(source) == source:

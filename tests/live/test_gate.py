@@ -88,7 +88,7 @@ def test_a_save_during_a_question_is_left_alone(project, gated):
 
 
 def test_of_two_conversations_only_the_one_that_broke_the_check_is_sent_back(project, gated):
-    client, second = gated(), []
+    client, second = gated("grep -cH good app.py"), []
 
     def first():
         yield call("Bash", command="echo 1 > other.py")

@@ -22,3 +22,11 @@ def without_files(top: str, target: str) -> None:
         os.makedirs(os.path.dirname(copied), exist_ok=True)
         with contextlib.suppress(FileNotFoundError):
             shutil.copyfile(os.path.join(folder, name), copied)
+
+
+def track(target: str, files: list[str]) -> None:
+    """Have the repository that `without_files` made notice edits to these absolute paths."""
+    folder = os.path.join(target, ".git")
+    own = {"GIT_DIR": folder, "GIT_INDEX_FILE": os.path.join(folder, "index")}
+    add = ("--literal-pathspecs", "add", "--intent-to-add", "--pathspec-file-nul")
+    git.run(target, *add, "--pathspec-from-file=-", stdin=os.fsencode("\0".join(files)), env=own)
