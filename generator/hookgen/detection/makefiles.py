@@ -46,10 +46,11 @@ def make(tree: Tree, file: str) -> Tasks:
     goals += [name for name in tasks if not name.startswith(".")]
     if goals:
         tasks[""] = Task(first=goals[:1])
-    # A prerequisite with no rule is a file, unless its rule may be in text that did not parse.
-    unparsed = " ".join(_texts(nodes, "ERROR"))
+    for name in re.findall(r"(?m)^([\w./-]+) *:(?!=)", "\n".join(_texts(nodes, "ERROR"))):
+        tasks.setdefault(name, Task()).obstacle = f"hookgen cannot parse the rule for {name}"
+    # A prerequisite with no rule is a file.
     for task in tasks.values():
-        task.first = [name for name in task.first if name in tasks or f"{name}:" in unparsed]
+        task.first = [name for name in task.first if name in tasks]
     return tasks
 
 

@@ -292,6 +292,11 @@ def test_makefiles_as_people_write_them(folder, makefile, commands):
     assert check.lines == ["make test", *commands]
 
 
+def test_a_rule_that_does_not_parse_keeps_out_whatever_starts_it(folder):
+    makefile = "test:\n\tfly deploy " + "$(" * 50
+    assert scripted(folder, {"test": "make test"}, Makefile=makefile) == []
+
+
 def test_reading_a_makefile_or_a_justfile_runs_nothing(folder):
     files = {
         "Makefile": "A := $(shell touch ran)\nlint:\n\t+touch ran\n",
@@ -325,3 +330,13 @@ def test_any_change_but_prose_triggers_the_tests(folder):
 def test_a_demo_makefile_does_not_displace_ctest(folder):
     files = {"CMakeLists.txt": "enable_testing()", "a.c": "", "Makefile": "test:\n\t./demo\n"}
     assert "ctest --test-dir build --output-on-failure" in runs(folder, files)
+
+
+@pytest.mark.parametrize(
+    ("file", "encoding"),
+    [("Makefile", "utf-8-sig"), ("Makefile", "latin-1"), ("justfile", "utf-8-sig")],
+)
+def test_a_task_file_saved_on_windows_reads_the_same(folder, file, encoding):
+    text = "# Café\r\ntest: # été\r\n\techo é\r\n\tpytest \\\r\n\t-q\r\n"
+    check = detected(folder, {"a.py": "", file: text.encode(encoding)}).proposals[0]
+    assert check.lines[1:] == ["pytest -q"]
