@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recipes._credentials import FORMATS, pattern_fault
+from recipes._credentials.diagnose import is_slow
 from recipes._runtime import Event, Options
 
 
@@ -12,6 +13,9 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         if fault := pattern_fault(pattern):
             fix = "Write it as a Python regular expression, with each backslash doubled for JSON."
             found.append(("error", f"secrets.patterns.{name} is ignored: {fault}.", fix))
+        elif is_slow(pattern):
+            problem = f"secrets.patterns.{name} can take too long, and is then skipped."
+            found.append(("error", problem, "Avoid a repeat inside a repeat, as in (a+)+."))
     for kind in options["off"]:
         if kind not in FORMATS:
             problem = f"secrets.off names {kind}, which is not a format."

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes import _credentials
-from recipes._credentials import FORMATS
+from recipes._credentials import FORMATS, diagnose
 from recipes._credentials.redaction import MAX_CHARACTERS
 from recipes._credentials.redaction import text as redacted
 from tests.support.credentials import TOKEN, samples
@@ -71,6 +71,7 @@ def test_the_cut_never_leaves_part_of_a_token(offset):
 @pytest.fixture
 def short_limit(monkeypatch):
     monkeypatch.setattr(_credentials, "PATTERN_SECONDS", 0.3)
+    monkeypatch.setattr(diagnose, "PATTERN_SECONDS", 0.3)
 
 
 def test_a_slow_pattern_is_named_and_costs_no_other_its_finding(short_limit):
@@ -80,3 +81,13 @@ def test_a_slow_pattern_is_named_and_costs_no_other_its_finding(short_limit):
     assert [found.text for found in finder.find(text)] == ["acme_1"]
     assert finder.too_slow == {"slow"}
     assert redacted(text, patterns) == "[redacted]"
+
+
+@pytest.mark.parametrize("pattern", [r"(a+)+$", r"\bkey\.v1=(\w+\s?)+;", r"(?i)id_(\d|\d\d)+x"])
+def test_a_pattern_that_backtracks_is_found_slow(short_limit, pattern):
+    assert diagnose.is_slow(pattern)
+
+
+@pytest.mark.parametrize("pattern", [r"acme_[A-Za-z0-9]{32}", r"\w+@corp\.com", r"(?:ab)+c"])
+def test_an_ordinary_pattern_is_not(pattern):
+    assert not diagnose.is_slow(pattern)

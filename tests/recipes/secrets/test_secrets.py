@@ -116,6 +116,7 @@ def test_a_broken_pattern_is_reported_once_and_the_rest_still_work(shop):
 def test_a_slow_pattern_is_named_and_skipped(shop):
     shop.configure(secrets={"patterns": {"runs": "(a+)+b"}})
     assert "secrets.patterns.runs took too long" in shop.tool("Bash", command="a" * 60).message
+    assert "secrets.patterns.runs can take too long" in diagnose(shop, "secrets")[0]
 
 
 def test_powershell_and_a_skills_inline_command(shop):
