@@ -6,7 +6,7 @@ import json
 import os
 import time
 
-from recipes._runtime import BadInput, Decision, Event, Json, limit, log, schedule, state
+from recipes._runtime import BadInput, Decision, Event, Json, log, schedule, state
 from recipes._runtime.schedule import DEFAULT_TIMEOUT, RecipeStep
 
 # An agent runs the call when a hook times out. So the recipes before the guard leave it some of
@@ -75,6 +75,8 @@ def _run_step(step: RecipeStep, event: Event, deadline: float | None) -> Json:
 
 
 def _call_until(deadline: float, step: RecipeStep, event: Event) -> Decision:
+    from recipes._runtime import limit
+
     try:
         with limit.seconds(deadline - time.monotonic()):
             return _call_each(step, event)
@@ -115,7 +117,7 @@ def _call(step: RecipeStep, event: Event) -> Decision:
 
 
 def _after_failure(step: RecipeStep, event: Event, error: BaseException) -> Decision:
-    from recipes._runtime import failure
+    from recipes._runtime import failure, limit
 
     name, cause = step.recipe, failure.describe(error, event)
     fix = f"Fix it in {step.folder}" if step.folder else "Run: hookgen doctor --fix"

@@ -22,7 +22,7 @@ def selecting(patterns: list[str], path: str) -> str:
 
 
 def composed(text: str) -> str:
-    """macOS may store an accent as a character of its own, where a keyboard types one letter."""
+    """Normalize accents: macOS may store an accented letter as two characters."""
     if text.isascii():
         return text
     import unicodedata
