@@ -303,5 +303,5 @@ def load_other_agents_hooks(file: HookFile) -> None:
                 key, matcher = ("hooks", event, index, "hooks", position), group.get("matcher")
                 handler = {**handler, "type": "command"}
                 file.hooks.append(Hook(file, key, event, str(matcher or ""), handler))
-                if event not in known:
+                if event not in known and not event.startswith(_REMARKS):
                     _unknown_event(file, ("hooks",), event, known)

@@ -128,13 +128,14 @@ def _text(fields: dict[str, Any], name: str) -> str:
 
 def _read_ahead() -> bytes:
     """Read the payload before the hook starts, since the hook may never read it."""
-    deadline, chunks = time.monotonic() + _INPUT_SECONDS, []
+    deadline, data = time.monotonic() + _INPUT_SECONDS, bytearray()
     with suppress(OSError):
         while (left := deadline - time.monotonic()) > 0 and _is_readable(0, left):
-            if not (chunk := os.read(0, _CHUNK_BYTES)):
+            chunk = os.read(0, _CHUNK_BYTES)
+            data += chunk
+            if not chunk or len(data) > _KEPT_BYTES:
                 break
-            chunks.append(chunk)
-    return b"".join(chunks)
+    return bytes(data)
 
 
 def _start(command: list[str]) -> process.Child:

@@ -21,6 +21,7 @@ FROM_GIT = '"$(git rev-parse --show-toplevel)"'
         (CODEX, on("Stop", command(timeout=30000)), ["warning timeout-in-milliseconds"]),
         (CODEX, on("PreTooluse"), ["error mistyped-event"]),
         (CODEX, on("PreTool"), ["error mistyped-event"]),
+        (CODEX, on("_parked"), []),
         (CODEX, on("Unheard"), ["note unknown-event"]),
         (CODEX, {"version": 1, **on("Stop")}, ["error file-dropped"]),
         (GEMINI, on("BeforeTool", command("./hook.sh", timeout=5000), matcher="write_.*"), []),

@@ -52,6 +52,14 @@ def test_a_hook_that_reads_nothing_or_has_no_first_line_still_runs(project):
     assert (done.returncode, done.stdout, done.stderr) == (0, b"ran\n", b"")
 
 
+def test_input_that_comes_late_reaches_the_hook_before_it_ends(project):
+    with started(project, "echo up; read -r line; echo $line") as process:
+        assert process.stdout.readline() == b"up\n"
+        process.stdin.write(b"late\n")
+        process.stdin.flush()
+        assert (process.stdout.readline(), process.wait()) == (b"late\n", 0)
+
+
 def test_a_command_that_cannot_start_is_recorded(project):
     project.write({"hook.sh": ""})
     assert trace(project, "--", "no-such-hook").returncode == 127
