@@ -58,7 +58,7 @@ def test_a_catastrophic_regular_expression_is_interrupted(installed):
 def test_a_git_in_the_projects_root_is_not_run(installed):
     program(installed.root / "git.exe", "open('ran', 'w')")
     answer = installed.python(
-        "from recipes._runtime.git import command; print(git.output('.', '--version'))"
+        "from recipes._runtime import git; print(git.output('.', '--version'))"
     )
     assert "git version" in answer.stdout and not (installed.root / "ran").exists()
 
