@@ -221,7 +221,12 @@ class Ledger:
         if path in now.files:
             return True
         present = self._capture.version(path, is_watched_only=last.after.is_left_out)
-        return self._ownership.follows(path, last.after, present)
+        if self._ownership.follows(path, last.after, present):
+            return True
+        # The agent may have committed someone else's edit to the file along with its own.
+        commit = [call.head_after for call in self._own if path in call.committed][-1]
+        in_commit = (self._contents.committed_files("", commit) or {}).get(path, DELETED)
+        return in_commit.exists and self._ownership.follows(path, in_commit, present)
 
     def _since_last_commit(self, path: str, entries: Entries, now: Snapshot) -> Entries:
         """Drop the steps that the user has committed."""

@@ -221,6 +221,19 @@ def test_only_the_steps_after_the_users_commit_are_unaccepted(project, claude):
     assert claude.journal().read(change.before) == b"one\n"
 
 
+def test_the_agents_commit_of_a_file_that_the_user_also_edited_accepts_nothing(project, claude):
+    project.write({"long.py": "a\nb\nc\nd\n"}).commit()
+    claude.turn("echo broken >> long.py")
+    project.write({"long.py": "# mine\n" + project.read("long.py")})
+    claude.turn("git commit -qam Both")
+    journal = claude.journal()
+    (change,) = journal.unaccepted()
+    assert journal.without(change) == b"# mine\na\nb\nc\nd\n"
+
+    project.write({"long.py": "fixed\n"}).commit()
+    assert claude.journal().unaccepted() == []
+
+
 def test_the_agent_cannot_accept_its_own_changes(claude, other):
     claude.turn("echo broken > a.py")
     other.turn("echo broken > new.py")
