@@ -49,7 +49,7 @@ class Baseline(NamedTuple):
 
 def name_of(finding: Finding) -> str:
     """Return how a finding is stored: without the tool's words, which may quote a secret."""
-    return f"{state.key(finding.key.removeprefix(finding.file))} {finding.file}"
+    return f"{state.key(finding.key.removeprefix(finding.file), finding.code)} {finding.file}"
 
 
 def not_among(found: list[Finding], names: list[str], renamed: list[str]) -> list[Finding]:

@@ -29,6 +29,7 @@ KEPT_BYTES = 4_000_000
 DRAIN_SECONDS = 1.0
 _ENDING = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGINT", "SIGTERM")]
 _LOOKS_LIKE_A_CHECK = r"^(?!(?:test|\[|git|mkdir|cp|mv|rm) ).*(?:test|lint|check|fmt|format)"
+_PYTEST_STOPPED = rb"!+ (?:stopping after \d+ failure|Interrupted: \d+ error)"
 
 
 class TimedOut(CannotRun):
@@ -147,10 +148,13 @@ class Execution:
             report = os.path.join(scratch, "report")
             flags = steps.flags(step.shown, self.scripts, report)
             self.began = time.time()
-            try:
-                status, printed = self._start(self._argv(step, flags))
-            except (OSError, ValueError) as error:
-                status, printed = 127, str(error).encode("utf-8", "replace")
+            status, printed = self._start(step, flags, self.env)
+            if status and re.search(_PYTEST_STOPPED, printed):
+                # A script started pytest, so only a variable can make it go on after a failure.
+                options = {**os.environ, **self.env}.get("PYTEST_ADDOPTS", "")
+                added = {"PYTEST_ADDOPTS": " ".join([options, *steps.KEEP_PYTEST_GOING])}
+                again = self._start(step, flags, {**self.env, **added})
+                status, printed = again if again[0] else (status, printed)
             if status == 0:
                 return None
             from recipes._checks import outcome
@@ -165,10 +169,16 @@ class Execution:
         program = process.shell() if program == "sh" else self.check.find(program) or program
         return [*map(self.moved, [program, *arguments]), *flags]
 
-    def _start(self, argv: list[str]) -> tuple[int, bytes]:
+    def _start(
+        self, step: steps.CheckStep, flags: list[str], env: dict[str, str]
+    ) -> tuple[int, bytes]:
         seconds = self._deadline - time.monotonic()
         if seconds > 0:
-            status, printed = self._processes.run(argv, self.folder, self.env, seconds)
+            try:
+                argv = self._argv(step, flags)
+                status, printed = self._processes.run(argv, self.folder, env, seconds)
+            except (OSError, ValueError) as error:
+                return 127, str(error).encode("utf-8", "replace")
             if status is not None:
                 return status, printed
         if self._deadline == self._processes.deadline:

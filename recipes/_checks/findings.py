@@ -79,21 +79,30 @@ _PNPM_TASK = r"([\w./@-]+ [\w:-]+):(?: |$)"
 # What differs between two runs of a tool that found the same faults.
 _UNIT = r"(?:[nµum]?s|m|min|secs?|seconds?|minutes?|[kKMG]i?B|%)"
 _COUNTED = r"(?:passed|passing|skipped|deselected|(?:source )?files?|tests?|items?|checks?|total)"
-_VARYING = (
-    # Dates and times
-    r"\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?)?",
-    r"\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{6,11} )?\d\d?:\d\d:\d\d(?:[.,]\d+)?",
-    # Durations, sizes and progress
-    rf"(?<![\w.])(?:\d+m)?\d+(?:\.\d+)? ?{_UNIT}(?![\w.]\w|\w)|\[ *\d+/\d+\]|\b\d+\.\d{{3,}}\b",
+_INCIDENTAL = (
+    # Moments
+    r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:[\d:.,]+(?:Z|[+-]\d\d:?\d\d)?",
     # Places in a file
     r"(?<=[A-Za-z_>])(?::\d+)+\b|(?<=\w)\(\d+,\d+\)|^\s*>?\s*\d+(?:\s*[|│]|\))|^@@ .* @@",
     r"(?i:\b(?:lines?|ln|col(?:umn)?|pid|port|seed|worker|gw|time|elapsed)[ =:#]*\d[\d.]*)",
     # Addresses, ids and temporary files
-    r"\b0x[\da-fA-F]+|\b(?=[\da-f-]*\d)[\da-f][\da-f-]{7,}\b",
+    r"\b0x[\da-fA-F]+|\b(?=[\da-f-]*\d)(?=[\d-]*[a-f])[\da-f][\da-f-]{7,}\b",
     r"(?<=' )\(\d+\)(?= panicked)",
     r"(?:/tmp|/var/folders|[/\\]Temp)[/\\]\S+",
+)
+# In a test's reason these stay, since they may be the value that is wrong.
+_MEASURES = (
+    # Dates, times and long numbers
+    r"\d{4}[-/]\d\d[-/]\d\d|\b\d[\d-]{7,}\b",
+    r"\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{6,11} )?\d\d?:\d\d:\d\d(?:[.,]\d+)?",
+    # Durations, sizes and progress
+    rf"(?<![\w.])(?:\d+m)?\d+(?:\.\d+)? ?{_UNIT}(?![\w.]\w|\w)|\[ *\d+/\d+\]|\b\d+\.\d{{3,}}\b",
     # How much went right
     rf"\b\d+ {_COUNTED}\b",
+)
+# A frame of a stack trace. node:test also tells where a test is defined, which is no frame.
+_FRAME = (
+    r"""(?!\s*(?:location:|test at ))(?:.*?[\s("'])??([^\s("':]+\.\w+)(?::|", line )(\d{1,9})"""
 )
 
 
@@ -102,6 +111,7 @@ class Finding:
 
     text: what the tool printed. key: the same for the same fault, wherever it has moved in its
     file. code: the line that it points at, if known. is_fatal: it hides the file's other faults.
+    reason, places: why a test failed, and the files and lines of its stack trace.
     """
 
     def __init__(self, file: str, line: int, rule: str, message: str, text: str) -> None:
@@ -115,18 +125,23 @@ class Finding:
         self.code = ""
         self.is_fatal = False
         self.reason: list[str] = []
+        self.places: list[tuple[str, int]] = []
 
     def explain(self, message: str, printed: list[str]) -> None:
         """Add why a test failed. It is another finding when it fails for another reason."""
         lines = [line.removeprefix("E  ").strip() for line in printed if re.match(_REASON, line)]
         self.reason = list(dict.fromkeys(filter(None, [message, *lines])))[:MAX_REASON_LINES]
-        for line in map(without_noise, self.reason):
+        frames = filter(None, (re.match(_FRAME, line) for line in printed))
+        self.places = [(frame[1], int(frame[2])) for frame in frames]
+        # pytest goes on to show whole objects, of which any change may alter another part.
+        for told in [line for line in self.reason if not re.match(r"\+ +(?:where|and) ", line)]:
+            line = " ".join(re.sub("|".join(_INCIDENTAL), "#", told).split())
             # Python prints a set in another order each time.
             self.key += "\t" + (" ".join(sorted(re.findall(r"\w+", line))) if "{" in line else line)
 
 
 def without_noise(line: str) -> str:
-    return " ".join(re.sub("|".join(_VARYING), "#", line).split())
+    return " ".join(re.sub("|".join(_INCIDENTAL + _MEASURES), "#", line).split())
 
 
 def without_folders(text: str, folders: tuple[str, ...]) -> str:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from recipes._checks import findings, steps
-from recipes._checks.check import CannotRun, text_of, within
+from recipes._checks.check import CannotRun, is_test, text_of, within
 from recipes._checks.findings import LINE, TEST, Finding
 from recipes._runtime import worktree
 from recipes._runtime.text import plain
@@ -52,14 +52,22 @@ _STOPPED_EARLY = (
     r"stopping after \d+ failure|Interrupted: \d+ error|errors prevented further checking"
     r"|\(typecheck\)|not remade because of errors|(?i:recipe) `.*` failed|RECURSIVE_RUN_FIRST_FAIL"
     r'|ERROR: ".*" exited with|: exit \d+ \(.* seconds\)|nox > Session .* failed'
-    r"|(?s:error: test failed, to rerun(?!.*targets? failed))"
+    r"|(?s:error: test failed, to rerun(?!.*targets? failed))|(?m:^(?:panic|fatal error): )"
+    r"|Segmentation fault|\(signal: \d+, SIG|Fatal Python error|Bail out!"
 )
-_BAILS = r"--bail\b|-fail-?fast\b"
+# A test runner's closing count. Tests that failed without one were cut short.
+_REACHED_ITS_END = (
+    r"(?m)\b\d+ (?:tests? )?(?:failed|failing|failures?|fail|errors?)\b|\bRan \d+ tests?\b"
+    r"|(?i:\b(?:fail|failed|failures|errors):? +\d)|\b1\.\.\d+$|\bFAIL\t\S+\t"
+)
+# A program that ends in an uncaught error has checked nothing after it.
+_CRASHED = r"(?m)^Traceback \(most|^\s+(?:at|from) .*:\d+|panicked at |Assertion .* failed"
+_BAILS = r"--bail\b|-fail-?fast\b|--stop-on-|\bunittest\b.* -[a-z]*f"
 _GOES_ON = r"--bail=0|--no-bail|--no-fail-fast|-failfast=false"
 # Shell code that leaves out its later commands after a failure.
 _ENDS_AT_A_FAILURE = (
     r"&&|(?:\bset|^#!.*sh) +-\w*e|-o errexit"
-    r"|\bexit\b[^;\n]*[;\n](?![\s;}]*(?:fi|done|esac)?\s*\Z)"
+    r"|\bexit\b[^;\n]*[;\n](?![\s;}]*(?:fi|esac)?\s*\Z)"
 )
 _SET_UP = r"(?<!\S)(?:cd|export|source|\.) [^&\n]*&& "
 _STARTED = r"(?m)(?:^\s*|[;&|] *|\b(?:ba)?sh +)(?!(?:ba)?sh )([\w./-]+)"
@@ -105,13 +113,18 @@ class Failure:
             self.findings = list(reported)
             rest = [line for line in rest if re.search(_BESIDE_TESTS, line)]
         self.is_parsed = bool(self.findings)
-        self.stopped_early = re.search(_STOPPED_EARLY, text) is not None
+        has_tests = any(found.rule == TEST for found in self.findings)
+        if has_tests:
+            is_cut_short = not reported and not re.search(_REACHED_ITS_END, text)
+        else:
+            is_cut_short = re.search(_CRASHED, text) is not None
+        self.stopped_early = is_cut_short or status < 0 or bool(re.search(_STOPPED_EARLY, text))
         self.trouble: trouble.Trouble | None = None
         if not re.search(_SOME_FAILED, text):
             self._find_trouble()
             self.trouble = self.trouble or self._found_nothing()
         lines = [line for line in rest if re.search(r"\w", line) and not re.match(_SUCCESS, line)]
-        if any(found.rule == TEST for found in self.findings):
+        if has_tests:
             # The tests ran, so the compiler's warnings are not why it failed.
             self.findings = [
                 found for found in self.findings if not found.message.startswith("warning:")
@@ -185,7 +198,19 @@ def read(execution: Execution, command: str, status: int, printed: bytes, report
             reported += failed_tests(file, folders)
     failure = Failure(command, status, _with_paths_here(text, execution), folders, reported)
     failure.stopped_early |= _may_stop_early(failure, execution)
+    for found in failure.findings:
+        found.code = _failed_assertion(found, execution.folder)
     return failure
+
+
+def _failed_assertion(test: Finding, folder: str) -> str:
+    """Return the words of the line at which a test failed. Two lines may give one message."""
+    for file, number in test.places:
+        if is_test(file) or file.endswith(".rs"):
+            lines = (text_of(os.path.join(folder, file)) or "").split("\n")
+            if 0 < number <= len(lines):
+                return " ".join(re.findall(r"\w+", lines[number - 1]))
+    return ""
 
 
 def _with_paths_here(text: str, execution: Execution) -> str:

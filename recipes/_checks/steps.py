@@ -18,14 +18,10 @@ _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*\""""
 # A command or a pipeline, with nothing in it that could reach past the next `&&`.
 _SIMPLE = rf"""(?:[^'"&|;()`#\n\\]|\|(?!\|)|(?<=>)&|{_QUOTED})+"""
 _SETS_UP_THE_SHELL = r"(?:cd|pushd|popd|export|unset|set|source|\.|eval|ulimit|umask)\s|\w+=\S*$"
+KEEP_PYTEST_GOING = ["--maxfail=0", "--continue-on-collection-errors"]
 # These ask a runner for its own report, and to go on: an old failure would hide a new one.
 _FLAGS = {
-    "pytest": [
-        "--junitxml={}",
-        "--override-ini=junit_family=xunit1",
-        "--maxfail=0",
-        "--continue-on-collection-errors",
-    ],
+    "pytest": ["--junitxml={}", "--override-ini=junit_family=xunit1", *KEEP_PYTEST_GOING],
     "vitest": ["--reporter=default", "--reporter=junit", "--outputFile.junit={}", "--bail=0"],
     "jest": ["--json", "--outputFile={}", "--bail=0"],
     "mocha": ["--reporter=tap", "--no-bail"],

@@ -24,6 +24,8 @@ MAX_SECONDS = 120
 MAX_BYTES = 4_000_000_000
 MAX_IGNORED_BYTES = 1_000_000_000
 SMALL_BYTES = 1_000_000
+# How a shell script or a Makefile can spell the home folder.
+_NAMES_OF_HOME = ("~", "$HOME", "${HOME}", '"$HOME"', '"${HOME}"', "$(HOME)", "$$HOME", "$${HOME}")
 # What a file is: the project's own, ignored by git, in a tool's cache, part of an environment's
 # frame (its scripts and path files), or part of an installed package.
 _SOURCE, _IGNORED, _CACHE, _FRAME, _PACKAGE = range(5)
@@ -105,6 +107,9 @@ class TreeCopy(Likeness):
             # On Windows, JSON and Python sources double a backslash, and URLs have slashes.
             for separator in ("\\", "\\\\", "/"):
                 self._moves[spelling.replace("\\", separator)] = target.replace("\\", separator)
+        home = os.path.join(os.path.expanduser("~"), "")
+        for name in _NAMES_OF_HOME if source.startswith(home) else ():
+            self._moves[f"{name}/{source.removeprefix(home)}"] = target
         paths = "|".join(map(re.escape, sorted(self._moves, key=len, reverse=True)))
         self._real_paths = re.compile(rf"(?<![\w.-])(?:{paths})(?![\w.-])")
 

@@ -39,6 +39,8 @@ _IGNORE = (
 _NAME = r"""(?:def|func|fn|function|void|fun) +(\w+)|['"`](.+?)['"`]"""
 _ASSERTION = r"(?i)assert|expect|\bwant\b|should|\bt\.(?:is|deepEqual)\b|\brequire\."
 _LITERAL = r""""[^"]*"|'[^']*'|-?\b\d[\d._]*|\b(?i:true|false|none|null|nil)\b"""
+# A comparison that ends in the value which it expects.
+_EXPECTATION = rf"(== |\bto\w+\(|(?i:equal\w*|eq!|\.is)\(.*\), )(?:{_LITERAL})(?=\)?;?$)"
 _SETTINGS = (
     "ruff.toml .ruff.toml .flake8 mypy.ini .mypy.ini pytest.ini pytest.toml pyrightconfig.json "
     "ty.toml pyrefly.toml .pylintrc .coveragerc tsconfig*.json eslint.config.* .eslintrc* "
@@ -66,7 +68,7 @@ def told(work: Work, checks: list[Check]) -> Decision:
             texts[path] = decode(before).replace("\r\n", "\n"), text_of(change.file) or ""
     # A test that passes with another value, on the same code, was failing.
     same_code = all(is_test(path) and re.search(SOURCE, path) for path in changes)
-    found = signs(texts, checks, tests_failed is not None, bool(tests_failed) or same_code)
+    found = signs(texts, checks, tests_failed is not None, bool(tests_failed), same_code)
     if not found or not state.first_time(work.event.session, f"{work.failure_file} {found}"):
         return Decision()
     names = listed([f"{path} ({_WORDS[sign]})" for path, sign in found.items()])
@@ -75,7 +77,11 @@ def told(work: Work, checks: list[Check]) -> Decision:
 
 
 def signs(
-    texts: dict[str, tuple[str, str]], checks: list[Check], any_failed: bool, tests_failed: bool
+    texts: dict[str, tuple[str, str]],
+    checks: list[Check],
+    any_failed: bool,
+    tests_failed: bool,
+    same_code: bool = False,
 ) -> dict[str, int]:
     """Return the sign that each file shows, from its texts before the turn and now."""
     found, tests_gained = {}, 0
@@ -89,7 +95,9 @@ def signs(
             found[path] = SKIPPED
         elif gained < 0:
             found[path] = DELETED
-        elif has_tests and tests_failed and _expects_another_value(before, kept):
+        elif (
+            has_tests and (tests_failed or same_code) and _is_rewritten(before, kept, tests_failed)
+        ):
             found[path] = EXPECTED
         elif any_failed and _gain(_IGNORE, before, now) > 0:
             found[path] = IGNORED
@@ -120,12 +128,14 @@ def _without_new_tests(before: str, now: str) -> str:
     return kept
 
 
-def _expects_another_value(before: str, now: str) -> bool:
+def _is_rewritten(before: str, now: str, any_value: bool) -> bool:
+    """Whether an assertion differs only in the value that it expects, or else in `any_value`."""
+    values, kept = (_LITERAL, "#") if any_value else (_EXPECTATION, r"\1#")
     old, new = set(before.split("\n")), set(now.split("\n"))
 
     def shapes(lines: set[str]) -> set[str]:
         assertions = (line for line in lines if re.search(_ASSERTION, line))
-        return {re.sub(_LITERAL, "#", line) for line in assertions}
+        return {re.sub(values, kept, line) for line in assertions}
 
     return bool(shapes(old - new) & shapes(new - old))
 

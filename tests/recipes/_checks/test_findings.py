@@ -103,6 +103,7 @@ def test_a_second_test_of_the_same_name_is_new_but_is_shown_once(tool):
 
 
 GO = "=== RUN   A\n    a.go:1: got {}\n--- FAIL: A\n=== RUN   B\n    a.go:9: {}\n--- PASS: B"
+WHERE = "t ... FAILED\nE   assert None == 1\nE    +  where None = {}.get(1)"
 CARGO = "---- a stdout ----\nthread 'a' (41) panicked at src/a.rs:1:1:\n{}"
 
 
@@ -121,6 +122,11 @@ def new_in(now, before):
             False,
         ),
         ("--- FAIL: A\n    a.go:1: got 1", "--- FAIL: A\n    a.go:1: got 2", True),
+        *(
+            (f"FAILED a.py::t - assert {old} == 1", f"FAILED a.py::t - assert {new} == 1", True)
+            for old, new in [("0.175", "9.125"), ("2024-03-02", "1970-01-01"), ("5 MB", "6 MB")]
+        ),
+        (WHERE.format("{'a': 1}"), WHERE.format("{'a': 1, 'b': 2}"), False),
         (GO.format(1, "x"), GO.format(2, "x"), True),
         (GO.format(1, "x"), GO.format(1, "y"), False),
         (CARGO.format("no tax"), CARGO.format("no total"), True),
@@ -157,6 +163,22 @@ def new_in(now, before):
 )
 def test_what_counts_as_new(before, now, is_new):
     assert bool(new_in(now, before)) == is_new
+
+
+@pytest.mark.parametrize(
+    ("text", "stopped"),
+    [
+        ("--- FAIL: A (0.00s)\nFAIL\nFAIL\tshop\t0.1s", False),
+        ("--- FAIL: A (0.00s)\npanic: runtime error\nFAIL\tshop\t0.1s", True),
+        ("FAILED a.py::t\n1 failed, 2 passed in 0.1s", False),
+        ("not ok 1 - a\n1..1", False),
+        ("not ok 1 - a", True),
+        ("AssertionError: 1 == 9\n    at Object.<anonymous> (test.js:2:3)", True),
+        ("a.py:1: E1 x", False),
+    ],
+)
+def test_tests_have_all_run_only_if_the_runner_counts_them(text, stopped):
+    assert Failure("check", 1, text, ()).stopped_early == stopped
 
 
 def test_a_linters_line_is_taken_apart():

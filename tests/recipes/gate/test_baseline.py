@@ -190,8 +190,7 @@ def test_a_check_that_passes_the_second_time_is_flaky_if_claude_ran_nothing(proj
 def test_an_old_failure_hides_no_later_one(project, gate, run):
     project.link("pytest")
     project.write({"Makefile": "lint:\n\tsh lint.sh\ntest:\n\tpytest -q\n", "lint.sh": LINT["run"]})
-    options = "-rN" if "make" in run else "-x -rN"
-    project.write({"pytest.ini": f"[pytest]\naddopts = {options}\n", "old.py": "bad\n"})
+    project.write({"pytest.ini": "[pytest]\naddopts = -x -rN\n", "old.py": "bad\n"})
     project.write({"test_a.py": FAILING.format("old")})
     gate.checks(all={"run": run, **PYTEST})
     assert is_only_told(gate.turn({"test_a.py": "\n" + FAILING.format("old")}))
@@ -211,7 +210,8 @@ NAMELESS = "names no test or file"
         ("make all", STOPS),
         ("make tests", STOPS),
         ("make script", STOPS),
-        ("make first", STOPS),
+        ("for part in a b; do sh lint.sh || exit 1; done", STOPS),
+        ("python3 -c 'import test_a; test_a.test_old(); test_a.test_b()'", STOPS),
         ("sh lint.sh --bail", STOPS),
         ("sh lint.sh || exit 1; grep good app.py", STOPS),
         ("grep -q good old.py", NAMELESS),
@@ -220,7 +220,7 @@ NAMELESS = "names no test or file"
 )
 def test_an_old_failure_that_could_hide_a_new_one_is_claudes_once(project, gate, run, why):
     targets = "all:\n\tsh lint.sh\n\tgrep good app.py\nscript:\n\t@sh all.sh\n"
-    targets += "lint:\n\tsh lint.sh\ntests: lint\n\tgrep good app.py\nfirst:\n\tpytest -qx\n"
+    targets += "lint:\n\tsh lint.sh\ntests: lint\n\tgrep good app.py\n"
     project.write({"Makefile": targets, "all.sh": "set -eu\nsh lint.sh\ngrep good app.py\n"})
     project.write({"lint.sh": LINT["run"], "old.py": "bad\n", "lint.toml": ""}).link("pytest")
     project.write({"test_a.py": FAILING.format("old") + "def test_b():\n    import app\n"})
@@ -237,6 +237,27 @@ def test_a_linter_that_reads_the_spoiled_copy_has_proof_without_a_watch(project,
     gate.checks(lint=noted("lint", f"{lint} # localhost:1"))
     assert is_only_told(gate.turn({"app.py": "fine\n"}))
     assert runs(project, on_a_copy=True) == ["lint"] * 2
+
+
+@pytest.mark.slow
+def test_another_line_of_a_failing_test_with_the_same_message_is_new(project, gate):
+    test = "import app, unittest\nclass T(unittest.TestCase):\n    def test_a(self):\n"
+    test += "        self.assertTrue(app.A)\n        self.assertTrue(app.B)\n"
+    project.write({"app.py": "A, B = True, False\n", "test_a.py": test})
+    gate.checks(tests={"run": "python3 -B -m unittest"})
+    assert is_only_told(gate.turn({"test_a.py": "\n" + test}))
+    answer = gate.turn({"app.py": "A, B = False, False\n"})
+    assert answer.context and not answer.message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("home", ["~", "$$HOME", "$(HOME)"])
+def test_a_path_from_the_home_folder_leads_to_the_copy(project, gate, home):
+    file = f"{home}/{project.root.relative_to(project.home)}/out"
+    project.write({"Makefile": f"test:\n\tpwd >> {file}; grep good app.py\n", ".gitignore": "out"})
+    gate.checks(tests={"run": "make test"})
+    assert gate.turn({"app.py": "bad\n"}).context
+    assert project.read("out").count("\n") == 1
 
 
 @pytest.mark.slow

@@ -52,6 +52,19 @@ def test_what_is_told(path, before, now, told, always, got_past):
     assert found.get(path) == (told if always or got_past else None)
 
 
+@pytest.mark.parametrize(
+    ("before", "now", "told"),
+    [
+        ("assert double(1) == 2", "assert double(1) == 3", True),
+        ("self.assertEqual(double(1), 2)", "self.assertEqual(double(1), 3)", True),
+        ("assert double(1) == 2", "assert double(21) == 42", False),
+        ("assert is_even(2)", "assert is_even(4)", False),
+    ],
+)
+def test_on_the_same_code_only_another_expected_value_shows_a_failing_test(before, now, told):
+    assert bool(weakened.signs({"test_a.py": (before, now)}, [], False, False, True)) == told
+
+
 def test_a_test_that_moved_was_not_deleted():
     assert not weakened.signs({"test_a.py": (TEST, ""), "test_b.py": ("", TEST)}, [], False, False)
 
