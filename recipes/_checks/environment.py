@@ -53,6 +53,8 @@ def variables(check: Check, copy: TreeCopy | None) -> dict[str, str]:
         env = {"VIRTUAL_ENV": home, "UV_PROJECT_ENVIRONMENT": home, **env}
     # With a shared build folder, cargo would take the real tree's build for the copy's.
     env["CARGO_TARGET_DIR"] = os.path.join(check.folder, "target")
+    # So would golangci-lint with a shared cache, and then read `nolint` from the real files.
+    env["GOLANGCI_LINT_CACHE"] = f"{copy.root}-golangci-cache"
     return {name: copy.moved(value) for name, value in {**os.environ, **env, **_IN_A_COPY}.items()}
 
 

@@ -71,22 +71,28 @@ class Proposer:
         return [*map(self._completed, self._found), *hooks]
 
     def _add_from_ci(self) -> None:
+        # Where two jobs run one command, one with no secrets wins, then ci.yml over ci-x.yml.
+        jobs = sorted(workflows.jobs(self._tree), key=lambda job: (job.needs, len(job.file)))
+        found = [(job.file, *pair) for job in jobs for pair in self._in_job(job)]
+        # Tests that pass in a job with no service may still use one where they find it.
+        served = {key for _, check, why in found if why == choice.SERVED for key in _suites(check)}
         seen = choice.Seen()
-        # Where two jobs run one command, the one that needs less wins, then ci.yml over ci-x.yml.
-        for job in sorted(workflows.jobs(self._tree), key=lambda job: (job.needs, len(job.file))):
-            for check, caution in self._in_job(job):
-                if not seen.add(check):
-                    continue
-                needs = self._needs(check)
-                for made in choice.proposals(self._tree, check, self._language(check), job.file):
-                    keys = made.keys | needs
-                    self._found.append(replace(made, keys=keys, caution=caution, is_from_ci=True))
+        for file, check, caution in found:
+            if not seen.add(check):
+                continue
+            if served & _suites(check):
+                caution = choice.SERVED
+            needs = self._needs(check)
+            for made in choice.proposals(self._tree, check, self._language(check), file):
+                keys = made.keys | needs
+                self._found.append(replace(made, keys=keys, caution=caution, is_from_ci=True))
 
     def _in_job(self, job: workflows.CiJob) -> Iterator[tuple[Statement, str]]:
         """Yield a job's checks, each with the reason why it should be unticked, if any."""
         has_services = job.has_services
         for step in job.steps:
             has_services |= fitness.starts_service([step.run])
+            has_services |= services.has_address(" ".join([step.run, *step.env.values()]))
             for statement in statements.split(step.run, step.folder, step.env):
                 self._files.follow(statement)
                 has_services |= fitness.starts_service(statement.all_lines())
@@ -206,15 +212,18 @@ class Proposer:
 
     def _completed(self, proposal: Proposal) -> Proposal:
         """Add what triggers a check, and whether it reaches a service."""
+        # A check may run in a folder such as tests/, and still cover the package around it.
+        own = {item.folder: item for item in self._packages if item.language == proposal.language}
+        home = next((folder for folder in parents(proposal.folder) if folder in own), "")
         uses: list[str] = []
         watches: list[str] = []
-        for package in self._packages:
-            if (package.language, package.folder) == (proposal.language, proposal.folder):
-                # Another package's change can break types and tests here, but not lint.
-                uses = used_by(package, self._packages) if proposal.cost > LINT else []
-                watches = [anchored(folder) for folder in uses]
-                if package.manager_file and not package.manager_file.startswith(package.folder):
-                    watches.append(anchored(package.manager_file).rstrip("/"))
+        # Another package's change can break types and tests here, but not lint.
+        if home in own and proposal.cost > LINT:
+            uses = used_by(own[home], self._packages)
+        if home:
+            watches = [anchored(folder) for folder in (home, *uses)]
+            if (lock := own[home].manager_file) and not lock.startswith(home):
+                watches.append(anchored(lock).rstrip("/"))
         apart = []
         for other in self._found:
             is_below = proposal.folder in parents(other.folder)[1:] and other.folder not in uses
@@ -228,9 +237,15 @@ class Proposer:
         if has_prose_tests or fitness.shows("reads_prose", "\n".join(proposal.lines)):
             keys = keys | {"prose": True}
         if is_test and not caution:
-            caution = services.sign(str(tree.root), proposal.folder, ask_ci=not proposal.is_from_ci)
+            caution = services.sign(str(tree.root), home, ask_ci=not proposal.is_from_ci)
         apart = list(dict.fromkeys(apart))
         return replace(proposal, keys=keys, caution=caution, watches=watches, apart=apart)
+
+
+def _suites(check: Statement) -> set[tuple[str, str]]:
+    """Return the folder with each test runner that a check starts, or else with its command."""
+    runners = [checker.name for checker in check.checkers() if checker.cost == TESTS]
+    return {(check.folder, name) for name in runners or [check.text]}
 
 
 def _covers(proposal: Proposal, package: Package) -> bool:

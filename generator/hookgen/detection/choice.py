@@ -11,6 +11,7 @@ from hookgen.detection.runners import RUNNERS
 from hookgen.detection.statements import UNRESOLVED, Statement
 from hookgen.detection.tree import Tree
 
+SERVED = "the project starts a database or another service for it"
 # With nothing in its cache, a workspace needs longer than the usual limit.
 _WORKSPACE_SECONDS = 270
 _WHOLE_WORKSPACE = (
@@ -102,7 +103,7 @@ def caution(whole: Statement, check: Statement, *, has_services: bool = False) -
     if not fitness.may_test(check.checkers()):
         return ""
     if has_services or fitness.starts_service(whole.all_lines()):
-        return "the project starts a database or another service for it"
+        return SERVED
     if re.search(_NEEDS_A_SYSTEM, " ".join([*whole.names, *check.names])):
         return "its name suggests that it needs a running system"
     return ""

@@ -113,7 +113,7 @@ faults:
 
 # A CI job that does one of these runs its tests against a service.
 starts_service: |
-  \b(?:docker|podman)[\ -](?:compose\b.*\b(?:up|run)|run)\b | \b(?:systemctl|service)\b.*\b(?:re)?start\b
+  \b(?:docker|podman)[\ -](?:compose\b.*\b(?:up|run)|run)\b | \b(?:systemctl|services?)\b.*\b(?:re)?start\b
   | \b(?:pg_ctl|redis-server|mongod|psql|createdb|alembic|migrate)\b | (?<![&>])&\s*$
   | ^uses:.*(?:postgres|mysql|mariadb|mongo|redis|rabbitmq|elasticsearch|compose)
 

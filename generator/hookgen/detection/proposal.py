@@ -13,7 +13,7 @@ class Proposal:
     """`file` is the evidence, and `keys` are the check's further keys in the configuration.
 
     takes: the files that `{files}` may stand for, if not all of the language's.
-    watches: patterns outside its folder that trigger it. apart: subfolders that do not.
+    watches: the patterns that trigger it, if not every file. apart: subfolders that do not.
     lines, checkers: the commands that it leads to, and the checking programs among them.
     covers_members: it runs a whole workspace's scripts, each after the builds that it needs.
     is_stand_in: it backs up the proposal before it. caution: why it is offered unticked.
@@ -79,11 +79,11 @@ def anchored(folder: str) -> str:
 
 
 def _patterns(known: Knowledge, proposal: Proposal) -> dict[str, list[str]]:
-    """Return what triggers a check: the files that it is given, or else its whole folder."""
+    """Return what triggers a check: the files that it is given, or else what it watches."""
     folder = anchored(proposal.folder) if proposal.folder else ""
     apart = [f"!{anchored(other)}" for other in proposal.apart]
     if "{files}" not in proposal.run:
-        return {"paths": [folder, *proposal.watches, *apart] if folder else apart}
+        return {"paths": [*proposal.watches, *apart]}
     if "*" in proposal.takes:
         return {"paths": ["*"], "settings": [proposal.file]}
     language, within = known.languages[proposal.language], folder and f"{folder}**/"

@@ -100,7 +100,7 @@ def test_folders_variables_and_the_matrix_are_kept(folder):
         "api-pytest": "api", "api-mypy": "api", "ruff": None, "jobs-pytest": "jobs",
     }  # fmt: skip
     assert found["api-pytest"]["env"] == {"TZ": "UTC"}
-    assert triggered(found, "jobs/run") == ["ruff", "jobs-pytest"]
+    assert triggered(found, "jobs/run") == ["api-pytest", "api-mypy", "ruff", "jobs-pytest"]
 
 
 def test_local_workflows_and_actions_are_followed(folder):
@@ -254,6 +254,24 @@ def lint(session):
 )
 def test_tox_and_nox_give_their_commands_without_their_installs(folder, files, step, expected):
     assert runs(folder, {"src/a.py": "", **files, **workflow(step)}) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "step"),
+    [
+        ({}, "cd tests && pytest"),
+        ({"tox.ini": "[testenv]\nchangedir = tests\ncommands = pytest\n"}, "tox"),
+        ({"noxfile.py": NOXFILE.replace('install(".")', 'chdir("tests")')}, "nox"),
+    ],
+)
+@pytest.mark.parametrize("package", ["", "api/"])
+def test_tests_that_run_in_a_subfolder_cover_their_whole_package(folder, files, step, package):
+    files = {"setup.py": "", "src/a.py": "", "tests/test_a.py": "", **files}
+    step = {"run": step, "working-directory": package}
+    found = checks(folder, {package + name: text for name, text in files.items()} | workflow(step))
+    (name,) = triggered(found, f"{package}src/a.py")
+    assert found[name]["cwd"] == f"{package}tests"
+    assert triggered(found, "other/b.py") == ([] if package else [name])
 
 
 GITLAB = """

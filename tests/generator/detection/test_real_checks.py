@@ -139,3 +139,11 @@ def test_turbo_rebuilds_a_library_before_it_checks_the_app(project):
     gated(project, {}, "turbo", "tsc")
     assert turn(project, {"lib/a.ts": GOOD + "// A remark.\n"}).silent
     assert "TS2305" in turn(project, {"lib/a.ts": GOOD.replace(" a:", " b:")}).context
+
+
+def test_golangci_lints_cache_does_not_make_a_new_finding_look_old(project):
+    code = "package a\n\nfunc unused() {} //nolint:unused\n"
+    files = {"go.mod": "module a\n\ngo 1.21\n", ".golangci.yml": 'version: "2"\n', "a.go": code}
+    gated(project, files, "go", "golangci-lint")
+    project.run("golangci-lint", "run", "--allow-parallel-runners")
+    assert "unused" in turn(project, {"a.go": code.replace(" //nolint:unused", "")}).context

@@ -29,6 +29,10 @@ def ci(*before, **job):
         COMPOSE | DRIVER,
         DRIVER | {".env": "DATABASE_URL=postgresql://localhost/app"},
         COMPOSE | DRIVER | ci(),
+        ci({"run": "brew services start postgresql"}),
+        ci(env={"DATABASE_URL": "postgresql://localhost/app"}),
+        {"api/.env": "DATABASE_URL=postgresql+pg8000://localhost/app"},
+        DRIVER | {"docker/dev/compose.yml": "image: timescale/timescaledb\nports: [5432:5432]"},
     ],
 )
 def test_only_the_tests_that_reach_a_service_are_unticked(new_project, files):
@@ -49,6 +53,20 @@ def test_only_the_tests_that_reach_a_service_are_unticked(new_project, files):
 def test_one_sign_alone_is_not_enough(new_project, files):
     found = detect(new_project(git=False).write(APP | files).root)
     assert found.cautions(found.languages) == {}
+
+
+@pytest.mark.parametrize("other", ["pytest", "pytest -x"])
+def test_a_job_without_the_service_does_not_make_the_tests_safe(new_project, other):
+    files = ci(services={"db": {"image": "postgres"}})
+    files[WORKFLOW]["jobs"]["old"] = {"steps": [{"run": other, "working-directory": "api"}]}
+    found = detect(new_project(git=False).write(APP | files).root)
+    ticked = found.checks(found.languages).keys() - found.cautions(found.languages).keys()
+    assert ticked == {"api-ruff", "web-test"}
+
+
+def test_an_address_at_the_top_counts_for_all_where_no_client_is_known(new_project):
+    found = detect(new_project(git=False).write(APP | {".env": "DB=mysql://localhost/a"}).root)
+    assert found.cautions(found.languages).keys() == {"api-pytest", "web-test"}
 
 
 def test_tests_that_need_a_secret_are_not_proposed_again_from_the_table(new_project):
