@@ -24,6 +24,12 @@ LOCAL_PATHS = ("./.git/hookgen", "./.claude/hookgen.local.json")
 Skeleton = dict[str, str]
 
 
+class Ignored(HookgenError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem} Nothing was written.")
+        self.problem = problem
+
+
 def load(
     path: Path,
     agent: Agent = claude.AGENT,
@@ -35,8 +41,9 @@ def load(
         if fault := _shape_fault(file.value) or agent.fault(file):
             raise HookgenError(f"{path}: {fault}.")
     except HookgenError as error:
-        advice = f"{agent.title} ignores the whole file until that is fixed. Nothing was written."
-        raise HookgenError(f"{error} {advice}") from None
+        raise Ignored(
+            f"{error} {agent.title} ignores the whole file until that is fixed."
+        ) from None
     return file
 
 

@@ -9,7 +9,7 @@ from hookgen.install import installation, own, release
 from hookgen.terminal import options, ui
 
 
-def command(as_json: options.Json = False, scope: options.WhichScope = None) -> None:
+def command(as_json: options.AsJson = False, scope: options.WhichScope = None) -> None:
     """Show the recipes, and which are installed."""
     rows = _rows(Path.cwd(), scope)
     if as_json:

@@ -18,7 +18,7 @@ from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Installation
 from hookgen.interview.fetching import Fetcher
-from hookgen.interview.questions import Interview
+from hookgen.interview.questions import Interview, was_offered_as_safe
 from hookgen.paths import shown
 from hookgen.terminal import options, report, ui
 from hookgen.terminal.prompts import Prompts, has_terminal, require_yes
@@ -140,10 +140,9 @@ def _name_risky_checks(target: Installation) -> None:
     answers = target.answers()
     if not target.in_one_repository or "gate" not in answers.get("recipes", ()):
         return
-    seen, languages = answers.get("detected", {}).get("checks", {}), answers.get("languages", [])
+    languages = answers.get("languages", [])
     for name, check in answers.get("checks", {}).items():
-        # The mark starts with "r" if the user ticked the check after reading why it is risky.
-        if check.get("cost") != _COST_OF_TESTS or str(seen.get(name, "r")).startswith("r"):
+        if check.get("cost") != _COST_OF_TESTS or not was_offered_as_safe(answers, name):
             continue
         if not (reason := services.sign(str(target.root), check.get("cwd", ""))):
             continue

@@ -18,7 +18,7 @@ from hookgen.errors import HookgenError
 from hookgen.schemas import Key, likely_meant, violations
 from recipes._runtime.agents import claude, codex, gemini
 
-Scope = Literal["user", "project", "local", "managed", "plugin"]
+HookScope = Literal["user", "project", "local", "managed", "plugin"]
 # What Claude Code is known to accept: its settings, its handlers and its tools.
 CLIENT = documents.read_yaml(Path(__file__).with_name("client.yml"), documents.FAST_YAML)
 SETTINGS = {key: kind["schema"] for kind in CLIENT["plain_settings"] for key in kind["keys"]}
@@ -86,7 +86,11 @@ class HookFile(Document):
     """`hooks` has the well-formed hooks, even if the file is `dropped` for another reason."""
 
     def __init__(
-        self, path: Path, scope: Scope, agent: Agent = CLAUDE, plugin: EnabledPlugin | None = None
+        self,
+        path: Path,
+        scope: HookScope,
+        agent: Agent = CLAUDE,
+        plugin: EnabledPlugin | None = None,
     ) -> None:
         super().__init__(path)
         self.scope, self.agent, self.plugin = scope, agent, plugin
@@ -111,7 +115,10 @@ class HookFile(Document):
 
 
 def load(
-    path: Path, scope: Scope = "project", agent: Agent = CLAUDE, plugin: EnabledPlugin | None = None
+    path: Path,
+    scope: HookScope = "project",
+    agent: Agent = CLAUDE,
+    plugin: EnabledPlugin | None = None,
 ) -> HookFile:
     file = HookFile(path, scope, agent, plugin)
     if agent is CLAUDE:
@@ -277,7 +284,7 @@ def _load_other_agents(file: HookFile) -> None:
         loaded = settings.load(file.path, file.agent)
         file.read(comments=file.agent.takes_comments)
     except HookgenError as error:
-        problem = str(error).removesuffix(" Nothing was written.")
+        problem = error.problem if isinstance(error, settings.Ignored) else str(error)
         file.drop(Place(file.path), problem, "Correct the file.")
         return
     if loaded.has_mark:

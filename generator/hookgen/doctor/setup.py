@@ -14,7 +14,7 @@ from hookgen.agents import codex, gemini
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.doctor import hooks
 from hookgen.doctor.findings import dig, lenient
-from hookgen.doctor.hooks import EnabledPlugin, Hook, HookFile, Scope
+from hookgen.doctor.hooks import EnabledPlugin, Hook, HookFile, HookScope
 from hookgen.doctor.lines import HookLine
 from recipes._runtime import worktree
 
@@ -112,9 +112,9 @@ def projects_around(cwd: Path) -> Iterator[Path]:
             return
 
 
-def _settings_files(project: Path) -> dict[Path, Scope]:
+def _settings_files(project: Path) -> dict[Path, HookScope]:
     user = paths.client_folder()
-    files: dict[Path, Scope] = {user / "settings.json": "user"}
+    files: dict[Path, HookScope] = {user / "settings.json": "user"}
     if (project / ".claude").resolve() != user.resolve():
         files[project / ".claude" / "settings.json"] = "project"
     # The repository's settings.local.json serves its subfolders and worktrees too.
@@ -154,7 +154,7 @@ def _plugin_files(plugin: EnabledPlugin) -> list[HookFile]:
 
 def _other_agents_files(project: Path) -> Iterator[HookFile]:
     for agent in (codex.AGENT, gemini.AGENT):
-        files: dict[Path, Scope] = {project / agent.project_file: "project"}
+        files: dict[Path, HookScope] = {project / agent.project_file: "project"}
         files[agent.user_file()] = "user"
         for path, scope in files.items():
             if "hooks" in documents.skim(path):

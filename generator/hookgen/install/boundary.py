@@ -54,5 +54,5 @@ def _is_inside(root: Path, path: Path) -> bool:
 
 
 def _is_the_users(link: Path) -> bool:
-    """Outside git, an archive's link cannot be told from the user's."""
+    """Return whether git shows the link as untracked. Outside git it may be an archive's."""
     return git.top(link.parent) is not None and not git.tracks(link)

@@ -84,6 +84,9 @@ def _put(changes: Changes, path: Path, lines: list[str]) -> None:
     content = changes.read(path) or b""
     newline = b"\r\n" if b"\r\n" in content else b"\n"
     block = newline.join(line.encode() for line in ("# hookgen", *lines, "# end of hookgen", ""))
-    if block not in content:
-        rest = _BLOCK.sub(b"", content)
-        changes.put(path, rest + newline + block if rest else block)
+    if found := _BLOCK.search(content):
+        # The block keeps its place, since a later line of the user's outranks it.
+        start = content.index(b"# hookgen", found.start())
+        changes.put(path, content[:start] + block + content[found.end() :])
+    else:
+        changes.put(path, content + newline + block if content else block)

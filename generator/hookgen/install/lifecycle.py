@@ -193,6 +193,8 @@ def _delete_obsolete(result: InstallPlan, generated: dict[str, bytes]) -> None:
         obsolete[installation.folder / SKILL] = hashes[SKILL]
     kept = result.delete(obsolete)
     for name, content in edits_deleted_by_copier(installation).items():
+        if name in generated:
+            continue
         kept.append(path := installation.path_of(name))
         result.put(path, content)
         result.notes.append(f"Copier deleted {shown(path)}, which had your edits. It is restored.")
@@ -210,7 +212,8 @@ def edits_deleted_by_copier(installation: Installation) -> dict[str, bytes]:
     tree. It leaves the answer `hookgen_wrote` alone, which shows that it has run since hookgen.
     """
     record = installation.record()
-    if installation.stored().get("hookgen_wrote") == record.version:
+    # With no installed.json, it was not copier that deleted the files.
+    if not record.files or installation.stored().get("hookgen_wrote") == record.version:
         return {}
     for commit in ("HEAD", git.before_last_deletion(installation.folder)):
         try:

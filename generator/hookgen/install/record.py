@@ -58,7 +58,7 @@ def has_bad_line_ends(name: str, content: bytes) -> bool:
 
 
 def _hashes(value: object) -> dict[str, str]:
-    """Without any name that leads out of the folder, on any system: a clone wrote the record."""
+    """Drop each name that leads out of the folder on any system, as a clone's record may."""
     return {
         name: str(hashed)
         for name, hashed in (value.items() if isinstance(value, dict) else ())

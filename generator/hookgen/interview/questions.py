@@ -16,6 +16,8 @@ from hookgen.terminal.prompts import Prompts
 
 # No recipe has this name, which starts with a space.
 _MORE = " more"
+# The first letter of what the answer `detected` holds for each item that `init` has offered.
+_RISKY, _SAFE = "r", "x"
 
 
 @dataclass
@@ -190,7 +192,7 @@ class Interview:
             ticked.pop(name, None)
         for name, value in offered.items():
             digest = hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
-            now[name] = ("r" if name in risky else "x") + digest[:6]
+            now[name] = (_RISKY if name in risky else _SAFE) + digest[:6]
             if name not in seen or (name in ticked and now[name] != seen[name]):
                 ticked[name] = value
                 if name in risky:
@@ -207,3 +209,8 @@ class Interview:
             defaults | self.answers
         )
         return text.strip().lower() not in ("", "false", "none")
+
+
+def was_offered_as_safe(answers: Answers, check: str) -> bool:
+    """Return whether `init` proposed this check without a warning."""
+    return str(answers.get("detected", {}).get("checks", {}).get(check)).startswith(_SAFE)

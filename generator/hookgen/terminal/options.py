@@ -23,7 +23,7 @@ AllowEdits = Annotated[
     bool, typer.Option("--allow-edits", help="Accept edits to the generated files.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change; write nothing.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 WhichScope = Annotated[
     Scope | None, typer.Option("--scope", help="Which installation. The default is the nearest.")
 ]

@@ -253,3 +253,21 @@ def test_a_repair_replaces_an_edit_only_when_the_record_is_lost(project, lost, i
     project.hookgen("doctor", "--fix", "--allow-edits")
     assert (project.snapshot()[edited] == mine) == is_kept
     assert list(project.snapshot(project.state / "saved").values()) == [mine] * (not is_kept)
+
+
+@pytest.mark.parametrize("verb", [["update", "--force"], ["doctor", "--fix"]])
+def test_a_deleted_folder_comes_back_as_released_and_not_as_committed(project, verb):
+    project.hookgen("init", "--yes", *SMALL)
+    released = project.read(INSTALLED_BUNDLE)
+    project.write({INSTALLED_BUNDLE: released + "# Edited.\n"}).commit()
+    project.git("rm", "-rq", ".claude/hookgen")
+    project.hookgen(*verb, check=False)
+    assert project.read(INSTALLED_BUNDLE) == released
+
+
+def test_the_ignore_block_is_brought_up_to_date_in_its_place(project):
+    project.write({".gitignore": ".claude/\n"}).hookgen("init", "--yes", "--unignore", *SMALL)
+    current = project.read(".gitignore") + "!/.claude/commands/\n"
+    project.write({".gitignore": current.replace("!/.claude/.gitattributes\n", "")})
+    project.hookgen("update", "--yes")
+    assert project.read(".gitignore") == current
