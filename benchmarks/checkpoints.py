@@ -17,7 +17,7 @@ def checkpoints(small: Repository, large: Repository) -> Iterator[Row]:
     prompt = "Add a test for the discount"
     first = large.hook("UserPromptSubmit", prompt=prompt)
     first.before = partial(shutil.rmtree, large.state, ignore_errors=True)
-    yield from _rows(large, {"The first checkpoint": first}, floors=6)
+    yield from _rows(large, {"The first checkpoint": first}, floors=5)
     before, after = large.call("Bash", command="npm test 2>&1 | tail -40")
     hooks = {
         "A prompt": large.hook("UserPromptSubmit", prompt=prompt),
