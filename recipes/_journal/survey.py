@@ -66,14 +66,18 @@ class Survey:
         """A foreign repository was found inside the user's, and may have come from anywhere."""
         root, snapshot = self._absolute(folder), self._snapshot
         in_git = os.path.exists(os.path.join(root, ".git"))
-        is_safe = in_git and not (is_foreign and status.may_run_programs(root))
-        found = self._statuses.take(root) if is_safe else None
+        if not in_git or (is_foreign and status.may_run_programs(root)):
+            self._add_untracked(self._entries(folder))
+            return
+        # These come first, because `git status` may still be running in the background.
+        submodules, hidden = self._index(root)
+        tips = {} if folder else self._tips()
+        found = self._statuses.take(root)
         if found is None:
             self._add_untracked(self._entries(folder))
             return
         snapshot.heads[folder] = found.head
         snapshot.ignored.update(folder + path for path in found.ignored)
-        submodules, hidden = self._index(root)
         self.tracked += [folder + path for path in [*found.modified, *hidden]]
         snapshot.hidden.update(folder + path for path in hidden)
         untracked = [folder + path for path in found.untracked]
@@ -86,7 +90,7 @@ class Survey:
                 untracked.append(f"{folder}{path}/")
         if not folder:
             snapshot.branch = found.branch
-            snapshot.tips = self._tips()
+            snapshot.tips = tips
             untracked += self._unignore_project()
         self._add_untracked(untracked)
         for path in found.ignored:
