@@ -81,6 +81,11 @@ def forked(monkeypatch, renders):
     monkeypatch.setattr(Project, "hookgen", hookgen)
 
 
+def pytest_xdist_auto_num_workers():
+    """Many tests wait on a timer or a client, so one more worker keeps the cores busy."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
