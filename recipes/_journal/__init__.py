@@ -101,7 +101,14 @@ class Journal:
     def call_changes(self) -> list[Change]:
         """After a tool call, return the changes of that call alone, in whichever worktree."""
         calls = [call for call in self.ended if call.certain]
-        return self._read_ledger(calls[0].top).changes_of(calls) if calls else []
+        if not calls:
+            return []
+        top, key, turn = calls[0].top, calls[0].key, calls[0].turn
+        if not any(call.steps for call in calls):
+            # Another installation's hook, started at the same moment, may have recorded it first.
+            recorded = self.tracker.recorder(top).store.calls_of(self._event.session, since=turn)
+            calls = [call for call in recorded if call.key == key and call.certain][-1:]
+        return self._read_ledger(top).changes_of(calls) if calls else []
 
     def unaccepted(self) -> list[Change]:
         """Return the net changes of all turns that the user has not committed or accepted."""

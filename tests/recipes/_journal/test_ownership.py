@@ -234,6 +234,15 @@ def test_the_agents_commit_of_a_file_that_the_user_also_edited_accepts_nothing(p
     assert claude.journal().unaccepted() == []
 
 
+def test_an_edit_that_another_installation_recorded_first_is_still_found(project, claude):
+    claude.prompt()
+    call = claude.begin("Write", {"file_path": str(project.root / "a.py"), "content": "new\n"})
+    project.write({"a.py": "new\n"})
+    claude.end(call)
+    changes = claude.journal("PostToolUse", **call).call_changes()
+    assert [change.path for change in changes] == ["a.py"]
+
+
 def test_the_agent_cannot_accept_its_own_changes(claude, other):
     claude.turn("echo broken > a.py")
     other.turn("echo broken > new.py")
