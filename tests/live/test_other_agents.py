@@ -7,7 +7,8 @@ import pytest
 from hookgen import BUNDLE
 from hookgen.agents import copilot, settings
 from hookgen.bundle.catalogue import Catalogue
-from hookgen.live.drivers import DRIVERS, patch
+from hookgen.live.codex import patch
+from hookgen.live.drivers import DRIVERS
 from hookgen.live.model import call
 from tests.support import agents, receiver
 from tests.support.waiting import until

@@ -4,7 +4,7 @@ import json
 import subprocess
 import threading
 
-from hookgen.live import drivers
+from hookgen.live import claude, codex, copilot, gemini
 from hookgen.live.model import ScriptedModel
 
 
@@ -28,22 +28,22 @@ class ForTests:
             )
 
 
-class Claude(ForTests, drivers.Client):
+class Claude(ForTests, claude.Client):
     def compact(self, session, *, arguments=()):
         """Really compact a conversation. The next `run` that resumes it shows the outcome."""
         summary = "<summary>A scripted summary.</summary>"
         return self.run([summary], "/compact", resume=session, arguments=arguments)
 
 
-class Gemini(ForTests, drivers.Gemini):
+class Gemini(ForTests, gemini.Gemini):
     pass
 
 
-class Copilot(ForTests, drivers.Copilot):
+class Copilot(ForTests, copilot.Copilot):
     pass
 
 
-class Codex(ForTests, drivers.Codex):
+class Codex(ForTests, codex.Codex):
     def environment(self, model_url):
         """Before each run, the scratch user trusts the hooks that they have not reviewed yet."""
         text = ""

@@ -18,7 +18,8 @@ from hookgen.doctor.copies import Copy
 from hookgen.errors import HookgenError
 from hookgen.install import targets
 from hookgen.live import probes
-from hookgen.live.drivers import DRIVERS, Client
+from hookgen.live.claude import Client
+from hookgen.live.drivers import DRIVERS
 from hookgen.live.probes import Failed, Probes, Skipped, Stage
 from hookgen.live.trials import Rehearsal, self_test
 

@@ -11,7 +11,7 @@ from string import Template
 from hookgen import BUNDLE, documents, git
 from hookgen.agents.agent import Json
 from hookgen.agents.launcher import Launch
-from hookgen.live.drivers import TOOLS
+from hookgen.live.driver import TOOLS
 
 # The rest of defaults.json holds the project's own commands and addresses.
 _NEUTRAL_DEFAULTS = ("version", "recipes", "languages", "needs", "dispatch")

@@ -10,7 +10,9 @@ from pathlib import Path
 from hookgen import documents, process
 from hookgen.agents import claude, known, launcher, settings
 from hookgen.agents.agent import HookGroups, Json
-from hookgen.live.drivers import FILLS_THE_CONTEXT, Client, Codex, Driver, Transcript
+from hookgen.live.claude import Client
+from hookgen.live.codex import FILLS_THE_CONTEXT, Codex
+from hookgen.live.driver import Driver, Transcript
 from hookgen.live.model import Reply, ScriptedModel, call
 from hookgen.live.probes import Failed, ProbeStep, Skipped, Stage
 from recipes._runtime.command_hooks import json_object
