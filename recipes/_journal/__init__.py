@@ -181,15 +181,15 @@ class Journal:
         self._ledgers.clear()
         return rewriting.replace(self.tracker, file, old, new)
 
-    def rewriting(self, command: str, files: list[str] | None = None) -> Rewriting:
+    def rewriting(self, command: str) -> Rewriting:
         """Use in `with`, around a program that writes in place. Its changes are the agent's.
 
-        Entering copies `files` or, with none, the whole worktree. It raises OSError if it cannot.
+        Entering copies the worktree's uncommitted files. It raises OSError if it cannot.
         """
         from recipes._journal.rewriting import Rewriting
 
         self._ledgers.clear()
-        return Rewriting(self.tracker, command, files or [])
+        return Rewriting(self.tracker, command)
 
     def in_project(self, paths: list[str]) -> list[str]:
         """Turn paths from `top` into paths from the project's top. Others are left out."""

@@ -52,23 +52,18 @@ def _write_in_place(file: str, old: bytes, new: bytes) -> bool:
 
 
 class Rewriting:
-    """A block in which a program writes the absolute paths `files` or, with none, any file.
+    """A block in which a program may write any file. Afterwards, `paths` are those that changed."""
 
-    Afterwards, `paths` are those that changed.
-    """
-
-    def __init__(self, tracker: Tracker, command: str, files: list[str]) -> None:
+    def __init__(self, tracker: Tracker, command: str) -> None:
         tracker.catch_up()
         self._recorder = tracker.recorder()
         self._call = tracker.new_call("rewrite", command)
-        self._call.is_edit = bool(files)
-        self.paths = [path for path in map(self._recorder.relative, files) if path]
+        self.paths: list[str] = []
 
     def __enter__(self) -> Rewriting:
-        self._recorder.begin(self._call, self.paths)
+        self._recorder.begin(self._call, [])
         return self
 
     def __exit__(self, *error: object) -> None:
-        if not self._call.is_edit:
-            self._recorder.forget_snapshot()
+        self._recorder.forget_snapshot()
         self.paths = [step.path for step in self._recorder.finish(self._call, certain=True).steps]
