@@ -11,11 +11,11 @@ _REPEATS = 1000
 
 
 def is_slow(pattern: str) -> bool:
-    """Tries it on long repeats that nearly match, which is where an expression backtracks."""
+    """Time `pattern` on long repeats of its own text, which make a bad pattern backtrack."""
     pieces = re.findall(
         r"[\w-]+|[^\w()\[\]{}|^$*+?]", re.sub(r"\\[A-Za-z]|\{[\d,]*\}|\\", "", pattern)
     )
-    # What the pattern starts with, for which it may look before it reaches the slow part.
+    # The slow part may be reached only after the pattern's literal start has matched.
     start = re.split(
         r"(?<!\\)[(\[{|.*+?]|\\[A-Za-z]", re.sub(r"^(?:\(\?\w+\)|\^|\\b)+", "", pattern)
     )

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from recipes._runtime import Options, patterns
+from recipes._runtime.diagnose import Diagnosis, diagnosis
 from recipes._runtime.git import files
 from recipes._tools import source as sources
 from recipes._tools import tables
@@ -17,9 +18,7 @@ from recipes._tools.tool import Tool, configured
 MAX_SAMPLES = 200
 
 
-def missing(
-    runner: Runner, choose: Callable[[Source, Options], Tool | None]
-) -> list[dict[str, str]]:
+def missing(runner: Runner, choose: Callable[[Source, Options], Tool | None]) -> list[Diagnosis]:
     """Look among the configured commands, and the tools that `choose` picks for sample files."""
     event, options = runner.event, runner.options
     project = os.path.realpath(event.project)
@@ -30,17 +29,16 @@ def missing(
     for name in _samples(Path(project)):
         if source := sources.of(os.path.join(project, name), event, options["exclude"]):
             needed[name] = choose(source, options)
-    problems: dict[str, dict[str, str]] = {}
+    problems: dict[str, Diagnosis] = {}
     for example, tool in needed.items():
         if tool and not tool.program:
             problem = f"{tool.name}, the {runner.role} for {example}, is not installed"
-            found = {"level": "warning", "problem": problem, "fix": runner.remedy(tool)}
-            problems.setdefault(tool.name, found)
+            problems.setdefault(tool.name, diagnosis("warning", problem, runner.remedy(tool)))
     return list(problems.values())
 
 
 def _samples(project: Path) -> list[str]:
-    """Return one file of each type from each folder near the root, where packages lie."""
+    """Return one file of each type from each of the top two levels of folders."""
     near = (file for depth in ("*", "*/*", "*/*/*") for file in project.glob(depth))
     outside_git = (file.relative_to(project).as_posix() for file in near)
     kinds: dict[tuple[str, ...], str] = {}

@@ -2,33 +2,22 @@
 
 from __future__ import annotations
 
-import os
-import re
-import shutil
-
 from recipes._runtime import BadInput, Event, Options
-from recipes._shell.diagnose import is_shell_word
+from recipes._runtime.diagnose import Diagnosis, diagnosis
+from recipes._shell.diagnose import first_program, is_installed
 from recipes.context import ContextCommand, ticket
 
 
-def report(event: Event, options: Options) -> list[dict[str, str]]:
+def report(event: Event, options: Options) -> list[Diagnosis]:
     found = []
     try:
         ticket("", options.get("ticket", ""))
     except BadInput as error:
-        found.append({"level": "error", "problem": str(error), "fix": "Fix it, or remove it."})
+        found.append(diagnosis("error", str(error), "Fix it, or remove it."))
     for command in map(ContextCommand, options["commands"]):
-        if program := _missing_program(command.line, event.project):
+        program = first_program(command.line)
+        if program and not is_installed(program, event.project):
             problem = f"context.commands runs {program}, which is not found."
             fix = "Install it, or remove the command."
-            found.append({"level": "warning", "problem": problem, "fix": fix})
+            found.append(diagnosis("warning", problem, fix))
     return found
-
-
-def _missing_program(line: str, project: str) -> str:
-    """The line's first word, if it is plainly the name of a program that is not there."""
-    first = re.match(r"\s*([\w./-]+)(?:\s|$)", line)
-    if not first or is_shell_word(first[1]):
-        return ""
-    program = os.path.join(project, first[1]) if "/" in first[1] else first[1]
-    return "" if shutil.which(program) else first[1]

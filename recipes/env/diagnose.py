@@ -6,10 +6,11 @@ import re
 import shutil
 
 from recipes._runtime import Event, Options, process
+from recipes._runtime.diagnose import Diagnosis, diagnosis
 from recipes.env.sources import MISE_FILES, mise_trusts, nearest
 
 
-def report(event: Event, options: Options) -> list[dict[str, str]]:
+def report(event: Event, options: Options) -> list[Diagnosis]:
     found = []
     for program, file, accepts, command in (
         ("direnv", nearest(event.cwd, ".envrc"), _direnv_allows, "direnv allow"),
@@ -20,11 +21,11 @@ def report(event: Event, options: Options) -> list[dict[str, str]]:
         if not shutil.which(program):
             problem = f"env does not load {file}, because {program} is not installed."
             fix = f"Install {program}, or set env.{program} to false."
-            found.append({"level": "note", "problem": problem, "fix": fix})
+            found.append(diagnosis("note", problem, fix))
         elif not accepts(event.cwd):
             problem = f"env does not load {file}, because you have not allowed it."
             fix = f"Read it, then run: {command}"
-            found.append({"level": "warning", "problem": problem, "fix": fix})
+            found.append(diagnosis("warning", problem, fix))
     return found
 
 

@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-
 from recipes._runtime import BadInput, Event, Options
+from recipes._runtime.diagnose import Diagnosis, diagnosis
+from recipes._shell.diagnose import is_installed
 from recipes.rewrite.rules import Rule
 
 _EXAMPLE = '{"command": "git commit", "add_args": ["-S"]}'
 
 
-def report(event: Event, options: Options) -> list[dict[str, str]]:
+def report(event: Event, options: Options) -> list[Diagnosis]:
     if not options["rules"]:
         fix = f"Add one to rewrite.rules in .claude/hookgen.json, such as {_EXAMPLE}"
-        return [{"level": "note", "problem": "rewrite has no rules yet.", "fix": fix}]
+        return [diagnosis("note", "rewrite has no rules yet.", fix)]
     found = []
     for entry in options["rules"]:
         try:
             rule = Rule(entry)
         except BadInput as error:
-            found.append({"level": "error", "problem": str(error), "fix": f"Follow {_EXAMPLE}"})
+            found.append(diagnosis("error", str(error), f"Follow {_EXAMPLE}"))
             continue
         for program in rule.replacement[:1]:
-            path = os.path.join(event.project, program) if "/" in program else program
-            if not shutil.which(path):
+            if not is_installed(program, event.project):
                 problem = f"rewrite swaps in {program}, which is not found."
                 fix = "Install it, or remove the rule."
-                found.append({"level": "warning", "problem": problem, "fix": fix})
+                found.append(diagnosis("warning", problem, fix))
     return found
