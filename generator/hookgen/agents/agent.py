@@ -34,6 +34,8 @@ class Agent:
     takes_mark: bool = False
     # Why it would ignore the whole of a file that is valid JSON, or an empty string.
     fault: Callable[[SettingsFile], str] = lambda file: ""
+    # The switch in a settings file, or in a file beside it, that turns that file's hooks off.
+    off_switches: Callable[[Path, SettingsFile], Iterable[Obstacle]] = lambda path, file: ()
     # What in the user's own settings and trust keeps it from running a settings file's hooks.
     obstacles: Callable[[Path, SettingsFile], Iterable[Obstacle]] = lambda path, file: ()
     # What the user must do after its handlers have changed.

@@ -70,13 +70,26 @@ def _fault(file: SettingsFile) -> str:
     return f"at {'.'.join(map(str, fault.key))}, {fault.problem}" if fault else ""
 
 
+def _off_switches(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
+    if _hooks_feature(path.parent) is False:
+        yield (
+            "Codex's hooks are switched off.",
+            f"Set features.hooks to true in {path.with_name('config.toml')}.",
+        )
+
+
+def _hooks_feature(folder: Path) -> object:
+    """Return what the config.toml in `folder` sets, or None. `codex_hooks` is the older name."""
+    features = _config(folder).get("features", {})
+    return features.get("hooks", features.get("codex_hooks"))
+
+
 def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
     if not _home().is_dir():
         return
     users, project = _config(_home()), path.parents[1]
-    switches = [config.get("features", {}).get("hooks") for config in (_config(path.parent), users)]
-    if next((switch for switch in switches if switch is not None), True) is False:
-        yield "Codex's hooks are switched off.", "Remove features.hooks from its config.toml."
+    if _hooks_feature(path.parent) is None:
+        yield from _off_switches(_home() / "hooks.json", file)
     tree = git.top(project) or project
     folders = (project, tree, git.main_tree(tree) if git.top(project) else tree)
     levels = [
@@ -134,6 +147,7 @@ AGENT = Agent(
     translated=_translated,
     looks_upwards=True,
     fault=_fault,
+    off_switches=_off_switches,
     obstacles=_obstacles,
     after_change=f"Codex skips a new or changed hook until each user trusts it. {_REVIEW}",
 )

@@ -34,15 +34,21 @@ def _matcher(event: str, matcher: str) -> str | None:
     return "|".join(theirs for theirs, ours in TOOLS.items() if ours in (names or ()))
 
 
+def _off_switches(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
+    switches = file.value.get("hooksConfig", {})
+    if not switches.get("enabled", True) or _NAME in switches.get("disabled", ()):
+        yield f"{TITLE}'s settings switch the hooks off.", f"Change hooksConfig in {path}."
+
+
 def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
-    users = settings_file.read(_home() / "settings.json", comments=True).value
-    switches = [switch.get("hooksConfig", {}) for switch in (file.value, users)]
-    is_on = next((switch["enabled"] for switch in switches if "enabled" in switch), True)
-    if not is_on or any(_NAME in switch.get("disabled", ()) for switch in switches):
-        yield (
-            f"{TITLE}'s settings switch the hooks off.",
-            "Change hooksConfig in its settings.json.",
-        )
+    users_path = _home() / "settings.json"
+    users_file = settings_file.read(users_path, comments=True)
+    users = users_file.value
+    # A project's `enabled` overrides the user's, but the two `disabled` lists add up.
+    if "enabled" in file.value.get("hooksConfig", {}):
+        users.get("hooksConfig", {}).pop("enabled", None)
+    if path != users_path:
+        yield from _off_switches(users_path, users_file)
     asks = users.get("security", {}).get("folderTrust", {}).get("enabled", True)
     if _home().is_dir() and asks and path.parent != _home() and not _is_trusted(path.parents[1]):
         problem = f"{TITLE} does not trust this folder, so it runs none of its hooks."
@@ -72,5 +78,6 @@ AGENT = Agent(
     root="${GEMINI_PROJECT_DIR}",
     translated=_translated,
     takes_comments=True,
+    off_switches=_off_switches,
     obstacles=_obstacles,
 )

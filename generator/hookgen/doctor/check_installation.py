@@ -108,7 +108,9 @@ def handlers(
 
 def _not_loaded(source: HookFile) -> Iterator[Fault]:
     """Yield what keeps an agent from running any hook in a settings file."""
-    yield from (fault for fault in source.faults if fault.id in ("file-dropped", "agent-untrusted"))
+    for fault in source.faults:
+        if fault.id in ("file-dropped", "hooks-disabled", "agent-untrusted"):
+            yield fault
     if source.agent is CLAUDE and source.value.get("disableAllHooks") is True:
         yield check_loading.switched_off(source)
 

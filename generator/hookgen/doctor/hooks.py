@@ -292,8 +292,10 @@ def _load_other_agents(file: HookFile) -> None:
         fix = "Save it as UTF-8 without one, or run: hookgen doctor --fix"
         file.drop(Place(file.path), problem, fix)
     elif file.value.get("hooks"):
-        # This reads the user's own settings, which may have any shape.
+        # These read people's settings, which may have any shape.
         with suppress(AttributeError, TypeError, HookgenError):
+            for problem, fix in file.agent.off_switches(file.path, loaded):
+                file.report("error", "hooks-disabled", (), problem, fix)
             for problem, fix in file.agent.obstacles(file.path, loaded):
                 file.report("warning", "agent-untrusted", (), problem, fix)
     load_other_agents_hooks(file)

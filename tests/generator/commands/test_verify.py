@@ -99,6 +99,31 @@ def test_each_way_to_switch_the_hooks_off_fails_here_and_in_doctor(project, tamp
     assert {fault.id for fault in findings(project) if fault.level == "error"} >= set(ids)
 
 
+CODEX, GEMINI = ".codex/config.toml", ".gemini/settings.json"
+SWITCHES = {
+    "features.hooks": lambda p: p.write({CODEX: "features.hooks = false"}),
+    "features.codex_hooks": lambda p: p.write({CODEX: "features.codex_hooks = false"}),
+    "enabled": in_settings(lambda s: s.update(hooksConfig={"enabled": False}), GEMINI),
+    "disabled": in_settings(lambda s: s.update(hooksConfig={"disabled": ["hookgen"]}), GEMINI),
+}
+
+
+@pytest.mark.slow
+def test_the_other_agents_switches_fail_in_the_project_and_only_warn_at_home(project):
+    project.hookgen("init", "--yes", "--recipes", "reinject", "--agents", "claude,codex,gemini")
+    project.write({CODEX: ""}).commit()
+    for name, switch_off in SWITCHES.items():
+        switch_off(project)
+        assert verified(project) == ["hooks-disabled"], name
+        project.git("checkout", ".")
+
+    project.write({project.home / CODEX: "features.hooks = false"})
+    project.write({project.home / GEMINI: {"hooksConfig": {"enabled": False}}})
+    assert verified(project) == []
+    switched_off = [fault for fault in findings(project) if fault.problem.endswith(" off.")]
+    assert [fault.level for fault in switched_off] == ["warning", "warning"]
+
+
 def test_what_is_personal_or_only_line_ends_passes(project):
     project.install("guard").tool("Bash", command="ls")
     project.configure("hookgen.local.json", disable=["guard"], unknown=1)
