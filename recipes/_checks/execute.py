@@ -6,9 +6,7 @@ import os
 import re
 import shlex
 import signal
-import subprocess
 import tempfile
-import threading
 import time
 
 from recipes._checks import environment, steps
@@ -25,8 +23,7 @@ if TYPE_CHECKING:
 PASSED, CACHED, FLAKY, NO_TESTS = "passed", "cached", "flaky", "no-tests"
 FAILED, KNOWN, NOT_RUN, TIMED_OUT = "failed", "known", "not-run", "timed-out"
 DORMANT = "dormant"
-KEPT_BYTES = 4_000_000
-DRAIN_SECONDS = 1.0
+LINGER_SECONDS = 1.0
 _ENDING = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGINT", "SIGTERM")]
 _LOOKS_LIKE_A_CHECK = r"^(?!(?:test|\[|git|mkdir|cp|mv|rm) ).*(?:test|lint|check|fmt|format)"
 _PYTEST_STOPPED = rb"!+ (?:stopping after \d+ failure|Interrupted: \d+ error)"
@@ -45,7 +42,7 @@ class Processes:
 
     def __init__(self, deadline: float) -> None:
         self.deadline = deadline
-        self._running: set[int] = set()
+        self._running: set[process.Program] = set()
         self._received = 0
 
     def __enter__(self) -> Processes:
@@ -60,40 +57,21 @@ class Processes:
 
     def run(
         self, command: list[str], cwd: str, env: dict[str, str], timeout: float
-    ) -> tuple[int | None, bytes]:
-        """Return the exit status, which is None if time ran out, and the end of the output.
-
-        Unlike `process.run`, this does not wait for a server that the program left running.
-        """
-        child = process.start(command, cwd, env=env, stderr=subprocess.STDOUT)
-        self._running.add(child.pid)
-        kept = bytearray()
-        reader = threading.Thread(target=_keep_end, args=(child, kept), daemon=True)
-        reader.start()
-        try:
-            # A signal that came while the check was starting could not end it yet.
-            status = child.wait(0 if self._received else timeout)
-            reader.join(DRAIN_SECONDS)
-        except subprocess.TimeoutExpired:
-            status = None
-        if status is None or reader.is_alive():
-            process.end(child.pid)
-            child.kill()
-        self._running.discard(child.pid)
+    ) -> process.Finished:
+        """Run a check's program. A server that it leaves running is ended soon after it."""
+        program = process.Program(command, cwd, env=env, as_log=True)
+        self._running.add(program)
+        # A signal that came while the check was starting could not end it yet.
+        done = program.finish(0 if self._received else timeout, LINGER_SECONDS)
+        self._running.discard(program)
         if self._received:
             raise KeyboardInterrupt
-        return status, bytes(kept)
+        return done
 
     def _end_all(self, number: int, frame: object) -> None:
         self._received = number
-        for pid in list(self._running):
-            process.end(pid)
-
-
-def _keep_end(child: subprocess.Popen[bytes], kept: bytearray) -> None:
-    while child.stdout and (chunk := os.read(child.stdout.fileno(), 65536)):
-        kept += chunk
-        del kept[:-KEPT_BYTES]
+        for program in list(self._running):
+            program.end()
 
 
 class Execution:
@@ -136,7 +114,7 @@ class Execution:
         for step in planned:
             if failure := self._run_step(step):
                 failures.append(failure)
-                # What follows a failed `mkdir` or `test -f` must not run.
+                # Go on after a failed check, but not after a failed `mkdir` or `test -f`.
                 is_a_check = step.files or re.search(_LOOKS_LIKE_A_CHECK, step.last_command)
                 if step is not planned[-1] and not (is_a_check or failure.is_parsed):
                     failure.stopped_early = True
@@ -176,11 +154,11 @@ class Execution:
         if seconds > 0:
             try:
                 argv = self._argv(step, flags)
-                status, printed = self._processes.run(argv, self.folder, env, seconds)
+                done = self._processes.run(argv, self.folder, env, seconds)
             except (OSError, ValueError) as error:
                 return 127, str(error).encode("utf-8", "replace")
-            if status is not None:
-                return status, printed
+            if done.status is not None:
+                return done.status, done.stdout
         if self._deadline == self._processes.deadline:
             raise TimedOut("the hook's time was used up. Use quicker checks.")
         limit = self.check.timeout
@@ -188,10 +166,10 @@ class Execution:
 
 
 class Verdict:
-    """`result` is FAILED if any finding is `new`, and KNOWN if all are `old`.
+    """One check's outcome. `result` is FAILED if a finding is `new`, and KNOWN if all are `old`.
 
     failures: the steps that failed. cause: why the check, or a part of it, did not run.
-    doubt: why nothing could show that a failure is old.
+    doubt: why hookgen could not tell whether a failure is old.
     is_repeat: the agent has been sent back for these failures, and need not be again.
     """
 

@@ -12,10 +12,14 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import BinaryIO
+
+LOG_BYTES = 4_000_000
 
 if sys.platform == "win32":
     # Otherwise a git.exe in the project's folder would be started in place of git.
@@ -35,27 +39,59 @@ class Finished:
         return self.stdout.decode("utf-8", "replace")
 
 
-def start(
-    command: list[str] | str,
-    cwd: str,
-    *,
-    env: dict[str, str] | None = None,
-    stdin: int = subprocess.DEVNULL,
-    stdout: int = subprocess.PIPE,
-    stderr: int = subprocess.PIPE,
-    detached: bool = False,
-) -> subprocess.Popen[bytes]:
-    """Start a list directly, or a string in a POSIX shell. `env` adds to the environment."""
-    return subprocess.Popen(
-        startable(command),
-        cwd=cwd,
-        env={**os.environ, **env} if env else None,
-        stdin=stdin,
-        stdout=stdout,
-        stderr=stderr,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0) if detached else 0,
-    )
+class Program:
+    """A list that is started directly, or a string in a POSIX shell. Raises OSError or ValueError.
+
+    `env` adds to the environment. With `as_log`, stderr goes into stdout, and only its end is kept.
+    """
+
+    def __init__(
+        self,
+        command: list[str] | str,
+        cwd: str,
+        *,
+        stdin: bytes = b"",
+        env: dict[str, str] | None = None,
+        as_log: bool = False,
+    ) -> None:
+        self._child = child = subprocess.Popen(
+            _startable(command),
+            cwd=cwd,
+            env={**os.environ, **env} if env else None,
+            stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT if as_log else subprocess.PIPE,
+            start_new_session=True,
+        )
+        self._stdout, self._stderr = bytearray(), bytearray()
+        self._readers = [_thread(_collect, child.stdout, self._stdout, as_log)]
+        if child.stderr:
+            self._readers.append(_thread(_collect, child.stderr, self._stderr, False))
+        if child.stdin:
+            _thread(_feed, child.stdin, stdin)
+
+    def finish(self, timeout: float, linger: float = threading.TIMEOUT_MAX) -> Finished:
+        """Wait for the program for `timeout` seconds, and end it if it is still running then.
+
+        What it left running may go on printing for `linger` more seconds, within the timeout.
+        """
+        deadline = time.monotonic() + min(timeout, threading.TIMEOUT_MAX)
+        try:
+            # `wait` with a timeout polls, and would notice the end up to 50 ms late.
+            _thread(self._child.wait).join(deadline - time.monotonic())
+            deadline = min(deadline, time.monotonic() + linger)
+            for reader in self._readers:
+                reader.join(deadline - time.monotonic())
+        finally:
+            status = self._child.returncode
+            if status is None or any(reader.is_alive() for reader in self._readers):
+                self.end()
+        return Finished(status, bytes(self._stdout), bytes(self._stderr))
+
+    def end(self) -> None:
+        """Kill the program and all that it started."""
+        end(self._child.pid)
+        self._child.kill()
 
 
 def run(
@@ -66,32 +102,16 @@ def run(
     stdin: bytes = b"",
     env: dict[str, str] | None = None,
 ) -> Finished:
-    """Start a program, give it `stdin`, and wait for its output for at most `timeout` seconds."""
-    source = subprocess.PIPE if stdin else subprocess.DEVNULL
+    """Start a `Program`, and wait for its output for at most `timeout` seconds."""
     try:
-        process = start(command, cwd, env=env, stdin=source)
+        program = Program(command, cwd, stdin=stdin, env=env)
     except (OSError, ValueError) as error:
         return Finished(127, stderr=str(error).encode("utf-8", "replace"))
-    if stdin and sys.platform == "win32":
-        # There, `communicate` waits for the program to read its input, whatever the timeout.
-        pipe, process.stdin = process.stdin, None
-        threading.Thread(target=_feed, args=(pipe, stdin), daemon=True).start()
-        stdin = b""
-    try:
-        stdout, stderr = process.communicate(stdin or None, timeout)
-    except subprocess.TimeoutExpired as expired:
-        # A child that holds the pipe open does not make a finished program a slow one.
-        status = process.poll()
-        _stop(process)
-        return Finished(status, expired.stdout or b"", expired.stderr or b"")
-    except BaseException:
-        _stop(process)
-        raise
-    return Finished(process.returncode, stdout, stderr)
+    return program.finish(timeout)
 
 
-def startable(command: list[str] | str) -> list[str] | str:
-    """What to give `Popen`, so that a list's program gets each argument as it is."""
+def _startable(command: list[str] | str) -> list[str] | str:
+    """Return what to give `Popen`, so that a list's program gets each argument as it is."""
     if isinstance(command, str):
         return [shell(), "-c", command]
     if sys.platform == "win32" and command[0].lower().endswith((".cmd", ".bat")):
@@ -108,7 +128,7 @@ def _quoted_for_cmd(word: str) -> str:
 
 
 def shell() -> str:
-    """A POSIX shell, so that a line means the same for a whole team. On Windows it is Git's."""
+    """Return a POSIX shell, so that a line means the same everywhere. On Windows it is Git's."""
     if sys.platform != "win32":
         return "/bin/sh"
     named = os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", "")
@@ -125,21 +145,29 @@ def shell() -> str:
     raise FileNotFoundError("sh: command not found. Install Git for Windows")
 
 
+def _thread(work: Callable[..., object], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=work, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
 def _feed(pipe: BinaryIO, data: bytes) -> None:
     with contextlib.suppress(OSError), pipe:
         pipe.write(data)
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    end(process.pid)
-    process.kill()
-    process.wait()
+def _collect(pipe: BinaryIO, kept: bytearray, only_the_end: bool) -> None:
+    with pipe:
+        while chunk := os.read(pipe.fileno(), 65536):
+            kept += chunk
+            if only_the_end:
+                del kept[:-LOG_BYTES]
 
 
 def end(pid: int) -> None:
-    """Kill a process that `start` started, and all that it started."""
+    """Kill a process that leads its own session, and all that it started."""
     if sys.platform == "win32":
-        start(["taskkill", "/F", "/T", "/PID", str(pid)], os.sep).communicate()
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
     else:
         with contextlib.suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
@@ -147,9 +175,15 @@ def end(pid: int) -> None:
 
 def detach(command: list[str], stdin: bytes) -> None:
     """Start a program that outlives the hook and delays nothing. `stdin` must fit in a pipe."""
-    null = subprocess.DEVNULL
-    root = os.path.abspath(os.sep)
-    process = start(command, root, stdin=subprocess.PIPE, stdout=null, stderr=null, detached=True)
-    assert process.stdin
-    with process.stdin:
-        process.stdin.write(stdin)
+    child = subprocess.Popen(
+        command,
+        cwd=os.path.abspath(os.sep),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+    )
+    assert child.stdin
+    with child.stdin:
+        child.stdin.write(stdin)

@@ -3,7 +3,7 @@ import os
 import psutil
 import pytest
 
-from recipes._runtime import git
+from recipes._runtime import git, process
 from tests.support.waiting import until
 
 
@@ -34,3 +34,20 @@ def test_a_git_that_hangs_is_ended_with_its_children(project, stdin):
             return True
 
     until(is_gone)
+
+
+def test_a_run_waits_for_what_the_program_left_printing(project):
+    done = process.run("(sleep 0.3; echo late) & echo early >&2", str(project.root), 60)
+    assert (done.status, done.stdout, done.stderr) == (0, b"late\n", b"early\n")
+
+
+def test_a_server_that_holds_the_output_open_does_not_hide_the_status(project):
+    program = process.Program("echo up; sleep 300 & exit 3", str(project.root))
+    done = program.finish(1e12, linger=1)
+    assert (done.status, done.stdout) == (3, b"up\n")
+
+
+def test_a_log_keeps_only_the_end_of_both_streams(project):
+    line = "head -c 5000000 /dev/zero; echo end >&2"
+    done = process.Program(line, str(project.root), as_log=True).finish(60)
+    assert len(done.stdout) == process.LOG_BYTES and done.stdout.endswith(b"end\n")
