@@ -1,8 +1,9 @@
-"""Text helpers: fit it to an agent or a terminal, and tell whether a merge has marked it."""
+"""Reads text, fits it to an agent or a terminal, and finds merge conflict markers in it."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from itertools import groupby
 
 # Claude Code replaces a longer text by a short preview.
@@ -43,14 +44,25 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def cut(text: str, room: int = MAX_CHARACTERS - 1) -> str:
-    """Return the text, or as much of its start as fits."""
-    if text.isascii() and len(text) <= room:
+def byte_length(text: str) -> int:
+    """Return a text's length as Codex counts it."""
+    return len(text.encode("utf-8", "replace"))
+
+
+def cut(text: str, room: int = MAX_CHARACTERS - 1, measure: Callable[[str], int] = length) -> str:
+    """Return the text, or as much of its start as fits. Half a surrogate pair becomes `?`.
+
+    A cut comes at the end of a line, unless that would lose most of the text.
+    """
+    text = text.encode("utf-8", "replace").decode()
+    if measure(text) <= room:
         return text
-    units = text.encode("utf-16-le", "replace")
-    if len(units) // 2 <= room:
-        return units.decode("utf-16-le")
-    return units[: 2 * max(room - len(CUT), 0)].decode("utf-16-le", "ignore") + CUT
+    start = text[: max(room, 0)]
+    while start and (excess := measure(start + CUT) - room) > 0:
+        # No character counts for more than four.
+        start = start[: -max(excess // 4, 1)]
+    lines = start.rpartition("\n")[0]
+    return (lines if len(lines) > len(start) // 2 else start) + CUT
 
 
 def printable(text: str, keep: str = "") -> str:

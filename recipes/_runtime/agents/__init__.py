@@ -51,7 +51,7 @@ def module(name: str) -> ModuleType:
 
 def context_length(name: str, context: str) -> int:
     """Return a text's length as an agent counts it against its limit on a hook's context."""
-    return len(context.encode("utf-8", "replace")) if name == "codex" else text.length(context)
+    return text.byte_length(context) if name == "codex" else text.length(context)
 
 
 def _copilot_or_unknown(fields: dict[str, object]) -> str:

@@ -6,6 +6,7 @@ import os
 
 from recipes._runtime.agents import claude, patch, shared
 from recipes._runtime.terms import Decision, Facts, File, Json
+from recipes._runtime.text import byte_length, cut
 
 TITLE = "Codex"
 # Codex drops the middle of a longer context.
@@ -49,7 +50,7 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
     specific: Json = {}
     context = shared.context(decision) if event == "PostToolUse" else decision.context
     if context and event in _TAKE_CONTEXT:
-        specific["additionalContext"] = _within_limit(context)
+        specific["additionalContext"] = cut(context, MAX_CONTEXT_BYTES, byte_length)
     if event == "PermissionRequest":
         specific.update(claude.permission_answer(Decision(decision.verdict, decision.reason)))
     elif event == "PreToolUse" and (reason := shared.denial(decision, TITLE)):
@@ -58,10 +59,3 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
         # Codex takes a new input only with `allow`.
         specific.update(permissionDecision="allow", updatedInput=decision.updated_input)
     return shared.printed(event, answer, specific, decision.message)
-
-
-def _within_limit(context: str) -> str:
-    data = context.encode("utf-8", "replace")
-    if len(data) <= MAX_CONTEXT_BYTES:
-        return data.decode()
-    return data[: MAX_CONTEXT_BYTES - 20].decode("utf-8", "ignore") + "\n[cut to fit]"
