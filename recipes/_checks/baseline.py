@@ -25,7 +25,7 @@ from recipes._runtime import state
 from recipes._tools import trouble
 
 _DEPENDENCIES = r"(?:\.lock|-lock\.\w+|requirements.*\.txt|package\.json|pyproject\.toml|Pipfile)$"
-# A server that is already running has the agent's code, and reads no file to show it.
+# A server that is already running has loaded the agent's code, so no file read gives that away.
 _USES_A_SERVER = r"(?:localhost|127\.0\.0\.1|\[::1\]):\d"
 _SETTINGS_ENDINGS = (".toml", ".json", ".yml", ".yaml", ".ini", ".cfg")
 _NO_DOCKER = "/hookgen/no-docker.sock"
@@ -70,17 +70,17 @@ def not_among(found: list[Finding], names: list[str], renamed: list[str]) -> lis
 
 
 class Baselines:
-    """Measures the baselines of one event on one copy. `close` deletes that."""
+    """Measures the baselines of one event, all on the same copy. `close` deletes the copy."""
 
     def __init__(self, work: Work, processes: Processes) -> None:
-        # The run may have built files, and a slow one leaves time for more changes.
+        # The failed run may have built files. Use the newer state, unless the agent edited more.
         now = work.again()
         self._work = work if now.mark() == work.mark() else now
         self._processes = processes
         self._cleanup = contextlib.ExitStack()
         self._copy: TreeCopy | None = None
         self._since = min((change.since for change in now.everywhere), default=time.time())
-        # A build that the agent started may rewrite ignored files. Only its own edits go back.
+        # Of ignored files, undo only the agent's direct edits. The rest is build output.
         changes = [change for change in now.everywhere if change.by_edit_tool or not change.ignored]
         self._without = {change: work.journal.without(change) for change in changes}
 
@@ -102,9 +102,13 @@ class Baselines:
         if not verdict.failures or check.must_pass:
             return
         changes = self._work.changes
-        ends = [path for path in changes if changes[path].before.exists != changes[path].now.exists]
+        added_or_deleted = [
+            check.from_folder(path)
+            for path, change in changes.items()
+            if change.before.exists != change.now.exists
+        ]
         found = verdict.new
-        new = not_among(found, baseline.names, list(map(check.from_folder, ends)))
+        new = not_among(found, baseline.names, added_or_deleted)
         doubt = baseline.doubt or ("" if new or has_backup else _why_it_may_hide_more(verdict))
         if not doubt:
             verdict.new, verdict.old = new, [finding for finding in found if finding not in new]
@@ -137,7 +141,7 @@ class Baselines:
         # A build or a fixer has changed the copy, and a copy that was cut short is of no use.
         if check.alone or self._copy is None:
             self.close()
-        # Other changes may give the proof that these did not.
+        # Do not cache an unproven baseline: with other changes, the proof may succeed.
         if not (baseline.doubt and baseline.names):
             history.baselines = {**history.baselines, key: baseline}
         return baseline
@@ -147,7 +151,7 @@ class Baselines:
         files = None if paths is None else check.files(paths, copy.path)
         if files == [] and not any(failure.trouble for failure in verdict.failures):
             return Baseline([])
-        # Where all its files are new, the whole project shows whether the tool worked before.
+        # If all its files are new, check the whole project, to see whether the tool worked before.
         files = files or None
         execution = self._execution(check)
         built = [*copy.recent, *map(copy.path, copy.recent)]
@@ -157,7 +161,7 @@ class Baselines:
             raise CannotRun("it needs Docker")
         found = [finding for failure in before for finding in failure.findings]
         troubles = [failure.trouble.kind for failure in before if failure.trouble]
-        baseline = Baseline(list(map(name_of, found)), "".join(troubles[:1]))
+        baseline = Baseline(list(map(name_of, found)), troubles[0] if troubles else "")
         if len(troubles) == len(before):
             return baseline
         asked_for_packages = any(re.search(_DEPENDENCIES, change.path) for change in self._without)
@@ -220,7 +224,7 @@ class Baselines:
             for change in spoiled:
                 self._take_back(change, copy)
         after = [finding for failure in failures for finding in failure.findings]
-        # A linter's new complaint says nothing of what the rest of the command reads.
+        # If tests failed, their results must change. A linter in the same command always objects.
         if _keys(before, TEST):
             return _keys(before, TEST) != _keys(after, TEST)
         if opened or _keys(before, LINE):
@@ -243,6 +247,6 @@ def _why_it_may_hide_more(verdict: Verdict) -> str:
 
 
 def _names_a_file(failure: Failure, folder: str) -> bool:
-    """A tool that names only its settings has probably not looked at the code."""
+    """Settings files do not count: a tool that names only those has not read the code."""
     files = [found.file for found in failure.findings if not found.file.endswith(_SETTINGS_ENDINGS)]
     return any(os.path.isfile(os.path.join(folder, file)) for file in files)

@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Callable
 
 from recipes import _tools
-from recipes._runtime import Json, patterns, state, worktree
+from recipes._runtime import Options, patterns, state, worktree
 from recipes._runtime.text import read
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ _PROSE = (
     r"|(?:^|/)(?:licen[sc]e|copying|notice|authors|contributors|change(?:s|log)|news|readme)"
     r"(?:[-_][a-z]+)?(?:\.txt)?$|(?:^|/)docs?/(?!.*requirements).*\.(?:txt|png|jpe?g|gif|svg)$"
 )
-# In these folders a text is what a test or the program reads.
+# A text file in one of these folders is input for a test or the program, and so is not prose.
 _DATA = (
     r"(?i)(?:^|/)(?:_*(?:tests?|fixtures?|snapshots?)_*|testdata|templates?)/(?!(?:.*/)?readme\.)"
 )
@@ -33,13 +33,27 @@ _HOOK_MANAGER = r"(?<![\w.-])(?:pre[-_]commit|prek)(?:\.exe)? run\b"
 
 
 class CannotRun(Exception):
-    """A check would say nothing about this tree. The text says why, and what to do."""
+    """A check cannot give a result. The message says why, and what to do."""
+
+
+class Needs:
+    """What a project must have before a check runs there. The gate's manifest explains each."""
+
+    def __init__(self, entry: Options) -> None:
+        self.files: list[str] = entry.get("files", [])
+        self.contains: dict[str, str] = entry.get("contains", {})
+        self.tool: str = entry.get("tool", "")
+        self.without: str = entry.get("without", "")
 
 
 class Check:
-    """`entry` holds its settings, with the manifest's defaults filled in."""
+    """Built from an `entry` under `checks`, with the manifest's defaults filled in.
 
-    def __init__(self, name: str, entry: Json, project: str) -> None:
+    rewrites_files: it runs pre-commit, whose hooks may change files as they check them.
+    twins: other checks with the same command. This one also runs for their `paths`.
+    """
+
+    def __init__(self, name: str, entry: Options, project: str) -> None:
         self.name = name
         self.project = project
         self.top = worktree.top(project) or project
@@ -53,7 +67,7 @@ class Check:
         self.paths: list[str] = entry.get("paths", [])
         self.settings: list[str] = entry.get("settings", [])
         self.env: dict[str, str] = entry.get("env", {})
-        self.needs: Json = entry.get("needs", {})
+        self.needs = Needs(entry.get("needs", {}))
         self.backs_up: str = entry.get("backs_up", "")
         # Why a usual check must not be started here.
         self.withheld: str = entry.get("withheld", "")
@@ -65,7 +79,7 @@ class Check:
         self.timeout: float = entry["timeout"]
         self.cost: float = entry.get("cost", _guessed_cost(name, self.shown))
         self.twins: list[Check] = []
-        # A pass does not stand for a check that was edited, or that runs in another worktree.
+        # Results are stored under this key, so an edited check or another worktree starts afresh.
         self.key = state.key(self.folder, repr(sorted(entry.items())))
 
     @property
@@ -125,22 +139,21 @@ class Check:
         return None if is_whole else self.files(paths)
 
     def dormancy(self) -> str:
-        """For how long this check is dormant, or an empty string if it is not."""
-        if (rival := self.needs.get("without")) and self.find(rival):
-            return f"while {rival} is installed"
-        return (lacking := self._lacks()) and f"until the project has {lacking}"
-
-    def _lacks(self) -> str:
-        files = self.needs.get("files", ())
-        if files and not any(within(self.folder, pattern) for pattern in files):
-            return " or ".join(files)
-        texts = self.needs.get("contains", {})
-        if texts and not self.shows({name: re.escape(text) for name, text in texts.items()}):
-            return " or ".join(
-                f"{text} in {name}" if text else name for name, text in texts.items()
-            )
-        tool = self.needs.get("tool", "")
-        return str(tool) if tool and not self.find(tool) else ""
+        """Return why the check is dormant, such as "until the project has ruff", or ""."""
+        needs = self.needs
+        signs = {name: re.escape(text) for name, text in needs.contains.items()}
+        if needs.without and self.find(needs.without):
+            return f"while {needs.without} is installed"
+        if needs.files and not within(self.folder, *needs.files):
+            lacking = needs.files
+        elif signs and not self.shows(signs):
+            texts = needs.contains.items()
+            lacking = [f"{text} in {name}" if text else name for name, text in texts]
+        elif needs.tool and not self.find(needs.tool):
+            lacking = [needs.tool]
+        else:
+            return ""
+        return f"until the project has {' or '.join(lacking)}"
 
     def find(self, program: str) -> str:
         return _tools.find(program, self.folder, self.project)
@@ -160,9 +173,10 @@ class Check:
         return self._picks(["*", *self.paths] if only_exclusions else self.paths, path)
 
     def _picks(self, wanted: list[str], path: str) -> bool:
-        """A pattern for a whole folder leaves out its prose. One such as `*.md` asks for it."""
+        """Match `path`. Prose matches only a pattern that names it, such as `*.md`."""
         if self.reads_prose or not is_prose(path):
             return patterns.matches(wanted, path)
+        # A pattern that also matches a made-up name in the same folder is for the whole folder.
         neighbour = path[: path.rfind("/") + 1] + "\0"
         naming = [text for text in wanted if not patterns.matches([text], neighbour)]
         return patterns.matches(naming, path)
@@ -182,7 +196,7 @@ def shown(command: Command) -> str:
     return " ".join(word if word == FILES else shlex.quote(word) for word in command)
 
 
-def from_entries(entries: Json, project: str) -> list[Check]:
+def from_entries(entries: Options, project: str) -> list[Check]:
     """The checks that have a command."""
     checks = (Check(name, entry, project) for name, entry in entries.items())
     return [check for check in checks if check.shown.strip()]

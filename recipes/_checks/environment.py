@@ -91,7 +91,7 @@ def last_install(check: Check) -> float:
 
 
 def _has_packages(folder: str) -> bool:
-    """Tools also make a node_modules that holds only their hidden caches."""
+    """A node_modules with only hidden caches in it, as some tools make, does not count."""
     names = os.listdir(folder) if os.path.isdir(folder) else []
     return any(name.startswith((".bin", ".pnpm")) or not name.startswith(".") for name in names)
 

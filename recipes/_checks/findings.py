@@ -97,7 +97,7 @@ _MEASURES = (
     r"\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{6,11} )?\d\d?:\d\d:\d\d(?:[.,]\d+)?",
     # Durations, sizes and progress
     rf"(?<![\w.])(?:\d+m)?\d+(?:\.\d+)? ?{_UNIT}(?![\w.]\w|\w)|\[ *\d+/\d+\]|\b\d+\.\d{{3,}}\b",
-    # How much went right
+    # Counts of passed tests and checked files
     rf"\b\d+ {_COUNTED}\b",
 )
 # A frame of a stack trace. node:test also tells where a test is defined, which is no frame.
@@ -133,11 +133,15 @@ class Finding:
         self.reason = list(dict.fromkeys(filter(None, [message, *lines])))[:MAX_REASON_LINES]
         frames = filter(None, (re.match(_FRAME, line) for line in printed))
         self.places = [(frame[1], int(frame[2])) for frame in frames]
-        # pytest goes on to show whole objects, of which any change may alter another part.
-        for told in [line for line in self.reason if not re.match(r"\+ +(?:where|and) ", line)]:
+        # Skip pytest's `+ where` lines. They show whole objects, which unrelated edits change.
+        for told in self.reason:
+            if re.match(r"\+ +(?:where|and) ", told):
+                continue
             line = " ".join(re.sub("|".join(_INCIDENTAL), "#", told).split())
             # Python prints a set in another order each time.
-            self.key += "\t" + (" ".join(sorted(re.findall(r"\w+", line))) if "{" in line else line)
+            if "{" in line:
+                line = " ".join(sorted(re.findall(r"\w+", line)))
+            self.key += f"\t{line}"
 
 
 def without_noise(line: str) -> str:
@@ -205,7 +209,7 @@ def _is_similar(words: set[str], others: set[str]) -> bool:
 
 
 def _without_pytest_details(text: str) -> str:
-    """Its summary names the failed tests. Where a flag leaves them out, the headings do."""
+    """Keep pytest's summary of failed tests. If a flag turned that off, keep their headings."""
     if re.search(r"(?m)^(?:FAILED|ERROR) \S+\.\w+", text):
         return re.sub(_PYTEST_DETAILS, "", text)
 

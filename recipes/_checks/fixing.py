@@ -19,12 +19,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._checks.outcome import Failure
 
-# Files that may configure a tool. It takes the folder that they really lie in for the project.
+# Files that may configure a tool. They are copied, since a link would lead it to the real tree.
 _SETTINGS = ["*.config.*", ".*rc*", "*.json", "*.php", "*.toml", "*.y*ml"]
 
 
 def run(work: Work, check: Check, processes: Processes) -> list[Failure]:
-    """Return a generator's failures. A fixer fails on what the check will report anyway."""
+    """Run `check.fix`. Only a generator's failures are returned: the check repeats a fixer's."""
     with contextlib.suppress(CannotRun, OSError):
         if FILES in shown(check.fix):
             _fix_files(work, check, processes)
@@ -42,7 +42,7 @@ def _may_generate(work: Work, check: Check) -> bool:
 
 
 def _fix_files(work: Work, check: Check, processes: Processes) -> None:
-    """Keep a fix only where it changes nothing without the agent's work, as `format` does."""
+    """Apply the fix, but not to a file that already needed fixing before the agent changed it."""
     unfixed = {change.file: content(change.file) for change in _rewritable(work, check)}
     fixed = _fixed(work, check, processes, unfixed)
     earlier = {}

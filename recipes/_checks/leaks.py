@@ -32,7 +32,7 @@ class Watch:
             folder, name = os.path.split(file)
             signs = within(folder, f"__pycache__/{glob.escape(name.split('.')[0])}.*")
             if not os.path.lexists(file):
-                # A run that misses a deleted file in the real tree reads those beside it.
+                # A deleted file cannot be watched. A run in the real tree reads its neighbours.
                 signs += within(folder, "*")[:MAX_NEIGHBOURS]
             self._owners.update(dict.fromkeys([*signs, file], file))
         self._files = list(filter(os.path.isfile, self._owners))

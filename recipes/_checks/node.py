@@ -8,13 +8,46 @@ import re
 
 from recipes._checks.check import LINT, CannotRun, Check, text_of
 from recipes._checks.steps import CheckStep
-from recipes._runtime import Json, worktree
+from recipes._runtime import worktree
+from recipes._runtime.command_hooks import as_object, json_object
 
 _LAUNCHERS = ("node", "npm", "npx", "pnpm", "yarn", "bun", "bunx", "turbo", "nx", "tsc")
 _TASK_RUNNERS = ("make", "just", "task", "mise", "sh", "bash")
+_ENTRY_POINTS = ("main", "module", "types", "exports")
 _SOURCE = r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)$"
 _BUILDS_FIRST = r"\b(?:turbo|nx)\b|tsc (?:-b|--build)\b|\bbuild\b"
 _TYPE_CHECK = r"(?<![\w-])((?:vue-)?tsc|tsgo)((?: [^&|;]*)?)(?=$|[&|;])"
+
+
+class PackageJson:
+    """What matters here of a folder's package.json. A missing or broken file has nothing."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        fields = json_object((text_of(os.path.join(folder, "package.json")) or "").encode())
+        self.exists = bool(fields)
+        self.name = str(fields.get("name", ""))
+        self.scripts = {name: str(line) for name, line in as_object(fields.get("scripts")).items()}
+        self.dependencies: set[str] = set()
+        for key in fields:
+            if key.lower().endswith("dependencies"):
+                self.dependencies.update(as_object(fields[key]))
+        entry_points = json.dumps([fields.get(key) for key in _ENTRY_POINTS])
+        output = re.search(r'"(?:\./)?(dist|build|lib|out)/', entry_points)
+        # The folder that its `build` script fills, if its entry points lie in one.
+        self.build_folder = output[1] if output and "build" in self.scripts else ""
+
+    def is_built_before(self, file: str) -> bool:
+        """Whether the source `file` changed after this package's last build."""
+        if not self.build_folder:
+            return False
+        output = os.path.join(self.folder, self.build_folder, "")
+        built = [os.path.join(at, name) for at, _, names in os.walk(output) for name in names]
+        if not built or os.path.normpath(file).startswith(output):
+            return False
+        # For a deleted file, its folder's time counts.
+        changed = next(filter(os.path.exists, worktree.parents(file)))
+        return os.lstat(changed).st_mtime > max(os.lstat(path).st_mtime for path in built)
 
 
 class NodePackage:
@@ -22,40 +55,40 @@ class NodePackage:
 
     def __init__(self, check: Check, changed: list[str]) -> None:
         self._check = check
-        self._manifest = _json(check.folder, "package.json")
+        self._manifest = PackageJson(check.folder)
         self._sources = [path for path in changed if re.search(_SOURCE, path)]
         words = re.findall(r"[\w:./-]+", check.shown)
-        table = _table(self._manifest, "scripts") if set(words) & set(_LAUNCHERS) else {}
-        self.scripts = {name: str(line) for name, line in table.items()}
+        self.scripts = self._manifest.scripts if set(words) & set(_LAUNCHERS) else {}
         # The check's command, and those of the package's scripts that it names.
         self._lines = [check.shown, *(self.scripts[word] for word in words if word in self.scripts)]
         self._uses_node = any(map(self._starts_node, words))
 
     def around(self, steps: list[CheckStep]) -> list[CheckStep]:
-        """The check's steps, after the builds that it reads and with the projects that it skips."""
+        """Add the builds that the check's `steps` need, and the tsc projects that they skip."""
         if not self._uses_node:
             return steps
         builds = []
         if self._turbo_builds():
-            needed = f"--filter={self._manifest['name']}^..."
+            needed = f"--filter={self._manifest.name}^..."
             builds = [CheckStep(["turbo", "run", "build", needed, "--output-logs=errors-only"])]
         return [*builds, *steps, *self._referenced_projects()]
 
     def require_fresh(self) -> None:
-        """Raises CannotRun if a pass rests on another package's build from before the turn."""
+        """Raise CannotRun if the check passed against an outdated build of another package."""
         if not self._uses_node or self._check.cost <= LINT or self._builds_itself():
             return
-        tables = (_table(self._manifest, key) for key in self._manifest if "ependencies" in key)
-        needed = {name for table in tables for name in table}
         runs_all = re.search(r" (?:-r|--recursive|-ws|--workspaces)\b", " ".join(self._lines))
         for path in self._sources:
             file = os.path.join(self._check.project, path)
-            folder = next((at for at in worktree.parents(file) if _json(at, "package.json")), "")
-            manifest = _json(folder, "package.json")
-            is_needed = runs_all or manifest.get("name") in needed
-            is_built = is_needed and not re.search(r"test|spec", path)
-            if is_built and _is_newer(file, folder, manifest):
-                raise CannotRun(f"it read a build of {folder} that is older than {path}. Build it.")
+            above = map(PackageJson, worktree.parents(file))
+            package = next((found for found in above if found.exists), None)
+            if package is None or re.search(r"test|spec", path):
+                continue
+            is_needed = runs_all or package.name in self._manifest.dependencies
+            if is_needed and package.is_built_before(file):
+                raise CannotRun(
+                    f"it read a build of {package.folder} that is older than {path}. Build it."
+                )
 
     def _starts_node(self, word: str) -> bool:
         if word in _TASK_RUNNERS:
@@ -71,7 +104,7 @@ class NodePackage:
             return False
         folders = self._check.folders_above[1:]
         above = (text_of(os.path.join(folder, "turbo.json")) or "" for folder in folders)
-        is_ordered = "name" in self._manifest and any('"^build"' in text for text in above)
+        is_ordered = bool(self._manifest.name) and any('"^build"' in text for text in above)
         return is_ordered and bool(self._check.find("turbo"))
 
     def _referenced_projects(self) -> list[CheckStep]:
@@ -90,30 +123,3 @@ class NodePackage:
         if any('"references"' in (text or "") for text in inner):
             return [CheckStep([program, "--build"])]
         return [CheckStep([program, "--noEmit", "--project", path]) for path in projects]
-
-
-def _is_newer(file: str, package: str, manifest: Json) -> bool:
-    """Whether a source file changed after the build that its package's entry points are in."""
-    entries = json.dumps([manifest.get(key) for key in ("main", "module", "types", "exports")])
-    output = re.search(r'"(?:\./)?(dist|build|lib|out)/', entries)
-    if not output or "build" not in _table(manifest, "scripts"):
-        return False
-    folder = os.path.join(package, output[1], "")
-    built = [os.path.join(at, name) for at, _, names in os.walk(folder) for name in names]
-    if not built or os.path.normpath(file).startswith(folder):
-        return False
-    changed = next(filter(os.path.exists, worktree.parents(file)))
-    return os.lstat(changed).st_mtime > max(os.lstat(path).st_mtime for path in built)
-
-
-def _json(folder: str, name: str) -> Json:
-    try:
-        found = json.loads(text_of(os.path.join(folder, name)) or "{}")
-    except ValueError:
-        return {}
-    return found if isinstance(found, dict) else {}
-
-
-def _table(manifest: Json, key: str) -> Json:
-    found = manifest.get(key)
-    return found if isinstance(found, dict) else {}

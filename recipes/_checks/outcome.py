@@ -34,7 +34,7 @@ _DETAIL = (
     r"(?:\S+: )?(?:\s|\d+ *[|│]|help:|note:|\w*Error:|E  )|.*\b(?:failures|errors)[=:] ?\d"
     r"|\W+fail \d+$"
 )
-# A diff's unchanged lines start with a space, and follow any edit near the fault.
+# A diff's context lines start with a space. They change with any nearby edit, so they are skipped.
 _DIFF = r"(?m)^(?:@@ -\d|Diff in )"
 _LAUNCHER = (
     r"\s*(?:[>$] |npm (?:error|ERR!)|ELIFECYCLE|error:? (?:Command|script)|g?make\S* "
@@ -109,7 +109,7 @@ class Failure:
         self.text = text
         self.findings, rest = findings.split(text, *folders)
         if reported:
-            # The rest is what the tests printed, but for the ways to fail that no report has.
+            # Drop the tests' own output, except for failures that a report cannot hold.
             self.findings = list(reported)
             rest = [line for line in rest if re.search(_BESIDE_TESTS, line)]
         self.is_parsed = bool(self.findings)
@@ -145,7 +145,7 @@ class Failure:
         met = trouble.of(self.command, self.status, self.text)
         if not met and (named := re.search(_SCRIPT_LACKS, self.text)):
             met = trouble.Trouble(trouble.MISSING, named[0], [])
-        # A tool may word its own trouble as a finding. Any other finding shows that it worked.
+        # A broken setting may be printed like a finding. Any other finding shows that the tool ran.
         if met and all(
             found.file.rpartition("/")[2] in met.files or trouble.of(self.command, 1, found.text)
             for found in self.findings
@@ -156,8 +156,9 @@ class Failure:
         if self.has_no_tests:
             return trouble.Trouble(trouble.EMPTY, "it found no tests.", [])
         says_so = [line for line in self._tool_lines if re.search(_NO_FILES, line)]
-        others = [line for line in self._tool_lines if line not in says_so] if says_so else []
-        if not says_so or any(found.line for found in self.findings) or _tell_of_a_fault(others):
+        if not says_so or any(found.line for found in self.findings):
+            return None
+        if _tell_of_a_fault([line for line in self._tool_lines if line not in says_so]):
             return None
         return trouble.Trouble(trouble.EMPTY, trouble.cause(says_so[:1]), [])
 
@@ -175,10 +176,10 @@ class Failure:
             return False
         if _NOTHING_COLLECTED in (self.status, *map(int, by_make)):
             return re.search(r"(?i)pytest|no tests ran", f"{self.command} {self.text}") is not None
-        says_so = [at for at, line in enumerate(lines) if re.match(_NO_TESTS, line)]
-        others = [line for at, line in enumerate(lines) if at not in says_so]
-        is_first = says_so[:1] == [0] and not lines[0].endswith("code 0") and self.status < 3
-        return is_first and not _tell_of_a_fault(others)
+        if not lines or not re.match(_NO_TESTS, lines[0]):
+            return False
+        others = [line for line in lines if not re.match(_NO_TESTS, line)]
+        return not (lines[0].endswith("code 0") or self.status >= 3 or _tell_of_a_fault(others))
 
 
 def read(execution: Execution, command: str, status: int, printed: bytes, report: str) -> Failure:
@@ -193,7 +194,7 @@ def read(execution: Execution, command: str, status: int, printed: bytes, report
     folders = (*real, *map(execution.moved, real))
     reported = failed_tests(report, folders)
     for file in within(execution.folder, check.report) if check.report else []:
-        # A file's time comes from a coarser clock.
+        # Skip an earlier run's report. File times lag the system's clock a little.
         if os.path.getmtime(file) > execution.began - 0.05:
             reported += failed_tests(file, folders)
     failure = Failure(command, status, _with_paths_here(text, execution), folders, reported)
@@ -214,7 +215,7 @@ def _failed_assertion(test: Finding, folder: str) -> str:
 
 
 def _with_paths_here(text: str, execution: Execution) -> str:
-    """A cache that trees share, such as golangci-lint's, replays another tree's paths."""
+    """Rewrite paths into another worktree. A shared cache, as golangci-lint has, prints those."""
 
     def here(found: re.Match[str]) -> str:
         path = os.path.normpath(os.path.join(execution.folder, found[0]))

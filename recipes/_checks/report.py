@@ -1,4 +1,4 @@
-"""Words a verdict: a new failure for Claude, and the rest for the user."""
+"""Writes the messages about verdicts: new failures for Claude, and the rest for the user."""
 
 from __future__ import annotations
 
@@ -66,11 +66,13 @@ def notices(work: Work, occasion: str, verdicts: list[Verdict]) -> Decision:
     event, told = work.event, []
     for cause in dict.fromkeys(verdict.cause for verdict in verdicts if verdict.cause):
         checks = [verdict.check for verdict in verdicts if verdict.cause == cause]
-        names = f"checks {', '.join(check.name for check in checks)}"
+        subject = f"check {checks[0].title}"
+        if len(checks) > 1:
+            subject = f"checks {', '.join(check.name for check in checks)}"
         if state.first_time(event.session, f"{event.project} {cause}"):
             told.append(
-                f"hookgen: the {names if checks[1:] else f'check {checks[0].title}'} could not "
-                f"run: {cause}\nFix that, or change {work.recipe}.checks in .claude/hookgen.json."
+                f"hookgen: the {subject} could not run: {cause}\n"
+                f"Fix that, or change {work.recipe}.checks in .claude/hookgen.json."
             )
     lines = []
     for verdict in verdicts:
@@ -100,7 +102,7 @@ def named_findings(found: list[Finding]) -> list[Finding]:
 
 
 def useful(text: str) -> str:
-    """The end, led by the faults before it: a coverage table can push them all out of sight."""
+    """Return the output's end. If that shows no fault, as after a coverage table, add them."""
     if len(text) <= MAX_CHARACTERS:
         return text
     tail = _end(text, MAX_CHARACTERS - MAX_EARLIER)
@@ -119,14 +121,16 @@ def _end(text: str, characters: int) -> str:
 
 def _explained(found: list[Finding], room: int) -> list[str]:
     """Return each finding with its reason. With many, each reason is cut to its share of `room`."""
-    shown = list({(finding.text, *finding.reason): None for finding in found})
+    shown = list(dict.fromkeys((finding.text, *finding.reason) for finding in found))
     lines = []
     for text, *reason in shown[:MAX_FOR_CLAUDE]:
         lines.append(text[:MAX_WIDTH])
         if reason:
             share = room // min(len(shown), MAX_FOR_CLAUDE)
             lines.append("    " + "\n    ".join(reason)[: max(share, len(reason[0]))])
-    return lines + ([f"and {len(shown) - MAX_FOR_CLAUDE} more"] if shown[MAX_FOR_CLAUDE:] else [])
+    if len(shown) > MAX_FOR_CLAUDE:
+        lines.append(f"and {len(shown) - MAX_FOR_CLAUDE} more")
+    return lines
 
 
 def _old(verdict: Verdict) -> str:

@@ -30,7 +30,10 @@ def rounds(checks: list[Check]) -> list[list[Check]]:
 
 
 class CheckRunner:
-    """occasion: a turn's stops, or its commits. deadline: a `time.monotonic()` reading."""
+    """Runs `checks` on `work` until `deadline`, a `time.monotonic()` reading.
+
+    `occasion` is the same text for all stops of one turn, or for all its commits.
+    """
 
     def __init__(self, work: Work, checks: list[Check], occasion: str, deadline: float) -> None:
         self.work = work
@@ -62,7 +65,7 @@ class CheckRunner:
             finally:
                 if self._baselines:
                     self._baselines.close()
-        self._outlast_bytecode()
+        self._wait_for_next_second()
 
     def decision(self) -> Decision:
         """Return what the user should hear besides new failures, and the record for the log."""
@@ -170,8 +173,11 @@ class CheckRunner:
         reported = {finding.key for other in earlier for finding in other.new}
         return all(finding.key in reported for finding in verdict.new)
 
-    def _outlast_bytecode(self) -> None:
-        """Python would take the bytecode just written for that of an edit in the same second."""
+    def _wait_for_next_second(self) -> None:
+        """Wait for the next second after an edit to a Python file.
+
+        Bytecode is dated in whole seconds, so Python would miss a second edit within that one.
+        """
         for change in self.work.changes.values():
             is_compiled = os.path.isdir(os.path.join(os.path.dirname(change.file), "__pycache__"))
             if is_compiled and change.path.endswith(".py") and os.path.isfile(change.file):

@@ -1,4 +1,4 @@
-"""A likeness of the worktree in which a check can run and write: a copy, with its environments.
+"""A copy of the worktree and its environments, in which a check can run and write.
 
 Nothing in it leads back to the real tree. Links, scripts and `.pth` files point at the copy.
 """
@@ -26,9 +26,9 @@ MAX_IGNORED_BYTES = 1_000_000_000
 SMALL_BYTES = 1_000_000
 # How a shell script or a Makefile can spell the home folder.
 _NAMES_OF_HOME = ("~", "$HOME", "${HOME}", '"$HOME"', '"${HOME}"', "$(HOME)", "$$HOME", "$${HOME}")
-# What a file is: the project's own, ignored by git, in a tool's cache, part of an environment's
-# frame (its scripts and path files), or part of an installed package.
-_SOURCE, _IGNORED, _CACHE, _FRAME, _PACKAGE = range(5)
+# What a file is: the project's own, ignored by git, in a tool's cache, one of an environment's
+# scripts and path files, which must be pointed at the copy, or part of an installed package.
+_SOURCE, _IGNORED, _CACHE, _ENVIRONMENT, _PACKAGE = range(5)
 
 
 class TreeCopy(Likeness):
@@ -100,7 +100,7 @@ class TreeCopy(Likeness):
         target = target or self.moved(source)
         if not os.path.exists(target):
             self._note_move(source, target)
-            self._copy_folder(source, target, _FRAME)
+            self._copy_folder(source, target, _ENVIRONMENT)
 
     def _note_move(self, source: str, target: str) -> None:
         for spelling in (source, os.path.realpath(source)):
@@ -131,7 +131,7 @@ class TreeCopy(Likeness):
 
     def _copy_entry(self, entry: os.DirEntry[str], target: str, around: int) -> None:
         kind = self._kind(entry, around)
-        if entry.is_symlink() and around == _SOURCE and kind == _FRAME:
+        if entry.is_symlink() and around == _SOURCE and kind == _ENVIRONMENT:
             self.add_environment(os.path.realpath(entry.path), target)
         elif entry.is_symlink():
             self._link(entry.path, os.readlink(entry.path), target)
@@ -147,11 +147,11 @@ class TreeCopy(Likeness):
     def _kind(self, entry: os.DirEntry[str], around: int) -> int:
         if around in (_PACKAGE, _CACHE):
             return around
-        if around == _FRAME:
-            return _PACKAGE if _is_package(entry) else _FRAME
+        if around == _ENVIRONMENT:
+            return _PACKAGE if _is_package(entry) else _ENVIRONMENT
         if entry.is_dir():
             if entry.name == "node_modules" or _has(entry, "pyvenv.cfg"):
-                return _FRAME
+                return _ENVIRONMENT
             if entry.name == "__pycache__" or _has(entry, "CACHEDIR.TAG"):
                 return _CACHE
         if around == _IGNORED or entry.path in self._ignored or entry.name in BY_PRODUCTS:
@@ -213,8 +213,8 @@ def _has(folder: os.DirEntry[str], name: str) -> bool:
 def _is_package(entry: os.DirEntry[str]) -> bool:
     parent = os.path.basename(os.path.dirname(entry.path))
     holds_packages = parent in ("site-packages", "node_modules") or parent.startswith("@")
-    is_frame = entry.name == ".bin" or entry.name.startswith("@") or entry.name.endswith("-info")
-    return holds_packages and entry.is_dir() and not is_frame
+    is_support = entry.name == ".bin" or entry.name.startswith("@") or entry.name.endswith("-info")
+    return holds_packages and entry.is_dir() and not is_support
 
 
 def _is_too_large(path: str) -> bool:

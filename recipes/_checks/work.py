@@ -18,10 +18,10 @@ MAX_REMEMBERED = 20
 class History:
     """What one check has shown in one conversation. It holds none of the check's output."""
 
-    # The `Work.mark` that the check last let through, and the contents that it has passed.
+    # The `Work.mark` when the check last had no new failure, and each `Work.digest` that it passed.
     settled = ""
     passed: list[str] = []
-    # Its last failure: the occasion with the `Work.mark`, and the content.
+    # Its last failure: the occasion and `Work.mark` then, and the `Work.digest`.
     failed_at = ""
     failed_on = ""
     # What it found without the agent's changes, by content. See `Baseline`.
@@ -79,7 +79,7 @@ class Work:
         state.write(self.failure_file, check.cost >= TESTS or bool(state.read(self.failure_file)))
 
     def due(self, checks: list[Check]) -> list[Check]:
-        """Return the checks that cover a change, and have not let it through already."""
+        """Return the checks that cover a change which they have not judged yet."""
         half_done = []
         if any(task.kind == "agent" for task in self.event.background):
             unfinished = [change for change in self.journal.unaccepted() if change.unfinished]
@@ -97,7 +97,7 @@ class Work:
         return state.key(*(f"{path} {self.changes[path].calls[-1].ended}" for path in covered))
 
     def digest(self, check: Check) -> str:
-        """Name the content that `check` can see. Staging or committing does not change the name."""
+        """Return a hash of the files that `check` can see. Staging or committing keeps it."""
         if check not in self._digests:
             self._digests[check] = self.digest_with(check, {})
         return self._digests[check]
@@ -115,7 +115,7 @@ class Work:
         return hashlib.sha256(ascii(existing).encode()).hexdigest()[:24]
 
     def pass_key(self, check: Check) -> str:
-        """Name the content and, for a check with `{files}`, the part of it that is checked."""
+        """Return the digest and, for a check with `{files}`, a hash of the files' names."""
         files = check.scope(self.paths)
         return self.digest(check) + ("" if files is None else state.key(*files))
 

@@ -19,8 +19,9 @@ from recipes._runtime import Decision, Event, Options, state, worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from recipes._journal.change import Change, Ledger
-    from recipes._journal.rewriting import Rewriting
 
 # How long the client may take to start all of a Stop's handlers.
 START_SECONDS = 1.0
@@ -47,10 +48,10 @@ class Journal:
         if event.name == "UserPromptSubmit" and event.is_on("checkpoint"):
             from recipes._runtime.git.status import Statuses
 
-            # The prompt's checkpoint needs it, and masking the prompt takes a while first.
+            # Start `git status` for the prompt's checkpoint now, while the prompt is being masked.
             if os.path.exists(os.path.join(self.top, ".git")) and not worktree.is_home(self.top):
                 event.shared(Statuses).read_ahead(os.path.realpath(self.top))
-        # A wake-up's turn begins first, so that it has the work of the task that reports back.
+        # At a wake-up, begin the turn first, so that the finished task's changes count in it.
         if self._needing("changes") and not event.is_wake_up:
             tracker.catch_up()
             if event.name == "PreToolUse":
@@ -181,15 +182,15 @@ class Journal:
         self._ledgers.clear()
         return rewriting.replace(self.tracker, file, old, new)
 
-    def rewriting(self, command: str) -> Rewriting:
+    def rewriting(self, command: str) -> AbstractContextManager[None]:
         """Use in `with`, around a program that writes in place. Its changes are the agent's.
 
         Entering copies the worktree's uncommitted files. It raises OSError if it cannot.
         """
-        from recipes._journal.rewriting import Rewriting
+        from recipes._journal import rewriting
 
         self._ledgers.clear()
-        return Rewriting(self.tracker, command)
+        return rewriting.in_place(self.tracker, command)
 
     def in_project(self, paths: list[str]) -> list[str]:
         """Turn paths from `top` into paths from the project's top. Others are left out."""

@@ -84,7 +84,7 @@ class Capture:
 
     def _read(self, path: str, status: os.stat_result) -> Version:
         file = os.path.join(self._store.top, path)
-        signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_mode}"
+        signature = records.signature_of(status)
         known_signature, known = self._known.get(path, ("", ""))
         found = Version(known)
         if known_signature != self._with_copy(signature, found):
@@ -100,7 +100,7 @@ class Capture:
         return found
 
     def _with_copy(self, signature: str, found: Version) -> str:
-        """The signature covers the copy too, so that one that is damaged or gone is made again."""
+        """Add the stored copy's signature, so that a damaged or missing copy is made again."""
         return f"{signature} {records.signature(self._store.path('objects', found.digest))}"
 
     def _is_private(self, path: str, is_ignored: bool) -> bool:

@@ -216,7 +216,7 @@ class Ledger:
         return state.path(session, f"accepted-{state.key(self._store.top)}")
 
     def _is_in_place(self, path: str, entries: Entries, now: Snapshot) -> bool:
-        """Whether the file still has the agent's version. Its own commit is no acceptance."""
+        """Whether a file that the agent committed still holds its work, which stays unaccepted."""
         last = entries[-1][1]
         if path in now.files:
             return True

@@ -155,7 +155,7 @@ class Recorder:
             return self.finish(call, certain=True)
 
     def recover(self, *, lost_a_call: bool) -> None:
-        """After a failed write, free the disk of half a checkpoint, and leave a mark for `undo`."""
+        """After a failed write, delete the half-written checkpoint, and leave a mark for `undo`."""
         try:
             if lost_a_call:
                 # An empty file takes no room on a full disk.

@@ -86,9 +86,12 @@ def unread(status: os.stat_result) -> Version:
 def signature(file: str) -> str:
     """Return a text that changes on every write to the file, or an empty one if it is missing."""
     try:
-        status = os.lstat(file)
+        return signature_of(os.lstat(file))
     except OSError:
         return ""
+
+
+def signature_of(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_mode}"
 
 
@@ -247,7 +250,7 @@ class Call:
 
     @property
     def may_have_lost_work(self) -> bool:
-        """An edit tool loses work only by deleting a file. What it replaces, it meant to."""
+        """An edit tool counts only if it deleted a file, since replacing text is its purpose."""
         if self.is_edit:
             return any(not step.after.exists for step in self.steps)
         had_work = any(step.before.exists and not step.before.is_committed for step in self.steps)

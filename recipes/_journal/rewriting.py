@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from recipes._journal.capture import is_excluded
 from recipes._journal.tracker import Tracker
@@ -51,19 +53,14 @@ def _write_in_place(file: str, old: bytes, new: bytes) -> bool:
     return kept == new
 
 
-class Rewriting:
-    """A block in which a program may write any file. Afterwards, `paths` are those that changed."""
-
-    def __init__(self, tracker: Tracker, command: str) -> None:
-        tracker.catch_up()
-        self._recorder = tracker.recorder()
-        self._call = tracker.new_call("rewrite", command)
-        self.paths: list[str] = []
-
-    def __enter__(self) -> Rewriting:
-        self._recorder.begin(self._call, [])
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._recorder.forget_snapshot()
-        self.paths = [step.path for step in self._recorder.finish(self._call, certain=True).steps]
+@contextmanager
+def in_place(tracker: Tracker, command: str) -> Iterator[None]:
+    """Record all that is written during the block as one call."""
+    tracker.catch_up()
+    recorder, call = tracker.recorder(), tracker.new_call("rewrite", command)
+    recorder.begin(call, [])
+    try:
+        yield
+    finally:
+        recorder.forget_snapshot()
+        recorder.finish(call, certain=True)

@@ -6,7 +6,7 @@ calls/KEY         one conversation's calls that changed something, as JSON lines
 git/KEY/          hard links to a repository's objects
 about             an `About`
 unrecorded        an empty file, whose time says when a call last went unrecorded
-signatures, index-KEY, tips-KEY: what need not be read or asked again
+signatures, index-KEY, tips-KEY: caches of files' hashes and of git's answers
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ import os
 import time
 
 from recipes._journal.records import Call, Checkpoint, Snapshot, Version
-from recipes._runtime import BadInput, Json, state, worktree
+from recipes._runtime import BadInput, Json, Options, state, worktree
 from recipes._runtime.git import history
 
 TYPE_CHECKING = False
@@ -46,7 +46,7 @@ def sha256(source: BinaryIO, copy: BinaryIO | None = None) -> str:
 
 
 class About:
-    """What a store knows of itself.
+    """A store's own bookkeeping.
 
     top, inode: the worktree's path, and what finds the worktree again after a rename.
     options: the limits that it was last used with. bytes: its size. pruned, expires: times.
@@ -60,7 +60,7 @@ class About:
         self.format: int = fields.get("format", FORMAT)
         self.top: str = fields.get("top", "")
         self.inode: int = fields.get("inode", 0)
-        self.options: Json = fields.get("options", {})
+        self.options: Options = fields.get("options", {})
         self.bytes: int = fields.get("bytes", 0)
         self.pruned: float = fields.get("pruned", 0)
         self.expires: float = fields.get("expires", 0)

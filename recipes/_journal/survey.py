@@ -22,7 +22,7 @@ MAX_IN_FOLDER = 20_000
 MAX_IN_IGNORED_FOLDER = 500
 # In a larger ignored folder, keep this many top-level files, such as a database beside uploads.
 MAX_AT_ITS_TOP = 50
-# The agent rewrites this file when the user approves a tool, so no call gets the credit for it.
+# The client rewrites this file when the user approves a tool, so it is never a call's change.
 PERMISSIONS = ".claude/settings.local.json"
 # A folder with one of these at its top is an environment or a cache.
 _MARKERS = frozenset(("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"))

@@ -86,7 +86,7 @@ def _label(event: Event, text: str) -> str:
 
 
 def _prompt_label(event: Event) -> str:
-    """A user may paste a value from .env, which has no format to be known by."""
+    """Mask the prompt first: a value pasted from .env has no format that redaction knows."""
     if not event.prompt or not event.is_on("checkpoint"):
         return ""
     from recipes._credentials.masker import masked_prompt
@@ -149,7 +149,7 @@ class Tracker:
             self._end_unannounced_edit()
 
     def begin_call(self) -> None:
-        """At PreToolUse. A call that the guard asks about may still run."""
+        """Record a call's start, at PreToolUse. That includes one that the guard asks about."""
         event = self._event
         written = [file.path for file in event.files if file.action in _WRITES]
         if event.so_far.verdict == "deny" or not (written or _may_write(event)):
@@ -202,7 +202,7 @@ class Tracker:
             call.close()
 
     def _review(self, call: Call) -> None:
-        """Decide about a call whose end this event is not."""
+        """Close an open call if this event shows that it is over, although its end never came."""
         event = self._event
         is_stop = event.name in ("Stop", "Interrupt")
         is_request = event.name == "UserPromptSubmit" and not event.is_wake_up

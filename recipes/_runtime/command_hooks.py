@@ -26,7 +26,7 @@ def run_command(event: Event, line: str, timeout: float, *, can_block: bool = Tr
         return decision
     else:
         cause = f"exit {done.status}"
-    # The log gets no output, which can hold anything.
+    # Keep the command's output out of the log: it may hold a secret.
     message = f"hookgen: a command of yours failed at {event.name} ({cause}). {errors[-500:]}"
     return Decision(message=message.strip(), details={"error": cause})
 

@@ -6,7 +6,7 @@ import json
 import os
 import time
 
-from recipes._runtime import BadInput, Decision, Event, Json, log, schedule, state
+from recipes._runtime import BadInput, Decision, Event, log, schedule, state
 from recipes._runtime.schedule import DEFAULT_TIMEOUT, RecipeStep
 
 # An agent runs the call when a hook times out. So the recipes before the guard leave it some of
@@ -17,20 +17,17 @@ ANSWER_SECONDS = 2
 CLEAN_UP_SECONDS = 0.5
 
 
-def run(event: Event, planned: list[RecipeStep]) -> list[Json]:
+def run(event: Event, planned: list[RecipeStep]) -> list[dict[str, object]]:
     """Merge each step's answer into `event.so_far`, and return what the log keeps of them."""
     due = schedule.due(event, planned)
     if not any(step.asks_on_failure for step in due):
         return [_run_step(step, event, None) for step in due]
     end = event.started + max(_timeout(step, event) for step in planned) - ANSWER_SECONDS
-    return [
-        _run_step(step, event, end - GUARD_SECONDS * _guard_is_among(due[index + 1 :]))
-        for index, step in enumerate(due)
-    ]
-
-
-def _guard_is_among(later: list[RecipeStep]) -> bool:
-    return any(step.asks_on_failure for step in later)
+    records = []
+    for index, step in enumerate(due):
+        guard_follows = any(later.asks_on_failure for later in due[index + 1 :])
+        records.append(_run_step(step, event, end - GUARD_SECONDS if guard_follows else end))
+    return records
 
 
 def _timeout(step: RecipeStep, event: Event) -> float:
@@ -43,7 +40,7 @@ def _timeout(step: RecipeStep, event: Event) -> float:
     return max((float(value) for value in written if value.isdigit()), default=DEFAULT_TIMEOUT)
 
 
-def _run_step(step: RecipeStep, event: Event, deadline: float | None) -> Json:
+def _run_step(step: RecipeStep, event: Event, deadline: float | None) -> dict[str, object]:
     began = time.monotonic()
     try:
         if deadline is None:
@@ -64,7 +61,7 @@ def _run_step(step: RecipeStep, event: Event, deadline: float | None) -> Json:
         decision = _after_failure(step, event, error)
         merged = event.so_far.merged(decision)
     event.so_far = merged
-    record: Json = {"recipe": step.recipe, **decision.details}
+    record: dict[str, object] = {"recipe": step.recipe, **decision.details}
     record["decision"] = decision.verdict or ("error" if "error" in record else "pass")
     record["ms"] = log.since(began)
     if decision.rule:

@@ -6,7 +6,7 @@ from recipes._checks import check
 from recipes._checks.runner import CheckRunner
 from recipes._checks.work import Work
 from recipes._journal import Journal
-from recipes._runtime import Decision, Event, Json, Options, agent_settings, config, state
+from recipes._runtime import Decision, Event, Options, agent_settings, config, state
 
 # The handler has an hour, for the wait behind another run too.
 BUDGET_SECONDS = 3540
@@ -15,10 +15,10 @@ BUDGET_SECONDS = 3540
 def run(event: Event, options: Options) -> Decision | None:
     checks = check.from_entries(entries(event, options), event.project)
     journal, deadline = event.shared(Journal), event.started + BUDGET_SECONDS
-    # A turn that the gate sends back stops again, and starts this afresh.
+    # If the gate sent Claude back, the next stop starts this again.
     if not checks or not journal.really_stopped(deadline) or journal.turn is None:
         return None
-    # A turn that a failure woke goes on with the work of the turn that failed.
+    # Count changes from the user's prompt, so that a wake-up still covers the failing work.
     request = journal.turn.requested
     if all(change.ignored for change in journal.changes_since(request)):
         return None
@@ -35,7 +35,7 @@ def run(event: Event, options: Options) -> Decision | None:
     return _after_failure(runner, request, options["max_wakes"]).merged(runner.decision())
 
 
-def entries(event: Event, options: Options) -> Json:
+def entries(event: Event, options: Options) -> Options:
     found = dict(options["checks"])
     if options["command"]:
         found["slow"] = {"run": options["command"], **found.get("slow", {})}

@@ -7,19 +7,42 @@ import json
 import os
 import sys
 from collections import Counter
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from recipes._checks import execute, report, runner
 from recipes._checks.check import Check, awake, from_entries, shown
 from recipes._checks.execute import Processes, Verdict
 from recipes._journal import Journal
-from recipes._runtime import BadInput, Event, Json, Options, config
+from recipes._runtime import BadInput, Event, Options, config
 from recipes._runtime.text import printable
 from recipes.gate import chosen
 
 _FILE = ".claude/hookgen.json"
 _NO_CHECK = f"There is no check. Add one under gate.checks in {_FILE}."
-_LABELS = ("command", "whole", "fix", "folder", "paths", "settings", "origin", "change")
+
+
+class ListedCheck(NamedTuple):
+    """A row of `check --list`: what a check runs, where it comes from, and how to change it."""
+
+    name: str
+    state: str
+    command: str
+    whole: str
+    fix: str
+    folder: str
+    paths: list[str]
+    settings: list[str]
+    origin: str
+    change: str
+
+    def lines(self) -> list[str]:
+        lines = [self.name if self.state == "on" else f"{self.name} ({self.state})"]
+        fields = self._asdict()
+        fields.update(paths=" ".join(self.paths) or "all files", settings=" ".join(self.settings))
+        for label, value in fields.items():
+            if value and label not in ("name", "state"):
+                lines.append(f"  {label:9}{value}")
+        return lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,13 +60,16 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     if given.list:
         names = [name for name in entries if name in (given.names or entries)]
         rows = [_row(name, entries[name], event, options) for name in names]
-        print(json.dumps(rows, indent=2) if given.json else _table(rows) or _NO_CHECK)
+        if given.json:
+            print(json.dumps([row._asdict() for row in rows], indent=2))
+        else:
+            print("\n".join(printable(line) for row in rows for line in row.lines()) or _NO_CHECK)
         return 0
     # A check that is named runs even if it is off.
     wanted = {name: entry for name, entry in entries.items() if name in (given.names or on)}
     progress = sys.stderr if given.json else sys.stdout
     verdicts = _run(event, from_entries(wanted, event.project), progress)
-    # Only a run of all checks has shown the user all that they accept.
+    # The user accepts the changes only if they have seen the results of all checks.
     if set(on) <= set(wanted):
         event.shared(Journal).accept()
     counts = Counter(verdict.result for verdict in verdicts)
@@ -52,9 +78,7 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     else:
         summary = ", ".join(f"{count} {result}" for result, count in counts.items())
         print(f"{summary}." if summary else _NO_CHECK)
-    return int(
-        any(result in counts for result in (execute.FAILED, execute.NOT_RUN, execute.TIMED_OUT))
-    )
+    return 1 if counts.keys() & {execute.FAILED, execute.NOT_RUN, execute.TIMED_OUT} else 0
 
 
 def _run(event: Event, wanted: list[Check], progress: TextIO) -> list[Verdict]:
@@ -83,7 +107,7 @@ def _run(event: Event, wanted: list[Check], progress: TextIO) -> list[Verdict]:
     return verdicts
 
 
-def _as_json(verdict: Verdict) -> Json:
+def _as_json(verdict: Verdict) -> dict[str, object]:
     found = report.named_findings(verdict.new) or verdict.new
     return {
         **verdict.record,
@@ -95,8 +119,7 @@ def _as_json(verdict: Verdict) -> Json:
     }
 
 
-def _row(name: str, entry: Json, event: Event, options: Options) -> Json:
-    """Return what a check runs, where it comes from, and how to change it."""
+def _row(name: str, entry: Options, event: Event, options: Options) -> ListedCheck:
     check = Check(name, entry, event.project)
     if name in options["off"]:
         state = "off"
@@ -114,26 +137,15 @@ def _row(name: str, entry: Json, event: Event, options: Options) -> Json:
         last_file = file.removeprefix(event.project + os.sep)
         if "run" in keys:
             origin = last_file
-    return {
-        "name": name,
-        "state": state,
-        "command": check.shown,
-        "whole": shown(check.whole_command) if check.whole_command != check.run else "",
-        "fix": shown(check.fix),
-        "folder": check.place,
-        "paths": check.paths,
-        "settings": check.settings,
-        "origin": entry.get("origin", origin),
-        "change": f"set gate.checks.{name} in {last_file}, or list it in gate.off",
-    }
-
-
-def _table(rows: list[Json]) -> str:
-    lines = []
-    for row in rows:
-        lines.append(row["name"] + ("" if row["state"] == "on" else f" ({row['state']})"))
-        values = {**row, "paths": row["paths"] or "all files"}
-        for label in filter(values.get, _LABELS):
-            value = values[label]
-            lines.append(f"  {label:9}{value if isinstance(value, str) else ' '.join(value)}")
-    return "\n".join(map(printable, lines))
+    return ListedCheck(
+        name=name,
+        state=state,
+        command=check.shown,
+        whole=shown(check.whole_command) if check.whole_command != check.run else "",
+        fix=shown(check.fix),
+        folder=check.place,
+        paths=check.paths,
+        settings=check.settings,
+        origin=entry.get("origin", origin),
+        change=f"set gate.checks.{name} in {last_file}, or list it in gate.off",
+    )

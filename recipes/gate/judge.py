@@ -1,4 +1,4 @@
-"""Runs the checks that are due, and decides between sending Claude back and letting go."""
+"""Runs the checks that are due, and decides whether Claude is sent back or may finish."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ def _after_failure(runner: CheckRunner, retries: Retries, advisory: bool) -> Dec
             f"{event.agent_title} was sent back {times}, which is the limit. These still fail:"
         )
     else:
-        heading = "the gate lost its count of retries, so it let go. These still fail:"
+        heading = "the gate lost its count of retries, so it let the turn end. These still fail:"
     is_new = state.first_time(event.session, f"{retries.occasion} {runner.work.mark()}")
     message = report.for_user(heading, failed) if is_new or event.name == "PreToolUse" else ""
     return Decision(message=message, rule="advisory" if advisory else "let-go")

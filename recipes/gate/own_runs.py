@@ -30,10 +30,11 @@ def note(event: Event, options: Options) -> None:
     folders = [event.cwd]
     if moves := re.fullmatch(_CHANGES_FOLDER, line, re.DOTALL):
         target, line = os.path.normpath(shlex.split(moves[1])[0]), moves[2]
-        has_arrived = event.cwd.endswith(os.sep + target)
-        folders = [os.path.join(event.cwd, target), *folders[: int(has_arrived)]]
         if target.startswith(".."):
             return
+        folders = [os.path.join(event.cwd, target)]
+        if event.cwd.endswith(os.sep + target):
+            folders.append(event.cwd)
     folders = [os.path.realpath(folder) for folder in folders]
     for check in awake(chosen.checks(event, options)):
         if os.path.realpath(check.folder) not in folders or check.shown.split()[0] not in line:
@@ -110,7 +111,7 @@ def _spellings(check: Check, files: list[str] | None) -> list[str]:
         line = steps.typed(check.whole_command if files is None else check.run, files or [])
     except CannotRun:
         return [check.shown]
-    # Those that only keep a tool offline do not change its result.
+    # Variables that only keep a tool offline do not change its result, so they may be left out.
     needed = {name: value for name, value in check.env.items() if name not in _tools.OFFLINE}
     words = [f"{name}={shlex.quote(value)}" for name, value in needed.items()]
     exports = f"export {' '.join(words)} && " if words else ""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from recipes._journal.change import Change
     from recipes._journal.tracker import Turn
 
-# Package managers own these.
+# Package managers update these, so a change to one is no news.
 _LOCK_FILES = (".lock", "-lock.json", "-lock.yaml", "go.sum")
 
 
@@ -90,7 +90,7 @@ def _in_other_worktrees(event: Event, journal: Journal, turn: Turn, options: Opt
 
 
 def _without_a_record(event: Event, journal: Journal, options: Options) -> Decision | None:
-    """Silence would look like a pass, where uncommitted work may be Claude's."""
+    """Say that no check ran on the uncommitted files, since silence would look like a pass."""
     try:
         is_due = _any_due(event, options, journal.in_project(journal.snapshot().uncommitted))
     except OSError:
@@ -111,9 +111,8 @@ def _protected_files(event: Event, journal: Journal, turn: Turn) -> Decision:
     found = []
     for change in turn.changes:
         inner = "".join(journal.in_project([change.path]))
-        if _is_protected(change, inner, event.config.get("guard", {})) and not agreed.covers(
-            event, change.file
-        ):
+        is_protected = _is_protected(change, inner, event.config.get("guard", {}))
+        if is_protected and not agreed.covers(event, change.file):
             found.append(change.path)
     if not found or not state.first_time(event.session, f"protected {turn.began} {found}"):
         return Decision()

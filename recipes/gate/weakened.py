@@ -48,13 +48,13 @@ _SETTINGS = (
     ".rubocop*.yml .standard.yml .rspec phpstan*.neon* phpunit*.xml* .shellcheckrc .swiftlint.yml "
     ".pre-commit-config.yaml **/.claude/hookgen*.json"
 )
-# These hold much else, so only their lines about checks count.
+# These files have other settings too, so only their lines about checks count.
 _SHARED = "pyproject.toml setup.cfg tox.ini Cargo.toml package.json [Mm]akefile [Jj]ustfile"
 _CHECK_WORD = r"(?i)test|lint|ruff|flake8|mypy|pyright|pyrefly|\bty\b|coverage|jest|\btsc\b|check"
 
 
 def told(work: Work, checks: list[Check]) -> Decision:
-    """An old test that stops running is always told, and the rest after a check has failed."""
+    """Warn of a skipped or deleted test, and of other signs if a check failed in this turn."""
     journal = work.journal
     tests_failed = state.read(work.failure_file)
     changes = work.by_project_path(journal.turn.changes if journal.turn else [])
@@ -66,7 +66,7 @@ def told(work: Work, checks: list[Check]) -> Decision:
         before = journal.read(change.before, change.path) if change.before.exists else b""
         if before is not None and not is_prose(path):
             texts[path] = decode(before).replace("\r\n", "\n"), text_of(change.file) or ""
-    # A test that passes with another value, on the same code, was failing.
+    # If only tests changed and they pass with a new expected value, they failed before.
     same_code = all(is_test(path) and re.search(SOURCE, path) for path in changes)
     found = signs(texts, checks, tests_failed is not None, bool(tests_failed), same_code)
     if not found or not state.first_time(work.event.session, f"{work.failure_file} {found}"):

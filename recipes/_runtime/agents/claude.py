@@ -138,8 +138,10 @@ def decode_call(tool: str, given: Json, payload: Json, facts: Facts) -> None:
     elif tool.startswith("mcp__"):
         facts.kind, facts.arguments = "mcp", given
         facts.server, _, facts.action = tool.removeprefix("mcp__").partition("__")
-    else:
-        facts.kind = "file" if facts.files or tool == "Grep" else tool and "other"
+    elif facts.files or tool == "Grep":
+        facts.kind = "file"
+    elif tool:
+        facts.kind = "other"
 
 
 def _discards(given: Json) -> bool:

@@ -74,7 +74,7 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
     if decision.updated_result is not None:
         result = {"resultType": "success", "textResultForLlm": decision.updated_result}
         answer["modifiedResult"] = result
-    # It does not show a `systemMessage`, but does show a line of progress.
+    # Copilot CLI does not show a `systemMessage`, but does show a line of progress.
     _, output, _ = shared.printed(event, answer, specific, "")
     if decision.message:
         output = json.dumps({"type": "progress", "message": cut(decision.message)}) + "\n" + output

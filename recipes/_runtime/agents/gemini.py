@@ -86,9 +86,9 @@ def encode(event: str, decision: Decision, payload: Json) -> tuple[int, str, str
     if context and event in _TAKE_CONTEXT:
         specific["additionalContext"] = cut(context)
     if decision.updated_result is not None and context:
-        # It drops the context that comes with a new result.
+        # Gemini CLI drops the context that comes with a new result.
         answer["reason"] += "\n\n" + specific.pop("additionalContext")
-    # It has an undocumented `ask`, at which a run with no terminal ends without a word.
+    # Gemini CLI's undocumented `ask` silently ends a run that has no terminal, so deny instead.
     if event == "PreToolUse" and (reason := shared.denial(decision, TITLE)):
         answer = {"decision": "deny", "reason": reason}
     elif event == "PreToolUse" and decision.updated_input is not None:

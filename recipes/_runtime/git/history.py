@@ -9,7 +9,7 @@ from recipes._runtime import git, worktree
 MAX_STASHES = 50
 MAX_MOVES = 1000
 STASH = "stash "
-# The moves of HEAD that record new work. Any other brings commits that already existed.
+# The reflog actions that write a new commit. Any other brings commits that already existed.
 _AUTHORING = ("commit", "cherry-pick", "revert", "am:", "rebase (continue)")
 # Without this, git would use a repository further up where `.git` is gone.
 _HERE = "--git-dir=.git"
@@ -78,7 +78,7 @@ def commits_since(top: str, moment: float) -> list[str]:
 
 
 def _is_older(top: str, commit: str, moment: float) -> bool:
-    """A commit's date has whole seconds. Its file, until git packs it, has a finer time."""
+    """Compare the time of the commit's loose file, since its date has only whole seconds."""
     file = os.path.join(worktree.common_dir(top), "objects", commit[:2], commit[2:])
     return os.path.exists(file) and os.path.getmtime(file) < moment - worktree.CLOCK_TICK
 

@@ -71,7 +71,10 @@ class ObjectDatabase:
         stdin: list[str] | None = None,
         env: dict[str, str] | None = None,
     ) -> bytes | None:
-        """Ask the repository first, for the sake of its settings, and then an empty stand-in."""
+        """Run git in the repository or, if that fails, in an empty one with the spare objects.
+
+        `like` is any object id, which shows the hash function.
+        """
         output = self._run(os.path.join(self._top, ".git"), arguments, stdin or [], env or {})
         if output is not None:
             return output

@@ -257,11 +257,11 @@ def test_a_rewrite_is_copied_first_and_counts_as_the_agents(project, claude):
     file, journal = str(project.root / "a.py"), claude.journal()
     assert not journal.rewrite(file, b"stale\n", b"x\n")
     assert journal.rewrite(file, b"a=1\n", b"a = 1\n")
-    with journal.rewriting("fix") as rewriting:
+    with journal.rewriting("fix"):
         project.write({"a.py": "a = 2\n"})
 
     (change,) = journal.turn.changes
-    assert rewriting.paths == ["a.py"] and change.may_rewrite
+    assert journal.read(change.after) == b"a = 2\n" and change.may_rewrite
     assert {b"a=1\n", b"a = 1\n"} <= {*project.snapshot(project.state).values()}
 
 
