@@ -91,9 +91,13 @@ def _questions(catalogue: Catalogue) -> str:
     return _table(
         ["Key", "Default", "Question"],
         [
-            [f"`{name}`", _default(question), question["help"] + _values(question, "choices")]
+            [
+                f"`{name}`",
+                _default(question.written()),
+                question.help + _values(question.written(), "choices"),
+            ]
             for name, question in catalogue.questions.items()
-            if "help" in question
+            if question.help
         ],
     )
 

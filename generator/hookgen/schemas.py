@@ -38,8 +38,8 @@ def object_with(*required: str, **properties: Schema) -> Schema:
     return {**OBJECT, "required": list(required), "properties": properties}
 
 
-def mapping_of(value: Schema, *required: str, **exceptions: Schema) -> Schema:
-    return {**object_with(*required, **exceptions), "additionalProperties": value}
+def mapping_of(value: Schema, *required: str) -> Schema:
+    return {**object_with(*required), "additionalProperties": value}
 
 
 def list_of(item: Schema) -> Schema:
@@ -55,14 +55,14 @@ def violations(schema: Schema, value: object) -> Iterator[Violation]:
 
 
 def require(schema: Schema, value: object, path: Path) -> None:
-    """Refuse a file's content over its first violation."""
+    """Raise an error for the first violation in the content of the file at `path`."""
     if fault := next(violations(schema, value), None):
         place = f", at {'.'.join(map(str, fault.key))}" if fault.key else ""
         raise HookgenError(f"{path}{place}: {fault.problem}. {fault.fix}")
 
 
 def likely_meant(word: str, names: Iterable[str]) -> str | None:
-    """The name that `word` is a slip for, whatever its case and separators."""
+    """Return the name that `word` is probably a typo of, ignoring case and separators."""
     by_letters = {_letters(name): name for name in names}
     close = get_close_matches(_letters(word), by_letters, n=1, cutoff=0.84)
     # Two swapped letters are too large a share of a short name to count as close.
@@ -114,7 +114,7 @@ def _expected(rule: str, wanted: Any, schema: Schema) -> str:
 
 
 def _described(value: object, rule: str) -> str:
-    """Free text is not repeated: it may be a token or a private address."""
+    """Describe a value without quoting free text, which may be a token or a private address."""
     match value:
         case dict():
             return "an object"

@@ -79,7 +79,10 @@ def test_merged_lists_keep_each_sides_additions_and_removals(base, ours, theirs)
 
 @given(OBJECTS, OBJECTS, st.sampled_from([None, 2, "\t"]))
 def test_each_way_of_writing_json_gives_the_value(old, new, indent):
-    texts = [style.rewritten(json.dumps(old, indent=indent), new), style.compact(new, {}, 2)]
+    texts = [
+        style.rewritten(json.dumps(old, indent=indent), new),
+        style.JsonStyle.usual().compact(new, 2),
+    ]
     assert [json.loads(text) for text in texts] == [new, new]
 
 

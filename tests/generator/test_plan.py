@@ -25,7 +25,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
     project.write({target.folder / name: text for name, text in files.items()})
     project.write({"real": "a\n", "web/.claude/settings.json": ""})
     (target.folder / "linked").symlink_to(project.root / "real")
-    plan = InstallPlan(target, {})
+    plan = InstallPlan(target)
     kept = plan.delete({target.folder / name: digest(b"a\n") for name in names})
     plan.put(project.root / "web/.claude/settings.json", None)
     plan.apply()
@@ -38,7 +38,7 @@ def test_only_unedited_files_are_deleted_and_emptied_folders_go(project, target)
 def test_bytecode_behind_a_link_is_not_ours(project, target):
     project.write({"../other/__pycache__/a.pyc": "", ".claude/a": ""})
     target.own_folder.symlink_to(project.root.parent / "other")
-    InstallPlan(target, {}).apply()
+    InstallPlan(target).apply()
     assert (project.root / "../other/__pycache__/a.pyc").exists()
 
 
@@ -46,7 +46,7 @@ def test_an_overwritten_file_is_saved_privately_and_keeps_its_mode(project, targ
     file = target.folder / "a" / "b.py"
     project.write({file: "mine", ".claude/settings.json": "theirs"})
     file.chmod(0o751)
-    plan = InstallPlan(target, {})
+    plan = InstallPlan(target)
     for path in (file, target.settings_file):
         plan.overwrite(path, "new")
     plan.apply()
@@ -58,7 +58,7 @@ def test_an_overwritten_file_is_saved_privately_and_keeps_its_mode(project, targ
 def test_a_draft_left_by_a_kill_is_taken_over_and_never_followed(project, target):
     project.write({"precious": "keep", ".claude/a": ""})
     (project.root / ".claude/.settings.json.hookgen").symlink_to("../precious")
-    plan = InstallPlan(target, {})
+    plan = InstallPlan(target)
     plan.put(target.settings_file, "new")
     plan.apply()
     assert project.snapshot() == {
@@ -74,7 +74,7 @@ def test_a_save_during_planning_gets_one_more_try(project, target, saves):
     texts = ["b", "a"][:saves]
 
     def make():
-        plan = InstallPlan(target, {})
+        plan = InstallPlan(target)
         plan.put(target.settings_file, (plan.read(target.settings_file) or b"") + b"!")
         if texts:
             project.write({target.settings_file: texts.pop()})
@@ -92,14 +92,14 @@ def test_the_lock_is_held_while_planning_and_no_longer(project, target):
     def is_free():
         return state.acquire_lock(str(project.state / "install.lock"), 0) is not None
 
-    carry_out(lambda: pytest.fail("no lock") if is_free() else InstallPlan(target, {}))
+    carry_out(lambda: pytest.fail("no lock") if is_free() else InstallPlan(target))
     assert is_free()
 
 
 @pytest.mark.parametrize("name", ["../a", ".git/hooks/a", ".GIT/config", "web/.git/config"])
 def test_a_path_outside_the_working_tree_is_refused(project, target, name):
     with pytest.raises(HookgenError, match="outside"):
-        InstallPlan(target, {}).put(project.root / name, "new")
+        InstallPlan(target).put(project.root / name, "new")
 
 
 def test_a_link_is_followed_out_only_while_it_is_untracked(project, target):
@@ -133,7 +133,7 @@ def test_outside_git_no_link_counts_as_the_users(new_project):
 
 def test_an_emptied_project_folder_stays(new_project, target):
     project = new_project("archive", git=False).write({".claude/a": ""})
-    plan = InstallPlan(installation.at("project", project.root), {})
+    plan = InstallPlan(installation.at("project", project.root))
     plan.put(project.root / ".claude" / "a", None)
     plan.apply()
     assert list(project.root.iterdir()) == []
@@ -151,7 +151,7 @@ def test_a_folder_that_is_a_committed_link_gets_no_plan(project, target):
     target.folder.symlink_to(project.root.parent / "other")
     project.commit()
     with pytest.raises(HookgenError, match="symbolic link"):
-        InstallPlan(target, {})
+        InstallPlan(target)
 
 
 def test_a_save_after_the_settings_were_planned_is_not_lost(project, target):
@@ -166,7 +166,7 @@ def test_a_save_after_the_settings_were_planned_is_not_lost(project, target):
 def test_the_answers_are_written_first_and_the_record_last(project, target):
     old, new = target.folder / "old", target.folder / "new"
     project.write({old: "old"})
-    plan = InstallPlan(target, {})
+    plan = InstallPlan(target)
     order = [target.answers_file, new, target.settings_file, old, target.record_file]
     for path in reversed(order):
         plan.put(path, None if path == old else "new")
@@ -174,7 +174,7 @@ def test_the_answers_are_written_first_and_the_record_last(project, target):
 
 
 def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
-    plan = InstallPlan(target, {})
+    plan = InstallPlan(target)
     plan.put(project.root / "a", "new")
     monkeypatch.setattr(changes.Path, "replace", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
@@ -184,7 +184,7 @@ def test_a_failed_write_leaves_no_draft(project, target, monkeypatch):
 
 def test_it_works_where_the_lock_cannot_be_made(project, target):
     project.write({project.state: "a file"})
-    plan = InstallPlan(target, {})
+    plan = InstallPlan(target)
     plan.put(project.root / "a", "new")
     carry_out(lambda: plan)
     assert project.read("a") == "new"

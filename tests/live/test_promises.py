@@ -202,3 +202,10 @@ def test_an_installation_of_a_release_survives_both_updates(project, released, s
         installed.settings.write_bytes(settings)
     installed.assert_nothing_is_lost()
     installed.assert_everything_acts()
+
+
+def test_add_before_an_update_never_writes_a_handler_that_cannot_start(project, released):
+    project.run(*released, "init", "--yes", "--recipes", "reinject")
+    done = project.hookgen("add", "notify", check=False)
+    assert done.returncode == 0 or "First run: hookgen update" in done.stderr
+    assert "CLAUDE_PLUGIN_ROOT" not in project.read(".claude/settings.json")

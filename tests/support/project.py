@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hookgen.bundle import packed
 from hookgen.install import installation, targets
+from hookgen.install.answers import Answers
 from tests.support import clients, hooks
 from tests.support.template import BIN, HOOK_PYTHON
 
@@ -93,7 +94,7 @@ class Project:
             answers["recipes"] = list(recipes)
         shutil.copytree(self.renders.of(answers), self.root, dirs_exist_ok=True)
         hooks_file = self.json(".claude/hookgen/hooks/hooks.json")
-        for target in targets.of(installation.at("project", self.root), answers):
+        for target in targets.of(installation.at("project", self.root), Answers(**answers)):
             self.write({target.name: {"hooks": target.wanted(hooks_file)}})
         return self
 

@@ -43,7 +43,13 @@ class Agent:
 
 
 def group(matcher: str | None, handler: Json) -> Json:
-    return {**({} if matcher in (None, "", "*") else {"matcher": matcher}), "hooks": [handler]}
+    if matcher in (None, "", "*"):
+        return {"hooks": [handler]}
+    return {"matcher": matcher, "hooks": [handler]}
+
+
+def handlers_in(hooks: HookGroups) -> list[Json]:
+    return [handler for groups in hooks.values() for entry in groups for handler in entry["hooks"]]
 
 
 def handlers_of(entry: object) -> list[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hookgen.agents import launcher, settings_file
-from hookgen.agents.agent import HookGroups, Json, Obstacle
+from hookgen.agents.agent import HookGroups, Json, Obstacle, handlers_in
 from hookgen.agents.settings_file import SettingsFile
 from recipes._runtime.agents.copilot import TITLE
 
@@ -13,7 +13,7 @@ NAME = "copilot"
 
 
 def is_used(root: Path) -> bool:
-    """By this user, or by the repository's team."""
+    """Return True if this user, or the repository's team, uses Copilot CLI."""
     signs = (_home(), root / ".github" / "copilot-instructions.md", root / ".github" / "hooks")
     return any(sign.exists() for sign in signs)
 
@@ -27,9 +27,9 @@ def obstacles(root: Path) -> Iterator[Obstacle]:
 
 
 def rejections(hooks: HookGroups, file: SettingsFile | None = None) -> list[Obstacle]:
-    """Each reason why Copilot ignores the whole of the file that holds these handlers."""
+    """Return each reason why Copilot CLI would ignore the whole file that holds `hooks`."""
     causes = {}
-    for handler in (entry["hooks"][0] for groups in hooks.values() for entry in groups):
+    for handler in handlers_in(hooks):
         if cause := _unsupported(handler):
             recipe = str(handler.get("statusMessage")).removeprefix(launcher.STATUS_MARK)
             causes[f"{recipe} has {cause}"] = f"run: hookgen remove {recipe}"

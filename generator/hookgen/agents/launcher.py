@@ -14,7 +14,7 @@ from hookgen import documents
 from hookgen.agents.agent import HookGroups, Json
 from recipes._runtime.agents.claude import SHELL_FORM_MARK
 
-# Begins the `statusMessage` of each handler. It alone marks one that is not a launcher as ours.
+# Begins the `statusMessage` of each handler. An http or prompt handler has no other mark of ours.
 STATUS_MARK = "hookgen: "
 PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 _CANNOT_START = "hookgen cannot start. Run: hookgen doctor --fix"
@@ -29,8 +29,6 @@ _VARIABLES = {
     "${GEMINI_PROJECT_DIR}": "${GEMINI_PROJECT_DIR}",
     "${top}": "$top",
 }
-# Version 0.1.0 had this among a handler's `args`. Knowing it lets an update replace the handler.
-_FIRST_RELEASE_MARK = "from recipes._runtime.main import"
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Launch:
 
     @property
     def arguments(self) -> list[str]:
-        """What the runtime's `main` gets."""
+        """The arguments of the runtime's `main`."""
         words = [self.folder, self.event]
         words += ["--strict"] if self.strict else []
         words += ["--agent", self.agent] if self.agent else []
@@ -67,9 +65,11 @@ class Launch:
 
     @property
     def _fallback(self) -> str:
-        """Runs only if launch.sh did not. Unless strict it succeeds, or Copilot denies every call.
+        """The end of the line, which is reached only if launch.sh could not be read.
 
-        Claude Code uses PowerShell where there is no Git Bash. That has no `eval`, and goes on.
+        Unless strict it exits 0, because Copilot CLI denies every call whose hook fails. Without
+        Git Bash, Claude Code runs the line in PowerShell, which has no `eval` and so reaches the
+        last `echo`.
         """
         if self.strict:
             in_sh = f"echo '{_CANNOT_START}' >&2; exit 2"
@@ -117,11 +117,16 @@ def is_ours(handler: object) -> bool:
     if not isinstance(handler, dict):
         return False
     is_marked = str(handler.get("statusMessage")).startswith(STATUS_MARK)
-    return is_marked or bool(parse(handler)) or _FIRST_RELEASE_MARK in str(handler.get("args"))
+    return is_marked or bool(parse(handler)) or is_from_first_release(handler)
+
+
+def is_from_first_release(handler: Json) -> bool:
+    """Recognise a handler of version 0.1.0, which hookgen can replace but can no longer write."""
+    return "from recipes._runtime.main import" in str(handler.get("args"))
 
 
 def shared(hooks: HookGroups) -> Iterator[tuple[str, str, Json, Launch]]:
-    """Yield the one process of each event: its event, matcher and handler, and what it starts."""
+    """Yield (event, matcher, handler, launch) for the handler that each event's recipes share."""
     for event, groups in hooks.items():
         for group in groups:
             launch = parse(group["hooks"][0])

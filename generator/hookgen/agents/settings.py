@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from hookgen.agents import claude, settings_file
 from hookgen.agents.agent import Agent, HookGroups, Json, group, handlers_of
@@ -11,17 +13,47 @@ from hookgen.agents.launcher import is_ours
 from hookgen.agents.settings_file import SettingsFile
 from hookgen.documents import BOM
 from hookgen.errors import HookgenError
+from hookgen.models import InnerPath, Model, must_be
 from hookgen.schemas import Key
 from recipes._runtime.jsontext import JsonText, without_comments
 
 # Claude Code's sandbox would let Bash rewrite the hooks and their configuration.
 _DENY_WRITE = ("sandbox", "filesystem", "denyWrite")
-SHARED_PATHS = ("./.claude/hookgen", "./.claude/hookgen.json")
+TEAM_CONFIG = "./.claude/hookgen.json"
+SHARED_PATHS = ("./.claude/hookgen", TEAM_CONFIG)
 LOCAL_PATHS = ("./.git/hookgen", "./.claude/hookgen.local.json")
 
-# What was empty in a file before `init`, which taking our entries out cannot tell. `file` is a
-# text with no JSON in it. A JSON pointer names an empty container, with the white space in it.
-Skeleton = dict[str, str]
+
+def _has_no_settings(text: str) -> bool:
+    return bool(re.fullmatch(r"[\s\ufeff{}]*", without_comments(text)))
+
+
+# `uninstall` writes such a text into the settings, so a clone's answers must not hide any in it.
+_Filler = Annotated[str, must_be("only white space and comments", _has_no_settings)]
+
+
+class Skeleton(Model):
+    """What `uninstall` needs in order to restore a settings file to the byte.
+
+    Every other key is the JSON pointer of a container that was empty, with the text inside it.
+    """
+
+    __pydantic_extra__: dict[str, _Filler] = Field(init=False)
+    # The whole text, if it had no JSON in it.
+    file: _Filler | None = None
+    # Set if hookgen removed a byte-order mark.
+    encoding: str = ""
+    # In a plugin install, the keys that hookgen would have added, but that were there already.
+    keys: list[str] = []
+    # Where earlier plugin installs stored the pointers.
+    empty: dict[str, _Filler] = {}
+    # In the answer `settings_before`, the skeletons of the other agents' and packages' files.
+    files: dict[InnerPath, "Skeleton"] = {}
+
+    @property
+    def containers(self) -> dict[str, str]:
+        """The containers that stay when they become empty, by pointer, with the text inside."""
+        return {f"/{key}": "" for key in self.keys} | self.empty | self.__pydantic_extra__
 
 
 class Ignored(HookgenError):
@@ -41,9 +73,8 @@ def load(
         if fault := _shape_fault(file.value) or agent.fault(file):
             raise HookgenError(f"{path}: {fault}.")
     except HookgenError as error:
-        raise Ignored(
-            f"{error} {agent.title} ignores the whole file until that is fixed."
-        ) from None
+        consequence = f"{agent.title} ignores the whole file until that is fixed."
+        raise Ignored(f"{error} {consequence}") from None
     return file
 
 
@@ -59,20 +90,25 @@ def ours(settings: Json) -> HookGroups:
 
 
 def skeleton(text: str | None) -> Skeleton:
-    if text is None or _is_blank(text):
-        return {} if text is None else {"file": text}
-    editor = Editor(text, {})
+    if text is None:
+        return Skeleton()
+    if _is_blank(text):
+        return Skeleton(file=text)
+    editor = Editor(text)
     places: list[Key] = [(), ("hooks",), *_on_the_way_to(_DENY_WRITE)]
     places += [("hooks", event) for event in editor.get(("hooks",)) or ()]
     empty = [place for place in places if editor.get(place) in ({}, [])]
-    return {_pointer(place): editor.document.inside(place) for place in empty}
+    inside = {_pointer(place): editor.document.inside(place) for place in empty}
+    return Skeleton.model_validate(inside)
 
 
 class Editor:
     """Edits the text of a settings file. None stands for no file."""
 
-    def __init__(self, text: str | None, before: Skeleton, indent: str = "  ") -> None:
-        self._original, self._before = text, before
+    def __init__(
+        self, text: str | None, before: Skeleton | None = None, indent: str = "  "
+    ) -> None:
+        self._original, self._before = text, before or Skeleton()
         if text is None or _is_blank(text):
             # A file with no JSON in it may still have a byte-order mark, or comments.
             text = re.sub(r"(?<=[^\ufeff])\Z", "\n", (text or "").rstrip()) + "{}\n"
@@ -83,10 +119,12 @@ class Editor:
         text = self.document.text
         if text == self._unedited:
             return self._original
-        if self.get(()) or "/" in self._before:
+        if self.get(()) or "/" in self._before.containers:
             return text
+        if self._before.file is not None:
+            return self._before.file
         has_comments = without_comments(text) != text
-        return self._before.get("file", text if has_comments else None)
+        return text if has_comments else None
 
     def get(self, place: Key) -> Any:
         """Return the value at `place`, or None."""
@@ -104,13 +142,13 @@ class Editor:
 
     def remove(self, place: Key) -> None:
         """Remove a value, and each container that this empties, unless that was empty before."""
-        parent = place[:-1]
-        self.document.remove(place, self._before.get(_pointer(parent), ""))
-        if parent and not self.document.get(parent) and _pointer(parent) not in self._before:
+        parent, staying = place[:-1], self._before.containers
+        self.document.remove(place, staying.get(_pointer(parent), ""))
+        if parent and not self.document.get(parent) and _pointer(parent) not in staying:
             self.remove(parent)
 
     def put_hooks(self, wanted: HookGroups) -> None:
-        """Make these the only handlers of ours."""
+        """Replace hookgen's handlers with `wanted`."""
         present = ours(self.get(()))
         for event in {**wanted, **present}:
             if self.get(("hooks", event)) is None:
@@ -119,7 +157,7 @@ class Editor:
                 self._put_groups(("hooks", event), wanted.get(event, []))
 
     def deny_writes(self, wanted: Sequence[str]) -> None:
-        """Close these paths, and no other of ours, to the sandbox."""
+        """Forbid the sandbox to write the `wanted` paths, and remove hookgen's other paths."""
         present = self.get(_DENY_WRITE)
         if present is None and wanted:
             self.create(_DENY_WRITE, list(wanted))
@@ -133,7 +171,7 @@ class Editor:
                 self.remove((*_DENY_WRITE, index))
 
     def _put_groups(self, place: Key, groups: list[Json]) -> None:
-        """Our groups keep their places, and so does a user's handler that is in one of them."""
+        """Replace our groups in place. A handler that the user put into one of them stays."""
         existing = [handlers_of(entry) for entry in self.get(place)]
         wholly_ours = [i for i, hooks in enumerate(existing) if hooks and all(map(is_ours, hooks))]
         for index, entry in zip(wholly_ours, groups, strict=False):

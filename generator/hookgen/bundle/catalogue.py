@@ -1,10 +1,8 @@
-"""A template's recipes, questions and languages, read from its manifests."""
+"""A template's recipes, questions and languages."""
 
-import difflib
 import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, fields
-from functools import cache
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,102 +10,83 @@ import yaml
 from packaging.version import InvalidVersion, Version
 
 from hookgen import BUNDLE, documents, schemas
-from hookgen.bundle import shapes
+from hookgen.bundle.manifest import Question, Recipe
 from hookgen.errors import HookgenError, UsageError
+from hookgen.models import Model
 
-Answers = dict[str, Any]
-# An item of a list in a manifest, which may be passed on to the template or the client as it is.
-Entry = dict[str, Any]
+# Answers as copier takes them. Each template decides which questions there are.
+AnswersByName = dict[str, Any]
+
+
+class LanguageNames(Model):
+    title: str
+    aliases: list[str] = []
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """The keys of recipe.yml that the command line reads. docs/writing-a-recipe.md has them all."""
+class AnsweredOption:
+    """An option of hookgen.json whose default is an answer."""
 
-    folder: Path
+    recipe: str
     name: str
-    summary: str = ""
-    default: bool = False
-    retired: bool = False
-    joins: str = ""
-    order: float = 0
-    files: list[str] = field(default_factory=list)
-    requires: list[str] = field(default_factory=list)
-    events: list[Entry] = field(default_factory=list)
-    handlers: list[Entry] = field(default_factory=list)
-    notes: list[Entry] = field(default_factory=list)
-    options: dict[str, schemas.Schema] = field(default_factory=dict)
-    answers: dict[str, str] = field(default_factory=dict)
-    presets: Answers = field(default_factory=dict)
-    suggest: dict[str, list[str]] = field(default_factory=dict)
-    similar: dict[str, list[str]] = field(default_factory=dict)
+    schema: schemas.Schema
 
-    @classmethod
-    def load(cls, folder: Path, *, is_own: bool = False) -> "Recipe":
-        path = folder / "recipe.yml"
-        manifest = documents.read_yaml(path, yaml.SafeLoader if is_own else documents.FAST_YAML)
-        if manifest.get("name") != folder.name:
-            raise HookgenError(f"{path}: name must be {folder.name}, as the folder is called.")
-        schemas.require(shapes.OWN_MANIFEST if is_own else shapes.MANIFEST, manifest, path)
-        manifest |= {"folder": folder, "summary": str(manifest.get("summary") or "")}
-        return cls(**{key.name: manifest[key.name] for key in fields(cls) if key.name in manifest})
+    def value_in(self, config: dict[str, Any]) -> Any:
+        section = config.get(self.recipe)
+        return section.get(self.name) if isinstance(section, dict) else None
 
-    @property
-    def event_names(self) -> list[str]:
-        """Its events and its shared code's, less those that only some answers add."""
-        entries = [*self.events, *self.handlers]
-        always = [entry for entry in entries if "if" not in entry]
-        names = [entry["event"] for entry in always or entries]
-        for name in self.requires:
-            if name.startswith("_"):
-                names += Recipe.load(self.folder.parent / name).event_names
-        return list(dict.fromkeys(names))
-
-    def questions(self) -> dict[str, dict[str, Any]]:
-        return documents.read_yaml(self.folder / "questions.yml", documents.FAST_YAML)
-
-    def notes_for(self, answers: Answers) -> list[str]:
-        return [note["text"].strip() for note in self.notes if _holds(note.get("if", {}), answers)]
+    def set_in(self, config: dict[str, Any], value: object) -> None:
+        """Set the option or, for None, remove it."""
+        if not isinstance(config.get(self.recipe), dict):
+            config[self.recipe] = {}
+        section = config[self.recipe]
+        section[self.name] = value
+        if value is None:
+            del section[self.name]
+        if not section:
+            del config[self.recipe]
 
 
 @dataclass(frozen=True)
 class Catalogue:
     version: str
-    # The default of each question in copier.yml itself. An older template has fewer.
-    core: Answers
+    # The recipes that count as offered already, if the answers do not list any.
+    offered: list[str]
     # The names in copier.yml whose values the template works out. No answer may set them.
     computed: frozenset[str]
     recipes: dict[str, Recipe]
     retired: frozenset[str]
-    questions: dict[str, dict[str, Any]]
-    languages: dict[str, dict[str, Any]]
+    questions: dict[str, Question]
+    languages: dict[str, LanguageNames]
 
     @classmethod
     def load(cls, root: Path) -> "Catalogue":
-        questions = _questions_in(root / "copier.yml")
-        core = {name: question.get("default") for name, question in questions.items()}
+        core = _questions_in(root / "copier.yml")
         if "hookgen_version" not in core:
             raise HookgenError("The template is not hookgen's: its copier.yml has no version.")
         every = [Recipe.load(path.parent) for path in root.glob("recipes/*/recipe.yml")]
         every.sort(key=lambda recipe: (recipe.order, recipe.name))
+        questions = {}
         for recipe in every:
+            questions.update(recipe.questions())
             for name in recipe.files:
                 if not (recipe.folder / name).is_file():
                     raise HookgenError(f"recipes/{recipe.name}/recipe.yml lists a missing {name}.")
-        retired = frozenset(recipe.name for recipe in every if recipe.retired)
-        offered = [recipe for recipe in every if recipe.summary and recipe.name not in retired]
+        listed = [recipe for recipe in every if recipe.summary and not recipe.retired]
+        listed.sort(key=lambda recipe: not recipe.default)
+        table = root / "recipes" / "_languages" / "languages.json"
+        languages = documents.read_json(table)
         return cls(
-            str(core["hookgen_version"]),
-            core,
-            frozenset(name for name, asked in questions.items() if asked.get("when") is False),
-            {recipe.name: recipe for recipe in sorted(offered, key=lambda r: not r.default)},
-            retired,
-            {name: question for recipe in every for name, question in recipe.questions().items()},
-            documents.read_json(root / "recipes" / "_languages" / "languages.json"),
+            version=str(core["hookgen_version"].default),
+            offered=list(core.get("offered", Question()).default),
+            computed=frozenset(name for name in core if core[name].when is False),
+            recipes={recipe.name: recipe for recipe in listed},
+            retired=frozenset(recipe.name for recipe in every if recipe.retired),
+            questions=questions,
+            languages={name: LanguageNames.read(languages[name], table) for name in languages},
         )
 
     @classmethod
-    @cache
     def bundled(cls) -> "Catalogue":
         return cls.load(BUNDLE)
 
@@ -116,30 +95,21 @@ class Catalogue:
         return sorted(name for name, recipe in self.recipes.items() if recipe.default)
 
     @property
-    def default_answers(self) -> Answers:
-        return {name: question.get("default") for name, question in self.questions.items()}
+    def default_answers(self) -> AnswersByName:
+        return {name: question.default for name, question in self.questions.items()}
 
     @property
-    def options_by_answer(self) -> dict[str, tuple[str, str]]:
-        """For each answer that sets an option, the recipe and the option."""
-        return {
-            answer: (name, option)
-            for name, recipe in self.recipes.items()
-            for option, answer in recipe.answers.items()
-        }
-
-    @property
-    def presets(self) -> Answers:
-        """Answers that differ from their defaults once `init` has looked at the project."""
+    def presets(self) -> AnswersByName:
+        """The answers that `init` gives unasked, once it has looked at the project."""
         listed = (recipe.presets for recipe in self.recipes.values())
         return {name: value for presets in listed for name, value in presets.items()}
 
     @property
-    def answer_schemas(self) -> dict[str, dict[str, Any]]:
-        """For each answer that sets an option, that option's schema."""
+    def options_by_answer(self) -> dict[str, AnsweredOption]:
         return {
-            answer: self.recipes[name].options.get(option, {})
-            for answer, (name, option) in self.options_by_answer.items()
+            answer: AnsweredOption(recipe.name, option, recipe.options.get(option, {}))
+            for recipe in self.recipes.values()
+            for option, answer in recipe.answers.items()
         }
 
     def recipe_names(self, typed: Iterable[str]) -> list[str]:
@@ -159,13 +129,13 @@ class Catalogue:
         spellings = {
             spelling: name
             for name, language in self.languages.items()
-            for spelling in (name, *language.get("aliases", ()))
+            for spelling in (name, *language.aliases)
         }
         return [spellings[known(name.lower(), spellings, "language")] for name in split(typed)]
 
 
 def is_older(version: str, other: str) -> bool:
-    """False if either is not a version."""
+    """Return False if either text is not a version."""
     try:
         return Version(version) < Version(other)
     except InvalidVersion:
@@ -173,21 +143,20 @@ def is_older(version: str, other: str) -> bool:
 
 
 def split(typed: Iterable[str]) -> list[str]:
-    """Names from arguments that may each hold several, separated by commas."""
+    """Return the names in arguments that may each hold several, separated by commas."""
     return [name for text in typed for name in re.findall(r"[^,\s]+", text)]
 
 
 def known(name: str, names: Collection[str], kind: str) -> str:
-    """The name, or an error that suggests what was meant."""
+    """Return `name` if it is among `names`, or raise an error that suggests what was meant."""
     if name in names:
         return name
-    by_lower = {choice.lower(): choice for choice in names}
-    close = difflib.get_close_matches(name.lower(), by_lower, n=1)
-    hint = f"Did you mean {by_lower[close[0]]}?" if close else f"Choose from: {', '.join(names)}."
+    meant = schemas.likely_meant(name, names)
+    hint = f"Did you mean {meant}?" if meant else f"Choose from: {', '.join(names)}."
     raise UsageError(f"There is no {kind} named {name!r}. {hint}")
 
 
-def _questions_in(path: Path) -> dict[str, dict[str, Any]]:
+def _questions_in(path: Path) -> dict[str, Question]:
     class Loader(yaml.SafeLoader):
         """Leaves out what copier would include."""
 
@@ -197,15 +166,9 @@ def _questions_in(path: Path) -> dict[str, dict[str, Any]]:
     except yaml.YAMLError as error:
         raise HookgenError(f"The template's copier.yml is not YAML ({error}).") from None
     return {
-        name: question
+        name: Question.read(entry, path)
         for part in parts
-        for name, question in (part.items() if isinstance(part, dict) else ())
-        if isinstance(question, dict)
+        if isinstance(part, dict)
+        for name, entry in part.items()
+        if isinstance(entry, dict)
     }
-
-
-def _holds(condition: Mapping[str, object], answers: Answers) -> bool:
-    return all(
-        answers.get(name) if value is True else answers.get(name) == value
-        for name, value in condition.items()
-    )

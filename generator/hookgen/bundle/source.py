@@ -10,7 +10,6 @@ from packaging.version import InvalidVersion, Version
 
 from hookgen import BUNDLE, documents, git, paths
 from hookgen.bundle import address, store
-from hookgen.bundle.catalogue import Answers
 from hookgen.bundle.template import Template, is_committed, read_files, scratch_folder, write_files
 from hookgen.errors import HookgenError
 
@@ -46,33 +45,26 @@ def requested(url: str, *, dry_run: bool = False) -> Template:
     path = address.local_path(url)
     if path == BUNDLE.resolve() and not (BUNDLE / ".git").exists():
         return bundled(dry_run=dry_run)
-    is_folder = path and (path / "copier.yml").is_file()
-    if (
-        path
-        and is_folder
-        and not ((path / ".git").exists() and is_committed(read_files(path), path))
-    ):
-        return _stored(path, dry_run)
+    if path and (path / "copier.yml").is_file():
+        is_clean = (path / ".git").exists() and is_committed(read_files(path), path)
+        if not is_clean:
+            return _stored(path, dry_run)
     clone = _clone(url)
     return _checked_out(clone, address.for_answers(url), _latest_tag(clone) or "HEAD")
 
 
-def recorded(answers: Answers) -> Template | None:
-    """Return the very version that the answers were rendered from, if it can still be had."""
-    url, commit = str(answers.get("_src_path", "")), str(answers.get("_commit", ""))
+def recorded(url: str, commit: str) -> Template | None:
+    """Return the template at exactly this commit, or None if it cannot be fetched."""
     with suppress(HookgenError):
         if url and commit:
             return replace(_checked_out(_clone(url), url, commit), commit=commit)
     return None
 
 
-def newest(answers: Answers, *, dry_run: bool = False) -> Template:
-    """Return the newest version at the recorded source or, failing that, this hookgen's own."""
-    url, commit = str(answers.get("_src_path", "")), str(answers.get("_commit", ""))
+def newest(url: str, commit: str, *, dry_run: bool = False) -> Template:
+    """Return the newest version at `url` that contains `commit`, or else this hookgen's own."""
     path = address.local_path(url)
     try:
-        if not url:
-            raise Unreachable
         # The per-user copy of hookgen's own template, which may be a teammate's.
         if path and path.parts[-2:] == store.location().parts[-2:]:
             if not git.has_commit(path, commit):
@@ -92,7 +84,7 @@ def newest(answers: Answers, *, dry_run: bool = False) -> Template:
 
 
 def is_trusted(url: str, root: Path) -> bool:
-    """True for one that the user has named, hookgen's own, and a folder that is not a clone's."""
+    """Trust a template that the user has named, hookgen's own, and a folder outside the clone."""
     path = address.local_path(url)
     if not url or (path and path.is_relative_to(paths.data_folder().resolve())):
         return True
@@ -122,7 +114,7 @@ def _chosen_file() -> Path:
 
 
 def _copy_of(root: Path, url: str, commit: str) -> Template:
-    """Copier renders a folder with no .git as it is, without cloning it again."""
+    """Copy the template without its .git, which would make copier clone it again."""
     return Template(write_files(read_files(root), scratch_folder()), url, commit)
 
 

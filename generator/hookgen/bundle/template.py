@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hookgen import BUNDLE, git
-from hookgen.bundle.catalogue import Answers, Catalogue
+from hookgen.bundle.catalogue import AnswersByName, Catalogue
 from hookgen.errors import HookgenError
 from recipes._runtime.git import objects
 
@@ -36,7 +36,7 @@ class Template:
         """Whether only this machine can reach it."""
         return self.url.startswith(("~", "git+file:")) or Path(self.url).is_absolute()
 
-    def render(self, answers_file: Path, scope: str, answers: Answers) -> dict[Path, bytes]:
+    def render(self, answers_file: Path, scope: str, answers: AnswersByName) -> dict[Path, bytes]:
         """Return each file's content by its path. Copier renders beside `answers_file`."""
         catalogue = self.catalogue
         if unknown := {*answers.get("recipes", ())} - catalogue.recipes.keys() - catalogue.retired:
@@ -79,7 +79,7 @@ def run_copier(template: Path, answers_file: Path, data: str) -> Files:
 
 
 def scratch_folder() -> Path:
-    """A folder that lasts until the command ends."""
+    """Return a folder that lasts until the command ends."""
     # Unlike rmtree, this also deletes git's read-only files on Windows.
     folder = tempfile.TemporaryDirectory(prefix="hookgen-", ignore_cleanup_errors=True)
     atexit.register(folder.cleanup)
@@ -105,7 +105,7 @@ def write_files(files: Files, root: Path) -> Path:
 
 
 def is_committed(files: Files, repository: Path, commit: str = "HEAD") -> bool:
-    """Whether a commit holds exactly these template files."""
+    """Return True if `commit` holds exactly these template files."""
     ids = git.blob_ids(repository, commit, *_PARTS)
     return ids.keys() == files.keys() and all(
         objects.blob_id(content, ids[name]) == ids[name] for name, content in files.items()

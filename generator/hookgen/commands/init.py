@@ -7,7 +7,7 @@ import typer
 
 from hookgen import detection, git
 from hookgen.agents import settings
-from hookgen.bundle.catalogue import Answers
+from hookgen.bundle.catalogue import AnswersByName
 from hookgen.doctor import hooks, similar
 from hookgen.errors import UsageError
 from hookgen.install import ignores, lifecycle, style
@@ -88,7 +88,7 @@ def command(
     existing = similar.existing_hooks(target.root, way.catalogue)
     answers = way.ask(Interview(way.catalogue, prompts, found, given, way.start, existing))
     if found:
-        answers["json_style"] = style.detect(target.root)
+        answers.json_style = style.detect(target.root)
 
     def make() -> InstallPlan:
         plan = lifecycle.plan(way.target, way.template, answers, way.previous, leaving=way.leaving)
@@ -123,18 +123,18 @@ def _report(
     plan: InstallPlan,
     way: Folder | ByPlugin,
     found: detection.Detection | None,
-    given: Answers,
+    given: AnswersByName,
     prompts: Prompts,
 ) -> None:
     answers = plan.answers
-    ui.heading(f"Installed {', '.join(answers['recipes']) or 'no recipes'}")
+    ui.heading(f"Installed {', '.join(answers.recipes) or 'no recipes'}")
     report.summary(plan)
     ui.say()
-    report.notes(plan, way.catalogue, answers["recipes"])
-    welcome.interpreter(answers, given)
+    report.notes(plan, way.catalogue, answers.recipes)
+    welcome.interpreter(answers.python or "python3", was_typed="python" in given)
     packages = found.packages if found else []
     for note in welcome.for_the_team(plan, packages, is_personal=way.template.is_personal):
         ui.note(note)
-    if found and "gate" in answers["recipes"]:
-        checks.offer_trial(prompts, way.target.root, answers.get("checks", {}))
+    if found and "gate" in answers.recipes:
+        checks.offer_trial(prompts, way.target.root, answers.checks)
     welcome.next_step(way.target)

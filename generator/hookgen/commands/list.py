@@ -29,10 +29,10 @@ def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
     own_names: set[str] = set()
     for installed in installation.every(cwd, scope):
         answers = installed.answers()
-        names = answers.get("recipes", [])
+        names = answers.recipes
         # A team's template can have recipes that this hookgen lacks.
         if set(names) - recipes.keys() and release.is_trusted(installed):
-            template = source.recorded(answers)
+            template = source.recorded(answers.template_url, answers.commit)
             recipes |= template.catalogue.recipes if template else {}
         made_here = {recipe.name: recipe for recipe in own.recipes(installed.own_folder)}
         recipes |= made_here
@@ -44,7 +44,7 @@ def _rows(cwd: Path, scope: str | None) -> list[dict[str, Any]]:
             "name": name,
             "summary": recipe.summary,
             "events": recipe.event_names,
-            "default": bool(recipe.default),
+            "default": recipe.default,
             "own": name in own_names,
             "installed": name in scopes,
             "scopes": scopes.get(name, []),

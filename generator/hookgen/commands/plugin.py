@@ -1,5 +1,6 @@
 """hookgen plugin: writes a plugin and its marketplace entry."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,8 +8,9 @@ import typer
 
 from hookgen import git
 from hookgen.bundle import address
-from hookgen.bundle.catalogue import Answers, Catalogue
+from hookgen.bundle.catalogue import Catalogue
 from hookgen.install import installation, lifecycle, marketplace, own, style
+from hookgen.install.answers import Answers, PluginDetails
 from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.scopes import Installation
 from hookgen.interview import flags
@@ -46,22 +48,21 @@ def command(
     prompts = Prompts(silent=yes)
     target = installation.at("plugin", folder.resolve(), name)
     previous = target.answers()
-    about = _about(target, previous.get("plugin", {}), author, repository)
+    about = _about(target, previous.plugin, author, repository)
     project = _project(from_project, prompts)
     fetcher = Fetcher(prompts, trust_template, dry_run)
     model = target if previous else project
     chosen = fetcher.requested(template) if template else fetcher.newest(model)
     given = flags.given(chosen.catalogue, data, recipes, language)
-    start = dict(previous)
+    start = previous.written()
     if project:
         start |= marketplace.portable_answers(project, chosen.catalogue)
-        about |= _shipped(project, chosen.catalogue)
-    answers = Interview(chosen.catalogue, prompts, None, given, start).everything()
-    answers |= {"plugin": about, "json_style": style.detect(target.root)}
-
-    def make() -> InstallPlan:
-        return lifecycle.plan(target, chosen, answers, previous)
-
+        _take_from(project, chosen.catalogue, about)
+    interview = Interview(chosen.catalogue, prompts, None, given, Answers.model_validate(start))
+    interview.everything()
+    answers = interview.answers
+    answers.plugin, answers.json_style = about, style.detect(target.root)
+    make = partial(lifecycle.plan, target, chosen, answers, previous)
     if dry_run:
         report.preview(make())
     else:
@@ -69,22 +70,20 @@ def command(
 
 
 def _about(
-    target: Installation, before: Answers, author: str | None, repository: str | None
-) -> Answers:
-    name = target.folder.name
-    origin = (
-        git.setting(target.root, "remote.origin.url") if (target.root / ".git").exists() else ""
-    )
+    target: Installation, before: PluginDetails, author: str | None, repository: str | None
+) -> PluginDetails:
+    is_repository = (target.root / ".git").exists()
+    origin = git.setting(target.root, "remote.origin.url") if is_repository else ""
     if repository and ":" in repository:
         repository = address.public(repository)
     elif not repository and origin and not address.local_path(origin):
         repository = address.for_marketplace(origin)
-    return before | {
-        "name": name,
-        "marketplace": marketplace.name_for(target.root, name),
-        "author": author or before.get("author") or git.setting(Path.cwd(), "user.name") or name,
-        "repository": repository or before.get("repository", _PLACEHOLDER),
-    }
+    about = before.model_copy()
+    about.name = target.folder.name
+    about.marketplace = marketplace.name_for(target.root, about.name)
+    about.author = author or before.author or git.setting(Path.cwd(), "user.name") or about.name
+    about.repository = repository or before.repository or _PLACEHOLDER
+    return about
 
 
 def _project(wanted: bool | None, prompts: Prompts) -> Installation | None:
@@ -96,24 +95,25 @@ def _project(wanted: bool | None, prompts: Prompts) -> Installation | None:
     return project if wanted else None
 
 
-def _shipped(project: Installation, catalogue: Catalogue) -> Answers:
-    config, left_out = marketplace.portable_config(project, catalogue)
+def _take_from(project: Installation, catalogue: Catalogue, about: PluginDetails) -> None:
+    """Put the project's configuration and own recipes into `about`."""
+    about.config, left_out = marketplace.portable_config(project, catalogue)
     for option in left_out:
-        ui.note(f"The plugin leaves out what {option} says of this project alone.")
+        ui.note(f"The plugin leaves out the parts of {option} that work only in this project.")
     recipes = own.recipes(project.own_folder)
-    return {"config": config, "own": [marketplace.portable_recipe(project, r) for r in recipes]}
+    about.own = [marketplace.portable_recipe(project, recipe) for recipe in recipes]
 
 
 def _report(plan: InstallPlan, catalogue: Catalogue) -> None:
-    about, recipes = plan.answers["plugin"], plan.answers["recipes"]
+    about, recipes = plan.answers.plugin, plan.answers.recipes
     if not plan.items:
-        ui.say(f"The plugin {about['name']} is up to date.")
+        ui.say(f"The plugin {about.name} is up to date.")
         return
-    ui.say(f"Wrote the plugin {about['name']}: {', '.join(recipes)}", "bold")
+    ui.say(f"Wrote the plugin {about.name}: {', '.join(recipes)}", "bold")
     report.summary(plan)
     report.notes(plan, catalogue, recipes)
-    if about["repository"] == _PLACEHOLDER:
+    if about.repository == _PLACEHOLDER:
         ui.note(f"The README says {_PLACEHOLDER}. To fill that in, pass --repository.")
     ui.say("Next: commit and push it. To try it first, run:", "bold")
     ui.command(f"claude plugin marketplace add {ui.quoted(plan.installation.root)}")
-    ui.command(f"claude plugin install {about['name']}@{about['marketplace']}")
+    ui.command(f"claude plugin install {about.name}@{about.marketplace}")

@@ -10,10 +10,11 @@ import typer
 
 from hookgen import BUNDLE, detection
 from hookgen.bundle import address
-from hookgen.bundle.catalogue import Answers, Catalogue, is_older
+from hookgen.bundle.catalogue import Catalogue, is_older
 from hookgen.bundle.template import Template
 from hookgen.errors import HookgenError
 from hookgen.install import installation, lifecycle, release
+from hookgen.install.answers import Answers
 from hookgen.install.plan import InstallPlan, carry_out
 from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Installation
@@ -83,7 +84,7 @@ class _Update:
         plan = make()
         if all(change.path == target.answers_file for change in plan.items):
             if template.note:
-                # Teammates have no use for a commit that only this machine has.
+                # The recorded source is unreachable. Keep it: teammates cannot reach our own.
                 template = release.as_recorded(template, previous)
             ui.say(f"{name} is up to date ({version}).")
             report.notes(plan if self.fetcher.dry_run else carry_out(make))
@@ -115,33 +116,31 @@ class _Update:
 def _with_new_recipes(
     target: Installation, template: Template, previous: Answers, prompts: Prompts
 ) -> tuple[Answers, list[str]]:
-    """Offer the new default recipes. Returns the answers, and the recipes if nobody was asked."""
+    """Offer the new default recipes. Return the answers, and those that could not be offered."""
     interview = Interview(template.catalogue, prompts, None, {}, previous)
     names = interview.new_recipes()
-    if not names or prompts.silent:
-        # Some new recipes extend one that is installed, and need no question.
-        had, recipes = previous.get("recipes", []), template.catalogue.recipes
-        joining = [name for name in names if recipes[name].joins in had]
-        if not joining:
-            return previous, names
-        interview.note_choice(joining)
-        answers = {**previous, "recipes": [*had, *joining], "offered": interview.answers["offered"]}
-        return answers, [name for name in names if name not in joining]
-    interview.offer(names)
-    if interview.answers["recipes"] == previous.get("recipes"):
-        return interview.answers, []
-    if target.in_one_repository:
-        interview.found = detection.detect(target.root, template.folder)
-    return interview.follow_ups(again=False), []
+    not_offered = []
+    if prompts.silent:
+        # A recipe that extends an installed one is added without a question.
+        recipes = template.catalogue.recipes
+        not_offered = [name for name in names if recipes[name].joins not in previous.recipes]
+        names = [name for name in names if name not in not_offered]
+    if not names:
+        return previous, not_offered
+    if interview.offer(names) and not prompts.silent:
+        if target.in_one_repository:
+            interview.found = detection.detect(target.root, template.folder)
+        interview.follow_ups(again=False)
+    return interview.answers, not_offered
 
 
 def _name_risky_checks(target: Installation) -> None:
-    """Name the tests that reach a service and that `init` turned on before it looked for one."""
+    """Warn about tests that reach a service, which an older `init` turned on without a warning."""
     answers = target.answers()
-    if not target.in_one_repository or "gate" not in answers.get("recipes", ()):
+    if not target.in_one_repository or "gate" not in answers.recipes:
         return
-    languages = answers.get("languages", [])
-    for name, check in answers.get("checks", {}).items():
+    languages = answers.languages
+    for name, check in answers.checks.items():
         if check.get("cost") != _COST_OF_TESTS or not was_offered_as_safe(answers, name):
             continue
         if not (reason := services.sign(str(target.root), check.get("cwd", ""))):

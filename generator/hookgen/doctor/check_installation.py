@@ -9,7 +9,6 @@ from hookgen.agents import copilot, launcher, settings
 from hookgen.agents.agent import HookGroups, Json
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.bundle import packed
-from hookgen.bundle.catalogue import Answers
 from hookgen.doctor import check_loading, hooks
 from hookgen.doctor.copies import Copy
 from hookgen.doctor.findings import Fault, Level, Place
@@ -17,6 +16,7 @@ from hookgen.doctor.hooks import HookFile
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import release, repair, targets
+from hookgen.install.answers import Answers
 from hookgen.install.changes import FileChange
 from hookgen.install.installation import plugin_install
 from hookgen.install.plan import InstallPlan
@@ -161,7 +161,7 @@ def plugin_settings(project: PluginInstall) -> Iterator[Fault]:
         yield from faults
         return
     try:
-        plan = InstallPlan(project, {})
+        plan = InstallPlan(project)
         project.put_settings(plan, project.stored())
     except HookgenError as error:
         yield Fault("error", "file-damaged", Place(project.answers_file), str(error), FIX)

@@ -14,13 +14,13 @@ from hookgen import BUNDLE, git, paths, process
 from hookgen.agents import launcher
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.bundle import packed, shapes, source
-from hookgen.bundle.catalogue import Answers
 from hookgen.bundle.template import Template, scratch_folder, write_files
 from hookgen.doctor import caution
 from hookgen.doctor.findings import lenient
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation, targets
+from hookgen.install.answers import Answers
 from hookgen.install.scopes import HOOKS_FILE, Installation, Plugin
 from recipes._runtime import config, worktree
 
@@ -43,7 +43,7 @@ class Copy:
         self.folder, self.scope = installation.folder, installation.scope
         # Whether the user asked, by a flag, for the project's code to be run.
         self.by_request = by_request
-        self.answers: Answers = {}
+        self.answers = Answers()
         with suppress(HookgenError):
             self.answers = installation.answers()
         self.defaults = self.generated("defaults.json")
@@ -109,9 +109,9 @@ class Copy:
     @cached_property
     def template(self) -> Template | None:
         """The template that it was made from, if the user chose that or asked for it."""
-        is_chosen = source.is_chosen(str(self.answers.get("_src_path", "")))
-        is_wanted = is_chosen or (self.by_request and not looks_bundled(self.folder))
-        return source.recorded(self.answers) if is_wanted else None
+        url = self.answers.template_url
+        is_wanted = source.is_chosen(url) or (self.by_request and not looks_bundled(self.folder))
+        return source.recorded(url, self.answers.commit) if is_wanted else None
 
     @cached_property
     def runnable(self) -> Path | None:

@@ -17,8 +17,8 @@ def existing_hooks(root: Path, catalogue: Catalogue) -> dict[str, str]:
             continue
         text = "\n".join([line.text, *line.scripts.values()])
         for name, recipe in catalogue.recipes.items():
-            similar = recipe.similar or {"events": []}
-            if hook.event in similar["events"] and re.search("|".join(similar["text"]), text):
+            similar = recipe.similar
+            if similar and hook.event in similar.events and re.search("|".join(similar.text), text):
                 place = f"{paths.shown(hook.source.path)}:{hook.place().line}"
                 sentence = f"The {hook.event} hook at {place} ({line.programs})"
                 found.setdefault(name, f"{sentence} seems to do the same job as {name}.")

@@ -1,65 +1,73 @@
-"""Reads an answers file, which a person may have edited or a stranger committed."""
+"""An installation's answers file, which a person may have edited or a stranger committed."""
 
 from pathlib import Path
+from typing import Any
 
-from hookgen import documents, schemas
-from hookgen.bundle.catalogue import Answers
-from hookgen.bundle.shapes import PLAIN_NAME
+from pydantic import Field
+
+from hookgen import documents
+from hookgen.agents.settings import Skeleton
 from hookgen.errors import HookgenError
-from hookgen.schemas import OBJECT, TEXT, list_of, mapping_of, object_with
+from hookgen.install.published import Published
+from hookgen.install.style import JsonStyle
+from hookgen.models import InnerPath, Model, PlainName
 from recipes._runtime.text import has_conflict_markers
 
 FORMAT = 1
-MAX_INDENT = 100
-_NAMES = list_of(TEXT)
-_NO_CONTENT = {"type": "string", "pattern": r"^[\s\ufeff{}]*$"}
-_PATH = {
-    "type": "string",
-    "pattern": r"^(?![/\\]|\w:)(?!(.*[/\\])?\.\.([/\\]|$))[^\x00-\x1f]+$",
-    "title": "a path inside the repository",
-}
 
 
-_OWN_RECIPE = object_with(
-    "name", "sources", name=PLAIN_NAME, sources={**OBJECT, "propertyNames": _PATH}
-)
-SCHEMA = object_with(
-    _src_path=TEXT,
-    python=TEXT,
-    recipes=_NAMES,
-    languages=_NAMES,
-    agents=_NAMES,
-    offered=_NAMES,
-    packages=list_of(_PATH),
-    checks=mapping_of(OBJECT),
-    guard_protect=_NAMES,
-    detected=mapping_of(OBJECT),
-    settings_before=mapping_of(TEXT, files=mapping_of(mapping_of(TEXT))),
-    json_style=object_with(
-        *("indent", "tabs", "width"),
-        indent={"type": "integer", "maximum": MAX_INDENT},
-        tabs={"type": "boolean"},
-        width={"type": "integer"},
-    ),
-    plugin=object_with(name=PLAIN_NAME, own=list_of(_OWN_RECIPE)),
-    marketplace=object_with(
-        *("name", "plugin", "source", "recipes", "answers", "before"),
-        name=PLAIN_NAME,
-        plugin=PLAIN_NAME,
-        source={**mapping_of(TEXT), "minProperties": 2},
-        recipes=_NAMES,
-        answers=OBJECT,
-        before=object_with(keys=_NAMES, file=_NO_CONTENT, empty=mapping_of(_NO_CONTENT)),
-    ),
-)
+class ShippedRecipe(Model):
+    """An own recipe that a plugin ships: its manifest's keys, and the text of each file."""
+
+    name: PlainName
+    sources: dict[InnerPath, str]
 
 
-def parse(text: str, file: Path) -> Answers:
-    if has_conflict_markers(text.encode()):
-        raise HookgenError(f"{file} has merge conflict markers. Run: hookgen doctor --fix")
-    answers = documents.parse_yaml(text, file)
-    if str(answers.get("hookgen_format") or FORMAT) != str(FORMAT):
-        raise HookgenError(f"{file} is from a newer hookgen. Upgrade hookgen.")
-    if answers:
-        schemas.require(SCHEMA, answers, file)
-    return answers
+class PluginDetails(Model):
+    """What `hookgen plugin` writes a plugin from."""
+
+    name: PlainName = ""
+    marketplace: str = ""
+    author: str = ""
+    repository: str = ""
+    config: dict[str, Any] = {}
+    own: list[ShippedRecipe] = []
+
+
+class Answers(Model):
+    """The answers that hookgen itself reads. The others are only passed on to the template."""
+
+    template_url: str = Field(default="", alias="_src_path")
+    commit: str = Field(default="", alias="_commit", coerce_numbers_to_str=True)
+    # The version that hookgen last wrote. Plain `copier update` does not change it.
+    hookgen_wrote: str = Field(default="", coerce_numbers_to_str=True)
+    python: str = "python3"
+    recipes: list[str] = []
+    # The default recipes that the user has accepted or declined.
+    offered: list[str] = []
+    languages: list[str] = []
+    agents: list[str] = []
+    packages: list[InnerPath] = []
+    checks: dict[str, dict[str, Any]] = {}
+    guard_protect: list[str] = []
+    # By question, a fingerprint of each item that `init` has offered.
+    detected: dict[str, dict[str, str]] = {}
+    json_style: JsonStyle = JsonStyle.usual()
+    settings_before: Skeleton = Skeleton()
+    # Only in a marketplace.
+    plugin: PluginDetails = PluginDetails()
+    # Only in a project whose hooks come from a plugin, which has no installed.json for the hashes.
+    marketplace: Published | None = None
+    written_once: dict[str, str] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.model_fields_set)
+
+    @classmethod
+    def parse(cls, text: str, file: Path) -> "Answers":
+        if has_conflict_markers(text.encode()):
+            raise HookgenError(f"{file} has merge conflict markers. Run: hookgen doctor --fix")
+        values = documents.parse_yaml(text, file)
+        if str(values.get("hookgen_format") or FORMAT) != str(FORMAT):
+            raise HookgenError(f"{file} is from a newer hookgen. Upgrade hookgen.")
+        return cls.read(values, file)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from hookgen import documents, git, paths
 from hookgen.errors import HookgenError
-from hookgen.install import answers, merging
+from hookgen.install import merging
+from hookgen.install.answers import Answers
 from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.scopes import Installation, Local, Plugin, Project, User
 from recipes._runtime import worktree
@@ -27,7 +28,7 @@ class NotInstalled(HookgenError):
 
 
 def at(scope: str, root: Path, plugin: str = "") -> Installation:
-    """The installation that a scope has, or would have, in a repository or a marketplace."""
+    """Return the installation that a scope has, or would have, in a repository or marketplace."""
     if scope == "user":
         folder = paths.client_folder() / "hookgen"
         return User(folder.parent, folder, folder / ANSWERS)
@@ -69,7 +70,7 @@ def plugin_install(cwd: Path) -> PluginInstall | None:
 
 
 def nearest(cwd: Path, scope: Scope | None) -> list[Installation]:
-    """The installations that a verb means: one, or the plugins of one marketplace."""
+    """Return the installations that a command acts on: one, or a marketplace's plugins."""
     found = every(cwd, scope)
     if not found:
         option = f" --scope {scope}" if scope else ""
@@ -103,10 +104,10 @@ def _answered_in(root: Path) -> list[Installation]:
             continue
         scope = re.findall(r"(?m)^scope:\W*(\w+)", text)
         if scope == ["plugin"]:
-            about = answers.parse(merging.sides(text)[0], file).get("plugin", {})
-            if "name" not in about:
+            name = Answers.parse(merging.sides(text)[0], file).plugin.name
+            if not name:
                 raise HookgenError(f"{file}: plugin has no name.")
-            found.append(_committed(file, about["name"]))
+            found.append(_committed(file, name))
         elif scope not in (["user"], ["local"]):
             found.append(_committed(file, ""))
     return found

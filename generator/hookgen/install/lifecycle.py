@@ -4,12 +4,14 @@ import json
 from collections.abc import Collection
 
 from hookgen import documents, git
-from hookgen.agents import copilot
+from hookgen.agents import copilot, launcher, settings
+from hookgen.agents.agent import handlers_in
 from hookgen.bundle import packed
-from hookgen.bundle.catalogue import Answers, is_older
+from hookgen.bundle.catalogue import is_older
 from hookgen.bundle.template import Template
 from hookgen.errors import HookgenError
 from hookgen.install import ignores, marketplace, merging, release, targets
+from hookgen.install.answers import Answers
 from hookgen.install.changes import Outdated
 from hookgen.install.installation import ANSWERS, at
 from hookgen.install.plan import InstallPlan
@@ -33,13 +35,14 @@ def plan(
     `overwrite` names the edited files that may be replaced. `leaving` is the installation whose
     place this one takes, when a project moves between committed hooks and a plugin.
     """
-    result = InstallPlan(installation, {})
+    result = InstallPlan(installation)
     result.read(installation.answers_file)
     # Another command may have changed the answers while this one asked its questions.
     present = installation.answers()
-    if previous and (not present or present.get("_commit") != previous.get("_commit")):
+    if previous and (not present or present.commit != previous.commit):
         raise Outdated("Another command changed the hooks meanwhile. Try again.")
-    result.answers = dict(merging.merged(previous, answers, present))
+    values = merging.merged(previous.written(), answers.written(), present.written())
+    result.answers = Answers.read(values, installation.answers_file)
     if leaving:
         _take_out(result, leaving)
     if isinstance(installation, PluginInstall):
@@ -61,7 +64,7 @@ def settings_plan(installation: Installation) -> InstallPlan:
 
 def removal(installation: Installation) -> InstallPlan:
     """Plan an uninstall. This needs no template, and deletes no file that was edited."""
-    result = InstallPlan(installation, {})
+    result = InstallPlan(installation)
     starters = installation.record().written_once
     result.delete({installation.folder.parent / name: starters[name] for name in starters})
     ignores.take_out(installation, result)
@@ -86,6 +89,8 @@ def _put_settings(result: InstallPlan) -> None:
         marketplace.add_entry(result)
         if content != documents.read_bytes(path):
             result.notes += map(" ".join, copilot.rejections(hooks_file.get("hooks", {})))
+    elif any(map(launcher.is_from_first_release, handlers_in(settings.ours(hooks_file)))):
+        raise HookgenError("The hooks here are from version 0.1.0. First run: hookgen update")
     else:
         targets.put(result, installation, result.answers, hooks_file)
 
@@ -121,12 +126,11 @@ def _put_files(result: InstallPlan, template: Template, overwrite: Collection[st
             f"{shown(installation.record_file)} has version {record.version}, and the template at "
             f"{template.url} is older ({version}). Upgrade hookgen, then try again."
         )
-    for name in answers.keys() & {"recipes", "offered"}:
-        answers[name] = sorted(answers[name])
-    answers["settings_before"] = (
-        targets.settings_before(result) if installation.settings_file else {}
-    )
-    answers["hookgen_wrote"] = version
+    answers.recipes.sort()
+    answers.offered.sort()
+    if installation.settings_file:
+        answers.settings_before = targets.settings_before(result)
+    answers.hookgen_wrote = version
     files = release.rendered(installation, template, answers)
     _put_generated(result, files.generated, overwrite)
     _delete_obsolete(result, files.generated)
@@ -209,11 +213,11 @@ def edits_deleted_by_copier(installation: Installation) -> dict[str, bytes]:
     """Return, from git, each edited file that a plain `copier update` has deleted.
 
     Copier deletes a file that the template no longer renders, edited or not, but only in a clean
-    tree. It leaves the answer `hookgen_wrote` alone, which shows that it has run since hookgen.
+    tree. It does not update `hookgen_wrote`, so an older version there shows that copier ran last.
     """
     record = installation.record()
     # With no installed.json, it was not copier that deleted the files.
-    if not record.files or installation.stored().get("hookgen_wrote") == record.version:
+    if not record.files or installation.stored().hookgen_wrote == record.version:
         return {}
     for commit in ("HEAD", git.before_last_deletion(installation.folder)):
         try:

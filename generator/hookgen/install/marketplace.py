@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from hookgen import documents
-from hookgen.bundle.catalogue import Answers, Catalogue, Recipe
+from hookgen.bundle.catalogue import AnswersByName, Catalogue
+from hookgen.bundle.manifest import Recipe
 from hookgen.errors import HookgenError, UsageError
-from hookgen.install import own, style
+from hookgen.install import own
+from hookgen.install.answers import ShippedRecipe
 from hookgen.install.plan import InstallPlan
 from hookgen.install.scopes import Installation
 from recipes._runtime.jsontext import JsonText
@@ -43,19 +45,19 @@ def name_for(root: Path, plugin: str) -> str:
 
 def add_entry(plan: InstallPlan) -> None:
     """List the plugin in marketplace.json, which may list other people's plugins too."""
-    folder, about = plan.installation.folder, plan.answers["plugin"]
+    folder, about = plan.installation.folder, plan.answers.plugin
     file, name = plan.installation.root / MANIFEST, folder.name
     entry = {"name": name, "source": f"./plugins/{name}", "description": _DESCRIPTION}
     _put_front_page(plan, _front_page(plan.read(folder / "README.md")))
     document, index = _open(plan)
     if document is None:
         manifest = {
-            "name": about.get("marketplace", name),
+            "name": about.marketplace or name,
             "description": _DESCRIPTION,
-            "owner": {"name": about.get("author", name)},
+            "owner": {"name": about.author or name},
             "plugins": [entry],
         }
-        indent = style.indent(plan.answers)
+        indent = plan.answers.json_style.unit
         document = JsonText(json.dumps(manifest, indent=indent, ensure_ascii=False) + "\n")
     elif index is None:
         document.append(["plugins"], entry)
@@ -93,7 +95,7 @@ def _open(plan: InstallPlan) -> tuple[JsonText | None, int | None]:
 
 
 def _put_front_page(plan: InstallPlan, content: bytes | None) -> None:
-    """The marketplace's README is replaced only while it is the one that hookgen wrote."""
+    """Replace the marketplace's README, unless someone other than hookgen wrote or edited it."""
     file = plan.installation.root / "README.md"
     written = _front_page(documents.read_bytes(plan.installation.folder / "README.md"))
     if plan.read(file) in (None, written):
@@ -105,14 +107,17 @@ def _front_page(plugin_readme: bytes | None) -> bytes:
     return b"# " + _DESCRIPTION.encode() + b"\n\n" + (section[0] if section else b"")
 
 
-def portable_answers(project: Installation, catalogue: Catalogue) -> Answers:
+def portable_answers(project: Installation, catalogue: Catalogue) -> AnswersByName:
     """Return the project's recipes and their answers, except those that describe its own tools."""
-    bound = {name for name, schema in catalogue.answer_schemas.items() if schema.get("x-project")}
+    options = catalogue.options_by_answer
+    bound = {name for name, option in options.items() if option.schema.get("x-project")}
     carried = {"recipes", *catalogue.questions} - bound
-    return {name: value for name, value in project.answers().items() if name in carried}
+    return {name: value for name, value in project.answers().written().items() if name in carried}
 
 
-def portable_config(project: Installation, catalogue: Catalogue) -> tuple[Answers, list[str]]:
+def portable_config(
+    project: Installation, catalogue: Catalogue
+) -> tuple[dict[str, Any], list[str]]:
     """Return the team's configuration, and the options left out as this project's alone."""
     file, left_out = project.root / Installation.config_name, []
     project.check(file)
@@ -133,12 +138,12 @@ def portable_config(project: Installation, catalogue: Catalogue) -> tuple[Answer
 
 
 def _with_needs(value: object) -> dict[str, Any]:
-    """Return the checks that say how to tell whether a repository has them."""
+    """Return the checks that have `needs`, and so stay off in a repository that lacks them."""
     entries = value.items() if isinstance(value, dict) else ()
     return {name: entry for name, entry in entries if isinstance(entry, dict) and "needs" in entry}
 
 
-def portable_recipe(project: Installation, recipe: Recipe) -> Answers:
+def portable_recipe(project: Installation, recipe: Recipe) -> ShippedRecipe:
     """Return an own recipe as one answer, so that plain `copier update` can render it."""
     sources = {}
     for path in sorted(recipe.folder.rglob("*")):
@@ -147,13 +152,10 @@ def portable_recipe(project: Installation, recipe: Recipe) -> Answers:
         if path.is_file() and not hidden:
             project.check(path)
             sources[name.as_posix()] = documents.read_text(path).replace("\r\n", "\n")
-    return {
-        "name": recipe.name,
-        "summary": recipe.summary,
-        "events": [
-            {**entry, "matcher": "|".join(own.alternatives(entry.get("matcher") or "*"))}
-            for entry in recipe.events
-        ],
-        "handlers": recipe.handlers,
-        "sources": sources,
-    }
+    events = [
+        {**entry.written(), "matcher": "|".join(own.alternatives(entry.matcher or "*"))}
+        for entry in recipe.events
+    ]
+    manifest = {**recipe.written(), "events": events, "sources": sources}
+    del manifest["folder"]
+    return ShippedRecipe.read(manifest, recipe.folder)

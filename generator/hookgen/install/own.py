@@ -4,7 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from hookgen.agents import events
-from hookgen.bundle.catalogue import Recipe
+from hookgen.bundle.manifest import Recipe
 from hookgen.errors import HookgenError
 from hookgen.schemas import likely_meant
 from recipes._runtime.agents.claude import exact_names
@@ -14,8 +14,8 @@ def recipes(folder: Path) -> list[Recipe]:
     manifests = sorted(folder.glob("*/recipe.yml"))
     found = [Recipe.load(path.parent, is_own=True) for path in manifests]
     for recipe in found:
-        uses = [(entry["event"], "command") for entry in recipe.events]
-        uses += [(e["event"], e["handler"]["type"]) for e in recipe.handlers]
+        uses = [(entry.event, "command") for entry in recipe.events]
+        uses += [(entry.event, entry.handler.type) for entry in recipe.handlers]
         for event, kind in uses:
             if fault := refusal(event, kind):
                 raise HookgenError(f"{recipe.folder / 'recipe.yml'}: {fault}")
@@ -23,11 +23,11 @@ def recipes(folder: Path) -> list[Recipe]:
 
 
 def refusal(event: str, kind: str) -> str:
-    """Why the event cannot take this type of handler. An event newer than we know can take any."""
+    """Return why `event` cannot take a `kind` handler, or "". An unknown event takes any."""
     if event in events.EVENTS:
         types = events.EVENTS[event].handler_types
         return "" if kind in types else f"{event} takes no {kind} handler, only {', '.join(types)}."
-    # The client would skip a misspelt event without a word.
+    # The client silently skips a misspelt event.
     names = [*events.EVENTS, *events.UNDOCUMENTED_EVENTS]
     meant = likely_meant(unicodedata.normalize("NFKC", event), names) or event
     return "" if meant == event else f"There is no event named {event!r}. Did you mean {meant}?"

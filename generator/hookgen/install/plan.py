@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hookgen import paths
-from hookgen.bundle.catalogue import Answers
+from hookgen.install.answers import Answers
 from hookgen.install.changes import Changes, FileChange, Outdated
 from hookgen.install.record import digest
 from hookgen.install.scopes import Installation
@@ -16,11 +16,11 @@ from recipes._runtime import state
 
 
 class InstallPlan(Changes):
-    def __init__(self, installation: Installation, answers: Answers) -> None:
+    def __init__(self, installation: Installation, answers: Answers | None = None) -> None:
         super().__init__(installation.check)
         installation.check(installation.folder)
         self.installation = installation
-        self.answers = answers
+        self.answers = answers or Answers()
         # Where the copy of each edited file that is replaced goes.
         self.saved: dict[Path, Path] = {}
         # What the user must know once the plan has been applied.
@@ -45,7 +45,7 @@ class InstallPlan(Changes):
         return 1 if change.path.is_relative_to(self.installation.folder) else 2
 
     def delete(self, hashes: dict[Path, str]) -> list[Path]:
-        """Delete files, but never one that was edited, nor a link. Return those."""
+        """Delete each file that still has its hash. Return those kept: edited files, and links."""
         kept = []
         for path, expected in sorted(hashes.items()):
             content = b"" if path.is_symlink() else self.read(path)
@@ -99,7 +99,7 @@ class InstallPlan(Changes):
 
 
 def carry_out(make: Callable[[], InstallPlan]) -> InstallPlan:
-    """Plan from the files as they are now, and apply that. A file saved meanwhile gets a retry."""
+    """Make a plan and apply it, under a lock. Try once more if a file changes in between."""
     with paths.locked("install"):
         try:
             return make().apply()

@@ -2,11 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, Literal
 
 from hookgen import documents
 from hookgen.errors import HookgenError
+from hookgen.models import stays_inside
 from recipes._runtime.text import has_conflict_markers
 
 Damage = Literal["missing", "edited", "conflict"]
@@ -31,7 +32,7 @@ class Record:
 
     @classmethod
     def read(cls, file: Path) -> "Record":
-        """Empty if the file is missing or damaged, so that no file counts as ours."""
+        """Return an empty record if the file is missing or damaged: no file then counts as ours."""
         try:
             return cls.of(documents.read_json(file))
         except HookgenError:
@@ -48,20 +49,17 @@ def fault(name: str, content: bytes | None, expected: str) -> Damage | None:
 
 
 def digest(content: bytes) -> str:
-    """Line ends do not count: a checkout on Windows may have changed them."""
+    """Hash `content` with plain line ends, since a checkout on Windows may have changed them."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def has_bad_line_ends(name: str, content: bytes) -> bool:
-    """A shell takes a carriage return for part of the command."""
+    """Return True for a shell script with carriage returns, which sh cannot run."""
     return name.endswith(".sh") and b"\r" in content
 
 
 def _hashes(value: object) -> dict[str, str]:
-    """Drop each name that leads out of the folder on any system, as a clone's record may."""
-    return {
-        name: str(hashed)
-        for name, hashed in (value.items() if isinstance(value, dict) else ())
-        if (path := PureWindowsPath(str(name))).parts
-        and not (path.anchor or ".." in path.parts or not str(name).isprintable())
-    }
+    """Drop each name that leads out of the folder, which a clone's installed.json may have."""
+    if not isinstance(value, dict):
+        return {}
+    return {name: str(hashed) for name, hashed in value.items() if stays_inside(name)}

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from hookgen import documents, git
 from hookgen.bundle import address, source
-from hookgen.bundle.catalogue import Answers
 from hookgen.bundle.template import Template
 from hookgen.errors import HookgenError
+from hookgen.install.answers import Answers
 from hookgen.install.changes import FileChange
 from hookgen.install.record import SKILL, Damage, Record, digest, fault
 from hookgen.install.scopes import Installation
@@ -47,7 +47,7 @@ class Unproven(HookgenError):
 
 
 def rendered(installation: Installation, template: Template, answers: Answers) -> Rendered:
-    files = template.render(installation.answers_file, installation.scope, answers)
+    files = template.render(installation.answers_file, installation.scope, answers.written())
     records = {p: files.pop(p) for p in (installation.answers_file, installation.record_file)}
     generated = {}
     for name in Record.of(json.loads(records[installation.record_file])).files:
@@ -60,7 +60,7 @@ def rendered(installation: Installation, template: Template, answers: Answers) -
 
 def is_trusted(installation: Installation) -> bool:
     """Return whether the template that the answers name may be fetched without asking."""
-    url = installation.stored().get("_src_path", "")
+    url = installation.stored().template_url
     return not installation.is_shared or source.is_trusted(url, installation.root)
 
 
@@ -78,7 +78,7 @@ def pinned(
     """
     answers = installation.required_answers()
     trusted = trusted or is_trusted(installation)
-    if trusted and (template := source.recorded(answers)):
+    if trusted and (template := source.recorded(answers.template_url, answers.commit)):
         return template
     template, hashes = source.bundled(dry_run=dry_run), installation.record().files
     if not trusted and not installation.folder.exists():
@@ -86,7 +86,7 @@ def pinned(
     if (trusted and not hashes) or _gives_same_files(installation, template, unsettled):
         return as_recorded(template, answers)
     if not trusted:
-        raise source.Untrusted(answers["_src_path"], installation.answers_file)
+        raise source.Untrusted(answers.template_url, installation.answers_file)
     raise HookgenError(
         "The installed hooks come from a template that cannot be reached, and this hookgen's "
         "own differs from it. First run: hookgen update"
@@ -94,17 +94,17 @@ def pinned(
 
 
 def as_recorded(template: Template, answers: Answers) -> Template:
-    """Return the same files under the recorded address, so that the team's answers stay."""
-    if not {"_src_path", "_commit"} <= answers.keys():
+    """Give `template` the address and commit in `answers`, so that the answers do not change."""
+    if not answers.template_url or not answers.commit:
         return template
-    return replace(template, url=answers["_src_path"], commit=str(answers["_commit"]))
+    return replace(template, url=answers.template_url, commit=answers.commit)
 
 
 def _gives_same_files(
     installation: Installation, template: Template, unsettled: Collection[str]
 ) -> bool:
     answers, hashes = installation.answers(), installation.record().files
-    if not set(answers.get("recipes", ())) <= {*template.catalogue.recipes}:
+    if not set(answers.recipes) <= set(template.catalogue.recipes):
         return False
     files = rendered(installation, template, answers).generated
     offered = {name: digest(content) for name, content in files.items()}
@@ -128,18 +128,18 @@ def differences(installation: Installation, *, trusted: bool = False) -> list[Di
     """
     answers, own = installation.required_answers(), source.own()
     found = None
-    # This needs no network, and settles the usual case. It fails on a fork's recipe.
+    # Try hookgen's own template first: it needs no network. It cannot render a fork's recipe.
     with suppress(HookgenError):
         found = _compare(installation, own)
     if found == []:
         return found
-    url = address.public(str(answers.get("_src_path", "")))
+    url = address.public(answers.template_url)
     if not trusted and not is_trusted(installation):
         raise Unproven(
             f"The hooks come from the template {url}, which you have not used on this machine.",
             "If you trust it, run: hookgen verify --trust-template",
         )
-    if recorded := source.recorded(answers):
+    if recorded := source.recorded(answers.template_url, answers.commit):
         return _compare(installation, recorded)
     version = installation.record().version
     if found is None or version not in ("", own.catalogue.version):
@@ -151,10 +151,8 @@ def differences(installation: Installation, *, trusted: bool = False) -> list[Di
 
 
 def _compare(installation: Installation, template: Template) -> list[Difference]:
-    files, record = (
-        rendered(installation, template, installation.answers()),
-        installation.record_file,
-    )
+    files = rendered(installation, template, installation.answers())
+    record = installation.record_file
     found = []
     for name, content in {**files.generated, record.name: files.records[record]}.items():
         path = installation.path_of(name)

@@ -12,6 +12,7 @@ from hookgen.bundle import packed, shapes
 from hookgen.bundle.template import Template
 from hookgen.errors import HookgenError
 from hookgen.install import lifecycle, marketplace, merging, release, style, targets
+from hookgen.install.answers import Answers
 from hookgen.install.plan import InstallPlan
 from hookgen.install.plugin_install import PluginInstall
 from hookgen.install.record import Record, has_bad_line_ends
@@ -24,7 +25,7 @@ _OWN_RECORDS = ("_commit", "hookgen_wrote", "detected.", "settings_before.", "wr
 
 
 def repair(installation: Installation) -> list[str]:
-    """Settle a merge, restore generated files that cannot work, and update the hook settings.
+    """Resolve a merge, restore generated files that cannot work, and update the hook settings.
 
     Returns a line for each thing done.
     """
@@ -39,7 +40,7 @@ def repair(installation: Installation) -> list[str]:
 
 
 def loads(installation: Installation, name: str) -> bool:
-    """Whether an edited file still works as far as its syntax and shape go."""
+    """Return True if an edited file still has a valid syntax and shape."""
     content = installation.path_of(name).read_bytes()
     try:
         if name == packed.NAME:
@@ -72,11 +73,12 @@ def _joined(installation: Installation) -> tuple[InstallPlan, set[str]]:
 
     Also returns the generated files on whose content the two sides disagree.
     """
-    result, unsettled = InstallPlan(installation, {}), set()
+    result, unsettled = InstallPlan(installation), set()
     answers_file, record_file = installation.answers_file, installation.record_file
     if texts := _versions(result, answers_file):
-        answers = _union(answers_file, [documents.parse_yaml(t, answers_file) for t in texts])
-        result.overwrite(answers_file, yaml.safe_dump(answers))
+        values = _union(answers_file, [documents.parse_yaml(text, answers_file) for text in texts])
+        result.overwrite(answers_file, yaml.safe_dump(values))
+        answers = Answers.read(values, answers_file)
     else:
         answers = installation.stored()
     if texts := _versions(result, record_file):
@@ -98,7 +100,7 @@ def _joined(installation: Installation) -> tuple[InstallPlan, set[str]]:
 
 
 def _join_repeated_keys(result: InstallPlan, path: Path) -> None:
-    """Git sees no conflict in a key that both branches added, and readers take only the last."""
+    """Merge a key that both branches added. Git keeps both, and JSON readers take the last."""
 
     def joined(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         value: dict[str, Any] = {}
@@ -115,7 +117,7 @@ def _join_repeated_keys(result: InstallPlan, path: Path) -> None:
 
 
 def _versions(result: InstallPlan, path: Path) -> list[str]:
-    """The common ancestor, ours and theirs, if the file has conflict markers."""
+    """Return the texts of the common ancestor, ours and theirs, if the file is in conflict."""
     content = result.read(path)
     if not content or not has_conflict_markers(content):
         return []

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from hookgen import documents
-from hookgen.bundle.catalogue import Answers, Recipe
+from hookgen.bundle.manifest import Recipe
 from hookgen.errors import HookgenError
-from hookgen.install import answers as answers_file
 from hookgen.install import boundary, own
+from hookgen.install.answers import Answers
 from hookgen.install.record import SKILL, Damage, Record, fault
 
 HOOKS_FILE = "hooks/hooks.json"
@@ -70,9 +70,10 @@ class Installation:
     def stored(self) -> Answers:
         """Return what the answers file holds."""
         self.check(self.answers_file)
-        return answers_file.parse(documents.read_text(self.answers_file), self.answers_file)
+        return Answers.parse(documents.read_text(self.answers_file), self.answers_file)
 
     def answers(self) -> Answers:
+        """Return the answers in force. A plugin install keeps some in its configuration."""
         return self.stored()
 
     def required_answers(self) -> Answers:
@@ -124,7 +125,7 @@ class User(Installation):
     config_name = "hookgen.json"
 
     def check(self, path: Path) -> None:
-        """Every link here is the user's own."""
+        """Allow every path: no clone can put a link in the client's folder."""
 
 
 class Plugin(Installation):

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import editorconfig
+from pydantic import Field
 
 from hookgen import BUNDLE, documents
-from hookgen.bundle.catalogue import Answers
-from hookgen.install.answers import MAX_INDENT
+from hookgen.models import Model
 from recipes._runtime.jsontext import JsonText
 
-_DEFAULT: dict[str, Any] = {"indent": 2, "tabs": False, "width": 80}
+_MAX_INDENT = 100
 # Each tool's configuration files, and its defaults where they are not two spaces and 80 columns.
 _TOOLS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
-    (("biome.json", "biome.jsonc"), {"tabs": True, "biome": True}),
+    (("biome.json", "biome.jsonc"), {"tabs": True}),
     ((".prettierrc*", "prettier.config.*"), {}),
     (("dprint.json*", ".dprint.json*"), {"width": 120}),
     (("deno.json*",), {}),
@@ -29,8 +29,46 @@ _SETTINGS = {
 _EDITORCONFIG = {"tabs": "indent_style", "indent": "indent_size", "width": "max_line_length"}
 
 
-def detect(root: Path) -> dict[str, Any]:
-    found = dict(_DEFAULT)
+class JsonStyle(Model):
+    indent: int = Field(le=_MAX_INDENT)
+    tabs: bool
+    width: int
+
+    @classmethod
+    def usual(cls) -> "JsonStyle":
+        return cls(indent=2, tabs=False, width=80)
+
+    @property
+    def unit(self) -> str:
+        """One level of indentation."""
+        return "\t" if self.tabs else " " * self.indent
+
+    def dump(self, value: object) -> str:
+        """Return JSON text, laid out by the macro that lays out the generated files."""
+        # Slow to import, and only a plugin install needs it.
+        import jinja2
+
+        environment = jinja2.Environment(
+            "{%%", "%%}", "{{=", "}}", "{##", "##}", loader=jinja2.FileSystemLoader(BUNDLE)
+        )
+        environment.filters["to_json"] = json.dumps
+        macros: Any = environment.get_template("templates/parts/json.jinja").module
+        return f"{macros.layout(value, self)}\n"
+
+    def compact(self, value: object, levels: int, depth: int = 0) -> str:
+        """Return JSON text in which each value that is nested `levels` deep takes one line."""
+        if not isinstance(value, dict) or not value or depth == levels:
+            return json.dumps(value)
+        margin = "\n" + self.unit * depth
+        members = (
+            f"{margin}{self.unit}{json.dumps(key)}: {self.compact(item, levels, depth + 1)}"
+            for key, item in value.items()
+        )
+        return "{" + ",".join(members) + margin + ("}" if depth else "}\n")
+
+
+def detect(root: Path) -> JsonStyle:
+    found = JsonStyle.usual().written()
     text = ""
     for patterns, defaults in _TOOLS:
         if files := [file for pattern in patterns for file in root.glob(pattern) if file.is_file()]:
@@ -46,41 +84,12 @@ def detect(root: Path) -> dict[str, Any]:
     if "tabs" in values:
         found["tabs"] = values.pop("tabs").lower() in ("tab", "true")
     found |= {key: int(value) for key, value in values.items() if value.isdecimal()}
-    return found | {"indent": min(found["indent"], MAX_INDENT)}
-
-
-def indent(answers: Answers) -> str:
-    chosen = answers.get("json_style", {})
-    return "\t" if chosen.get("tabs") else " " * int(chosen.get("indent", 2))
-
-
-def layout(value: object, answers: Answers) -> str:
-    """Return JSON text, laid out by the macro that lays out the generated files."""
-    # Slow to import, and only a plugin install needs it.
-    import jinja2
-
-    environment = jinja2.Environment(
-        "{%%", "%%}", "{{=", "}}", "{##", "##}", loader=jinja2.FileSystemLoader(BUNDLE)
-    )
-    environment.filters["to_json"] = json.dumps
-    macros: Any = environment.get_template("templates/parts/json.jinja").module
-    return f"{macros.layout(value, _DEFAULT | answers.get('json_style', {}))}\n"
-
-
-def compact(value: object, answers: Answers, levels: int, depth: int = 0) -> str:
-    """Return JSON text in which each value that lies so many `levels` down takes one line."""
-    if not isinstance(value, dict) or not value or depth == levels:
-        return json.dumps(value)
-    margin = "\n" + indent(answers) * depth
-    members = (
-        f"{margin}{indent(answers)}{json.dumps(key)}: {compact(item, answers, levels, depth + 1)}"
-        for key, item in value.items()
-    )
-    return "{" + ",".join(members) + margin + ("}" if depth else "}\n")
+    found["indent"] = min(found["indent"], _MAX_INDENT)
+    return JsonStyle(**found)
 
 
 def rewritten(text: str, value: dict[str, Any]) -> str:
-    """A JSON text made to hold `value`, each key once. A member that is the same stays as it is."""
+    """Edit the JSON `text` until it holds `value`, each key once. Unchanged members stay."""
     document = JsonText(text)
 
     def rewrite(place: tuple[str, ...], wanted: dict[str, Any]) -> None:

@@ -9,16 +9,15 @@ from pathlib import Path
 from hookgen.agents import claude, copilot, known, launcher, settings
 from hookgen.agents.agent import Agent, HookGroups, Json, group
 from hookgen.agents.settings import Skeleton
-from hookgen.bundle.catalogue import Answers, Recipe
+from hookgen.bundle.manifest import EventEntry, Recipe
 from hookgen.documents import BOM
 from hookgen.errors import HookgenError
-from hookgen.install import own, style
+from hookgen.install import own
+from hookgen.install.answers import Answers
 from hookgen.install.plan import InstallPlan
 from hookgen.install.scopes import Installation
 from recipes._health import manifests
 
-# The answer `settings_before` is the first file's skeleton, with the other files' under this key.
-_OTHER_FILES = "files"
 _FIRST = claude.AGENT.project_file
 # What the client's sandbox must not write. A user's own files are outside the sandbox anyway.
 _READ_ONLY = {"project": settings.SHARED_PATHS, "local": settings.LOCAL_PATHS}
@@ -70,9 +69,10 @@ class Target:
         for recipe in recipes:
             for entry in recipe.events:
                 self._add_own(hooks, recipe, entry)
-            for entry in recipe.handlers:
-                handler = {**entry["handler"], "statusMessage": launcher.STATUS_MARK + recipe.name}
-                hooks.setdefault(entry["event"], []).append(group(entry.get("matcher"), handler))
+            for listed in recipe.handlers:
+                handler = listed.handler.written()
+                handler["statusMessage"] = launcher.STATUS_MARK + recipe.name
+                hooks.setdefault(listed.event, []).append(group(listed.matcher, handler))
         folder = self.spelled(self.installation.folder)
         digest = manifests.digest([str(recipe.folder) for recipe in recipes])
         for event, groups in hooks.items():
@@ -83,29 +83,28 @@ class Target:
                     handler.update(launch.fields())
         return self.agent.translated(hooks)
 
-    def _add_own(self, hooks: HookGroups, recipe: Recipe, entry: Json) -> None:
-        """Put an own recipe into the event's one process, which is its first group."""
-        event, matcher = entry["event"], entry.get("matcher") or "*"
+    def _add_own(self, hooks: HookGroups, recipe: Recipe, entry: EventEntry) -> None:
+        """Add an own recipe to the handler that the event's recipes share, in its first group."""
+        event, matcher = entry.event, entry.matcher or "*"
         launches = {at: launch for at, _, _, launch in launcher.shared(hooks)}
         groups = hooks.setdefault(event, [])
         if event not in launches:
             # Every installation has a SessionStart handler, whose launcher serves any event.
             launches[event] = replace(launches["SessionStart"], event=event, own=())
             handler = {"type": "command", **launches[event].fields(), "timeout": 0}
-            status = entry.get("statusMessage", recipe.name)
-            handler["statusMessage"] = launcher.STATUS_MARK + status
+            handler["statusMessage"] = launcher.STATUS_MARK + (entry.status_message or recipe.name)
             groups.insert(0, group("|".join(own.alternatives(matcher)), handler))
         launch, handler = launches[event], groups[0]["hooks"][0]
         started = (*launch.own, (self.spelled(recipe.folder), matcher))
         handler.update(replace(launch, own=started).fields())
-        handler["timeout"] = max(handler["timeout"], entry.get("timeout", 10))
+        handler["timeout"] = max(handler["timeout"], entry.timeout)
         names = [*groups[0].get("matcher", "*").split("|"), *own.alternatives(matcher)]
         groups[0] = group("*" if "*" in names else "|".join(dict.fromkeys(names)), handler)
 
 
 def of(installation: Installation, answers: Answers) -> Iterator[Target]:
     """Yield the files that are chosen now, or were before. None of them is read."""
-    chosen = answers.get("agents") or [known.DEFAULT]
+    chosen = answers.agents or [known.DEFAULT]
     if unknown := [name for name in chosen if name not in known.NAMES]:
         raise HookgenError(f"{unknown[0]} is not one of the agents: {', '.join(known.NAMES)}.")
     if installation.scope == "local" and chosen != [known.DEFAULT]:
@@ -114,12 +113,10 @@ def of(installation: Installation, answers: Answers) -> Iterator[Target]:
             "For other agents, use --scope project or --scope user."
         )
     recorded = _skeletons(answers)
-    packages = [_package(name) for name in answers.get("packages") or ()]
+    packages = ["/".join(Path(name).parts) for name in answers.packages]
     for agent in known.AGENTS.values():
         suffix = f"/{agent.project_file}"
-        earlier = [
-            _package(name.removesuffix(suffix)) for name in recorded if name.endswith(suffix)
-        ]
+        earlier = [name.removesuffix(suffix) for name in recorded if name.endswith(suffix)]
         has_packages = installation.scope == "project" and not agent.looks_upwards
         at_root = (installation.root / agent.project_file).resolve()
         for package in dict.fromkeys(["", *packages, *earlier] if has_packages else [""]):
@@ -130,7 +127,7 @@ def of(installation: Installation, answers: Answers) -> Iterator[Target]:
                 yield target
 
 
-def settings_before(plan: InstallPlan) -> Answers:
+def settings_before(plan: InstallPlan) -> Skeleton:
     """Return the answer from which `uninstall` restores the settings files exactly."""
     skeletons = _skeletons(plan.answers)
     for target in of(plan.installation, plan.answers):
@@ -138,19 +135,22 @@ def settings_before(plan: InstallPlan) -> Answers:
             continue
         file = settings.load(target.path, target.agent, plan.read)
         if settings.ours(file.value):
-            skeletons.setdefault(target.name, {})
+            skeletons.setdefault(target.name, Skeleton())
         elif file.has_mark and not target.agent.takes_mark:
-            skeletons[target.name] = {**settings.skeleton(file.text), "encoding": file.encoding}
+            skeletons[target.name] = settings.skeleton(file.text)
+            skeletons[target.name].encoding = file.encoding
         else:
             skeletons[target.name] = settings.skeleton(file.exact)
     first = skeletons.pop(_FIRST)
-    return {**first, _OTHER_FILES: skeletons} if skeletons else first
+    if skeletons:
+        first.files = skeletons
+    return first
 
 
 def put(
     plan: InstallPlan, installation: Installation, answers: Answers, hooks_file: Json | None
 ) -> None:
-    """Make each settings file start this hooks.json or, for None, nothing of ours."""
+    """Give each settings file the handlers of `hooks_file` or, for None, remove our handlers."""
     for target in of(installation, answers):
         # A file with no handler of ours is left alone, even if it does not parse.
         mentions_us = b"hookgen" in (plan.read(target.path) or b"").replace(b"\0", b"")
@@ -159,21 +159,21 @@ def put(
 
 
 def _put(plan: InstallPlan, target: Target, wanted: HookGroups, answers: Answers) -> None:
-    agent, before = target.agent, _skeletons(answers).get(target.name, {})
+    agent, before = target.agent, _skeletons(answers).get(target.name, Skeleton())
     # Our handlers can be taken out of a file that the agent would ignore.
     reader = agent if wanted else replace(agent, fault=lambda file: "")
     file = settings.load(target.path, reader, plan.read)
-    # The agent would ignore a byte-order mark, so there is none while the file holds our hooks.
+    # Such an agent cannot read a file with a byte-order mark. The mark comes back at uninstall.
     drops_mark = not agent.takes_mark and bool(wanted or settings.ours(file.value))
     text = file.exact and file.text if drops_mark else file.exact
-    editor = settings.Editor(text, before, style.indent(answers))
+    editor = settings.Editor(text, before, answers.json_style.unit)
     editor.put_hooks(wanted)
     read_only = _READ_ONLY.get(target.installation.scope, ()) if target.is_first else ()
     editor.deny_writes(read_only if wanted else ())
     text, encoding = editor.result(), "utf-8" if drops_mark else file.encoding
-    had_mark = before.get("encoding") in ("utf-8", "utf-16-le")
+    had_mark = before.encoding in ("utf-8", "utf-16-le")
     if drops_mark and had_mark and not wanted and text is not None:
-        text, encoding = BOM + text, before["encoding"]
+        text, encoding = BOM + text, before.encoding
     content = replace(file, encoding=encoding).encoded(text)
     if wanted and content != plan.read(target.path):
         plan.notes += filter(None, [agent.after_change])
@@ -182,15 +182,6 @@ def _put(plan: InstallPlan, target: Target, wanted: HookGroups, answers: Answers
     plan.put(target.path, content)
 
 
-def _package(name: object) -> str:
-    path = Path(str(name))
-    if path.anchor or ".." in path.parts:
-        raise HookgenError(f"The package {name} must be a folder inside the project.")
-    return "/".join(path.parts)
-
-
 def _skeletons(answers: Answers) -> dict[str, Skeleton]:
     """Return the recorded skeleton of each file, by its name."""
-    first = dict(answers.get("settings_before", {}))
-    others = first.pop(_OTHER_FILES, {})
-    return {**others, _FIRST: first}
+    return {**answers.settings_before.files, _FIRST: answers.settings_before}

@@ -47,10 +47,9 @@ class Fetcher:
 
         With `fetch_unasked`, a remote one is fetched where no question can be asked.
         """
-        answers = target.answers() if target else {}
-        if target is None or "_src_path" not in answers:
+        if target is None or not (answers := target.answers()).template_url:
             return source.bundled(dry_run=self.dry_run)
-        url = answers["_src_path"]
+        url = answers.template_url
         if not release.is_trusted(target):
             if self.trusted:
                 self._remember(url)
@@ -58,7 +57,7 @@ class Fetcher:
                 self._confirm(source.Untrusted(url, target.answers_file))
                 self._remember(url)
             ui.say(f"Fetching the template that the answers name: {address.public(url)}")
-        template = source.newest(answers, dry_run=self.dry_run)
+        template = source.newest(url, answers.commit, dry_run=self.dry_run)
         if template.note:
             ui.note(template.note)
         return template

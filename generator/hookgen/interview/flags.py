@@ -1,20 +1,20 @@
 """Turns `--recipes`, `--language`, `--agents` and `--data` into answers."""
 
+import re
 from collections.abc import Iterable
-from typing import Any
 
 import yaml
 
 from hookgen.agents.known import NAMES
-from hookgen.bundle.catalogue import Answers, Catalogue, known, split
-from hookgen.errors import UsageError
-from hookgen.install.answers import SCHEMA
+from hookgen.bundle.catalogue import AnswersByName, Catalogue, known, split
+from hookgen.bundle.manifest import Question
+from hookgen.errors import HookgenError, UsageError
+from hookgen.install.answers import Answers
 from hookgen.schemas import violations
 
-_CORE: dict[str, dict[str, Any]] = {
-    **{name: {} for name in ("python", "recipes", "languages", "agents")},
-    "packages": {"default": []},
-}
+# The questions of copier.yml itself that `--data` may answer.
+_CORE = dict.fromkeys(("python", "recipes", "languages", "agents"), Question())
+_CORE["packages"] = Question(default=[])
 
 
 def given(
@@ -23,36 +23,33 @@ def given(
     recipes: list[str] | None = None,
     languages: list[str] | None = None,
     agents: list[str] | None = None,
-) -> Answers:
+) -> AnswersByName:
     questions = {**_CORE, **catalogue.questions}
-    schemas = {"packages": SCHEMA["properties"]["packages"], **catalogue.answer_schemas}
-    answers: Answers = {}
+    options = catalogue.options_by_answer
+    answers: AnswersByName = {}
     for pair in data or ():
         name, equals, text = pair.partition("=")
         if not equals:
             raise UsageError(f"--data takes KEY=VALUE, not {pair!r}.")
         answers[name] = _parse(name, text, questions[known(name, questions, "question")])
-        _check(name, answers[name], schemas.get(name, {}))
+        schema = options[name].schema if name in options else {}
+        if fault := next(violations(schema, answers[name]), None):
+            raise UsageError(f"--data {name}: {fault.problem}. {fault.fix}")
     for name, typed, resolve in (
         ("recipes", recipes, catalogue.recipe_names),
         ("languages", languages, catalogue.language_names),
         ("agents", agents, _agent_names),
     ):
         if name in answers:
-            typed = [*(typed or ()), answers[name].translate(str.maketrans("[]\"'", "    "))]
+            # A JSON list of names becomes the names, separated by commas.
+            typed = [*(typed or ()), re.sub(r"""[]["']""", "", answers[name])]
         if typed is not None:
             answers[name] = list(dict.fromkeys(resolve(typed)))
-    if unknown := sorted(answers.keys() & {"agents", "packages"} - catalogue.core.keys()):
-        raise UsageError(f"The installed hooks are too old for {unknown[0]}. Run: hookgen update")
+    try:
+        Answers.read(answers, "--data")
+    except HookgenError as error:
+        raise UsageError(str(error)) from None
     return answers
-
-
-def choices(question: dict[str, Any]) -> dict[Any, str]:
-    """Return a question's values and their titles, from either of copier's two spellings."""
-    listed = question.get("choices", [])
-    if isinstance(listed, dict):
-        return {value: title for title, value in listed.items()}
-    return {value: str(value) for value in listed}
 
 
 def _agent_names(typed: Iterable[str]) -> list[str]:
@@ -62,16 +59,11 @@ def _agent_names(typed: Iterable[str]) -> list[str]:
     return [name for name in NAMES if name in names]
 
 
-def _check(name: str, value: object, schema: dict[str, Any]) -> None:
-    if fault := next(violations(schema, value), None):
-        raise UsageError(f"--data {name}: {fault.problem}. {fault.fix}")
-
-
-def _parse(name: str, text: str, question: dict[str, Any]) -> object:
-    default = question.get("default", "")
+def _parse(name: str, text: str, question: Question) -> object:
+    default = question.default
     if isinstance(default, str):
-        if choices(question) and text not in choices(question):
-            raise UsageError(f"{name} is one of {', '.join(choices(question))}, not {text!r}.")
+        if question.titles and text not in question.titles:
+            raise UsageError(f"{name} is one of {', '.join(question.titles)}, not {text!r}.")
         return text
     try:
         value = yaml.safe_load(text)

@@ -49,7 +49,8 @@ def notes(plan: InstallPlan, catalogue: Catalogue | None = None, new: Iterable[s
     lines = list(plan.notes)
     for name in new:
         if catalogue and name in catalogue.recipes:
-            lines += catalogue.recipes[name].notes_for(plan.answers)
+            listed = catalogue.recipes[name].notes
+            lines += [note.text.strip() for note in listed if note.applies(plan.answers.written())]
     for line in dict.fromkeys(lines):
         ui.note(line)
 

@@ -1,4 +1,4 @@
-"""What `init` prints: what it found, and afterwards what to mind and to do next."""
+"""What `init` prints: what it found, and afterwards its warnings and the next step."""
 
 import shutil
 import sys
@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hookgen import git, process
-from hookgen.bundle.catalogue import Answers
 from hookgen.install import neighbours, targets
 from hookgen.install.plan import InstallPlan
 from hookgen.install.plugin_install import PluginInstall
@@ -29,10 +28,9 @@ def findings(rows: Sequence[Sequence[str]]) -> None:
         ui.say(f"  and {len(rows) - _MAX_FINDINGS} more")
 
 
-def interpreter(answers: Answers, given: Answers) -> None:
-    """Only a command that the user has just typed is tried: the answers may be a stranger's."""
-    named = answers.get("python") or _PYTHONS[0]
-    if "python" not in given and named not in _PYTHONS:
+def interpreter(named: str, *, was_typed: bool) -> None:
+    """Warn if the hooks' Python does not start. An unusual one in a clone's answers is not run."""
+    if not was_typed and named not in _PYTHONS:
         ui.note(f"The answers say to start the hooks with {named}, which was not tried.")
     elif not any(map(process.python_behind, _PYTHONS if named == _PYTHONS[0] else [named])):
         ui.note(f"{named} does not start Python 3.9 or newer here: no hook will run.")
@@ -63,7 +61,7 @@ def for_the_team(plan: InstallPlan, packages: list[str], *, is_personal: bool) -
 
 def subfolder_advice(target: Installation | None, packages: list[str]) -> tuple[str, str] | None:
     """Return the problem and the fix for those of `packages` in which no hook would load."""
-    served = (target.answers().get("packages") or []) if target else []
+    served = target.answers().packages if target else []
     bare = [name for name in packages if name not in served]
     if not bare:
         return None
@@ -101,7 +99,7 @@ def next_step(target: Installation) -> None:
 
 
 def _program() -> str:
-    """How to start hookgen again. After the README's first command, it is not on PATH."""
+    """Return the command that starts hookgen, which may not be on PATH."""
     if shutil.which("hookgen"):
         return "hookgen"
     script = Path(sys.argv[0]).absolute()

@@ -33,7 +33,7 @@ SAVED = {
 
 
 def edit(text, wanted=WANTED, before=None):
-    editor = settings.Editor(text, before or {})
+    editor = settings.Editor(text, before)
     editor.put_hooks(wanted)
     editor.deny_writes(settings.SHARED_PATHS if wanted else ())
     return editor.result()

@@ -9,6 +9,7 @@ from hookgen.agents.launcher import Launch
 from hookgen.doctor import check_installation
 from hookgen.errors import HookgenError
 from hookgen.install import installation, targets
+from hookgen.install.answers import Answers
 from hookgen.install.plan import InstallPlan
 from tests.support import agents
 
@@ -22,17 +23,17 @@ class Installed:
     """A rendered folder, whose hook settings `connect` writes as `init` does."""
 
     def __init__(self, project, rendered):
-        self.project, self.answers = project, {}
+        self.project, self.answers = project, Answers()
         self.hooks_file = json.loads((rendered / ".claude/hookgen/hooks/hooks.json").read_text())
 
     def connect(self, scope="project", **answers):
-        self.answers.update(answers)
+        self.answers = Answers.read(self.answers.written() | answers, "answers")
         plan = InstallPlan(installation.at(scope, self.project.root), self.answers)
-        self.answers["settings_before"] = targets.settings_before(plan)
+        self.answers.settings_before = targets.settings_before(plan)
         return self._apply(plan, self.hooks_file)
 
     def disconnect(self):
-        return self._apply(InstallPlan(installation.at("project", self.project.root), {}), None)
+        return self._apply(InstallPlan(installation.at("project", self.project.root)), None)
 
     def findings(self):
         target = installation.at("project", self.project.root)

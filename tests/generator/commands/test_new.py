@@ -1,3 +1,4 @@
+import json
 import shutil
 import sys
 
@@ -65,6 +66,13 @@ def test_a_misspelt_event_in_a_manifest_is_named(project, event):
     project.write({".claude/recipes/a/recipe.yml": f"name: a\nevents: [{{event: {event}}}]\n"})
     with pytest.raises(HookgenError, match=r"recipe\.yml: .* Did you mean PreToolUse\?"):
         own.recipes(project.root / ".claude" / "recipes")
+
+
+def test_an_own_manifest_may_hold_keys_that_only_a_template_reads(project):
+    manifest = "name: a\nevents: [{event: Stop}]\nrequires: 5\ndefault: true\n"
+    project.install("reinject").write({".claude/recipes/a/recipe.yml": manifest})
+    row = json.loads(project.hookgen("list", "--json").stdout)["recipes"][-1]
+    assert (row["name"], row["events"], row["default"]) == ("a", ["Stop"], False)
 
 
 def test_other_handler_types_are_wired_and_unwired(project):

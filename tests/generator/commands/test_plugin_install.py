@@ -79,6 +79,14 @@ def test_the_source_is_a_path_a_url_or_a_github_name(project, typed, url, source
     assert project.json(CONFIG)["guard"] == {"level": "standard"}
 
 
+def test_a_plugins_shipped_option_outranks_its_answer(project):
+    shipped = {"guard": {"level": "standard"}, "gate": 5}
+    folder = market(project, guard={"level": "strict"}, shipped=shipped)
+    source = ("--marketplace", folder, "--plugin", "team")
+    project.hookgen("init", "--yes", *source, "--data", "guard_level=strict")
+    assert project.json(CONFIG)["guard"] == {"level": "strict"}
+
+
 def test_a_source_that_cannot_be_reached_is_taken_on_trust(project):
     output = project.hookgen("init", "--yes", "--marketplace", f"file://{project.home}/gone").stdout
     assert "cannot be reached" in output

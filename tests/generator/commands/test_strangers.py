@@ -106,6 +106,8 @@ def test_a_plugin_takes_no_file_through_a_committed_link(project, outside):
         {"checks": 5},
         {"json_style": {}},
         {"settings_before": {"file": 3}},
+        {"settings_before": {"file": '{"model": "x"}'}},
+        {"settings_before": {"/hooks": '"Stop": []'}},
         {"settings_before": {"files": {".codex/hooks.json": []}}},
     ],
 )
