@@ -9,6 +9,7 @@ import stat
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from recipes._checks import environment
@@ -40,11 +41,13 @@ class Baseline(NamedTuple):
 
     names: its findings. trouble: the kind of trouble that kept the tool from working, if any.
     doubt: why it cannot show that a failure is old, if it cannot.
+    unsteady: the lines of tests' reasons that differ from run to run, as a random value does.
     """
 
     names: list[str]
     trouble: str = ""
     doubt: str = ""
+    unsteady: Sequence[str] = ()
 
 
 def name_of(finding: Finding) -> str:
@@ -107,7 +110,7 @@ class Baselines:
             for path, change in changes.items()
             if change.before.exists != change.now.exists
         ]
-        found = verdict.new
+        found = _steadied(verdict.new, baseline.unsteady)
         new = not_among(found, baseline.names, added_or_deleted)
         doubt = baseline.doubt or ("" if new or has_backup else _why_it_may_hide_more(verdict))
         if not doubt:
@@ -159,9 +162,12 @@ class Baselines:
             before = execution.of_check(files, [])
         if any(_NO_DOCKER in failure.text for failure in before):
             raise CannotRun("it needs Docker")
-        found = [finding for failure in before for finding in failure.findings]
+        found = _findings(before)
+        unsteady = self._unsteady(check, files, found, verdict.new)
+        found = _steadied(found, unsteady)
         troubles = [failure.trouble.kind for failure in before if failure.trouble]
-        baseline = Baseline(list(map(name_of, found)), troubles[0] if troubles else "")
+        first_trouble = troubles[0] if troubles else ""
+        baseline = Baseline(list(map(name_of, found)), first_trouble, unsteady=unsteady)
         if len(troubles) == len(before):
             return baseline
         asked_for_packages = any(re.search(_DEPENDENCIES, change.path) for change in self._without)
@@ -171,10 +177,21 @@ class Baselines:
         uses_a_server = re.search(_USES_A_SERVER, f"{check.shown} {verdict.text}")
         if watch.opened == set() and copy.is_whole and not uses_a_server:
             return baseline
-        excuses_any = not _keys(found).isdisjoint(_keys(verdict.new))
-        if excuses_any and self._reads_the_copy(check, files, found, watch.opened or set()):
-            return baseline
+        if _keys(found) & _keys(_steadied(verdict.new, unsteady)):
+            after = self._with_spoiled_files(check, files, watch.opened or set())
+            if after is not None and _differ(found, _steadied(after, unsteady), watch):
+                return baseline
         return baseline._replace(doubt=_UNPROVEN)
+
+    def _unsteady(
+        self, check: Check, files: list[str] | None, before: list[Finding], now: list[Finding]
+    ) -> list[str]:
+        """Run the copy again if a test failed there at the same line, but for another reason."""
+        suspects = _differing_lines(now, before)
+        if not suspects:
+            return []
+        again = _findings(self._execution(check).of_check(files, []))
+        return sorted(suspects & _differing_lines(again, before))
 
     def _made_copy(self) -> TreeCopy:
         """Return the worktree without the agent's changes. Raises OSError."""
@@ -202,10 +219,10 @@ class Baselines:
         execution.env["DOCKER_HOST"] = f"unix://{_NO_DOCKER}"
         return execution
 
-    def _reads_the_copy(
-        self, check: Check, files: list[str] | None, before: list[Finding], opened: set[str]
-    ) -> bool:
-        """Spoil the changed files in the copy, and return whether that shows in the result.
+    def _with_spoiled_files(
+        self, check: Check, files: list[str] | None, opened: set[str]
+    ) -> list[Finding] | None:
+        """Spoil the changed files in the copy, and return what the check finds. None if no file.
 
         Spoil those whose real file was `opened`, or else the code that the tests may import.
         """
@@ -215,21 +232,54 @@ class Baselines:
         code = [change for change in changes if re.search(SOURCE, change.path)] or changes
         spoiled = [change for change in code if not is_test(change.path)] or code
         if not spoiled:
-            return False
+            return None
         try:
             for change in spoiled:
                 copy.put(change.file, _SPOILED, 0o755)
-            failures = self._execution(check).of_check(files, [])
+            return _findings(self._execution(check).of_check(files, []))
         finally:
             for change in spoiled:
                 self._take_back(change, copy)
-        after = [finding for failure in failures for finding in failure.findings]
-        # If tests failed, their results must change. A linter in the same command always objects.
-        if _keys(before, TEST):
-            return _keys(before, TEST) != _keys(after, TEST)
-        if opened or _keys(before, LINE):
-            return bool(_keys(before) - _keys(after))
-        return _keys(before) != _keys(after)
+
+
+def _differ(before: list[Finding], spoiled: list[Finding], watch: Watch) -> bool:
+    """Whether spoiling files changed the result, which shows that the check reads the copy."""
+    # If tests failed, their results must change. A linter in the same command always objects.
+    if _keys(before, TEST):
+        return _keys(before, TEST) != _keys(spoiled, TEST)
+    if watch.opened or _keys(before, LINE):
+        return bool(_keys(before) - _keys(spoiled))
+    return _keys(before) != _keys(spoiled)
+
+
+def _findings(failures: list[Failure]) -> list[Finding]:
+    return [finding for failure in failures for finding in failure.findings]
+
+
+def _reason_lines(test: Finding) -> dict[str, str]:
+    """Return the parts of a finding's key, each under a name for this test and this position."""
+    name = state.key(test.file, test.message, test.code)
+    return {f"{name} {index}": line for index, line in enumerate(test.key.split("\t"))}
+
+
+def _differing_lines(found: list[Finding], earlier: list[Finding]) -> set[str]:
+    """Name the lines of reasons that differ, in tests that failed at the same place both times."""
+    keys = _keys(earlier)
+    old = {name: line for test in earlier for name, line in _reason_lines(test).items()}
+    differing: set[str] = set()
+    for test in found:
+        if test.rule == TEST and test.key not in keys:
+            lines = _reason_lines(test)
+            differing.update(name for name in lines if name in old and lines[name] != old[name])
+    return differing
+
+
+def _steadied(found: list[Finding], unsteady: Sequence[str]) -> list[Finding]:
+    """Take the `unsteady` lines out of the keys of `found`, and return it."""
+    for finding in found if unsteady else ():
+        lines = _reason_lines(finding).items()
+        finding.key = "\t".join("" if name in unsteady else line for name, line in lines)
+    return found
 
 
 def _keys(found: list[Finding], rule: str = "") -> set[str]:

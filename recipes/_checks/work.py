@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+from collections.abc import Sequence
 from functools import cached_property
 
 from recipes._checks.check import TESTS, Check, awake, is_prose
@@ -25,7 +26,7 @@ class History:
     failed_at = ""
     failed_on = ""
     # What it found without the agent's changes, by content. See `Baseline`.
-    baselines: dict[str, tuple[list[str], str, str]] = {}
+    baselines: dict[str, tuple[list[str], str, str, Sequence[str]]] = {}
     # The findings that the agent was sent back for although they may be old.
     doubted: list[str] = []
     timeouts = 0

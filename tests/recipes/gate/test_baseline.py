@@ -317,3 +317,30 @@ def test_what_the_check_itself_built_from_claudes_code_excuses_nothing(project, 
     project.write({".gitignore": "out\n"})
     gate.checks(tests={"run": "test -e out || cp app.py out; grep -q good out"})
     assert gate.turn({"app.py": "bad\n"}).context
+
+
+RANDOM_REASON = """import app, secrets, unittest
+class T(unittest.TestCase):
+    def test_a(self):
+        self.fail(f"user {secrets.token_urlsafe()} is missing\\nexpected: {app.A}")
+"""
+
+
+@pytest.mark.slow
+def test_a_random_value_in_an_old_failure_is_not_new_but_the_rest_of_its_reason_is(project, gate):
+    project.write({"app.py": "A = 1\n", "test_a.py": RANDOM_REASON})
+    gate.checks(tests=noted("tests", "python3 -B -m unittest"))
+    assert is_only_told(gate.turn({"app.py": "A = 1  # one\n"}))
+    assert is_only_told(gate.turn({"app.py": "A = 1  # still one\n"}))
+    assert "expected: 2" in gate.turn({"app.py": "A = 2\n"}).context
+    assert runs(project, on_a_copy=True) == ["tests"] * 2
+
+
+@pytest.mark.slow
+def test_a_random_value_is_no_proof_that_the_baseline_read_the_copy(project, gate):
+    (project.home / "installed").symlink_to(project.root)
+    reads_the_real_tree = "import os, sys; sys.path.insert(0, os.path.expanduser('~/installed'))\n"
+    project.write({"app.py": "A = 1\n", "test_a.py": reads_the_real_tree + RANDOM_REASON})
+    gate.checks(tests={"run": "python3 -B -m unittest"})
+    answer = gate.turn({"app.py": "A = 2\n"})
+    assert answer.context and "may have used the changed code" in answer.message
