@@ -36,7 +36,7 @@ class LimitError(ParseError):
 class Budget:
     """Counts commands, words, and the quotes, escapes and variables in words.
 
-    Time goes by these and hardly by characters: a megabyte in quotes is one piece.
+    Parsing time depends on their number more than on length: a megabyte in quotes is one piece.
     """
 
     pieces = 0
@@ -62,11 +62,12 @@ def parse(text: str, budget: Budget | None = None) -> Script:
 
     Raises BadSyntax or LimitError. Texts that are given the same budget count together.
     """
-    # A call to a file tool needs `arguments`, and would otherwise pay for the whole parser.
-    from recipes._shell.grammar import Parser
+    # Imported here, because judging a file tool's call needs this package but not its parser.
+    from recipes._shell.grammar import read_script
+    from recipes._shell.scanner import Scanner
 
     check_length(text)
-    return Parser(text, budget or Budget()).enclosed("")
+    return read_script(Scanner(text, budget or Budget(), read_script), "")
 
 
 def walk(node: Node) -> list[Node]:

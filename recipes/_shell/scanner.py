@@ -3,9 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from recipes._shell import BadSyntax, Budget, LimitError, check_depth
-from recipes._shell.nodes import Node, Parameter, Script, Substitution, Text, Word, WordGroup
+from recipes._shell.nodes import (
+    Node,
+    Parameter,
+    Redirect,
+    Script,
+    Substitution,
+    Text,
+    Word,
+    WordGroup,
+)
 
 WORD_ENDS = " \t\n;&|<>()"
 _NAME = r"(?a)[@*#?$!0-9-]|\w*"
@@ -16,25 +26,39 @@ _LETTERS = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?"))
 _ESCAPE = r"(?s)\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}|c.|.)"
 
 
-class Scanner:
-    """A position in a text. The grammar extends it, and supplies the scripts inside words."""
+# Reads the commands from a scanner's position up to a closing mark, and moves past that mark.
+ScriptReader = Callable[["Scanner", str], Script]
 
-    def __init__(self, text: str, budget: Budget, base: int = 0, depth: int = 0) -> None:
+
+class Scanner:
+    """A position, `at`, in a text.
+
+    read_script: the grammar. A word can hold a whole script, as in `$(...)`.
+    base: where the text starts in the whole line. depth: how deeply the position is nested.
+    documents: the here-documents whose text starts after the next line break.
+    """
+
+    def __init__(
+        self, text: str, budget: Budget, read_script: ScriptReader, base: int = 0, depth: int = 0
+    ) -> None:
         self.text = text
         self.budget = budget
+        self.read_script = read_script
         self.base = base
         self.depth = depth
         self.at = 0
+        self.documents: list[Redirect] = []
         self._masks: dict[str, bytes] = {}
         self._may_reread = len(text) + 10_000
 
-    def enclosed(self, closer: str) -> Script:
-        """Return the script from here to `closer`, and move past that."""
-        raise NotImplementedError
+    def nested(self, text: str, base: int) -> Scanner:
+        """Return a scanner for text that bash reads separately: backticks or a here-document."""
+        return Scanner(text, self.budget, self.read_script, base, self.depth + 1)
 
     def next_of(self, characters: str) -> int:
         """Return the position of the next of `characters`, or the end of the text."""
-        # As quick as a regular expression, which would take too long to compile for each line.
+        # Compiling a regular expression is too slow for every hook. The mask is a copy of the
+        # text with a zero byte for each of `characters`, which `find` searches just as quickly.
         mask = self._masks.get(characters)
         if mask is None:
             table = bytes.maketrans(b"\0" + characters.encode(), b"?" + bytes(len(characters)))
@@ -50,7 +74,7 @@ class Scanner:
         return found[0] if found else ""
 
     def offset(self) -> int:
-        """Return the position in the whole line. Text in backticks or a document is read apart."""
+        """Return the position in the whole line, which differs from `at` in a nested scanner."""
         return self.base + self.at
 
     def peek(self) -> str:
@@ -76,7 +100,8 @@ class Scanner:
         parts = self._parts(WORD_ENDS)
         while True:
             if self.text.startswith(("<(", ">("), self.at):
-                parts.append(Substitution(self.read(".."), self.enclosed(")"), False))
+                opener = self.read("[<>][(]")
+                parts.append(Substitution(opener, self.read_script(self, ")"), False))
             elif self.peek() == "(" and _opens_pattern(parts):
                 self.at += 1
                 parts += [Text("(", False), *self._balanced("(", ")"), Text(")", False)]
@@ -184,7 +209,7 @@ class Scanner:
         start, inside = self.offset(), self._inside(r"(?s)(?:[^`\\]+|\\.)*", "`")
         inside = re.sub(r'\\([\\$`"])' if quoted else r"\\([\\$`])", r"\1", inside)
         try:
-            script = type(self)(inside, self.budget, start, self.depth + 1).enclosed("")
+            script = self.read_script(self.nested(inside, start), "")
         except BadSyntax:
             script = Script([])
         return Substitution("`", script, quoted)
@@ -193,7 +218,7 @@ class Scanner:
         if inside := self.arithmetic():
             return WordGroup("arithmetic", [inside])
         if self.take("("):
-            return Substitution("$(", self.enclosed(")"), quoted)
+            return Substitution("$(", self.read_script(self, ")"), quoted)
         start = self.offset()
         if self.take("["):
             return WordGroup("arithmetic", [Word(self._balanced("[", "]"), start, self.offset())])
@@ -247,4 +272,6 @@ def _character(match: re.Match[str]) -> str:
         return chr(int(match[1], 8) % 256)
     if not rest:
         return _LETTERS.get(kind, match[0])
-    return chr(ord(rest) % 32 if kind == "c" else min(int(rest, 16), 0x10FFFF))
+    if kind == "c":
+        return chr(ord(rest) % 32)
+    return chr(min(int(rest, 16), 0x10FFFF))
