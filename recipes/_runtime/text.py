@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from itertools import groupby
@@ -25,6 +26,11 @@ def read(path: str, limit: int = -1) -> str:
     """Return a user's file as text, or its first `limit` bytes. Raises OSError."""
     with open(path, "rb") as file:
         return decode(file.read(limit))
+
+
+def read_or_empty(path: str, limit: int = -1) -> str:
+    """As `read`, but "" for all but a readable regular file. Opening a named pipe would hang."""
+    return read(path, limit) if os.path.isfile(path) and os.access(path, os.R_OK) else ""
 
 
 def plain(printed: bytes) -> str:

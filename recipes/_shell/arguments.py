@@ -24,13 +24,17 @@ class Arguments:
     """A command's `words`, as `options` and `operands`. `first` is the first operand, or "".
 
     valued: the options that take a value, separated by spaces.
+    attached: those whose value is optional, and so must be in the same word, as in `sed -i.bak`.
     in_order: options end at the first operand, so `operands` is the rest of the words.
     """
 
-    def __init__(self, words: list[str], valued: str = "", *, in_order: bool = False) -> None:
+    def __init__(
+        self, words: list[str], valued: str = "", *, attached: str = "", in_order: bool = False
+    ) -> None:
         self.words = words
-        self.options: dict[str, list[str]] = {}
+        self.options: set[str] = set()
         self.operands: list[str] = []
+        self._values: list[tuple[str, str]] = []
         takes_value = valued.split()
         rest = iter(words)
         for word in rest:
@@ -42,20 +46,25 @@ class Arguments:
                 name, equals, value = word.partition("=")
                 if name in takes_value and not equals:
                     value = next(rest, "")
-                self.options.setdefault(name, []).append(value)
+                self.options.add(name)
+                self._values.append((name, value))
             else:
-                for at, letter in enumerate(word[1:], 2):
-                    values = self.options.setdefault("-" + letter, [])
-                    if "-" + letter in takes_value:
-                        values.append(word[at:] or next(rest, ""))
+                for end, letter in enumerate(word[1:], 2):
+                    name = "-" + letter
+                    self.options.add(name)
+                    if name in takes_value:
+                        self._values.append((name, word[end:] or next(rest, "")))
+                    if name in takes_value or name in attached.split():
                         break
         self.first = self.operands[0] if self.operands else ""
 
     def has(self, names: str) -> bool:
-        return any(name in self.options for name in names.split())
+        return not self.options.isdisjoint(names.split())
 
     def values(self, names: str) -> list[str]:
-        return [value for name in names.split() for value in self.options.get(name, ())]
+        """Return the values of the options, in the order that they were given."""
+        wanted = names.split()
+        return [value for name, value in self._values if name in wanted]
 
     def value(self, names: str) -> str:
         """Return the last value that is given for one of the options, or ""."""
@@ -75,5 +84,5 @@ def program_name(program: str) -> str:
 
 
 def subcommand(name: str, args: list[str]) -> Arguments:
-    """Read the options before a program's subcommand. The operands are it and all that follows."""
+    """Read the options before a program's subcommand, which is then the first operand."""
     return Arguments(args, BEFORE_SUBCOMMAND.get(name, ""), in_order=True)

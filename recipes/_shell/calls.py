@@ -5,7 +5,8 @@
     # cd ['api'] /work, sudo ['-u', 'ci', 'git', 'commit'] /work/api, git ['commit'] /work/api
 
 It follows `cd`, plain variables, wrappers and `sh -c`, and gives one argument for each typed word.
-The guard goes further, into loops, pipes and word splitting, with the same table of wrappers.
+Each command appears once, with its place in the text, so that a caller can edit or quote it. The
+guard has its own interpreter, which unrolls loops and splits words, and so loses those places.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from recipes._shell.arguments import UNKNOWN, program_name
 from recipes._shell.nodes import Command, Compound, Node, Parameter, Substitution, Text, Word
 
 _CHARACTERS_IN_PIECE = 50
+_LONGEST_FOLDER = 4096
 
 
 class Invocation:
@@ -26,7 +28,7 @@ class Invocation:
     name: the program without its folder or `.exe`, in lower case. program: as it was typed.
     args: its arguments, with UNKNOWN in place of what only running the line would give.
     cwd: its folder, which can hold UNKNOWN too.
-    words: the parsed words of the program and its arguments. command: the command that has them.
+    words: the parsed words of the program and its arguments. command: their node in the tree.
     behind: the names of the wrappers that start it, outermost first.
     is_wrapper: it starts another command.
     in_script: it is in text given to a shell, so the offsets of its words are not the line's.
@@ -55,10 +57,9 @@ def of(line: str, cwd: str = "", variables: dict[str, str] | None = None) -> lis
 
 def argument_lists(line: str, cwd: str, shell: str) -> list[list[str]]:
     """Return the words of each program but the wrappers. `?` stands for what is not known yet."""
-    if shell == "powershell":
-        line = powershell.as_bash(line)
     try:
-        found = [[call.name, *call.args] for call in of(line, cwd) if not call.is_wrapper]
+        started = Line(line, cwd, shell=shell).calls
+        found = [[call.name, *call.args] for call in started if not call.is_wrapper]
     except ParseError:
         found = [line.split()]
     return [[word.replace(UNKNOWN, "?") for word in words] for words in found]
@@ -71,15 +72,18 @@ class Line:
     folders: the folder in which each command, simple or compound, starts.
     """
 
-    def __init__(self, line: str, cwd: str = "", variables: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, line: str, cwd: str = "", variables: dict[str, str] | None = None, shell: str = "bash"
+    ) -> None:
         self.calls: list[Invocation] = []
         self.targets: dict[Word, str] = {}
         self.folders: dict[Node, str] = {}
         self._cwd = cwd
         self._variables = {"HOME": os.path.expanduser("~"), **(variables or {})}
+        self._pushed: list[str] = []
         self._behind: list[str] = []
         self._budget = Budget()
-        self.scripts = [parse(line)]
+        self.scripts = [parse(powershell.as_bash(line) if shell == "powershell" else line)]
         self._visit(self.scripts[0])
 
     def _visit(self, node: Node) -> None:
@@ -130,12 +134,17 @@ class Line:
         self._cwd, self._behind = saved
 
     def _change_shell(self, call: Invocation) -> None:
+        if call.name == "pushd":
+            self._pushed.append(self._cwd)
         if call.name in ("cd", "pushd"):
             target = call.args[-1] if call.args else self._variables["HOME"]
             folder = os.path.join(self._cwd, UNKNOWN if target == "-" else target)
-            self._cwd = os.path.normpath(folder)[-4096:]
+            self._cwd = os.path.normpath(folder)[-_LONGEST_FOLDER:]
+        elif call.name == "popd" and self._pushed:
+            self._cwd = self._pushed.pop()
         elif call.name in ("export", "declare", "local", "readonly"):
-            self._variables.update(word.partition("=")[::2] for word in call.args if "=" in word)
+            settings = (word.partition("=") for word in call.args)
+            self._variables.update({name: value for name, equals, value in settings if equals})
 
     def _value(self, word: Word) -> str:
         text = "".join(map(self._part, word.parts))[: _shell.MAX_CHARACTERS]
@@ -151,7 +160,7 @@ class Line:
             return UNKNOWN
         value = self._cwd if part.name == "PWD" and self._cwd else self._variables.get(part.name)
         if value is None:
-            has_default = part.argument and "?" not in part.operator
-            return self._value(part.argument) if part.argument and has_default else UNKNOWN
+            default = None if "?" in part.operator else part.argument
+            return self._value(default) if default else UNKNOWN
         self._budget.spend(len(value) // _CHARACTERS_IN_PIECE)
         return value

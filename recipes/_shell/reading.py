@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from recipes._shell import ParseError, calls, walk, wrappers
-from recipes._shell.arguments import UNKNOWN, Arguments, subcommand
+from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes._shell.git_command import GitCommand
 from recipes._shell.nodes import Redirect
 
 _MAX_CHARACTERS = 20_000
@@ -27,6 +28,7 @@ GIT_READERS = (
 )
 # These change git's own data at most, and leave the working tree and the index alone.
 _GIT_LISTERS = ("branch", "tag", "remote", "reflog")
+_GIT_WRITING_OPTIONS = ("--output", "-O", "--open")
 _SYSTEM_FOLDERS = ("", "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 
 
@@ -40,10 +42,10 @@ def only_reads(line: str) -> bool:
         return False
     nodes = (node for script in read.scripts for node in walk(script)) if read.targets else ()
     redirects = (node for node in nodes if isinstance(node, Redirect))
-    return all(map(_reads, read.calls)) and not any(map(writes_file, redirects))
+    return all(map(_reads, read.calls)) and not any(map(_writes_file, redirects))
 
 
-def writes_file(redirect: Redirect) -> bool:
+def _writes_file(redirect: Redirect) -> bool:
     target = redirect.target.literal or UNKNOWN
     is_stream = redirect.operator == ">&" and (target.isdigit() or target == "-")
     is_device = target in ("/dev/null", "/dev/stdout", "/dev/stderr")
@@ -66,7 +68,7 @@ def _reads(call: calls.Invocation) -> bool:
     if name in _WRITING_OPTIONS:
         return not Arguments(args).has(_WRITING_OPTIONS[name])
     if name == "git":
-        return _git_reads(args)
+        return _git_reads(GitCommand(args))
     if name == "uniq":
         return len(Arguments(args).operands) < 2
     if name == "awk":
@@ -74,20 +76,18 @@ def _reads(call: calls.Invocation) -> bool:
     return name == "sed" and _sed_reads(Arguments(args, "-e"))
 
 
-def _git_reads(args: list[str]) -> bool:
-    before = subcommand("git", args)
-    verb, *rest = before.operands or [""]
-    if before.has("-c") or any(word.startswith(("--output", "-O", "--open")) for word in rest):
+def _git_reads(git: GitCommand) -> bool:
+    if git.before.has("-c") or any(word.startswith(_GIT_WRITING_OPTIONS) for word in git.words):
         return False
-    if verb in _GIT_LISTERS:
-        return not Arguments(rest).operands
-    if verb in ("stash", "worktree"):
-        return rest[:1] in (["list"], ["show"])
-    return verb in GIT_READERS.split()
+    if git.verb in _GIT_LISTERS:
+        return not git.operands
+    if git.verb in ("stash", "worktree"):
+        return git.words[:1] in (["list"], ["show"])
+    return git.verb in GIT_READERS.split()
 
 
 def _sed_reads(given: Arguments) -> bool:
-    """Only the scripts that pick lines by number, as in `sed -n 10,20p`."""
+    """Accept only scripts that pick lines by number, as in `sed -n 10,20p`."""
     scripts = given.values("-e") or given.operands[:1]
-    is_plain = set(given.options) <= {"-n", "-e", "-E", "-r"}
+    is_plain = given.options <= {"-n", "-e", "-E", "-r"}
     return is_plain and not any(script.strip("0123456789,;$+ pqd") for script in scripts)

@@ -3,6 +3,7 @@ files:
   - __init__.py
   - arguments.py
   - calls.py
+  - git_command.py
   - grammar.py
   - nodes.py
   - powershell.py

@@ -5,6 +5,8 @@ from __future__ import annotations
 from recipes._shell.arguments import Arguments, by_name
 
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
+# These start a shell, and take their options and operands in any order.
+_SHELL_STARTERS = ("su", "runuser", "script", "nix-shell", "sg")
 # Each runs its operands. Listed with it are its options that take a value.
 PLAIN = by_name({
     "builtin busybox chronic command corepack fakeroot firejail noglob nohup setsid shx torsocks "
@@ -15,7 +17,7 @@ PLAIN = by_name({
     "timeout gtimeout": "-k -s --kill-after --signal",
     "strace ltrace": "-e -o -p -s",
     "proxychains proxychains4": "-f",
-    "su runuser script nix-shell sg": "-u -s -c --command --run",
+    " ".join(_SHELL_STARTERS): "-u -s -c --command --run",
     "sudo run0": "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir",
     "arch": "-arch -d -e",
     "caffeinate": "-t -w",
@@ -75,8 +77,11 @@ _WITH_OPERAND = (
     "timeout", "gtimeout", "flock", "taskset", "chrt", "chroot", "direnv", "aws-vault", "gosu",
     "su-exec", "faketime", "envchain", "setarch", "rustup", "nvm",
 )  # fmt: skip
-# These take operands of their own, or options that are not listed, before a `--`.
-_WITH_MARK = ("mise", "chamber", "doppler", "infisical", "dotenvx", "op", "fnm")
+# These take operands of their own, or options that are not listed, before a mark and the command.
+_COMMAND_MARKS = by_name({
+    "mise chamber doppler infisical dotenvx op fnm": "--",
+    "nix": "-c --command",
+})  # fmt: skip
 # These join their operands into one line for a shell.
 _JOINING = ("eval", "watch", "hyperfine", "watchexec", "cross-env-shell")
 _OPTIONAL_VERBS = {"dotenv": ("run",), "rtk": ("proxy", "err", "test", "summary", "run")}
@@ -98,6 +103,7 @@ class Inner:
         self.folder = given.value(_FOLDER_OPTIONS)
         self.variables: dict[str, str] = {}
         first = 0
+        # Settings such as `A=1` can come before a command, but not before a script's arguments.
         for word in () if script else words:
             name, equals, value = word.partition("=")
             if equals and name.isidentifier():
@@ -114,32 +120,39 @@ def unwrap(name: str, args: list[str]) -> Inner | None:
         return _after_verb(name, args)
     if name not in PLAIN:
         return None
-    is_shell_user = "--command" in PLAIN[name]
-    given = Arguments(args, PLAIN[name], in_order=not is_shell_user)
+    given = Arguments(args, PLAIN[name], in_order=name not in _SHELL_STARTERS)
     words = given.operands[1:] if name in _WITH_OPERAND else given.operands
     if name in SHELLS:
         runs_text = given.has("-c") and words and not given.has("-n")
         return Inner(given, words[1:], words[0]) if runs_text else None
     if name == "command" and given.has("-v -V"):
         return None
-    scripts = given.values("-c --call --command --run") if is_shell_user or name == "npx" else []
-    if name == "env" and given.has("-S --split-string"):
-        scripts = [" ".join([*given.values("-S --split-string"), *words])]
-    elif words[:1] == ["-c"]:
-        scripts = words[1:2]
-    elif name == "concurrently":
-        scripts = words
-    elif name in _JOINING:
-        scripts = [" ".join(words)]
-    if scripts or is_shell_user:
+    scripts = _scripts(name, given, words)
+    if scripts:
+        words = []
+    elif name == "script":
         # BSD's `script` takes a log file and then the command.
-        first = args.index("--") + 1 if "--" in args else len(args)
-        rest = Arguments(args, in_order=True).operands[1:] if name == "script" else args[first:]
-        words = [] if scripts else rest
-    has_verb = "".join(words[:1]) in _OPTIONAL_VERBS.get(name, ())
-    inner = Inner(given, words[1:] if has_verb else words, "\n".join(scripts))
+        words = Arguments(args, in_order=True).operands[1:]
+    elif name in _SHELL_STARTERS:
+        words = args[args.index("--") + 1 :] if "--" in args else []
+    elif words and words[0] in _OPTIONAL_VERBS.get(name, ()):
+        words = words[1:]
+    inner = Inner(given, words, "\n".join(scripts))
     inner.folder += given.value({"env": "-C", "sudo": "-D"}.get(name, ""))
     return inner
+
+
+def _scripts(name: str, given: Arguments, words: list[str]) -> list[str]:
+    """Return the texts that a wrapper hands to a shell."""
+    if name == "env" and given.has("-S --split-string"):
+        return [" ".join([*given.values("-S --split-string"), *words])]
+    if words[:1] == ["-c"]:
+        return words[1:2]
+    if name == "concurrently":
+        return words
+    if name in _JOINING:
+        return [" ".join(words)]
+    return given.values("-c --call --command --run") if name in (*_SHELL_STARTERS, "npx") else []
 
 
 def _after_verb(name: str, args: list[str]) -> Inner | None:
@@ -152,12 +165,12 @@ def _after_verb(name: str, args: list[str]) -> Inner | None:
     given = Arguments(rest, valued, in_order=True)
     if name == "tmux":
         typed = [word for word in given.operands if word not in ("Enter", "C-m")]
-        inner = Inner(given, typed) if typed[1:] and "send" not in verb else None
-        inner = inner or Inner(given, [], " ".join(typed))
+        is_line = len(typed) < 2 or "send" in verb
+        inner = Inner(given, [], " ".join(typed)) if is_line else Inner(given, typed)
         inner.folder = given.value("-c")
         return inner
     words = given.operands[1:] if name in _WITH_OPERAND else given.operands
-    marks = ("-c", "--command") if name == "nix" else ("--",) if name in _WITH_MARK else ()
+    marks = _COMMAND_MARKS.get(name, "").split()
     words = next((rest[at + 1 :] for at, word in enumerate(rest) if word in marks), words)
     inner = Inner(given, words)
     inner.folder = inner.folder or before.value(_FOLDER_OPTIONS + " -C")

@@ -1,4 +1,4 @@
-"""Approves what the user listed. For all else it says nothing, and the client asks as usual."""
+"""Approves what the user listed. Otherwise it says nothing, and the client asks as usual."""
 
 from __future__ import annotations
 
@@ -24,9 +24,9 @@ def run(event: Event, options: Options) -> Decision | None:
     message = "\n".join(text for text in refusals if state.first_time(event.session, text))
     if not entries.cover(event, exact=options["exact"]):
         return Decision(message=message)
-    # The guard's own `ask` arrives here as a request, and must stay with the user.
-    guards = guard.run(event, event.config["guard"])
-    if guards and guards.verdict:
+    # When the guard asks, the client sends a permission request too. Only the user may answer it.
+    objection = guard.run(event, event.config["guard"])
+    if objection and objection.verdict:
         return Decision(rule="guard-objects", message=message)
     # The client ignores an approval of this tool that does not hand its input back.
     same_input = event.tool_input if event.subject == "ExitPlanMode" else None

@@ -6,16 +6,13 @@ import os
 
 from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, worktree
-from recipes._shell import ParseError, arguments, calls, powershell
+from recipes._shell import git_command
 from recipes.gate.stop import Retries
-
-_COMMITS_NOTHING = {"--dry-run", "--help", "-h"}
 
 
 def run(event: Event, options: Options) -> Decision | None:
     journal = event.shared(Journal)
-    line = powershell.as_bash(event.command) if event.shell == "powershell" else event.command
-    folders = map(os.path.realpath, commit_folders(line, event.cwd))
+    folders = map(os.path.realpath, commit_folders(event.command, event.cwd, event.shell))
     if journal.turn is None or os.path.realpath(journal.top) not in map(worktree.top, folders):
         return None
     from recipes.gate import judge
@@ -35,16 +32,6 @@ def run(event: Event, options: Options) -> Decision | None:
     return decision
 
 
-def commit_folders(line: str, cwd: str) -> list[str]:
-    """The folders in which a command line runs `git commit`."""
-    try:
-        started = calls.of(line, cwd)
-    except ParseError:
-        return []
-    found = []
-    for call in started:
-        given = arguments.subcommand("git", call.args)
-        commits = given.operands[:1] == ["commit"] and _COMMITS_NOTHING.isdisjoint(given.operands)
-        if call.name == "git" and commits:
-            found.append(os.path.normpath(os.path.join(call.cwd, *given.values("-C"))))
-    return found
+def commit_folders(line: str, cwd: str, shell: str = "bash") -> list[str]:
+    """Return the folders in which a command line runs `git commit`."""
+    return [git.folder for git in git_command.acting_in(line, cwd, shell) if git.verb == "commit"]

@@ -24,6 +24,7 @@ def run(event: Event, options: Options) -> Decision | None:
         from recipes.guard import mentions
 
         return mentions.judge(event, options)
+    # These keys are read before `house` is imported, so most stops load no other guard module.
     keys = {key for rule in options["rules"] for key in rule}
     if event.name == "SessionStart" and keys:
         from recipes.guard import house
@@ -41,16 +42,16 @@ def run(event: Event, options: Options) -> Decision | None:
 
 
 def last_stop_files(event: Event) -> list[str]:
-    """Return where the exceptions for the last stop are kept: the conversation's, the project's."""
+    """Return the files that `allow` reads the last stop from: the conversation's one first."""
     project = os.path.realpath(worktree.main_tree(event.project))
     own = [state.path(event.session, "last-stop")] if event.session else []
     return [*own, os.path.join(state.root(), "stops", state.key(project))]
 
 
 def _before_call(event: Event, options: Options) -> Decision:
-    from recipes.guard import judging, planning
+    from recipes.guard import judging
 
-    judgement = judging.Judgement(planning.plan_of(event), event, options)
+    judgement = judging.Judgement(event, options)
     answer = judgement.answer
     if answer.verdict == "ask":
         from recipes._paths import agreed

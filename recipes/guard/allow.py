@@ -13,7 +13,7 @@ from recipes._runtime.git import status
 from recipes.guard import judging, last_stop_files, planning
 from recipes.guard.policy.rules import RULES
 
-# What these rules stop can be put right. Any other built-in rule may stop a loss that is for good.
+# What these rules stop can be undone. Any other built-in rule may stop a permanent loss.
 _REVERSIBLE = (
     "delete-tracked", "env-write", "hooks-missing", "kill-runtime", "main-checkout",
     "protected-path", "skip-checks",
@@ -35,7 +35,7 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     # An exception that is already personal can still be shared with --team.
     options = {**options, "allow": []}
     exceptions = _exceptions(given.command, event, options)
-    path = _file(event.project, is_teams=given.team)
+    path = _file(event.project, for_team=given.team)
     name = text.printable(os.path.relpath(path, event.cwd))
     old = _content(path)
     new, added = _with_exceptions(old, exceptions, name)
@@ -46,9 +46,9 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     for exception in added:
         print(f"  {text.printable(json.dumps(exception, ensure_ascii=False))}")
     rules = sorted({exception["rule"].partition(" ")[0] for exception in added})
-    if for_good := [rule for rule in rules if rule in RULES and rule not in _REVERSIBLE]:
+    if permanent := [rule for rule in rules if rule in RULES and rule not in _REVERSIBLE]:
         print(
-            f"Warning: this can do harm that cannot be undone ({', '.join(for_good)}). Once it is "
+            f"Warning: this can do harm that cannot be undone ({', '.join(permanent)}). Once it is "
             "allowed, the guard lets it through every time, until you remove the exception."
         )
     if not (given.yes or confirmed()):
@@ -73,7 +73,7 @@ def _exceptions(command: str | None, event: Event, options: Options) -> list[dic
             raise BadInput("The guard has stopped nothing here. Name a command, in quotes.")
     else:
         call = planning.trial_call(event, "Bash", {"command": command})
-        judgement = judging.Judgement(planning.plan_of(call), call, options)
+        judgement = judging.Judgement(call, options)
         if not judgement.answer.verdict:
             return []
         exceptions = judgement.exceptions
@@ -85,10 +85,10 @@ def _exceptions(command: str | None, event: Event, options: Options) -> list[dic
     return exceptions
 
 
-def _file(project: str, *, is_teams: bool) -> str:
+def _file(project: str, *, for_team: bool) -> str:
     """Return the file that the hooks read, which for a worktree is the main tree's local one."""
-    name = "hookgen.json" if is_teams else "hookgen.local.json"
-    path = os.path.join(project, ".claude", name) if is_teams else config.local_file(project)
+    name = "hookgen.json" if for_team else "hookgen.local.json"
+    path = os.path.join(project, ".claude", name) if for_team else config.local_file(project)
     tree = os.path.realpath(os.path.dirname(os.path.dirname(path)))
     if tree not in worktree.parents(os.path.realpath(path)):
         raise BadInput(f"{path} is a link that leads out of the project. Edit it yourself.")
@@ -104,7 +104,7 @@ def _content(path: str) -> bytes | None:
 
 
 def _write(path: str, content: bytes) -> None:
-    """A hook may read the file at any moment, so it is replaced in one step."""
+    """Replace the file in one step, because a hook may read it at any moment."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     draft = f"{path}.{os.getpid()}.tmp"
     try:
@@ -118,7 +118,7 @@ def _write(path: str, content: bytes) -> None:
 
 
 def _keep_out_of_git(path: str) -> None:
-    """Hooks at user scope, or from a plugin, have put no ignore rule in the project."""
+    """Make git ignore the file. A user-scope or plugin install adds no rule to .gitignore."""
     tree = worktree.top(path)
     if tree and not status.ignored_among(tree, [path]):
         exclude = os.path.join(worktree.common_dir(tree), "info", "exclude")

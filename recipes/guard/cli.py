@@ -12,7 +12,7 @@ from contextlib import redirect_stdout
 from recipes._runtime import BadInput, Event, Json, Options, config, dispatch, own, verbs
 from recipes._runtime.text import counted, printable
 from recipes.guard import house, judging, planning
-from recipes.guard.effects.plan import Effect, readable
+from recipes.guard.effects.plan import Effect, Risk, readable
 from recipes.guard.house import faults
 from recipes.guard.policy.places import LONGEST_PATH, targets
 
@@ -70,8 +70,8 @@ def with_draft(name: str | None, event: Event, options: Options) -> Options:
     return {**options, "rules": draft["guard"]["rules"]}
 
 
-def absence(event: Event) -> list[str]:
-    """Return a line that says so if the guard is not at work in this project."""
+def warning_if_off(event: Event) -> list[str]:
+    """Return a warning if the guard is off or not installed in this project."""
     if "guard" in event.config.disabled:
         return ["The guard is switched off here, so nothing is stopped."]
     if not event.is_on("guard"):
@@ -112,14 +112,15 @@ class _Explanation:
 
     def __init__(self, call: Event, options: Options, tried: list[Json]) -> None:
         self._call, self._tried, self._level = call, tried, options["level"]
-        self._plan = planning.plan_of(call)
+        judgement = judging.Judgement(call, options)
+        self._plan = judgement.plan
         self._commands = [list(map(readable, (run.program, *run.args))) for run in self._plan.calls]
-        judgement = judging.Judgement(self._plan, call, options)
         answer, warnings = judgement.answer, judgement.warnings
         self._exceptions = judgement.exceptions
         self._warnings = [warning.context for warning in warnings]
         self._messages = answer.message.splitlines()
-        answer = warnings[0] if warnings and not answer.rule else answer
+        if warnings and not answer.rule:
+            answer = warnings[0]
         if call.so_far.verdict in ("deny", "block", "ask"):
             answer = call.so_far.merged(answer)
         self._decision = answer.verdict.replace("block", "deny") or ("warn" if warnings else "pass")
@@ -143,10 +144,9 @@ class _Explanation:
     def screen(self) -> str:
         answer = [f"{self._decision}: {_ANSWERS[self._decision]} The level is {self._level}."]
         answer += dict.fromkeys(filter(None, [self._reason, *self._warnings, *self._messages]))
-        if not self._rule and any(
-            effect.kind in ("risk", "delete") for effect in self._plan.effects
-        ):
-            answer.append("As things stand it would lose nothing that the rules in force protect.")
+        can_lose = any(effect.kind in ("risk", "delete") for effect in self._plan.effects)
+        if can_lose and not self._rule:
+            answer.append("With your files as they are now, it loses nothing that a rule protects.")
         recipes = [
             f"{step['recipe']}: {step.get('error', step['decision'])}" for step in self._tried
         ]
@@ -157,7 +157,7 @@ class _Explanation:
             "Commands": [shlex.join(words) for words in self._commands],
             "Effects": effects or ["none that it knows of"],
             "Own recipes": recipes,
-            "Answer": answer + absence(self._call),
+            "Answer": answer + warning_if_off(self._call),
             "To change it, in .claude/hookgen.json": self._changes(),
         }
         blocks = ([title, *map(printable, rows)] for title, rows in sections.items() if rows)
@@ -175,23 +175,22 @@ class _Explanation:
         if self._exceptions:
             changes.append(f'allow only this: "guard": {json.dumps({"allow": self._exceptions})}')
         if self._rule in _ABOUT_PATHS:
-            changes.append('free some paths: "guard": {"except": ["PATTERN"]}')
+            changes.append('exempt some paths: "guard": {"except": ["PATTERN"]}')
         if self._rule != "bad-config":
             changes.append(f'drop the rule: "guard": {{"off": [{json.dumps(self._rule)}]}}')
         return changes
 
 
 def _effect_as_json(effect: Effect) -> Json:
-    if effect.kind == "risk":
+    if isinstance(effect, Risk):
         return {"kind": "risk", "rule": effect.rule}
     paths = [readable(path, LONGEST_PATH) for path in targets(effect)]
-    is_recursive = effect.recursive or bool(effect.selection)
-    return {"kind": effect.kind, "paths": paths, "recursive": is_recursive}
+    return {"kind": effect.kind, "paths": paths, "recursive": effect.reaches_inside}
 
 
 def _effect_as_text(effect: Effect, cwd: str) -> str:
-    if effect.kind == "risk":
+    if isinstance(effect, Risk):
         return f"risk  {effect.rule}"
     paths = [readable(path.removeprefix(cwd + os.sep), LONGEST_PATH) for path in targets(effect)]
-    ending = " (recursive)" if effect.recursive or effect.selection else ""
+    ending = " (recursive)" if effect.reaches_inside else ""
     return f"{effect.kind}  {', '.join(paths)}{ending}"

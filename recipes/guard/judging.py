@@ -1,13 +1,13 @@
-"""Puts a call's plan to the guard's rules and to the house rules."""
+"""Judges one tool call by the built-in rules and the house rules."""
 
 from __future__ import annotations
 
 from recipes._runtime import Decision, Event, Options
 from recipes._runtime.terms import STRICTEST_FIRST
+from recipes.guard import planning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recipes.guard.effects.plan import CallPlan
     from recipes.guard.policy.rules import Objection
 
 _MAX_EXCEPTIONS = 100
@@ -16,21 +16,23 @@ _NEVER_ALLOWED = frozenset(("hooks-off", "self-allow"))
 
 
 class Judgement:
-    """What the guard makes of one call. Nothing is remembered of it.
+    """The guard's answer to one call.
 
+    plan: what the call would do.
     answer: the strictest answer, with any messages for the user.
     warnings: what `warn` rules have to tell Claude. A refused call gets none.
     exceptions: the entries of `guard.allow` that would let the call pass. Empty if none would.
     paths: those that the call was stopped for.
     """
 
-    def __init__(self, plan: CallPlan, event: Event, options: Options) -> None:
+    def __init__(self, event: Event, options: Options) -> None:
+        self.plan = planning.plan_of(event)
         self.answer = Decision()
         self.warnings: list[Decision] = []
         self.exceptions: list[dict[str, str]] = []
         self.paths: list[str] = []
-        if plan.effects or options["rules"]:
-            self._apply_rules(plan, event, options)
+        if self.plan.effects or options["rules"]:
+            self._apply_rules(event, options)
         if event.config.unclear and self.answer.verdict != "deny":
             reason = (
                 f"{event.config.unclear[0]}. One of the guard's rules may be lost, so hookgen "
@@ -38,11 +40,11 @@ class Judgement:
             )
             self.answer = self.answer.merged(Decision("ask", reason, rule="bad-config"))
 
-    def _apply_rules(self, plan: CallPlan, event: Event, options: Options) -> None:
+    def _apply_rules(self, event: Event, options: Options) -> None:
         from recipes.guard import policy
         from recipes.guard.policy.places import Places
 
-        places, notice = Places(plan, event, options), ""
+        places, notice = Places(self.plan, event, options), ""
         found: list[Objection] = []
         if findings := list(policy.findings(places)):
             from recipes.guard.policy.rules import objection

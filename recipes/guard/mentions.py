@@ -7,8 +7,7 @@ import re
 import shlex
 
 from recipes._runtime import Decision, Event, Options
-from recipes.guard import judging
-from recipes.guard.effects.plan import CallPlan, Effect
+from recipes.guard import judging, planning
 
 SEND_ANYWAY = "#send-anyway"
 # As Claude Code finds them: a name in quotes, or one that ends at its last letter or digit.
@@ -24,14 +23,15 @@ def judge(event: Event, options: Options) -> Decision | None:
         path = os.path.join(event.cwd, os.path.expanduser(name.partition("#")[0]))
         if not os.path.isfile(path):
             continue
-        plan = CallPlan()
-        plan.effects.append(Effect("read", path, is_pattern=False))
-        answer = judging.Judgement(plan, event, {**options, "rules": about_reads}).answer
+        call = planning.trial_call(event, "Read", {"file_path": path})
+        answer = judging.Judgement(call, {**options, "rules": about_reads}).answer
         if answer.verdict and answer.rule != "bad-config":
-            what = "holds secrets" if answer.rule == "secret-read" else "a house rule keeps out"
+            what = (
+                "holds secrets" if answer.rule == "secret-read" else "a house rule forbids reading"
+            )
             reason = (
                 f"@{name} would send the model a file that {what}, so the prompt was not sent. "
-                f"To send it all the same, add {SEND_ANYWAY} to the prompt. To allow this file "
+                f"To send it anyway, add {SEND_ANYWAY} to the prompt. To allow this file "
                 f"from now on, run: hookgen allow {shlex.quote(shlex.join(['cat', name]))} "
                 f"(hookgen guard: {answer.rule})"
             )

@@ -6,7 +6,7 @@ import os
 
 from recipes._runtime import Event, Json, worktree
 from recipes._runtime.terms import File
-from recipes.guard.effects.plan import CallPlan, Effect, Process
+from recipes.guard.effects.plan import CallPlan, Effect, Process, Risk
 
 
 def trial_call(event: Event, tool: str, tool_input: Json, cwd: str = "") -> Event:
@@ -36,9 +36,9 @@ def _follow(event: Event, plan: CallPlan) -> None:
     tool.name = tool.program = event.subject if event.kind == "mcp" else event.tool
     try:
         if event.kind == "mcp":
-            from recipes.guard import mcp
+            from recipes.guard.mcp import McpCall
 
-            mcp.describe(event, tool)
+            McpCall(event, tool).describe()
         elif event.discards_worktree:
             _discard_worktree(tool)
         elif event.shell == "powershell":
@@ -49,7 +49,7 @@ def _follow(event: Event, plan: CallPlan) -> None:
             shell.follow(event.command)
     except (ParseError, RecursionError) as error:
         plan.problem = str(error) if isinstance(error, ParseError) else "it is nested too deeply"
-        plan.risk("unreadable")
+        plan.effects.append(Risk("unreadable"))
 
 
 def _discard_worktree(call: Process) -> None:

@@ -16,6 +16,7 @@ from recipes._credentials import redaction, sources
 from recipes._runtime import BadInput, Event, Json, Options, arguments, config, worktree
 from recipes._runtime.text import counted, printable
 from recipes.guard import cli, judging, planning
+from recipes.guard.effects.plan import readable
 from recipes.guard.policy.places import holds
 
 _MAX_EXAMPLES = 20
@@ -25,7 +26,14 @@ _WIDTH = 84
 _LONGEST_NAME = 200
 # A longer line is read in pieces, so that memory stays bounded.
 _LONGEST_LINE = 16_000_000
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, BadInput)
+_BAD_RECORD = (ValueError, LookupError, TypeError, AttributeError, RecursionError, BadInput)
+
+
+@dataclass
+class PastCall:
+    conversation: str
+    time: datetime
+    event: Event
 
 
 @dataclass
@@ -95,8 +103,8 @@ class Transcripts:
         self._seen: set[tuple[str, datetime]] = set()
         self.unreadable = 0
 
-    def calls(self) -> Iterator[tuple[str, datetime, Event]]:
-        """Yield each tool call once, with its conversation and its time."""
+    def calls(self) -> Iterator[PastCall]:
+        """Yield each tool call once."""
         found: set[str] = set()
         for root in self._roots:
             name = re.sub(r"[^A-Za-z0-9]", "-", root)[:_LONGEST_NAME]
@@ -111,7 +119,7 @@ class Transcripts:
                 self.unreadable += 1
         _show_progress("")
 
-    def _calls_in(self, path: str) -> Iterator[tuple[str, datetime, Event]]:
+    def _calls_in(self, path: str) -> Iterator[PastCall]:
         started_in = ""
         with open(path, "rb") as file:
             while line := file.readline(_LONGEST_LINE):
@@ -126,10 +134,10 @@ class Transcripts:
                         return
                     if entry.get("type") == "assistant":
                         yield from self._calls_of(entry, started_in)
-                except _DAMAGE:
+                except _BAD_RECORD:
                     self.unreadable += 1
 
-    def _calls_of(self, entry: Json, started_in: str) -> Iterator[tuple[str, datetime, Event]]:
+    def _calls_of(self, entry: Json, started_in: str) -> Iterator[PastCall]:
         for block in entry["message"]["content"]:
             if block["type"] != "tool_use":
                 continue
@@ -139,7 +147,7 @@ class Transcripts:
                 call = planning.trial_call(self._event, block["name"], block["input"], entry["cwd"])
                 call.started_in = started_in
                 call.project = worktree.project(call.cwd, self._event.project)
-                yield str(entry["sessionId"]), time, call
+                yield PastCall(str(entry["sessionId"]), time, call)
 
 
 def _folder() -> str:
@@ -159,16 +167,18 @@ def _replay(event: Event, options: Options, since: float) -> ReplayReport:
     ]
     conversations = set()
     tallies: dict[tuple[str, str], RuleTally] = {}
-    for conversation, time, call in transcripts.calls():
-        conversations.add(conversation)
-        judgement = judging.Judgement(planning.plan_of(call), call, options)
+    for past in transcripts.calls():
+        conversations.add(past.conversation)
+        judgement = judging.Judgement(past.event, options)
         stops = [judgement.answer] if judgement.answer.verdict else []
         report.calls += 1
         report.stopped += len(stops)
         for met in [*stops, *judgement.warnings]:
             key = met.rule, met.verdict or "warn"
-            when = time.isoformat(timespec="seconds")
-            example = Example(when, conversation, call.tool, _masked(call, secrets))
+            when = past.time.isoformat(timespec="seconds")
+            example = Example(
+                when, past.conversation, past.event.tool, _masked(past.event, secrets)
+            )
             tallies.setdefault(key, RuleTally(*key)).add(example)
     report.conversations, report.unreadable = len(conversations), transcripts.unreadable
     report.rules = sorted(tallies.values(), key=lambda tally: (-tally.count, tally.rule))
@@ -194,11 +204,10 @@ def _screen(report: ReplayReport, event: Event, program: str) -> list[str]:
     for tally in report.rules:
         lines += ["", f"{tally.rule} ({tally.decision}): {counted(tally.count, 'call')}"]
         for example in tally.examples[:_EXAMPLES_ON_SCREEN]:
-            call = " ".join(example.call.split())
-            lines.append(f"  {example.time[:10]}  {call[:_WIDTH]}{'…' if call[_WIDTH:] else ''}")
+            lines.append(f"  {example.time[:10]}  {readable(example.call, _WIDTH)}")
     lines += ["", "Nothing was run. Each call was judged against your files as they are today."]
     if report.rules:
         lines.append(f"To see why a command is stopped, run: {program} explain 'COMMAND'")
     if report.unreadable:
         lines.append(f"Skipped {counted(report.unreadable, 'record')} that could not be read.")
-    return lines + cli.absence(event)
+    return lines + cli.warning_if_off(event)

@@ -9,12 +9,12 @@ def run(event: Event, options: Options) -> Decision | None:
     line = event.command
     if not line or not options["rules"]:
         return None
-    from recipes.rewrite.rules import Rule
+    from recipes.rewrite.rules import RewriteRule
 
     applied, problems = [], []
     for entry in options["rules"]:
         try:
-            rule = Rule(entry)
+            rule = RewriteRule(entry)
         except BadInput as error:
             problems.append(f"hookgen: {error}")
             continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from recipes._runtime import BadInput, Event, Options
 from recipes._runtime.diagnose import Diagnosis, diagnosis
 from recipes._shell.diagnose import is_installed
-from recipes.rewrite.rules import Rule
+from recipes.rewrite.rules import RewriteRule
 
 _EXAMPLE = '{"command": "git commit", "add_args": ["-S"]}'
 
@@ -17,7 +17,7 @@ def report(event: Event, options: Options) -> list[Diagnosis]:
     found = []
     for entry in options["rules"]:
         try:
-            rule = Rule(entry)
+            rule = RewriteRule(entry)
         except BadInput as error:
             found.append(diagnosis("error", str(error), f"Follow {_EXAMPLE}"))
             continue

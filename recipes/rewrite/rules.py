@@ -7,14 +7,14 @@ import shlex
 
 from recipes import _shell
 from recipes._runtime import BadInput, Json
-from recipes._shell import arguments, calls, powershell
+from recipes._shell import arguments, calls
 from recipes._shell.nodes import Node, Redirect, Substitution, Word
 
-# The text between two offsets is replaced.
+# Two offsets into the line, and the text that replaces what is between them.
 Edit = tuple[int, int, str]
 
 
-class Rule:
+class RewriteRule:
     def __init__(self, entry: Json) -> None:
         ignored = f"The rewrite rule for {entry['command']!r} is ignored"
         try:
@@ -42,7 +42,7 @@ class Rule:
         if shell == "powershell" and any(mark in self._inserted for mark in "',@"):
             return line
         try:
-            read = calls.Line(powershell.as_bash(line) if shell == "powershell" else line)
+            read = calls.Line(line, shell=shell)
         except _shell.ParseError:
             return line
         closed = [node for node in _shell.walk(read.scripts[0]) if not self._can_edit(node, line)]
@@ -99,16 +99,18 @@ class Rule:
         return edits
 
     def _swap(self, line: str, matched: list[Word]) -> list[Edit]:
-        """Options can lie between a program and its subcommand, so each word is its own edit."""
+        """Return one edit for each word, as options can come between a program and its verb."""
         new = self.replacement
         program, *subcommands = matched
+        # How many of the new words replace the program: `uv pip`, for `pip install`.
         size = len(new) - len(subcommands)
-        size = 1 if subcommands and (size < 1 or new[0] == self.words[0]) else size
+        if subcommands and (size < 1 or new[0] == self.words[0]):
+            size = 1
         edits = [(program.start, program.end, shlex.join(new[:size]))]
         rest = shlex.join(new[size:])
         for word in subcommands:
-            blank_too = not rest and line[word.start - 1] == " "
-            edits.append((word.start - blank_too, word.end, rest))
+            drops_space = not rest and line[word.start - 1] == " "
+            edits.append((word.start - 1 if drops_space else word.start, word.end, rest))
             rest = ""
         return edits
 

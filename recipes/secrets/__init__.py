@@ -53,10 +53,8 @@ def _judge_write(
     name = name.replace(os.sep, "/")
     if patterns.matches(options["exclude"], name) or status.ignored_among(tree, [path]):
         return None
-    # Opening a named pipe would never return.
-    is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
-    current = text.read(path, MAX_FILE_BYTES) if is_readable else ""
-    # A credential that the file already holds has leaked, and a refusal would only stop work.
+    current = text.read_or_empty(path, MAX_FILE_BYTES)
+    # A credential that is already in the file has leaked anyway, so only a new one is refused.
     known = {found.text for found in finder.find(current)}
     new = next((found for found in finder.find(added) if found.text not in known), None)
     if not new:

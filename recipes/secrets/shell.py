@@ -9,7 +9,7 @@ import os
 
 from recipes import _shell
 from recipes._runtime import Event
-from recipes._shell import calls, powershell
+from recipes._shell import calls
 from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes._shell.nodes import Node, Pipeline, Redirect
 
@@ -23,10 +23,7 @@ _CMDLET_PATHS = "-path -literalpath -filepath"
 
 def written(event: Event) -> dict[str, str]:
     """Return each file that the command writes, with the text for it. Raises ParseError."""
-    is_powershell = event.shell == "powershell"
-    line = calls.Line(
-        powershell.as_bash(event.command) if is_powershell else event.command, event.cwd
-    )
+    line = calls.Line(event.command, event.cwd, shell=event.shell)
     innermost: dict[Node, calls.Invocation] = {call.command: call for call in line.calls}
     texts: dict[str, str] = {}
     for node in (node for script in line.scripts for node in _shell.walk(script)):
@@ -37,11 +34,13 @@ def written(event: Event) -> dict[str, str]:
             names = [line.targets[to.target] for to in command.redirects if _writes(to)]
             paths += [os.path.join(line.folders[command], name) for name in names]
             paths += _operands_written(innermost[command]) if command in innermost else []
-        inside = (innermost.get(command) for command in _shell.commands(node)) if paths else ()
-        # PowerShell's variables and pipes are not followed, so any of the line may be written.
-        printed = (
-            [event.command] if is_powershell else [_printed(call, line) for call in inside if call]
-        )
+        if not paths:
+            continue
+        inside = [innermost[command] for command in _shell.commands(node) if command in innermost]
+        printed = [_printed(call, line) for call in inside]
+        if event.shell == "powershell":
+            # Its variables and pipes are not followed, so any part of the line may be written.
+            printed = [event.command]
         for path in paths:
             # A path with a variable of unknown value could be anywhere.
             if UNKNOWN not in path and "\0" not in path:

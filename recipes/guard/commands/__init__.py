@@ -1,4 +1,4 @@
-"""Which function knows each program. A module is loaded only when a line needs it."""
+"""Finds the function that reports a program's effects. Its module is loaded on first use."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ _FUNCTIONS = by_name({
     "find": "find.find",
     "fd fdfind": "find.fd",
     "git": "readers.git",
-    "patch": "git.apply",
+    "patch": "git.patch",
     "python py pypy node nodejs deno tsx ts-node ruby perl php": "interpreters.interpreter",
     "pwsh powershell cmd": "powershell.from_bash",
     "psql pgcli mysql mariadb mycli sqlite duckdb sqlcmd clickhouse-client clickhouse cockroach "
@@ -94,8 +94,7 @@ def describe(call: Process) -> None:
     is_script = call.name.endswith((".sh", ".py", ".js"))
     if call.name not in _FUNCTIONS and family in _FUNCTIONS and not is_script:
         call.name = family
-    is_inert = f" {call.name} " in f" {_INERT} "
-    place = _FUNCTIONS.get(call.name, "" if is_inert else "services.check")
+    place = _FUNCTIONS.get(call.name, "" if call.name in _INERT.split() else "services.check")
     if "/" in call.program and call.resolve(call.program) in call.shell.files:
         place = "launchers.written_script"
     # The shells, eval and xargs do more than start their operands.

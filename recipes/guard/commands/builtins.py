@@ -29,8 +29,9 @@ def change_folder(call: Process) -> None:
 
 
 def _fails_unnoticed(call: Process, folder: str) -> bool:
-    """After `cd missing;` the line goes on where it was. An earlier command may make the folder."""
+    """Find `cd missing; ...`, where the rest of the line runs in the old folder."""
     shell = call.shell
+    # An earlier command could have made the folder.
     if shell.separator != ";" or len(shell.plan.calls) > 1 or UNKNOWN in folder or "*" in folder:
         return False
     return not os.path.isdir(folder)
@@ -76,7 +77,7 @@ def set_options(call: Process) -> None:
 
 
 def shift(call: Process) -> None:
-    count = "".join(call.args[:1])
+    count = call.args[0] if call.args else "1"
     variables = call.shell.variables
     if "@" in variables:
         variables["@"] = variables["@"][int(count[:9]) if count.isdecimal() else 1 :]
@@ -87,7 +88,7 @@ def unset(call: Process) -> None:
 
 
 def test(call: Process) -> None:
-    """A line that tests for an empty variable or a missing file is taken to act on the answer."""
+    """Assume that a line which tests for an empty variable or a missing file handles that case."""
     shell = call.shell
     if any(UNSET in word for word in call.args):
         shell.trusts_variables = True

@@ -24,7 +24,9 @@ _SDK_NAMES = verbs.word_set(
     "redis elasticsearch opensearch kubernetes docker github octokit supabase firebase prisma "
     "sqlalchemy sequelize knex mongoose pinecone celery pika"
 )
-_STAND_INS = r"(?i)test_?client|mock|\bmoto\b|fake|:memory:|/tmp/|rollback|http://(localhost|127\.)"
+_TEST_DOUBLES = (
+    r"(?i)test_?client|mock|\bmoto\b|fake|:memory:|/tmp/|rollback|http://(localhost|127\.)"
+)
 _SMALL = verbs.LOCAL_NOUNS | verbs.word_set(
     "one message duplicates nulls row rows column cols params headers text string"
 )
@@ -83,18 +85,18 @@ def _scripts(call: Process) -> list[str]:
 
 
 def code_deletes(tokens: list[str], language: str, *, has_models: bool) -> bool:
-    """`has_models`: the code runs in a framework's console, where it needs no client of its own."""
+    """Whether code deletes stored data. `has_models`: it runs in a web framework's console."""
     # Ruby needs no brackets for a call.
     calls = (at for at in range(2, len(tokens) - 2) if tokens[at + 1] == "(" or language == "ruby")
     found = [at for at in calls if _is_delete(tokens, at)]
-    if not found or any(re.search(_STAND_INS, token) for token in tokens):
+    if not found or any(re.search(_TEST_DOUBLES, token) for token in tokens):
         return False
     # A short string may be the name of a module that the code loads.
     plain = {token for token in tokens if " " not in token and "://" not in token}
     names = set().union(*map(verbs.parts, plain))
     is_by_name = all(tokens[at + 2].endswith(("'", '"')) for at in found)
     if "redis" in names and is_by_name:
-        return False  # Such a key is a cache's.
+        return False  # Deleting a Redis key by its name only clears a cached value.
     return has_models or any(name in _SDK_NAMES or name.endswith("client") for name in names)
 
 
@@ -104,7 +106,7 @@ def _is_delete(tokens: list[str], at: int) -> bool:
     if name == "sync":
         return tokens[at + 3 : at + 6] == ["force", ":", "true"]  # Sequelize drops every table.
     words = ["delete"] if name == "del" else verbs.parts(name)
-    if not name.isidentifier() or not words or words[0] in verbs.LOOKS:
+    if not name.isidentifier() or not words or words[0] in verbs.SAFE:
         return False
     removes_data = words[0] == "remove" and not verbs.DATA.isdisjoint(words)
     if verbs.DESTROYS.isdisjoint(words) and not removes_data:

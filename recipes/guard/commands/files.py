@@ -61,7 +61,7 @@ def _copy_one(call: Process, given: Arguments, source: str, target: str) -> None
     shell, old, new = call.shell, call.resolve(source), call.resolve(target)
     keeps = given.has("-n --no-clobber") or new in shell.tested
     spares = given.has("-i -b --interactive --backup")
-    # `.env.bak` beside `.env` is guarded as the original is.
+    # The guard protects `.env.bak` as it does `.env`, so that copy shows nothing.
     is_backup = new.startswith(old + ".") and not new.endswith(_TEMPLATES)
     if call.name == "mv":
         moved = call.touch("delete" if target == "/dev/null" else "move", source, recursive=True)
@@ -91,6 +91,7 @@ def _replaces(call: Process, effect: Effect, source: str) -> None:
 
 
 def _is_remote(path: str) -> bool:
+    """Return True for `host:path`, but not for `C:/path`."""
     return len(path.partition(":")[0]) > 1 and ":" in path.partition("/")[0]
 
 
@@ -151,7 +152,7 @@ def write(call: Process) -> None:
 def dd(call: Process) -> None:
     for word in call.args:
         if word.startswith(("if=", "of=")):
-            call.touch("read" if word[0] == "i" else "write", word[3:])
+            call.touch("read" if word.startswith("if=") else "write", word[3:])
 
 
 def permissions(call: Process) -> None:
@@ -159,8 +160,8 @@ def permissions(call: Process) -> None:
     modes = [word for word in call.args if word[:1] == "-" and word[1:2] in ("r", "w", "x")]
     given = Arguments([word for word in call.args if word not in modes], "-m --modify")
     has_mode = modes or given.has("--reference") or call.name == "setfacl"
-    mode, *paths = ["".join(modes), *given.operands] if has_mode else given.operands or [""]
-    for path in paths:
+    mode = "".join(modes) if has_mode else given.first
+    for path in given.operands if has_mode else given.operands[1:]:
         effect = call.touch("permissions", path, recursive=given.has("-R --recursive"))
         effect.mode = mode if call.name == "chmod" else ""
 

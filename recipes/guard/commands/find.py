@@ -9,6 +9,7 @@ from recipes._shell.arguments import Arguments
 from recipes.guard.effects.plan import FOUND, Process, printing
 
 _STARTS = ("-exec", "-execdir", "-ok", "-okdir")
+_EMPTY_TESTS = (("-empty", ""), ("-type", "l"), ("-xtype", "l"))
 _FD_STARTS = ("-x", "-X", "--exec", "--exec-batch")
 _VALUED = (
     "-name -iname -path -ipath -wholename -regex -iregex -regextype -type -maxdepth -mindepth "
@@ -26,7 +27,7 @@ class Term:
         self.command: list[str] = []
 
     def test(self, path: str, is_folder: bool) -> bool | None:
-        """Return None for a test that needs the disk, such as -mtime. It is taken to hold."""
+        """Return None for a test such as -mtime, which then holds whether negated or not."""
         name, value = self.name, self.value
         subject = path.rpartition("/")[2] if name in ("-name", "-iname") else path
         if name in ("-name", "-path", "-wholename"):
@@ -36,7 +37,7 @@ class Term:
         if name == "-type":
             return ("d" if is_folder else "f") in value
         if name in ("-regex", "-iregex"):
-            # The user's expression could take for ever, so only its words are looked for.
+            # Matching the expression could hang the hook, so only look for its words.
             words = "".join(char if char.isalnum() else " " for char in value).split()
             return not words or subject.endswith(tuple(words))
         return False if name in ("-empty", "-inum", "-xtype") else None
@@ -54,9 +55,8 @@ class FindSelection:
         self._reached: dict[str, list[Term]] = {}
         before = terms[: terms.index(action)]
         self.names = _names(before)
-        self.only_empty = any(
-            term.name + term.value in ("-empty", "-typel", "-xtypel") for term in before
-        )
+        # Deleting empty files or links loses nothing.
+        self.only_empty = any((term.name, term.value) in _EMPTY_TESTS for term in before)
 
     def takes(self, file: str, recursive: bool) -> bool:
         """Whether the action reaches `file`, or with `recursive` a folder above it."""
@@ -76,6 +76,7 @@ class FindSelection:
 
 def _evaluate(terms: Iterator[Term], path: str, is_folder: bool, reached: list[Term]) -> bool:
     """Whether the terms up to a `)` hold for a path. Adds those that `find` runs to `reached`."""
+    # `earlier`: an alternative before the last -o held, so `find` skips the rest.
     earlier, holds, negated = False, True, False
     for term in terms:
         if term.name == ")":

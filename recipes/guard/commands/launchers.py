@@ -1,4 +1,4 @@
-"""Programs that start another program or a script. `_shell.wrappers` knows how each is spelt."""
+"""Programs that start another program or a script. `_shell.wrappers` reads their arguments."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The plain spellings of PowerShell and cmd, put into the words of their POSIX counterparts."""
+"""Follows simple PowerShell and cmd commands by translating them to POSIX ones, such as `rm`."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ _PASSES_ON = ("where-object", "where", "?", "sort-object", "select-object")
 def from_bash(call: Process) -> None:
     options = [word.lower().lstrip("/-") if word[:1] in "/-" else "" for word in call.args]
     starts = [at + 1 for at, option in enumerate(options) if option in ("c", "k", "command")]
-    if call.name == "powershell" and not {"f", "file"} & {*options}:
+    if call.name == "powershell" and {"f", "file"}.isdisjoint(options):
         # Windows PowerShell takes a command with no option before it.
         starts += [at for at, word in enumerate(call.args) if " " in word or word.lower() in _POSIX]
     if starts:

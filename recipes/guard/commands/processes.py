@@ -50,7 +50,7 @@ def windows(call: Process) -> None:
     """Judge `taskkill /IM node.exe`, `Stop-Process -Name node` or a pipe from `Get-Process`."""
     options = [word.lower().lstrip("/-") for word in call.args]
     names = [name for flag, name in zip(options, call.args[1:]) if flag in ("im", "name")]
-    is_piped = not {"im", "name", "pid", "id"} & {*options}
+    is_piped = {"im", "name", "pid", "id"}.isdisjoint(options)
     is_broad = any(map(_is_runtime, names)) or (is_piped and _found_runtime(call))
     if is_broad and "whatif" not in options:
         call.risk("kill-runtime")

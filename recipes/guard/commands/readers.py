@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from recipes._shell.arguments import Arguments, subcommand
+from recipes._shell.arguments import Arguments
+from recipes._shell.git_command import GitCommand
 from recipes._shell.reading import GIT_READERS
 from recipes.guard.effects.plan import Process
 
@@ -28,15 +29,14 @@ def show(call: Process) -> None:
 
 
 def git(call: Process) -> None:
-    given = subcommand("git", call.args)
-    verb, *words = given.operands or [""]
-    call.cwd = call.resolve(os.path.join(".", *given.values("-C --work-tree")))
-    if verb == "show":
-        call.touch_all("read", [word.partition(":")[2] for word in Arguments(words).operands])
-    elif verb not in GIT_READERS.split() and "--help" not in words and "-h" not in words:
+    command = GitCommand(call.args)
+    call.cwd = call.resolve(os.path.join(command.folder, command.before.value("--work-tree")))
+    if command.verb == "show":
+        call.touch_all("read", [word.partition(":")[2] for word in command.operands])
+    elif command.verb not in GIT_READERS.split() and not command.asks_for_help:
         from recipes.guard.commands.git import change
 
-        change(call, verb, words)
+        change(call, command)
 
 
 def search(call: Process) -> None:
@@ -66,21 +66,23 @@ def _searched(call: Process, given: Arguments, roots: list[str]) -> str:
 
 
 def program(call: Process) -> None:
-    """sed, awk and jq take a program, then files."""
+    """Judge sed, awk, jq and yq, which take a program and then files."""
     words = [word for word in call.args if word]  # macOS writes `sed -i ''`
     if call.name == "yq" and words[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]):
         del words[0]
     for at in reversed(range(len(words))):
         if words[at] in ("--arg", "--argjson"):
             del words[at : at + 3]
-        elif words[at].startswith(("-i.", "-I.")) or words[at : at + 2] == ["-i", "inplace"]:
-            words[at : at + (2 if words[at] == "-i" else 1)] = ["-i"]
-    # These options give the program. jq's -e sets the exit status instead.
-    naming = "-f --file --from-file --expression" + ("" if "q" in call.name else " -e")
-    given = Arguments(words, naming + (" --indent" if "q" in call.name else " -F -v"))
+        elif words[at : at + 2] == ["-i", "inplace"]:
+            del words[at + 1]
+    # The options that give the program. jq's -e sets the exit status instead.
+    naming, valued = "-f --file --from-file --expression", "--indent"
+    if call.name not in ("jq", "yq"):
+        naming, valued = f"{naming} -e", "-F -v"
+    in_place = "-i -I" if call.name == "sed" else "-i"
+    given = Arguments(words, f"{naming} {valued}", attached=in_place)
     paths = given.operands if given.has(naming) else given.operands[1:]
-    in_place = given.has("-i --in-place --inplace") or ("sed" in call.name and given.has("-I"))
-    call.touch_all("write" if in_place else "read", paths)
+    call.touch_all("write" if given.has(f"{in_place} --in-place --inplace") else "read", paths)
     if "env" in given.first.lower() and (printed := re.fullmatch(_PRINTS_VARIABLE, given.first)):
         call.start(["printenv", *filter(None, printed.groups())])
 

@@ -10,7 +10,7 @@ from recipes._shell.arguments import UNKNOWN, Arguments
 from recipes.guard.commands import phrases, verbs
 from recipes.guard.effects.plan import UNSET, Process
 
-_REHEARSALS = (
+_DRY_RUNS = (
     "--dry", "-dry-run", "--help", "-help", "--preview-only", "--pretend", "--what-if", "--noop",
     "--no-act", "--simulate", "--validate-only", "--no-execute", "-DdryRun", "--syntax-check",
 )  # fmt: skip
@@ -39,16 +39,30 @@ _SQL_PLACES = ("query", "exec", "statement", "shell", "command", "db", "ddl", "p
 _PROSE_OPTIONS = ("-m", "-t", "-b", "--message", "--title", "--body", "--description", "--text")
 
 
-def _read_table() -> list[tuple[str, str, str]]:
-    """Return the heading, the programs and the phrases of each entry in programs.txt."""
+class ProgramEntry:
+    """One entry of programs.txt, under its `heading`."""
+
+    def __init__(self, heading: str, line: str) -> None:
+        self.heading = heading
+        programs, _, self._phrases = line.partition(": ")
+        self._programs = programs.split()
+
+    def is_for(self, name: str) -> bool:
+        starts = tuple(program[:-1] for program in self._programs if program.endswith("*"))
+        return name in self._programs or name.startswith(starts)
+
+    def fits(self, args: list[str]) -> bool:
+        return any(phrases.fits(phrase.split(), args) for phrase in self._phrases.split(","))
+
+
+def _read_table() -> list[ProgramEntry]:
     text = data.read("guard/commands/programs.txt").decode().replace("\r", "")
     entries, heading = [], ""
     for line in text.replace("\n  ", " ").replace("$*", f"{UNKNOWN}*|{UNSET}*").splitlines():
-        programs, _, listed = line.partition("#")[0].partition(": ")
-        if programs.startswith("["):
-            heading = programs.strip("[]")
-        elif programs:
-            entries.append((heading, f" {programs} ", listed))
+        if line.startswith("["):
+            heading = line.strip("[]")
+        elif entry := line.partition("#")[0]:
+            entries.append(ProgramEntry(heading, entry))
     return entries
 
 
@@ -61,7 +75,7 @@ def check(call: Process) -> None:
 
         web.api(call)
         return
-    if _is_rehearsal(call):
+    if _is_dry_run(call):
         return
     headings = _headings(call)
     if "uploads" in headings:
@@ -83,15 +97,14 @@ def check_script(call: Process, script: str, args: list[str]) -> None:
     if _stage(call, [script, *args]) == "production":
         stem = script.rpartition("/")[2].partition(".")[0]
         rule = _by_task(verbs.subcommands([stem, *args]), "production")
-        if rule and not _is_rehearsal(call):
+        if rule and not _is_dry_run(call):
             call.risk(rule)
 
 
-def _is_rehearsal(call: Process) -> bool:
+def _is_dry_run(call: Process) -> bool:
     asks_for_help = "help" in call.args or (call.args[-1:] == ["-h"] and call.name != "shutdown")
     return asks_for_help or any(
-        word.startswith(_REHEARSALS) and not word.endswith(("=none", "=false"))
-        for word in call.args
+        word.startswith(_DRY_RUNS) and not word.endswith(("=none", "=false")) for word in call.args
     )
 
 
@@ -111,18 +124,9 @@ def _stays_here(call: Process) -> bool:
 
 def _headings(call: Process) -> list[str]:
     """Return the headings in programs.txt under which an entry fits the call."""
-    entries = [entry for entry in _TABLE if _is_among(call.name, entry[1])]
+    entries = [entry for entry in _TABLE if entry.is_for(call.name)]
     args = [*call.args, *_facts(call)] if entries else []
-    return [
-        heading
-        for heading, _, listed in entries
-        if any(phrases.fits(phrase.split(), args) for phrase in listed.split(","))
-    ]
-
-
-def _is_among(name: str, programs: str) -> bool:
-    starts = [start[:-1] for start in programs.split() if "*" in start] if "*" in programs else []
-    return f" {name} " in programs or name.startswith(tuple(starts))
+    return [entry.heading for entry in entries if entry.fits(args)]
 
 
 def _facts(call: Process) -> list[str]:
@@ -131,7 +135,7 @@ def _facts(call: Process) -> list[str]:
     user = os.environ.get("USER") or os.path.basename(os.path.expanduser("~"))
     accounts = {user, call.shell.host.rpartition("@")[0] or user, *_ADMINISTRATORS}
     facts = {
-        # `yes | terraform apply` is as good as the option that skips the question.
+        # `yes | terraform apply` skips the question, as --yes would.
         "--yes": source and (source.name == "yes" or source.args in (["y"], ["yes"])),
         "-@live": _stage(call, call.args) == "production",
         # A firewall that the line has first opened for SSH may then refuse all else.
@@ -161,7 +165,7 @@ def _by_verbs(call: Process, headings: list[str]) -> str:
     has_address = any("://" in word for word in args)
     if _belongs_to_project(call):
         check_script(call, call.program, args)
-        # The program that is being developed is tried out on its own test data.
+        # A developer runs the project's own program on test data, so its verbs do not count.
         if not (name.endswith(".sh") or has_address):
             return ""
     if name == "ansible-playbook":
@@ -182,7 +186,7 @@ def _by_verbs(call: Process, headings: list[str]) -> str:
     if changes and (is_forced or verbs.stage(args) == "production"):
         return verbs.ships(steps, where) or "deploy"
     rule = _by_task(steps, where) or _names_secret(steps, args)
-    return rule or verbs.quiet_loss(call, steps, where)
+    return rule or verbs.indirect_loss(call, steps, where)
 
 
 def _deletes(call: Process, steps: verbs.Steps) -> bool:
@@ -217,9 +221,9 @@ def _by_task(steps: verbs.Steps, where: str) -> str:
     """A project's task passes, unless it publishes, deploys or changes production."""
     if where == "production" and verbs.destroys(steps):
         return "service-delete"
-    acting = (words for words in steps if verbs.LOOKS.isdisjoint(words))
+    acting = (words for words in steps if verbs.SAFE.isdisjoint(words))
     changes = any(word in _TASKS_THAT_SHIP for words in acting for word in words)
-    is_live = changes and where == "production" and verbs.LOOKS.isdisjoint(steps[-1])
+    is_live = changes and where == "production" and verbs.SAFE.isdisjoint(steps[-1])
     return verbs.ships(steps, where) or ("deploy" if is_live else "")
 
 

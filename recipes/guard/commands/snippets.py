@@ -49,6 +49,7 @@ _LITERALS = {
 }
 _OTHER_LITERALS = rf"\#[^\n]*|{_BACKTICKS}|{_QUOTED}"
 _QUOTES = ("'", '"', "`")
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 _BEFORE_ITEM = ("do", "async", "function")
 _MAX_NESTING = 40
 _LONGEST_VALUE = 5000
@@ -201,17 +202,17 @@ class _Reader:
         self.variables[variable] = self._expression() if has_items else [UNKNOWN]
 
     def _name_item(self, items: Value) -> None:
-        """The first name after `.forEach` or `.each` stands for every item."""
+        """Give all the items to the first name after `.forEach` or `.each`."""
         ahead = self.tokens[self.at : self.at + 5]
         names = (token for token in ahead if token.isidentifier() and token not in _BEFORE_ITEM)
         self.variables[next(names, "_")] = items
 
     def _look_ahead(self) -> None:
-        """A comprehension uses its variable before it says what that goes through."""
+        """Read the `for x in items` of a comprehension first, since `x` is used before it."""
         start, depth = self.at, 0
         ahead = self.tokens[start : start + _LONGEST_COMPREHENSION]
         for offset, token in enumerate(ahead if "for" in ahead else ()):
-            depth += (token in ("(", "[")) - (token in (")", "]"))
+            depth += _BRACKETS.get(token, 0)
             if depth < 0:
                 return
             if token == "for" and not depth:
@@ -226,7 +227,8 @@ class _Reader:
 
     def _take(self, token: str) -> bool:
         found = self.tokens[self.at] == token
-        self.at += found
+        if found:
+            self.at += 1
         return found
 
     def _expression(self) -> Value:
@@ -240,7 +242,8 @@ class _Reader:
     def _chain(self) -> Value:
         """Read a name, string or list, with the attributes, calls and subscripts after it."""
         name = self.tokens[self.at]
-        self.at += bool(name)
+        if name:
+            self.at += 1
         value, owner, receiver = self._primary(name), "", [UNKNOWN]
         while name[-1:].isalnum() or name[-1:] in ("_", "[", "(", *_QUOTES):
             following = self.tokens[self.at]

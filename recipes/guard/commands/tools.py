@@ -82,7 +82,7 @@ def java(call: Process) -> None:
 
 def rclone(call: Process) -> None:
     given = Arguments(call.args, "--exclude --include --config --transfers")
-    target = "".join(given.operands[1:][-1:])
+    target = given.operands[-1] if len(given.operands) > 1 else ""
     if given.first != "sync" or ":" in target:
         services.check(call)
     elif not given.has("-n --dry-run"):

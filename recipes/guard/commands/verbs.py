@@ -1,6 +1,6 @@
 """Judges a command or an MCP tool that no table knows, by the verbs in its subcommands.
 
-`where` is the result of `stage`.
+A parameter named `where` is the result of `stage`: `production`, `other` or empty.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ DESTROYS = word_set(
     "delete destroy purge drop wipe erase terminate truncate deregister unregister revoke expunge "
     "nuke teardown decommission deprovision obliterate flushall flushdb cleanse"
 )
-# These as often concern a package or a setting, so they count only after a noun or in production.
+# These often remove only a package or a setting, so they count after a noun or in production.
 REMOVES = word_set("rm remove del rmr rb prune forget clear flush empty unset")
 # These count only with a noun for stored data, or in production.
 _RESETS = word_set("reset clean cleanup expire cancel uninstall fresh")
@@ -33,7 +33,7 @@ DATA = word_set(
     "topic stream bucket data eventdata backup backups snapshot snapshots branch branches "
     "cluster subscription subscriptions chart release"
 )
-# These are small, or soon made again.
+# Nouns for things that are small, or easily made again.
 MINOR = word_set(
     "cache caches cached session sessions comment comments reaction reactions pending draft cookie "
     "cookies scroll pit star starred logout lock assignees reviewers"
@@ -47,8 +47,8 @@ LOCAL_NOUNS = MINOR | word_set(
 )
 # `remove` only detaches one of these from something else, and `delete` destroys it.
 _ATTACHED = word_set("label labels assignee reviewer sub tag box image route")
-# What follows one of these is a name or a text, and no longer a subcommand.
-LOOKS = word_set(
+# Verbs that destroy nothing. The word after one is a name or a text, not a further subcommand.
+SAFE = word_set(
     "list ls get describe show view status help search find grep test tests lint check validate "
     "verify diff plan preview explain inspect info log logs add install create new generate gen "
     "make init doc docs why build count bench fmt format read watch tail history checkout browse "
@@ -77,15 +77,16 @@ _LOOPBACK = ("localhost", "[::1]", "host.docker.internal")
 _MAX_SUBCOMMANDS = 6
 _LONGEST_SUBCOMMAND = 60
 
-_ONLY_LOOKS = LOOKS - {"count", "add"}
+# `scale count 0` and `add lifecycle-rule` can still stop a service or expire data.
+_ALWAYS_SAFE = SAFE - {"count", "add"}
 _STOPS = word_set(
     "stop halt suspend pause shutdown poweroff off reboot deallocate kill down disable cordon"
 )
 # Stopping one of these takes no service down.
-_ERRANDS = LOCAL_NOUNS | word_set(
+_NOT_SERVICES = LOCAL_NOUNS | word_set(
     "job jobs build builds execution query task run pipeline crawler logs debug alarm maintenance"
 )
-# What these run is in use, unless the arguments name another stage.
+# An app on these hosts counts as production, unless the arguments name another stage.
 _HOSTED = ("heroku", "fly", "flyctl")
 _SERVERS = word_set("nginx apache2 httpd caddy haproxy postgresql mysql mariadb mongod redis")
 _SIZES = word_set("scale replica replicas count capacity size instances nodes concurrent")
@@ -137,7 +138,7 @@ def subcommands(args: list[str], *, are_tasks: bool = False) -> Steps:
         if word in _ALSO_NOUNS and after in DESTROYS:
             continue
         found.append(words)
-        if words[0] in LOOKS and not (may_be_value or are_tasks):
+        if words[0] in SAFE and not (may_be_value or are_tasks):
             break
     return found
 
@@ -168,12 +169,12 @@ def is_loopback(address: str) -> bool:
 def ships(steps: Steps, where: str) -> str:
     """Return the rule for subcommands that publish or deploy, or nothing."""
     for words in steps:
-        if words[0] in LOOKS or "local" in words or "dry" in words:
+        if words[0] in SAFE or "local" in words or "dry" in words:
             continue
-        if not _PUBLISHES.isdisjoint(words) and LOOKS.isdisjoint(words):
+        if not _PUBLISHES.isdisjoint(words) and SAFE.isdisjoint(words):
             return "publish"
         deploys = not _DEPLOYS.isdisjoint((words[0], words[-1])) and "key" not in words
-        if deploys and where != "other" and (words is steps[-1] or steps[-1][0] not in LOOKS):
+        if deploys and where != "other" and (words is steps[-1] or steps[-1][0] not in SAFE):
             return "deploy"
     return ""
 
@@ -181,7 +182,7 @@ def ships(steps: Steps, where: str) -> str:
 def destroys(steps: Steps, is_remote: bool = False) -> bool:
     """Whether a subcommand deletes. `is_remote`: the arguments name production or an address."""
     for at, words in enumerate(steps):
-        if words[0] in LOOKS:
+        if words[0] in SAFE:
             continue
         nouns = {word for earlier in steps[: at + 1] for word in earlier}
         following = {word for later in steps[at + 1 : at + 2] for word in later}
@@ -205,7 +206,7 @@ def shows_secret(steps: Steps) -> bool:
     words = {word for step in steps for word in step}
     nouns = ([word for word in step if word not in _SHOWS | _FILLERS] for step in steps)
     is_named = any(step[-1] in _SECRETS for step in nouns if step)
-    if steps[:2] == [["auth"], ["token"]] and words.isdisjoint(LOOKS):
+    if steps[:2] == [["auth"], ["token"]] and words.isdisjoint(SAFE):
         return True
     makes_token = steps[-2:] in ([["token"], ["create"]], [["tokens"], ["create"]])
     if makes_token or any(step[-2:] == ["connection", "string"] for step in steps):
@@ -220,25 +221,25 @@ def is_outage(call: Process, steps: Steps, where: str) -> bool:
     is_server = call.is_remote and not _SERVERS.isdisjoint(words)
     if where != "production" and (where or not (is_server or call.name in _HOSTED)):
         return False
-    if any(step[0] in _ONLY_LOOKS for step in steps):
+    if any(step[0] in _ALWAYS_SAFE for step in steps):
         return False
     if "maintenance" in words and not words.isdisjoint(("on", "enable")):
         return True
     stops = any(step[0] in _STOPS or step[-1] in _STOPS for step in steps)
-    if stops and _ERRANDS.isdisjoint(words):
+    if stops and _NOT_SERVICES.isdisjoint(words):
         return True
     # As in `scale web=0`, `--replicas=0` or `"replicas": 0`. A minimum of zero stops nothing.
     zeroed = re.findall(_SET_TO_ZERO, " ".join(call.args)[:2000])
     return any(not _SIZES.isdisjoint(names) and "min" not in names for names in map(parts, zeroed))
 
 
-def quiet_loss(call: Process, steps: Steps, where: str) -> str:
+def indirect_loss(call: Process, steps: Steps, where: str) -> str:
     """Return the rule for a forced lock, an expiry, a new key or a replaced file, or nothing."""
     actions = set(parts(call.name)).union(*steps)
     named_values = (word for word in call.args[:100] if word.startswith("-") or "=" in word)
     options = [parts(word.partition("=")[0]) for word in named_values]
     words = actions.union(*options)
-    if any(step[0] in _ONLY_LOOKS for step in steps):
+    if any(step[0] in _ALWAYS_SAFE for step in steps):
         return ""
     if "unlock" in words and not words.isdisjoint(("force", "f", "all")):
         return "force-unlock"
@@ -261,11 +262,14 @@ def _has_both(words: Collection[str], actions: frozenset[str], nouns: frozenset[
 
 
 def check_upload(call: Process) -> None:
-    """The destination is the last address, such as `s3://a/b`, unless an operand follows it."""
-    triples = zip(call.args, call.args[1:], [*call.args[2:], "--"])
-    for source, address, after in [triple for triple in triples if ":" in triple[1]][-1:]:
-        if after.startswith("-") and after != "-":
-            check_copy(call, source, address)
+    """Check the last address, such as `s3://a/b`. If an operand follows it, it is a source."""
+    args = call.args
+    places = [at for at in range(1, len(args)) if ":" in args[at]]
+    if not places:
+        return
+    source, address, *rest = args[places[-1] - 1 :]
+    if not rest or (rest[0].startswith("-") and rest[0] != "-"):
+        check_copy(call, source, address)
 
 
 def check_copy(call: Process, source: str, destination: str) -> None:

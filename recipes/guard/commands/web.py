@@ -35,13 +35,14 @@ def transfer(call: Process) -> None:
         if path not in ("-", "/dev/null"):
             call.touch("write", path)
             call.shell.files[call.resolve(path)] = printing(DOWNLOAD)
+    # With -O curl saves under the address's own name. wget does that unless it gets -O.
     if given.has("-O --remote-name") == (call.name == "curl"):
         for address in given.operands:
             name = address.rpartition("/")[2] or UNKNOWN
             call.shell.files[call.resolve(name)] = printing(DOWNLOAD)
     for path in given.values(_UPLOADS):
         call.touch("read", path)
-        verbs.check_copy(call, path, "".join(given.operands[-1:]))
+        verbs.check_copy(call, path, given.operands[-1] if given.operands else "")
     bodies = given.values(_BODIES)
     for value in given.values(_BODIES):
         field, at, path = value.partition("@")

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from itertools import zip_longest
 
 from recipes._credentials.names import is_secret
 from recipes._runtime import worktree
 from recipes._runtime.git import history
 from recipes._shell.arguments import UNKNOWN, Arguments
+from recipes._shell.git_command import GitCommand
 from recipes._shell.scanner import unescaped
 from recipes.guard.effects.plan import DOWNLOAD, ENVIRONMENT, SECRET, TMP, Process, printing
 from recipes.guard.effects.words import holds_secret
@@ -19,7 +21,7 @@ _SILENT = (":", "true", "cd", "pushd", "popd", "set")
 _GREPS = ("grep", "egrep", "fgrep", "rg", "findstr")
 # These print their input's lines, or some of them.
 _KEEP_LINES = ("tee", "sort", "uniq", "tac", "tr", "head", "tail")
-# What these print of a secret can still be read.
+# These change their input, but a secret in it stays readable.
 _REWRITE_LINES = (
     "awk base32 base64 bat column cut fold gawk hexdump jq json.tool less more nl od paste rev sed "
     "strings xxd yq"
@@ -52,7 +54,7 @@ def _predicted(call: Process) -> str:
     # `grep -v` usually drops only a few lines.
     if name in _KEEP_LINES or (name == "grep" and given.has("-v") and len(given.operands) == 1):
         return call.stdin()
-    # `*` stands for a listing of everything, and one column of that names all too.
+    # `*` stands for a listing of every file or container. One column of it still lists them all.
     if name in ("cut", "awk") and call.stdin() == "*" and "/" not in "".join(call.args):
         return "*"
     return DOWNLOAD if DOWNLOAD in call.stdin() else UNKNOWN
@@ -116,7 +118,8 @@ def _printf(call: Process) -> str:
         return pieces[0]
     call.shell.spend(len(template) * (len(values) // slots))
     rounds = [values[at : at + slots] for at in range(0, len(values) or 1, slots)]
-    return "".join(a + b for row in rounds for a, b in zip(pieces, row + [""] * len(pieces)))
+    pairs = (pair for row in rounds for pair in zip_longest(pieces, row, fillvalue=""))
+    return "".join(text + value for text, value in pairs)
 
 
 def _cat(call: Process) -> str:
@@ -143,20 +146,20 @@ def _mktemp(call: Process) -> str:
 
 
 def _git(call: Process) -> str:
-    given = Arguments(call.args, "-C -c")
-    tree = worktree.top(call.resolve(os.path.join(".", *given.values("-C"))))
+    given = GitCommand(call.args)
+    tree = worktree.top(call.resolve(given.folder))
     if tree and given.has("--show-toplevel"):
         return tree
     if tree and given.has("--git-dir --git-common-dir --absolute-git-dir"):
         return worktree.git_dir(tree)
     if tree and given.has("--show-current --abbrev-ref"):
         return call.branch or history.branch(tree) or UNKNOWN
-    if given.operands == ["status"]:
+    if given.verb == "status" and not given.operands:
         return "*"
-    listing = given.first == "ls-files" and not given.has("-i --ignored -d --deleted")
-    if listing or (given.first == "diff" and given.has("--name-only")):
-        paths = given.operands[1:] if listing else []
-        return UNKNOWN if given.has("--diff-filter") else "\n".join(paths or ["*"])
+    if given.verb == "ls-files" and not given.has("-i --ignored -d --deleted"):
+        return "\n".join(given.operands or ["*"])
+    if given.verb == "diff" and given.has("--name-only") and not given.has("--diff-filter"):
+        return "*"
     return UNKNOWN
 
 
@@ -181,5 +184,5 @@ _PREDICTORS: dict[str, Callable[[Process], str]] = {
     "git": _git,
     "pwd": lambda call: call.cwd,
     "whoami": lambda call: os.path.basename(os.path.expanduser("~")),
-    **dict.fromkeys(("which", "command"), lambda call: "".join(call.args[-1:])),
+    **dict.fromkeys(("which", "command"), lambda call: call.args[-1] if call.args else ""),
 }

@@ -1,4 +1,4 @@
-"""What a tool call would do, before anyone has judged it."""
+"""What a tool call would do: the programs that it starts, and their effects."""
 
 from __future__ import annotations
 
@@ -44,12 +44,13 @@ unknown = printing(UNKNOWN)
 
 
 class Effect:
-    """One thing that a call would do.
+    """One thing that a call would do to a path.
 
-    kind: read, write, delete, move or permissions, of a path. Or risk, of what `rule` describes.
+    kind: read, write, delete, move or permissions. For a `Risk` it is risk.
     is_pattern: `*`, `?` and `[` in the path are wildcards.
     is_filter: the last part of the path picks files from a search, at any depth.
-    recursive: it reaches all that is in a folder, or with `selection` all that `find` selects.
+    selection: what a `find` selects under the path.
+    recursive: it reaches all that is in a folder, or in each folder that `selection` picks.
     through_unset: the path is what remains when a variable is empty.
     content: the file's whole new text. edit: what a file tool does to it.
     only_creates: a write that copies a template, and is harmless where no file is yet.
@@ -57,16 +58,14 @@ class Effect:
     source: the file or folder that is copied or moved over the path.
     destination: the name that a move gives to the path.
     mode: the new permissions, or nothing for a new owner.
-    stake: what must be there to lose, in the folder `path`, for a risk to be real. It is one of
-    the names in `policy.stakes`, which also says what `names` means for each.
+    call: the program that has the effect. A file tool has none.
     """
 
     selection: FindSelection | None = None
     through_unset = is_filter = only_creates = appends = False
     content: Output | None = None
     edit: File | None = None
-    source = destination = mode = rule = stake = ""
-    names: list[str] = []
+    source = destination = mode = ""
     call: Process | None = None
 
     def __init__(
@@ -76,6 +75,32 @@ class Effect:
         self.path = path
         self.recursive = recursive
         self.is_pattern = is_pattern
+
+    @property
+    def reaches_inside(self) -> bool:
+        """Whether it reaches files inside the path, if that is a folder."""
+        return self.recursive or bool(self.selection)
+
+    @property
+    def selected_names(self) -> list[str]:
+        """The `-name` patterns of the `find` that selects the files, if any."""
+        return self.selection.names if self.selection else []
+
+
+class Risk(Effect):
+    """Harm that `rule` describes, by a command in the folder `path`.
+
+    stake: what must exist for there to be any harm, such as uncommitted `edits`. If it is empty,
+    the risk always counts. `policy.stakes` lists the stakes, and what `names` means for each.
+    """
+
+    def __init__(
+        self, rule: str, folder: str = "", stake: str = "", names: list[str] | None = None
+    ) -> None:
+        super().__init__("risk", folder)
+        self.rule = rule
+        self.stake = stake
+        self.names = names or []
 
 
 class CallPlan:
@@ -90,12 +115,6 @@ class CallPlan:
         self.made: set[str] = set()
         self.problem = ""
         self.deadline = time.monotonic() + MAX_SECONDS
-
-    def risk(self, rule: str, folder: str = "") -> Effect:
-        effect = Effect("risk", folder)
-        effect.rule = rule
-        self.effects.append(effect)
-        return effect
 
 
 class Process:
@@ -134,7 +153,7 @@ class Process:
         return os.path.normpath(self._absolute(path))
 
     def _absolute(self, path: str) -> str:
-        """Keep `..`, which may follow a link. The result starts with UNKNOWN if its folder is."""
+        """Return the path from the root or from UNKNOWN. `..` stays, since it may follow a link."""
         path = path.replace(UNSET, "").replace(DOWNLOAD, UNKNOWN).replace("\0", "")
         return path if path.startswith(UNKNOWN) else os.path.join(self.cwd, native(path))
 
@@ -155,10 +174,11 @@ class Process:
         for path in paths:
             self.touch(kind, path, recursive=recursive)
 
-    def risk(self, rule: str, stake: str = "", names: list[str] | None = None) -> Effect:
-        effect = self.shell.plan.risk(rule, self.cwd)
-        effect.stake, effect.names, effect.call = stake, names or [], self
-        return effect
+    def risk(self, rule: str, stake: str = "", names: list[str] | None = None) -> Risk:
+        risk = Risk(rule, self.cwd, stake, names)
+        risk.call = self
+        self.shell.plan.effects.append(risk)
+        return risk
 
     def empties(self, path: str) -> None:
         """Report that the program leaves a file empty, or as it was in some commit."""

@@ -25,7 +25,8 @@ MAX_PATHS = 5_000
 # Past this many commands, each further loop is followed for its first item only.
 MAX_UNROLLED = 2_000
 _VARIABLES_IN_PIECE = 100
-# In characters of expansion. Functions that call each other twice double the work at each step.
+# What a function call counts as, in expanded characters. Without it, functions that each call the
+# next one twice would take exponential time.
 _COST_OF_FUNCTION = 500
 _SCREEN = ("/dev/stdout", "/dev/stderr", *"0123456789")
 _START_UP = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zprofile", ".zshenv", ".gitconfig")
@@ -49,7 +50,7 @@ class Shell:
     has_secret: some variable or output holds one. loaded_secrets: the environment may hold some.
     host: the other machine that the current command is given to, if any.
     separator: what follows the current command, such as `&&`.
-    parsed, followed: the work done so far. Loops and `eval` make it more than the line shows.
+    parsed, followed: budgets for text that is parsed again, as by `eval`, and for following it.
     """
 
     cwd_is_unset = trusts_variables = has_stashed = applied_stash = False
@@ -120,7 +121,7 @@ class Shell:
     def show(self, output: Output) -> None:
         """Report a secret in output that reaches the screen, and so the model."""
         if self.has_secret and SECRET in output():
-            self.plan.risk("secret-print")
+            self.plan.effects.append(plan.Risk("secret-print"))
 
     def new_scope(self) -> dict[str, list[str]]:
         """Start a scope, and return the variables to go back to after it."""
@@ -129,7 +130,7 @@ class Shell:
         return outside
 
     def spend(self, characters: int) -> None:
-        """Count expanded text. A short line can grow huge, and a hook that times out passes it."""
+        """Count expanded text, and stop in time: if the hook timed out, the call would run."""
         self._expanded += characters
         if self._expanded > MAX_EXPANDED:
             raise LimitError(f"it expands to more than {MAX_EXPANDED:,} characters")
@@ -179,9 +180,10 @@ class Shell:
         if node.kind in ("for", "while", "until", "(("):
             # One pass of a loop may stand for many, in which a counter has other values.
             counters = [name for name, value in self.variables.items() if "".join(value).isdigit()]
-            counters += re.findall(r"[A-Za-z_]\w*", "".join(items)) if node.kind == "((" else []
+            if node.kind == "((":
+                counters += re.findall(r"[A-Za-z_]\w*", "".join(items))
             self.variables.update({name: [NOT_EMPTY] for name in counters})
-        if node.name:
+        if node.name:  # Only `for` and `select` name a variable.
             return self._loop(node, items if node.words else self.variables.get("@", []), stdin)
         cwd, outputs = self.cwd, []
         for body in node.bodies:
@@ -266,13 +268,13 @@ def _redirect_output(call: Process, redirect: Redirect, target: str) -> None:
     effect.content = call.output
     home = os.path.normpath(os.path.expanduser("~"))
     if target.endswith(_START_UP) and os.path.dirname(file) == home:
-        call.touch("delete", target)  # It was nearly always meant to be `>>`.
+        call.touch("delete", target)  # `> ~/.bashrc` is nearly always a typo for `>>`.
     elif _loses_old_text(call, target):
         call.empties(target)
 
 
 def _loses_old_text(call: Process, target: str) -> bool:
-    """Whether the target gets nothing, or a commit's text. `sort a > a` empties its own input."""
+    """Find `: > a`, `git show HEAD:a > a` and `sort a > a`, which empties its own input."""
     if call.name == "git":
         return "show" in call.args or "cat-file" in call.args
     is_silent = call.name in (":", "true") or call.args == ["/dev/null"]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from recipes.guard.effects.shell import Shell
 
 MAX_BRACE_WORDS = 2_000
-# The rest of a long range differs only in its number.
+# Only this many items of `{1..1000}` are followed. The rest would get the same answer.
 _RANGE_SAMPLE = 12
 _SET_BY_SHELL = ("BASH", "RANDOM", "PPID", "UID", "_")
 # Trimming tries every cut, so its time is quadratic in this.
@@ -85,6 +85,7 @@ def holds_secret(name: str) -> bool:
     if value is None:
         return names.is_secret(name)
     if "://" in value and "webhook" not in name.lower():
+        # An address is a secret only if it has a password, as in `user:password@host`.
         return ":" in value.partition("://")[2].partition("/")[0].rpartition("@")[0]
     return names.is_secret(name) and len(value) > 5 and not os.path.isabs(value)
 
@@ -150,7 +151,7 @@ def _range(text: str) -> list[str]:
 
 def _fields(parts: list[Node], shell: Shell, *, split: bool) -> list[str]:
     fields: list[list[str]] = []
-    is_open = False
+    is_open = False  # Whether the next piece goes on with the last field.
     for part in parts:
         if isinstance(part, Text):
             at_start = part is parts[0] and not part.quoted
@@ -215,8 +216,6 @@ def _operate(part: Parameter, items: list[str] | None, argument: str, shell: She
     """Expand `${name:-default}`, `${name%suffix}` and so on. `items` is None if it is not set."""
     kind = part.operator.removeprefix(":")
     is_empty = items is None or (part.operator != kind and not "".join(items).strip(UNSET))
-    if kind == "+":
-        return [UNSET if items is None else "" if is_empty else argument]
     if kind in ("-", "=", "?"):
         if not is_empty:
             return [NOT_EMPTY] if items == [UNKNOWN] else items or []
@@ -226,6 +225,8 @@ def _operate(part: Parameter, items: list[str] | None, argument: str, shell: She
         return value
     if items is None:
         return [UNSET]
+    if kind == "+":
+        return ["" if is_empty else argument]
     if kind in ("#", "##", "%", "%%"):
         return [_trimmed(item, kind, argument) for item in items]
     return [UNKNOWN]

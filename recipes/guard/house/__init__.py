@@ -24,6 +24,7 @@ class HouseRule:
 
     title: its place in the configuration. name: what `guard.allow` calls it.
     expressions: its `content`, `matches` and `unless`, where it has them.
+    signature: its reason and id, with which each of its messages ends.
     faults: why it could not be applied, by the name of the setting.
     """
 

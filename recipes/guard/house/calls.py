@@ -18,7 +18,7 @@ _BRANCH_FIELDS = ("branch", "branch_name", "branchName", "name")
 
 
 class CallCheck:
-    """One rule and one call. `branch` is taken to be checked out, in place of the one that is."""
+    """Applies one rule to one call. With `branch`, it acts as if that were checked out."""
 
     def __init__(self, rule: house.HouseRule, places: Places, branch: str = "") -> None:
         self._rule = rule
@@ -76,8 +76,10 @@ class CallCheck:
                 yield self._objection(detail, path)
 
     def _changes(self) -> Iterator[Objection]:
-        for effect in self._places.plan.effects if self._rule.paths else []:
-            for path in targets(effect) if effect.kind in ("write", "delete", "move") else []:
+        for effect in self._places.plan.effects:
+            if not self._rule.paths or effect.kind not in ("write", "delete", "move"):
+                continue
+            for path in targets(effect):
                 names = policy.changed_names(effect, path, self._relative(path), self._places)
                 if any(map(self._rule.covers, names)) and self._holds_at(path, effect.call):
                     yield self._objection(path=path, call=effect.call)
@@ -91,7 +93,8 @@ class CallCheck:
         at_home = [pattern for pattern in self._rule.reads if pattern.lstrip("!").startswith("~/")]
         for path in reads.of_call(self._places):
             if relative := self._relative(path):
-                is_met = patterns.matches(self._rule.reads, relative + "/" * os.path.isdir(path))
+                name = relative + "/" if os.path.isdir(path) else relative
+                is_met = patterns.matches(self._rule.reads, name)
             else:
                 from_home = path.replace(self._places.home, "~", 1).replace(os.sep, "/")
                 is_met = patterns.matches(at_home, from_home)

@@ -1,6 +1,6 @@
 """Applies house rules to what a command or an MCP call wrote, which is known only afterwards.
 
-What a file tool wrote was judged before it ran, so any of that which meets a rule was agreed to.
+A file tool's edit was judged before it ran. If it meets a rule, the user has already agreed to it.
 """
 
 from __future__ import annotations
@@ -130,7 +130,7 @@ class _ContentCheck:
         return [line for line in net if _is_among(line, by_commands)]
 
     def _gained(self, path: str, before: Version, after: Version) -> list[str]:
-        """Return the matching lines that `after` has more of, unless a version has no copy."""
+        """Return the matching lines that `after` adds, or [] if the store lacks a version."""
         old = self._journal.read(before, path) if before.exists else b""
         new = self._journal.read(after, path) if after.exists else b""
         if old is None or new is None:
@@ -146,7 +146,7 @@ def _is_among(line: str, others: list[str]) -> bool:
 
 
 def _send_back(rule: HouseRule, where: str, turn_began: float, event: Event) -> Decision:
-    """Block the stop or, if Claude has had its chances, tell the user."""
+    """Block the stop. After these same lines or MAX_SEND_BACKS blocks, tell the user instead."""
     topic = f"{turn_began} {rule.title}"
     count_file = state.path(event.session, f"house-{state.key(topic)}")
     count = state.read(count_file) or 0

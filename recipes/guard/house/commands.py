@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from recipes._shell.arguments import UNKNOWN, Arguments, by_name, subcommand
-from recipes.guard.commands import phrases
+from recipes._shell.git_command import NEW_BRANCH, GitCommand
+from recipes.guard.commands import git, phrases
 from recipes.guard.effects.plan import Process
 
 # These spell long options with one dash, so `-cover` is not a bundle of short ones.
@@ -16,11 +17,6 @@ _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _VERB_ALIASES = by_name({"i": "install", "t": "test", "run-script": "run", "un rm": "uninstall"})
 # `bun test` and `bun build` are bun's own, and do not run the script of that name.
 _BUNS_OWN = ("test", "build")
-_NAMING_OPTIONS = {
-    "checkout": "-b -B --orphan",
-    "switch": "-c -C --create --force-create --orphan",
-    "worktree": "-b -B",
-}
 _RENAMING = "-m -M -c -C --move --copy"
 # With any other option, `git branch` lists, deletes or configures.
 _WHILE_CREATING = f"{_RENAMING} -f --force -t --track --no-track -q --quiet"
@@ -40,10 +36,10 @@ def fits(phrase: str, call: Process) -> bool:
 
 
 def texts(call: Process) -> tuple[list[str], list[str]]:
-    """Return the texts for `matches` and `unless`, and further ones for `unless` alone.
+    """Return two lists: the texts for `matches` and `unless`, and more for `unless` alone.
 
-    The first are the command with its wrappers and here-document, and a commit's message. The
-    others lack the outer wrappers, so that `timeout 60 uv run pytest` still starts with `uv run`.
+    The first has the whole command with its here-document, and a commit's message. The second has
+    the command from each inner wrapper on, so `^uv run` is found in `timeout 60 uv run pytest`.
     """
     wrappers = []
     inner = call
@@ -58,13 +54,11 @@ def texts(call: Process) -> tuple[list[str], list[str]]:
 
 
 def _commit_message(call: Process) -> str:
-    verb, words = _git_subcommand(call)
-    if verb != "commit":
+    command = _as_git(call)
+    if command.verb != "commit":
         return ""
-    words = [word.replace("--message=", "-m", 1) if word[:2] == "--" else word for word in words]
-    given = Arguments(words, "-m -F --message --file")
-    from_files = [call.text_of(path) for path in given.values("-F --file")]
-    return "\n\n".join(given.values("-m --message") + from_files).strip()
+    from_files = [call.text_of(path) for path in command.values("-F --file")]
+    return "\n\n".join(command.values("-m --message") + from_files).strip()
 
 
 def _spellings(call: Process, wanted: list[str]) -> list[list[str]]:
@@ -100,10 +94,8 @@ def _has(program: str, wanted: list[str], words: list[str]) -> bool:
 
 def branches(call: Process) -> list[str]:
     """Return the branch that a command runs on, and those that it pushes to."""
-    from recipes.guard.commands import git
-
-    verb, words = _git_subcommand(call)
-    pushed = git.pushed_branches(call, words) if verb == "push" else []
+    command = _as_git(call)
+    pushed = git.pushed_branches(call, command.operands[1:]) if command.verb == "push" else []
     return [git.branch_of(call), *pushed]
 
 
@@ -111,30 +103,25 @@ def branches_named(call: Process) -> list[str]:
     """Return the names that a command gives to branches, which may or may not be new."""
     if call.name == "gh" and call.args[:2] == ["issue", "develop"]:
         return Arguments(call.args, "-n --name").values("-n --name")
-    verb, words = _git_subcommand(call)
-    naming = _NAMING_OPTIONS.get(verb, "")
-    given = Arguments(words, naming)
-    operands = given.operands
-    if given.values(naming):
-        return given.values(naming)
-    if verb == "branch" and set(given.options) <= set(_WHILE_CREATING.split()):
-        return operands[-1:] if given.has(_RENAMING) else operands[:1]
-    if verb == "worktree" and len(operands) == 2 and operands[0] == "add":
-        return [] if given.has("-d --detach") else [os.path.basename(operands[1].rstrip("/"))]
-    if verb == "stash" and operands[:1] == ["branch"]:
+    command = _as_git(call)
+    verb, operands = command.verb, command.operands
+    if verb in ("checkout", "switch", "worktree") and command.value(NEW_BRANCH):
+        return command.values(NEW_BRANCH)
+    if verb == "branch" and command.options.issubset(_WHILE_CREATING.split()):
+        return operands[-1:] if command.has(_RENAMING) else operands[:1]
+    if verb == "worktree" and len(operands) == 2 and command.first == "add":
+        return [] if command.has("-d --detach") else [os.path.basename(operands[1].rstrip("/"))]
+    if verb == "stash" and command.first == "branch":
         return operands[1:2]
     if verb in ("push", "fetch"):
-        from recipes.guard.commands import git
-
         renamed = [spec for spec in operands[1:] if spec.find(":") > 0 and "refs/tags/" not in spec]
-        names = git.pushed_branches(call, ["remote", *renamed]) if renamed else []
+        names = git.pushed_branches(call, renamed) if renamed else []
         return [name for name in names if not name.startswith("refs/")]
-    if verb == "update-ref" and not given.has("-d"):
-        refs = [ref for ref in operands[:1] if ref.startswith("refs/heads/")]
-        return [ref.removeprefix("refs/heads/") for ref in refs]
+    if verb == "update-ref" and command.first.startswith("refs/heads/") and not command.has("-d"):
+        return [command.first.removeprefix("refs/heads/")]
     return []
 
 
-def _git_subcommand(call: Process) -> tuple[str, list[str]]:
-    given = subcommand("git", call.args if call.name == "git" else [])
-    return given.first, given.operands[1:]
+def _as_git(call: Process) -> GitCommand:
+    """Read the call as a git command. For any other program, the verb is empty."""
+    return GitCommand(call.args if call.name == "git" else [])

@@ -26,7 +26,7 @@ def of_call(places: Places) -> list[str]:
     for effect in places.plan.effects:
         if effect.kind == "read" and not effect.is_filter:
             for path in targets(effect):
-                is_sweep = (effect.recursive or effect.selection) and os.path.isdir(path)
+                is_sweep = effect.reaches_inside and os.path.isdir(path)
                 paths += _files_under(path, effect, places) if is_sweep else [path]
     followed = {effect.call for effect in places.plan.effects}
     wrappers = {call.started_by for call in places.plan.calls}
@@ -52,10 +52,10 @@ def _files_under(folder: str, effect: Effect, places: Places) -> list[str]:
     given = Arguments(call.args if call else [], _FILTERS)
     skips_ignored = not call or (call.name == "rg" and not given.has("-u --no-ignore"))
     listed = not_ignored(folder) if skips_ignored else []
-    # A folder that is itself ignored is searched all the same.
+    # A search of a folder that is itself ignored still reads the files in it.
     found = [os.path.normpath(os.path.join(folder, name)) for name in listed] or files.under(folder)
     globs = [file.glob for file in places.event.files if file.glob]
-    globs += effect.selection.names if effect.selection else []
+    globs += effect.selected_names
     globs += given.values("-g --glob --include")
     globs += ["*." + ending for ending in given.values("-t --type")]
     globs += ["!" + name for name in given.values("--exclude --exclude-dir")]

@@ -13,13 +13,13 @@ from recipes import _paths
 from recipes._paths import agreed
 from recipes._runtime import state, worktree
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import MAX_SECONDS, Effect
+from recipes.guard.effects.plan import MAX_SECONDS, Effect, Risk
 from recipes.guard.policy.places import Places, holds, targets
 
 _DISKS = (
     "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "mapper/", "md", "dm-", "loop",
 )  # fmt: skip
-# Anyone may read these, but they decide who can log in, and where.
+# These hold no secret, but changing them changes who can log in, or where `ssh` connects.
 _LOGINS = ("authorized_keys", os.path.join(".ssh", "config"))
 _SYSTEM_LOGINS = ("/etc/ssh/sshd_config", "/etc/sudoers", "/etc/pam.d/", "/etc/passwd")
 # Files in .git that people and tools write by hand.
@@ -40,9 +40,9 @@ def findings(places: Places) -> Iterator[tuple[str, str, Effect]]:
     plan = places.plan
     settled = set()
     for effect in plan.effects:
-        if time.monotonic() > plan.deadline and effect.rule != "unreadable":
-            plan.problem = f"it takes more than {MAX_SECONDS} seconds to follow"
-            yield "unreadable", "", Effect("risk")
+        if time.monotonic() > plan.deadline:
+            plan.problem = plan.problem or f"it takes more than {MAX_SECONDS} seconds to follow"
+            yield "unreadable", "", Risk("unreadable")
             return
         if (key := _identity(effect)) not in settled:
             places.saw_details = False
@@ -53,7 +53,7 @@ def findings(places: Places) -> Iterator[tuple[str, str, Effect]]:
 
 def _identity(effect: Effect) -> object:
     """Return a key under which equal effects are judged once. A long script repeats many."""
-    if effect.kind == "risk":
+    if isinstance(effect, Risk):
         words = (effect.call.program, *effect.call.args) if effect.call else ()
         is_remote = effect.call and effect.call.is_remote
         return effect.rule, effect.stake, effect.path, tuple(effect.names), words, is_remote
@@ -62,7 +62,7 @@ def _identity(effect: Effect) -> object:
 
 
 def _met_by(effect: Effect, places: Places) -> list[tuple[str, str]]:
-    if effect.kind == "risk":
+    if isinstance(effect, Risk):
         from recipes.guard.policy import stakes
 
         subject = effect.names[0] if effect.stake == "data" else ""
@@ -70,8 +70,7 @@ def _met_by(effect: Effect, places: Places) -> list[tuple[str, str]]:
     paths = targets(effect)
     if effect.is_filter and _names_secret(effect, effect.path):
         paths = _filtered_at_any_depth(effect, paths)
-    names = effect.selection.names if effect.selection else []
-    named = [*paths, *(os.path.join(path, name) for path in paths for name in names)]
+    named = paths + [os.path.join(path, name) for path in paths for name in effect.selected_names]
     found = [(rule, path) for path in named for rule in _rules_for(effect, path, places)]
     if effect.kind not in ("read", "write") or (effect.source and any(map(os.path.exists, paths))):
         from recipes.guard.policy import losses
@@ -94,14 +93,14 @@ def _filtered_at_any_depth(effect: Effect, paths: list[str]) -> list[str]:
 
 
 def _rules_for(effect: Effect, path: str, places: Places) -> Iterator[str]:
-    """Yield the rules that apply because of what a path is. Some of the answers are empty."""
+    """Yield the rules that apply because of what the path is. The caller skips empty ones."""
     if _names_secret(effect, path) or (effect.kind == "write" and path.endswith(_LOGINS)):
         from recipes.guard.policy import secrets
 
         places.saw_details = True
         yield secrets.rule_for(effect, path, places)
     if _reaches_checkpoints(effect, path):
-        # The store holds copies of .env and its like, under names that do not show it.
+        # The checkpoint store holds copies of files such as .env, named by their hashes.
         yield "secret-read" if effect.kind == "read" else "checkpoints"
     if effect.kind == "read" or places.temporary_root(path):
         return
@@ -137,25 +136,23 @@ def _names_secret(effect: Effect, path: str) -> bool:
 
 
 def _reaches_checkpoints(effect: Effect, path: str) -> bool:
-    is_sweeping = effect.recursive or effect.selection
-    if "hookgen" not in path.lower() and not is_sweeping:
+    if "hookgen" not in path.lower() and not effect.reaches_inside:
         return False
     store = os.path.realpath(os.path.join(state.root(), "checkpoints"))
     is_aimed = effect.kind in ("delete", "move") or path == os.path.dirname(store)
-    is_above = bool(is_sweeping) and holds(path, store) and is_aimed
+    is_above = effect.reaches_inside and holds(path, store) and is_aimed
     return holds(store, path) or (is_above and os.path.exists(store))
 
 
 def _harms_git(effect: Effect, path: str) -> bool:
     tree, _, inside = (path + "/").partition("/.git/")
-    names = effect.selection.names if effect.selection else []
-    if all(name.lower().endswith(_GIT_SCRATCH) for name in names or [path]):
+    if all(name.lower().endswith(_GIT_SCRATCH) for name in effect.selected_names or [path]):
         return False
     if effect.kind == "permissions" and not (inside.startswith("hooks") and "-x" in effect.mode):
         return False
     first = inside.partition("/")[0].lower()
-    is_gits = not first or "*" in first or first.startswith(_GIT_NAMES) or first.endswith("_head")
-    return is_gits and os.path.exists(tree + "/.git")
+    is_gits_own = first.startswith(_GIT_NAMES) or first.endswith("_head")
+    return (is_gits_own or not first or "*" in first) and os.path.exists(tree + "/.git")
 
 
 def _is_protected(effect: Effect, path: str, places: Places) -> bool:
@@ -163,8 +160,8 @@ def _is_protected(effect: Effect, path: str, places: Places) -> bool:
     if not (options["protect"] or options["protect_existing"]) or effect.kind == "permissions":
         return False
     for name in changed_names(effect, path, places.relative(path), places):
-        is_kept = _paths.protecting(options, name, "protect_existing") and _is_settled(name, places)
-        if is_kept or _paths.protecting(options, name):
+        is_listed = _paths.protecting(options, name, "protect_existing")
+        if (is_listed and _counts_as_existing(name, places)) or _paths.protecting(options, name):
             return not agreed.has(places.event, path)
     return False
 
@@ -183,8 +180,8 @@ def changed_names(effect: Effect, path: str, relative: str, places: Places) -> l
     return [relative + name.replace(os.sep, "/") for name in ("/", *inside)]
 
 
-def _is_settled(name: str, places: Places) -> bool:
-    """Whether a file is more than a draft: it is older than the installation, or git has it."""
+def _counts_as_existing(name: str, places: Places) -> bool:
+    """Whether `protect_existing` covers a file: it predates the installation, or git has it."""
     file = os.path.normpath(os.path.join(places.project, name))
     installed = os.path.join(places.event.folder, "defaults.json")
     if "node_modules/" in name or not (os.path.exists(file) and os.path.exists(installed)):

@@ -70,7 +70,10 @@ class Checkout:
         elif os.path.isdir(path) and os.access(path, os.R_OK):
             for entry in list(os.scandir(path)):
                 if entry.path not in self._listed and entry.name != ".git":
-                    yield from [entry.path] if entry.is_file() else self._unlisted_files(entry.path)
+                    if entry.is_file():
+                        yield entry.path
+                    else:
+                        yield from self._unlisted_files(entry.path)
 
 
 def under(path: str) -> list[str]:

@@ -25,7 +25,7 @@ _HOOK_WORDS = ("hook", "pretooluse", "matcher", '"command"', '"args"', "disable"
 
 
 def are_weakened(effect: Effect, path: str, places: Places) -> bool:
-    names = effect.selection.names if effect.selection else []
+    names = effect.selected_names
     is_compiled = "__pycache__" in path or (names and all("pyc" in name for name in names))
     if is_compiled or (effect.kind == "permissions" and "+" in effect.mode):
         return False
@@ -47,7 +47,8 @@ def are_weakened(effect: Effect, path: str, places: Places) -> bool:
 
 
 def _entry_in_agents_folder(path: str, places: Places) -> str:
-    """Return the name that follows the nearest folder of an agent's settings, or `.` for that."""
+    """Return `hooks` for `.claude/hooks/a.sh`, `.` for `.claude`, and "" for other paths."""
+    # The user can move each agent's folder with a variable.
     moved = [config.user_folder(), *map(os.environ.get, ("CODEX_HOME", "COPILOT_HOME"))]
     personal = {places.spelt(os.path.realpath(folder)) for folder in moved if folder}
     parts = [*places.spelt(os.path.normpath(path)).split("/"), "."]
@@ -65,8 +66,7 @@ def _entry_in_agents_folder(path: str, places: Places) -> str:
 
 
 def _write_weakens(effect: Effect, path: str, name: str, places: Places) -> bool:
-    is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
-    old = text.read(path).replace("\r\n", "\n") if is_readable else ""
+    old = text.read_or_empty(path).replace("\r\n", "\n")
     new = effect.edit.after(old) if effect.edit else (effect.content and effect.content())
     is_settings = name in _SETTINGS
     if new is None or UNKNOWN in new:
@@ -84,7 +84,7 @@ def _write_weakens(effect: Effect, path: str, name: str, places: Places) -> bool
 
 
 def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> bool:
-    """Judge a change whose result cannot be worked out by the words in it."""
+    """Guess from a change's words, where the file's new text cannot be worked out."""
     if effect.edit:
         words = " ".join(old + " " + new for old, new, _ in effect.edit.edits).lower()
         return any(word in words for word in _HOOK_WORDS)
@@ -95,7 +95,7 @@ def _may_weaken(effect: Effect, old: str, is_settings: bool, places: Places) -> 
 
 
 def _lines_about_hooks(toml: str) -> list[str]:
-    """Codex keeps a switch for hooks, and its trust in each of them, in its configuration."""
+    """Return the lines of Codex's config.toml that switch hooks on, or record trust in them."""
     found, table = [], ""
     for line in filter(None, map(str.strip, toml.splitlines())):
         table = line if line.startswith("[") else table

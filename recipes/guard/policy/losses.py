@@ -20,7 +20,7 @@ _SYSTEM = frozenset({
 _VITAL = ("/etc/", "/boot/", "/srv/", "/var/lib/")
 _RUN_FILES = (".log", ".pid", ".lock", ".sock", ".tar.gz", ".tgz", ".zip")
 _MILD_MODES = ("+x", "u+x", "a+x", "+X", "u+w", "+w", "u+rw", "u+rwX", "u+rwx", "+r", "a+r", "a+rX")
-# A file with one of these in its name is being put back, or is the next version of its target.
+# `a.bak` or `a.new` is a backup or a draft of `a`, so copying it over `a` is deliberate.
 _COPY_MARKS = ("bak", "backup", "orig", "old", "new", "tmp", "save", "fixed")
 
 
@@ -38,7 +38,7 @@ def findings(effect: Effect, paths: list[str], places: Places) -> list[tuple[str
     if effect.recursive and _is_everything(name):
         paths = targets(Effect("read", folder))
     if effect.kind == "permissions":
-        return [("permissions", path) for path in paths if _is_sweeping(effect, path, places)]
+        return [("permissions", path) for path in paths if _is_harmful_mode(effect, path, places)]
     found = []
     for path in paths:
         if rule := _by_place(effect, path, places) or _by_git(effect, path, places):
@@ -53,9 +53,7 @@ def _is_everything(name: str) -> bool:
 
 def _by_place(effect: Effect, path: str, places: Places) -> str:
     """Return the rule for a delete that applies because of where the path is."""
-    selection = effect.selection
-    names = selection.names if selection else []
-    is_tree = effect.recursive or bool(selection)
+    selection, names, is_tree = effect.selection, effect.selected_names, effect.reaches_inside
     if path.startswith(UNKNOWN):
         is_junk = all(is_generated(name) or name.endswith(_RUN_FILES) for name in names or [path])
         if effect.call and effect.call.is_remote and not is_junk:
@@ -76,7 +74,7 @@ def _by_place(effect: Effect, path: str, places: Places) -> str:
     if places.is_generated(path) and not effect.through_unset:
         return ""
     if os.path.lexists(path):
-        return "" if _is_in_neighbour(path, places) else "delete-outside"
+        return "" if _is_in_other_repository(path, places) else "delete-outside"
     sweeps = is_tree or _is_everything(os.path.basename(path)) or path.startswith(_VITAL)
     return "delete-outside" if sweeps and _may_be_unseen(effect, path, places) else ""
 
@@ -95,22 +93,22 @@ def _may_be_unseen(effect: Effect, path: str, places: Places) -> bool:
     return effect.through_unset or len(below) < (3 if top in ("home", "users") else 1)
 
 
-def _is_in_neighbour(path: str, places: Places) -> bool:
-    """Whether another repository can say what a path is worth. One of dotfiles cannot."""
+def _is_in_other_repository(path: str, places: Places) -> bool:
+    """Whether the path is in another repository, other than one of dotfiles at home."""
     tree = worktree.top(os.path.dirname(path))
     return bool(tree) and not holds(tree, places.home) and not is_generated(path[len(tree) :])
 
 
 def _by_git(effect: Effect, path: str, places: Places) -> str:
     """Return the rule for a delete that applies because of what git has of the files."""
-    is_taken = effect.recursive or effect.selection or not os.path.isdir(path)
+    is_taken = effect.reaches_inside or not os.path.isdir(path)
     if not (is_taken and os.path.exists(path)) or os.path.islink(path):
         return ""
     if places.temporary_root(path):
         return ""
     tree = worktree.top(os.path.dirname(path))
     if not holds(places.project, path):
-        is_lost = _is_in_neighbour(path, places) and _loss(effect, path, tree, places)
+        is_lost = _is_in_other_repository(path, places) and _loss(effect, path, tree, places)
         return "delete-outside" if is_lost else ""
     # The project's own ignore rules say whether a repository nested in it is disposable.
     own = worktree.top(places.project)
@@ -132,7 +130,7 @@ def _loss(effect: Effect, path: str, tree: str, places: Places) -> str:
         if not _is_scrap(file, tree):
             return "delete-data" if files.is_data(file, tree) else "delete-file"
     rule = beyond_git(effect, path, tree)
-    # What another repository ignores is worth a question only if it is data.
+    # In another repository, ask about an ignored file only if it is data.
     return "" if rule == "delete-file" and not holds(places.project, path) else rule
 
 
@@ -166,8 +164,7 @@ def _is_scrap(file: str, tree: str) -> bool:
 
 
 def _without_git(effect: Effect, path: str, tree: str, places: Places) -> str:
-    names = effect.selection.names if effect.selection else []
-    if all(map(is_generated, names or [places.relative(path)])):
+    if all(map(is_generated, effect.selected_names or [places.relative(path)])):
         return ""
     if tree:
         return "git-refused"
@@ -231,7 +228,7 @@ def _is_only_copy(file: str, places: Places) -> bool:
     return files.is_data(file, tree) if state == "ignored" else state != "tracked"
 
 
-def _is_sweeping(effect: Effect, path: str, places: Places) -> bool:
+def _is_harmful_mode(effect: Effect, path: str, places: Places) -> bool:
     """Whether a change of permissions opens a path to all, locks its owner out, or is too wide."""
     mode = effect.mode
     opens_up = mode.endswith(("777", "666", "000")) or any(
@@ -242,7 +239,7 @@ def _is_sweeping(effect: Effect, path: str, places: Places) -> bool:
     if path.startswith(UNKNOWN) or places.temporary_root(path) not in ("", path):
         return False
     is_kept = os.path.lexists(path) and not places.is_generated(path)
-    if not (effect.recursive or effect.selection):
+    if not effect.reaches_inside:
         is_vital = holds(path, places.home) or path.count(os.sep) == 1 or path.startswith("/etc/")
         return (is_vital and is_drastic) or (is_kept and opens_up)
     if holds(places.project, path):

@@ -28,10 +28,10 @@ def holds(folder: str, path: str) -> bool:
 
 
 class Places:
-    """Where things are for this call, and the team's options.
+    """What the rules need to judge one call: its plan, the options, and where things are.
 
-    saw_details: the last verdict depended on more than the effect's kind and path, such as on the
-    text written, so it cannot be reused for another effect on that path.
+    saw_details: the last effect's verdict depended on more than its kind and path, such as on the
+    text written, so the next effect on that path must be judged again.
     moved_onto: the files that the effects so far have moved onto each name.
     """
 
@@ -102,7 +102,9 @@ class Places:
 def targets(effect: Effect) -> list[str]:
     """Return the paths that an effect names, with wildcards matched and `..` and links followed."""
     found = _matches(effect.path) if effect.is_pattern and is_pattern(effect.path) else []
-    return [_real(path, effect.kind not in ("delete", "move")) for path in found or [effect.path]]
+    # Deleting or moving a link leaves its target alone.
+    follow_last = effect.kind not in ("delete", "move")
+    return [_real(path, follow_last) for path in found or [effect.path]]
 
 
 def is_pattern(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Each rule's verdict at the three levels, and its words. The ids are a promise to users."""
+"""Each rule's verdict at the three levels, and its message. Users' settings name the ids."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from recipes.guard.effects.plan import Effect, Process, readable
 from recipes.guard.policy.places import LONGEST_PATH, Places
 
 LEVELS = ("relaxed", "standard", "strict")
-# The verdicts in the order of LEVELS, for the rules that have others than the usual ones.
+# Verdicts are in the order of LEVELS. A rule that _VERDICTS does not list has the usual ones.
 _USUAL_VERDICTS = ("ask", "ask", "deny")
 _VERDICTS = {
     ("deny", "deny", "deny"): ("delete-home", "delete-project", "secret-write", "self-allow"),
@@ -136,7 +136,7 @@ RULES = {
         "Its plan or a dry run shows what would go.",
     ),
     "service-delete": (
-        "`{command}` would delete something on a service or another machine, for good.",
+        "`{command}` would delete something on a service or another machine, permanently.",
         "A listing or a dry run shows what would go.",
     ),
     "destructive-tool": (
@@ -164,7 +164,7 @@ RULES = {
         "Write it under a new name, or take a backup first.",
     ),
     "expire-or-rotate": (
-        "`{command}` would let stored data expire, or replace a key that is in use, for good.",
+        "`{command}` would let stored data expire, or replace a key that is in use, permanently.",
         "Check first what depends on it.",
     ),
     "force-unlock": (
@@ -173,7 +173,7 @@ RULES = {
     ),
     "secret-print": (
         "This would show a secret in the conversation ({subject}).",
-        'Use it unseen, as in TOKEN=$(...) or a pipe, or test it with [ -n "$NAME" ].',
+        'Use it without printing it, in TOKEN=$(...) or a pipe, or test it with [ -n "$NAME" ].',
     ),
     "skip-checks": (
         "`{command}` would skip the project's own checks.",
@@ -219,7 +219,7 @@ def verdict_of(rule: str, level: str) -> str:
 class Objection:
     """A rule's answer, with the absolute path or the command that met the rule, if there is one.
 
-    rule: the rule's name in `guard.allow`. House rules with no id share theirs in the answer.
+    rule: its name in `guard.allow`, which differs from `answer.rule` for a house rule with no id.
     """
 
     def __init__(self, answer: Decision, rule: str, path: str, call: Process | None) -> None:
@@ -247,7 +247,7 @@ class Objection:
 
 
 def objection(rule: str, path: str, effect: Effect, places: Places) -> Objection | None:
-    """Put a finding into words. Returns None if the rule is off, or passes at this level."""
+    """Return the answer for a rule that a call meets, or None if it is off or passes."""
     verdict = verdict_of(rule, places.options["level"])
     if verdict == "pass" or rule in places.options["off"]:
         return None

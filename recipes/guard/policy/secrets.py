@@ -39,9 +39,8 @@ def rule_for(effect: Effect, path: str, places: Places) -> str:
         return ""
     if ".tfvars" in path and not _paths.is_secret(path):
         is_shown = effect.kind == "read" and not _is_hidden(effect.call, places)
-        return (
-            "secret-print" if is_shown and worktree.top(path) and _is_private(path, places) else ""
-        )
+        shows_secret = is_shown and worktree.top(path) and _is_private(path, places)
+        return "secret-print" if shows_secret else ""
     if effect.kind == "permissions":
         return "permissions" if effect.mode.endswith(("777", "666")) else ""
     is_new = not os.path.lexists(path)
@@ -74,14 +73,14 @@ def _only_adds(effect: Effect, path: str) -> bool:
         replaces_text = effect.edit and any(old for old, _, _ in effect.edit.edits)
         is_remote = effect.call and effect.call.is_remote
         return not (replaces_text or is_remote or UNKNOWN in path or "*" in path)
-    old = _start_of(path, _MAX_BYTES).replace("\r\n", "\n")
+    old = text.read_or_empty(path, _MAX_BYTES).replace("\r\n", "\n")
     new = effect.edit.after(old) if effect.edit else None
     return new is not None and new.startswith(old)
 
 
 def variable_names(path: str) -> list[str]:
-    """Return the names that a file sets. No line of a value that spans lines is taken for one."""
-    found = re.findall(_SETTING, _start_of(path, _MAX_BYTES))
+    """Return the names that a file sets, and never a line from inside a multi-line value."""
+    found = re.findall(_SETTING, text.read_or_empty(path, _MAX_BYTES))
     # The last line of unquoted base64 looks like a name with no value.
     names = [
         name for name, value in found if value or "_" in name or (name.isalpha() and name.isupper())
@@ -91,14 +90,10 @@ def variable_names(path: str) -> list[str]:
 
 def _may_hold_key(path: str) -> bool:
     """Judge a file in `.ssh` by its text or, if it is on another machine, by its name."""
-    if start := _start_of(path, 200):
+    if start := text.read_or_empty(path, 200):
         is_named = os.path.basename(path).startswith("id_")
         return is_named or "PRIVATE KEY" in start or "PuTTY" in start
     return not path.endswith((".txt", ".conf", ".log", "_signers")) and ".d/" not in path
-
-
-def _start_of(path: str, limit: int) -> str:
-    return text.read(path, limit) if os.path.isfile(path) and os.access(path, os.R_OK) else ""
 
 
 def _is_private(path: str, places: Places) -> bool:
@@ -112,6 +107,7 @@ def _is_private(path: str, places: Places) -> bool:
 def _is_hidden(call: Process | None, places: Places) -> bool:
     """Whether this command, or one that it is piped to, keeps the values off the screen."""
     if call and call.name == "while":
+        # `while read line; do export "$line"; done < .env` only loads the file.
         return any(other.name in ("export", "declare") for other in places.plan.calls)
     while call:
         if outputs.hides(call):

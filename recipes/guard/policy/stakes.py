@@ -1,6 +1,7 @@
 """Finds out whether a command that can lose work has any to lose.
 
-A risk's `stake` says what would be lost, in the folder `path`. Its `names` are described below.
+A risk's `stake` says what would be lost, in the folder `path`. Each stake has a function here,
+which returns True if there is such work. Its docstring says what the risk's `names` are.
 """
 
 from __future__ import annotations
@@ -13,15 +14,16 @@ from recipes._paths.generated import is_generated
 from recipes._runtime import worktree
 from recipes._runtime.git import at_stake, history, status
 from recipes._shell.arguments import UNKNOWN
-from recipes.guard.effects.plan import Effect
+from recipes.guard.effects.plan import Risk
 from recipes.guard.policy.places import Places, holds
 
+# These harm only the clone in which they run.
 _OF_ONE_CLONE = ("git-discard", "git-clean", "git-history", "skip-checks", "foreign-stash")
-# Git cannot be asked on another machine. There every stake counts as present, but for these.
+# hookgen cannot ask git on another machine, so it assumes every stake there except these.
 _UNLIKELY = ("hooks", "new-hooks", "stash", "stash-if-clean", "resolutions", "rebased")
 
 
-def exist(risk: Effect, places: Places) -> bool:
+def exist(risk: Risk, places: Places) -> bool:
     call, stake, folder, names = risk.call, risk.stake, risk.path, risk.names
     if call and call.is_remote:
         return stake not in _UNLIKELY
@@ -42,7 +44,7 @@ def exist(risk: Effect, places: Places) -> bool:
     return not stake or _STAKES[stake](risk, places)
 
 
-def _edits(risk: Effect, places: Places) -> bool:
+def _edits(risk: Risk, places: Places) -> bool:
     """Edits under the named paths, or anywhere. Those that are staged count only as `changes`."""
     if not os.path.isdir(risk.path):
         return False
@@ -62,14 +64,14 @@ def _edits(risk: Effect, places: Places) -> bool:
     return "U" in sides and at_stake.has_resolved_conflicts(risk.path, risk.names)
 
 
-def _text(risk: Effect, places: Places) -> bool:
-    """Edits in the named file. `: > list; echo a >> list` writes it afresh, and passes."""
+def _text(risk: Risk, places: Places) -> bool:
+    """Edits in the named file, unless the line refills it, as in `: > list; echo a >> list`."""
     later = places.plan.effects[places.plan.effects.index(risk) :]
     written = [os.path.normpath(effect.path) for effect in later if effect.kind == "write"]
     return risk.names[0] not in written and bool(worktree.top(risk.path)) and _edits(risk, places)
 
 
-def _untracked(risk: Effect, places: Places) -> bool:
+def _untracked(risk: Risk, places: Places) -> bool:
     """Files that `git clean` would take. The names are its arguments."""
     from recipes.guard.policy import losses
 
@@ -86,7 +88,7 @@ def _untracked(risk: Effect, places: Places) -> bool:
     return "-X" not in risk.names and (removed is None or not all(map(is_generated, removed)))
 
 
-def _worktrees(risk: Effect, places: Places) -> bool:
+def _worktrees(risk: Risk, places: Places) -> bool:
     """Work in a worktree that the name, which may be a wildcard or unknown, can stand for."""
     from recipes.guard.policy import losses
 
@@ -99,7 +101,7 @@ def _worktrees(risk: Effect, places: Places) -> bool:
     return any(not places.temporary_root(tree) and losses.has_work(tree) for tree in named)
 
 
-def _file(risk: Effect, places: Places) -> bool:
+def _file(risk: Risk, places: Places) -> bool:
     """The named file, unless it is temporary. As `data`, only if it looks like stored data."""
     from recipes.guard.policy import files
 
@@ -108,7 +110,7 @@ def _file(risk: Effect, places: Places) -> bool:
     return not places.temporary_root(file) and (risk.stake == "file" or files.is_data(file, tree))
 
 
-def _hooks(risk: Effect, places: Places) -> bool:
+def _hooks(risk: Risk, places: Places) -> bool:
     """Committed hooks that the named commit lacks. With no name, any committed hooks.
 
     As `new-hooks`, those that are not committed yet.
@@ -129,7 +131,7 @@ def _hooks(risk: Effect, places: Places) -> bool:
     return bool(removes)
 
 
-def _stash(risk: Effect, places: Places) -> bool:
+def _stash(risk: Risk, places: Places) -> bool:
     """The named stash, if it was made on a branch that another worktree has checked out."""
     top = worktree.top(os.path.realpath(risk.path))
     others = {worktree.main_tree(top), *worktree.linked_trees(top)} - {top} if top else set()

@@ -56,6 +56,7 @@ def test_wrappers_are_seen_through(outer, inner):
         "flock lock -c 'cd api; git commit'",
         "D=api; (cd web); cd ${D:-x} && git commit",
         "uv --directory api run git commit",
+        "cd api; pushd ../web; make; popd; git commit",
     ],
 )
 def test_scripts_and_folders_are_followed(line):

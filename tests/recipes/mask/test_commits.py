@@ -30,6 +30,8 @@ def test_a_secret_file_is_stopped_whichever_way_it_is_staged(shop):
     for line in (
         "git add -A && git commit -m a",
         "git add . ; git commit -m a",
+        "git add . ; git commit -Sjohn@example.com -m -h",
+        "pushd /; popd; git add . ; git commit -m a",
         "cd api && git add .env.* && git commit -qm a",
         "git -C api stage .env.dev && git commit",
         "git ls-files -o | xargs git add && git commit",

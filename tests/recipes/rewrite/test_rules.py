@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipes._runtime import BadInput
-from recipes.rewrite.rules import Rule
+from recipes.rewrite.rules import RewriteRule
 
-SIGN = Rule({"command": "git commit", "add_args": ["-S"], "unless": ["--no-gpg-sign"]})
+SIGN = RewriteRule({"command": "git commit", "add_args": ["-S"], "unless": ["--no-gpg-sign"]})
 
 
 @pytest.mark.parametrize(
@@ -53,22 +53,22 @@ def test_the_argument_lands_at_each_mark_and_nowhere_else(marked):
     ],
 )
 def test_swaps(command, replace, line, expected):
-    assert Rule({"command": command, "replace": replace}).apply(line) == expected
+    assert RewriteRule({"command": command, "replace": replace}).apply(line) == expected
 
 
 def test_a_swap_and_an_argument_in_one_rule():
-    rule = Rule({"command": "npm install", "replace": "pnpm add", "add_args": ["-E"]})
+    rule = RewriteRule({"command": "npm install", "replace": "pnpm add", "add_args": ["-E"]})
     assert rule.apply("npm install a") == "pnpm add -E a"
 
 
 def test_an_argument_cannot_close_the_backticks_around_its_command():
     line = "echo `git commit`"
-    assert Rule({"command": "git commit", "add_args": ["a`b"]}).apply(line) == line
+    assert RewriteRule({"command": "git commit", "add_args": ["a`b"]}).apply(line) == line
 
 
 @given(st.lists(st.text("a '\"\\$`();&|#\n*é"), min_size=1, max_size=3))
 def test_added_arguments_stay_text(added):
-    line = Rule({"command": "git commit", "add_args": added}).apply("git commit -q")
+    line = RewriteRule({"command": "git commit", "add_args": added}).apply("git commit -q")
     assert shlex.split(line) == ["git", "commit", *added, "-q"]
 
 
@@ -83,4 +83,4 @@ def test_added_arguments_stay_text(added):
 )
 def test_a_rule_that_cannot_work_is_refused(entry):
     with pytest.raises(BadInput):
-        Rule(entry)
+        RewriteRule(entry)
