@@ -1,4 +1,7 @@
-"""Takes what looks like a credential out of free text, before a log keeps it."""
+"""Takes what looks like a credential out of free text, before a log keeps it.
+
+It hides more than `masker` does, because nobody needs to work with a log's values.
+"""
 
 from __future__ import annotations
 
@@ -16,13 +19,13 @@ _NAMED = (
     r"""(?<![\w.-])(?:([\w.-]+)\\?["']? ?[=:] *|(--[\w-]+) +(?!-)|set +(\S{1,90}) +)"""
     rf"(?={_VALUE})"
 )
-# What else gives a secret of no known format away: a word that must occur, and where the secret is.
+# Other places of secrets: a word that the text must hold, and an expression with the secret in it.
 _CLUES = (
     ("password ", r"""(?i)password +('[^']*'|"[^"]*")"""),
     ("authorization", r"(?i)authorization\\?[\"']? ?[:=] *[\"']?([^\"'\n]+)"),
     ("cookie", r"(?i)cookie\\?[\"']? ?: *[\"']?([^\"'\n]+)"),
     ("bearer ", r"(?i)\bbearer +([^\s\"']+)"),
-    # Of an address only the host stays: a webhook's path is its password.
+    # Keep only the host of an address, since a webhook's path is its password.
     ("://", r"://([^\s\"']+)@"),
     ("://", r"://[^\s\"'/?#]*[/?#]([^\s\"']+)"),
     ("://", r"://((?=[a-zA-Z-]*\d)[\w-]{14,})\."),
@@ -41,16 +44,24 @@ _CLUES = (
 
 def text(whole: str, patterns: dict[str, str] | None = None, keep: int = MAX_CHARACTERS) -> str:
     """Return the first `keep` characters, redacted. `patterns` are the user's further formats."""
+    spans = _secret_spans(whole[: keep + _LOOK_AHEAD], patterns or {})
+    kept = _marked(whole[:keep], [(start, end) for start, end in spans if start < keep])
+    return f"{kept}[{len(whole) - keep} more characters]" if len(whole) > keep else kept
+
+
+def known_formats(whole: str) -> str:
+    """Redact only the credentials in a known format, so that source code stays readable."""
+    return _marked(whole, [(found.start, found.end) for found in Finder({}).find(whole)])
+
+
+def _marked(whole: str, spans: list[tuple[int, int]]) -> str:
+    """Replace each span with a mark. Spans that overlap share one."""
     pieces, done = [], 0
-    for start, end in sorted(_secret_spans(whole[: keep + _LOOK_AHEAD], patterns or {})):
-        if done <= start < keep:
+    for start, end in sorted(spans):
+        if start >= done:
             pieces += [whole[done:start], MARK]
-        if start < keep:
-            done = max(done, end)
-    pieces.append(whole[done:keep])
-    if len(whole) > keep:
-        pieces.append(f"[{len(whole) - keep} more characters]")
-    return "".join(pieces)
+        done = max(done, end)
+    return "".join([*pieces, whole[done:]])
 
 
 def _secret_spans(part: str, patterns: dict[str, str]) -> list[tuple[int, int]]:

@@ -16,6 +16,11 @@ from recipes._runtime.git.status import Statuses
 
 MEGABYTE = 1_000_000
 MAX_SECONDS = 10
+_OVER_BYTES = "past half of checkpoint.max_total_mb"
+_OVER_FILES = "past checkpoint.max_files"
+_OVER_TIME = f"not reached in {MAX_SECONDS} seconds"
+# The reasons for leaving out a file that are about the whole snapshot, and not about the file.
+OVERALL_LIMITS = (_OVER_BYTES, _OVER_FILES, _OVER_TIME)
 # A second write within a file system's unit of time would leave the signature as it is.
 _SETTLED_SECONDS = 2
 
@@ -89,7 +94,7 @@ class Capture:
         found = Version(known)
         if known_signature != self._with_copy(signature, found):
             if time.monotonic() > self._deadline:
-                self._reasons[path] = f"not reached in {MAX_SECONDS} seconds"
+                self._reasons[path] = _OVER_TIME
                 return records.unread(status)
             found = read_version(file, self._store if self._copies else None)
             known_signature = self._with_copy(signature, found)
@@ -117,9 +122,9 @@ class Capture:
         if size > self._options[option] * MEGABYTE:
             return f"larger than checkpoint.{option}"
         if size > self._bytes_left:
-            return "past half of checkpoint.max_total_mb"
+            return _OVER_BYTES
         if self._files_left <= 0:
-            return "past checkpoint.max_files"
+            return _OVER_FILES
         self._bytes_left -= size
         self._files_left -= 1
         return ""

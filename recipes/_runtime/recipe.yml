@@ -17,6 +17,7 @@ files:
   - dispatch.py
   - failure.py
   - git/__init__.py
+  - git/advice.py
   - git/at_stake.py
   - git/cloning.py
   - git/files.py

@@ -1,4 +1,4 @@
-"""Has the journal copy all uncommitted work, and tells when some vanishes. cli.py puts it back."""
+"""Takes checkpoints at prompts and stops, and reports vanished work. cli.py is `undo`."""
 
 from __future__ import annotations
 
@@ -46,14 +46,14 @@ def _take_checkpoint(event: Event, journal: Journal) -> Decision:
 
 
 def _new_notices(store: Store, snapshot: Snapshot, kind: str) -> list[str]:
-    """Say what the checkpoint left out. Each thing is said once, for as long as it stays true."""
-    from recipes._journal import links
+    """Say what the checkpoint left out. A notice is not repeated while it stays true."""
+    from recipes._journal import capture, links
 
     told, topics = set(store.about.told), set()
     by_reason: dict[str, list[str]] = {}
     for path, reason in snapshot.left_out.items():
-        # A limit on the total is told once, whichever files it leaves out.
-        topic = state.key(reason, "" if reason.startswith(("past", "not reached")) else path)
+        # Report an overall limit once, though the files that it leaves out keep changing.
+        topic = state.key(reason, "" if reason in capture.OVERALL_LIMITS else path)
         topics.add(topic)
         if topic not in told:
             by_reason.setdefault(reason, []).append(path or "./")

@@ -15,8 +15,8 @@ from recipes._journal.store import Store, find_store
 from recipes._runtime import BadInput, Event, Options, verbs, worktree
 from recipes._runtime.arguments import confirmed
 from recipes._runtime.text import printable
-from recipes.checkpoint import goals, report
-from recipes.checkpoint.undo import Undo
+from recipes.checkpoint import goals, notice, report, undo
+from recipes.checkpoint.plan import Plan
 
 
 def main(given: argparse.Namespace, event: Event, options: Options) -> int:
@@ -31,7 +31,7 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
         return 0
     if given.forget:
         return _forget(store, ask=not given.yes)
-    command = report.with_state_folder(f"{given.program} undo")
+    command = notice.with_state_folder(f"{given.program} undo")
     if given.project:
         command += f" --project {shlex.quote(store.top)}"
     paths = [_from_top(store.top, start, path) for path in given.paths]
@@ -39,20 +39,29 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
         paths = store.about.vanished.get(given.to, [])
         if not paths:
             raise BadInput(f"No notice of vanished work names checkpoint {printable(given.to)}.")
-    # The limits that the checkpoints were taken with. Their configuration may be among the lost.
+    # Prefer the limits that the store remembers, since the configuration may have been deleted.
     limits = {**options, **store.about.options}
     limits["exclude"] = [*limits["exclude"], *options["exclude"]]
     recorder = Recorder(event, store.top, limits, keeps_all=True)
-    if not given.list:
-        goals.finish_open_calls(recorder)
+    if given.list:
+        rows = goals.Goals(recorder).count_differences()
+        print(report.as_json(rows) if given.json else report.table(rows, command))
+        return 0
+    goals.finish_open_calls(recorder)
+    choices = goals.Goals(recorder)
+    try:
+        goal = choices.last_turn(event.session) if given.to is None else choices.at(given.to)
+    except BadInput as error:
+        raise BadInput(f"{error} Nothing was changed. {report.see_list(command)}") from None
+    if goal is None:
+        print(f"No recorded turn has changed a file. {report.see_list(command)}")
+        return 0
+    if paths:
+        goal.narrow_to(paths)
     os.makedirs(store.path("scratch"), 0o700, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=store.path("scratch")) as scratch:
-        undo = Undo(recorder, scratch, command)
-        if given.list:
-            return undo.show_list(as_json=given.json)
-        is_turn = given.to is None
-        chosen = undo.to_last_turn(event.session) if is_turn else undo.to_checkpoint(given.to)
-        return undo.run(*chosen, paths, dry_run=given.dry_run, ask=not given.yes) if chosen else 0
+        plan = Plan(recorder, goal, scratch)
+        return undo.run(recorder, plan, command, dry_run=given.dry_run, ask=not given.yes)
 
 
 def _check_usage(given: argparse.Namespace) -> None:
@@ -70,7 +79,7 @@ def _check_usage(given: argparse.Namespace) -> None:
 def _forget(store: Store, *, ask: bool) -> int:
     print(f"This deletes every checkpoint of {printable(store.top)}, in {printable(store.folder)}.")
     if ask and not confirmed():
-        print("Nothing was deleted. To go ahead unasked, add --yes.", file=sys.stderr)
+        print("Nothing was deleted. To go ahead without asking, add --yes.", file=sys.stderr)
         return 1
     for call in open_calls():
         if call.top == store.top:
@@ -99,20 +108,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _store_around(start: str) -> Store | None:
-    """The nearest store at or above a folder, unless the folder is in a tree that it left out."""
+    """Return the nearest store at or above `start`, unless it does not cover that repository."""
     tree = worktree.top(start)
     for folder in worktree.parents(start):
         store = find_store(folder)
-        if store.numbers():
-            last = store.last_checkpoint()
-            repository = os.path.relpath(tree or folder, folder).replace(os.sep, "/") + "/"
-            is_own = tree in ("", *worktree.parents(folder))
-            return store if is_own or (last and repository in last.heads) else None
+        if not store.numbers():
+            continue
+        if not tree or tree in worktree.parents(folder):
+            return store
+        # `start` is in a nested repository or a linked worktree, which a checkpoint may leave out.
+        last = store.last_checkpoint()
+        repository = os.path.relpath(tree, folder).replace(os.sep, "/") + "/"
+        return store if last and repository in last.heads else None
     return None
 
 
 def _from_top(top: str, base: str, path: str) -> str:
-    """A link that is named stays a link, but the folders on the way to the project are resolved."""
+    """Return `path` relative to `top`. Links are followed only on the way to `top`, not below."""
     whole = os.path.normpath(os.path.join(base, path))
     for folder in reversed(worktree.parents(whole)):
         if os.path.realpath(folder) == top:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import shlex
 
 from recipes._journal.capture import read_version
 from recipes._journal.recorder import Recorder
 from recipes._journal.records import Call, Checkpoint, Version
 from recipes._runtime import worktree
 from recipes._runtime.git import history
+from recipes._runtime.git.advice import Advice
 from recipes._runtime.text import printable
-from recipes.checkpoint import git_advice, survival
+from recipes.checkpoint import survival
 
 MAX_SENTENCES = 10
 MAX_COMPARED = 50
@@ -29,43 +29,62 @@ def repository_is_gone(recorder: Recorder, then: Checkpoint) -> bool:
 
 def sentences(recorder: Recorder, call: Call, then: Checkpoint) -> list[str]:
     """Say what was lost, each with the command that brings it back."""
-    store, now = recorder.store, recorder.snapshot()
-    found = []
+    advice = Advice(recorder.contents.database(""))
+    lost = [*_lost_tips(recorder, call, advice), *_lost_staged(recorder, call, then, advice)]
+    return lost[:MAX_SENTENCES]
+
+
+def _lost_tips(recorder: Recorder, call: Call, advice: Advice) -> list[str]:
+    lost = []
     for name, commit in call.dropped_tips.items():
+        if not _is_lost(recorder, name, commit):
+            continue
         if name.startswith(history.STASH):
-            base, files = f"{commit}^", history.stashed_files(store.top, commit)
-            what, steps = "dropped a stash", ["stash", "store", "-m", "Recovered", commit]
-        elif name in now.tips and name != now.branch:
-            continue
-        elif history.is_abandoned(store.top, commit):
-            base = history.merge_base(store.top, now.heads.get("", ""), commit)
-            files = history.differing_files(store.top, base, commit)
-            what = f"deleted the branch {name}"
-            steps = ["branch", name, commit]
-            if name in now.tips:
-                what = f"dropped commits from the branch {name}"
-                steps = ["branch", f"{name}-{commit[:7]}", commit]
+            lost.append(_sentence("dropped a stash", advice.store_stash(commit)))
+        elif name in recorder.snapshot().tips:
+            command = advice.create_branch(f"{name}-{commit[:7]}", commit)
+            lost.append(_sentence(f"dropped commits from the branch {name}", command))
         else:
-            continue
-        if not (history.existing(store.top, [commit]) and _are_in_tree(recorder, base, files)):
-            line = git_advice.command_line(store, "", commit, [steps])
-            found.append(_sentence(what, line))
+            lost.append(_sentence(f"deleted the branch {name}", advice.create_branch(name, commit)))
+    return lost
+
+
+def _is_lost(recorder: Recorder, name: str, commit: str) -> bool:
+    """Whether the work of a stash or a branch is neither on another branch nor in the worktree."""
+    top, now = recorder.store.top, recorder.snapshot()
+    # The worktree cannot show whether a rebase of some other branch kept its work.
+    is_other_branch = name in now.tips and name != now.branch
+    if name.startswith(history.STASH):
+        base, files = f"{commit}^", history.stashed_files(top, commit)
+    elif is_other_branch or not history.is_abandoned(top, commit):
+        return False
+    else:
+        base = history.merge_base(top, now.heads.get("", ""), commit)
+        files = history.differing_files(top, base, commit)
+    return not history.existing(top, [commit]) or not _are_in_tree(recorder, base, files)
+
+
+def _lost_staged(recorder: Recorder, call: Call, then: Checkpoint, advice: Advice) -> list[str]:
+    # A new stash or branch may hold what was staged.
+    if not call.unstaged or recorder.snapshot().tips.keys() - then.tips.keys():
+        return []
+    store = recorder.store
     own_paths = {step.path for known in store.calls_of(call.session) for step in known.steps}
     own_paths -= {step.path for step in call.steps}
+    lost = []
     for path, staged in call.unstaged.items():
+        if path in own_paths or path in call.committed or then.repository_of(path):
+            continue
         blob = Version(staged).blob
-        is_kept = path in own_paths or path in call.committed or now.tips.keys() - then.tips.keys()
-        if not is_kept and not _are_in_tree(recorder, then.heads.get("", ""), {(path, blob)}):
-            folder = os.path.join(store.top, then.repository_of(path))
-            show = shlex.join(["git", "-C", folder, "cat-file", "blob", blob])
-            line = f"{show} > {shlex.quote(os.path.join(store.top, path + '.staged'))}"
-            found.append(_sentence(f"discarded the staged version of {path}", line))
-    return found[:MAX_SENTENCES]
+        if not _are_in_tree(recorder, then.heads.get("", ""), {(path, blob)}):
+            command = advice.write_blob(blob, os.path.join(store.top, f"{path}.staged"))
+            lost.append(_sentence(f"discarded the staged version of {path}", command))
+    return lost
 
 
-def _sentence(what: str, line: str) -> str:
-    text = f"this turn {what}, whose work is nowhere else. To bring it back, run:"
-    return f"{printable(text)}\n  {line}"
+def _sentence(what: str, command: str) -> str:
+    remedy = f"To bring it back, run:\n  {command}" if command else "No checkpoint has a copy."
+    return f"this turn {printable(what)}, whose work is nowhere else. {remedy}"
 
 
 def _are_in_tree(recorder: Recorder, base: str, files: set[tuple[str, str]]) -> bool:

@@ -20,58 +20,101 @@ from recipes._journal.records import (
 )
 from recipes._paths.generated import is_build_output
 from recipes._runtime import BadInput
+from recipes._runtime.text import printable
+from recipes.checkpoint import report
 
 NOT_THE_AGENTS = "not the agent's change"
 UNCERTAIN = "may include someone else's save"
 MERGED = "other edits to it stay"
+# SQLite keeps one database in up to four files.
+_DATABASE_PARTS = ("-wal", "-shm", "-journal")
 
 
 class Goal:
-    """steps: for each path, `before` is the version wanted, and `after` the present one.
+    """The changes that an undo should make.
 
-    start: the checkpoint from before the changes. since: when they began.
+    start: the checkpoint from before the changes. since: when they began. now: the worktree.
     calls: the agent's calls that are taken back.
-    merged: the texts of three-way merges, which stand in for `before`.
-    marks: a remark on a path. conflicts: each path that cannot be merged, with its checkpoint.
+    description: completes the sentence "Back to ...".
+    paths: the files and folders that the user named. Empty for the whole tree.
+    steps: for each path, `before` is the version wanted, and `after` the present one.
+    merged: the results of three-way merges, which are restored in place of `before`.
+    marks: a remark to show beside a path.
+    conflicts: each path that cannot be merged, with the checkpoint that has its old version.
     """
 
-    def __init__(self, start: Checkpoint, since: float, calls: list[Call]) -> None:
+    def __init__(
+        self, start: Checkpoint, since: float, now: Snapshot, calls: list[Call], description: str
+    ) -> None:
         self.start = start
         self.since = since
+        self.now = now
         self.calls = calls
+        self.description = description
+        self.paths: list[str] = []
         self.steps: list[Step] = []
         self.merged: dict[str, bytes] = {}
         self.marks: dict[str, str] = {}
         self.conflicts: dict[str, int] = {}
         self.private_folders = dict(start.private_folders)
 
+    def narrow_to(self, paths: list[str]) -> None:
+        """Keep only these files and folders, and the other files of a named database."""
+        parts = [part for path in paths for part in database_parts(path)]
+        named = tuple(f"{path}/".removeprefix("./") for path in parts)
+
+        def is_named(path: str) -> bool:
+            # A file that has taken the place of a named path's folder must make way for it.
+            is_in_the_way = any(name.startswith(f"{path}/") for name in named)
+            return f"{path}/".startswith(named) or is_in_the_way
+
+        self.paths = paths
+        self.steps = [step for step in self.steps if is_named(step.path)]
+        self.conflicts = {path: number for path, number in self.conflicts.items() if is_named(path)}
+
 
 class Goals:
+    """Makes goals from one look at the worktree."""
+
     def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
+        self._contents = recorder.contents
         self._store = recorder.store
         self._capture = recorder.capture(copies=False)
-        self.now: Snapshot = recorder.look(self._capture)
-        self._comparison = Comparison(self._store.top, self.now, self._capture, recorder.contents)
+        self._now = recorder.look(self._capture)
+        self._comparison = Comparison(self._store.top, self._now, self._capture, self._contents)
 
-    def differences(self, checkpoint: Checkpoint) -> list[Step]:
+    def count_differences(self) -> list[tuple[Checkpoint, int]]:
+        """Return each checkpoint, newest first, with how many files differ from it."""
+        rows = []
+        for number in self._store.numbers():
+            if checkpoint := self._store.checkpoint(number):
+                steps = self._differences(checkpoint)
+                rows.append((checkpoint, sum(not step.before.is_left_out for step in steps)))
+        return rows
+
+    def _differences(self, checkpoint: Checkpoint) -> list[Step]:
         steps = []
         for step in self._comparison.since(checkpoint):
             # A repository that was cloned since stays whole.
-            is_clone = self.now.repository_of(step.path) not in {"", *checkpoint.heads}
+            is_clone = self._now.repository_of(step.path) not in {"", *checkpoint.heads}
             if not (is_clone and step.after.is_committed and not step.before.exists):
                 steps.append(step)
         return steps
 
-    def checkpoint(self, checkpoint: Checkpoint) -> Goal:
+    def at(self, number: str) -> Goal:
+        """Return the goal for `--to`, with a mark on each change that was not the agent's."""
+        checkpoint = self._store.checkpoint(int(number)) if number.isdecimal() else None
+        if checkpoint is None:
+            raise BadInput(f"There is no checkpoint {printable(number)}.")
         later = [call for call in self._store.calls() if call.ended >= checkpoint.time]
-        goal = Goal(checkpoint, checkpoint.time, later)
-        goal.steps = self.differences(checkpoint)
+        about = f"checkpoint {number} ({report.when(checkpoint.time)}, {report.moment(checkpoint)})"
+        goal = Goal(checkpoint, checkpoint.time, self._now, later, about)
+        goal.steps = self._differences(checkpoint)
         if checkpoint.kind == "undo":
             return goal
-        # Each path's version as far as the agent's calls explain it.
+        # Replay the agent's calls. A file that ends up otherwise was changed by someone else.
         reached = {step.path: step.before for step in goal.steps}
-        same = self._recorder.contents.same
+        same = self._contents.same
         for call in later:
             for step in call.steps:
                 if step.path in reached and same(step.path, reached[step.path], step.before):
@@ -90,16 +133,14 @@ class Goals:
         for call in reversed(recorded):
             if session in ("", call.session):
                 turns.setdefault((call.session, call.turn), []).insert(0, call)
-        mark = self._store.path("unrecorded")
-        failed_at = os.path.getmtime(mark) if os.path.exists(mark) else 0
+        unrecorded = self._store.path("unrecorded")
+        failed_at = os.path.getmtime(unrecorded) if os.path.exists(unrecorded) else 0
         ownerships = {}
         for (owner, began), turn_calls in turns.items():
             if failed_at >= began:
                 break
             if owner not in ownerships:
-                ownerships[owner] = Ownership(
-                    self._store.top, owner, recorded, self._recorder.contents
-                )
+                ownerships[owner] = Ownership(self._store.top, owner, recorded, self._contents)
             if goal := self._turn(ownerships[owner], turn_calls):
                 return goal
         if failed_at:
@@ -109,11 +150,13 @@ class Goals:
     def _turn(self, ownership: Ownership, turn_calls: list[Call]) -> Goal | None:
         changes = ownership.changes_of(turn_calls, self._capture)
         lost_git = any(call.head_before and not call.head_after for call in turn_calls)
-        if not lost_git and all(is_by_product(found.path, *found.parts[-1]) for found in changes):
+        if not lost_git and all(map(_changed_by_product, changes)):
             return None
         first = min(turn_calls, key=lambda call: call.began)
         start = self._store.checkpoint(first.checkpoint) or Checkpoint(0, 0, "", "", "")
-        goal = Goal(start, first.began, turn_calls)
+        prompt = f" {report.quoted(first.prompt)}" if first.prompt else ""
+        about = f"before the agent's changes in the turn{prompt} ({report.when(first.began)})"
+        goal = Goal(start, first.began, self._now, turn_calls, about)
         for number in {call.checkpoint for call in turn_calls} - {first.checkpoint}:
             if checkpoint := self._store.checkpoint(number):
                 goal.private_folders.update(checkpoint.private_folders)
@@ -123,9 +166,9 @@ class Goals:
 
     def _take_back(self, change: Change, goal: Goal) -> None:
         path = change.path
-        left = without(change, self._recorder.contents)
+        left = without(change, self._contents)
         if left is None:
-            if not is_by_product(path, *change.parts[-1]):
+            if not _changed_by_product(change):
                 goal.conflicts[path] = change.calls[0].checkpoint
             return
         if isinstance(left, bytes):
@@ -138,14 +181,22 @@ class Goals:
         goal.steps.append(Step(path, wanted, change.now, True, change.ignored))
 
 
+def _changed_by_product(change: Change) -> bool:
+    return is_by_product(change.path, *change.parts[-1])
+
+
 def is_by_product(path: str, before: Version, after: Version) -> bool:
-    """Whether a difference is in build output, a log, or a folder that is never copied."""
+    """Return True for a difference in build output, a log, or a folder that is never copied."""
     if before == LEFT_OUT and (path.endswith("/") or is_build_output(path)):
         return True
-    is_unread = (before.is_left_out or not before.exists) and (
-        after.is_left_out or not after.exists
-    )
-    return is_unread and is_build_output(path)
+    has_copy = any(version.exists and not version.is_left_out for version in (before, after))
+    return is_build_output(path) and not has_copy
+
+
+def database_parts(path: str) -> list[str]:
+    """Return the files that would make up a SQLite database with this one."""
+    main = path.rpartition("-")[0] if path.endswith(_DATABASE_PARTS) else path
+    return [main, *(main + ending for ending in _DATABASE_PARTS)]
 
 
 def finish_open_calls(recorder: Recorder) -> None:

@@ -6,51 +6,26 @@ import os
 import shlex
 
 from recipes._journal import Journal
+from recipes._journal.capture import read_version
 from recipes._journal.records import Call
 from recipes._runtime import Decision, Event, state, verbs
 from recipes._runtime.text import listed
+from recipes.checkpoint import vanished
+from recipes.checkpoint.vanished import Loss
 
 MAX_IN_COMMAND = 20
 _CAN_TELL_AGENT = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit")
 _CAN_TELL_USER = ("Stop", "UserPromptSubmit")
 
 
-class Loss:
-    """What vanished in one call.
-
-    copied: each file that `checkpoint` holds, with its digest. uncopied: the paths that it lacks.
-    in_git: a sentence for each lost branch, stash or staged version, and how to restore it.
-    """
-
-    def __init__(self, top: str, checkpoint: int) -> None:
-        self.top = top
-        self.checkpoint = checkpoint
-        self.copied: dict[str, str] = {}
-        self.uncopied: list[str] = []
-        self.in_git: list[str] = []
-        self.repository_is_gone = False
-        self.agent_knows = False
-        self.user_knows = False
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self.copied or self.uncopied or self.in_git or self.repository_is_gone)
-
-
 def tell(event: Event, journal: Journal, calls: list[Call], file: str) -> Decision:
-    """Look into the calls that just ended. `file` keeps the losses that someone has yet to hear."""
-    losses = []
-    for fields in state.read(file) or ():
-        losses.append(Loss("", 0))
-        vars(losses[-1]).update(fields)
+    """Report what `calls` destroyed. `file` keeps the losses that someone has yet to hear of."""
+    losses = [Loss(**fields) for fields in state.read(file) or ()]
     for call in calls:
-        from recipes.checkpoint import vanished
-
-        loss = Loss(call.top, call.checkpoint)
         # A call's record has only the start of its command.
         command = event.command if call.certain and event.command else call.command
-        vanished.examine(journal.tracker.recorder(call.top), call, command, loss)
-        if not loss.is_empty and state.first_time(event.session, f"loss {call.id}"):
+        loss = vanished.examine(journal.tracker.recorder(call.top), call, command)
+        if loss and state.first_time(event.session, f"loss {call.id}"):
             losses.append(loss)
     if not losses:
         return Decision()
@@ -73,8 +48,6 @@ def tell(event: Event, journal: Journal, calls: list[Call], file: str) -> Decisi
 
 
 def _forget_what_came_back(loss: Loss) -> None:
-    from recipes._journal.capture import read_version
-
     for path, digest in list(loss.copied.items()):
         if read_version(os.path.join(loss.top, path)).digest == digest:
             del loss.copied[path]
@@ -89,7 +62,7 @@ def _lines(event: Event, loss: Loss) -> list[str]:
         lines.append(f"hookgen: work vanished during this turn: {gone}. To bring it back, run:")
         lines.append(f"  {_undo_command(event, loss, [])}")
     elif paths:
-        # A terminal cannot show some characters, so a name with one would not survive a paste.
+        # A name with an unprintable character is shown escaped, and would be wrong when pasted.
         fits = len(paths) <= MAX_IN_COMMAND and all(path.isprintable() for path in paths)
         named = [f"./{path}" if path.startswith(("-", "~")) else path for path in paths]
         lines.append(
@@ -106,12 +79,17 @@ def _lines(event: Event, loss: Loss) -> list[str]:
 
 
 def _undo_command(event: Event, loss: Loss, arguments: list[str]) -> str:
-    from recipes.checkpoint.report import with_state_folder
-
     words = ["undo", "--to", str(loss.checkpoint)]
-    # Only the project's own folder is named by a relative path, which is right only from its top.
+    # `.claude/hookgen` gets a relative path. A plugin, or another worktree, needs --project.
     is_at_top = os.path.realpath(os.path.join(event.folder, "..", "..")) == loss.top
     if not is_at_top:
         words += ["--project", loss.top]
     program = verbs.command(event.folder, event.project if is_at_top else "")
     return with_state_folder(f"{program} {shlex.join(words + arguments)}")
+
+
+def with_state_folder(command: str) -> str:
+    """Prefix XDG_STATE_HOME, which may be set for the agent but not in the user's shell."""
+    folder = os.environ.get("XDG_STATE_HOME", "")
+    is_needed = os.path.isabs(folder) and os.name != "nt"
+    return f"XDG_STATE_HOME={shlex.quote(folder)} {command}" if is_needed else command

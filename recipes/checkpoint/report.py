@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import difflib
+import json
 import os
-import shlex
 import time
 
-from recipes import _credentials, _paths
+from recipes import _paths
+from recipes._credentials import redaction
 from recipes._journal.contents import content
 from recipes._journal.records import Checkpoint
-from recipes._runtime import Json
 from recipes._runtime.text import counted, printable
 from recipes.checkpoint import survival
 from recipes.checkpoint.restore import Restoration
@@ -19,11 +19,8 @@ MAX_LISTED = 30
 MAX_QUOTED = 60
 
 
-def with_state_folder(command: str) -> str:
-    """The agent may have been started with a state folder that the user's shell does not know."""
-    folder = os.environ.get("XDG_STATE_HOME", "")
-    is_needed = os.path.isabs(folder) and os.name != "nt"
-    return f"XDG_STATE_HOME={shlex.quote(folder)} {command}" if is_needed else command
+def see_list(command: str) -> str:
+    return f"To see the checkpoints: {command} --list"
 
 
 def moment(checkpoint: Checkpoint) -> str:
@@ -41,34 +38,38 @@ def when(seconds: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(seconds))
 
 
-def as_json(checkpoint: Checkpoint, differing: int) -> Json:
-    return {
-        "id": str(checkpoint.number),
-        "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(checkpoint.time)),
-        "kind": checkpoint.kind,
-        "prompt": checkpoint.prompt,
-        "command": checkpoint.command,
-        "branch": checkpoint.branch,
-        "commit": checkpoint.heads.get("", ""),
-        "files": differing,
-    }
+def as_json(rows: list[tuple[Checkpoint, int]]) -> str:
+    entries = [
+        {
+            "id": str(checkpoint.number),
+            "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(checkpoint.time)),
+            "kind": checkpoint.kind,
+            "prompt": checkpoint.prompt,
+            "command": checkpoint.command,
+            "branch": checkpoint.branch,
+            "commit": checkpoint.heads.get("", ""),
+            "files": differing,
+        }
+        for checkpoint, differing in rows
+    ]
+    return json.dumps(entries, indent=2)
 
 
-def table(rows: list[tuple[Checkpoint, int]]) -> list[str]:
+def table(rows: list[tuple[Checkpoint, int]], command: str) -> str:
     lines = [f"{'ID':>4}  {'When':19}  {'Differ':>9}  Moment"]
-    for found, differing in rows:
-        files = counted(differing, "file")
-        lines.append(f"{found.number:>4}  {when(found.time)}  {files:>9}  {moment(found)}")
-    return lines
+    for checkpoint, differing in rows:
+        taken, files = when(checkpoint.time), counted(differing, "file")
+        lines.append(f"{checkpoint.number:>4}  {taken}  {files:>9}  {moment(checkpoint)}")
+    return "\n".join([*lines, "", f"To go back to one: {command} --to ID [PATH...]"])
 
 
 def summary(restorations: list[Restoration], marks: dict[str, str]) -> list[str]:
-    """The paths with a mark come first, so that none of them is cut off."""
-    ordered = sorted(restorations, key=lambda found: (found.path not in marks, found.path))
+    """List the files. Those with a mark come first, so that a long list does not hide them."""
+    ordered = sorted(restorations, key=lambda entry: (entry.path not in marks, entry.path))
     lines = []
-    for found in ordered[:MAX_LISTED]:
-        mark = f"  ({marks[found.path]})" if found.path in marks else ""
-        lines.append(f"  {found.verb:8}  {printable(found.path)}{mark}")
+    for entry in ordered[:MAX_LISTED]:
+        mark = f"  ({marks[entry.path]})" if entry.path in marks else ""
+        lines.append(f"  {entry.verb:8}  {printable(entry.path)}{mark}")
     if len(ordered) > MAX_LISTED:
         lines.append(f"  and {len(ordered) - MAX_LISTED:,} more")
     return lines
@@ -77,7 +78,7 @@ def summary(restorations: list[Restoration], marks: dict[str, str]) -> list[str]
 def diff(top: str, restoration: Restoration, secret_digests: set[str]) -> list[str]:
     """Show the file as it is against the file as it would be. A secret's text is not shown."""
     name, now, wanted = printable(restoration.path), restoration.now, restoration.wanted
-    if restoration.moves:
+    if restoration.is_move:
         return [f"{printable(os.path.relpath(restoration.source, top))} moves back to {name}"]
     lines = [
         f"--- {name if now.exists else os.devnull}",
@@ -103,8 +104,4 @@ def quoted(text: str) -> str:
 
 
 def _shown_lines(data: bytes) -> list[str]:
-    """A credential in a format that hookgen knows is hidden in any file."""
-    text = data.decode("utf-8", "replace")
-    for found in sorted(_credentials.Finder({}).find(text), key=lambda found: -found.start):
-        text = text[: found.start] + "[redacted]" + text[found.end :]
-    return text.splitlines()
+    return redaction.known_formats(data.decode("utf-8", "replace")).splitlines()

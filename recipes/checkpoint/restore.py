@@ -14,18 +14,18 @@ _DRAFT = ".hookgen-undo"
 
 
 class Restoration:
-    """`source` is a file with the wanted bytes. With `moves`, it is renamed, and not copied."""
+    """`source` is a file with the wanted bytes. If no copy was ever made, it is moved back."""
 
-    def __init__(self, path: str, now: Version, wanted: Version, source: str = "") -> None:
+    def __init__(self, path: str, now: Version, wanted: Version, source: str) -> None:
         self.path = path
         self.now = now
         self.wanted = wanted
         self.source = source
-        self.moves = False
+        self.is_move = wanted.is_left_out
 
     @property
     def verb(self) -> str:
-        if self.moves:
+        if self.is_move:
             return "move"
         if not self.wanted.exists:
             return "delete"
@@ -52,7 +52,7 @@ class Restoration:
             os.makedirs(
                 os.path.join(top, folder), private_folders.get(folder, 0o777), exist_ok=True
             )
-        if self.moves:
+        if self.is_move:
             if os.path.lexists(file) or unread(os.lstat(self.source)) != self.wanted:
                 raise OSError("it changed while the undo was waiting")
             os.rename(self.source, file)

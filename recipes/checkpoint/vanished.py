@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import os
+from functools import cached_property
 
 from recipes import _paths
 from recipes._journal.change import Ownership
@@ -11,11 +12,7 @@ from recipes._journal.recorder import Recorder
 from recipes._journal.records import LEFT_OUT, Call, Checkpoint, Step, Version, unread
 from recipes._paths.generated import is_build_output
 from recipes._runtime.git import history
-from recipes.checkpoint import survival
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recipes.checkpoint.notice import Loss
+from recipes.checkpoint import dropped, survival
 
 MAX_COMPARED = 200
 # The SHA-256 of an empty file.
@@ -26,57 +23,78 @@ _TRANSIENT = ("-wal", "-shm", "-journal", ".lock", ".pid", ".swp", ".swo")
 _DISCARDING_RULES = ("delete-", "overwrite", "git-discard", "git-clean", "git-history")
 
 
-def examine(recorder: Recorder, call: Call, command: str, loss: Loss) -> None:
-    """Fill in `loss`, and have the store keep the copies that it names."""
+class Loss:
+    """What vanished in one call, and who has been told.
+
+    copied: each file that the checkpoint holds, with its digest. uncopied: the paths that it lacks.
+    in_git: a sentence for each lost branch, stash or staged version, and how to restore it.
+    """
+
+    def __init__(
+        self,
+        top: str,
+        checkpoint: int,
+        copied: dict[str, str],
+        uncopied: list[str],
+        in_git: list[str],
+        repository_is_gone: bool,
+        agent_knows: bool = False,
+        user_knows: bool = False,
+    ) -> None:
+        self.top = top
+        self.checkpoint = checkpoint
+        self.copied = copied
+        self.uncopied = uncopied
+        self.in_git = in_git
+        self.repository_is_gone = repository_is_gone
+        self.agent_knows = agent_knows
+        self.user_knows = user_knows
+
+
+def examine(recorder: Recorder, call: Call, command: str) -> Loss | None:
+    """Return what a call destroyed, and tell the store to prune those copies last."""
     then = recorder.store.checkpoint(call.checkpoint)
     if then is None or (call.certain and call.asked_about.startswith(_DISCARDING_RULES)):
-        return
-    search = _Search(recorder, call, then)
-    for step in sorted(search.lost_steps(command), key=_importance):
-        if step.before.digest:
-            loss.copied[step.path] = step.before.digest
-        else:
-            loss.uncopied.append(step.path)
-    if not call.is_edit:
-        from recipes.checkpoint import dropped
-
-        loss.repository_is_gone = dropped.repository_is_gone(recorder, then)
-        loss.in_git = [] if loss.repository_is_gone else dropped.sentences(recorder, call, then)
-    if not loss.is_empty:
-        with recorder.store:
-            pinned = recorder.store.about.vanished
-            pinned[str(then.number)] = sorted({*pinned.get(str(then.number), ()), *loss.copied})
+        return None
+    steps = sorted(_Search(recorder, call, then).lost_steps(command), key=_importance)
+    is_gone = not call.is_edit and dropped.repository_is_gone(recorder, then)
+    in_git = [] if is_gone else dropped.sentences(recorder, call, then)
+    if not (steps or is_gone or in_git):
+        return None
+    copied = {step.path: step.before.digest for step in steps if step.before.digest}
+    uncopied = [step.path for step in steps if not step.before.digest]
+    with recorder.store:
+        pinned = recorder.store.about.vanished
+        pinned[str(then.number)] = sorted({*pinned.get(str(then.number), ()), *copied})
+    return Loss(call.top, then.number, copied, uncopied, in_git, is_gone)
 
 
 class _Search:
     def __init__(self, recorder: Recorder, call: Call, then: Checkpoint) -> None:
-        self._recorder = recorder
+        self._store = recorder.store
         self._contents = recorder.contents
-        self._top = recorder.store.top
         self._call = call
         self._then = then
-        self._gains: set[bytes] | None = None
+        self._now = recorder.snapshot()
 
     def lost_steps(self, command: str) -> list[Step]:
-        now = self._recorder.snapshot()
-        kept = {_EMPTY, *(found.digest for found in now.files.values())}
-        kept.update(step.after.digest for step in self._call.steps)
-        kept.discard("")
+        """Return the steps whose earlier version is in no file, commit or stash any more."""
+        surviving = {_EMPTY, *(version.digest for version in self._now.files.values())}
+        surviving.update(step.after.digest for step in self._call.steps)
         steps = [step for step in self._call.steps if _held_work(step)]
-        steps = [step for step in steps if step.before.digest not in kept]
         lost = [step for step in steps if step.before.is_left_out and self._is_gone(step)]
-        steps = self._not_in_git([step for step in steps if step.before.digest])
-        lost += [step for step in steps[:MAX_COMPARED] if not self._survives(step)]
-        lost += [step for step in steps[MAX_COMPARED:] if not step.after.exists]
+        copied = [step for step in steps if step.before.digest]
+        copied = self._not_in_git([step for step in copied if step.before.digest not in surviving])
+        lost += [step for step in copied[:MAX_COMPARED] if not self._survives(step)]
+        lost += [step for step in copied[MAX_COMPARED:] if not step.after.exists]
         return self._not_tidied_away(lost, command) if lost else []
 
     def _is_gone(self, step: Step) -> bool:
         """Whether a path that was never copied was deleted, and not just moved."""
         if step.after.exists:
             return False
-        appeared = self._recorder.snapshot().files.keys() - self._then.files.keys()
-        for path in appeared:
-            file = os.path.join(self._top, path.rstrip("/"))
+        for path in self._now.files.keys() - self._then.files.keys():
+            file = os.path.join(self._store.top, path.rstrip("/"))
             if not os.path.lexists(file):
                 continue
             status = os.lstat(file)
@@ -87,12 +105,12 @@ class _Search:
 
     def _not_in_git(self, steps: list[Step]) -> list[Step]:
         """Leave out the files that the call committed, stashed or left in the index."""
-        now, then = self._recorder.snapshot(), self._then
+        now, then = self._now, self._then
         blobs = {Version(staged).blob for staged in now.only_staged.values()}
         paths = set()
         if (now.heads, now.tips) != (then.heads, then.tips) or len(now.heads) > 1:
             for repository in {then.repository_of(step.path) for step in steps} & now.heads.keys():
-                folder = os.path.join(self._top, repository)
+                folder = os.path.join(self._store.top, repository)
                 commits = history.commits_since(folder, self._call.began)
                 for path, blob in history.written_by(folder, commits):
                     if blob:
@@ -106,6 +124,7 @@ class _Search:
         return left
 
     def _survives(self, step: Step) -> bool:
+        """Return True if the file's uncommitted lines were only edited, or moved to other files."""
         before = self._contents.read(step.before, step.path)
         after = self._contents.read(step.after, step.path)
         is_overwritten = step.after.exists and step.after.digest != _EMPTY
@@ -120,33 +139,32 @@ class _Search:
         commit, base = self._then.heads.get(repository), None
         if commit:
             database = self._contents.database(repository)
-            base = database.read_file(commit, step.path[len(repository) :])
+            base = database.read_file(commit, step.path.removeprefix(repository))
         if before is None or base in (before, before.replace(b"\r\n", b"\n")):
             return True
         work = old_lines - survival.lines_of(base)
         if not is_text or not work:
             return is_overwritten and after != base
-        return survival.survives(work, present | self._gained_lines(), self._gained_lines())
+        return survival.survives(work, present | self._gained_lines, self._gained_lines)
 
+    @cached_property
     def _gained_lines(self) -> set[bytes]:
-        """Return the lines that the call added to any file, other than by restoring a commit."""
-        if self._gains is None:
-            self._gains = set()
-            now = self._recorder.snapshot()
-            written = [step for step in self._call.steps if step.after.exists]
-            for step in written[:MAX_COMPARED]:
-                after = self._contents.read(step.after, step.path)
-                is_new = step.path in now.files or step.path in self._call.committed
-                if is_new and survival.is_text(after):
-                    before = self._contents.read(step.before, step.path)
-                    self._gains |= survival.lines_of(after) - survival.lines_of(before)
-        return self._gains
+        """The lines that the call added to any file, other than by restoring a commit."""
+        gained = set()
+        written = [step for step in self._call.steps if step.after.exists]
+        for step in written[:MAX_COMPARED]:
+            after = self._contents.read(step.after, step.path)
+            is_new = step.path in self._now.files or step.path in self._call.committed
+            if is_new and survival.is_text(after):
+                before = self._contents.read(step.before, step.path)
+                gained |= survival.lines_of(after) - survival.lines_of(before)
+        return gained
 
     def _not_tidied_away(self, steps: list[Step], command: str) -> list[Step]:
-        """Leave out the agent's own files, where it named them or where they are its output."""
+        """Leave out the agent's own files that it removed by name, or that a script made again."""
         call = self._call
-        calls = self._recorder.store.calls_around(call.session)
-        ownership = Ownership(self._top, call.session, calls, self._contents)
+        calls = self._store.calls_around(call.session)
+        ownership = Ownership(self._store.top, call.session, calls, self._contents)
         left = []
         for step in steps:
             entries = ownership.history.get(step.path)
@@ -156,16 +174,17 @@ class _Search:
             is_own = self._is_own(ownership, entries)
             is_output = is_own and not any(earlier.is_edit for earlier, _ in entries)
             is_routine = is_output and (step.ignored or step.after.digest not in ("", _EMPTY))
-            was_reverted = step.path not in self._recorder.snapshot().files and step.after.exists
+            was_reverted = step.path not in self._now.files and step.after.exists
             is_deliberate = is_own and _is_named(step.path, command)
             if not is_deliberate and (was_reverted or not is_routine):
                 left.append(step)
         return left
 
     def _is_own(self, ownership: Ownership, entries: list[tuple[Call, Step]]) -> bool:
-        """Whether the conversation wrote all of a file's uncommitted work, and moved none there."""
+        """Whether this conversation wrote all of a file's uncommitted work."""
         (first_call, first), step = entries[0], entries[-1][1]
-        if first.after.exists and any(other.before == first.after for other in first_call.steps):
+        was_moved_here = any(other.before == first.after for other in first_call.steps)
+        if first.after.exists and was_moved_here:
             return False
         if self._then.repository_of(step.path) in self._then.heads:
             return ownership.origin(step.path, step) is not None

@@ -21,8 +21,8 @@ class ObjectDatabase:
     """
 
     def __init__(self, top: str, spare: str, scratch: str) -> None:
-        self._top = top
-        self._spare = spare
+        self.top = top
+        self.spare = spare
         self._scratch = scratch
 
     def files(self, commit: str) -> dict[str, str] | None:
@@ -37,6 +37,9 @@ class ObjectDatabase:
             if kind == "blob":
                 found[path] = f"{mode} {blob}"
         return found
+
+    def has(self, name: str) -> bool:
+        return self._git(name, "cat-file", "-e", name) is not None
 
     def read(self, blob: str) -> bytes | None:
         return self._git(blob, "cat-file", "blob", blob)
@@ -62,7 +65,7 @@ class ObjectDatabase:
         self._git(like, *checkout, stdin=plain, env=env)
         # A filter such as LFS needs the repository itself, and git stops where one fails.
         if filtered := sorted(files.keys() - plain):
-            self._run(os.path.join(self._top, ".git"), checkout, filtered, env)
+            self._run(os.path.join(self.top, ".git"), checkout, filtered, env)
 
     def _git(
         self,
@@ -75,7 +78,7 @@ class ObjectDatabase:
 
         `like` is any object id, which shows the hash function.
         """
-        output = self._run(os.path.join(self._top, ".git"), arguments, stdin or [], env or {})
+        output = self._run(os.path.join(self.top, ".git"), arguments, stdin or [], env or {})
         if output is not None:
             return output
         stand_in = os.path.join(self._scratch, f"empty-{len(like)}.git")
@@ -88,7 +91,7 @@ class ObjectDatabase:
     ) -> bytes | None:
         os.makedirs(self._scratch, 0o700, exist_ok=True)
         # Git would split a bare path at a colon.
-        spare = '"' + self._spare.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        spare = '"' + self.spare.replace("\\", "\\\\").replace('"', '\\"') + '"'
         done = git.run(
             env.get("GIT_WORK_TREE", self._scratch),
             *_SETTINGS,

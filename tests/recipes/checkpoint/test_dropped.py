@@ -1,5 +1,8 @@
 """Work that a script takes out of git is told, with a command that brings it back."""
 
+import errno
+import os
+
 import pytest
 
 pytestmark = pytest.mark.slow
@@ -23,6 +26,7 @@ GC = "git reflog expire --expire=now --all; git gc -q --prune=now"
         (BRANCH, f"git branch -D topic; {GC}", "deleted the branch topic", "git show topic"),
         ("git commit -qam Mine", "git reset --hard HEAD~", "dropped commits", "git log --all -p"),
         (STAGED, "git reset -q", "staged version of src/b.py", "cat src/b.py.staged"),
+        (STAGED, f"git reset -q; {GC}", "staged version of src/b.py", "cat src/b.py.staged"),
     ],
 )
 def test_the_loss_is_told_and_the_command_restores_it(project, claude, setup, script, what, proof):
@@ -63,3 +67,13 @@ def test_a_repository_that_alone_is_deleted(project, claude):
     assert "vanished during this turn: a git repository." in claude.turn("rm -rf .git")
     project.run("sh", "-ec", claude.undo("--yes").text.splitlines()[-1])
     assert project.git("log") == log
+
+
+def test_with_no_copy_left_no_command_is_offered(project, claude, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EXDEV, "Invalid cross-device link")
+
+    monkeypatch.setattr(os, "link", refuse)
+    project.run("sh", "-ec", BRANCH)
+    told = claude.turn(f"git branch -D topic; {GC}")
+    assert "deleted the branch topic" in told and told.endswith("No checkpoint has a copy.")

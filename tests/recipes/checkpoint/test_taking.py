@@ -202,6 +202,7 @@ def test_on_another_disk_uncommitted_work_is_still_kept(project, claude, monkeyp
     claude.turn("rm -rf .git a.py")
     ran = claude.undo("--yes")
     assert (ran.status, tree(project.root)) == (1, before) and "committed files" in ran.text
+    assert "To bring it back" not in ran.text
 
 
 @pytest.mark.parametrize("name", ["about", "signatures", "checkpoints/1"])

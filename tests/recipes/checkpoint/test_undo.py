@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import calls
 from tests.support.conversation import tree
+from tests.support.credentials import TOKEN
 from tests.support.terminal import Terminal
 
 
@@ -83,6 +84,11 @@ def test_a_dry_run_shows_the_diff_but_no_secret(project, claude):
     assert "--- a.py\n+++ a.py\n@@ -1 +1,2 @@\n a\n+the user's edit\n" in text
     assert "-\\x1b[2Jx\n" in text and ".env" in text and "hunter2" not in text
     assert (tree(project.root), claude.listed()) == before
+
+
+def test_a_dry_run_hides_a_token_in_an_address_and_nothing_after_it(claude):
+    claude.turn(f"printf 'https://ci:{TOKEN}@git.shop.invalid/a\\nnext line\\n' > urls.txt")
+    assert "-https[redacted]git.shop.invalid/a\n-next line\n" in claude.undo("--dry-run").text
 
 
 def test_a_checkpoint_takes_back_everyones_changes_and_marks_them(project, claude):
