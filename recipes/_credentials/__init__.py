@@ -1,4 +1,4 @@
-"""Finds credentials in text by their shape, in time that grows in step with the text's length."""
+"""Finds credentials in text by their shape, in linear time."""
 
 from __future__ import annotations
 
@@ -117,12 +117,12 @@ class Credential:
         self.text = match[0]
         has_part = kind != OWN_PATTERN and "secret" in match.re.groupindex
         start, end = match.span("secret" if has_part else 0)
-        # Of a private key, the group is only the first line.
+        # A private key's group is only its first line, but the rest is secret too.
         self.secret_span = (start, self.end if kind == "private-key" else end)
 
 
 class Finder:
-    """Searches by the options of `secrets`. `too_slow` names the patterns that ran out of time."""
+    """Takes the options of `secrets`. `too_slow` names the user's patterns that ran out of time."""
 
     def __init__(self, options: Options) -> None:
         self._off = options.get("off", ())
@@ -132,10 +132,10 @@ class Finder:
     def find(self, text: str) -> Iterator[Credential]:
         """Yield the credentials in known formats, then those that the user's patterns match."""
         for kind, (name, starts, rest) in FORMATS.items():
-            # Most texts hold none of the starts, and so compile no expression.
+            # Compiling an expression is slow, and most texts hold none of the starts.
             for start in starts:
                 if kind not in self._off and start in text:
-                    for match in _real(text, start, rest):
+                    for match in _matches(text, start, rest):
                         yield Credential(kind, name, match)
         for name, pattern in self._patterns.items():
             if name in self.too_slow or pattern_fault(pattern):
@@ -160,12 +160,13 @@ def pattern_fault(pattern: str) -> str:
         return str(error)
 
 
-def _real(text: str, start: str, rest: str) -> Iterator[re.Match[str]]:
-    """Yield the matches of one format that are no placeholders."""
+def _matches(text: str, start: str, rest: str) -> Iterator[re.Match[str]]:
+    """Yield the matches of one format that are not placeholders."""
     # With the literal first, the search skips from one start to the next at full speed.
     literal = re.escape(start)
+    # A start must begin a word. It may follow an escape such as \n, %20 or %3D.
     new_word = rf"(?:(?<![A-Za-z0-9]{literal})|(?<=\\[nrt]{literal})|(?<=%[23][0-9A-F]{literal}))"
-    # A long word that is no credential is taken whole, or each start in it would read it again.
+    # The last alternative skips a long word whole. Trying each start in it takes quadratic time.
     expression = rf"{literal}{new_word if start[0].isalpha() else ''}(?:({rest})|[\w-]{{40,}})"
     placeholders = set()
     for match in re.finditer(expression, text, re.ASCII):

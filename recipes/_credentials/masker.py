@@ -11,15 +11,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# The agent's shell, a container or a server can have variables that the hook has not.
-_VARIABLE_ENDINGS = ("KEY=", "TOKEN=", "SECRET=", "PASSWORD=")
+# The agent's shell, a container or a server can print variables that the hook does not have.
 _VARIABLE = r"""(?<![A-Z\d_])([A-Z][A-Z\d_]*)=["']?([\w+/=.-]{16,})"""
 # These fields hold an image or a document in base64, which a mask would corrupt.
 _ENCODED_FIELDS = ("base64", "blob", "data")
+_BASE64 = r"[A-Za-z0-9+/\r\n]{500,}=*\s*"
 
 
 class Sighting:
-    """A secret's place in a text. `is_known` if it is the user's own, and not only shaped so."""
+    """A secret's place in a text. `is_known` if it was read from the user's files or variables."""
 
     def __init__(self, name: str, span: tuple[int, int], *, is_known: bool = False) -> None:
         self.name = re.sub(r"[^\w.-]", "_", name)[:80]
@@ -87,18 +87,20 @@ def mask(name: str) -> str:
 
 
 def _places(secret: values.Secret, text: str) -> Iterator[Sighting]:
+    """Yield where a known value is. A short word counts only after its name, or as a password."""
     end = 0
     while (start := text.find(secret.value, end)) >= 0:
         end = start + len(secret.value)
         before = text[max(start - len(secret.name) - 6, 0) : start]
         after = text[end : end + 1]
-        is_labelled = secret.name in before or before[-1:] + after == ":@"
+        is_in_address = before.endswith(":") and after == "@"
+        is_labelled = secret.name in before or is_in_address
         if secret.is_distinct or (is_labelled and not after.isalnum()):
             yield Sighting(secret.name, (start, end), is_known=True)
 
 
 def _variables(text: str) -> Iterator[Sighting]:
-    if not any(ending in text for ending in _VARIABLE_ENDINGS):
+    if "=" not in text:
         return
     for match in re.finditer(_VARIABLE, text):
         name, value = match.groups()
@@ -107,6 +109,4 @@ def _variables(text: str) -> Iterator[Sighting]:
 
 
 def _is_encoded(key: str, value: object) -> bool:
-    return (
-        key in _ENCODED_FIELDS and isinstance(value, str) and len(value) > 500 and " " not in value
-    )
+    return key in _ENCODED_FIELDS and isinstance(value, str) and bool(re.fullmatch(_BASE64, value))

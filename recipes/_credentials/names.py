@@ -8,11 +8,12 @@ _ENDINGS = (
 )  # fmt: skip
 _LAST_WORDS = ("key", "pass", "pat", "pwd", "pw", "dsn", "auth")
 _ONLY_IN_LOGS = ("sig", "signature", "credential", "cookie", "pin", "otp")
+# After one of these words, "key" or "token" names something harmless, as in CACHE_KEY.
 _OPEN_WORDS = frozenset((
     "public", "pub", "publishable", "anon", "cache", "sort", "primary", "partition", "page", "next",
     "idempotency", "issue", "project", "s3", "object", "has", "use", "is", "max", "example",
 ))  # fmt: skip
-# The address of one of these holds its password.
+# The address of one of these services, as in DATABASE_URL, holds its password.
 _STORES = (
     "database", "db", "postgres", "postgresql", "pg", "mysql", "mongo", "mongodb", "redis", "amqp",
     "webhook",
@@ -20,7 +21,8 @@ _STORES = (
 
 
 def is_secret(name: str) -> bool:
-    plain = name.lower().rpartition(":")[2].replace("-", "_").replace(".", "_")
+    plain = _plain(name.rpartition(":")[2])
+    # Look past a suffix, as in SECRET_KEY_BASE, API_KEY_2 and TOKEN_PROD.
     words = plain.removesuffix("_base").strip("_").split("_")
     if len(words) > 1 and (words[-1].isdigit() or words[-1] in ("prod", "production", "live")):
         words.pop()
@@ -41,7 +43,7 @@ def is_public(name: str) -> bool:
 
 def may_be_in(text: str) -> bool:
     """Return False if no setting in the text can have a secret's name, or an address's password."""
-    plain = text.lower().replace("-", "_").replace(".", "_")
+    plain = _plain(text)
     clues = (*_ENDINGS, *(f"_{word}" for word in _LAST_WORDS), "key_", "webhook", "basic ", "@")
     return any(clue in plain for clue in clues)
 
@@ -54,5 +56,9 @@ def mentions_secret(name: str) -> bool:
 
 def is_unsafe_to_log(name: str) -> bool:
     """Return True for any doubtful name, since a log loses little without a harmless value."""
-    words = name.lower().replace("-", "_").replace(".", "_").split("_")
+    words = _plain(name).split("_")
     return mentions_secret(name) or words[-1] in (*_LAST_WORDS, *_ONLY_IN_LOGS)
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("-", "_").replace(".", "_")

@@ -7,12 +7,13 @@ import time
 
 from recipes import _paths
 from recipes._credentials import values
-from recipes._runtime import Event, Options, agent_settings, state, text, worktree
+from recipes._runtime import Event, Options, agent_settings, patterns, state, text, worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+# For each folder: its write time, its subfolders and its secret files.
 _Listings = dict[str, tuple[float, list[str], list[str]]]
 
 MAX_FOLDERS = 1000
@@ -40,9 +41,8 @@ def is_excluded(path: str, event: Event, options: Options) -> bool:
     """Return whether the user has said that this file may hold credentials."""
     excluded = [*options.get("exclude", ()), *event.config.get("secrets", {}).get("exclude", ())]
     name = path.removeprefix(event.project + os.sep).replace(os.sep, "/")
-    if _paths.is_excepted(event.config.get("guard", {}), name):
-        return True
-    return _paths.is_excepted({"except": excluded}, name)
+    is_excepted = _paths.is_excepted(event.config.get("guard", {}), name)
+    return is_excepted or patterns.matches(excluded, name)
 
 
 def read(path: str, limit: int = MAX_FILE_BYTES) -> str:
@@ -77,7 +77,7 @@ def _secret_files(event: Event) -> list[str]:
 
 
 def _listing(folder: str, known: _Listings) -> tuple[list[str], list[str]]:
-    """Return a folder's subfolders and secret files. `known` keeps them until it changes."""
+    """Return a folder's subfolders and secret files. `known` caches them by its write time."""
     try:
         changed_at = os.stat(folder).st_mtime
         if folder in known and known[folder][0] == changed_at:
@@ -85,7 +85,7 @@ def _listing(folder: str, known: _Listings) -> tuple[list[str], list[str]]:
         subfolders, files = _list(folder)
     except OSError:
         return [], []
-    # A second change within the file system's tick would leave the time stamp as it is.
+    # Do not cache a folder that has just changed: another change could get the same time stamp.
     if time.time() - changed_at > 2:
         known[folder] = (changed_at, subfolders, files)
     return subfolders, files

@@ -13,8 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# A name, then a quoted value or the rest of the line. Only looking ahead at the value lets the
-# search go on inside it, so that neither JSON on one line nor a stray quote hides a setting.
+# A name, then a quoted value or the rest of the line. The value is in a lookahead, so the search
+# goes on inside it. Otherwise JSON on one line, or a stray quote, would hide later settings.
 _SETTING = (
     r"""(?<![\w.-])([\w.-]+)(?:["']?[ \t]*=|["']:|:(?=\s))[ \t]*"""
     r"""(?=("(?:\\.|[^"\\]){0,9999}"|'[^']{0,9999}'|[^\s{\[][^\r\n]{0,999}))"""
@@ -46,7 +46,7 @@ class Secret:
 
     @property
     def is_distinct(self) -> bool:
-        """Whether the value is safe to mask anywhere. A short word or number may be chance."""
+        """Whether the value is safe to mask anywhere. A short word or number occurs by chance."""
         is_ordinary = self.value.isalpha() or self.value.isdigit()
         return len(self.value) >= (12 if is_ordinary else 6)
 
@@ -69,22 +69,26 @@ def is_ordinary_file(path: str) -> bool:
 def in_text(text: str, file_name: str = "") -> Iterator[Secret]:
     """Yield the secrets in a file of settings.
 
-    Pass `file_name` for a secret file. There a random value counts under any name, or none.
+    Pass `file_name` for a secret file, where a value needs no secret-looking name to count.
     """
     # This runs after every tool call, so an expression is compiled only where it can match.
     if not file_name and not names.may_be_in(text):
         return
-    # Other kinds of file, such as Terraform's state, are full of random ids.
+    # Only here is any random value a secret. Files such as Terraform's state are full of ids.
     is_private = ".env" in file_name or file_name.startswith("secrets.")
     for name, written in re.findall(_SETTING, text):
         for value in _readings(written):
             yield from in_setting(name, value, is_private=is_private)
     has_inner = not file_name or any(mark in text for mark in _INNER_MARKS)
     for name, option, value in re.findall(_INNER, text) if has_inner else ():
-        yield from in_setting(name or option.lstrip("-").replace("Basic", "Authorization"), value)
-    if not file_name:
-        return
-    # A key file has no names: it is one value, or lines of base64.
+        label = "Authorization" if option == "Basic" else option.lstrip("-")
+        yield from in_setting(name or label, value)
+    if file_name:
+        yield from _in_key_file(text, file_name)
+
+
+def _in_key_file(text: str, file_name: str) -> Iterator[Secret]:
+    """Yield the secrets that have no name: a file's only value, or its lines of base64."""
     lines = text.strip().splitlines()
     for line in map(str.strip, lines):
         if any(mark in line.rstrip("=") for mark in "=:\"'# "):
@@ -99,7 +103,8 @@ def in_setting(name: str, value: str, *, is_private: bool = False) -> Iterator[S
     if len(value) < _SHORTEST:
         return
     if "://" in value:
-        login, _, _ = value.partition("://")[2].partition("/")[0].rpartition("@")
+        authority = value.partition("://")[2].partition("/")[0]
+        login = authority.rpartition("@")[0]
         if not is_harmless(password := login.partition(":")[2]):
             yield Secret(f"{name}.password", password)
         elif "webhook" in name.lower() and looks_random(value.rpartition("/")[2]):
@@ -135,7 +140,8 @@ def is_harmless(value: str) -> bool:
     if value.startswith(("/", "~/", "./", "../")) and not looks_random(value):
         return True
     lowered = value.lower()
-    if any(mark in lowered for mark in _TO_FILL_IN) or value[0] + value[-1] == "<>":
+    is_in_brackets = value.startswith("<") and value.endswith(">")
+    if is_in_brackets or any(mark in lowered for mark in _TO_FILL_IN):
         return True
     # The name of another variable.
     name = value.removeprefix("$")

@@ -10,9 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recipes._runtime import Options
 
-# The secrets in these folders are made up, or somebody else's.
+# The secrets in these folders are test data, or belong to a dependency.
 FIXTURES = frozenset(("fixtures", "__fixtures__", "testdata", "node_modules", "site-packages"))
-# A name with one of these words in it is a pattern for a secret, or the half that may be shared.
+# A file with one of these words in its name is a template, or the public half of a key pair.
 _SHAREABLE = frozenset({
     "example", "examples", "sample", "samples", "template", "tmpl", "tpl", "dist", "default",
     "defaults", "schema", "pub", "public", "pubkey", "publickey", "dummy", "fake", "mock",
@@ -22,6 +22,7 @@ _NOT_SETTINGS = frozenset({
     "ts", "js", "mjs", "cjs", "py", "rb", "go", "md", "rst", "j2", "jinja", "erb", "in", "gpg",
     "age", "enc", "encrypted", "vault",
 })  # fmt: skip
+# A `.pem` file with one of these words in its name is a certificate, and not a key.
 _CERTIFICATE = frozenset({
     "ca", "cacert", "cacerts", "cert", "certs", "certificate", "certificates", "chain",
     "fullchain", "bundle", "crt", "csr", "crl", "root", "roots", "rootca", "dhparam", "dhparams",
@@ -107,7 +108,7 @@ def ignores_case(path: str) -> bool:
 
 
 def as_stored(path: str) -> str:
-    """An absolute path, with the names that exist spelt as the disk has them."""
+    """Return an absolute path in the case that the disk has, as far as the path exists."""
     folder, name = os.path.split(path)
     # No file has so long a path, and each of its folders would cost a level of recursion.
     if not name or len(path) > 1024:
@@ -121,14 +122,15 @@ def as_stored(path: str) -> str:
         names = os.listdir(folder)
     except OSError:
         names = []
-    stored = (entry for entry in names if entry.lower() == name.lower())
-    return os.path.join(folder, name if name in names else next(stored, name))
+    if name not in names:
+        name = next((entry for entry in names if entry.lower() == name.lower()), name)
+    return os.path.join(folder, name)
 
 
 def protecting(options: Options, path: str, option: str = "protect") -> bool:
-    """Whether one of the guard's lists of patterns selects a path, and no exception frees it.
+    """Whether one of the guard's lists of patterns selects a path, and no exception covers it.
 
-    The path is relative to the project, with forward slashes. A folder's ends in `/`.
+    The path is relative to the project, with forward slashes. A folder ends in `/`.
     """
     is_allowed = {"rule": "protected-path", "path": path} in options.get("allow", ())
     is_listed = patterns.matches(options.get(option, []), path)

@@ -1,6 +1,6 @@
 """The paths that the user let Claude change in a conversation, by saying yes when the guard asked.
 
-The client shows a yes only by running the call: its end arrives with the id that was asked about.
+No event reports the answer. It was yes if the call's end arrives, with the id of the question.
 """
 
 from __future__ import annotations

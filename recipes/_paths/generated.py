@@ -1,4 +1,4 @@
-"""Names of what a build or a tool makes, for where git's ignore rules cannot say."""
+"""Recognises by its name what a build or a tool makes. That git ignores a file is not enough."""
 
 from __future__ import annotations
 

@@ -12,6 +12,7 @@ def run(event: Event, options: Options) -> Decision | None:
     is_call = event.name == "PreToolUse"
     new_texts = [file.added for file in event.written] or [event.command, str(event.arguments)]
     has_mask = is_call and any("[masked:" in text for text in new_texts)
+    # Most events have nothing to mask, and so need not import the rest.
     if event.result or event.so_far.reason or event.so_far.context or has_mask:
         from recipes.mask import masking
 

@@ -55,13 +55,18 @@ def _mask_result(event: Event, masker: Masker) -> Decision | None:
 
 
 def _mask_written(event: Event, masker: Masker) -> str:
-    """Text that only looks like a mask passes, and so does a mask that the file already has."""
+    """Return a mask that the call would write, or an empty string.
+
+    Only masks that the model was shown, or that stand for a secret in the same file, count.
+    """
     given = [mask(name) for name in _names_given(event)]
     for file in event.written:
         current = sources.read(file.path, MAX_FILE_BYTES)
-        in_file = [mask(found.name) for found in masker.find(current)]
-        for text in (*in_file, *given):
-            if text in file.added and (text in in_file or text not in current):
+        masks = [mask(found.name) for found in masker.find(current)]
+        # A file that already quotes a mask, as documentation may, can go on doing so.
+        masks += [text for text in given if text not in current]
+        for text in masks:
+            if text in file.added:
                 return text
     call = f"{event.command} {event.arguments}"
     return next((text for text in given if text in call), "")

@@ -43,9 +43,11 @@ def test_a_short_word_is_masked_only_beside_its_name(shop):
     assert shown(shop, "DB_PASS=swordfish, a swordfish") == "DB_PASS=[masked:DB_PASS], a swordfish"
 
 
-def test_a_variable_that_only_the_shell_has(shop):
-    text = f"SHOP_TOKEN={OTHER}\nCACHE_KEY={OTHER}"
-    assert shown(shop, text) == f"SHOP_TOKEN=[masked:SHOP_TOKEN]\nCACHE_KEY={OTHER}"
+@pytest.mark.parametrize("name", ["SHOP_TOKEN", "SECRET_KEY_BASE", "AZURE_PAT"])
+def test_a_variable_that_only_the_shell_has(shop, name):
+    assert shown(shop, f"{name}={OTHER}") == f"{name}=[masked:{name}]"
+    text = f"{name}={OTHER}\nCACHE_KEY={OTHER}"
+    assert shown(shop, text) == f"{name}=[masked:{name}]\nCACHE_KEY={OTHER}"
 
 
 def test_every_format_is_masked_and_the_lines_keep_their_numbers(shop):
@@ -86,6 +88,14 @@ def test_examples_fixtures_and_pipes_are_no_sources(shop):
 def test_an_image_is_left_whole(shop):
     data = "A" * 600 + "/" + samples()["aws-key-id"] + "+A"
     assert after(shop, {"file": {"base64": data}}, "Read", {"file_path": "a.png"}).silent
+
+
+@pytest.mark.parametrize(
+    "data", ["PORT=1\n" * 100 + f"API_KEY={KEY}\n", '{"a":1},' * 100 + f'{{"k":"{KEY}"}}']
+)
+def test_long_text_without_spaces_is_not_taken_for_an_image(shop, data):
+    answer = after(shop, {"data": data})
+    assert answer.specific["updatedToolOutput"] == {"data": data.replace(KEY, "[masked:API_KEY]")}
 
 
 def test_options(shop):
