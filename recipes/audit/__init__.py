@@ -15,14 +15,17 @@ from recipes._runtime.agents import claude
 FORMAT = 1
 MAX_DAYS = 366
 MAX_VALUES = 60
-# The trail's format is the payload's: these fields, and `tool_input`, under the same names.
+# A longer number may be an account's or a card's.
+MAX_NUMBER = 1_000_000
+# A record has these fields of the payload, and `tool_input`, under the same names.
 _KEPT = (
     "cwd", "permission_mode", "agent_id", "agent_type", "tool_name", "tool_use_id", "duration_ms",
     "is_interrupt", "source", "file_path", "memory_type", "load_reason", "trigger_file_path",
     "parent_file_path", "reason",
 )  # fmt: skip
-# The endings of the names of fields that hold a place or a choice among fixed words.
+# A field whose name has one of these endings holds a path, an address or a fixed word.
 _HARMLESS = ("path", "paths", "file", "files", "dir", "glob", "url", "type", "mode", "skill")
+# These hold whole texts, which even `keep_values` drops.
 _CONTENTS = ("content", "contents", "string", "text", "source", "plan", "prompt")
 
 
@@ -40,16 +43,16 @@ def run(event: Event, options: Options) -> Decision:
     file = os.path.join(folder, time.strftime("%Y-%m-%d.jsonl", time.gmtime()))
     if event.name == "SessionEnd" or not os.path.exists(file):
         _prune(folder, min(options["keep_days"], MAX_DAYS))
-    # A day has two files once it has been rotated.
+    # A full file is renamed and a new one begun, so each of the two gets half of the limit.
     is_written = log.append(file, record, int(options["max_megabytes"] * 500_000))
-    # The client shows a message only for the tool events, so the others must not use it up.
+    # The warning is given once, so keep it for a tool event: the client shows no other's message.
     if not is_written and event.kind and state.first_time(event.session, file):
         decision.message = f"hookgen: audit: {file} cannot be written, so the trail has a gap."
     return decision
 
 
 def trail_folder(project: str) -> str:
-    """All worktrees of a repository share a trail."""
+    """Return the folder of a project's trail, which all worktrees of a repository share."""
     tree = worktree.top(project)
     top = os.path.realpath(worktree.main_tree(tree) if tree else project)
     return os.path.join(state.root(), "audit", f"{os.path.basename(top)[:40]}-{state.key(top)}")
@@ -114,7 +117,8 @@ class Redactor:
             return {self.text(key): self.value(key, inner) for key, inner in value.items()}
         if isinstance(value, list):
             return [self.value(name, inner) for inner in value]
-        return value
+        is_small = isinstance(value, (int, float)) and abs(value) <= MAX_NUMBER
+        return value if is_small or self._keep_values else redaction.MARK
 
     def _string(self, name: str, value: str) -> str:
         if name.endswith(_HARMLESS) or (self._keep_values and not name.endswith(_CONTENTS)):

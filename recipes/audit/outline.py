@@ -1,6 +1,7 @@
 """A command line with its programs, subcommands, options and paths, and no other value.
 
-The line is written anew from its tree, so whatever no rule here keeps is left out.
+`redaction` removes what looks secret. This does the opposite: it rebuilds the line from its parse
+tree, and keeps only what a rule here knows to be harmless.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from recipes._credentials.redaction import MARK
 from recipes._shell import ParseError, calls, wrappers
 from recipes._shell.nodes import Command, Compound, Parameter, Redirect, Script, Substitution, Word
 
-# How many words name a subcommand, where that is not one.
+# How many words after the program are subcommands, as in `gh secret set`. The default is one.
 _DEPTHS = {
     **dict.fromkeys(("echo", "printf", "yes", "grep", "rg"), 0),
     **dict.fromkeys(("aws", "docker", "gh", "helm", "kubectl", "npm", "pnpm", "uv", "yarn"), 2),
@@ -55,11 +56,11 @@ class _Outline:
         self.text = self._script(parsed.scripts[0])
 
     def _script(self, script: Script) -> str:
-        parts = [
-            " | ".join(map(self._command, pipeline.commands))
-            + (pipeline.separator if pipeline.separator in (";", "") else f" {pipeline.separator}")
-            for pipeline in script.pipelines
-        ]
+        parts = []
+        for pipeline in script.pipelines:
+            commands = " | ".join(map(self._command, pipeline.commands))
+            space = "" if pipeline.separator in (";", "") else " "
+            parts.append(f"{commands}{space}{pipeline.separator}")
         return " ".join(parts).rstrip(";")
 
     def _command(self, command: Command | Compound) -> str:
@@ -68,7 +69,7 @@ class _Outline:
             parts = [f"{to.name}={self._word(to.value, cwd)}" for to in command.assignments]
             parts += [self._word(word, cwd) for word in command.words]
         else:
-            parts = [command.kind] if command.kind not in "({" else []
+            parts = [] if command.kind in ("(", "{") else [command.kind]
             parts += [self._word(word, cwd) for word in command.words]
             parts += [f"({self._script(body)})" for body in command.bodies]
         return " ".join(parts + [self._redirect(redirect, cwd) for redirect in command.redirects])
@@ -93,7 +94,7 @@ class _Outline:
         return text if _is_structure(call, place, text) else _argument(text, cwd)
 
     def _expansions(self, word: Word) -> str:
-        """The variables' names and the commands in a word. The text between them is a value."""
+        """Keep a word's variables and commands, and redact the text between them."""
         parts = []
         for part in word.parts:
             if isinstance(part, Parameter):
@@ -106,12 +107,13 @@ class _Outline:
 
 
 def _is_structure(call: calls.Invocation, place: int, text: str) -> bool:
-    """Whether a word is the program, a subcommand, or a name that its place shows to be one."""
+    """Whether a word is the program, a subcommand, or the name of a script, file or branch."""
     if place == 2 and call.name in _SCRIPT_RUNNERS and call.args[0] == "run":
         return bool(re.fullmatch(r"[\w:.-]{1,40}", text))
     if not re.fullmatch(_NAME, text):
         return False
-    if place == 0 or re.match(f"(?:{_NAMES_ONLY}) ", " ".join([call.name, *call.args[:1], ""])):
+    with_subcommand = " ".join([call.name, *call.args[:1]])
+    if place == 0 or re.match(f"(?:{_NAMES_ONLY})(?: |$)", with_subcommand):
         return True
     if re.fullmatch(_COMMON_WORDS, text):
         return True
@@ -123,7 +125,7 @@ def _is_structure(call: calls.Invocation, place: int, text: str) -> bool:
 
 
 def _argument(text: str, cwd: str) -> str:
-    """An option or a setting keeps its name."""
+    """Keep the name of an option or a variable, and pass what follows it to `_value`."""
     if re.fullmatch(r"--[a-z-]*|-[a-zA-Z]{0,4}|-\d{1,3}", text):
         return text
     named = re.match(r"(?:--[a-z-]+|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Z]+)=(?=[^=])|-[a-zA-Z]", text)
@@ -132,7 +134,8 @@ def _argument(text: str, cwd: str) -> str:
 
 
 def _value(text: str, cwd: str) -> str:
-    # `redaction.text` leaves only the host of an address.
+    """Keep a small number, a file pattern, an address, or a path in a folder that exists."""
+    # `redaction.text` later cuts an address down to its host.
     if re.fullmatch(r"\d{0,3}|\*[\w.*]*\.\w+|[a-z+]+://[^\s\"']+", text):
         return text
     path = os.path.join(cwd, os.path.expanduser(text.replace("\0", "")))

@@ -84,6 +84,7 @@ def test_other_tools_keep_only_paths_and_numbers(redacted):
     assert redacted(value) == {**kept, "sql": "[6 characters]"}
     assert redacted(value, keep=True) == kept
     assert redacted({"pin": 4821}) == {"pin": "[redacted]"}
+    assert redacted({"card": 4111111111111111}) == {"card": "[redacted]"}
 
 
 def test_keep_values_masks_only_what_looks_like_a_secret(redacted):
