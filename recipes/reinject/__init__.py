@@ -23,6 +23,8 @@ MAX_FILES = 12
 MAX_FILE_BYTES = 1_000_000
 # The rest of the client's limit is for the reminders.
 MAX_REQUEST_CHARACTERS = 6000
+# All that is left of the reminders that `init` writes, until someone fills them in.
+_STARTER = ["# Reminders"]
 _INTRODUCTION = "The conversation was compacted. These facts still hold."
 
 
@@ -33,7 +35,7 @@ def run(event: Event, options: Options) -> Decision | None:
         return None
     if event.loaded_file:
         # The client loads a nested CLAUDE.md or a path-scoped rule when the agent works on a file
-        # under it. Several load at once, so each is a line of its own.
+        # under it. Their hooks run in parallel, so each appends a line.
         log.append(state.path(event.session, "instructions.jsonl"), {"path": event.loaded_file})
     elif _is_request(event):
         _keep_request(event)
@@ -107,7 +109,7 @@ def _instruction_files(event: Event) -> list[str]:
 
 
 def _may_be_read(path: str, project: str) -> bool:
-    """Allow the user's own link, and the repository less `.git`, which can hold a password."""
+    """Allow the repository's files, and the user's own links. `.git` can hold a password."""
     from recipes._runtime import trust
 
     top, real = os.path.realpath(worktree.top(project) or project), os.path.realpath(path)
@@ -141,8 +143,7 @@ def _without_claude_md(paragraphs: list[str], project: str) -> str:
             continue
     titles = {part for part in paragraphs if part.startswith("#") and "\n" not in part}
     new = [part for part in paragraphs if part in titles or part not in known]
-    # The reminders that `init` writes have only a title until someone fills them in.
-    return "" if all(part in titles and "Reminders" in part for part in new) else "\n\n".join(new)
+    return "" if new == _STARTER else "\n\n".join(new)
 
 
 def _checks(gate: Options) -> str:

@@ -106,6 +106,11 @@ def test_it_is_silent_at_startup_and_with_nothing_to_say(new_project):
     assert compact(project).silent
 
 
+def test_a_reminder_that_is_only_a_heading_is_given_back(project):
+    project.install("reinject").write({REMINDERS: "# Reminders: prices are in cents\n"})
+    assert "prices are in cents" in compact(project).context
+
+
 def test_it_does_not_repeat_claude_md(project):
     files = {"CLAUDE.md": "Use tabs.\n\nBe brief.\n", REMINDERS: "Use tabs.\n\nCents.\n"}
     context = compact(project.install("reinject").write(files)).context
