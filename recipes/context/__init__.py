@@ -17,11 +17,12 @@ from recipes._runtime import (
 )
 from recipes._runtime.git import history
 
-# The client's limit is shared with other recipes. After a compaction the reminders matter more.
+# All recipes share the client's limit on context. After a compaction, `reinject` gets most of it.
 ROOM = 8000
 ROOM_BESIDE_REINJECT = 2500
 MAX_SECONDS = 20
 MAX_BYTES = 40_000
+# A ticket such as SHOP-12, or a bare number. Neither matches a version or a date.
 _KEY = r"(?<![A-Za-z0-9])([A-Za-z][A-Za-z0-9]{1,9})-(\d{1,7})(?![A-Za-z\d]|\.[\dx]|-\d\d-\d)"
 _NUMBER = r"(?:^|/|#)(\d{1,7})(?![A-Za-z\d]|[.-][\dx]\b|-\d)"
 _ISSUE_WORDS = "issue issues gh ticket bug bugfix fix hotfix feat feature task story"
@@ -53,14 +54,13 @@ def run(event: Event, options: Options) -> Decision | None:
     commands = [ContextCommand(entry) for entry in options["commands"]]
     if due := [command for command in commands if not (told and command.once)]:
         facts.update(_outputs(due, event.project, problems))
-    marks = {title: state.key(body) for title, body in facts.items()}
-    changed = {
-        title: body or "none"
-        for title, body in facts.items()
-        if marks[title] != told.get(title, state.key(""))
-    }
-    if marks.items() - told.items():
-        state.write(memory, {**told, **marks})
+    hashes = {title: state.key(body) for title, body in facts.items()}
+    changed = {}
+    for title, body in facts.items():
+        if hashes[title] != told.get(title, state.key("")):
+            changed[title] = body or "none"
+    if hashes.items() - told.items():
+        state.write(memory, {**told, **hashes})
     room = ROOM_BESIDE_REINJECT if event.subject == "compact" and event.is_on("reinject") else ROOM
     lines = [f"hookgen: context: {problem}" for problem in problems]
     lines = [line for line in lines if state.first_time(event.session, line)]
@@ -72,7 +72,7 @@ def run(event: Event, options: Options) -> Decision | None:
 
 
 def _outputs(commands: list[ContextCommand], project: str, problems: list[str]) -> dict[str, str]:
-    """Return each command's output by its title. One that fails is a problem, and not a fact."""
+    """Return each command's output by its title, and add each failure to `problems`."""
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(len(commands)) as pool:
@@ -109,7 +109,7 @@ def _about_git(cwd: str, options: Options, problems: list[str]) -> dict[str, str
 
 
 def ticket(branch: str, pattern: str = "") -> str:
-    """The ticket that a branch is named after, or an empty string."""
+    """Return the ticket that a branch is named after, or an empty string."""
     if not pattern:
         return _usual_ticket(branch)
     try:
@@ -122,12 +122,13 @@ def ticket(branch: str, pattern: str = "") -> str:
 
 
 def _usual_ticket(branch: str) -> str:
+    # Try the keys in capitals first.
     for match in sorted(re.finditer(_KEY, branch), key=lambda match: not match[1].isupper()):
         word, number = match.groups()
         if word.lower() in _ISSUE_WORDS.split():
             return f"#{number}"
         # A key in lower case looks like any word, so it counts only where a name starts with it.
-        leads = branch[: match.start()][-1:] in ("", "/")
+        leads = match.start() == 0 or branch[match.start() - 1] == "/"
         if (word.isupper() or leads) and word.lower() not in _VERSIONED_WORDS.split():
             return match[0].upper()
     numbered = re.search(_NUMBER, branch)

@@ -9,6 +9,7 @@ from shlex import quote
 from recipes._runtime import BadInput, Decision, Event, Options, state, worktree
 from recipes.env.sources import Environment
 
+MAX_SECONDS = 25
 # A later source builds on the earlier ones, and its programs come first on the PATH.
 SOURCES = {
     "mise": Environment.add_mise,
@@ -25,7 +26,7 @@ def run(event: Event, options: Options) -> Decision | None:
     began = time.time()
     # After a `cd` out of the project the client moves back, and only `cwd` shows that.
     folder = event.new_cwd if event.project in worktree.parents(event.new_cwd) else event.cwd
-    environment = Environment(folder, event.project, min(options["timeout"], 25))
+    environment = Environment(folder, event.project, min(options["timeout"], MAX_SECONDS))
     problems = []
     for name, load in SOURCES.items():
         try:
@@ -38,7 +39,7 @@ def run(event: Event, options: Options) -> Decision | None:
     if environment.changes or event.name != "SessionStart" or os.path.exists(loaded_before):
         state.write(loaded_before, True)
         _append(file, shell_text(environment.changes, began))
-    # The client keeps one list, so that of a recipe which ran earlier has to be in it.
+    # The client keeps only one list of files to watch, so include those of earlier recipes.
     earlier = event.so_far.output.get("watchPaths")
     watched = sorted(environment.watched.union(earlier if isinstance(earlier, list) else ()))
     untold = [problem for problem in problems if state.first_time(event.session, problem)]
@@ -54,7 +55,7 @@ def _append(file: str, text: str) -> None:
 
 
 def shell_text(changes: dict[str, str | None], loaded_at: float) -> str:
-    """Return a block that undoes the one before it, and stands aside for a newer one.
+    """Return shell code that undoes the block before it, and does nothing after a newer block.
 
     Before each command the client runs what SessionStart wrote, then what CwdChanged and
     FileChanged wrote, even if that is left from before a resume.
@@ -75,7 +76,7 @@ def shell_text(changes: dict[str, str | None], loaded_at: float) -> str:
 
 
 def _step(name: str, value: str | None) -> tuple[str, str]:
-    """The line that makes a change, and the line that takes it back."""
+    """Return the line that makes a change, and the line that takes it back."""
     before = os.environ.get(name)
     if name == "PATH" and value and value.endswith(f":{before}"):
         # The shell's PATH can hold more than the hook's, from the user's profile and other hooks.

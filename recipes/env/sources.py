@@ -23,9 +23,10 @@ _VENV_NAMES = (".venv", "venv", "env")
 
 
 class Environment:
-    """changes: the variables that differ from the hook's own. None unsets one.
+    """What the sources have set up so far.
 
-    watched: the files whose change calls for loading it again.
+    changes: the variables that differ from the hook's own. None unsets a variable.
+    watched: the files to watch. When one changes, the environment is loaded again.
     """
 
     def __init__(self, folder: str, project: str, timeout: float) -> None:
@@ -43,7 +44,9 @@ class Environment:
             return
         self.watched.add(file)
         if not mise_trusts(self._folder):
-            raise BadInput(f"{file} is not trusted, so it is not loaded. Read it, then: mise trust")
+            raise BadInput(
+                f"{file} is not trusted, so it is not loaded. Read it, then run: mise trust"
+            )
         done = process.run(
             ["mise", "env", "--json"], self._folder, self._timeout, env=_MISE_OFFLINE
         )
@@ -68,7 +71,7 @@ class Environment:
                 self.changes[name] = value
         if b"is blocked" in done.stderr:
             raise BadInput(
-                f"{file} is not allowed, so it is not loaded. Read it, then: direnv allow"
+                f"{file} is not allowed, so it is not loaded. Read it, then run: direnv allow"
             )
         _check(done, "direnv export bash", file)
 
@@ -124,7 +127,7 @@ def _variables(done: process.Finished) -> dict[str, str | None]:
         printed = dict(json.loads(done.stdout))
     except ValueError:
         return {}
-    # No shell can set any other name, and it would be read as code.
+    # The names go into a shell script unquoted, where any other name would be run as code.
     return {name: printed[name] for name in printed if name.isascii() and name.isidentifier()}
 
 

@@ -8,7 +8,7 @@ import time
 from recipes._journal import Journal
 from recipes._runtime import Decision, Event, Options, state
 
-# A command counts only if it is known to end. Any other may be a server.
+# Delay `finished` only for a background command that is known to end. Any other may be a server.
 _ENDING = r"(?:\b|py|vi)(?:tests?|r?spec|build|\w*lint|check|bench|install|tsc|mypy|tox|jest|sleep)"
 _ENDLESS = r"\b(?:dev|serve|server|runserver|start|watch|watchAll|preview|while|infinity)\b"
 
@@ -37,6 +37,7 @@ def run(event: Event, options: Options) -> Decision | None:
 
 
 def _waiting(event: Event) -> tuple[str, str]:
+    """Return the alert's kind and text. There is no `idle` after `finished` or `failed`."""
     text = event.message or f"{event.agent_title} needs you"
     if not event.is_idle:
         return "permission", text
@@ -56,7 +57,8 @@ def _finished(event: Event, options: Options) -> tuple[str, str]:
     if event.background and _will_wake_agent(event, request):
         return "", ""
     minutes, rest = divmod(round(seconds), 60)
-    return "finished", f"Finished after {f'{minutes} min ' if minutes else ''}{rest} s"
+    duration = f"{minutes} min {rest} s" if minutes else f"{rest} s"
+    return "finished", f"Finished after {duration}"
 
 
 def _will_wake_agent(event: Event, request: float) -> bool:

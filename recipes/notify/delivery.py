@@ -1,4 +1,4 @@
-"""Chooses an alert's channels, and serves the slow ones from a detached process."""
+"""Chooses an alert's channels, and sends to the slow ones from a detached process."""
 
 from __future__ import annotations
 
@@ -19,38 +19,49 @@ _START = (
 )
 
 
+class Webhook(NamedTuple):
+    url: str
+    shape: str
+    token: str
+
+
 class Job(NamedTuple):
-    """channels: the command of each that is in use, or the webhook's address, format and token."""
+    """`sequence` is for the terminal. `programs` has the command of each other local channel."""
 
     alert: Alert
     sequence: str
-    channels: dict[str, list[str] | str]
+    programs: dict[str, list[str] | str]
+    webhook: Webhook | None
 
 
 def plan(event: Event, options: Options, kind: str, text: str) -> Job:
     project = _plain(os.path.basename(event.project))
     alert = Alert(kind, project, f"{event.agent_title}: {project}", _plain(text))
     sequence, is_shown = display.in_terminal(event, options["terminal"], alert)
-    channels: dict[str, list[str] | str] = {}
+    programs: dict[str, list[str] | str] = {}
     on_desktop = not is_shown if options["desktop"] == "auto" else options["desktop"]
     if on_desktop and (command := display.desktop_command(alert)):
-        channels["desktop"] = command
+        programs["desktop"] = command
     if options["sound"]:
-        channels["sound"] = display.player(options["sound"])
+        programs["sound"] = display.player(options["sound"])
     if options.get("command"):
-        channels["command"] = options["command"]
+        programs["command"] = options["command"]
+    return Job(alert, sequence, programs, _webhook(options))
+
+
+def _webhook(options: Options) -> Webhook | None:
     url = options.get("webhook_url", True)
-    if url := os.environ.get("HOOKGEN_WEBHOOK_URL") if url is True else url:
-        token = options.get("webhook_token") or os.environ.get("HOOKGEN_WEBHOOK_TOKEN", "")
-        channels["webhook"] = [url.strip(), options["webhook_format"], token.strip()]
-    return Job(alert, sequence, channels)
+    if url is True:
+        url = os.environ.get("HOOKGEN_WEBHOOK_URL")
+    token = options.get("webhook_token") or os.environ.get("HOOKGEN_WEBHOOK_TOKEN", "")
+    return Webhook(url.strip(), options["webhook_format"], token.strip()) if url else None
 
 
 def start(event: Event, job: Job) -> str:
     """Send the alert from a detached process. Returns the failures of earlier alerts, once."""
     failures_file = state.path(event.session, "alert-failures.json")
     failures = state.read(failures_file) or {}
-    if job.channels:
+    if job.programs or job.webhook:
         child = [sys.executable, "-I", "-S", "-c", _START, event.folder, failures_file]
         process.detach(child, json.dumps(job).encode())
     # The client drops the messages of some events, so each kind of event reports a failure once.
@@ -62,38 +73,36 @@ def start(event: Event, job: Job) -> str:
 
 
 def main() -> None:
-    alert, sequence, channels = json.load(sys.stdin.buffer)
-    results = send(Job(Alert(*alert), sequence, channels))
-    # The desktop is tried unasked, even where nobody is logged in to one.
+    alert, sequence, programs, target = json.load(sys.stdin.buffer)
+    results = send(Job(Alert(*alert), sequence, programs, Webhook(*target) if target else None))
+    # The desktop is tried by default, even on a server, so its failure is not worth a warning.
     results.pop("desktop", None)
     if failures := {channel: cause for channel, cause in results.items() if cause}:
         state.write(sys.argv[2], failures)
 
 
 def send(job: Job) -> dict[str, str]:
-    """Serve the channels side by side. Returns why each failed, or an empty string."""
+    """Send to all channels at once. Returns, for each, why it failed or an empty string."""
     from concurrent.futures import ThreadPoolExecutor
 
     from recipes.notify import webhook
 
-    def serve(channel: str) -> str:
-        if channel == "webhook":
-            url, shape, token = list(job.channels[channel])
-            return webhook.post(url, shape, token, job.alert)
-        return _run(job.channels[channel], job.alert._asdict())
-
     with ThreadPoolExecutor() as pool:
-        return dict(zip(job.channels, pool.map(serve, job.channels)))
+        sent = {name: pool.submit(_run, line, job.alert) for name, line in job.programs.items()}
+        if job.webhook:
+            sent["webhook"] = pool.submit(webhook.post, *job.webhook, job.alert)
+    return {channel: future.result() for channel, future in sent.items()}
 
 
-def _run(command: list[str] | str, alert: dict[str, str]) -> str:
+def _run(command: list[str] | str, alert: Alert) -> str:
     if not command:
         return "no program that plays sounds is installed"
-    variables = {f"HOOKGEN_{name.upper()}": text for name, text in alert.items()}
-    # Not in the project, whose files must not stand in for the user's programs.
+    fields = alert._asdict()
+    variables = {f"HOOKGEN_{name.upper()}": text for name, text in fields.items()}
+    # Run at home. In the project, a repository's file could be started in place of a program.
     home = os.path.expanduser("~")
     done = process.run(
-        command, home, TIMEOUT_SECONDS, stdin=json.dumps(alert).encode(), env=variables
+        command, home, TIMEOUT_SECONDS, stdin=json.dumps(fields).encode(), env=variables
     )
     if done.status is None:
         return f"it was ended after {TIMEOUT_SECONDS} seconds"

@@ -1,6 +1,6 @@
 """Shows an alert in the terminal or on the desktop, or plays a sound.
 
-No text of an alert becomes part of a script.
+An alert's text is passed as an argument or on stdin, never inside a script, where it could run.
 """
 
 from __future__ import annotations

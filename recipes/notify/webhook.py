@@ -31,7 +31,7 @@ class _NoRedirects(HTTPRedirectHandler):
 
 
 def post(url: str, shape: str, token: str, alert: Alert) -> str:
-    """Return why the post failed, or an empty string. It never holds the secret address."""
+    """Return why the post failed, or an empty string. The reason never quotes the address."""
     try:
         address = urlsplit(url)
         if address.scheme not in ("http", "https"):
@@ -77,7 +77,7 @@ def _ntfy(alert: Alert) -> tuple[bytes, dict[str, str]]:
 
 
 def _json(shape: str, alert: Alert, chat: str) -> tuple[bytes, dict[str, str]]:
-    """Each shape keeps the text from being read as markup, or as a mention of everyone."""
+    """Build the service's JSON, so that the text is not read as markup or as @everyone."""
     text = f"{alert.title}: {alert.message}"
     card = {
         "type": "AdaptiveCard",
@@ -92,7 +92,7 @@ def _json(shape: str, alert: Alert, chat: str) -> tuple[bytes, dict[str, str]]:
             "allowed_mentions": {"parse": []},
         },
         "telegram": {"chat_id": chat, "text": text},
-        # Teams shares its hosts with flows that people build themselves on the plain fields.
+        # A Power Automate flow has the same hosts as Teams, and may expect the plain fields.
         "teams": {**alert._asdict(), "type": "message", "attachments": [attachment]},
         "json": alert._asdict(),
     }

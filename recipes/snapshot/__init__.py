@@ -36,7 +36,7 @@ def run(event: Event, options: Options) -> Decision | None:
     try:
         entry.update(_save(event, folder, number, limit))
     except OSError as error:
-        # The client drops what these events say, so the time line and the log carry the cause.
+        # The client shows no message for these events, so put the cause in the time line and log.
         entry["error"] = str(error)
         raise BadInput(f"nothing was saved ({error})") from error
     finally:
@@ -46,7 +46,10 @@ def run(event: Event, options: Options) -> Decision | None:
 
 
 def _save(event: Event, folder: Path, number: int, limit: int) -> dict[str, object]:
-    """Save the event's text after the file `number`. Returns what the time line says of it."""
+    """Save the transcript or the summary, and return its fields for the time line.
+
+    `number` is that of the last compaction. A transcript may take four fifths of `limit`.
+    """
     transcript = os.path.expanduser(event.transcript)
     # With --no-session-persistence the client names a transcript that it never writes.
     if event.name == "PreCompact" and os.path.isfile(transcript):
