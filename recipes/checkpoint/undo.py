@@ -42,7 +42,7 @@ def run(recorder: Recorder, plan: Plan, command: str, *, dry_run: bool, ask: boo
 
 
 def _add_refusals(recorder: Recorder, plan: Plan, command: str) -> None:
-    """Explain what the user asked for, but the goal has no step for."""
+    """Add the reasons for conflicts, lost commits, and named paths that cannot be restored."""
     goal, start, top = plan.goal, plan.goal.start, recorder.store.top
     for path, number in goal.conflicts.items():
         plan.refused[path] = (

@@ -144,6 +144,7 @@ class _Search:
             return True
         work = old_lines - survival.lines_of(base)
         if not is_text or not work:
+            # With no lines to compare, only a deletion or a return to the commit is a loss.
             return is_overwritten and after != base
         return survival.survives(work, present | self._gained_lines, self._gained_lines)
 
