@@ -21,14 +21,15 @@ OFFLINE = {
 }
 
 
-def find(program: str, folder: str, project: str) -> str:
+def find(program: str, folder: str, project: str, *, on_path: bool = True) -> str:
     """Return the absolute path of the program to use in `folder`, or an empty string.
 
     A name with a slash, such as `./gradlew`, is a path from `folder`.
     """
     if os.path.dirname(program):
         return _first_runnable(program, [folder])
-    return _first_runnable(program, _folders(folder, project))
+    folders = _folders(folder, project) if on_path else _project_folders(folder, project)
+    return _first_runnable(program, folders)
 
 
 def environment(folder: str, project: str) -> dict[str, str]:
@@ -55,7 +56,7 @@ def _project_folders(folder: str, project: str) -> list[str]:
 
 
 def _folders(folder: str, project: str) -> list[str]:
-    # A relative entry of PATH would run a file of the repository in place of the tool.
+    # Skip relative entries of PATH, which could run a file of the repository in place of the tool.
     return [*_project_folders(folder, project), *filter(os.path.isabs, os.get_exec_path())]
 
 

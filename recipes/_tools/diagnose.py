@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from recipes._languages import TABLES
 from recipes._runtime import Options, patterns
 from recipes._runtime.diagnose import Diagnosis, diagnosis
 from recipes._runtime.git import files
 from recipes._tools import source as sources
-from recipes._tools import tables
 from recipes._tools.runner import Runner
 from recipes._tools.source import Source
 from recipes._tools.tool import Tool, configured
@@ -44,6 +44,6 @@ def _samples(project: Path) -> list[str]:
     kinds: dict[tuple[str, ...], str] = {}
     for name in files.not_ignored(str(project)) or outside_git:
         kinds.setdefault((os.path.splitext(name)[1], *name.split("/")[:-1][:2]), name)
-    skipped = [f"{folder}/" for folder in tables.FOREIGN_FOLDERS + tables.SIDE_FOLDERS]
+    skipped = [f"{folder}/" for folder in TABLES.layout.foreign + TABLES.layout.aside]
     kept = (name for name in kinds.values() if not patterns.matches(skipped, name))
     return sorted(kept, key=lambda name: name.count("/"))[:MAX_SAMPLES]

@@ -1,4 +1,4 @@
-"""Shows other texts to a tool that only works on files, and leaves the real files untouched."""
+"""Builds a temporary look-alike of the tree, so that a tool can work on copies of some files."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from recipes._runtime import patterns, worktree
 
 
 class Likeness:
-    """A temporary tree that stands for the real one at `top`."""
+    """A temporary tree that mirrors the real one at `top`."""
 
     def __init__(self, top: str, scratch: str) -> None:
         self.top = top
         self.root = os.path.join(os.path.realpath(scratch), os.path.basename(top))
 
     def path(self, real: str) -> str:
-        """Return the place that stands for the absolute path `real`."""
+        """Return the path in the temporary tree that matches the absolute path `real`."""
         return os.path.normpath(os.path.join(self.root, os.path.relpath(real, self.top)))
 
 

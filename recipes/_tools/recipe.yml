@@ -5,6 +5,5 @@ files:
   - likeness.py
   - runner.py
   - source.py
-  - tables.py
   - tool.py
   - trouble.py

@@ -1,4 +1,4 @@
-"""Runs formatters or linters for one event, and collects what the user should hear of them."""
+"""Runs formatters or linters for one event, and collects the warnings for the user."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from contextlib import ExitStack, contextmanager
 
 from recipes._journal import Journal
 from recipes._journal.change import Change
+from recipes._languages.signs import read
 from recipes._runtime import Decision, Event, Options, process, state
 from recipes._runtime.git import known
 from recipes._runtime.text import plain
-from recipes._tools import source as sources
 from recipes._tools.source import Source
 from recipes._tools.tool import Tool
 
-# How many times the timeout a formatter gets that waits for Stop.
+# A formatter that waits for Stop starts slowly, so its timeout is multiplied by this.
 SLOW_START_FACTOR = 4
 # How much of a tool's output Claude gets.
 MAX_FILES = 5
@@ -26,7 +26,7 @@ MAX_WIDTH = 200
 
 
 class Run:
-    """texts: what the tool made of each text. top: the tree or likeness that it worked in."""
+    """One run of a tool. `texts` are its results, and `top` is the tree that it worked in."""
 
     def __init__(self, done: process.Finished, texts: dict[Source, bytes], top: str) -> None:
         self.status = done.status
@@ -44,7 +44,7 @@ class Run:
 
 
 class Reported:
-    """The files whose syntax error Claude has been told of in this event."""
+    """The files whose syntax error `format` reported in this event, which `lint` then skips."""
 
     def __init__(self, event: Event) -> None:
         self.paths: set[str] = set()
@@ -92,18 +92,19 @@ class Runner:
             done = self._start(tool, [first.path], tool.cwd, stdin)
             return Run(done, {first: done.stdout}, top)
         with _exit_after_cleanup(), ExitStack() as cleanup:
-            # A likeness is made of links, which Windows seldom allows.
+            # A likeness of the tree is made of symbolic links, which Windows seldom allows.
             if tool.entry.input == "likeness" and os.name == "posix":
                 from recipes._tools import likeness
 
                 by_path = {source.path: text for source, text in texts.items()}
                 tree = cleanup.enter_context(likeness.holding(top, by_path, [*tool.entry.signs]))
-                copies, cwd, top = [*map(tree.path, by_path)], tree.path(tool.cwd), tree.root
+                copies = [tree.path(path) for path in by_path]
+                cwd, top = tree.path(tool.cwd), tree.root
             else:
                 copies = [_copy_beside(source, text, cleanup) for source, text in texts.items()]
                 cwd = tool.cwd
             done = self._start(tool, copies, cwd, b"")
-            return Run(done, dict(zip(texts, map(sources.read, copies))), top)
+            return Run(done, dict(zip(texts, map(read, copies))), top)
 
     def remedy(self, tool: Tool) -> str:
         if tool.entry.install:
@@ -124,7 +125,7 @@ class Runner:
         self._tell_of(tool, "broken", f"fails ({cause})", "Check its settings and its version.")
 
     def blames_tool(self, tool: Tool, run: Run) -> bool:
-        """If a failed run shows that the tool is missing, broken or hung, tell the user."""
+        """Return True, and warn the user, if `run` shows that the tool is missing or broken."""
         from recipes._tools import trouble
 
         if run.status is None or run.status < 0:

@@ -76,15 +76,18 @@ def of(command: str, status: int, text: str) -> Trouble | None:
     del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     words = {_base_name(word) for word in re.split(r"[\s'\";&|()]+", command)}
     files = list(dict.fromkeys(re.findall(_SETTINGS_FILE, "\n".join(lines))))
-    names_another = False
+    lacks_other_program = False
     for kind, expressions in ((MISSING, _ABSENT), (MISSING, _NOT_SET_UP), (BROKEN, _BROKEN)):
         for expression in expressions:
             for at, line in enumerate(lines):
                 found = re.search(expression, line)
-                if found and _base_name(found.groupdict().get("name", "")) in {"", *words}:
+                if not found:
+                    continue
+                program = _base_name(found.groupdict().get("name", ""))
+                if not program or program in words:
                     return Trouble(kind, cause(lines[at:] if kind == BROKEN else [line]), files)
-                names_another |= bool(found)
-    if status in _NOT_STARTED and not names_another:
+                lacks_other_program = True
+    if status in _NOT_STARTED and not lacks_other_program:
         return Trouble(MISSING, cause(lines[-1:]) or f"exit status {status}", files)
     return None
 

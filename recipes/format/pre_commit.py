@@ -1,6 +1,7 @@
 """Applies the `files` and `exclude` of a pre-commit configuration.
 
-Python has no YAML parser, so this goes by indentation. What it cannot read excludes the file.
+Python has no YAML parser, so this goes by indentation. If it cannot read the configuration, the
+file counts as excluded.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ def excludes(config: str, hook_name: str, path: str) -> bool:
     if not re.search(name, config):
         return False
     config = re.sub(r"(?m)^ *#.*", "", config)
+    # Inline mappings, such as `{id: black, files: src}`, are not read.
     if re.search(r"[{,] *\"?(?:files|exclude)\"?: ", config):
         return True
     top, items = _mapping(config, ""), []
@@ -48,8 +50,10 @@ def _mapping(lines: str, indent: str) -> dict[str, str]:
 
 
 def _scalar(written: str, anchors: dict[str, str]) -> str:
-    """An expression on several lines starts with `(?x)`, so how YAML folds it does not matter."""
-    text = re.sub(r"\A&\S+", "", anchors.get("".join(written.split()[:1]), written)).strip()
+    """Return the string that a YAML value stands for, after following an alias."""
+    first_word = "".join(written.split()[:1])
+    text = re.sub(r"\A&\S+", "", anchors.get(first_word, written)).strip()
+    # An expression on several lines starts with `(?x)`, so how YAML folds it does not matter.
     if text.startswith(("|", ">")):
         return text.partition("\n")[2].strip()
     if text.startswith('"'):

@@ -10,13 +10,13 @@ import os
 import posixpath
 import re
 
+from recipes._languages import TABLES, Exclusion, KnownTool
 from recipes._runtime import patterns
 from recipes._tools.source import Source
-from recipes._tools.tables import FORMATTERS, Entry, Exclusion
 from recipes._tools.tool import Tool
 
 _FILES_WITH_COMMANDS = ("package.json", "pyproject.toml", "@tasks")
-# The word after such an option is no file to format.
+# The word after such an option is its value, and not a file to format.
 _TAKES_PATH = r"--[\w-]*(?:config|path|exclude|plugin|location)$"
 # Python 3.9 has no TOML parser. These read a string, or a list of them, from TOML or JSON.
 _STRING = r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|'[^'\n]*'|"(?:\\.|[^"\\\n])*\""""
@@ -34,33 +34,33 @@ def excludes(tool: Tool, source: Source) -> bool:
     if entry.hook and (sign := source.find({".pre-commit-config.yaml": ""})):
         from recipes.format import pre_commit
 
-        config = source.settings.text(sign.file)
+        config = source.files.text(sign.file)
         if pre_commit.excludes(config, entry.hook, source.path_from(sign.folder)):
             return True
     covered = _covered_by_commands(entry, source)
     if not covered and entry.also_takes(source.path):
         # While a project moves to another formatter, its commands still name the old one.
         for rival in entry.rivals:
-            covered += _covered_by_commands(FORMATTERS[rival], source)
+            covered += _covered_by_commands(TABLES.formatters[rival], source)
     return bool(covered) and not any(covered)
 
 
-def _covered_by_commands(entry: Entry, source: Source) -> list[bool]:
+def _covered_by_commands(entry: KnownTool, source: Source) -> list[bool]:
     """For each command such as `prettier -c src test`, return whether it may format the file."""
     if not entry.invoked:
         return []
     line = rf"(?<![\w.-])(?:{entry.invoked})(?![\w:-]|\":)([^\n&|;#]*)"
     covered = []
-    for command in source.settings.find_all(
-        dict.fromkeys(_FILES_WITH_COMMANDS, line), source.chain
-    ):
+    signs = dict.fromkeys(_FILES_WITH_COMMANDS, line)
+    for command in source.files.find_all(signs, *source.chain):
         words = re.findall(r"[^\s\"'\\]*[^\s\"'\\,]", command.captured[0])
         # An extended glob or a shell's substitution could name any file.
         if any("(" in word for word in words):
             covered.append(True)
         elif paths := _paths(words, command.folder):
             covered.append(patterns.matches(paths, source.path_from(command.folder)))
-        # Words that hold no path, option or variable are prose, or a list of packages.
+        # With no path, the command formats everything. If its words are not even options or
+        # variables, it is no command: the tool is named in prose or in a list of packages.
         elif not words or any(word[0] in "-${" for word in words):
             covered.append(True)
     return covered
@@ -90,10 +90,11 @@ def _without_braces(glob: str) -> list[str]:
 
 
 def _is_excluded_by_settings(rule: Exclusion, source: Source) -> bool:
-    sign = source.find({rule.file: rule.table and re.escape(f"[{rule.table}]")})
+    heading = re.escape(f"[{rule.table}]") if rule.table else ""
+    sign = source.find({rule.file: heading})
     if not sign:
         return False
-    text, name = source.settings.text(sign.file), source.path_from(sign.folder)
+    text, name = source.files.text(sign.file), source.path_from(sign.folder)
 
     def values(keys: list[str]) -> list[str]:
         return [value for key in keys for value in setting(text, key, rule.table)]

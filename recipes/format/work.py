@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 
 from recipes._journal.change import Change
+from recipes._languages import TABLES
 from recipes._runtime import Decision, Event, Options, patterns, state
 from recipes._runtime.git import merging
 from recipes._tools import source as sources
 from recipes._tools import tool as tools
 from recipes._tools.runner import MAX_FILES, MAX_WIDTH, Reported, Run, Runner
 from recipes._tools.source import Source
-from recipes._tools.tables import FOREIGN_FOLDERS, FORMATTERS, LANGUAGES
 from recipes._tools.tool import Tool
 from recipes.format import scope
 
@@ -23,25 +23,25 @@ MAX_LINES = 6
 CLEAN, UNFORMATTED, REJECTED = "clean", "unformatted", "rejected"
 SAMPLES = 3
 CANDIDATES = 20
-# A very short file is in any style by chance, and a very long one takes too long.
+# A very short file may fit a style by chance, and a very long one is slow to format.
 SAMPLE_LINES = range(10, 3000)
 
 
 def choose(source: Source, options: Options) -> Tool | None:
-    """Return None where no formatter applies, or where the project keeps the file from it."""
+    """Return the file's formatter, or None if it has none or the project excludes the file."""
     language = source.language()
-    of_language = LANGUAGES[language].formatters if language else []
+    of_language = TABLES.languages[language].formatters if language else []
     file_name = os.path.basename(source.path)
     table = {
         name: entry
-        for name, entry in FORMATTERS.items()
+        for name, entry in TABLES.formatters.items()
         if name in of_language or patterns.matches(entry.files + entry.also, file_name)
     }
     tool = tools.choose(source, options["formatters"], table)
     if not tool or scope.excludes(tool, source):
         return None
     if not tool.program and tool.entry.fallback:
-        other = Tool(FORMATTERS[tool.entry.fallback], tool.folder, source, tool.is_certain)
+        other = Tool(TABLES.formatters[tool.entry.fallback], tool.folder, source, tool.is_certain)
         return other if other.program else tool
     return tool
 
@@ -97,10 +97,10 @@ class Formatting(Runner):
             return tool if is_due else None
         if not waits:
             return tool
-        # Without this mark, Stop saves itself the time to look at edited files again.
+        # Stop looks at the edited files again only if it finds this mark.
         state.write(state.path(self.event.session, "format-waits"), True)
-        quick = tool.entry.meanwhile
-        return Tool(FORMATTERS[quick], tool.folder, source, tool.is_certain) if quick else None
+        quick = TABLES.formatters.get(tool.entry.meanwhile)
+        return Tool(quick, tool.folder, source, tool.is_certain) if quick else None
 
     def _format(self, tool: Tool, changes: dict[Source, Change]) -> None:
         if not tool.program:
@@ -155,7 +155,8 @@ class Formatting(Runner):
     def _earlier_states(self, tool: Tool, changes: dict[Source, Change]) -> dict[Source, str]:
         """Return the state of each file before its change, or before the agent first changed it.
 
-        The first change counts if all since is the agent's work, or if the later text is broken.
+        The earlier text is used if only the agent has changed the file since, or if the later
+        text has a syntax error.
         """
         states = self._states(tool, {file: self.text_before(changes[file]) for file in changes})
         older = {}
@@ -187,7 +188,8 @@ class Formatting(Runner):
         from recipes._runtime.git import files
 
         names = files.tracked(tool.folder, f"*{suffix}")
-        names = [name for name in names if set(name.split("/")).isdisjoint(FOREIGN_FOLDERS)]
+        foreign = set(TABLES.layout.foreign)
+        names = [name for name in names if foreign.isdisjoint(name.split("/"))]
         usable = []
         for name in names[:: len(names) // CANDIDATES + 1]:
             source = sources.of(os.path.join(tool.folder, name), self.event, [])
@@ -199,10 +201,11 @@ class Formatting(Runner):
         return {source: source.content for source in spread[:SAMPLES]}
 
     def _report(self, tool: Tool, source: Source, run: Run, earlier: str) -> None:
-        """Tell Claude of a fault in the file, and the user of a fault in the formatter."""
+        """Report a rejected file: to Claude if the file is at fault, and otherwise to the user."""
         text = run.printed.replace("━", "")
         name = os.path.basename(source.path)
         is_named = re.search(rf"{re.escape(name)}[:(] ?\d", text) or tool.is_set_up_by(source)
+        # A formatter that rejects even an empty file is broken.
         if not is_named and self.run(tool, {source: b"\n"}).status != 0:
             self.tell_broken(tool, run)
         # A template or a fixture that never parsed is not Claude's fault.

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import json
-
 from recipes._checks.check import TESTS, Check, from_entries
-from recipes._runtime import Event, Json, Options, config, data
+from recipes._runtime import Event, Json, Options, config
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recipes._languages import KnownCheck
 
 # The handler has 600 seconds. The rest is for saving results, and for the recipes that follow.
 BUDGET_SECONDS = 570
@@ -19,7 +21,7 @@ def checks(event: Event, options: Options) -> list[Check]:
 
 
 def entries(event: Event, options: Options) -> Json:
-    """Each check's settings, by name. One without `run` adjusts the usual check of its name."""
+    """Return each check's settings. An entry with no `run` adjusts the usual check of its name."""
     found = dict(options["checks"])
     if options["usual"]:
         for name, entry in _usual_here(event).items():
@@ -33,10 +35,10 @@ def _usual_here(event: Event) -> Json:
     from recipes.gate import services
 
     found: Json = {}
-    for name, entry in usual(event).items():
-        check = Check(name, entry, event.project)
-        if entry.get("unless") not in found and not check.dormancy():
-            found[name] = {**entry, "run": _command(check, entry.get("forms", []))}
+    for name, known in usual(event).items():
+        entry = _entry(event, known)
+        if known.unless not in found and not Check(name, entry, event.project).dormancy():
+            found[name] = {**entry, "run": _command(event, known)}
     tests = [name for name, entry in found.items() if entry["cost"] == TESTS]
     if tests and (sign := services.sign(event.project)):
         for name in tests:
@@ -47,23 +49,30 @@ def _usual_here(event: Event) -> Json:
     return found
 
 
-def usual(event: Event) -> Json:
+def usual(event: Event) -> dict[str, KnownCheck]:
     """Return the languages' usual checks, which serve projects that `init` never saw."""
-    table = json.loads(data.read("_languages/languages.json"))
-    found: Json = {}
-    for language in (table.get(name, {}) for name in event.config.get("languages", ())):
-        others = [*language.get("also", ()), *language.get("markers", ())]
-        for name, entry in language.get("checks", {}).items():
-            check = found.setdefault(name, {"paths": [], **entry})
-            # Tests get no patterns, so that any change but prose triggers them.
-            if entry["cost"] < TESTS:
-                check["paths"] = entry.get("paths") or check["paths"] + language["files"]
-                check["settings"] = check.get("settings", []) + others
-    completed: Json = config.completed(event.folder, "gate", {"checks": found})["checks"]
-    return completed
+    from recipes._languages import TABLES
+
+    names = [name for name in event.config.get("languages", ()) if name in TABLES.languages]
+    return {check.name: check for name in names for check in TABLES.languages[name].checks}
 
 
-def _command(check: Check, forms: list[Json]) -> str | list[str]:
-    """A form that takes its arguments from the project's scripts is for `init` to fill in."""
-    fitting = (form for form in forms if "{0}" not in form["run"] and check.shows(form["signs"]))
-    return next((form["run"] for form in fitting), check.run)
+def _entry(event: Event, known: KnownCheck) -> Json:
+    """Return a usual check as the configuration would hold it."""
+    entry: Json = {"run": known.run, "whole": known.whole, "fix": known.fix, "cost": known.cost}
+    entry |= {"env": known.env, "needs": known.needs}
+    # Tests get no patterns, so that any change but prose triggers them.
+    if known.cost < TESTS:
+        entry |= {"paths": known.paths, "settings": known.settings}
+    config.completed(event.folder, "gate", {"checks": {known.name: entry}})
+    return entry
+
+
+def _command(event: Event, known: KnownCheck) -> str:
+    """Return the form of the command that fits the project. Only `init` fills in a form's `{0}`."""
+    from recipes._languages.signs import ProjectFiles
+
+    for form in known.forms:
+        if "{0}" not in form.run and event.shared(ProjectFiles).find(form.signs, event.project):
+            return form.run
+    return known.run

@@ -5,13 +5,11 @@ Such tests often empty the database that they find, which on a developer's machi
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 
-from recipes._runtime import text
+from recipes._languages.signs import ProjectFiles
 
-_MAX_BYTES = 200_000
 _WORKFLOWS = ".github/workflows/*.y*ml .gitlab-ci.yml"
 _COMPOSE_FILES = "*compose*.y*ml docker/*.y*ml docker/*/*.y*ml .devcontainer/*compose*.y*ml"
 _SERVER = (
@@ -37,24 +35,30 @@ _MAX_DEPTH = 4
 
 
 def sign(top: str, folder: str = "", ask_ci: bool = True) -> str:
-    """Return the evidence as the end of a sentence, or an empty string if there is none."""
+    """Return why the tests in `folder` may reach a service, as the end of a sentence, or ""."""
+    files = ProjectFiles()
+
+    def file_with(expression: str, names: str, folders: list[str]) -> str:
+        sign = files.find(dict.fromkeys(names.split(), expression), *folders)
+        return os.path.relpath(sign.file, top).replace(os.sep, "/") if sign else ""
+
     parts = folder.split("/") if folder else []
     above = [os.path.join(top, *parts[:length]) for length in range(len(parts), -1, -1)]
-    driver = _file_with(_DRIVER, _MANIFESTS, _folders_in(above[0], 1))
-    workflow = _file_with(r"(?m)^\s*services:", _WORKFLOWS, [top]) if ask_ci else ""
+    driver = file_with(_DRIVER, _MANIFESTS, _folders_in(above[0], 1))
+    workflow = file_with(r"^\s*services:", _WORKFLOWS, [top]) if ask_ci else ""
     if workflow and (driver or not folder):
-        return f"{_shown(workflow, top)} starts a service for the tests"
-    compose = _file_with(_SERVER, _COMPOSE_FILES, above)
-    # A whole address is enough. The name of a variable needs a server or a client beside it.
+        return f"{workflow} starts a service for the tests"
+    compose = file_with(_SERVER, _COMPOSE_FILES, above)
+    # A URL is enough. A variable such as DB_HOST counts only with a server or a client library.
     wanted = _ADDRESS if compose or driver else _URL
-    settings = _file_with(wanted, _SETTINGS, _folders_in(above[0], _MAX_DEPTH))
-    # An address further up is for the packages that have a client, or for all if none is known.
-    if not settings and (driver or not _file_with(_DRIVER, _MANIFESTS, _folders_in(top, 2))):
-        settings = _file_with(wanted, ".env*", above)
+    settings = file_with(wanted, _SETTINGS, _folders_in(above[0], _MAX_DEPTH))
+    # A .env file further up counts for each package with a client library, or for all if none has.
+    if not settings and (driver or not file_with(_DRIVER, _MANIFESTS, _folders_in(top, 2))):
+        settings = file_with(wanted, ".env*", above)
     if settings:
-        return f"{_shown(settings, top)} has the address of a database or another service"
+        return f"{settings} has the address of a database or another service"
     if compose and driver:
-        return f"{_shown(compose, top)} starts a service, and {_shown(driver, top)} has its client"
+        return f"{compose} starts a service, and {driver} has its client"
     return ""
 
 
@@ -62,26 +66,11 @@ def has_address(content: str) -> bool:
     return bool(re.search(_URL, content))
 
 
-def _file_with(expression: str, patterns: str, folders: list[str]) -> str:
-    for folder in folders:
-        for pattern in patterns.split():
-            for file in sorted(glob.glob(os.path.join(glob.escape(folder), pattern))):
-                is_readable = os.path.isfile(file) and os.access(file, os.R_OK)
-                if is_readable and re.search(expression, text.read(file, _MAX_BYTES)):
-                    return file
-    return ""
-
-
 def _folders_in(start: str, depth: int) -> list[str]:
     found = []
     for folder, below, _ in os.walk(start):
         found.append(folder)
-        is_deep = folder[len(start) :].count(os.sep) >= depth
-        below[:] = sorted(
-            n for n in below if not is_deep and n[0] != "." and n not in _NOT_SETTINGS
-        )
+        if folder[len(start) :].count(os.sep) >= depth:
+            below.clear()
+        below[:] = sorted(name for name in below if name[0] != "." and name not in _NOT_SETTINGS)
     return found
-
-
-def _shown(file: str, top: str) -> str:
-    return os.path.relpath(file, top).replace(os.sep, "/")

@@ -8,19 +8,20 @@ import re
 from recipes._checks import findings
 from recipes._checks.findings import Finding
 from recipes._journal.change import Change
+from recipes._languages import TABLES
 from recipes._runtime import Decision, Event, Options, patterns
 from recipes._runtime.git import merging
 from recipes._tools import source as sources
 from recipes._tools import tool as tools
 from recipes._tools.runner import MAX_FILES, MAX_WIDTH, Reported, Run, Runner
 from recipes._tools.source import Source
-from recipes._tools.tables import LINTERS
 from recipes._tools.tool import Tool
 
 # The handler's timeout is 60 seconds.
 SECONDS = 55
 MAX_FINDINGS = 8
-# The next edit may use an import or a name. Quoted code is no part of the wording.
+# Findings about unused imports and names are dropped, since the next edit may use them. Code that
+# a message quotes is removed first, so that a variable called `unused` does not match.
 _QUOTED = r"`[^`]*`|'[^']*'|\"[^\"]*\""
 _UNUSED = (
     r"(?i)\A(?!.*(?:redefin|expression|noqa|directive|label))"
@@ -43,15 +44,15 @@ def run(event: Event, options: Options) -> Decision:
 def choose(source: Source, options: Options) -> Tool | None:
     language = source.language()
     table = {}
-    for name, entry in LINTERS.items():
+    for name, entry in TABLES.linters.items():
         is_for_language = language and entry.language == language
         takes_file = is_for_language or patterns.matches(entry.files, source.name)
         if takes_file and (name in options["slow"] or not entry.slow):
             table[name] = entry
     if tool := tools.choose(source, options["linters"], table):
         return tool
-    # Projects run a usual linter with no settings, so only the languages given to `init` show it.
-    # They say nothing of a submodule, or of a repository that a plugin happens to run in.
+    # shellcheck needs no settings, so the only sign of it is a language that `init` was given.
+    # That list does not describe a submodule, or a repository that a plugin happens to run in.
     config = source.event.config
     is_own_project = config.scope in ("project", "local") and source.project in source.chain
     for entry in table.values():

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from hookgen import BUNDLE
+from hookgen import BUNDLE, documents
 from hookgen.detection import packages, tools
 from hookgen.detection.checks import Proposer
-from hookgen.detection.knowledge import CheckOptions, Knowledge
-from hookgen.detection.proposal import Proposal, as_options, named
+from hookgen.detection.proposal import CheckOptions, Proposal, as_options, named
 from hookgen.detection.tree import Tree, parents
-from recipes._tools import tables, tool
-from recipes._tools.source import SettingsFiles
+from recipes._languages import Tables
+from recipes._tools import tool
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,8 @@ class Detection:
     `problems` are sentences for the user, about what was not proposed and why.
     """
 
-    known: Knowledge
-    files: list[str]
+    tree: Tree
+    check_keys: set[str]
     languages: list[str]
     findings: list[Evidence]
     packages: list[str]
@@ -43,7 +42,7 @@ class Detection:
 
     def checks(self, languages: list[str]) -> dict[str, CheckOptions]:
         """Return `gate.checks`. A language with no files yet gets its usual checks, dormant."""
-        return as_options(self.known, self._named(languages))
+        return as_options(self._named(languages), self.check_keys)
 
     def cautions(self, languages: list[str]) -> dict[str, str]:
         """Return the names of the checks to offer unticked, each with the reason."""
@@ -53,49 +52,59 @@ class Detection:
         # Matching every file against every pattern takes seconds in a large repository.
         literal = max(re.split(r"\[.*?\]|[*?/]", pattern), key=len)
         spec = GitIgnoreSpec.from_lines([pattern])
-        return any(spec.match_file(file) for file in self.files if literal in file)
+        files = (f"{at}/{name}" for at, names in self.tree.names.items() for name in names)
+        return any(spec.match_file(file) for file in files if literal in file)
 
     def _named(self, languages: list[str]) -> dict[str, Proposal]:
         found = [proposal for proposal in self.proposals if proposal.language in ("", *languages)]
-        absent = [language for language in languages if language not in self.languages]
-        return named(found + [check for name in absent for check in tools.usual(self.known, name)])
+        for language in languages:
+            if language not in self.languages:
+                found += tools.usual(self.tree.known.languages[language])
+        return named(found)
 
 
 def detect(root: Path, template: Path = BUNDLE) -> Detection:
     """Read the project at `root`, with the tables of the template that its hooks will come from."""
-    tree = Tree(root, Knowledge(template))
+    known = Tables(lambda name: documents.read_json(template / "recipes" / "_languages" / name))
+    tree = Tree(root, known)
     found = packages.find(tree)
     proposals = Proposer(tree, found).propose()
-    findings = [
-        *(Evidence("language", tree.known.languages[p.language].title, p.file) for p in found),
-        *(Evidence("package manager", p.manager, p.manager_file) for p in found if p.manager),
-        *_formatters(tree, found),
-        *(Evidence("check", p.run, p.file) for p in proposals if not p.is_stand_in),
-    ]
-    first: dict[tuple[str, ...], Evidence] = {}
-    for item in findings:
-        first.setdefault((item.kind, item.value, item.file if item.kind == "check" else ""), item)
+    # Many packages may show the same language, manager or formatter. The first file will do.
+    findings: dict[tuple[str, str], Evidence] = {}
+    for item in _evidence(tree, found):
+        findings.setdefault((item.kind, item.value), item)
+    checks = [Evidence("check", item.run, item.file) for item in proposals if not item.is_backup]
     return Detection(
-        known=tree.known,
-        files=tree.files,
-        languages=list(dict.fromkeys(package.language for package in found)),
-        findings=list(first.values()),
+        tree=tree,
+        check_keys=_check_keys(template),
+        languages=list(dict.fromkeys(package.language.name for package in found)),
+        findings=[*findings.values(), *dict.fromkeys(checks)],
         packages=sorted({package.folder for package in found} - {""}),
         proposals=proposals,
         problems=list(dict.fromkeys(tree.notes)),
     )
 
 
-def _formatters(tree: Tree, found: list[packages.Package]) -> Iterator[Evidence]:
-    """Yield what `format` would choose for each package, and for files of no language."""
-    table = {name: tables.Entry(name, row) for name, row in tree.known.formatters.items()}
-    contests = [(item.folder, tree.known.languages[item.language].formatters) for item in found]
-    contests += [("", [name, *entry.yields_to]) for name, entry in table.items() if entry.files]
-    settings = SettingsFiles()
-    for folder, names in contests:
+def _evidence(tree: Tree, found: list[packages.Package]) -> Iterator[Evidence]:
+    for package in found:
+        yield Evidence("language", package.language.title, package.file)
+    for package in found:
+        if package.manager.name:
+            yield Evidence("package manager", package.manager.name, package.manager_file)
+    # What `format` would choose for each package, and for file types of no language, such as TOML.
+    table = tree.known.formatters
+    choices = [(package.folder, package.language.formatters) for package in found]
+    choices += [("", [name, *entry.yields_to]) for name, entry in table.items() if entry.files]
+    for folder, names in choices:
         entries = {name: entry for name, entry in table.items() if name in names}
-        chain = [str(tree.root / above) for above in parents(folder)]
-        if winner := tool.shown(entries, settings, chain):
+        if winner := tool.detected(entries, tree, parents(folder)):
             entry, sign, _ = winner
-            file = Path(sign.file).relative_to(tree.root).as_posix()
-            yield Evidence("formatter", entry.name, file)
+            yield Evidence("formatter", entry.name, sign.file)
+
+
+def _check_keys(template: Path) -> set[str]:
+    """Return the keys that a check may have. The gate of an older template knows fewer."""
+    schema = documents.read_yaml(template / "recipes" / "gate" / "recipe.yml")
+    for step in ("options", "checks", "additionalProperties", "properties"):
+        schema = schema.get(step, {})
+    return set(schema)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from hookgen.detection import (
     choice,
@@ -14,10 +13,9 @@ from hookgen.detection import (
     tools,
     workflows,
 )
-from hookgen.detection.choice import PassedOver
 from hookgen.detection.fitness import LINT, TESTS, TYPES
 from hookgen.detection.packages import Package, used_by
-from hookgen.detection.proposal import Proposal, anchored
+from hookgen.detection.proposal import CheckOptions, PassedOver, Proposal, anchored
 from hookgen.detection.runners import SCRIPTS, WORKSPACES, TaskFile, TaskFiles
 from hookgen.detection.statements import Statement
 from hookgen.detection.tree import Tree, parents
@@ -42,12 +40,15 @@ class Proposer:
         self._files = TaskFiles(tree, packages)
         self._found: list[Proposal] = []
         self._passed_over: list[PassedOver] = []
+        # The test suites for which some CI job starts a service.
+        self._with_service: set[tuple[str, str]] = set()
 
     def propose(self) -> list[Proposal]:
         tree = self._tree
         self._add_from_ci()
-        hooks = commit_hooks.find(tree, self._packages[0].language) if self._packages else []
-        # CI or pre-commit runs these in a way that a check cannot, so the table's form is used.
+        hooks = commit_hooks.find(tree, self._packages[0].language.name) if self._packages else []
+        # CI or pre-commit runs these commands in a way that a check cannot, as with `--fix`.
+        # Their tools are proposed with the command line from languages.json instead.
         wanted = "\n".join(line for step in self._passed_over for line in step.lines)
         if not hooks:
             wanted += tree.text(commit_hooks.FILE).replace("-check", " check")
@@ -64,28 +65,36 @@ class Proposer:
             if not step.tools or not step.tools <= running:
                 tree.notes.append(step.note)
         # Generators rewrite files and may download, so the user decides.
-        for name, generator in tree.known.places.get("generators", {}).items():
-            if sign := tree.sign("", generator["signs"]):
-                check = f'add to gate.checks: "{name}": {json.dumps(generator["check"])}'
+        for name, generator in tree.known.layout.generators.items():
+            if sign := tree.find(generator.signs, ""):
+                check = f'add to gate.checks: "{name}": {json.dumps(generator.check)}'
                 tree.notes.append(f"To keep the code from {sign.file} up to date, {check}")
-        return [*map(self._completed, self._found), *hooks]
+        for proposal in self._found:
+            home = self._package_of(proposal)
+            self._add_triggers(proposal, home)
+            if fitness.may_test(proposal.checkers) and not proposal.caution:
+                folder = home.folder if home else ""
+                proposal.caution = services.sign(str(tree.root), folder, not proposal.is_from_ci)
+        return self._found + hooks
 
     def _add_from_ci(self) -> None:
-        # Where two jobs run one command, one with no secrets wins, then ci.yml over ci-x.yml.
-        jobs = sorted(workflows.jobs(self._tree), key=lambda job: (job.needs, len(job.file)))
+        jobs = workflows.jobs(self._tree)
+        # Where two jobs run one command, the one that needs less wins, then ci.yml over ci-x.yml.
+        jobs.sort(key=lambda job: (job.has_services, job.has_secrets, len(job.file)))
         found = [(job.file, *pair) for job in jobs for pair in self._in_job(job)]
-        # Tests that pass in a job with no service may still use one where they find it.
-        served = {key for _, check, why in found if why == choice.SERVED for key in _suites(check)}
         seen = choice.Seen()
         for file, check, caution in found:
             if not seen.add(check):
                 continue
-            if served & _suites(check):
-                caution = choice.SERVED
+            # Tests that pass in a job with no service may still use one where they find it.
+            if self._with_service & _suites(check):
+                caution = choice.USES_SERVICE
             needs = self._needs(check)
-            for made in choice.proposals(self._tree, check, self._language(check), file):
-                keys = made.keys | needs
-                self._found.append(replace(made, keys=keys, caution=caution, is_from_ci=True))
+            for proposal in choice.proposals(self._tree, check, self._language(check), file):
+                proposal.needs = needs or proposal.needs
+                proposal.caution = caution
+                proposal.is_from_ci = True
+                self._found.append(proposal)
 
     def _in_job(self, job: workflows.CiJob) -> Iterator[tuple[Statement, str]]:
         """Yield a job's checks, each with the reason why it should be unticked, if any."""
@@ -97,10 +106,12 @@ class Proposer:
                 self._files.follow(statement)
                 has_services |= fitness.starts_service(statement.all_lines())
                 for check in choice.runnable(self._tree, statement, job.file, self._passed_over):
-                    caution = choice.caution(statement, check, has_services=has_services)
+                    if has_services and fitness.may_test(check.checkers()):
+                        self._with_service |= _suites(check)
+                    caution = choice.caution(statement, check)
                     yield check, "CI gives it secrets" if step.has_secrets else caution
 
-    def _needs(self, check: Statement) -> dict[str, dict[str, str]]:
+    def _needs(self, check: Statement) -> CheckOptions:
         """Return the `needs` of a linter that only CI installs, since a teammate may lack it."""
         tool = check.lines[0].split()[0]
         is_direct = any(checker.name.startswith(tool) for checker in check.checkers())
@@ -111,53 +122,53 @@ class Proposer:
         if not dependencies.is_installed(self._tree, check.folder, tool):
             note = f"CI runs {tool}, which is not installed. Its check waits until it is."
             self._tree.notes.append(note)
-        return {"needs": {"tool": tool}}
+        return {"tool": tool}
 
     def _language(self, check: Statement) -> str:
         """Return the language of the check's program, or else of the nearest package."""
-        present = [package.language for package in self._packages]
+        present = [package.language.name for package in self._packages]
         candidates = [item.language for item in check.checkers() if item.language in present]
         for folder in parents(check.folder):
-            candidates += [item.language for item in self._packages if item.folder == folder]
+            candidates += [item.language.name for item in self._packages if item.folder == folder]
         return next(iter(candidates + present), "")
 
     def _of_package(self, package: Package, wanted: str) -> list[Proposal]:
         """Return the package's tasks and tools, less those that an earlier proposal covers."""
+        language = package.language.name
         above = [proposal for proposal in self._found if _covers(proposal, package)]
         from_ci = [proposal for proposal in above if proposal.is_from_ci]
         missing = {LINT, TYPES, TESTS}
         # A linter that CI does not run would send back work that the project accepts.
-        if any(proposal.costs_for(package.language) for proposal in from_ci):
+        if any(proposal.costs_for(language) for proposal in from_ci):
             missing = {TESTS}
         for proposal in self._found:
             if proposal in above:
-                missing -= proposal.costs_for(package.language)
+                missing -= proposal.costs_for(language)
             elif proposal.is_from_ci and package.folder in parents(proposal.folder):
                 # Tests that CI runs in a subfolder are not run again from above.
-                missing -= proposal.costs_for(package.language) & {TESTS}
-        # The user hears of what is left out only at the top, and only where there is no CI.
+                missing -= proposal.costs_for(language) & {TESTS}
+        # Notes on what is left out are shown only for the top folder of a project with no CI.
         passed_over = [] if from_ci or package.folder else self._passed_over
 
         tasks = self._of_tasks(package, passed_over) if missing else []
         found = [task for task in tasks if task.cost in missing]
         if from_ci:
-            found = [task for task in found if task.checkers and task.costs_for(package.language)]
-        missing -= {task.cost for task in found if task.costs_for(package.language)}
+            found = [task for task in found if task.checkers and task.costs_for(language)]
+        missing -= {task.cost for task in found if task.costs_for(language)}
 
         running = "\n".join(line for proposal in above + found for line in proposal.lines)
-        language = self._tree.known.languages[package.language]
-        for tool in tools.find(self._tree, package, passed_over):
-            sign = tools.sign_in_commands(language, tool.name)
-            # A Makefile beside CMake's files is seldom what runs the tests.
-            is_built = language.checks[tool.name].built
-            is_wanted = tool.cost in missing or is_built or re.search(sign, wanted)
-            if is_wanted and not re.search(sign, running):
-                found.append(tool)
+        for check, proposal in tools.find(self._tree, package, passed_over):
+            # A Makefile beside CMake's files is seldom what runs the tests, so `built` ones stay.
+            is_wanted = check.cost in missing or check.built
+            is_wanted |= tools.is_run_by(wanted, check, package.language)
+            if is_wanted and not tools.is_run_by(running, check, package.language):
+                found.append(proposal)
         return found
 
     def _of_tasks(self, package: Package, passed_over: list[PassedOver]) -> list[Proposal]:
         """Return the checks of the first fit task for each cost."""
         found: list[Proposal] = []
+        language = package.language.name
         seen = choice.Seen()
         for cost in _TASK_NAMES:
             for source, name in self._tasks_named_for(package, cost):
@@ -169,18 +180,18 @@ class Proposer:
                     # Skip a `mypy` task that `lint` includes. turbo's tasks only share builds.
                     if not seen.add(check) and source.runner not in WORKSPACES:
                         continue
-                    caution = choice.caution(task, check)
-                    for made in choice.proposals(self._tree, check, package.language, source.file):
-                        kind = cost if check is task else made.cost
-                        found.append(replace(made, cost=kind, caution=caution))
+                    for proposal in choice.proposals(self._tree, check, language, source.file):
+                        proposal.cost = cost if check is task else proposal.cost
+                        proposal.caution = choice.caution(task, check)
+                        found.append(proposal)
                 if checks:
                     break
         return found
 
     def _tasks_named_for(self, package: Package, cost: int) -> Iterator[tuple[TaskFile, str]]:
-        manifest = self._tree.known.languages[package.language].scripts
+        manifest = package.language.scripts
         for source in self._files.at(package.folder):
-            is_manifest = package.manager and source.file.rpartition("/")[2] == manifest
+            is_manifest = package.manager.name and source.file.rpartition("/")[2] == manifest
             if source.runner is SCRIPTS and not is_manifest:
                 continue
             if source.runner in WORKSPACES and manifest != "package.json":
@@ -193,53 +204,59 @@ class Proposer:
 
     def _command_for(self, package: Package, source: TaskFile, name: str) -> Statement:
         """Return the command that runs a task once, without watching for changes."""
-        manager, last = package.commands, ""
+        manager, last = package.manager, ""
         if source.runner is SCRIPTS:
             # A flag after a script's name reaches only its last command.
             last = re.split(r"&&|\|\||;", ";".join(source.tasks[name].commands))[-1].strip()
-            flag = fitness.flag(last)
+            flag = fitness.finishing_flag(last)
             words = [manager.script.format(script=name), flag and manager.before_flags, flag]
         else:
             prefix = manager.exec if source.runner.name == "poe" else ""
-            words = [prefix, source.runner.start + name, fitness.flag(source.runner.start)]
+            words = [
+                prefix,
+                source.runner.start + name,
+                fitness.finishing_flag(source.runner.start),
+            ]
         (task,) = statements.split(" ".join(filter(None, words)), package.folder, {})
         self._files.follow(task)
-        # Other test runners end by themselves where CI is set and there is no terminal.
+        # `ng test` never ends without its flag. Other test runners do when CI is set.
         for part in task.leaves():
-            if fitness.flag(part.text) == "--watch=false" and part.text != last:
+            if fitness.finishing_flag(part.text) == "--watch=false" and part.text != last:
                 part.obstacles.append(f"`{part.text}` does not end")
         return task
 
-    def _completed(self, proposal: Proposal) -> Proposal:
-        """Add what triggers a check, and whether it reaches a service."""
-        # A check may run in a folder such as tests/, and still cover the package around it.
-        own = {item.folder: item for item in self._packages if item.language == proposal.language}
-        home = next((folder for folder in parents(proposal.folder) if folder in own), "")
-        uses: list[str] = []
-        watches: list[str] = []
+    def _package_of(self, proposal: Proposal) -> Package | None:
+        """Return the package that a check covers, even if it runs in a subfolder such as tests/."""
+        for folder in parents(proposal.folder):
+            for package in self._packages:
+                if (package.folder, package.language.name) == (folder, proposal.language):
+                    return package
+        return None
+
+    def _add_triggers(self, proposal: Proposal, package: Package | None) -> None:
+        """Fill in which changes run a check."""
         # Another package's change can break types and tests here, but not lint.
-        if home in own and proposal.cost > LINT:
-            uses = used_by(own[home], self._packages)
-        if home:
-            watches = [anchored(folder) for folder in (home, *uses)]
-            if (lock := own[home].manager_file) and not lock.startswith(home):
-                watches.append(anchored(lock).rstrip("/"))
-        apart = []
+        uses = used_by(package, self._packages) if package and proposal.cost > LINT else []
+        if package and package.folder and not proposal.paths:
+            proposal.paths = [anchored(folder) for folder in (package.folder, *uses)]
+            lock = package.manager_file
+            if lock and not lock.startswith(f"{package.folder}/"):
+                proposal.paths.append(anchored(lock).rstrip("/"))
+
+        # A subfolder's own check replaces this one there.
+        excluded = []
         for other in self._found:
             is_below = proposal.folder in parents(other.folder)[1:] and other.folder not in uses
             is_included = proposal.is_from_ci and proposal.costs_for(other.language)
             if is_below and other.cost == proposal.cost and not is_included:
-                apart.append(other.folder)
+                excluded.append(f"!{anchored(other.folder)}")
+        proposal.paths += dict.fromkeys(excluded)
+        if proposal.settings:
+            proposal.settings += dict.fromkeys(excluded)
 
-        tree, keys, caution = self._tree, proposal.keys, proposal.caution
-        is_test = fitness.may_test(proposal.checkers)
-        has_prose_tests = is_test and tree.sign(proposal.folder, fitness.TABLE["tests_of_prose"])
-        if has_prose_tests or fitness.shows("reads_prose", "\n".join(proposal.lines)):
-            keys = keys | {"prose": True}
-        if is_test and not caution:
-            caution = services.sign(str(tree.root), home, ask_ci=not proposal.is_from_ci)
-        apart = list(dict.fromkeys(apart))
-        return replace(proposal, keys=keys, caution=caution, watches=watches, apart=apart)
+        proposal.prose = fitness.matches(fitness.TABLE.reads_prose, "\n".join(proposal.lines))
+        if fitness.may_test(proposal.checkers):
+            proposal.prose |= bool(self._tree.find(fitness.TABLE.tests_of_prose, proposal.folder))
 
 
 def _suites(check: Statement) -> set[tuple[str, str]]:
@@ -249,7 +266,7 @@ def _suites(check: Statement) -> set[tuple[str, str]]:
 
 
 def _covers(proposal: Proposal, package: Package) -> bool:
-    """Whether CI runs it at or above a package, or it runs a workspace that has the package."""
+    """Whether `proposal` checks `package` too: from CI at or above it, or through a workspace."""
     if proposal.folder not in parents(package.folder):
         return False
     lock = package.manager_file

@@ -3,15 +3,15 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hookgen.detection import dependencies, fitness, statements
-from hookgen.detection.proposal import Proposal
-from hookgen.detection.runners import RUNNERS
+from hookgen.detection.proposal import PassedOver, Proposal
+from hookgen.detection.runners import RUNNERS, TaskRunner
 from hookgen.detection.statements import UNRESOLVED, Statement
 from hookgen.detection.tree import Tree
 
-SERVED = "the project starts a database or another service for it"
+USES_SERVICE = "the project starts a database or another service for it"
 # With nothing in its cache, a workspace needs longer than the usual limit.
 _WORKSPACE_SECONDS = 270
 _WHOLE_WORKSPACE = (
@@ -19,7 +19,7 @@ _WHOLE_WORKSPACE = (
     r"(?!.*\s(?:-[Fp]|--filter|--projects|--scope)\b(?![= ]['\"]?!))"
 )
 # These are never split into their commands, which need a workspace's builds or make's variables.
-_SEALED = rf"{_WHOLE_WORKSPACE}|\bmake\b.* \w+="
+_INDIVISIBLE = rf"{_WHOLE_WORKSPACE}|\bmake\b.* \w+="
 # How to make a tool report every failure. By default golangci-lint shows three of a kind, and none
 # while another copy of it is running.
 _LIMITS = {
@@ -29,19 +29,10 @@ _LIMITS = {
         r"\1 --max-same-issues=0 --max-issues-per-linter=0 --allow-parallel-runners"
     ),
 }
-_REPORTING = re.compile(fitness.TABLE["reporting"], re.VERBOSE)
-# Where a checker's output goes in CI. A check needs the output and the checker's own status.
+_REPORTING = re.compile(fitness.TABLE.reporting, re.VERBOSE)
+# CI's redirections and pipes to a log. They would hide the checker's output or its exit status.
 _OUTPUT = r"(?:\s+(?:2>&1|[12&]?>>? *\S+|\|&? *(?:tee|tparse|gotestfmt|go-junit-report)\b[^|]*))+$"
 _NEEDS_A_SYSTEM = r"(?i)(?<![a-z])(?:e2e|integration|acceptance|smoke|live)(?![a-z])"
-
-
-@dataclass(frozen=True)
-class PassedOver:
-    """A check that is not proposed: the `note` for the user, and what it would have run."""
-
-    note: str
-    tools: set[str]
-    lines: list[str]
 
 
 class Seen:
@@ -81,12 +72,11 @@ def runnable(
     if statement.folder and not tree.has_folder(statement.folder):
         obstacles.append("its folder is not in the repository")
     is_named = any(name == "ci" or fitness.cost_by_name(name) for name in statement.names)
-    programs = [program for leaf in statement.leaves() for program in leaf.programs]
-    only_checks = all(fitness.only_looks(statements.line_of(program)) for program in programs)
+    only_checks = all(map(fitness.only_checks, statement.commands()))
     if cost_of(statement) and (is_named or only_checks) and not obstacles:
         return [statement]
-    can_open = statement.parts and len(statement.programs) == 1 and not statement.obstacles
-    if statement.checkers() and can_open and not re.search(_SEALED, statement.text):
+    can_split = statement.parts and len(statement.programs) == 1 and not statement.obstacles
+    if statement.checkers() and can_split and not re.search(_INDIVISIBLE, statement.text):
         parts = [part for part in statement.parts if part.checkers()]
         return [check for part in parts for check in runnable(tree, part, file, passed_over)]
     if cost_of(statement) and obstacles:
@@ -98,12 +88,12 @@ def runnable(
     return []
 
 
-def caution(whole: Statement, check: Statement, *, has_services: bool = False) -> str:
+def caution(whole: Statement, check: Statement) -> str:
     """Return why `check`, which is `whole` or a part of it, should start unticked, if it should."""
     if not fitness.may_test(check.checkers()):
         return ""
-    if has_services or fitness.starts_service(whole.all_lines()):
-        return SERVED
+    if fitness.starts_service(whole.all_lines()):
+        return USES_SERVICE
     if re.search(_NEEDS_A_SYSTEM, " ".join([*whole.names, *check.names])):
         return "its name suggests that it needs a running system"
     return ""
@@ -125,64 +115,64 @@ def _outside_ci(statement: Statement) -> Statement:
 
 
 def proposals(tree: Tree, statement: Statement, language: str, file: str) -> Iterator[Proposal]:
-    """Yield a statement's check, and a stand-in if the task may not get to each of its steps."""
+    """Yield a statement's check, and a backup if the task may not get to each of its steps."""
     check = _proposal(statement, language, file)
-    runner = next((item for item in RUNNERS if item.is_started_by(statement.lines[0])), None)
-    is_optional = (
-        runner and runner.package and not dependencies.has(tree, check.folder, runner.package)
-    )
-    if runner and is_optional:
-        check = replace(check, keys=check.keys | {"needs": {"tool": runner.name}})
+    runner = _runner(statement.lines[0])
+    if runner and runner.package and not dependencies.has(tree, check.folder, runner.package):
+        check.needs = {"tool": runner.name}
+    may_lack_runner = bool(check.needs)
     yield check
     steps = [
         leaf
         for leaf in map(_outside_ci, statement.leaves())
         if leaf.checkers() and leaf.is_resolved and leaf.folder == statement.folder
     ]
-    # turbo starts no further task once one has failed.
-    if "--continue" not in statement.text:
-        steps = [p for p in statement.walk() if fitness.flag(p.text) == "--continue"] or steps
+    # turbo starts no further task once one has failed, so its backup is turbo with `--continue`.
+    turbo = [part for part in statement.walk() if fitness.finishing_flag(part.text) == "--continue"]
+    if turbo and "--continue" not in statement.text:
+        steps = turbo
     run = as_written = " && ".join(step.text for step in steps)
     for limit, replacement in _LIMITS.items():
         run = re.sub(limit, replacement, run)
-    if steps and (is_optional or len(steps) > 1 or run != as_written):
-        stand_in = _proposal(replace(steps[0], text=run, parts=steps), language, file)
-        yield replace(stand_in, name=f"{check.name}-steps", cost=check.cost, is_stand_in=True)
+    if steps and (may_lack_runner or len(steps) > 1 or run != as_written):
+        backup = _proposal(replace(steps[0], text=run, parts=steps), language, file)
+        yield replace(backup, name=f"{check.name}-steps", cost=check.cost, is_backup=True)
 
 
 def _proposal(statement: Statement, language: str, file: str) -> Proposal:
-    lines, checkers = statement.all_lines(), statement.checkers()
-    env = {
-        name: value
-        for name, value in statement.env.items()
-        if re.search(rf"\$\{{?{name}\b", statement.text) or _is_portable(name, value)
-    }
-    env |= fitness.offline(lines)
-    keys: dict[str, object] = {"env": env} if env else {}
-    # Another check must not read what this one is building or deleting.
-    if statement.parts and fitness.matches(r"\b(?:build|rimraf|rm)\b", "\n".join(lines)):
-        keys["alone"] = True
-    covers_members = any(re.search(_WHOLE_WORKSPACE, line) for line in lines)
-    if covers_members:
-        keys["timeout"] = _WORKSPACE_SECONDS
     run = statement.text.strip()
+    # Checks run in a POSIX shell, which lacks these parts of bash.
     if re.search(r"<\(|\[\[", run):
         run = f"bash -c {shlex.quote(run)}"
-    return Proposal(
-        language, statement.folder, _name(statement), run, cost_of(statement), file, keys,
-        lines=lines, checkers=checkers, covers_members=covers_members,
-    )  # fmt: skip
+    check = Proposal(language, statement.folder, _name(statement), run, cost_of(statement), file)
+    check.lines = lines = statement.all_lines()
+    check.checkers = statement.checkers()
+    for name, value in statement.env.items():
+        if re.search(rf"\$\{{?{name}\b", statement.text) or _is_portable(name, value):
+            check.env[name] = value
+    check.env |= fitness.offline(lines)
+    # Another check must not read what this one is building or deleting.
+    if statement.parts and fitness.matches(r"\b(?:build|rimraf|rm)\b", "\n".join(lines)):
+        check.alone = True
+    if any(re.search(_WHOLE_WORKSPACE, line) for line in lines):
+        check.covers_members = True
+        check.timeout = _WORKSPACE_SECONDS
+    return check
+
+
+def _runner(command: str) -> TaskRunner | None:
+    return next((runner for runner in RUNNERS if runner.is_started_by(command)), None)
 
 
 def _is_portable(name: str, value: str) -> bool:
     is_plain = value.isprintable() and "$" not in value and not value.startswith(("/", "~"))
-    return is_plain and not fitness.shows("machine_variables", name)
+    return is_plain and not fitness.matches(fitness.TABLE.machine_variables, name)
 
 
 def _name(statement: Statement) -> str:
     """Return `lint` for a package script, `make-lint` for another task, or the checker's name."""
     if not statement.names:
         return statement.checkers()[0].name if statement.checkers() else "check"
-    line = fitness.without_launcher(statement.lines[0])
-    runners = [runner.name for runner in RUNNERS if runner.is_started_by(line)]
-    return "-".join(filter(None, [*runners[:1], statement.names[0]])) or "check"
+    runner = _runner(fitness.without_launcher(statement.lines[0]))
+    words = [runner.name if runner else "", statement.names[0]]
+    return "-".join(filter(None, words)) or "check"

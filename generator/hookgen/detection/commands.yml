@@ -138,14 +138,21 @@ machine_variables: |
   COLOR | CACHE | WRAPPER | VERSION | _FORMAT$ | TOKEN | ^(?:CI|PATH|HOME|TERM|PYTHON|GOPATH|GOPROXY|GOOS|GOARCH)$
   | ^(?:UV|PIP|POETRY|PDM|TOX|NOX|NPM|npm|GITHUB|GH|GIT|RUSTUP|COVERAGE|CARGO_(?:HOME|INCREMENTAL|TARGET))
 
-# The command that a GitHub action runs, the defaults of its inputs, and those that become flags.
-# These are not expressions.
+# The command that a GitHub action runs, with `$name` for an input. These are not expressions.
 actions:
-  actions-rs/cargo: {run: "cargo $command $args"}
-  actions-rs/clippy-check: {run: "cargo clippy $args"}
-  actions-rust-lang/rustfmt: {run: "cargo fmt --all -- --check"}
-  astral-sh/ruff-action: {run: "ruff $args $src", args: check}
-  chartboost/ruff-action: {run: "ruff $args $src", args: check}
-  crate-ci/typos: {run: "typos $files", flags: [config]}
-  golangci/golangci-lint-action: {run: "golangci-lint run --max-same-issues=0 --max-issues-per-linter=0 --allow-parallel-runners $args"}
-  psf/black: {run: "black $options $src", options: --check --diff, src: .}
+  actions-rs/cargo: cargo $command $args
+  actions-rs/clippy-check: cargo clippy $args
+  actions-rust-lang/rustfmt: cargo fmt --all -- --check
+  astral-sh/ruff-action: ruff $args $src
+  chartboost/ruff-action: ruff $args $src
+  crate-ci/typos: typos $files
+  golangci/golangci-lint-action: golangci-lint run --max-same-issues=0 --max-issues-per-linter=0 --allow-parallel-runners $args
+  psf/black: black $options $src
+# The values of the inputs that a step leaves out.
+action_defaults:
+  astral-sh/ruff-action: {args: check}
+  chartboost/ruff-action: {args: check}
+  psf/black: {options: --check --diff, src: .}
+# Inputs that become a flag of the same name.
+action_flags:
+  crate-ci/typos: [config]

@@ -11,7 +11,6 @@ import yaml
 
 from hookgen.detection import dependencies, fitness
 from hookgen.detection.fitness import LINT, Unfit
-from hookgen.detection.knowledge import CheckOptions
 from hookgen.detection.proposal import Proposal
 from hookgen.detection.tree import Tree
 from recipes.gate import services
@@ -45,10 +44,14 @@ def _propose(tree: Tree, language: str, repos: list[dict[str, Any]]) -> list[Pro
     env = fitness.offline([str(hook.get("entry")) for repo, hook in hooks if repo == "local"])
     if skipped:
         env["SKIP"] = ",".join(skipped)
+    check = Proposal(language, "", program, run, LINT, FILE, env=env, needs={"tool": program})
+    check.paths = ["*"]
+    check.settings = [FILE]
+    check.prose = True
+    check.whole = f"{program} run --all-files"
     # A hook that fixes a file fails, and passes the second time.
-    keys: CheckOptions = {"fix": run, "whole": f"{program} run --all-files"}
-    keys |= {"needs": {"tool": program}, "env": env, "prose": True}
-    return [Proposal(language, "", program, run, LINT, FILE, keys, takes=["*"])]
+    check.fix = run
+    return [check]
 
 
 def _is_unfit(tree: Tree, repo: str, hook: dict[str, object]) -> bool:

@@ -1,14 +1,15 @@
-"""What a project's own set-up installs, so that no other tool is proposed."""
+"""Finds the packages that a project depends on, so that only tools it installs are proposed."""
 
 import re
-import shutil
 import tomllib
 from collections.abc import Iterator
 from typing import Any
 
 from hookgen.detection.tree import Tree, parents
+from recipes import _tools
 
 _NAME = r"@?[\w./-]+"
+_GROUP_OPTION = r"--(?:group[= ]|(?=all-groups))([\w-]+)"
 # The files that list dependencies, each with an expression for the text that holds their names.
 _LISTS = {
     "package.json": r'[dD]ependencies"\s*:\s*\{([^}]*)',
@@ -25,7 +26,6 @@ _LISTS = {
     ".tool-versions": r"^([\w-]+)",
     "@tasks": r"\b(?:pip3?|pipx|uv tool|gem|npm) +(?:install|i) (.*)",
 }
-_PROGRAM_FOLDERS = (".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts", "node_modules/.bin")
 
 
 def has(tree: Tree, folder: str, package: str) -> bool:
@@ -38,22 +38,13 @@ def has(tree: Tree, folder: str, package: str) -> bool:
     return False
 
 
-def is_in_project(tree: Tree, folder: str, program: str) -> bool:
-    """Whether a program is in the project's .venv or node_modules, listed or not."""
-    return any(
-        (tree.root / at / place / name).exists()
-        for at in parents(folder)
-        for place in _PROGRAM_FOLDERS
-        for name in (program, f"{program}.exe")
-    )
-
-
-def is_installed(tree: Tree, folder: str, program: str) -> bool:
-    return is_in_project(tree, folder, program) or bool(shutil.which(program))
+def is_installed(tree: Tree, folder: str, program: str, *, on_path: bool = True) -> bool:
+    """Whether the gate would find a program in the project's .venv or the like, or on PATH."""
+    return bool(_tools.find(program, str(tree.root / folder), str(tree.root), on_path=on_path))
 
 
 def _names(tree: Tree, folder: str) -> set[str]:
-    texts = list(tree.every(folder, _LISTS))
+    texts = [sign.captured[0] for sign in tree.find_all(_LISTS, folder)]
     for file in tree.glob(folder, "pyproject.toml"):
         try:
             texts += _of_pyproject(tree, tomllib.loads(tree.text(file)))
@@ -63,13 +54,14 @@ def _names(tree: Tree, folder: str) -> set[str]:
 
 
 def _of_pyproject(tree: Tree, document: dict[str, Any]) -> Iterator[str]:
-    """A group counts if it is installed by default, or if a task or CI asks for it."""
+    """Yield the requirements. A group counts if uv installs it, or a task or CI asks for it."""
     project, tool = document.get("project", {}), document.get("tool", {})
     uv, poetry = tool.get("uv", {}), tool.get("poetry", {})
     groups = document.get("dependency-groups", {})
     wanted = uv.get("default-groups", ["dev"] if "dev" in groups else "all")
-    asked = list(tree.every("", {"@tasks": r"--(?:group[= ]|(?=all-groups))([\w-]+)"}))
+    asked = [sign.captured[0] for sign in tree.find_all({"@tasks": _GROUP_OPTION}, "")]
     wanted = [*groups] if wanted == "all" or "all-groups" in asked else [*wanted, *asked]
+    # The list grows as the loop finds groups that these include.
     for name in wanted:
         included = [
             item.get("include-group") for item in groups.get(name, ()) if isinstance(item, dict)

@@ -10,7 +10,33 @@ from hookgen import documents
 
 LINT, TYPES, TESTS = 1, 2, 3
 COSTS = {"lint": LINT, "types": TYPES, "tests": TESTS}
-TABLE = documents.read_yaml(Path(__file__).with_name("commands.yml"), documents.FAST_YAML)
+
+
+@dataclass(frozen=True)
+class CommandTable:
+    """The content of commands.yml, whose comments explain each field."""
+
+    checkers: dict[str, dict[str, str]]
+    helpers: str
+    launcher: str
+    reads_prose: str
+    tests_of_prose: dict[str, str]
+    reporting: str
+    names: dict[str, str]
+    other_jobs: str
+    faults: dict[str, str]
+    starts_service: str
+    watchers: dict[str, str]
+    offline: dict[str, str]
+    machine_variables: str
+    actions: dict[str, str]
+    action_defaults: dict[str, dict[str, str]]
+    action_flags: dict[str, list[str]]
+
+
+TABLE = CommandTable(
+    **documents.read_yaml(Path(__file__).with_name("commands.yml"), documents.FAST_YAML)
+)
 
 
 class Unfit(Enum):
@@ -40,41 +66,35 @@ def matches(expression: str, text: str) -> bool:
     return bool(re.search(expression, text, re.VERBOSE | re.MULTILINE))
 
 
-def shows(key: str, text: str) -> bool:
-    """Whether `text` matches the table's expression under `key`."""
-    return matches(TABLE[key], text)
-
-
 def starts_service(lines: Iterable[str]) -> bool:
-    return shows("starts_service", "\n".join(lines))
+    return matches(TABLE.starts_service, "\n".join(lines))
 
 
 def faults(command: str) -> list[Unfit]:
-    return [Unfit[name] for name, sign in TABLE["faults"].items() if matches(sign, command)]
+    return [Unfit[name] for name, sign in TABLE.faults.items() if matches(sign, command)]
 
 
 def without_launcher(command: str) -> str:
     """Return `pytest -q` for `python -m pytest -q` or `coverage run -m pytest -q`."""
-    shorter = re.sub(TABLE["launcher"], "", command, flags=re.VERBOSE)
+    shorter = re.sub(TABLE.launcher, "", command, flags=re.VERBOSE)
     return command if shorter == command else without_launcher(shorter)
 
 
 def checker(command: str) -> Checker | None:
     command = without_launcher(command)
-    for language, kinds in TABLE["checkers"].items():
+    for language, kinds in TABLE.checkers.items():
         for kind, sign in kinds.items():
             found = re.match(rf"(?:{sign})(?!\S)(?!.*\s--(?:version|help)\b)", command, re.VERBOSE)
             if found:
                 words = re.findall(r"[A-Za-z][\w.-]*", found[0])
-                return Checker(
-                    "-".join(dict.fromkeys([words[0], words[-1]])), language, COSTS[kind]
-                )
+                name = words[0] if words[0] == words[-1] else f"{words[0]}-{words[-1]}"
+                return Checker(name, language, COSTS[kind])
     return None
 
 
-def only_looks(command: str) -> bool:
+def only_checks(command: str) -> bool:
     """Whether a command is a checker, or a plain tool that feeds one or reads its output."""
-    return bool(checker(command)) or shows("helpers", command)
+    return bool(checker(command)) or matches(TABLE.helpers, command)
 
 
 def may_test(checkers: Sequence[Checker]) -> bool:
@@ -85,18 +105,18 @@ def may_test(checkers: Sequence[Checker]) -> bool:
 def cost_by_name(name: str) -> int:
     """Return the kind of check that a task's or script's name promises, or 0."""
     name = re.sub("[_:.]", "-", name)
-    for kind, sign in TABLE["names"].items():
-        if matches(rf"^(?:ci-)?(?:{sign})\b", name) and not shows("other_jobs", name):
+    for kind, sign in TABLE.names.items():
+        if matches(rf"^(?:ci-)?(?:{sign})\b", name) and not matches(TABLE.other_jobs, name):
             return COSTS[kind]
     return 0
 
 
-def flag(command: str) -> str:
+def finishing_flag(command: str) -> str:
     """Return the flag that makes a command run once and to its end, if it needs one."""
-    return next((flag for flag, sign in TABLE["watchers"].items() if matches(sign, command)), "")
+    return next((flag for flag, sign in TABLE.watchers.items() if matches(sign, command)), "")
 
 
 def offline(commands: list[str]) -> dict[str, str]:
     """Return the variables that keep these commands from downloading."""
     text = "\n".join(commands)
-    return dict(pair.split("=") for pair, sign in TABLE["offline"].items() if matches(sign, text))
+    return dict(pair.split("=") for pair, sign in TABLE.offline.items() if matches(sign, text))

@@ -27,6 +27,7 @@ def make(tree: Tree, file: str) -> Tasks:
     variables, exported = _make_variables(nodes)
 
     def filled(text: str) -> str:
+        # `$$` is the shell's dollar sign, and is set aside until the end.
         text = expanded(text.replace("$$", "\0"), _MAKE_VARIABLE, variables, "")
         # Of make's own functions and variables, only `shell` exists in the shell too.
         text = re.sub(r"\$(?!\(shell )", UNRESOLVED + "$", text)
@@ -41,7 +42,8 @@ def make(tree: Tree, file: str) -> Tasks:
             task = tasks.setdefault(name, Task(env=env))
             task.commands += commands
             # The grammar takes `test: export A=1` for a rule.
-            task.first += [] if "=" in first else first.replace("\\", "").split()
+            if "=" not in first:
+                task.first += first.replace("\\", "").split()
     goals = variables.get(".DEFAULT_GOAL", "").split()
     goals += [name for name in tasks if not name.startswith(".")]
     if goals:
@@ -142,4 +144,5 @@ def _value(piece: Any, values: dict[str, Any]) -> str:
 def _command(line: str) -> str:
     """Return a line of make or just as a shell command. A leading `-` ignores a failure."""
     command = line.lstrip("@+- \t")
-    return f"{command} || true" if command and "-" in line.removesuffix(command) else command
+    ignores_failure = command and "-" in line.removesuffix(command)
+    return f"{command} || true" if ignores_failure else command

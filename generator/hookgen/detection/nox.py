@@ -22,7 +22,8 @@ def sessions(text: str) -> Tasks:
                 name = str(getattr(options.get("name"), "value", function.name))
                 lines = _commands(function.body, constants | _assigned(function.body))
                 tasks[name] = Task(["\n".join(lines)])
-                usual += [name] if getattr(options.get("default"), "value", True) else []
+                if getattr(options.get("default"), "value", True):
+                    usual.append(name)
     if "nox.options.sessions" in constants:
         usual = _words(constants["nox.options.sessions"], {}).split()
     return tasks | {"": Task(first=usual)} if tasks else {}

@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fnmatch import translate
 
-from hookgen.detection.knowledge import KnownLanguage, Manager
 from hookgen.detection.tree import Tree, parents
+from recipes._languages import Language, Manager
 
 # A language with no manifest counts from this share of the source files.
 MINIMUM_SHARE = 0.05
@@ -19,16 +19,14 @@ ESTABLISHED = 20
 class Package:
     """One language in one folder. `file` is its manifest or, without one, a source file.
 
-    `commands` are how its manager starts things. `name` is what other packages call it, and `uses`
-    are the names that it depends on.
+    `name` is what other packages call it, and `uses` are the names that it depends on.
     """
 
-    language: str
+    language: Language
     folder: str
     file: str
-    manager: str
+    manager: Manager
     manager_file: str
-    commands: Manager
     name: str
     uses: set[str]
 
@@ -42,7 +40,7 @@ def find(tree: Tree) -> list[Package]:
     found = []
     for name, language in tree.known.languages.items():
         at_folder = manifests[name]
-        if at_folder and not sources[name] and _is_borrowed(tree, name, manifests, sources):
+        if at_folder and not sources[name] and _belongs_to_other(tree, name, manifests, sources):
             continue
         if total >= ESTABLISHED and at_folder.keys() - {""}:
             places = {file.rpartition("/")[0] for file in sources[name]}
@@ -51,7 +49,7 @@ def find(tree: Tree) -> list[Package]:
         enough = len(sources[name]) >= MINIMUM_SHARE * total or not language.markers
         if not at_folder and sources[name] and enough:
             at_folder = {"": sources[name][0]}
-        found += [_package(tree, name, folder, file) for folder, file in at_folder.items()]
+        found += [_package(tree, language, folder, file) for folder, file in at_folder.items()]
     return found
 
 
@@ -65,25 +63,22 @@ def used_by(user: Package, packages: list[Package]) -> list[str]:
     return sorted(package.folder for package in reached[1:])
 
 
-def _package(tree: Tree, language: str, folder: str, file: str) -> Package:
-    known = tree.known.languages[language]
-    manager, manager_file = _manager(tree, known, folder)
+def _package(tree: Tree, language: Language, folder: str, file: str) -> Package:
     name, uses = "", set()
-    if known.links:
-        uses = set(re.findall(known.links["uses"], tree.text(file)))
-        if folder and (found := re.search(known.links["name"], tree.text(file))):
+    if language.links:
+        uses = set(re.findall(language.links.uses, tree.text(file)))
+        if folder and (found := re.search(language.links.name, tree.text(file))):
             name = found[1]
-    commands = known.managers.get(manager, Manager())
-    return Package(language, folder, file, manager, manager_file, commands, name, uses)
+    return Package(language, folder, file, *_manager(tree, language, folder), name, uses)
 
 
 def _main_folders(tree: Tree) -> list[str]:
     """Leave out hidden folders, tests, examples, and the likes of a Flutter app's android/."""
-    aside = set(tree.known.places["aside"])
+    aside = set(tree.known.layout.aside)
     shells = tuple(
         f"{folder}/"
         for folder in tree.names
-        for manifest, names in tree.known.places["shells"].items()
+        for manifest, names in tree.known.layout.shells.items()
         if folder.rpartition("/")[2] in names
         and manifest in tree.names.get(posixpath.dirname(folder), ())
     )
@@ -103,7 +98,7 @@ def _sources(tree: Tree, folders: list[str]) -> dict[str, list[str]]:
         for pattern in language.files
     }
     # A Gradle script is written in Kotlin whatever it builds.
-    skipped = (".gradle.kts", *(pattern.lstrip("*") for pattern in tree.known.places["generated"]))
+    skipped = (".gradle.kts", *(pattern.lstrip("*") for pattern in tree.known.layout.generated))
     sources: dict[str, list[str]] = defaultdict(list)
     for folder in folders:
         for name in tree.names[folder]:
@@ -123,15 +118,15 @@ def _manifests(tree: Tree, folders: list[str]) -> dict[str, dict[str, str]]:
         for name, language in languages.items():
             if language.one_build and any(above in found[name] for above in parents(folder)):
                 continue
-            if sign := tree.sign(folder, language.markers):
+            if sign := tree.find(language.markers, folder):
                 found[name][folder] = sign.file
     return found
 
 
-def _is_borrowed(
+def _belongs_to_other(
     tree: Tree, name: str, manifests: dict[str, dict[str, str]], sources: dict[str, list[str]]
 ) -> bool:
-    """Whether the manifests belong to another language, as build.gradle can to Java or Kotlin."""
+    """Whether another language owns these manifests, as Java and Kotlin share build.gradle."""
     order = list(manifests)
     markers = tree.known.languages[name].markers.keys()
     return any(
@@ -142,19 +137,14 @@ def _is_borrowed(
     )
 
 
-def _manager(tree: Tree, language: KnownLanguage, folder: str) -> tuple[str, str]:
+def _manager(tree: Tree, language: Language, folder: str) -> tuple[Manager, str]:
     """Return a manager and the file that shows it. A lock file further up beats a bare manifest."""
-    managers = language.managers
-    shown = [
-        (name, sign.file)
-        for above in parents(folder)
-        for name, manager in managers.items()
-        if (sign := tree.sign(above, manager.signs))
-    ]
-    plain = next(reversed(managers), "")
-    decisive = (
-        (name, file)
-        for name, file in shown
-        if name != plain or posixpath.basename(file) not in language.markers
-    )
-    return next(decisive, shown[0] if shown else ("", ""))
+    fallbacks = []
+    for above in parents(folder):
+        for manager in language.managers:
+            if sign := tree.find(manager.signs, above):
+                is_manifest = posixpath.basename(sign.file) in language.markers
+                if not is_manifest or manager is not language.managers[-1]:
+                    return manager, sign.file
+                fallbacks.append((manager, sign.file))
+    return fallbacks[0] if fallbacks else (Manager(), "")

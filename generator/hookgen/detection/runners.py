@@ -18,8 +18,10 @@ from recipes._shell.calls import Invocation
 _TASKFILES = "[Tt]askfile.y*ml [Tt]askfile.dist.y*ml"
 _MISE_FILES = "mise.toml .mise.toml .config/mise.toml"
 _WORKSPACE_TOOL = r"(?:lerna|nx|turbo)\b"
-_FAN_OUT = rf"^{_WORKSPACE_TOOL}|\bworkspaces?\b|\s(?:-[rFw]|-ws|--(?:recursive|filter))\b"
+# A package manager's options that run a script in the members of a workspace.
+_FAN_OUT = r"\bworkspaces?\b|\s(?:-[rFw]|-ws|--(?:recursive|filter))\b"
 _FOLDER_OPTION = r"\s(?:-C|--(?:prefix|cwd|dir|directory))[= ](\S+)"
+# `$@` or `$*`, and the default in `${@:-default}`.
 _ARGUMENTS = r'"?\$(?:[@*]|\{[@*](?::?-((?:[^{}]|\{\w+\})*))?\})"?'
 _INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl"
 
@@ -28,7 +30,7 @@ _INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|tsx|ruby|perl"
 class TaskRunner:
     """`start` is what comes before a task's name, and `files` are separated by spaces.
 
-    `package` is its name as a dependency, if a developer may well be without it.
+    `package` matches its name as a dependency. It is set for runners that a teammate may lack.
     """
 
     start: str
@@ -41,6 +43,7 @@ class TaskRunner:
         return self.start.partition(" ")[0]
 
     def is_started_by(self, command: str) -> bool:
+        # nox also starts as `python noxfile.py`.
         sign = rf"(?:\S*/)?(?:python\S* )?{self.name}(?:file\.py)?" if self.name else _MANAGERS
         return bool(re.match(rf"(?:{sign})(?!\S)", command))
 
@@ -141,28 +144,28 @@ class TaskFiles:
         return is_new
 
     def _started(self, folder: str, line: str, env: dict[str, str]) -> list[tuple[TaskFile, str]]:
+        """Return the tasks that a command line starts, each with its file."""
         line = re.sub("^npm:", "npm run ", line).partition(" -- ")[0]
         if option := re.search(_FOLDER_OPTION, line):
             folder, line = inside(folder, option[1]), line.replace(option[0], "")
         bare = fitness.without_launcher(line)
         sources = self.at(folder)
-        if re.search(_FAN_OUT, line) or re.match(_WORKSPACE_TOOL, bare):
+        is_workspace_tool = re.match(_WORKSPACE_TOOL, bare)
+        if is_workspace_tool or re.search(_FAN_OUT, line):
             # `pnpm -r test` starts the members' scripts, and not the one at the top.
             sources = [source for source in sources if source.runner is not SCRIPTS]
             sources += self._below(folder)
-        for_all = re.match(_WORKSPACE_TOOL, bare)
-        return [
-            (source, name)
-            for source in sources
-            if source.runner.is_started_by(line)
-            or source.runner.is_started_by(bare)
-            or (for_all and source.runner is SCRIPTS)
-            for name in _named_in(source, line, env)
-        ]
+        started = []
+        for source in sources:
+            is_started = source.runner.is_started_by(line) or source.runner.is_started_by(bare)
+            if is_started or (is_workspace_tool and source.runner is SCRIPTS):
+                started += [(source, name) for name in _named_in(source, line, env)]
+        return started
 
     def _add_task(self, to: Statement, source: TaskFile, name: str, args: list[str]) -> None:
         if not self._is_new(source.file, name):
             return
+        # In turbo and nx, `^build` is the build of the packages that a member uses.
         script = name.lstrip("^")
         task = source.tasks.get(script, Task())
         to.obstacles += filter(None, [task.obstacle])
@@ -180,7 +183,7 @@ class TaskFiles:
                     self._add_task(to, member, script, args)
 
     def _add_script(self, to: Statement, program: Invocation, folder: str) -> None:
-        """Add the project's own script that a program is, or is given. Only shell is read."""
+        """Follow `./check.sh` or `bash check.sh`. Of other scripts, only the name is noted."""
         words = [program.program, *program.args]
         if re.fullmatch(_INTERPRETERS, program.name):
             words = [word for word in program.args if not word.startswith("-")]
@@ -202,11 +205,11 @@ class TaskFiles:
             to.parts.append(part)
 
     def _traps(self, folder: str, line: str) -> Iterator[str]:
-        """Yield why a command, with this project's settings, is not the check that it seems."""
+        """Yield why this project's settings make a command useless or harmful as a check."""
         for language in self._tree.known.languages.values():
-            for trap in (check.trap for check in language.checks.values() if check.trap):
-                if re.search(trap["command"], line) and self._tree.sign(folder, trap["signs"]):
-                    yield f"`{line}` {trap['why']}"
+            for trap in (check.trap for check in language.checks if check.trap):
+                if re.search(trap.command, line) and self._tree.find(trap.signs, folder):
+                    yield f"`{line}` {trap.why}"
 
 
 def _named_in(source: TaskFile, line: str, env: dict[str, str]) -> list[str]:
@@ -218,7 +221,7 @@ def _named_in(source: TaskFile, line: str, env: dict[str, str]) -> list[str]:
         words = re.findall(r"[^\s,]+", " ".join(chosen) or env.get("TOXENV", ""))
         return [name for word in words for name in _environments(source, word)] or [""]
     words = re.findall(r"(?<![\w:*./-])[\w*][\w:*./-]*", line)[1:]
-    # pnpm selects scripts by an expression, of which the plain start is enough.
+    # `pnpm run /^lint:/` selects scripts by an expression. Only its literal start is used here.
     words += [f"*{start}*" for start in re.findall(r"pnpm .*\s/\^?([\w:-]*)\S*/", line)]
     if re.match(r"(?:p?npm|yarn|bun) (?:c?i|install|publish|version)\b|bun test", line):
         return []
@@ -228,7 +231,7 @@ def _named_in(source: TaskFile, line: str, env: dict[str, str]) -> list[str]:
 
 
 def _environments(source: TaskFile, word: str) -> list[str]:
-    """Return the tasks for a name such as `test-3.12`, or for a factor such as `typing`."""
+    """Return the tox or nox tasks for a name such as `test-3.12`, or a part such as `typing`."""
     if word in source.tasks:
         return [word]
     wanted = _factors(word.partition("(")[0])

@@ -17,19 +17,17 @@ _IGNORES_FAILURE = re.compile(r"\s*\|\|\s*(?:true|:|exit 0|echo\b[^;&\n]*$)", re
 
 @dataclass
 class Statement:
-    """One command, pipeline, `if` or loop, with `text` as it was written.
-
-    lines: the commands in it, wrappers too, with variables filled in. programs: those that are no
-    wrappers. parts: the statements of the tasks and scripts that it starts, whose names are in
-    `names`. obstacles: why neither it nor its parts can be a check, beside its lines' own faults.
-    """
+    """One command, pipeline, `if` or loop, with `text` as it was written."""
 
     text: str
     folder: str
     env: dict[str, str]
+    # The commands in it, with variables filled in. `programs` leaves out wrappers such as `env`.
     lines: list[str] = field(default_factory=list)
     programs: list[calls.Invocation] = field(default_factory=list)
+    # Why neither it nor its parts can be a check, apart from the faults of its lines.
     obstacles: list[str] = field(default_factory=list)
+    # The statements of the tasks and scripts that it starts, and the names of those.
     parts: list["Statement"] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
 
@@ -44,6 +42,10 @@ class Statement:
     def all_lines(self) -> list[str]:
         return [line for inner in self.walk() for line in inner.lines]
 
+    def commands(self) -> list[str]:
+        """Return the commands that do the work, without the wrappers and tasks that start them."""
+        return [line_of(program) for leaf in self.leaves() for program in leaf.programs]
+
     def all_obstacles(self) -> list[str]:
         found = [obstacle for inner in self.walk() for obstacle in inner.obstacles]
         for line in self.all_lines():
@@ -52,8 +54,7 @@ class Statement:
 
     def checkers(self) -> list[fitness.Checker]:
         """Return the checking programs that it leads to."""
-        programs = [program for leaf in self.leaves() for program in leaf.programs]
-        return [found for program in programs if (found := fitness.checker(line_of(program)))]
+        return [found for command in self.commands() if (found := fitness.checker(command))]
 
     @property
     def is_resolved(self) -> bool:
@@ -92,7 +93,9 @@ def _statements(
         if isinstance(first, nodes.Compound) and first.kind in ("(", "{"):
             yield from _statements(first.bodies[0], source, folder, dict(env))
             continue
-        text = "! " * ("!" in pipeline.prefixes) + source[first.start : end]
+        text = source[first.start : end]
+        if "!" in pipeline.prefixes:
+            text = f"! {text}"
         if isinstance(first, nodes.Command) and not first.words:
             text = f"export {text}"
         statement = _statement(text, folder, env)
@@ -113,7 +116,9 @@ def _statement(text: str, folder: str, env: dict[str, str]) -> Statement:
     statement = Statement(text, folder, env)
     for call in calls.of(text, folder, env):
         line = " ".join([call.program, *call.args])
+        # A message is no command, except npm's placeholder `echo "Error: no test specified"`.
         if call.name not in ("echo", "printf") or fitness.Unfit.empty in fitness.faults(line):
             statement.lines.append(line)
-            statement.programs += [] if call.is_wrapper else [call]
+            if not call.is_wrapper:
+                statement.programs.append(call)
     return statement

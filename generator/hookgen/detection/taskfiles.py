@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from hookgen.detection.statements import UNRESOLVED
+from recipes._runtime import jsontext
 
 
 @dataclass
@@ -73,8 +74,10 @@ def poe(text: str) -> Tasks:
         ]
         task = Task([*_fields([entry, *steps], "cmd", "shell", "script")])
         called = [*texts(entry.get("deps")), *_fields([entry, *steps], "ref")]
-        is_ref = entry.get("default_item_type", "ref") == "ref"
-        (called if is_ref else task.commands).extend(texts(steps))
+        if entry.get("default_item_type", "ref") == "ref":
+            called += texts(steps)
+        else:
+            task.commands += texts(steps)
         task.first = [text.partition(" ")[0] for text in called]
         # What follows a task's name is added to its command.
         task.commands += [text for text in called if " " in text]
@@ -88,18 +91,14 @@ def scripts(text: str) -> Tasks:
     tasks: Tasks = {}
     for name, body in found.items():
         commands = [re.sub("^@", "composer ", text) for text in texts(body)]
-        tasks[name] = Task(
-            commands, [hook for hook in (f"pre{name}", f"post{name}") if hook in found]
-        )
+        hooks = [hook for hook in (f"pre{name}", f"post{name}") if hook in found]
+        tasks[name] = Task(commands, first=hooks)
     return tasks
 
 
 def workspace(text: str) -> Tasks:
     """Read turbo.json or nx.json. A task runs the members' scripts, or with `^` the used ones'."""
-    for loose in (r"//.*|/\*[\s\S]*?\*/", r",(?=\s*[}\]])"):
-        # Both tools allow comments and trailing commas.
-        text = re.sub(rf'("(?:\\.|[^"\\])*")|{loose}', r"\1", text)
-    document = json.loads(text)
+    document = json.loads(jsontext.without_comments(jsontext.without_trailing_commas(text)))
     entries = document.get("tasks") or document.get("pipeline") or document.get("targetDefaults")
     # An nx plugin makes targets out of each member's tool settings.
     tasks = {name: Task() for name in re.findall(r'[tT]argetName"\s*:\s*"([^"]+)', text)}
@@ -125,11 +124,15 @@ def listed(value: object) -> list[Any]:
 
 
 def texts(value: object, *keys: str) -> Iterator[str]:
-    """Yield a text, or a list's texts and those that its tables have under `keys`."""
+    """Yield the texts in a value that may be a text, a table with `keys`, or a list of those."""
     for item in listed(value):
-        yield from [item] if isinstance(item, str) else _fields([item], *keys)
+        if isinstance(item, str):
+            yield item
+        else:
+            yield from _fields([item], *keys)
 
 
 def _fields(items: list[Any], *keys: str) -> Iterator[str]:
+    """Yield the texts that the tables among `items` have under `keys`."""
     for item in (entry for entry in items if isinstance(entry, dict)):
         yield from (text for key in keys for text in texts(item.get(key)))

@@ -12,8 +12,11 @@ from hookgen.detection.taskfiles import Task, Tasks, texts
 
 # The task for an environment that has no settings of its own, such as `py312`.
 BASE = "py"
-_PYTHON = ("envpython", "env_python")
-_TOP = ("toxinidir", "tox_root")
+# A substitution with no other inside it.
+_SUBSTITUTION = r"(?<![$\\])\{([^{}]+)\}"
+# The shell's braces in a result are hidden until the end, so that they do not look like tox's.
+_HIDE_BRACES = str.maketrans("{}", "\1\2")
+_SHOW_BRACES = str.maketrans("\1\2", "{}")
 
 
 def ini(text: str) -> Tasks:
@@ -85,37 +88,35 @@ def _task(lines: list[str], folder: str, env: dict[str, str]) -> Task:
 def _substituted(text: str, top: str) -> str:
     """Turn tox's substitutions into shell text, innermost first."""
 
-    def value(found: re.Match[str]) -> str:
-        name, _, rest = found[1].partition(":")
+    def value(substitution: str) -> str:
+        name, _, rest = substitution.partition(":")
         if name == "posargs":
-            return f"$\1@:-{rest}\2"
+            return f"${{@:-{rest}}}"
         if name == "env" and ":" in rest:
             return rest.partition(":")[2]
-        known = {
-            "/": "/",
-            "tty": "",
-            **dict.fromkeys(_PYTHON, "python"),
-            **dict.fromkeys(_TOP, top),
-        }
-        return known.get(name, UNRESOLVED).replace("{", "\1").replace("}", "\2")
+        known = {"envpython": "python", "env_python": "python", "toxinidir": top, "tox_root": top}
+        known |= {"/": "/", "tty": ""}
+        return known.get(name, UNRESOLVED)
 
+    text = text.replace("[]", "{posargs}")
     for _ in range(3):
-        text = re.sub(r"(?<![$\\])\{([^{}]+)\}", value, text.replace("[]", "{posargs}"))
-    return text.replace("\1", "{").replace("\2", "}")
+        text = re.sub(_SUBSTITUTION, lambda found: value(found[1]).translate(_HIDE_BRACES), text)
+    return text.translate(_SHOW_BRACES)
 
 
 def _lines_for(name: str, value: str) -> Iterator[str]:
     """Yield the lines whose condition, such as `lint:` or `!pypy-cov:`, holds in an environment."""
     factors = name.split("-")
+
+    def holds(condition: str) -> bool:
+        return condition[1:] not in factors if condition.startswith("!") else condition in factors
+
     for line in re.sub(r"\s*\\\n\s*", " ", value).splitlines():
-        found = re.fullmatch(r"([\w!{},.-]+):\s+(.*)", line)
-        choices = [choice.split("-") for choice in _names(found[1])] if found else [[]]
-        for wanted in choices:
-            if line and all(
-                (word.lstrip("!") in factors) != word.startswith("!") for word in wanted
-            ):
-                yield found[2] if found else line
-                break
+        if found := re.fullmatch(r"([\w!{},.-]+):\s+(.*)", line):
+            if any(all(map(holds, choice.split("-"))) for choice in _names(found[1])):
+                yield found[2]
+        elif line:
+            yield line
 
 
 def _names(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""A project's own files, listed once and indexed, and the search for signs in them."""
+"""A project's own files, listed once and indexed by folder."""
 
 import configparser
 import os
@@ -7,7 +7,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from fnmatch import filter as matching
 from glob import escape
 from json import JSONDecodeError
@@ -17,7 +16,8 @@ import yaml
 from pathspec import GitIgnoreSpec
 
 from hookgen import documents, git
-from hookgen.detection.knowledge import Knowledge, Signs
+from recipes._languages import Tables
+from recipes._languages.signs import ProjectFiles
 
 # What a parser raises, or the code that reads a value of the wrong kind from its result.
 MALFORMED = (
@@ -27,43 +27,25 @@ MALFORMED = (
 _NOT_OURS = re.compile(r"^(\S+)\s.*\blinguist-(?:vendored|generated)(?:=true)?(?:\s|$)", re.M)
 
 
-@dataclass(frozen=True)
-class Sign:
-    """The file that shows something, and what its pattern captured."""
+class Tree(ProjectFiles):
+    """Leaves out files that git ignores, and vendored or generated ones. Paths are relative."""
 
-    file: str
-    captured: tuple[str, ...] = ()
-
-
-class Tree:
-    """Leaves out what git ignores, and what is vendored or generated."""
-
-    def __init__(self, root: Path, known: Knowledge) -> None:
+    def __init__(self, root: Path, known: Tables) -> None:
+        super().__init__()
         self.root = root
         self.known = known
+        self.groups = known.layout.groups
         # Sentences for the user, about what is not proposed and why.
         self.notes: list[str] = []
-        self._texts: dict[str, str] = {}
-        self._signs: dict[tuple[object, ...], Sign | None] = {}
-        # What each folder depends on, as `dependencies` has worked it out.
+        # The names of the packages that each folder depends on. `dependencies` fills this in.
         self.dependencies: dict[str, set[str]] = {}
+        # The names of the files in each folder.
         self.names: dict[str, list[str]] = defaultdict(list)
-        listed = git.listed_files(root) or _walked(root, known.places["foreign"])
+        listed = git.listed_files(root) or _walked(root, known.layout.foreign)
         for path in dict.fromkeys(listed):
             folder, _, name = path.rpartition("/")
             self.names[folder].append(name)
         self.names = {folder: self.names[folder] for folder in sorted(self._project_folders())}
-        self.files = [
-            f"{folder}/{name}" if folder else name
-            for folder, names in self.names.items()
-            for name in names
-        ]
-
-    def text(self, file: str) -> str:
-        """Return a file's text with plain line ends, or "" if it cannot be read."""
-        if file not in self._texts:
-            self._texts[file] = documents.skim(self.root / file)
-        return self._texts[file]
 
     @contextmanager
     def parsing(self, file: str) -> Iterator[None]:
@@ -80,51 +62,25 @@ class Tree:
     def glob(self, folder: str, pattern: str) -> list[str]:
         """Return the files that match a pattern, which starts from `folder`."""
         below, _, name = pattern.rpartition("/")
-        if not below and not {"*", "["} & set(name):
-            return [posixpath.join(folder, name)] if name in self.names.get(folder, ()) else []
         places = [posixpath.join(folder, below).rstrip("/")]
         if "*" in below:
             places = matching(self.names, posixpath.join(escape(folder), below))
-        return [
+        listed = [
             posixpath.join(place, match)
             for place in places
-            if place in self.names
-            for match in matching(self.names[place], name)
+            for match in matching(self.names.get(place, ()), name)
         ]
+        # git also lists submodules, and files that were deleted since the last commit.
+        return [file for file in listed if (self.root / file).is_file()]
 
     def has_folder(self, folder: str) -> bool:
         return any(f"{other}/".startswith(f"{folder}/") for other in self.names)
 
-    def sign(self, folder: str, signs: Signs) -> Sign | None:
-        """Return the first sign that a folder shows. Cached, as each package asks the root."""
-        key = (folder, *signs.items())
-        if key not in self._signs:
-            self._signs[key] = self._search(folder, signs)
-        return self._signs[key]
-
-    def every(self, folder: str, signs: Signs) -> Iterator[str]:
-        """Yield every text that the signs capture. Each has one group."""
-        for file, regex in self._searches(folder, signs):
-            yield from re.findall(regex, self.text(file), re.M)
-
-    def _search(self, folder: str, signs: Signs) -> Sign | None:
-        for file, regex in self._searches(folder, signs):
-            if not regex and (self.root / file).is_file():
-                return Sign(file)
-            if regex and (found := re.search(regex, self.text(file), re.M)):
-                return Sign(file, tuple(group.strip() for group in found.groups("")))
-        return None
-
-    def _searches(self, folder: str, signs: Signs) -> Iterator[tuple[str, str]]:
-        """Yield each file that a sign names, alone or in a group like `@tasks`, and its regex."""
-        for name, regex in signs.items():
-            group = self.known.places["groups"].get(name, {"files": [name], "around": "{text}"})
-            for pattern in group["files"]:
-                for file in self.glob(folder, pattern):
-                    yield file, group["around"].replace("{text}", regex)
+    def _read(self, file: str) -> str:
+        return documents.skim(self.root / file)
 
     def _project_folders(self) -> Iterator[str]:
-        foreign = set(self.known.places["foreign"])
+        foreign = set(self.known.layout.foreign)
         marked = GitIgnoreSpec.from_lines(_NOT_OURS.findall(self.text(".gitattributes")))
         # A plugin that hookgen wrote holds a copy of the recipes.
         plugins = tuple(
@@ -135,7 +91,8 @@ class Tree:
         for folder in self.names:
             if not foreign.isdisjoint(folder.split("/")) or f"{folder}/".startswith(plugins):
                 continue
-            if not (folder and marked.patterns and marked.match_file(f"{folder}/any")):
+            is_marked = folder and marked.patterns and marked.match_file(f"{folder}/any")
+            if not is_marked:
                 yield folder
 
 
@@ -146,6 +103,7 @@ def parents(folder: str) -> list[str]:
 
 
 def _walked(root: Path, foreign: list[str]) -> Iterator[str]:
+    """Yield the files of a project that is not in git."""
     ignored = GitIgnoreSpec.from_lines(documents.skim(root / ".gitignore").splitlines())
     for folder, subfolders, names in os.walk(root):
         prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")

@@ -15,6 +15,7 @@ from hookgen.detection.statements import UNRESOLVED, inside
 from hookgen.detection.taskfiles import listed, texts
 from hookgen.detection.tree import Tree
 
+# A part of a CI file, as YAML gives it.
 Mapping = dict[str, Any]
 MAX_MATRIX_ROWS = 64
 # A condition that holds only on another system, after a failure, or for a release.
@@ -42,8 +43,8 @@ class CiJob:
     steps: list[CiStep]
 
     @property
-    def needs(self) -> tuple[bool, bool]:
-        return self.has_services, any(step.has_secrets for step in self.steps)
+    def has_secrets(self) -> bool:
+        return any(step.has_secrets for step in self.steps)
 
 
 class _Loader(yaml.BaseLoader):
@@ -97,7 +98,7 @@ def _github_jobs(tree: Tree, file: str, given: Mapping) -> Iterator[CiJob]:
     events = workflow["on"] if isinstance(workflow.get("on"), dict) else {}
     inputs = _inputs(events.get("workflow_call") or {}, given)
     for written in workflow.get("jobs", {}).values():
-        for row in _matrix_rows(written):
+        for row in _matrix_rows(_table(written, "strategy", "matrix")):
             values = {"matrix": row, "inputs": inputs}
             values["env"] = _filled(_table(workflow, "env") | _table(written, "env"), values)
             job = _filled(written, values)
@@ -125,15 +126,21 @@ def _github_steps(tree: Tree, steps: list[Mapping], outer: Mapping) -> Iterator[
                 composite = _load(tree, file)
                 composite = _filled(composite, {"inputs": _inputs(composite, given)})
                 yield from _github_steps(tree, _table(composite, "runs").get("steps", []), env)
-        elif known := fitness.TABLE["actions"].get(action):
-            run = Template(known["run"]).substitute(defaultdict(str, known | given)).strip()
-            run += "".join(
-                f" --{key} {given[key]}" for key in known.get("flags", ()) if key in given
-            )
+        elif action in fitness.TABLE.actions:
+            run = _action_command(action, given)
         folder = given.get("working-directory", "") if action else step.get("working-directory", "")
         has_secrets = bool(re.search(_SECRET, f"{run} {env}"))
         run = re.sub(r"\$\{\{.*?\}\}", UNRESOLVED, run)
         yield CiStep(run, inside("", folder), _literal(env), has_secrets)
+
+
+def _action_command(action: str, given: Mapping) -> str:
+    inputs = defaultdict(str, fitness.TABLE.action_defaults.get(action, {}) | given)
+    command = Template(fitness.TABLE.actions[action]).substitute(inputs).strip()
+    for name in fitness.TABLE.action_flags.get(action, ()):
+        if name in given:
+            command += f" --{name} {given[name]}"
+    return command
 
 
 def _is_foreign(checkout: Mapping) -> bool:
@@ -146,14 +153,13 @@ def _inputs(declared: Mapping, given: Mapping) -> Mapping:
     return defaults | given
 
 
-def _matrix_rows(job: Mapping) -> list[Mapping]:
+def _matrix_rows(matrix: Mapping) -> list[Mapping]:
     """Return the combinations of the matrix's values. Each `include` changes the first one."""
-    matrix = _table(job, "strategy", "matrix")
     axes = {key: listed(matrix[key]) for key in matrix if key not in ("include", "exclude")}
     combinations = itertools.islice(itertools.product(*axes.values()), MAX_MATRIX_ROWS)
     rows = [dict(zip(axes, values, strict=True)) for values in combinations]
     included = [rows[0] | row for row in listed(matrix.get("include")) if isinstance(row, dict)]
-    return rows + included if axes or not included else included
+    return rows + included if axes else included or rows
 
 
 def _filled(value: Any, contexts: Mapping) -> Any:
@@ -192,16 +198,17 @@ def _gitlab_jobs(tree: Tree, file: str) -> Iterator[CiJob]:
         has_secrets = bool(job.keys() & {"secrets", "id_tokens"})
         variables = _table(document, "variables") | _table(job, "variables")
         matrices = listed(_table(job, "parallel").get("matrix", {}))
-        rows = [row for axes in matrices for row in _matrix_rows({"strategy": {"matrix": axes}})]
-        steps = [CiStep(run, "", _literal(variables | row), has_secrets) for row in rows]
+        rows = [row for axes in matrices if isinstance(axes, dict) for row in _matrix_rows(axes)]
+        steps = [CiStep(run, "", _literal(variables | row), has_secrets) for row in rows or [{}]]
         yield CiJob(file, bool(job.get("services")), steps)
 
 
 def _extended(document: Mapping, job: Mapping) -> Mapping:
     """Return a job with what it takes from others, by `extends` or YAML's `<<`."""
     bases = [document.get(name, {}) for name in texts(job.get("extends"))]
+    layers = [_extended(document, base) for base in bases + listed(job.get("<<", []))]
     merged: Mapping = {}
-    for layer in [_extended(document, base) for base in bases + listed(job.get("<<", []))] + [job]:
+    for layer in [*layers, job]:
         merged |= layer | {"variables": _table(merged, "variables") | _table(layer, "variables")}
     return merged
 
@@ -215,7 +222,7 @@ def _script(document: Mapping, lines: Any) -> list[str]:
 
 
 def _table(mapping: Mapping, *path: str) -> Mapping:
-    """Return the mapping under these keys, or an empty one, as where an expression stands."""
+    """Return the mapping under these keys, or an empty one if the value is no mapping."""
     for key in path:
         mapping = mapping[key] if isinstance(mapping.get(key), dict) else {}
     return mapping

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from hookgen import process
-from hookgen.detection.knowledge import CheckOptions
+from hookgen.detection.proposal import CheckOptions
 from hookgen.terminal import ui
 from hookgen.terminal.prompts import Prompts
 

@@ -185,6 +185,13 @@ def test_init_names_a_manifest_that_it_cannot_read(project):
     assert re.search(r"web/package.json is not JSON \(.*line 2", done.stdout + done.stderr, re.S)
 
 
+def test_a_deleted_file_that_git_still_tracks_is_not_read(project):
+    project.write({"go.mod": "", "package.json": PACKAGE}).commit()
+    (project.root / "package.json").unlink()
+    found = detect(project.root)
+    assert (found.languages, found.problems) == (["go"], [])
+
+
 def test_a_language_that_a_fork_adds_is_detected(project, tmp_path):
     tables = tmp_path / "fork/recipes/_languages"
     shutil.copytree(ROOT / "recipes", tables.parent)

@@ -28,3 +28,10 @@ def test_a_packages_tests_also_watch_the_packages_that_it_uses(project, manifest
     tests = [check for check in found.checks(found.languages).values() if check["cost"] == 3]
     watched = {check["cwd"]: check["paths"] for check in tests}
     assert (watched["app"], watched["other"]) == (["/app/", "/core/", "/lib/"], ["/other/"])
+
+
+@pytest.mark.parametrize("folder", ["web", "package"])
+def test_a_packages_tests_also_watch_the_lock_file_above_it(project, folder):
+    project.write({"package-lock.json": "{}", f"{folder}/package.json": npm("a")["package.json"]})
+    (check,) = detect(project.root).checks(["javascript"]).values()
+    assert check["paths"] == [f"/{folder}/", "/package-lock.json"]

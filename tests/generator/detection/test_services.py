@@ -56,12 +56,14 @@ def test_one_sign_alone_is_not_enough(new_project, files):
 
 
 @pytest.mark.parametrize("other", ["pytest", "pytest -x"])
-def test_a_job_without_the_service_does_not_make_the_tests_safe(new_project, other):
-    files = ci(services={"db": {"image": "postgres"}})
+@pytest.mark.parametrize("env", [{}, {"KEY": "${{ secrets.API_KEY }}"}])
+def test_a_job_without_the_service_does_not_make_the_tests_safe(new_project, other, env):
+    files = ci(services={"db": {"image": "postgres"}}, env=env)
     files[WORKFLOW]["jobs"]["old"] = {"steps": [{"run": other, "working-directory": "api"}]}
     found = detect(new_project(git=False).write(APP | files).root)
     ticked = found.checks(found.languages).keys() - found.cautions(found.languages).keys()
-    assert ticked == {"api-ruff", "web-test"}
+    assert ticked - {"api-ruff"} == {"web-test"}
+    assert env or "api-ruff" in ticked
 
 
 def test_an_address_at_the_top_counts_for_all_where_no_client_is_known(new_project):

@@ -27,7 +27,10 @@ REFERENCES = {"files": [], "references": [{"path": "./tsconfig.app.json"}]}
 )
 def test_only_a_tool_that_the_set_up_installs_is_proposed(project, groups, more, expected):
     files = {"pyproject.toml": f"{SETTINGS}[dependency-groups]\n{groups}\n", **more}
-    assert list(checks(project, files)) == expected
+    project.write(files)
+    for program in project.root.glob(".venv/bin/*"):
+        program.chmod(0o755)
+    assert list(checks(project, {})) == expected
 
 
 def test_oxlint_and_bun_test(project):

@@ -8,8 +8,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recipes._languages import TABLES, KnownTool
 from recipes._runtime import Event
-from recipes._tools import tables
 from recipes._tools.source import Source
 from recipes.format import pre_commit, scope, work
 from tests.support.template import ROOT
@@ -43,6 +43,7 @@ def chosen(root, files, name):
         ({"pyproject.toml": "[tool.black]\n", "api/ruff.toml": ""}, "api/a.py", "ruff"),
         ({"ruff.toml": "", "api/pyproject.toml": "[tool.black]\n"}, "api/x/a.py", "black"),
         ({"ruff.toml": "", "api/pyproject.toml": "[project]\n"}, "api/a.pyi", "ruff"),
+        ({".github/actions/style/action.yml": "run: ruff format --check"}, "a.py", "ruff"),
         ({"ruff.toml": "", ".style.yapf": ""}, "a.py", None),
         ({"pyproject.toml": "[project]\ndependencies = ['blackjack']\n"}, "a.py", None),
         ({"package.json": PRETTIER}, "a.md", "prettier"),
@@ -138,12 +139,12 @@ def test_settings_are_read_as_toml_writes_them(values, separator):
 
 def test_the_manual_lists_every_formatter():
     manual = (ROOT / "docs/format.md").read_text()
-    assert set(tables.FORMATTERS) <= set(re.findall(r"`([\w-]+)`", manual))
+    assert set(TABLES.formatters) <= set(re.findall(r"`([\w-]+)`", manual))
 
 
 @pytest.mark.parametrize("table", ["formatters", "linters"])
 def test_a_table_has_only_keys_that_its_record_declares(table):
-    declared = {*vars(tables.Entry), *tables.Entry.__annotations__}
+    declared = {*vars(KnownTool), *KnownTool.__annotations__}
     for row in json.loads((ROOT / f"recipes/_languages/{table}.json").read_text()).values():
         assert set(row) <= declared
 

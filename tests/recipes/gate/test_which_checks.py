@@ -111,6 +111,15 @@ def test_a_usual_check_runs_only_where_the_repository_shows_it(project, gate):
 
 
 @pytest.mark.slow
+def test_a_usual_check_takes_the_form_that_the_projects_tasks_show(project, gate):
+    project.link("terraform", "/bin/true")
+    project.link("tofu", "/bin/false")
+    project.write({".terraform/a": "", "Makefile": "plan:\n\ttofu plan\n"})
+    gate.checks()
+    assert "tofu validate" in gate.turn({"main.tf": "# new\n"}).context
+
+
+@pytest.mark.slow
 def test_usual_tests_that_reach_a_database_are_not_started(project, gate):
     project.link("pytest")
     test = "import os\ndef test_a():\n    open(os.environ['HOME'] + '/ran', 'w').close()\n"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from recipes._tools import tables
+from recipes._languages import TABLES
 from tests.support.formatting import edit, provide, script
 from tests.support.template import ROOT
 
@@ -127,4 +127,4 @@ def test_shellcheck_gets_the_flags_of_the_projects_own_command(bare):
 
 def test_the_manual_lists_every_linter():
     manual = (ROOT / "docs/format.md").read_text()
-    assert set(tables.LINTERS) <= set(re.findall(r"`([\w-]+)`", manual))
+    assert set(TABLES.linters) <= set(re.findall(r"`([\w-]+)`", manual))
