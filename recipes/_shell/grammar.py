@@ -155,7 +155,7 @@ class _Parser:
             self._skip_blanks()
             while redirect := self._redirect():
                 node.redirects.append(redirect)
-                node.end = redirect.end
+                node.end = self.input.offset()
                 self._skip_blanks()
         return node
 
@@ -251,7 +251,7 @@ class _Parser:
                 break
             elif not node.words and (typed := self.input.read(_ASSIGNED)):
                 name, value = typed.rstrip("+="), self._word_or_array()
-                node.assignments.append(nodes.Assignment(name, value, typed.endswith("+="), start))
+                node.assignments.append(nodes.Assignment(name, value, typed.endswith("+=")))
             elif (word := self._word_or_array()).parts:
                 node.words.append(word)
             node.end = self.input.offset()
@@ -274,7 +274,7 @@ class _Parser:
         return word
 
     def _redirect(self) -> Redirect | None:
-        start, end = self.input.offset(), self.input.next_of(WORD_ENDS)
+        end = self.input.next_of(WORD_ENDS)
         descriptor = self.input.text[self.input.at : end]
         has_braces = descriptor.startswith("{") and descriptor.endswith("}")
         is_named = has_braces and descriptor[1:-1].isidentifier()
@@ -285,7 +285,7 @@ class _Parser:
         if descriptor and (operator[0] == "&" or not (descriptor.isdigit() or is_named)):
             return None
         self.input.at = end + len(operator)
-        redirect = Redirect(descriptor, operator, self._needed_word(), start)
+        redirect = Redirect(descriptor, operator, self._needed_word())
         if operator in ("<<", "<<-"):
             self.input.documents.append(redirect)
         return redirect

@@ -86,23 +86,19 @@ class Word(Node):
 class Assignment(Node):
     """`name=value` or `name+=value` before a command. After `export` it is an ordinary word."""
 
-    def __init__(self, name: str, value: Word, append: bool, start: int) -> None:
+    def __init__(self, name: str, value: Word, append: bool) -> None:
         self.name = name
         self.value = value
         self.append = append
-        self.start = start
-        self.end = value.end
 
 
 class Redirect(Node):
     """A redirection, such as `2>>log`. The target of `<<` and `<<-` is the document's text."""
 
-    def __init__(self, descriptor: str, operator: str, target: Word, start: int) -> None:
+    def __init__(self, descriptor: str, operator: str, target: Word) -> None:
         self.descriptor = descriptor
         self.operator = operator
         self.target = target
-        self.start = start
-        self.end = target.end
 
 
 class Command(Node):

@@ -9,7 +9,7 @@ import shlex
 import sys
 from contextlib import redirect_stdout
 
-from recipes._runtime import BadInput, Event, Json, Options, config, dispatch, own, verbs
+from recipes._runtime import BadInput, Event, Options, config, dispatch, own, verbs
 from recipes._runtime.text import counted, printable
 from recipes.guard import house, judging, planning
 from recipes.guard.effects.plan import Effect, Risk, readable
@@ -43,7 +43,7 @@ def main(given: argparse.Namespace, event: Event, options: Options) -> int:
     if given.rules and given.command is None and not (given.file or given.tool):
         return _try_examples(event, options)
     try:
-        call = planning.trial_call(event, *_call(given, event.cwd))
+        call = planning.trial_call(event, *_tool_and_input(given, event.cwd))
     except BadInput as error:
         raise verbs.BadUsage(str(error)) from None
     tried = []
@@ -84,12 +84,13 @@ def _try_examples(event: Event, options: Options) -> int:
     for _, problem, fix in found:
         print(printable(f"{problem} {fix}"))
     rules = house.listed(options)
-    tried = counted(sum(len(side) for rule in rules for side in rule.examples.values()), "example")
+    examples = [text for rule in rules for texts in rule.examples.values() for text in texts]
+    tried = counted(len(examples), "example")
     print(f"Tried {tried} of {counted(len(rules), 'rule')}: {counted(len(found), 'problem')}.")
     return 1 if found else 0
 
 
-def _call(given: argparse.Namespace, cwd: str) -> tuple[str, Json]:
+def _tool_and_input(given: argparse.Namespace, cwd: str) -> tuple[str, dict[str, object]]:
     if given.command is None and not (given.file or given.tool):
         raise BadInput("give a COMMAND, --file PATH or --tool NAME")
     if (given.file and given.command is not None) or (given.content is not None and not given.file):
@@ -110,7 +111,7 @@ def _call(given: argparse.Namespace, cwd: str) -> tuple[str, Json]:
 class _Explanation:
     """The answer to one call. `tried` are the log's records of the own recipes that ran on it."""
 
-    def __init__(self, call: Event, options: Options, tried: list[Json]) -> None:
+    def __init__(self, call: Event, options: Options, tried: list[dict[str, object]]) -> None:
         self._call, self._tried, self._level = call, tried, options["level"]
         judgement = judging.Judgement(call, options)
         self._plan = judgement.plan
@@ -126,7 +127,7 @@ class _Explanation:
         self._decision = answer.verdict.replace("block", "deny") or ("warn" if warnings else "pass")
         self._rule, self._reason = answer.rule, answer.reason or answer.context
 
-    def as_json(self) -> Json:
+    def as_json(self) -> dict[str, object]:
         return {
             "decision": self._decision,
             "rule": self._rule or None,
@@ -181,7 +182,7 @@ class _Explanation:
         return changes
 
 
-def _effect_as_json(effect: Effect) -> Json:
+def _effect_as_json(effect: Effect) -> dict[str, object]:
     if isinstance(effect, Risk):
         return {"kind": "risk", "rule": effect.rule}
     paths = [readable(path, LONGEST_PATH) for path in targets(effect)]

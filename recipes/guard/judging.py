@@ -8,6 +8,7 @@ from recipes.guard import planning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from recipes.guard.policy.places import Places
     from recipes.guard.policy.rules import Objection
 
 _MAX_EXCEPTIONS = 100
@@ -59,8 +60,12 @@ class Judgement:
             notice = house.notice(rules, event)
         if options["allow"]:
             found = [met for met in found if met.exception(places) not in options["allow"]]
+        self._decide(found, notice, places)
+
+    def _decide(self, found: list[Objection], notice: str, places: Places) -> None:
         stops = [met for met in found if met.answer.verdict]
         remarks = [met.answer for met in found if not met.answer.verdict]
+        # If nothing stops the call, the log names the first rule that has a message for the user.
         self.answer.rule = next((remark.rule for remark in remarks if remark.message), "")
         if stops:
             answers = [stop.answer for stop in stops]

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
-from recipes._credentials import redaction, sources
+from recipes._credentials import redaction
+from recipes._credentials.masker import Masker
 from recipes._runtime import BadInput, Event, Json, Options, arguments, config, worktree
 from recipes._runtime.text import counted, printable
 from recipes.guard import cli, judging, planning
@@ -162,9 +163,8 @@ def _show_progress(text: str) -> None:
 def _replay(event: Event, options: Options, since: float) -> ReplayReport:
     report = ReplayReport(options["level"], event.is_on("guard"))
     transcripts = Transcripts(event, since)
-    secrets = [
-        found.value for found in sources.secrets(event, {"exclude": []}) if found.is_distinct
-    ]
+    # With no options, it also masks the values that `mask.show` lets Claude see.
+    masker = Masker(event, {})
     conversations = set()
     tallies: dict[tuple[str, str], RuleTally] = {}
     for past in transcripts.calls():
@@ -176,22 +176,18 @@ def _replay(event: Event, options: Options, since: float) -> ReplayReport:
         for met in [*stops, *judgement.warnings]:
             key = met.rule, met.verdict or "warn"
             when = past.time.isoformat(timespec="seconds")
-            example = Example(
-                when, past.conversation, past.event.tool, _masked(past.event, secrets)
-            )
+            example = Example(when, past.conversation, past.event.tool, _masked(past.event, masker))
             tallies.setdefault(key, RuleTally(*key)).add(example)
     report.conversations, report.unreadable = len(conversations), transcripts.unreadable
     report.rules = sorted(tallies.values(), key=lambda tally: (-tally.count, tally.rule))
     return report
 
 
-def _masked(call: Event, secrets: list[str]) -> str:
+def _masked(call: Event, masker: Masker) -> str:
     """Describe a call without its secrets. Of an edit only the path is kept, never the text."""
     paths = [file.path.removeprefix(call.project + os.sep) for file in call.files]
     text = call.command or " ".join([call.tool, *(paths or [json.dumps(call.tool_input)])])
-    for secret in sorted(secrets, key=len, reverse=True):
-        text = text.replace(secret, redaction.MARK)
-    return redaction.text(text, call.config.get("secrets", {}).get("patterns"))
+    return redaction.text(masker.text(text), call.config.get("secrets", {}).get("patterns"))
 
 
 def _screen(report: ReplayReport, event: Event, program: str) -> list[str]:

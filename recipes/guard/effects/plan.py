@@ -69,7 +69,7 @@ class Effect:
     call: Process | None = None
 
     def __init__(
-        self, kind: str, path: str = "", *, recursive: bool = False, is_pattern: bool = True
+        self, kind: str, path: str, *, recursive: bool = False, is_pattern: bool = True
     ) -> None:
         self.kind = kind
         self.path = path

@@ -160,5 +160,6 @@ def _send_back(rule: HouseRule, where: str, turn_began: float, event: Event) -> 
         )
         return Decision("block", reason, rule=rule.id)
     text = f"hookgen: a house rule is still broken at {where}. {rule.reason}"
+    # `is_new` still holds here if the count could not be saved. Blocking could then never end.
     is_due = (is_new or event.sent_back) and state.first_time(event.session, f"{topic} {text}")
     return Decision(message=text if is_due else "", rule=rule.id, details={"gave_up": True})

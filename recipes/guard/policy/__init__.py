@@ -136,9 +136,11 @@ def _names_secret(effect: Effect, path: str) -> bool:
 
 
 def _reaches_checkpoints(effect: Effect, path: str) -> bool:
+    """Whether the path is in the checkpoint store, or the effect takes in the whole store."""
     if "hookgen" not in path.lower() and not effect.reaches_inside:
         return False
     store = os.path.realpath(os.path.join(state.root(), "checkpoints"))
+    # A search of the whole home folder does not count.
     is_aimed = effect.kind in ("delete", "move") or path == os.path.dirname(store)
     is_above = effect.reaches_inside and holds(path, store) and is_aimed
     return holds(store, path) or (is_above and os.path.exists(store))

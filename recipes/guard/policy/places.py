@@ -73,9 +73,10 @@ class Places:
         return inside.replace(os.sep, "/").lstrip("/")
 
     def is_generated(self, path: str) -> bool:
-        """Whether a path is named like build output, below what it shares with the project or home.
+        """Whether a path is named like build output.
 
-        A home folder under `tmp` or `cache` must not make every path look generated.
+        Folders that it shares with the project or home are left out. Otherwise a home folder under
+        `tmp` or `cache` would make every path look generated.
         """
         from recipes._paths.generated import is_generated
 

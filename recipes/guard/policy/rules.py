@@ -241,7 +241,8 @@ class Objection:
 
         # An exception is stored and may be committed. A short checksum stands for its secrets.
         line = readable(command, len(command))
-        shown = redaction.text(line, keep=_LONGEST_COMMAND)
+        patterns = event.config.get("secrets", {}).get("patterns")
+        shown = redaction.text(line, patterns, keep=_LONGEST_COMMAND)
         checksum = "" if shown == line else f" #{state.key(line)[:4]}"
         return {"rule": self.rule, "command": shown + checksum}
 

@@ -1,7 +1,7 @@
 """Finds out whether a command that can lose work has any to lose.
 
-A risk's `stake` says what would be lost, in the folder `path`. Each stake has a function here,
-which returns True if there is such work. Its docstring says what the risk's `names` are.
+A risk's `stake` says what would be lost, in the folder `path`. The code for each stake returns
+True if there is such work, and its comment says what the risk's `names` are.
 """
 
 from __future__ import annotations
@@ -32,13 +32,15 @@ def exist(risk: Risk, places: Places) -> bool:
     if is_local and places.temporary_root(os.path.realpath(folder)):
         return False
     if stake == "resolutions":
+        # Conflicts that someone has resolved, under the named paths or anywhere.
         return at_stake.has_resolved_conflicts(folder, names)
     if stake == "rebased":
         return at_stake.rebase_has_resolved_commits(folder)
     if stake == "branches":
+        # Commits that only one of the named branches has.
         return any(at_stake.strands_commits(folder, name) is not False for name in names)
     if stake == "commits":
-        # The current branch moves to the named commit.
+        # Commits that are left behind when the current branch moves to the named commit.
         strands = at_stake.strands_commits(folder, "HEAD", names[0])
         return bool(strands) or (strands is None and not places.checkout(worktree.top(folder)))
     return not stake or _STAKES[stake](risk, places)

@@ -73,6 +73,14 @@ def test_no_secret_of_a_command_is_stored(project):
     assert bash(project, command.replace("TABLE a", "TABLE b")).decision == "ask"
 
 
+def test_nor_a_secret_of_the_users_own_format(project):
+    project.install("guard", "secrets").configure(secrets={"patterns": {"Acme": r"acme_\d{8}"}})
+    command = "acme-cli delete orders acme_40417265"
+    assert allow(project, command, "--yes").returncode == 0
+    assert "40417265" not in project.read(LOCAL)
+    assert bash(project, command).silent
+
+
 @pytest.mark.parametrize(
     ("files", "arguments", "told"),
     [
