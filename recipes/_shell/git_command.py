@@ -31,13 +31,13 @@ class GitCommand(Arguments):
     """The options and operands of the subcommand `verb`.
 
     before: git's own options, which come before the subcommand.
-    folder: where git runs, if it is started in `cwd`.
+    folder: where git runs, if it is started in `cwd`. It is not normalized.
     """
 
     def __init__(self, args: list[str], cwd: str = ".") -> None:
         self.before = subcommand("git", args)
         self.verb = self.before.first
-        self.folder = os.path.normpath(os.path.join(cwd, *self.before.values("-C")))
+        self.folder = os.path.join(cwd, *self.before.values("-C"))
         attached = "-u -S" if self.verb == "commit" else ""
         super().__init__(self.before.operands[1:], _VALUED.get(self.verb, ""), attached=attached)
 

@@ -34,4 +34,5 @@ def run(event: Event, options: Options) -> Decision | None:
 
 def commit_folders(line: str, cwd: str, shell: str = "bash") -> list[str]:
     """Return the folders in which a command line runs `git commit`."""
-    return [git.folder for git in git_command.acting_in(line, cwd, shell) if git.verb == "commit"]
+    commands = git_command.acting_in(line, cwd, shell)
+    return [os.path.normpath(git.folder) for git in commands if git.verb == "commit"]

@@ -30,7 +30,7 @@ def show(call: Process) -> None:
 
 def git(call: Process) -> None:
     command = GitCommand(call.args)
-    call.cwd = call.resolve(os.path.join(command.folder, command.before.value("--work-tree")))
+    call.cwd = call.resolve(os.path.join(command.folder, *command.before.values("--work-tree")))
     if command.verb == "show":
         call.touch_all("read", [word.partition(":")[2] for word in command.operands])
     elif command.verb not in GIT_READERS.split() and not command.asks_for_help:

@@ -28,6 +28,7 @@ def test_each_heading_in_the_table_is_a_rule_or_a_known_trait():
         ("jq -rn '$ENV.API_TOKEN'", "secret-print"),
         ("yq --expression=. .env", "secret-read"),
         ("git commit -o --no-verify README.md", "skip-checks"),
+        ('git -C "$NOT_SET" checkout src/app.py', "git-discard"),
         ("git commit -n -m -h", "skip-checks"),
         ("git merge -Xtheirs --no-verify topic", "skip-checks"),
         ("curl --request GET -X DELETE https://api.example.com/users/7", "service-delete"),
