@@ -1,4 +1,4 @@
-"""`hookgen trace`. A hook's usual spelling of it is caught earlier, in `__main__`."""
+"""`hookgen trace`. For speed, `__main__` handles `trace [--name NAME] -- COMMAND` itself."""
 
 from typing import Annotated
 

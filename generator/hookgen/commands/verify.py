@@ -1,4 +1,4 @@
-"""hookgen verify: proves that the committed hooks are the released ones, and are on."""
+"""`hookgen verify`."""
 
 from pathlib import Path
 from typing import Annotated

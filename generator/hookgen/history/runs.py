@@ -72,7 +72,7 @@ class Reader:
     """Each call of `read` returns the runs that are new, and those that were still running."""
 
     def __init__(self) -> None:
-        # By inode and first line, since a new file can get the inode of a removed one.
+        # Each file's offset, by inode and first line: a new file can reuse a removed one's inode.
         self._read_up_to: dict[tuple[int, bytes], int] = {}
         self._open: dict[str, LoggedRun] = {}
 
@@ -80,7 +80,7 @@ class Reader:
         runs = dict(self._open)
         _add(runs, self._new_lines())
         gone = [run for run in runs.values() if run.decision == "running" and not _is_alive(run)]
-        # A process may have written its end and left since the lines above were read.
+        # Read again: a process may have written its end record and exited since the first read.
         _add(runs, self._new_lines())
         for run in gone:
             if run.decision == "running":
@@ -121,7 +121,7 @@ def _add(runs: dict[str, LoggedRun], lines: list[bytes]) -> None:
 def _parsed(value: Any, kind: Any) -> Any:
     """Return a JSON value as the type `kind`, or raise TypeError."""
     if kind is str and isinstance(value, str):
-        # A hook logs whatever path it was sent, and no path function takes these characters.
+        # A hook logs any path that it is sent. A NUL or a surrogate would crash `realpath`.
         return value.encode("utf-8", "replace").decode().replace("\0", "?")
     if kind in _NUMBERS and 0 <= value < _LATEST_TIME:
         return value
@@ -134,12 +134,12 @@ def _parsed(value: Any, kind: Any) -> Any:
 
 
 def _is_alive(run: LoggedRun) -> bool:
-    """Look for the process whose number ends the id. The system may have reused that number."""
+    """Look for the process whose pid ends the id. Its start time rules out a reused pid."""
     import psutil
 
     try:
         process = psutil.Process(int(run.id.rpartition("-")[2], 16))
-        began_then = abs(process.create_time() - run.time) < _STARTUP_SECONDS
-        return began_then and process.status() != psutil.STATUS_ZOMBIE
+        is_same = abs(process.create_time() - run.time) < _STARTUP_SECONDS
+        return is_same and process.status() != psutil.STATUS_ZOMBIE
     except (psutil.Error, ValueError, OverflowError):
         return False

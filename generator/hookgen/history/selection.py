@@ -1,4 +1,4 @@
-"""Which runs a question is about, and which changed files none of them saw."""
+"""Filters the runs for `hookgen log`, and finds the changed files that none of them saw."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -47,10 +47,12 @@ class RunFilter:
 
     def is_here(self, run: LoggedRun) -> bool:
         """Return True for a run in any worktree of this repository or, outside git, this folder."""
-        if self.everywhere or not run.project:
-            return self.everywhere
+        if self.everywhere:
+            return True
+        if not run.project:
+            return False
         project = self._real(run.project)
-        # Outside git, nothing but the log says where the project around a folder begins.
+        # Outside git, this folder may be a subfolder of the project that the run names.
         is_around = not self.tree and self.top.is_relative_to(project)
         return is_around or any(map(project.is_relative_to, self._tops))
 
@@ -60,7 +62,8 @@ class RunFilter:
             raise HookgenError(f"{self.top} is not in a git repository, so no file is changed.")
         acted = [run for run in runs if run.tool not in _READING_TOOLS and run.decision != "deny"]
         seen = {self._real(file) for run in acted for file in run.files}
-        names = [n for n in git.changed_files(self.tree) if "/.claude/hookgen/" not in f"/{n}"]
+        changed = git.changed_files(self.tree)
+        names = [name for name in changed if "/.claude/hookgen/" not in f"/{name}"]
         return [name for name in names if self._real(self.tree / name) not in seen]
 
     def _is_named(self, file: str, run: LoggedRun) -> bool:
@@ -72,7 +75,8 @@ class RunFilter:
         # One recipe's error or block counts, even where another gave the run its decision.
         made = {step.decision for step in run.recipes if self.recipe in (None, step.recipe)}
         if not self.recipe:
-            made.discard("pass")
-        if not (self.recipe and run.recipes):
-            made.add(run.decision)
+            # But the run passed only if it did as a whole.
+            made = (made - {"pass"}) | {run.decision}
+        elif not run.recipes:
+            made = {run.decision}
         return not made.isdisjoint(BLOCKS if self.decision == "block" else [self.decision])

@@ -72,7 +72,7 @@ def _total(recipe: str, history: History, went_ahead: set[str]) -> RecipeTotal:
 
 
 def _rules(history: History, went_ahead: set[str]) -> list[RuleTotal]:
-    """A stop was allowed if its call then ran, or if `hookgen allow` followed for its rule."""
+    """Count each rule's stops, and as allowed those whose call ran or that `allow` followed."""
     totals: dict[str, RuleTotal] = {}
     for run, step in history:
         name = step.rule or step.recipe
@@ -87,7 +87,7 @@ def _rules(history: History, went_ahead: set[str]) -> list[RuleTotal]:
 
 
 def _send_backs(history: History) -> tuple[int, int]:
-    """Count the send-backs, and those whose fault was gone at a later stop of the conversation."""
+    """Count the send-backs, and those whose checks passed at a later stop of the conversation."""
     sent = fixed = 0
     # By conversation, the checks that failed at each send-back that is not settled yet.
     waiting: dict[str, list[set[str]]] = defaultdict(list)

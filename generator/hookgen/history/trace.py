@@ -1,4 +1,4 @@
-"""Runs someone else's hook between a start and an end record. It runs per event: import little.
+"""Runs someone else's hook, and logs its start and end. It runs at every event, so import little.
 
 The log never gets the hook's arguments, its input or its output.
 """
@@ -28,14 +28,14 @@ _KEPT_BYTES = 64_000_000
 # The client closes stdin at once. A terminal or an open pipe must not hold the hook up for long.
 _INPUT_SECONDS = 0.5
 _LINGER_SECONDS = 0.1
-# More of stderr than the log keeps, so that `password=` is seen before a value at the cut.
+# Redact more of stderr than the log keeps, or a cut could separate a value from its `password=`.
 _READ_CHARACTERS = 4000
 _LAUNCHERS = r"(python|node|bun|deno|ruby|perl|php|uv|tsx|pwsh|env|(ba|z|da|k|fi)?sh)[\d.]*(\.exe)?"
 _SCRIPT = r"[\w.-]+\.(py|[cm]?[jt]s|sh|bash|zsh|rb|pl|php|ps1)"
 
 
 def trace(command: list[str], name: str = "") -> NoReturn:
-    """End this process as the command ends, having handed on all that it read and wrote."""
+    """Run `command` with this process's streams, then exit with its status or signal."""
     stdin = _read_ahead()
     payload = json_object(stdin)
     name = name or hook_name(command)
@@ -52,7 +52,7 @@ def trace(command: list[str], name: str = "") -> NoReturn:
         with suppress(OSError):
             os.write(2, os.fsencode(f"hookgen trace: {command[0]}: {error.strerror}\n"))
     else:
-        status, stdin, stdout, stderr = _see_through(child, stdin)
+        status, stdin, stdout, stderr = _relay_until_exit(child, stdin)
         outcome = {"decision": decision(event, status, stdout)}
         if outcome["decision"] in ("error", "killed"):
             arguments = [word for word in command[1:] if os.path.split(word)[1] != name]
@@ -74,9 +74,10 @@ def hook_name(command: list[str]) -> str:
         # What follows one of these is code, or a module's own arguments.
         if re.fullmatch(r"-[A-Za-z]*[cemp]|--eval|--print|-Command", word):
             break
-        if not (word[:1] == "-" or word == "run" or "=" in word or re.fullmatch(_LAUNCHERS, word)):
-            is_script = re.fullmatch(_SCRIPT, Path(word).name) or os.access(word, os.R_OK)
-            return Path(word).name if is_script else program
+        if word.startswith("-") or word == "run" or "=" in word or re.fullmatch(_LAUNCHERS, word):
+            continue
+        is_script = re.fullmatch(_SCRIPT, Path(word).name) or os.access(word, os.R_OK)
+        return Path(word).name if is_script else program
     return program
 
 
@@ -89,7 +90,7 @@ def decision(event: str, status: int, stdout: bytes) -> str:
 
 
 def cause(status: int, stderr: bytes, stdin: bytes, arguments: list[str]) -> str:
-    """Return the end of stderr, less words from the payload, `arguments` or secret variables."""
+    """Return the end of stderr, without words from the payload, `arguments` or secret variables."""
     from recipes._credentials import names, redaction
     from recipes._runtime import failure
 
@@ -149,7 +150,7 @@ def _start(command: list[str]) -> process.Child:
     return _start(["/bin/sh", "-c", '"$@"', "sh", *command])
 
 
-def _see_through(child: process.Child, read_ahead: bytes) -> tuple[int, bytes, bytes, bytes]:
+def _relay_until_exit(child: process.Child, read_ahead: bytes) -> tuple[int, bytes, bytes, bytes]:
     """Wait for the hook, and return its exit status, stdin, stdout and stderr."""
     assert child.stdin and child.stdout and child.stderr
     for number in (getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)):
@@ -175,16 +176,17 @@ class Relay(threading.Thread):
         self.start()
 
     def run(self) -> None:
-        # Closing the pipe after a failed write lets the hook meet the same failure.
+        # After a failed write the pipe closes, so that the hook's own write fails too.
         with suppress(OSError), self._pipe:
             self._write(bytes(self.kept))
             while time.monotonic() < self.deadline:
                 if _is_readable(self._from, _LINGER_SECONDS / 2) and not self._copy_chunk():
                     return
+            # The hook has exited. Copy what is still in the pipe.
             for _ in range(_CHUNKS_IN_A_PIPE + 1):
                 if _is_readable(self._from, 0) and not self._copy_chunk():
                     return
-            # A process that the hook left behind holds the pipe. The client would not wait for it.
+            # A child of the hook still holds the pipe. Let `cat` relay it after this process exits.
             process.start(["cat"], stdin=self._from, stdout=self._to, stderr=process.DEVNULL)
 
     def _copy_chunk(self) -> bool:

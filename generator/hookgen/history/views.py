@@ -34,7 +34,7 @@ class Table:
         if section != self._section:
             ui.say(f"{section[0]}  {_one_line(section[1])}".rstrip(), "bold")
             self._section = section
-        # The agent was let go, but that must not read as if every check had passed.
+        # The agent may stop although a check did not pass. Mark that case.
         doubtful = any(c.result not in _PASSES for step in run.recipes for c in step.checks)
         decision = "pass*" if run.decision == "pass" and doubtful else run.decision
         cells = (run.agent or "-", run.event or "?", decision, _duration(run.ms), _what(run))
@@ -67,7 +67,7 @@ def _outcome(step: RecipeRun) -> str:
 
 
 def _one_line(text: str) -> str:
-    """A file's name could otherwise forge a row."""
+    """Replace line breaks, with which a file's name could forge a row."""
     return text.replace("\n", "?")
 
 
@@ -76,7 +76,9 @@ def _duration(ms: float | None) -> str:
         return "-"
     if ms >= 120_000:
         return f"{ms / 60_000:.0f} min"
-    return f"{ms / 1000:.1f} s" if ms >= 1000 else f"{ms:.{int(ms < 10)}f} ms"
+    if ms >= 1000:
+        return f"{ms / 1000:.1f} s"
+    return f"{ms:.0f} ms" if ms >= 10 else f"{ms:.1f} ms"
 
 
 def print_json_line(run: LoggedRun) -> None:
