@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from hookgen.agents import events, launcher, settings_file
-from hookgen.agents.agent import Agent, HookGroups, Obstacle, group
+from hookgen.agents import events, launcher, settings, settings_file
+from hookgen.agents.agent import Agent, HookGroups, Json, Obstacle, group
 from hookgen.agents.settings_file import SettingsFile
 from recipes._runtime.agents.claude import exact_names
 from recipes._runtime.agents.gemini import EVENTS, TITLE, TOOLS
 
 _NAME = "hookgen"
+_SWITCHED_OFF = f"{TITLE}'s settings switch the hooks off."
 
 
 def _translated(hooks: HookGroups) -> HookGroups:
@@ -35,20 +36,25 @@ def _matcher(event: str, matcher: str) -> str | None:
 
 
 def _off_switches(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
-    switches = file.value.get("hooksConfig", {})
-    if not switches.get("enabled", True) or _NAME in switches.get("disabled", ()):
-        yield f"{TITLE}'s settings switch the hooks off.", f"Change hooksConfig in {path}."
+    if _turns_off(file.value.get("hooksConfig", {}), file):
+        yield _SWITCHED_OFF, f"Change hooksConfig in {path}."
+
+
+def _turns_off(switches: Json, file: SettingsFile) -> bool:
+    """Return True if a `hooksConfig` turns off all the hooks in `file`, or hookgen's there."""
+    names_ours = _NAME in switches.get("disabled", ()) and bool(settings.ours(file.value))
+    return names_ours or not switches.get("enabled", True)
 
 
 def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
     users_path = _home() / "settings.json"
-    users_file = settings_file.read(users_path, comments=True)
-    users = users_file.value
+    users = settings_file.read(users_path, comments=True).value
+    switches = users.get("hooksConfig", {})
     # A project's `enabled` overrides the user's, but the two `disabled` lists add up.
     if "enabled" in file.value.get("hooksConfig", {}):
-        users.get("hooksConfig", {}).pop("enabled", None)
-    if path != users_path:
-        yield from _off_switches(users_path, users_file)
+        switches = {**switches, "enabled": True}
+    if path != users_path and _turns_off(switches, file):
+        yield _SWITCHED_OFF, f"Change hooksConfig in {users_path}."
     asks = users.get("security", {}).get("folderTrust", {}).get("enabled", True)
     if _home().is_dir() and asks and path.parent != _home() and not _is_trusted(path.parents[1]):
         problem = f"{TITLE} does not trust this folder, so it runs none of its hooks."

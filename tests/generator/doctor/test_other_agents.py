@@ -33,6 +33,8 @@ FROM_GIT = '"$(git rev-parse --show-toplevel)"'
         (GEMINI, on("SessionStart", matcher="startup|resume"), ["error matcher-never-matches"]),
         (GEMINI, on("AfterAgent", command(timeout=30)), ["warning timeout-in-seconds"]),
         (GEMINI, '{"hooks": {"AfterAgent": [],}}', ["error file-dropped"]),
+        (GEMINI, {**on("AfterAgent"), "hooksConfig": {"enabled": False}}, ["error hooks-disabled"]),
+        (GEMINI, {**on("AfterAgent"), "hooksConfig": {"disabled": ["hookgen"]}}, []),
         (GEMINI, '{"theme": "dark",}', []),
         (GEMINI, {"hooks": {"enabled": True, "AfterAgent": [5, {"hooks": [None, {}]}]}}, []),
     ],
