@@ -12,6 +12,7 @@ _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
 }
+MANAGED_FOLDER = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
 _OTHER_AGENTS_FILES = {
     "codex": ("config.toml", "auth.json", ".env"),
     "copilot": ("config.json", "mcp-config.json"),
@@ -21,14 +22,13 @@ _OTHER_AGENTS_FILES = {
 
 def claude_files(project: str) -> list[str]:
     """Return Claude Code's settings files. Each overrides those before it."""
-    managed = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
     files = [
         os.path.join(config.user_folder(), "settings.json"),
         os.path.join(project, ".claude", "settings.json"),
         os.path.join(project, ".claude", "settings.local.json"),
-        os.path.join(managed, "managed-settings.json"),
+        os.path.join(MANAGED_FOLDER, "managed-settings.json"),
     ]
-    drop_ins = os.path.join(managed, "managed-settings.d")
+    drop_ins = os.path.join(MANAGED_FOLDER, "managed-settings.d")
     if os.path.isdir(drop_ins):
         files += [os.path.join(drop_ins, name) for name in sorted(os.listdir(drop_ins))]
     return files

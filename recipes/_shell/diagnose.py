@@ -26,7 +26,8 @@ def first_program(line: str) -> str:
         started = calls.of(line)
     except ParseError:
         return ""
-    if not started or "PATH=" in line:
+    # A `[[` test is not among the calls, and may check that the program exists.
+    if not started or "PATH=" in line or "[[" in line:
         return ""
     word = started[0].words[0].literal
     return started[0].program if word and not is_shell_word(word) else ""

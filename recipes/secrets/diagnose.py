@@ -16,9 +16,8 @@ def report(event: Event, options: Options) -> list[Diagnosis]:
             found.append(diagnosis("error", f"secrets.patterns.{name} is ignored: {fault}.", fix))
         elif is_slow(pattern):
             problem = f"secrets.patterns.{name} can take too long, and is then skipped."
-            found.append(
-                diagnosis("error", problem, "Avoid a repeat inside a repeat, as in (a+)+.")
-            )
+            fix = "Avoid a repeat inside a repeat, as in (a+)+."
+            found.append(diagnosis("error", problem, fix))
     for kind in options["off"]:
         if kind not in FORMATS:
             problem = f"secrets.off names {kind}, which is not a format."

@@ -28,7 +28,15 @@ class ForTests:
             )
 
 
-class Claude(ForTests, claude.Client):
+class Claude(ForTests, claude.Claude):
+    def run(self, *prompt, resume=None, arguments=(), **options):
+        """`resume` is a conversation's id, which each transcript has as `session`."""
+        resumed = ["--resume", resume] if resume else []
+        transcript = super().run(*prompt, arguments=[*arguments, *resumed], **options)
+        sessions = [event["session_id"] for event in transcript.events if "session_id" in event]
+        transcript.session = sessions[0] if sessions else None
+        return transcript
+
     def compact(self, session, *, arguments=()):
         """Really compact a conversation. The next `run` that resumes it shows the outcome."""
         summary = "<summary>A scripted summary.</summary>"

@@ -57,10 +57,10 @@ def examine(project, cwd=".", env=None, prove=False, **options):
         mock.patch.object(setup, "MANAGED_FOLDER", managed_folder(project)),
     ):
         result = examination.Examination((project.root / cwd).resolve(), **options)
-        for copy in result.copies if prove else ():
-            list(result.prove(copy))
+        if prove:
+            list(result.try_recipes())
     assert {fault.id for fault in result.findings} <= set(documented_ids())
-    result.findings = [one for one in result.findings if one.id != "client-unknown"]
+    result.accepted.append("client-unknown")
     return result
 
 

@@ -41,14 +41,12 @@ def command(
         ui.say(f"{flag} runs this project's hooks, with your permissions.", "yellow", stderr=True)
     result = examination.Examination(Path.cwd(), claude, fix=fix, live=live, run_hooks=run_hooks)
     if allow_edits:
-        result.findings = [fault for fault in result.findings if fault.id != "file-edited"]
+        result.accepted.append("file-edited")
     if as_json:
-        for copy in result.copies:
-            list(result.prove(copy))
+        list(result.try_recipes())
         ui.print_json(report.as_json(result))
     else:
         report.show_hooks(result)
-        for copy in result.copies:
-            report.show_outcomes(result, copy)
+        report.show_outcomes(result)
         report.show_findings(result.findings)
     raise typer.Exit(0 if result.ok else 1)

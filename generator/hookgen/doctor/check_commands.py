@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from hookgen import git, paths
@@ -21,10 +22,10 @@ from recipes._shell.wrappers import SHELLS
 SH = "/bin/sh"
 _PLAIN_SHELLS = {"sh", "dash"}
 _BASH_BUILTINS = ("source", "declare", "pushd", "shopt", "let", "mapfile", "readarray")
-# What a package manager makes is ignored by design, and absent until someone installs.
+# A package manager fills these folders, so they are git-ignored, and empty in a new clone.
 _INSTALLED = {"node_modules", ".venv", "venv", "vendor"}
 _VARIABLE = re.compile(r"\$(\{)?(?P<name>[A-Za-z_]\w*)(?(1)(?P<rest>[^{}]*)\})")
-# Tutorials read the event from these. The client sends it on stdin, and sets none of them.
+# Tutorials read the event from these variables, which Claude Code never sets. It uses stdin.
 _INVENTED = re.compile(
     r"CLAUDE_(TOOL|FILE|HOOK_(EVENT|INPUT|TOOL)|EVENT|NOTIFICATION|BASH_COMMAND|USER_PROMPT)\w*"
     r"|CLAUDE_(SESSION_ID|MODEL|PROMPT|COMMAND|TRANSCRIPT_PATH|(EDITED|CHANGED|MODIFIED)_FILES?)"
@@ -39,7 +40,7 @@ _WITH_ENV_FILE = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
 
 
 def check(line: HookLine) -> Iterator[Fault]:
-    # These two are about how Claude Code starts a line. Codex and Gemini CLI give it to bash.
+    # Codex and Gemini CLI run a line in bash, with other variables, so these two do not apply.
     if line.hook.agent is CLAUDE:
         yield from _unquoted_folders(line)
         yield from _bash_in_line(line)
@@ -65,12 +66,13 @@ def _can_start(line: HookLine, started: Started) -> Iterator[Fault]:
     texts = [part.value for part in started.word.parts if isinstance(part, nodes.Text)]
     # Path.exists raises on a name that is too long, or in a folder that cannot be read.
     exists = started.path and os.path.exists(started.path)  # noqa: PTH110
-    if use := next(filter(None, map(_VARIABLE.search, texts)), None):
+    # A variable that is still in the word's literal text was not expanded.
+    if use := _VARIABLE.search(" ".join(texts)):
         problem = f"{use[0]} is not expanded inside single quotes, so the path is wrong."
         fix = "Use double quotes."
         if line.has_args and len(line.parsed.scripts) == 1:
             problem = f'With "args" there is no shell, and {use[0]} is not expanded.'
-            fix = "Only ${CLAUDE_PROJECT_DIR} and ${CLAUDE_PLUGIN_ROOT} are, spelled just so."
+            fix = "Use ${CLAUDE_PROJECT_DIR} or ${CLAUDE_PLUGIN_ROOT}, with the braces."
         yield line.fault("error", "variable-not-expanded", problem, fix)
     elif line.has_args and not started.runner and not exists and " " in "".join(texts):
         problem = 'With "args" there is no shell, so "command" must be the program alone.'
@@ -80,7 +82,7 @@ def _can_start(line: HookLine, started: Started) -> Iterator[Fault]:
         yield from _script_content(line, started, started.path)
     elif started.path:
         yield _missing_script(line, started, started.path)
-    elif not started.excuse:
+    elif not started.fallback:
         yield from _missing_program(line, started.target)
 
 
@@ -101,8 +103,8 @@ def _missing_script(line: HookLine, script: Started, path: Path) -> Fault:
             fix = f"This project has it. Write {_project_folder(line.hook)}/{inside}"
     if _INSTALLED & set(path.parts):
         level, fix = "warning", "Install the project's dependencies."
-    if script.excuse:
-        level = "warning" if script.excuse == "on failure" else "note"
+    if script.fallback:
+        level = "warning" if script.fallback == "on failure" else "note"
     elif script.runner.startswith("python") and kind and kind.can_block:
         problem += f" Python then exits 2, which blocks every {line.hook.event}."
     return line.fault(level, "script-missing", problem, fix)
@@ -116,18 +118,19 @@ def _script_location(line: HookLine, script: Started, path: Path) -> Iterator[Fa
         fix = f"Start it from the project: {_project_folder(hook)}/{Path(script.target)}"
         yield line.fault("warning", "relative-path", problem, fix)
     if not script.runner and not (path.is_file() and os.access(path, os.X_OK)):
-        level: Level = "warning" if script.excuse else "error"
+        level: Level = "warning" if script.fallback else "error"
         problem = f"{shown} is not executable."
         yield line.fault(level, "script-not-executable", problem, f"Run: chmod +x {typed}")
     is_shared = hook.source.scope == "project" and not _INSTALLED & set(path.parts)
-    if is_shared and script.excuse != "if present" and git.ignores(line.project, path):
-        # Settings that are ignored too are one person's, and so is their script.
+    if is_shared and script.fallback != "if present" and git.ignores(line.project, path):
+        # If git ignores the settings too, the hook is not meant for the team.
         level = "note" if git.ignores(line.project, hook.source.path) else "warning"
         problem = f"{shown} is git-ignored, so clones and worktrees do not have it."
         yield line.fault(level, "script-ignored", problem, f"Run: git add --force {typed}")
 
 
 def _starts_at_the_top(hook: Hook) -> bool:
+    """Return True if the hook's working folder is always the project's."""
     if hook.agent is not CLAUDE:
         return hook.agent.name == "gemini"
     # A compaction also fires SessionStart, in whatever folder Claude is in by then.
@@ -178,7 +181,7 @@ def _needs_bash(place: Place, syntax: str, fix: str) -> Fault:
 def _bash_syntax(*scripts: nodes.Node) -> list[tuple[str, int]]:
     """Return the syntax that dash lacks, each with its offset. The milder `&>` comes last."""
     found, offset = [], 0
-    for node in (node for script in scripts for node in _shell.walk(script)):
+    for node in chain.from_iterable(map(_shell.walk, scripts)):
         offset = getattr(node, "start", offset)
         match node:
             case nodes.Compound(kind="[[" | "((" | "select") | nodes.Substitution(kind="<(" | ">("):
@@ -198,13 +201,13 @@ def _bash_syntax(*scripts: nodes.Node) -> list[tuple[str, int]]:
 
 
 def _unset_variables(line: HookLine) -> Iterator[Fault]:
-    problem = f"{line.hook.agent.title} never sets ${{}} for this hook, so it is empty."
     for use in _VARIABLE.finditer(line.text):
-        name, has_fallback = use["name"], bool(re.match(r":?[-=+]", use["rest"] or ""))
-        fix = _instead_of(name, line.hook, has_fallback)
+        name = use["name"]
+        has_default = bool(re.match(r":?[-=+]", use["rest"] or ""))
+        fix = _instead_of(name, line.hook, has_default)
         if fix and not _is_set(name, line):
-            level: Level = "warning" if has_fallback else "error"
-            yield line.fault(level, "variable-never-set", problem.format(name), fix)
+            level: Level = "warning" if has_default else "error"
+            yield _never_set(level, line.hook.place("command"), line.hook, name, fix)
     for path, text in line.scripts.items():
         first_uses: dict[str, int] = {}
         for use in _READ_IN_SCRIPT.finditer(text):
@@ -212,10 +215,15 @@ def _unset_variables(line: HookLine) -> Iterator[Fault]:
         for name, offset in first_uses.items():
             if _INVENTED.fullmatch(name) and not _is_set(name, line, text):
                 place = Place(path, text.count("\n", 0, offset) + 1)
-                # A script that also reads its input keeps the variable as a fallback.
+                # A script that also reads stdin probably works without the variable.
                 level = "note" if re.search(r"stdin|\$\(cat\)|\bjq\b", text) else "warning"
-                fix = _instead_of(name, line.hook, has_fallback=False)
-                yield Fault(level, "variable-never-set", place, problem.format(name), fix)
+                fix = _instead_of(name, line.hook, has_default=False)
+                yield _never_set(level, place, line.hook, name, fix)
+
+
+def _never_set(level: Level, place: Place, hook: Hook, name: str, fix: str) -> Fault:
+    problem = f"{hook.agent.title} never sets ${name} for this hook, so it is empty."
+    return Fault(level, "variable-never-set", place, problem, fix)
 
 
 def _is_set(name: str, line: HookLine, script: str = "") -> bool:
@@ -223,13 +231,13 @@ def _is_set(name: str, line: HookLine, script: str = "") -> bool:
     return name in line.environment or bool(re.search(assignment, f"{line.text}\n{script}"))
 
 
-def _instead_of(name: str, hook: Hook, has_fallback: bool) -> str:
+def _instead_of(name: str, hook: Hook, has_default: bool) -> str:
     """Return what to write in place of a variable, or "" if the agent may set it."""
     if name.startswith("CLAUDE_PROJECT_") and _INVENTED.fullmatch(name):
         return "Write $CLAUDE_PROJECT_DIR."
     if _INVENTED.fullmatch(name) or _INVENTED_SHORT.fullmatch(name):
         return "Read the event from stdin, as in: jq -r '.tool_input.file_path'"
-    if has_fallback:
+    if has_default:
         return ""
     if name == "CLAUDE_PROJECT_DIR":
         return f"Write {GIT_TOP}."

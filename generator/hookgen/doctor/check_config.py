@@ -4,29 +4,29 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from hookgen import BUNDLE, paths
 from hookgen.bundle import inquiry
 from hookgen.doctor import caution
 from hookgen.doctor.check_installation import BY_REQUEST
 from hookgen.doctor.copies import Copy
-from hookgen.doctor.findings import Document, Fault, Level, Place, dig, lenient
+from hookgen.doctor.findings import LEVELS, Document, Fault, Level, Place, dig, lenient
 from hookgen.documents import Unreadable
 from hookgen.errors import HookgenError
-from hookgen.schemas import likely_meant, violations
+from hookgen.schemas import TEXT, Schema, likely_meant, list_of, object_with, require, violations
 from recipes._runtime import BadInput, config, trust
 from recipes._runtime.merge import Merger
 from recipes.guard.policy.rules import RULES
 
 _DIAGNOSES = "recipes/*/diagnose.py"
+_DIAGNOSIS = object_with("level", "problem", "fix", level={"enum": LEVELS}, problem=TEXT, fix=TEXT)
 
 
 def mistakes(copy: Copy) -> Iterator[Fault]:
     for index, path in enumerate(copy.layers):
         try:
             layer = Document(path).read()
-            # The hooks take less than the client does: no stray byte, and a smaller file.
+            # The hooks are stricter than Claude Code: they need valid UTF-8, and at most 1 MB.
             config.read(str(path))
         except Unreadable as error:
             place, problem = Place(path, error.line), f"The file {error.cause}."
@@ -50,7 +50,8 @@ def _wrong_values(layer: Document, copy: Copy, is_users: bool) -> Iterator[Fault
     for index, name in enumerate(dig(layer.value, "disable", kind=list)):
         if isinstance(name, str) and name not in known:
             # It may be an own recipe of another installation.
-            level, fix = "note" if is_users else "warning", "To see the names, run: hookgen list"
+            level = "note" if is_users else "warning"
+            fix = "To see the names, run: hookgen list"
             if meant := likely_meant(name, known):
                 level, fix = "error", f'Write "{meant}".'
             problem = f'"{name}" is not a recipe here, so nothing is switched off.'
@@ -62,14 +63,14 @@ def _wrong_values(layer: Document, copy: Copy, is_users: bool) -> Iterator[Fault
         fix = "Move it to ~/.claude/hookgen.json."
         yield Fault("error", "bad-config", layer.place("trusted_folders"), problem, fix)
     if layer.value and not (copy.layers[layer.path] and trust.is_personal(str(layer.path))):
-        personal = _refused(layer, schema, False) - _refused(layer, schema, True)
-        for name in sorted(personal):
+        refused = _refused(layer, schema, is_personal=False)
+        for name in sorted(refused - _refused(layer, schema, is_personal=True)):
             problem = f"{name} is personal, so it is ignored in a file that could be committed."
             fix = "Move it to ~/.claude/hookgen.json, or an untracked .claude/hookgen.local.json."
             yield Fault("error", "bad-config", layer.place(*name.split(".")), problem, fix)
 
 
-def _refused(layer: Document, schema: dict[str, Any], is_personal: bool) -> set[str]:
+def _refused(layer: Document, schema: Schema, *, is_personal: bool) -> set[str]:
     """Return the options that the hooks would not take from `layer`."""
     merger = Merger(lambda: is_personal, set())
     merger.merge({}, layer.value, schema, "")
@@ -80,6 +81,7 @@ def guard_off(copy: Copy) -> Iterator[Fault]:
     """Report a guard that is off: a warning in a personal file, and an error for a whole team."""
     if "guard" not in copy.recipes:
         return
+    # A plugin can ship a configuration in this file.
     defaults = lenient(copy.folder / "defaults.json")
     problem = "The guard is switched off, so no destructive command is stopped."
     for file in (defaults, *map(lenient, copy.layers)):
@@ -94,14 +96,14 @@ def guard_off(copy: Copy) -> Iterator[Fault]:
         elif level == "error" and all(rule in rules_off for rule in RULES):
             fix = "Take rules out of guard.off."
             yield Fault(level, "guard-off", file.place("guard", "off"), problem, fix)
-    if "PreToolUse" not in copy.events_of("guard"):
+    if not any(step.recipe == "guard" and step.event == "PreToolUse" for step in copy.steps):
         problem = "The guard is installed, but this file does not run it before tool calls."
         place = defaults.place("dispatch", "PreToolUse")
         yield Fault("error", "guard-off", place, problem, "Run: hookgen update --force")
 
 
 def protection(copy: Copy) -> Iterator[Fault]:
-    """Report what leaves a user with less protection than they would think."""
+    """Report a guard that is off or weakened, and a repository that the hooks do not trust."""
     users_file, *projects_files = copy.layers
     distrust = copy.config.untrusted
     # The hooks take no `disable` or `guard.off` from a repository that they do not trust.
@@ -128,17 +130,16 @@ def diagnoses(copy: Copy) -> Iterator[Fault]:
     """Yield what each recipe's diagnose.py reports, such as that a formatter is missing."""
     if not copy.config:
         return
-    # A plugin that is a whole template has these files itself.
-    its_own = list(copy.folder.glob(_DIAGNOSES))
+    root = BUNDLE
+    # A plugin that is a whole template has its own diagnose.py files.
+    has_its_own = any(copy.folder.glob(_DIAGNOSES))
     if copy.template:
         root = copy.template.folder
-    elif its_own and copy.may_run:
+    elif has_its_own and copy.may_run:
         root = copy.folder
-    else:
-        root = BUNDLE
-        for file in its_own:
-            problem = "This diagnosis is the project's code, so it was left out."
-            yield Fault("note", "not-tried", Place(file), problem, BY_REQUEST)
+    elif has_its_own:
+        problem = "The diagnose.py files here are the project's code, so they were left out."
+        yield Fault("note", "not-tried", Place(copy.folder), problem, BY_REQUEST)
     able = {file.parent.name for file in root.glob(_DIAGNOSES)}
     recipes = [name for name in copy.recipes if name in able and name not in copy.config.disabled]
     with ThreadPoolExecutor(4) as pool:
@@ -152,6 +153,7 @@ def diagnosis(copy: Copy, root: Path, recipe: str) -> list[Fault]:
     distrusted = None if copy.by_request else caution.repository(project)
     try:
         reports = inquiry.ask(copy.folder, f"{recipe}.diagnose", project, root, distrusted)
+        require(list_of(_DIAGNOSIS), reports, root / "recipes" / recipe / "diagnose.py")
     except inquiry.Refused as program:
         problem = f"The diagnosis of {recipe} was left out, as it starts the project's {program}."
         return [Fault("note", "not-tried", place, problem, BY_REQUEST)]

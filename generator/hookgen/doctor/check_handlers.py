@@ -10,22 +10,20 @@ from hookgen import paths
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.agents.events import EVENTS, EventKind
 from hookgen.doctor.findings import Fault, Level
-from hookgen.doctor.hooks import CLIENT, GUARDING_EVENTS, Hook, expression
+from hookgen.doctor.hooks import GUARDING_EVENTS, NOT_TOOLS, TOOLS, Hook, expression
 from hookgen.doctor.setup import Setup
+from hookgen.live.gemini import TOOL_NAMES
 from hookgen.schemas import likely_meant
 from recipes._runtime.agents import gemini
 from recipes._shell.arguments import UNKNOWN
 
-_TOOLS: list[str] = CLIENT["tools"]
-_GEMINI_TOOLS = {claudes: own for own, claudes in gemini.TOOLS.items()}
 _USE_IF = 'A matcher sees only the name. Match the tool, and filter with "if": "Bash(git *)".'
 _BLOCKS = re.compile(
     r"""\bexit[ (]+2\b|SystemExit\(2|permissionDecision|(decision|behavior)\W+(block|deny)"""
 )
 _URL = re.compile(r"(?:([^:/]*)://)?(?:[^/@]*@)?(\[.*?\]|[^/:?#]*)(?::([^/?#]*))?(.*)", re.DOTALL)
 _USUAL_PORTS = {"http": "80", "https": "443"}
-# Claude Code runs only one of two handlers that agree on all of these.
-_IDENTITY = ("type", "command", "args", "url", "prompt", "server", "tool", "input", "if")
+# Each hook is compared with this many alike ones at most, so that a huge file stays quick.
 MAX_COMPARED = 20
 
 
@@ -43,33 +41,33 @@ def check(setup: Setup) -> Iterator[Fault]:
 
 
 def _timeout(hook: Hook) -> Iterator[Fault]:
-    timeout = hook.handler.get("timeout")
-    if not isinstance(timeout, int | float):
+    timeout = hook.timeout
+    if timeout is None:
         return
     if hook.agent.name == "gemini":
         if timeout < 1000:
             problem = f"{hook.agent.title} counts in milliseconds; {timeout} looks like seconds."
             fix = f"Write {timeout * 1000:.0f}."
             yield Fault("warning", "timeout-in-seconds", hook.place("timeout"), problem, fix)
-    # 1200, 1800 and 3600 are what people write for a long test run.
+    # People do write 1200, 1800 or 3600 seconds for a long test run.
     elif timeout > 7200 or (timeout >= 1000 and timeout % 500 == 0):
         problem = f"A timeout is in seconds, and {timeout} looks like milliseconds."
-        fix = f"Write {timeout // 1000}, or a hook that hangs holds the agent up for that long."
+        fix = f"Write {timeout // 1000}, or the agent waits that long for a hook that hangs."
         yield Fault("warning", "timeout-in-milliseconds", hook.place("timeout"), problem, fix)
 
 
 def _other_agent(hook: Hook) -> Iterator[Fault]:
     """Find what was written for Claude Code, and does not work in Codex or Gemini CLI."""
-    if "args" in hook.handler:
+    if hook.args is not None:
         problem = f'{hook.agent.title} ignores "args", and starts the command without them.'
         yield Fault("error", "bad-handler", hook.place("args"), problem, 'Put them in "command".')
     if hook.agent.name != "gemini":
         return
-    wrong = [name for name in re.findall(r"\w+", hook.matcher) if name in _GEMINI_TOOLS]
+    wrong = [name for name in re.findall(r"\w+", hook.matcher) if name in TOOL_NAMES]
     if hook.event in ("BeforeTool", "AfterTool") and wrong:
         level: Level = "note" if any(map(hook.matches, gemini.TOOLS)) else "error"
         problem = f'"{wrong[0]}" is Claude Code\'s name for the tool, and matches nothing here.'
-        yield _never_matches(level, hook, problem, f'Write "{_GEMINI_TOOLS[wrong[0]]}".')
+        yield _never_matches(level, hook, problem, f'Write "{TOOL_NAMES[wrong[0]]}".')
     elif hook.event == "SessionStart" and "|" in hook.matcher:
         problem = f"{hook.agent.title} reads this matcher as plain text, so it never matches."
         yield _never_matches("error", hook, problem, "Write one group for each name.")
@@ -121,7 +119,7 @@ def _alternatives(pattern: str) -> list[str]:
             parts.append("")
         else:
             parts[-1] += token
-    # A back-reference can need a group of another part.
+    # A part does not compile alone if it refers back to a group in another part.
     with suppress(re.error):
         return [part for part in parts if expression(part)]
     return [pattern]
@@ -134,7 +132,7 @@ def _can_match(part: str, kind: EventKind, is_exact: bool) -> bool:
     mcp_tool = r"^mcp__.+__.+" if is_exact else "mcp|__"
     if kind.matches == "tool" and re.search(mcp_tool, part):
         return True
-    known = _TOOLS if kind.matches == "tool" else kind.values
+    known = TOOLS if kind.matches == "tool" else kind.values
     return part in known if is_exact else any(map(expression(part).search, known))
 
 
@@ -143,21 +141,22 @@ def _correction(part: str, kind: EventKind, is_exact: bool) -> str:
     if kind.matches == "value":
         if is_exact and (meant := likely_meant(part, kind.values)):
             return f'Write "{meant}".'
-        return f"The known values are: {', '.join(kind.values)}." if part in _TOOLS else ""
+        return f"The known values are: {', '.join(kind.values)}." if part in TOOLS else ""
     if part.startswith("mcp_"):
         server = part.removeprefix("mcp").strip("_")
-        return f'A plain name must be the whole name. Write "mcp__{server}{server and "__"}.*".'
+        pattern = f"mcp__{server}__.*" if server else "mcp__.*"
+        return f'A plain name must be the whole name. Write "{pattern}".'
     if (is_exact or re.fullmatch(r"\^?\w+\$?", part)) and (meant := _tool_meant(part)):
         return f'Write "{meant}": names are exact, and so is their case.'
     if is_exact:
         return "" if re.fullmatch(r"[A-Z]\w*", part) else 'Write tool names, as in "Edit|Write".'
-    starts_with_tool = re.split(r"\W", part.removeprefix("^"))[0] in _TOOLS
+    starts_with_tool = re.split(r"\W", part.removeprefix("^"))[0] in TOOLS
     return _USE_IF if starts_with_tool or re.search(r"[ =\"':/]|\\\.", part) else ""
 
 
 def _tool_meant(name: str) -> str:
-    meant = likely_meant(name, [*_TOOLS, *CLIENT["not_tools"]]) or ""
-    return str(CLIENT["not_tools"].get(meant, meant))
+    meant = likely_meant(name, [*TOOLS, *NOT_TOOLS]) or ""
+    return NOT_TOOLS.get(meant, meant)
 
 
 def _fields(hook: Hook, kind: EventKind, setup: Setup) -> Iterator[Fault]:
@@ -165,14 +164,14 @@ def _fields(hook: Hook, kind: EventKind, setup: Setup) -> Iterator[Fault]:
         problem = f"{hook.event} does not run handlers of type {hook.type}."
         fix = f"Use one of: {', '.join(kind.handler_types)}."
         yield Fault("error", "handler-type", hook.place("type"), problem, fix)
-    if hook.handler.get("if") and kind.matches != "tool":
+    if hook.condition and kind.matches != "tool":
         problem = f'"if" tests a tool call and {hook.event} has none, so the hook never runs.'
         yield Fault("error", "if-never-holds", hook.place("if"), problem, 'Remove "if".')
     guards = hook.event in GUARDING_EVENTS
     # At a stop, asyncRewake is the right way to send Claude back later.
-    should_wait = guards or (kind.can_block and not hook.handler.get("asyncRewake"))
-    field = "async" if hook.handler.get("async") else "asyncRewake"
-    if should_wait and hook.handler.get(field) and hook in setup.lines:
+    should_wait = guards or (kind.can_block and not hook.rewakes)
+    if should_wait and (hook.is_async or hook.rewakes) and hook in setup.lines:
+        field = "async" if hook.is_async else "asyncRewake"
         level = _intent_to_block(hook, setup)
         if guards or level != "note":
             problem = f'With "{field}", nothing waits for the hook, so it cannot block.'
@@ -183,7 +182,7 @@ def _fields(hook: Hook, kind: EventKind, setup: Setup) -> Iterator[Fault]:
 def _intent_to_block(hook: Hook, setup: Setup) -> Level:
     """Return "error" if the hook tries to block, "warning" if it may, and otherwise "note"."""
     line = setup.lines[hook]
-    if _BLOCKS.search(line.text) or hook.handler.get("onFailure") == "block":
+    if _BLOCKS.search(line.text) or hook.blocks_on_failure:
         return "error"
     blocking = {path for path, text in line.scripts.items() if _BLOCKS.search(text)}
     if not blocking:
@@ -194,21 +193,22 @@ def _intent_to_block(hook: Hook, setup: Setup) -> Level:
 
 
 def _http(hook: Hook, setup: Setup) -> Iterator[Fault]:
-    url, patterns = hook.handler["url"], setup.allowlist("allowedHttpHookUrls")
-    if patterns is not None and not any(is_allowed(url, pattern) for pattern in patterns):
+    patterns = setup.allowlist("allowedHttpHookUrls")
+    if patterns is not None and not any(is_allowed(hook.url, pattern) for pattern in patterns):
         problem = "The URL matches nothing in allowedHttpHookUrls, so it is never called."
-        fix = f'Add "{origin(url)}/*" to allowedHttpHookUrls.'
+        fix = f'Add "{origin(hook.url)}/*" to allowedHttpHookUrls.'
         yield Fault("error", "url-not-allowed", hook.place("url"), problem, fix)
     allowlists = {
-        "the hook's allowedEnvVars": hook.handler.get("allowedEnvVars", []),
+        "the hook's allowedEnvVars": hook.allowed_variables,
         "httpHookAllowedEnvVars": setup.allowlist("httpHookAllowedEnvVars"),
     }
-    for header, value in hook.handler.get("headers", {}).items():
+    for header, value in hook.headers.items():
         for name in re.findall(r"\$\{?([A-Z_][A-Z0-9_]*)", value):
             for title, names in allowlists.items():
                 if names is not None and name not in names:
                     problem = f"${name} is not in {title}, so {header} is sent without it."
-                    place, fix = hook.place("headers", header), f'Add "{name}" to {title}.'
+                    fix = f'Add "{name}" to {title}.'
+                    place = hook.place("headers", header)
                     yield Fault("error", "header-variable-not-allowed", place, problem, fix)
 
 
@@ -238,29 +238,28 @@ def _url_parts(url: str) -> tuple[str, str, str, str]:
 
 def _duplicates(setup: Setup) -> Iterator[Fault]:
     seen: dict[str, list[Hook]] = defaultdict(list)
-    for hook in (hook for hook in setup.claude_hooks if not hook.source.dropped):
-        alike = seen[json.dumps([hook.event, hook.handler.get("if"), _work(hook, setup)])]
+    for hook in setup.claude_hooks:
+        if hook.source.dropped:
+            continue
+        alike = seen[json.dumps([hook.event, hook.condition, _work(hook, setup)])]
         first = next((other for other in alike[:MAX_COMPARED] if _overlap(other, hook)), None)
         alike.append(hook)
-        # Two installations of hookgen agree between them which one runs each recipe.
+        # hookgen's hooks may be in two files: only one installation then runs each recipe.
         if first and (first.source is hook.source or not hook.is_ours):
-            is_merged = _identity(first) == _identity(hook)
+            is_merged = first.identity == hook.identity
             outcome = "Claude Code runs only one of them" if is_merged else "it runs twice"
             where = f"{paths.shown(first.source.path)}:{first.place().line}"
             problem = f"This hook is registered twice, here and at {where}; {outcome}."
             yield Fault("warning", "duplicate-hook", hook.place(), problem, "Remove one of them.")
 
 
-def _identity(hook: Hook) -> list[object]:
-    return [str(hook.source.plugin), *map(hook.handler.get, _IDENTITY)]
-
-
 def _work(hook: Hook, setup: Setup) -> object:
     """Return what the handler runs, however its paths are spelled."""
     calls = setup.lines[hook].parsed.calls if hook in setup.lines else []
     words = [word for call in calls for word in (call.program, *call.args)]
-    if not words or UNKNOWN in "".join(words) or ">" in hook.handler["command"]:
-        return _identity(hook)
+    # The words alone do not tell two lines apart if one has a variable or a redirection.
+    if not words or UNKNOWN in "".join(words) or ">" in hook.command:
+        return hook.identity
     return [str(setup.project / word) if "/" in word else word for word in words]
 
 
@@ -269,5 +268,5 @@ def _overlap(first: Hook, other: Hook) -> bool:
     if first.matcher == other.matcher or (kind and not kind.takes_matcher):
         return True
     names = [*(first.exact_names or []), *(other.exact_names or [])]
-    names += _TOOLS if kind and kind.matches == "tool" else []
+    names += TOOLS if kind and kind.matches == "tool" else []
     return any(first.matches(name) and other.matches(name) for name in names)

@@ -1,16 +1,16 @@
 """Checks that hookgen's own files are as released, and that the agents' settings start them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from hookgen import git, paths
-from hookgen.agents import copilot, launcher, settings
+from hookgen.agents import copilot, settings
 from hookgen.agents.agent import HookGroups, Json
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.bundle import packed
-from hookgen.doctor import check_loading, hooks
-from hookgen.doctor.copies import Copy
+from hookgen.doctor import check_loading
+from hookgen.doctor.copies import Copy, DispatchEntry
 from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.doctor.hooks import HookFile
 from hookgen.doctor.setup import Setup
@@ -35,7 +35,7 @@ _DAMAGED = {
     "conflict": "This generated file has merge conflict markers.",
     "edited": "This generated file was changed, and no longer loads.",
 }
-_IF_MEANT = "If it is meant, pass --allow-edits."
+_TO_ACCEPT = "To accept it, pass --allow-edits."
 
 
 def files(installation: Installation, *, trusted: bool = False) -> Iterator[Fault]:
@@ -55,9 +55,10 @@ def files(installation: Installation, *, trusted: bool = False) -> Iterator[Faul
     for found in differences[:MAX_LISTED]:
         yield _changed_file(installation, found.name, found.damage, found.change)
     # With a damaged record, every file would count as a stray.
-    for path in release.strays(installation)[:MAX_LISTED] if installation.record().files else ():
+    strays = release.strays(installation) if installation.record().files else []
+    for path in strays[:MAX_LISTED]:
         problem = "hookgen did not generate this file, but it is among the hooks."
-        yield Fault("error", "file-edited", Place(path), problem, f"Delete it. {_IF_MEANT}")
+        yield Fault("error", "file-edited", Place(path), problem, f"Delete it. {_TO_ACCEPT}")
 
 
 def _changed_file(
@@ -71,7 +72,7 @@ def _changed_file(
         old, new = packed.sections(change.old or b""), packed.sections(change.new or b"")
         if modules := sorted({module for module, _ in old.items() ^ new.items()}):
             problem += f" Changed: {listed(modules)}."
-    fix = f"{_IF_MEANT} To undo it, run: hookgen update --force"
+    fix = f"{_TO_ACCEPT} To undo it, run: hookgen update --force"
     diff = change.diff(paths.shown(path)) if change else ""
     return Fault("error", "file-edited", Place(path), problem, fix, diff)
 
@@ -79,18 +80,18 @@ def _changed_file(
 def hook_settings(copy: Copy) -> Iterator[Fault]:
     if copy.scope != "plugin" and (hooks_file := copy.generated(HOOKS_FILE)):
         try:
-            yield from handlers(copy.installation, copy.answers, hooks_file, copy.recipes_at)
+            yield from handlers(copy.installation, copy.answers, hooks_file, copy.steps)
         except HookgenError as error:
             place = Place(copy.installation.own_folder)
             yield Fault("error", "recipe-problem", place, str(error), "Fix that file.")
 
 
 def handlers(
-    site: Installation, answers: Answers, hooks_file: Json, recipes_at: Callable[[str], list[str]]
+    site: Installation, answers: Answers, hooks_file: Json, steps: Sequence[DispatchEntry] = ()
 ) -> Iterator[Fault]:
     """Compare each agent's and each package's settings with what `init` would write there."""
     for target in targets.of(site, answers):
-        source = hooks.load(target.path, agent=target.agent)
+        source = HookFile(target.path, agent=target.agent).load()
         if target.is_chosen:
             yield from _not_loaded(source)
         if source.dropped:
@@ -99,8 +100,9 @@ def handlers(
         for event in sorted({*wanted, *present}):
             if wanted.get(event) != present.get(event):
                 state = "altered or out of date" if event in present else "missing"
-                served = ", ".join(recipes_at(event))
-                problem = f"The {event} hook is {state}." + (served and f" It runs {served}.")
+                problem = f"The {event} hook is {state}."
+                if served := [step.recipe for step in steps if step.event == event]:
+                    problem += f" It runs {', '.join(served)}."
                 yield Fault("error", "wiring-stale", source.place("hooks", event), problem, FIX)
         if present and target.is_first and site.scope != "user":
             yield from _copilot(target.path, site.root, present)
@@ -129,13 +131,13 @@ def orphans(setup: Setup, copies: list[Copy]) -> Iterator[Fault]:
     """Report handlers of ours whose folder is gone."""
     served = {hook.source for copy in copies for hook in copy.hooks}
     for hook in setup.hooks:
-        if launcher.parse(hook.handler) and not hook.source.plugin and hook.source not in served:
+        if hook.launch and not hook.source.plugin and hook.source not in served:
             problem = "These hooks start a hookgen installation that is not there."
             yield Fault("error", "not-installed", Place(hook.source.path), problem, INIT)
 
 
 def plugins(setup: Setup) -> Iterator[Fault]:
-    """Report the plugins that are missing, first any that the project takes its hooks from."""
+    """Report missing plugins. It is a warning if the project takes its hooks from one."""
     project, ours = plugin_install(setup.cwd), ""
     if project and project.root == setup.project:
         ours = project.plugin.id
@@ -149,7 +151,9 @@ def plugins(setup: Setup) -> Iterator[Fault]:
                 fix = f"Run: {project.plugin.install_command}"
             problem = f"{ours} is {state}, so none of this project's hooks runs for you."
             yield Fault("warning", "plugin-missing", Place(project.settings_file), problem, fix)
-    for id in (id for id in setup.missing_plugins if id != ours):
+    for id in setup.missing_plugins:
+        if id == ours:
+            continue
         place = setup.enabling(id)[-1].place("enabledPlugins", id)
         problem = f"The plugin {id} is enabled but not installed, so its hooks are not checked."
         yield Fault("note", "plugin-missing", place, problem, f"Run: claude plugin install {id}")
@@ -157,7 +161,7 @@ def plugins(setup: Setup) -> Iterator[Fault]:
 
 def plugin_settings(project: PluginInstall) -> Iterator[Fault]:
     """Check that the committed settings enable the project's plugin."""
-    if faults := list(_not_loaded(hooks.load(project.root / project.settings_name))):
+    if faults := list(_not_loaded(HookFile(project.root / project.settings_name).load())):
         yield from faults
         return
     try:

@@ -1,4 +1,4 @@
-"""Checks what keeps whole files of hooks from loading, down to the version of Claude Code."""
+"""Finds what keeps all the hooks in a file from loading, including an old Claude Code."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from packaging.version import Version
 from hookgen import BUNDLE, detection, paths, process
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.bundle.template import scratch_folder
-from hookgen.doctor import caution, hooks
+from hookgen.doctor import caution
 from hookgen.doctor.findings import Fault, Level, Place
 from hookgen.doctor.hooks import HookFile
 from hookgen.doctor.setup import Setup, projects_around
@@ -50,8 +50,11 @@ def find_client(given: Path | None, cwd: Path, *, by_request: bool) -> ClaudeCod
 def check(setup: Setup, client: ClaudeCode | None) -> Iterator[Fault]:
     for source in setup.sources:
         yield from source.faults
-    for find in (disabled, _managed_only, _subfolder, _packages, _stray_files):
-        yield from find(setup)
+    yield from disabled(setup)
+    yield from _managed_only(setup)
+    yield from _subfolder(setup)
+    yield from _packages(setup)
+    yield from _stray_files(setup)
     yield from _client_version(setup, client)
 
 
@@ -89,10 +92,11 @@ def _subfolder(setup: Setup) -> Iterator[Fault]:
     here = setup.cwd / CLAUDE.project_file
     has_ours = any(hook.source.path == here and hook.is_ours for hook in setup.hooks)
     for folder in projects_around(setup.cwd):
-        file = hooks.load(folder / CLAUDE.project_file)
+        file = HookFile(folder / CLAUDE.project_file).load()
         # `init` can put the project's hookgen handlers into a package's settings too.
-        if folder != setup.cwd and any(not (has_ours and hook.is_ours) for hook in file.hooks):
-            # A package with settings of its own is a place where people mean to start.
+        lost = [hook for hook in file.hooks if not (has_ours and hook.is_ours)]
+        if lost and folder != setup.cwd:
+            # If the subfolder has settings of its own, starting there is probably intended.
             level: Level = "warning" if folder == setup.project else "note"
             problem = "Started in this subfolder, Claude Code does not load the project's hooks."
             fix = f"Start it in {paths.shown(folder)}, or install the hooks with --scope user."
@@ -105,7 +109,7 @@ def _packages(setup: Setup) -> Iterator[Fault]:
     if setup.cwd != setup.project or not (shared.get("hooks") or shared.get("enabledPlugins")):
         return
     packages = detection.detect(setup.project, BUNDLE).packages
-    # What is wrong with the answers is reported with the installation.
+    # check_installation reports a fault in the answers.
     with suppress(HookgenError):
         target = next(iter(installation.every(setup.project, "project")), None)
         if target is None:
@@ -118,7 +122,7 @@ def _stray_files(setup: Setup) -> Iterator[Fault]:
     """Report hooks in the files that tutorials name, which the client reads only in a plugin."""
     for name in ("hooks.json", "hooks/hooks.json"):
         file = setup.project / ".claude" / name
-        if not setup.claude_hooks and hooks.load(file).hooks:
+        if not setup.claude_hooks and HookFile(file).load().hooks:
             problem = "Claude Code does not read hooks from this file."
             fix = "Move them into .claude/settings.json."
             yield Fault("warning", "file-not-read", Place(file), problem, fix)
@@ -127,7 +131,7 @@ def _stray_files(setup: Setup) -> Iterator[Fault]:
 def _client_version(setup: Setup, client: ClaudeCode | None) -> Iterator[Fault]:
     place = Place(client.path if client else None)
     if client is None or client.version is None:
-        cause = "it did not say, or is the project's own" if client else "it is not on this PATH"
+        cause = "it printed none, or is in this project" if client else "it is not on this PATH"
         problem = f"Claude Code's version is not checked: {cause}."
         yield Fault("note", "client-unknown", place, problem, "Run: hookgen doctor --claude PATH")
         return
@@ -136,7 +140,7 @@ def _client_version(setup: Setup, client: ClaudeCode | None) -> Iterator[Fault]:
     needs: list[tuple[bool, Level, str, str]] = [
         (any(hook.is_ours for hook in used), "error", OLDEST_CLIENT, "hookgen's hooks need"),
         (has_commas, "error", "2.1.191", "a matcher with commas needs"),
-        (any("args" in hook.handler for hook in used), "error", "2.1.139", '"args" needs'),
+        (any(hook.args is not None for hook in used), "error", "2.1.139", '"args" needs'),
         (True, "warning", OLDEST_CLIENT, "hookgen's checks are for"),
     ]
     for applies, level, needed, subject in needs:

@@ -25,14 +25,25 @@ from hookgen.install.scopes import HOOKS_FILE, Installation, Plugin
 from recipes._runtime import config, worktree
 
 # The generated files that decide what the hooks do.
-_ACTING = (packed.NAME, "recipes/", "hooks/", "defaults.json")
+_CODE_FILES = (packed.NAME, "recipes/", "hooks/", "defaults.json")
 
 
 @dataclass(frozen=True)
 class Python:
     executable: str
-    # The program that the hooks start, if the repository chose it. `executable` then stands in.
+    # The program that the repository chose, if any. doctor starts `executable` in its place.
     untried: str = ""
+
+
+@dataclass(frozen=True)
+class DispatchEntry:
+    """A recipe's part in an event, from defaults.json."""
+
+    event: str
+    recipe: str
+    matcher: str
+    # Whether it has a handler to itself.
+    is_alone: bool
 
 
 class Copy:
@@ -44,10 +55,19 @@ class Copy:
         # Whether the user asked, by a flag, for the project's code to be run.
         self.by_request = by_request
         self.answers = Answers()
+        self.targets: list[targets.Target] = []
+        # check_installation reports a fault in the answers.
         with suppress(HookgenError):
             self.answers = installation.answers()
-        self.defaults = self.generated("defaults.json")
-        self.recipes: list[str] = self.defaults.get("recipes", [])
+            self.targets = list(targets.of(installation, self.answers))
+        defaults = self.generated("defaults.json")
+        self.recipes: list[str] = defaults.get("recipes", [])
+        self.steps = [
+            DispatchEntry(event, step["recipe"], step.get("matcher", ""), bool(step.get("alone")))
+            for event, steps in defaults.get("dispatch", {}).items()
+            for step in steps
+            if step["recipe"] in self.recipes
+        ]
         manifests = installation.own_folder.glob("*/recipe.yml")
         self.own_recipes = sorted(file.parent.name for file in manifests)
         # The file in which Claude Code finds its handlers, which may be a package's.
@@ -57,33 +77,22 @@ class Copy:
         self.hooks = [h for h in setup.hooks if h.is_ours and h.source.path == self.hooks_file]
         self._project = worktree.project(str(setup.project), str(setup.project))
         # The configuration files, the user's first, and whether each may be personal.
-        self.layers = {Path(file): may for file, may in config.layer_files(self._project).items()}
+        layers = config.layer_files(self._project)
+        self.layers = {Path(file): is_personal for file, is_personal in layers.items()}
 
     def generated(self, name: str) -> dict[str, Any]:
         """Return a generated JSON file's value, which is empty if the file is damaged."""
         value = lenient(self.folder / name).value
         return value if shapes.fits(name, value) else {}
 
-    def events_of(self, recipe: str) -> dict[str, str]:
-        """Return the events that the recipe runs at, each with its matcher."""
-        return {
-            event: step.get("matcher", "")
-            for event, steps in self.defaults.get("dispatch", {}).items()
-            for step in steps
-            if step.get("recipe") == recipe
-        }
-
-    def recipes_at(self, event: str) -> list[str]:
-        return [name for name in self.recipes if event in self.events_of(name)]
-
     @cached_property
     def personal_files(self) -> list[Path]:
-        """The configuration files that are not committed."""
-        files = [path for path, may_be_personal in self.layers.items() if may_be_personal]
+        """The user's configuration file, and the project's local one unless it is committed."""
+        users, *projects = [path for path, is_personal in self.layers.items() if is_personal]
         # If git fails, `git-refuses` reports it.
         with suppress(git.GitFailed):
-            return [path for path in files if not git.tracks(path)]
-        return files
+            projects = [path for path in projects if not git.tracks(path)]
+        return [users, *projects]
 
     @cached_property
     def config(self) -> config.Config:
@@ -91,7 +100,7 @@ class Copy:
         defaults = self.generated("defaults.json")
         if not defaults or not self.generated("config.schema.json"):
             return config.Config({})
-        # The runtime knows a plugin by this variable.
+        # The runtime tells that it runs as a plugin from this variable.
         os.environ["CLAUDE_PLUGIN_ROOT"] = str(self.folder) if self.scope == "plugin" else ""
         try:
             return config.layered(defaults, str(self.folder), self._project, [])
@@ -108,23 +117,24 @@ class Copy:
 
     @cached_property
     def template(self) -> Template | None:
-        """The template that it was made from, if the user chose that or asked for it."""
+        """The template that it was made from, if the user trusts it or passed a flag."""
         url = self.answers.template_url
         is_wanted = source.is_chosen(url) or (self.by_request and not looks_bundled(self.folder))
         return source.recorded(url, self.answers.commit) if is_wanted else None
 
     @cached_property
     def runnable(self) -> Path | None:
-        """Its folder if that may run, or else a fresh render that has the same code, or None.
+        """The folder to run probes from: its own, or else a fresh render with the same code.
 
-        A folder that only looks right is never run: it may also hold bytecode, or a planted module.
+        An untrusted folder is never run, even if its files match: it may also hold bytecode.
         """
         if self.may_run:
             return self.folder
-        if not self.recipes or any(name.startswith(_ACTING) for name in self.installation.damage()):
+        damaged = self.installation.damage()
+        if not self.recipes or any(name.startswith(_CODE_FILES) for name in damaged):
             return None
         scratch = installation.at("project", scratch_folder())
-        # The repository wrote the other answers, and probes bring their own options.
+        # The other answers are not trusted, and each probe sets its own options.
         answers = {"recipes": self.recipes}
         try:
             template = self.template or source.own()
@@ -184,19 +194,13 @@ def plugin_at(folder: Path) -> Installation:
 def find(setup: Setup, *, by_request: bool = False) -> list[Copy]:
     copies = []
     for found in installation.discover(setup.cwd):
-        # A marketplace's plugins have no settings, and a project further up does not load.
-        if found.settings_file and (not found.is_shared or _serves(found, setup.project)):
-            copies.append(Copy(setup, found, by_request))
+        copy = Copy(setup, found, by_request)
+        # A project further up applies only if it has put its handlers into this package.
+        is_here = found.root == setup.project or copy.hooks_file in [t.path for t in copy.targets]
+        # A plugin in its marketplace has no settings, and applies only once it is enabled.
+        if found.settings_file and (is_here or not found.is_shared):
+            copies.append(copy)
     for plugin in dict.fromkeys(hook.source.plugin for hook in setup.hooks if hook.is_ours):
         if plugin and (plugin.root / "defaults.json").exists():
             copies.append(Copy(setup, plugin_at(plugin.root), by_request))
     return copies
-
-
-def _serves(shared: Installation, project: Path) -> bool:
-    """Return True if the installation is `project`'s, or the settings of that package start it."""
-    with suppress(HookgenError):
-        files = [target.path for target in targets.of(shared, shared.answers())]
-        if project / CLAUDE.project_file in files:
-            return True
-    return shared.root == project

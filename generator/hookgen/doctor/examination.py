@@ -6,19 +6,19 @@ from pathlib import Path
 from hookgen import BUNDLE
 from hookgen.doctor import (
     caution,
+    check_answers,
     check_commands,
     check_config,
     check_handlers,
     check_installation,
     check_loading,
+    check_recipes,
     copies,
-    proofs,
-    trial,
 )
 from hookgen.doctor.check_installation import BY_REQUEST, INIT
+from hookgen.doctor.check_recipes import Outcome
 from hookgen.doctor.copies import Copy
 from hookgen.doctor.findings import LEVELS, Fault, Place, dig
-from hookgen.doctor.proofs import Outcome
 from hookgen.doctor.setup import Setup
 from hookgen.errors import HookgenError
 from hookgen.install import installation, repair
@@ -31,7 +31,7 @@ EDITS = ("file-edited", "not-verified")
 
 
 class Examination:
-    """Runs all checks but the probes, which are slow enough to show one by one: see `prove`."""
+    """Runs all the checks except the probes. Those are slow, so `try_recipes` yields them."""
 
     def __init__(
         self,
@@ -44,7 +44,10 @@ class Examination:
     ) -> None:
         self.live = live
         self.fixed: list[str] = []
-        self.findings: list[Fault] = []
+        # The ids of the faults that are left out of `findings`.
+        self.accepted: list[str] = []
+        # Each fault once, in the order found.
+        self._found: dict[Fault, None] = {}
         self.outcomes: list[Outcome] = []
         by_request = live or run_hooks
         if not by_request:
@@ -61,36 +64,47 @@ class Examination:
             self._check_copy(copy)
         for hook, line in self.setup.lines.items():
             if run_hooks and not self.setup.off_because(hook):
-                self._add(trial.check(line))
+                self._add(check_answers.check(line))
+
+    @property
+    def findings(self) -> list[Fault]:
+        """The faults so far, with errors first."""
+        faults = [fault for fault in self._found if fault.id not in self.accepted]
+        return sorted(faults, key=lambda fault: LEVELS.index(fault.level))
 
     @property
     def ok(self) -> bool:
         return not any(fault.level == "error" for fault in self.findings)
 
-    def prove(self, copy: Copy) -> Iterator[Outcome]:
-        """Put the copy's recipes through their probes, yielding each outcome as it is known."""
+    def try_recipes(self) -> Iterator[Outcome]:
+        """Run each recipe's probes, and yield each outcome as soon as it is known."""
         claude = self.client.path if self.client else None
-        is_explained = not self.live and self._is_broken()
-        for rehearsal in proofs.rehearsals(copy, claude) if self.live else [None]:
-            for outcome in proofs.outcomes(copy, rehearsal):
-                self.outcomes.append(outcome)
-                if outcome.status == "failed" and not is_explained:
-                    id, how = "recipe-failed", "failed its self-test"
-                    if self.live:
-                        id, how = "live-failed", f"had no effect in {TITLES[outcome.agent]}"
-                    problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
-                    fix = "Fix the other findings. If there are none, run: hookgen update --force"
-                    self._add([Fault("error", id, Place(copy.folder), problem, fix)])
-                yield outcome
+        for copy in self.copies:
+            trials = check_recipes.live_trials(copy, claude) if self.live else [None]
+            for live in trials:
+                for outcome in check_recipes.outcomes(copy, live):
+                    self.outcomes.append(outcome)
+                    if outcome.status == "failed":
+                        self._add(self._failure(copy, outcome))
+                    yield outcome
+
+    def _failure(self, copy: Copy, outcome: Outcome) -> Iterator[Fault]:
+        if self.live:
+            id, how = "live-failed", f"had no effect in {TITLES[outcome.agent]}"
+        elif self._is_broken():
+            return
+        else:
+            id, how = "recipe-failed", "failed its self-test"
+        problem = f"{outcome.recipe} {how}: {outcome.detail.rstrip('.')}."
+        fix = "Fix the other findings. If there are none, run: hookgen update --force"
+        yield Fault("error", id, Place(copy.folder), problem, fix)
 
     def _add(self, faults: Iterable[Fault]) -> None:
-        """Keep each finding once, with errors first."""
-        distinct = dict.fromkeys([*self.findings, *faults])
-        self.findings = sorted(distinct, key=lambda fault: LEVELS.index(fault.level))
+        self._found |= dict.fromkeys(faults)
 
     def _is_broken(self) -> bool:
         """Return True if a fault that stops every recipe has been reported."""
-        return any(fault.id in ("file-damaged", "interpreter-unusable") for fault in self.findings)
+        return any(fault.id in ("file-damaged", "interpreter-unusable") for fault in self._found)
 
     def _repair(self, cwd: Path) -> None:
         for installed in installation.every(cwd):
@@ -107,7 +121,8 @@ class Examination:
             is_routed = any(name.startswith(("ANTHROPIC_", "CLAUDE_CODE_USE_")) for name in names)
             if is_routed and file.scope == "managed" and file.path.name != "remote-settings.json":
                 raise HookgenError(f"{file.path} chooses the model's address: --live cannot run.")
-        if not self.client and not any(any(proofs.rehearsals(copy, None)) for copy in self.copies):
+        others = [live for copy in self.copies for live in check_recipes.live_trials(copy, None)]
+        if not self.client and not others:
             raise HookgenError(
                 "There is no claude on this PATH. Run: hookgen doctor --live --claude PATH"
             )
@@ -115,7 +130,8 @@ class Examination:
     def _check_settings(self) -> None:
         self._add(check_loading.check(self.setup, self.client))
         self._add(check_handlers.check(self.setup))
-        self._add(f for line in self.setup.lines.values() for f in check_commands.check(line))
+        for line in self.setup.lines.values():
+            self._add(check_commands.check(line))
         self._add(check_installation.orphans(self.setup, self.copies))
         self._add(check_installation.plugins(self.setup))
         if self.live and not self.copies:

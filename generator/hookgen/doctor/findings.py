@@ -1,4 +1,4 @@
-"""What a check reports, and where: a JSON file that knows the line of each value."""
+"""A fault that a check reports, and a JSON file that can give the place of each value."""
 
 import json
 import re
@@ -29,7 +29,7 @@ class Place:
 @dataclass(frozen=True)
 class Fault:
     level: Level
-    # Scripts rely on the ids. A test holds them to the list in docs/troubleshooting.md.
+    # Scripts rely on the ids. A test compares them with the list in docs/troubleshooting.md.
     id: str
     place: Place
     problem: str
@@ -61,6 +61,7 @@ class Document:
     def _index(self, text: str) -> None:
         """Walk text that is known to be JSON, noting where each key and list item starts."""
         line_ends = [match.start() for match in re.finditer("\n", text)]
+        # For each open object or list: the current key or index, and the keys seen so far.
         key: list[str | int] = []
         siblings: list[set[str | int]] = []
         previous = ""

@@ -1,35 +1,45 @@
-"""A settings or plugin file, loaded as its agent does: what it keeps, skips, or drops whole."""
+"""Loads a settings or plugin file as its agent does, and reports what the agent would ignore."""
 
+import json
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from hookgen import documents
 from hookgen.agents import launcher, settings
-from hookgen.agents.agent import Agent
+from hookgen.agents.agent import Agent, Json
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.agents.events import EVENTS, HANDLER_TYPES, UNDOCUMENTED_EVENTS
 from hookgen.doctor.findings import Document, Fault, Level, Place, dig
 from hookgen.documents import Unreadable
 from hookgen.errors import HookgenError
-from hookgen.schemas import Key, likely_meant, violations
+from hookgen.schemas import Key, Schema, likely_meant, violations
 from recipes._runtime.agents import claude, codex, gemini
 
 HookScope = Literal["user", "project", "local", "managed", "plugin"]
 # What Claude Code is known to accept: its settings, its handlers and its tools.
-CLIENT = documents.read_yaml(Path(__file__).with_name("client.yml"), documents.FAST_YAML)
-SETTINGS = {key: kind["schema"] for kind in CLIENT["plain_settings"] for key in kind["keys"]}
-SETTINGS |= CLIENT["settings"]
-# Rather than run without one of these hooks, Claude Code drops the file that holds it.
+_CLIENT = documents.read_yaml(Path(__file__).with_name("client.yml"), documents.FAST_YAML)
+SETTINGS = {key: kind["schema"] for kind in _CLIENT["plain_settings"] for key in kind["keys"]}
+SETTINGS |= _CLIENT["settings"]
+TOOLS: list[str] = _CLIENT["tools"]
+# Names that match no tool, each with the tool that does that job.
+NOT_TOOLS: dict[str, str] = _CLIENT["not_tools"]
+_GROUP: Schema = _CLIENT["group"]
+_HANDLERS: dict[str, Schema] = _CLIENT["handlers"]
+# Claude Code runs only one of two handlers that agree on all of these.
+_IDENTITY = ("type", "command", "args", "url", "prompt", "server", "tool", "input", "if")
+# If a hook for one of these is malformed, Claude Code drops the whole file.
 GUARDING_EVENTS = ("PreToolUse", "PermissionRequest")
 _EVENT_NAMES = (*EVENTS, *UNDOCUMENTED_EVENTS)
 # Another agent's names for Claude Code's events, and the events that only it has.
 _RENAMED_EVENTS = {"codex": codex.EVENTS, "gemini": gemini.EVENTS}
 _OWN_EVENTS = {"gemini": ("BeforeModel", "AfterModel", "BeforeToolSelection", "PreCompress")}
+# Settings whose keys are the user's own names, so one called PreToolUse is not a hook.
 _MAPS_OF_NAMES = ("env", "enabledPlugins", "extraKnownMarketplaces", "mcpServers", "pluginConfigs")
+# People start a key with one of these to write a comment.
 _REMARKS = ("_", "$", "//", "#", "comment", "description")
 _DROPPED = "so Claude Code ignores the whole file and all its hooks."
 _NESTING = 'Nest it as {"hooks": {"EVENT": [{"hooks": [{"type": "command", "command": "..."}]}]}}.'
@@ -43,31 +53,45 @@ class EnabledPlugin:
     root: Path
 
 
-@dataclass(eq=False)
 class Hook:
-    """One well-formed handler."""
+    """One well-formed handler. Only the fields of its `type` have been checked."""
 
-    source: "HookFile"
-    key: Key
-    event: str
-    matcher: str
-    handler: dict[str, Any]
-
-    def __post_init__(self) -> None:
-        self.agent = self.source.agent
-        self.type: str = self.handler["type"]
-        self.is_ours = launcher.is_ours(self.handler)
-        self.matches_all = self.matcher in ("", "*", ".*")
-        self.matcher_place = self.source.place(*self.key[:-2], "matcher")
+    def __init__(self, source: "HookFile", key: Key, event: str, matcher: str, raw: Json) -> None:
+        self.source = source
+        self.key = key
+        self.event = event
+        self.matcher = matcher
+        self.agent = source.agent
+        self.matches_all = matcher in ("", "*", ".*")
+        self.matcher_place = source.place(*key[:-2], "matcher")
+        self.is_ours = launcher.is_ours(raw)
+        self.launch = launcher.parse(raw)
+        self.identity = json.dumps([str(source.plugin), *map(raw.get, _IDENTITY)], sort_keys=True)
+        self.type: str = raw["type"]
+        self.status_message: str = raw.get("statusMessage", "")
+        self.condition: str = raw.get("if", "")
+        # Only Claude Code's handlers are checked against a schema.
+        self.timeout = raw["timeout"] if isinstance(raw.get("timeout"), int | float) else None
+        self.blocks_on_failure = raw.get("onFailure") == "block"
+        self.command: str = raw.get("command", "")
+        self.args: list[str] | None = raw.get("args")
+        self.is_powershell = raw.get("shell") == "powershell"
+        self.is_async = bool(raw.get("async"))
+        self.rewakes = bool(raw.get("asyncRewake"))
+        self.url: str = raw.get("url", "")
+        self.headers: dict[str, str] = raw.get("headers", {})
+        self.allowed_variables: list[str] = raw.get("allowedEnvVars", [])
+        self.mcp_tool = f"{raw.get('server')} {raw.get('tool')}"
+        self.prompt: str = raw.get("prompt", "")
 
     @property
     def exact_names(self) -> list[str] | None:
         """The names that the matcher lists, or None if the client reads it as an expression."""
-        is_narrow = self.event in ("FileChanged", "StopFailure")
-        if not self.matcher or (is_narrow and re.search("[-, ]", self.matcher)):
+        # These two events take only | between names, and no hyphen in a name.
+        if self.event in ("FileChanged", "StopFailure") and re.search("[-, ]", self.matcher):
             return None
-        names = claude.exact_names(self.matcher)
-        return names and list(filter(None, names))
+        names = claude.exact_names(self.matcher) if self.matcher else None
+        return None if names is None else [name for name in names if name]
 
     def matches(self, name: str) -> bool:
         if self.matches_all:
@@ -88,7 +112,7 @@ class HookFile(Document):
     def __init__(
         self,
         path: Path,
-        scope: HookScope,
+        scope: HookScope = "project",
         agent: Agent = CLAUDE,
         plugin: EnabledPlugin | None = None,
     ) -> None:
@@ -97,6 +121,13 @@ class HookFile(Document):
         self.hooks: list[Hook] = []
         self.faults: list[Fault] = []
         self.dropped = False
+
+    def load(self) -> Self:
+        if self.agent is CLAUDE:
+            _load_claudes(self)
+        else:
+            _load_other_agents(self)
+        return self
 
     def report(self, level: Level, id: str, key: Key, problem: str, fix: str) -> None:
         self.faults.append(Fault(level, id, self.place(*key), problem, fix))
@@ -107,30 +138,16 @@ class HookFile(Document):
 
     def skip(self, id: str, key: Key, problem: str, fix: str, *, fatal: bool) -> None:
         """Report an entry that Claude Code refuses, along with the whole file if `fatal`."""
-        # It keeps what it can of an administrator's file.
+        # Claude Code never drops managed settings over one entry.
         if fatal and self.scope != "managed":
             self.drop(self.place(*key), f"{problem}, {_DROPPED}", fix)
         else:
             self.report("error", id, key, f"{problem}, so Claude Code skips this entry.", fix)
 
 
-def load(
-    path: Path,
-    scope: HookScope = "project",
-    agent: Agent = CLAUDE,
-    plugin: EnabledPlugin | None = None,
-) -> HookFile:
-    file = HookFile(path, scope, agent, plugin)
-    if agent is CLAUDE:
-        _load_claudes(file)
-    else:
-        _load_other_agents(file)
-    return file
-
-
 def require_loadable(path: Path) -> None:
     """Refuse settings that Claude Code would drop: hooks put there would never run."""
-    for fault in load(path).faults:
+    for fault in HookFile(path).load().faults:
         if fault.id == "file-dropped":
             place = f"{path}, line {fault.place.line or 1}"
             raise HookgenError(f"{place}: {fault.problem} {fault.fix} Nothing was written.")
@@ -151,8 +168,9 @@ def _load_claudes(file: HookFile) -> None:
     except Unreadable as error:
         problem = f"The file {error.cause}, {_DROPPED}"
         file.drop(Place(file.path, error.line), problem, "Make it plain JSON, in UTF-8.")
-    for fault in violations({"properties": SETTINGS}, file.value) if not file.plugin else ():
-        file.skip("bad-setting", fault.key, fault.problem, fault.fix, fatal=True)
+    if not file.plugin:
+        for fault in violations({"properties": SETTINGS}, file.value):
+            file.skip("bad-setting", fault.key, fault.problem, fault.fix, fatal=True)
     for key in file.repeated:
         if key[0] == "hooks":
             problem = f'"{key[-1]}" is given twice, and only the last one counts.'
@@ -174,7 +192,7 @@ def _check_other_keys(file: HookFile) -> None:
     for name, value in file.value.items():
         if name in ("hooks", *_MAPS_OF_NAMES):
             continue
-        fatal = _hides_guard({name: value})
+        fatal = _has_misplaced_guard({name: value})
         is_misspelt = isinstance(value, dict) and name.lower() in ("hook", "hooks")
         if fatal or is_misspelt or name in _EVENT_NAMES:
             problem = f'The hooks under "{name}" are outside "hooks"'
@@ -192,7 +210,7 @@ def _load_events(file: HookFile, key: Key, events: object) -> None:
         return
     for event, groups in events.items():
         if event not in _EVENT_NAMES:
-            fatal = _hides_guard(groups, groups_allowed=isinstance(groups, list))
+            fatal = _has_misplaced_guard(groups, groups_allowed=isinstance(groups, list))
             if fatal or (event == "hooks" and groups):
                 problem = f'"{event}" is not an event, but holds hooks'
                 file.skip("wrong-nesting", (*key, event), problem, _NESTING, fatal=fatal)
@@ -202,33 +220,35 @@ def _load_events(file: HookFile, key: Key, events: object) -> None:
             for index, group in enumerate(groups):
                 _load_group(file, (*key, event, index), event, group)
         elif groups is not None:
-            problem, fatal = f"{event} must be a list of matcher groups", event in GUARDING_EVENTS
+            problem = f"{event} must be a list of matcher groups"
+            fatal = event in GUARDING_EVENTS
             file.skip("wrong-nesting", (*key, event), problem, _NESTING, fatal=fatal)
 
 
 def _load_group(file: HookFile, key: Key, event: str, group: Any) -> None:
-    fatal = event in GUARDING_EVENTS or _hides_guard(group, groups_allowed=True)
+    fatal = event in GUARDING_EVENTS or _has_misplaced_guard(group, groups_allowed=True)
     if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
         problem = f'Each entry of {event} must be an object with a "hooks" list'
         file.skip("wrong-nesting", key, problem, _NESTING, fatal=fatal)
-    elif _fits(file, key, group, CLIENT["group"], fatal):
+    elif _fits(file, key, group, _GROUP, fatal):
         fatal = event in GUARDING_EVENTS
         for index, handler in enumerate(group["hooks"]):
-            at, kind = (*key, "hooks", index), dig(handler, "type", kind=str)
+            at = (*key, "hooks", index)
+            kind = dig(handler, "type", kind=str)
             if kind not in HANDLER_TYPES:
                 problem = 'A handler must be an object with a known "type"'
                 fix = f'Give it "type": one of {", ".join(HANDLER_TYPES)}.'
                 file.skip("bad-handler", at, problem, fix, fatal=fatal)
-            elif _fits(file, at, handler, CLIENT["handlers"][kind], fatal):
+            elif _fits(file, at, handler, _HANDLERS[kind], fatal):
                 file.hooks.append(Hook(file, at, event, group.get("matcher", ""), handler))
 
 
-def _fits(file: HookFile, key: Key, entry: dict[str, Any], schema: Any, fatal: bool) -> bool:
+def _fits(file: HookFile, key: Key, entry: Json, schema: Schema, fatal: bool) -> bool:
     """Report what is wrong with a group or a handler. Return True if the client loads it."""
     faults = list(violations(schema, entry))
     for fault in faults:
         file.skip("bad-handler", (*key, *fault.key), fault.problem, fault.fix, fatal=fatal)
-    other_level = CLIENT["handlers"]["command"] if schema is CLIENT["group"] else CLIENT["group"]
+    other_level = _HANDLERS["command"] if schema is _GROUP else _GROUP
     for name in entry:
         if name in other_level["properties"]:
             problem = f'"{name}" has no effect at this level.'
@@ -253,8 +273,7 @@ def _unknown_event(file: HookFile, key: Key, name: str, known: Collection[str]) 
     meant = _RENAMED_EVENTS.get(file.agent.name, {}).get(name)
     meant = meant or likely_meant(name, known) or next(cut_short, "")
     # A known event plus a capitalised word, as in PostToolUseRetry, is more likely new than a typo.
-    may_be_new = re.fullmatch(rf"{meant}[A-Z][A-Za-z0-9]+", name)
-    if may_be_new:
+    if re.fullmatch(rf"{meant}[A-Z][A-Za-z0-9]+", name):
         problem = f'"{name}" is not an event that hookgen knows, so its hooks are not checked.'
         fix = f"If /hooks in {file.agent.title} does not list it, they never run."
         file.report("note", "unknown-event", (*key, name), problem, fix)
@@ -264,10 +283,10 @@ def _unknown_event(file: HookFile, key: Key, name: str, known: Collection[str]) 
         file.report("error", "mistyped-event", (*key, name), problem, fix)
 
 
-def _hides_guard(value: object, groups_allowed: bool = False) -> bool:
+def _has_misplaced_guard(value: object, groups_allowed: bool = False) -> bool:
     """Return True if Claude Code takes `value` for a PreToolUse hook that is in the wrong place."""
     if isinstance(value, list):
-        return any(_hides_guard(item, groups_allowed) for item in value)
+        return any(_has_misplaced_guard(item, groups_allowed) for item in value)
     if not isinstance(value, dict):
         return False
     if any(value.get(event) not in (None, []) for event in GUARDING_EVENTS):
@@ -275,7 +294,8 @@ def _hides_guard(value: object, groups_allowed: bool = False) -> bool:
     if dig(value, "hooks", kind=list):
         return not groups_allowed
     return any(
-        _hides_guard(inner, groups_allowed or name in _EVENT_NAMES) for name, inner in value.items()
+        _has_misplaced_guard(inner, groups_allowed or name in _EVENT_NAMES)
+        for name, inner in value.items()
     )
 
 
@@ -302,15 +322,15 @@ def _load_other_agents(file: HookFile) -> None:
 
 
 def load_other_agents_hooks(file: HookFile) -> None:
-    """Add the command handlers in a file of Codex or Gemini CLI, less hookgen's own."""
+    """Add the command handlers in a file of Codex or Gemini CLI, except hookgen's own."""
     known = [*_RENAMED_EVENTS[file.agent.name].values(), *_OWN_EVENTS.get(file.agent.name, ())]
     for event, groups in dig(file.value, "hooks").items():
         for index, group in enumerate(dig(groups, kind=list)):
             for position, handler in enumerate(dig(group, "hooks", kind=list)):
                 if not dig(handler, "command", kind=str) or launcher.is_ours(handler):
                     continue
-                key, matcher = ("hooks", event, index, "hooks", position), group.get("matcher")
-                handler = {**handler, "type": "command"}
-                file.hooks.append(Hook(file, key, event, str(matcher or ""), handler))
+                key = ("hooks", event, index, "hooks", position)
+                matcher = str(group.get("matcher") or "")
+                file.hooks.append(Hook(file, key, event, matcher, {**handler, "type": "command"}))
                 if event not in known and not event.startswith(_REMARKS):
                     _unknown_event(file, ("hooks",), event, known)

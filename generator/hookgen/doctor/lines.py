@@ -22,8 +22,8 @@ from recipes._shell.diagnose import is_shell_word
 from recipes._shell.nodes import Command, Compound, Pipeline, Text, Word
 from recipes._shell.wrappers import SHELLS
 
-# Why a missing file may do no harm: the line tests for something first, or goes on with `||`.
-Excuse = Literal["", "if present", "on failure"]
+# How a line may cope with a missing file: it tests for something first, or goes on with `||`.
+Fallback = Literal["", "if present", "on failure"]
 PLACEHOLDER = re.compile(
     r"(\$\{(?:CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)|user_config\.\w+)\})"
 )
@@ -34,16 +34,16 @@ _INTERPRETER = re.compile(r"python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|
 _SCRIPT = re.compile(r"[^\s=]*\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)")
 # Flags that neither take a value nor change which file runs.
 _PLAIN_FLAG = re.compile(r"-[BEIOSbeuxl3]+|--(?:quiet|no-[\w-]+)|-q|run|--")
-# After one of these, a file that is missing now may be there.
+# A command with one of these words may create the files that later commands start.
 _PREPARES = {"build", "install", "make", "tsc", "chmod", "curl", "wget", "cp", "ln", "clone"}
 _TESTS = ("[", "test", "command", "which", "type", "hash")
-# Paths of Windows, options, package names and addresses.
+# Words that name no file here: options, packages, Windows paths, URLs and unknown values.
 _NO_FILE = re.compile(rf"^[-@]|\\|^[A-Za-z]\w*:|\0|{UNKNOWN}")
 
 
 @dataclass
 class Started:
-    """A program or script that a line starts. One that is not certain is left out."""
+    """A program or script that a line is certain to name."""
 
     word: Word
     # The word once expanded: a path, or a program's bare name.
@@ -53,7 +53,7 @@ class Started:
     # None for a bare name, which is looked up on the PATH.
     path: Path | None
     is_after_cd: bool
-    excuse: Excuse
+    fallback: Fallback
 
     @cached_property
     def content(self) -> str:
@@ -65,14 +65,16 @@ class Started:
 
 
 class HookLine:
-    """`parsed` is empty for a line that is not bash."""
+    """A hook's command. `parsed` is empty if it is PowerShell, very long, or does not parse."""
 
     def __init__(self, hook: Hook, project: Path, variables: dict[str, str]) -> None:
         self.hook = hook
         self.project = project
         # Only Claude Code reads `args`.
-        self.has_args = "args" in hook.handler and hook.agent is CLAUDE
-        self.words = [hook.handler["command"], *(hook.handler["args"] if self.has_args else ())]
+        self.has_args = hook.args is not None and hook.agent is CLAUDE
+        self.words = [hook.command]
+        if self.has_args:
+            self.words += hook.args or []
         self.text = " ".join(self.words)
         # The folders that the agent names in variables.
         self.folders = {}
@@ -100,7 +102,9 @@ class HookLine:
         """The names of what the line starts, never its arguments: any of them could be a token."""
         commands = [[call.program, *call.args] for call in self.parsed.calls if not call.is_wrapper]
         names = []
-        for program, *arguments in commands or [self.text.split() or [""]]:
+        if not commands:
+            commands = [self.text.split() or [""]]
+        for program, *arguments in commands:
             name = trace.hook_name([program.partition(" ")[0], *arguments])
             if re.fullmatch(r"[\w.@+-]+", name):
                 names.append(name)
@@ -112,7 +116,7 @@ class HookLine:
 
     def _parse(self) -> Line:
         line = " ".join(map(_quoted, self.words)) if self.has_args else self.text
-        is_powershell = self.hook.handler.get("shell") == "powershell" and not self.has_args
+        is_powershell = self.hook.is_powershell and not self.has_args
         # Any other variable may differ from one machine to the next.
         values = dict.fromkeys(self.environment, UNKNOWN)
         values |= {"HOME": str(Path.home()), **self.folders}
@@ -124,40 +128,41 @@ class HookLine:
         return Line("")
 
     def _started(self) -> Iterator[Started]:
-        excuses, functions = _conditions(self.parsed)
+        fallbacks, functions = _conditions(self.parsed)
         is_after_test = False
         for call in self.parsed.calls:
+            # After a `cd` to an unknown folder, no relative path can be checked.
             if UNKNOWN in call.cwd:
                 return
             is_after_test = is_after_test or (call.name in _TESTS and not call.is_wrapper)
-            excuse = "if present" if is_after_test else excuses.get(call.command, "")
+            fallback = "if present" if is_after_test else fallbacks.get(call.command, "")
             if call.name not in _TESTS and call.program not in functions:
                 for word, target, runner in _files_in(call):
                     path = Path(os.path.normpath(self.project / call.cwd / target))
                     file = path if runner or "/" in target else None
-                    yield Started(word, target, runner, file, bool(call.cwd), excuse)
+                    yield Started(word, target, runner, file, bool(call.cwd), fallback)
             if _PREPARES & {call.name, *call.args[:2]}:
                 return
 
 
-def _conditions(line: Line) -> tuple[dict[Command, Excuse], set[str]]:
+def _conditions(line: Line) -> tuple[dict[Command, Fallback], set[str]]:
     """Return the commands that may not run or may fail, and the names of the line's functions."""
-    excuses: dict[Command, Excuse] = {}
+    fallbacks: dict[Command, Fallback] = {}
     functions = set()
     # `[[` is syntax, so it is not among a line's calls.
     is_after_test = False
     for node in (node for script in line.scripts for node in _shell.walk(script)):
         if isinstance(node, Pipeline) and node.separator == "||":
             for command in _shell.commands(node):
-                excuses.setdefault(command, "on failure")
+                fallbacks.setdefault(command, "on failure")
         elif isinstance(node, Compound) and node.kind not in ("(", "{"):
-            excuses |= dict.fromkeys(_shell.commands(node), "if present")
+            fallbacks |= dict.fromkeys(_shell.commands(node), "if present")
             is_after_test = is_after_test or node.kind == "[["
             if node.kind == "function":
                 functions.add(node.name)
         elif isinstance(node, Command) and is_after_test:
-            excuses[node] = "if present"
-    return excuses, functions
+            fallbacks[node] = "if present"
+    return fallbacks, functions
 
 
 def _files_in(call: Invocation) -> Iterator[tuple[Word, str, str]]:
@@ -185,13 +190,16 @@ def _files_in(call: Invocation) -> Iterator[tuple[Word, str, str]]:
 
 
 def _is_certain(word: Word, value: str) -> bool:
+    """Return True if `value` is a file's name that the shell will not expand any further."""
     bare = "".join(part.value for part in word.parts if isinstance(part, Text) and not part.quoted)
     return bool(value) and not _NO_FILE.search(value) and not re.search(r"[*?\[{]|^~\w", bare)
 
 
 def _quoted(argument: str) -> str:
     """Quote one of a handler's `args`, in which the client replaces only its own placeholders."""
-    parts = enumerate(PLACEHOLDER.split(argument))
-    return "".join(
-        f'"{part.replace(".", "_")}"' if index % 2 else shlex.quote(part) for index, part in parts
-    )
+    quoted = ""
+    for part in PLACEHOLDER.split(argument):
+        # A shell variable cannot have the dot of ${user_config.NAME}.
+        is_placeholder = PLACEHOLDER.fullmatch(part)
+        quoted += f'"{part.replace(".", "_")}"' if is_placeholder else shlex.quote(part)
+    return quoted

@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import asdict
 from itertools import groupby
+from operator import attrgetter
 
 from hookgen import paths
-from hookgen.agents import launcher
 from hookgen.doctor.check_handlers import origin
-from hookgen.doctor.copies import Copy
 from hookgen.doctor.examination import Examination
-from hookgen.doctor.findings import LEVELS, Fault
+from hookgen.doctor.findings import LEVELS, Fault, Place
 from hookgen.doctor.hooks import Hook
 from hookgen.live.drivers import TITLES
 from hookgen.terminal import ui
@@ -55,11 +54,12 @@ def _hook_json(hook: Hook, result: Examination) -> dict[str, object]:
 
 def fault_json(fault: Fault) -> dict[str, object]:
     place = fault.place
-    where = {"file": place.file and str(place.file), "line": place.line, "key": place.key}
     return {
         "level": fault.level,
         "id": fault.id,
-        **where,
+        "file": place.file and str(place.file),
+        "line": place.line,
+        "key": place.key,
         "problem": fault.problem,
         "fix": fault.fix,
         "diff": fault.diff or None,
@@ -73,22 +73,23 @@ def show_hooks(result: Examination) -> None:
         ui.say(f"Claude Code {result.client.version}")
     if not result.setup.hooks:
         ui.say("No hooks are in force here.")
-    for source in (source for source in result.setup.sources if source.hooks):
-        hooks = source.hooks
+    for source, grouped in groupby(result.setup.hooks, attrgetter("source")):
+        hooks = list(grouped)
         scope = f"plugin {source.plugin.id}" if source.plugin else source.scope
         state = "not in force" if result.setup.off_because(hooks[0]) else "in force"
         ui.heading(f"Hooks {state} from {paths.shown(source.path)} ({scope})")
         ui.table((h.event, _short(h.matcher, 24) or "*", _summary(h, result)) for h in hooks)
 
 
-def show_outcomes(result: Examination, copy: Copy) -> None:
-    width = max(map(len, copy.recipes + copy.own_recipes), default=0)
-    for agent, in_agent in groupby(result.prove(copy), lambda outcome: outcome.agent):
+def show_outcomes(result: Examination) -> None:
+    names = [name for copy in result.copies for name in copy.recipes + copy.own_recipes]
+    width = max(map(len, names), default=0)
+    for (agent, scope), outcomes in groupby(result.try_recipes(), attrgetter("agent", "scope")):
         how = "on a case to pass and one to act on"
         if result.live:
             how = f"in {TITLES[agent]}, against a scripted model"
-        ui.heading(f"Trying each recipe {how} ({copy.scope})")
-        for outcome in in_agent:
+        ui.heading(f"Trying each recipe {how} ({scope})")
+        for outcome in outcomes:
             line = f"  {outcome.recipe:{width}}  {outcome.status:7}  {outcome.detail}"
             ui.say(line, _STYLES.get(outcome.status))
 
@@ -100,7 +101,8 @@ def show_findings(findings: list[Fault]) -> None:
         key = (fault.level, fault.place.file, fault.problem, fault.fix)
         alike.setdefault(key, []).append(fault)
     for finding, *repeats in alike.values():
-        ui.say(f"\n{finding.level}: {_where(finding)}[{finding.id}]", _STYLES.get(finding.level))
+        title = f"{finding.level}: {_where(finding.place)}[{finding.id}]"
+        ui.say(f"\n{title}", _STYLES.get(finding.level))
         ui.say(f"  {finding.problem}")
         if lines := [str(repeat.place.line) for repeat in repeats if repeat.place.line]:
             ui.say(f"  Also at line {', '.join(dict.fromkeys(lines))}.")
@@ -115,37 +117,36 @@ def show_findings(findings: list[Fault]) -> None:
     ui.say(f"\n{', '.join(healthy + totals)}.", "bold")
 
 
-def _where(finding: Fault) -> str:
-    place = finding.place
-    file = paths.shown(place.file) + (f":{place.line}" if place.line else "") if place.file else ""
-    return "".join(f"{part} " for part in (file, place.key) if part)
+def _where(place: Place) -> str:
+    """Return `file:line key `, without the parts that are unknown."""
+    if place.file is None:
+        return ""
+    line = f":{place.line}" if place.line else ""
+    key = f" {place.key}" if place.key else ""
+    return f"{paths.shown(place.file)}{line}{key} "
 
 
 def _summary(hook: Hook, result: Examination) -> str:
-    handler = hook.handler
     if hook.is_ours:
         return _our_summary(hook, result)
     match hook.type:
         case "command":
             return _short(result.setup.lines[hook].programs, MAX_SUMMARY)
         case "http":
-            return f"http: {origin(handler['url'])}"
+            return f"http: {origin(hook.url)}"
         case "mcp_tool":
-            return f"mcp_tool: {handler['server']} {handler['tool']}"
-    return _short(f"{hook.type}: {redaction.text(handler['prompt'])}", MAX_SUMMARY)
+            return f"mcp_tool: {hook.mcp_tool}"
+    return _short(f"{hook.type}: {redaction.text(hook.prompt)}", MAX_SUMMARY)
 
 
 def _our_summary(hook: Hook, result: Examination) -> str:
-    launch = launcher.parse(hook.handler)
-    if launch is None:
-        return f"{hook.handler.get('statusMessage')} ({hook.type})"
-    if launch.only:
-        return f"hookgen: {launch.only}"
-    copies = [copy for copy in result.copies if hook in copy.hooks]
-    launches = (launcher.parse(other.handler) for copy in copies for other in copy.hooks)
-    alone = {other.only for other in launches if other and other.event == hook.event}
-    names = [name for copy in copies for name in copy.recipes_at(hook.event) if name not in alone]
-    names += [folder.rpartition("/")[2] for folder, _ in launch.own]
+    if hook.launch is None:
+        return f"{hook.status_message} ({hook.type})"
+    if hook.launch.only:
+        return f"hookgen: {hook.launch.only}"
+    names = [folder.rpartition("/")[2] for folder, _ in hook.launch.own]
+    steps = [step for copy in result.copies if hook in copy.hooks for step in copy.steps]
+    names += [step.recipe for step in steps if step.event == hook.event and not step.is_alone]
     return f"hookgen: {', '.join(names) or 'its own records'}"
 
 

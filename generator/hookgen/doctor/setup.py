@@ -1,7 +1,6 @@
 """Everything that decides which hooks an agent runs when it starts in one folder."""
 
 import os
-import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,12 +16,8 @@ from hookgen.doctor.findings import dig, lenient
 from hookgen.doctor.hooks import EnabledPlugin, Hook, HookFile, HookScope
 from hookgen.doctor.lines import HookLine
 from recipes._runtime import worktree
+from recipes._runtime.agent_settings import MANAGED_FOLDER
 
-_MANAGED_FOLDERS = {
-    "darwin": "/Library/Application Support/ClaudeCode",
-    "win32": r"C:\Program Files\ClaudeCode",
-}
-MANAGED_FOLDER = Path(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
 _MANIFEST = ".claude-plugin/plugin.json"
 
 
@@ -31,7 +26,7 @@ class Setup:
         self.cwd = cwd
         self.project = next(projects_around(cwd), Path(worktree.top(str(cwd)) or cwd))
         # Claude Code's settings, from the weakest to the strongest.
-        self.settings = [hooks.load(*file) for file in _settings_files(self.project).items()]
+        self.settings = [HookFile(*file).load() for file in _settings_files(self.project).items()]
         self.missing_plugins: list[str] = []
         of_plugins = [file for plugin in self._plugins() for file in _plugin_files(plugin)]
         self.sources = [*self.settings, *of_plugins, *_other_agents_files(self.project)]
@@ -42,7 +37,7 @@ class Setup:
 
     @cached_property
     def lines(self) -> dict[Hook, HookLine]:
-        """The command hooks, less hookgen's own, which have other checks."""
+        """The command hooks, except hookgen's own, which have other checks."""
         commands = [hook for hook in self.hooks if hook.type == "command" and not hook.is_ours]
         return {hook: HookLine(hook, self.project, self.variables) for hook in commands}
 
@@ -63,9 +58,11 @@ class Setup:
 
     def switched_on(self, key: str) -> HookFile | None:
         """Return the strongest file that sets `key`, if it sets it to true."""
-        for file, is_on in reversed(self.values(key, bool)):
-            return file if is_on else None
-        return None
+        given = self.values(key, bool)
+        if not given:
+            return None
+        file, is_on = given[-1]
+        return file if is_on else None
 
     def off_because(self, hook: Hook) -> str | None:
         """Return the id of the finding that keeps a hook from loading, if there is one."""
@@ -85,7 +82,9 @@ class Setup:
 
     def _plugins(self) -> Iterator[EnabledPlugin]:
         enabled = self.merged("enabledPlugins")
-        for id in (id for id, is_on in enabled.items() if is_on and not id.endswith("@skills-dir")):
+        for id, is_on in enabled.items():
+            if not is_on or id.endswith("@skills-dir"):
+                continue
             if root := next(filter(Path.is_dir, _plugin_folders(id, self.project)), None):
                 yield EnabledPlugin(id, root)
             else:
@@ -121,8 +120,9 @@ def _settings_files(project: Path) -> dict[Path, HookScope]:
     tree = worktree.top(str(project))
     for folder in (project, Path(worktree.main_tree(tree)) if tree else project):
         files[folder / ".claude" / "settings.local.json"] = "local"
-    drop_ins = sorted(MANAGED_FOLDER.glob("managed-settings.d/[!.]*.json"))
-    managed = [MANAGED_FOLDER / "managed-settings.json", *drop_ins, user / "remote-settings.json"]
+    system = Path(MANAGED_FOLDER)
+    drop_ins = sorted(system.glob("managed-settings.d/[!.]*.json"))
+    managed = [system / "managed-settings.json", *drop_ins, user / "remote-settings.json"]
     return files | dict.fromkeys(managed, "managed")
 
 
@@ -139,8 +139,10 @@ def _plugin_folders(id: str, project: Path) -> Iterator[Path]:
             if dig(entry).get("name") == name and isinstance(entry.get("source"), str):
                 yield folder / entry["source"]
     installed = dig(lenient(Path(store, "installed_plugins.json")).value, "plugins").get(id)
+    # The file's first version has one record for each plugin, and the second a list of them.
+    records = installed if isinstance(installed, list) else [installed]
     for wanted in (str(project), None):
-        for record in installed if isinstance(installed, list) else [installed]:
+        for record in records:
             if dig(record, "installPath", kind=str) and record.get("projectPath") == wanted:
                 yield Path(record["installPath"])
 
@@ -149,7 +151,7 @@ def _plugin_files(plugin: EnabledPlugin) -> list[HookFile]:
     declared = lenient(plugin.root / _MANIFEST).value.get("hooks")
     names = [_MANIFEST, "hooks/hooks.json", declared, *dig(declared, kind=list)]
     files = dict.fromkeys(plugin.root / name for name in names if isinstance(name, str))
-    return [hooks.load(path, "plugin", plugin=plugin) for path in files]
+    return [HookFile(path, "plugin", plugin=plugin).load() for path in files]
 
 
 def _other_agents_files(project: Path) -> Iterator[HookFile]:
@@ -158,7 +160,7 @@ def _other_agents_files(project: Path) -> Iterator[HookFile]:
         files[agent.user_file()] = "user"
         for path, scope in files.items():
             if "hooks" in documents.skim(path):
-                yield hooks.load(path, scope, agent)
+                yield HookFile(path, scope, agent).load()
             if agent is codex.AGENT:
                 inline = HookFile(path.with_name("config.toml"), scope, agent)
                 # Codex itself refuses to start, and says why, if this file is not TOML.

@@ -11,9 +11,9 @@ from hookgen.doctor.setup import Setup
 def existing_hooks(root: Path, catalogue: Catalogue) -> dict[str, str]:
     """Return a sentence that names such a hook, by the recipe's name."""
     found: dict[str, str] = {}
-    in_root = Setup(root)
-    for hook, line in in_root.lines.items():
-        if hook.agent.name != "claude" or in_root.off_because(hook):
+    setup = Setup(root)
+    for hook, line in setup.lines.items():
+        if hook not in setup.claude_hooks or setup.off_because(hook):
             continue
         text = "\n".join([line.text, *line.scripts.values()])
         for name, recipe in catalogue.recipes.items():

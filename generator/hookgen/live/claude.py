@@ -8,13 +8,13 @@ from hookgen.live.model import Answer, NextReply, messages_api
 from recipes._runtime.agents import claude
 
 
-class Client(Driver):
+class Claude(Driver):
     """`claude -p`, on Anthropic's Messages API."""
 
     name = "claude"
     title = claude.TITLE
     recipes = None
-    # Left to itself, the client may pick a mode in which a model grants permissions.
+    # Without this, the client may start in auto mode, which asks a model for permissions.
     probe_arguments = ("--permission-mode", "default")
 
     def prepare(self, model_url: str) -> dict[str, str]:
@@ -27,16 +27,13 @@ class Client(Driver):
             "DISABLE_AUTOUPDATER": "1",
         }
 
-    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
+    def arguments(self, allow: Sequence[str], resume: bool) -> list[str]:
         words = ["-p", "--verbose", "--output-format", "stream-json", "--include-hook-events"]
         if allow:
             words += ["--allowedTools", ",".join(allow)]
         if resume:
-            words += ["--continue"] if resume is True else ["--resume", resume]
+            words.append("--continue")
         return words
-
-    def translated(self, tool: str, given: Json) -> Json:
-        return {"name": tool, "input": given}
 
     def api(self, path: str, request: Json, next_reply: NextReply) -> Answer:
         return messages_api(path, request, next_reply)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from hookgen.agents.agent import Json
 from hookgen.live.driver import KEY, Driver
-from hookgen.live.model import Answer, NextReply
+from hookgen.live.model import Answer, NextReply, ToolCall
 from recipes._runtime.agents import copilot, shared
 
 _COPILOT_TOOLS = {"Bash": "bash", "Read": "view", "Write": "create", "Edit": "edit"}
@@ -29,15 +29,8 @@ class Copilot(Driver):
             "COPILOT_MODEL": self.env.get("COPILOT_MODEL", "claude-sonnet-4.5"),
         }
 
-    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
+    def arguments(self, allow: Sequence[str], resume: bool) -> list[str]:
         return ["--allow-all-tools", *(["--continue"] if resume else [])]
-
-    def translated(self, tool: str, given: Json) -> Json:
-        about = {"description": "A scripted call"} if tool == "Bash" else {}
-        return {
-            "name": _COPILOT_TOOLS[tool],
-            "input": shared.restored(given, copilot.FILE_FIELDS) | about,
-        }
 
     def api(self, path: str, request: Json, next_reply: NextReply) -> Answer:
         if not path.endswith("/chat/completions"):
@@ -45,9 +38,8 @@ class Copilot(Driver):
         reply, serial = next_reply(), uuid.uuid4().hex
         message: Json = {"role": "assistant", "content": reply}
         if not isinstance(reply, str):
-            given = reply["input"]
-            arguments = given if isinstance(given, str) else json.dumps(given)
-            function = {"name": reply["name"], "arguments": arguments}
+            own = _translated(reply)
+            function = {"name": own.name, "arguments": own.arguments}
             call = {"index": 0, "id": f"call_{serial}", "type": "function", "function": function}
             message |= {"content": None, "tool_calls": [call]}
         choice = {"index": 0, "finish_reason": "stop" if isinstance(reply, str) else "tool_calls"}
@@ -57,3 +49,12 @@ class Copilot(Driver):
             chunk = {"object": "chat.completion.chunk", "choices": [choice | {"delta": message}]}
             return [head | chunk]
         return head | {"object": "chat.completion", "choices": [choice | {"message": message}]}
+
+
+def _translated(call: ToolCall) -> ToolCall:
+    if call.name not in _COPILOT_TOOLS:
+        return call
+    given = shared.restored(call.input, copilot.FILE_FIELDS)
+    if call.name == "Bash":
+        given["description"] = "A scripted call"
+    return ToolCall(_COPILOT_TOOLS[call.name], given)

@@ -1,4 +1,4 @@
-"""Starts an agent against a scripted model, in an environment that has no account to spend."""
+"""Starts an agent against a scripted model, in an environment with no account or real key."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from hookgen import process
 from hookgen.agents.agent import Json
-from hookgen.live.model import Answer, NextReply, Reply, ScriptedModel, ScriptedTurn
+from hookgen.live.model import Answer, NextReply, ScriptedModel, ScriptedTurn
 
 KEY = "not-a-key"
 # In the four APIs, the keys on the way from a message to the text that the model reads.
@@ -20,9 +20,10 @@ TOOLS = ("Bash", "Read", "Write", "Edit")
 
 @dataclass
 class Transcript:
-    """One run with no terminal: what the model received, and what the agent printed."""
+    """One run of an agent: what the model received, and what the agent printed."""
 
     requests: list[Json]
+    # The requests that offered no tools.
     asides: list[Json]
     # None if it ran out of time.
     status: int | None
@@ -35,12 +36,8 @@ class Transcript:
 
     @property
     def events(self) -> list[Json]:
-        """Claude Code's reports. The other agents print none."""
+        """The JSON lines that Claude Code prints. The other agents print none."""
         return [json.loads(line) for line in self.stdout.split("\n") if line.startswith('{"')]
-
-    @property
-    def session(self) -> str | None:
-        return next((event["session_id"] for event in self.events if "session_id" in event), None)
 
     def hooks(self, event: str | None = None) -> list[Json]:
         """Return the finished hook runs: hook_name, exit_code, outcome, stdout and stderr."""
@@ -59,7 +56,7 @@ class Driver(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    # The recipes whose probes can be played in it. None stands for all.
+    # The recipes whose probes work in this agent. None stands for all.
     recipes: ClassVar[tuple[str, ...] | None] = (
         *("audit", "checkpoint", "context", "format", "gate", "guard", "lint", "rewrite"),
         *("mask", "secrets"),
@@ -77,21 +74,18 @@ class Driver(ABC):
         """Write the scratch user's settings, and return the variables that go with them."""
 
     @abstractmethod
-    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
-        """Return the arguments for one prompt, which it reads from stdin."""
+    def arguments(self, allow: Sequence[str], resume: bool) -> list[str]:
+        """Return the arguments for a prompt on stdin. `resume` continues the last conversation."""
 
     @abstractmethod
-    def translated(self, tool: str, given: Json) -> Json:
-        """Return the agent's own call for one of Claude Code's TOOLS."""
-
-    @abstractmethod
-    def api(self, path: str, request: Json, next_reply: NextReply) -> Answer: ...
+    def api(self, path: str, request: Json, next_reply: NextReply) -> Answer:
+        """Answer a request. A call of one of Claude Code's TOOLS becomes the agent's own tool."""
 
     def environment(self, model_url: str) -> dict[str, str]:
         scratch = self.home / "tmp"
         scratch.mkdir(exist_ok=True)
         base = {"PATH": os.defpath, "HOME": str(self.home), "TMPDIR": str(scratch)}
-        # Whatever else the agent wants from the network goes to the scripted model, and fails.
+        # Any other request to the network goes to the scripted model as a proxy, and fails.
         proxies = {"HTTP_PROXY": model_url, "HTTPS_PROXY": model_url}
         proxies["NO_PROXY"] = "127.0.0.1,localhost"
         return {**base, **self.env, **proxies, **self.prepare(model_url)}
@@ -103,25 +97,13 @@ class Driver(ABC):
         *,
         allow: Sequence[str] = (*TOOLS, "NotebookEdit"),
         arguments: Sequence[str] = (),
-        resume: str | bool | None = None,
+        resume: bool = False,
         aside: Callable[[Json], str] | None = None,
         cwd: Path | None = None,
         timeout: float = 120,
     ) -> Transcript:
-        """Send one prompt, and let the model answer it with `turns`.
-
-        `resume` is a conversation's id, or True for the last one.
-        """
-
-        def api(path: str, request: Json, next_reply: NextReply) -> Answer:
-            return self.api(path, request, lambda: in_own_terms(next_reply()))
-
-        def in_own_terms(reply: Reply) -> Reply:
-            if isinstance(reply, dict) and reply["name"] in TOOLS:
-                return self.translated(reply["name"], reply["input"])
-            return reply
-
-        with ScriptedModel(turns, aside, api) as model:
+        """Send one prompt, and let the model answer it with `turns`."""
+        with ScriptedModel(turns, aside, self.api) as model:
             done = process.run(
                 [self.binary, *arguments, *self.arguments(allow, resume)],
                 cwd=cwd or self.project,
@@ -132,7 +114,7 @@ class Driver(ABC):
         return Transcript(model.requests, model.asides, done.status, done.text, done.errors)
 
     def _save(self, name: str, text: str) -> None:
-        """Write a file of the scratch user's, unless it is there."""
+        """Write a file in the scratch HOME, unless it exists."""
         path = self.home / name
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():

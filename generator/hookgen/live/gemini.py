@@ -8,12 +8,14 @@ from hookgen.live.driver import KEY, Driver
 from hookgen.live.model import Answer, NextReply
 from recipes._runtime.agents import gemini
 
+# Gemini CLI's name for each of Claude Code's tools.
+TOOL_NAMES = {claudes: own for own, claudes in gemini.TOOLS.items()}
 _GEMINI_SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
     "telemetry": {"enabled": False},
-    # A fixed model needs no request to choose one.
+    # Without a fixed model, Gemini CLI first asks a model which one to use.
     "model": {"name": "gemini-2.5-pro"},
 }
 
@@ -33,12 +35,8 @@ class Gemini(Driver):
             "GEMINI_CLI_NO_RELAUNCH": "true",
         }
 
-    def arguments(self, allow: Sequence[str], resume: str | bool | None) -> list[str]:
+    def arguments(self, allow: Sequence[str], resume: bool) -> list[str]:
         return ["--approval-mode", "yolo", *(["--resume", "latest"] if resume else [])]
-
-    def translated(self, tool: str, given: Json) -> Json:
-        name = next(theirs for theirs, ours in gemini.TOOLS.items() if ours == tool)
-        return {"name": name, "input": given | ({"instruction": "Edit."} if tool == "Edit" else {})}
 
     def api(self, path: str, request: Json, next_reply: NextReply) -> Answer:
         if path.endswith(":countTokens"):
@@ -46,7 +44,9 @@ class Gemini(Driver):
         reply = next_reply()
         part: Json = {"text": reply}
         if not isinstance(reply, str):
-            part = {"functionCall": {"name": reply["name"], "args": reply["input"]}}
+            name = TOOL_NAMES.get(reply.name, reply.name)
+            required = {"instruction": "Edit."} if reply.name == "Edit" else {}
+            part = {"functionCall": {"name": name, "args": reply.input | required}}
         answer = {
             "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
             "usageMetadata": {"promptTokenCount": 10, "totalTokenCount": 11},

@@ -4,13 +4,29 @@ import json
 import threading
 import uuid
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 
 from hookgen.agents.agent import Json
 
-# A final text, or a tool call made by `call`.
-Reply = str | Json
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    input: Json
+    # The input of a tool that takes text and not JSON, such as Codex's apply_patch.
+    text: str = ""
+    # The size of the context that the model reports with this call.
+    tokens: int = 10
+
+    @property
+    def arguments(self) -> str:
+        return self.text or json.dumps(self.input)
+
+
+Reply = str | ToolCall
+# A reply, or a function that makes one from the request.
 ScriptedTurn = Reply | Callable[[Json], Reply]
 NextReply = Callable[[], Reply]
 # The events to stream, one whole answer, or None for a path that the API does not serve.
@@ -19,8 +35,8 @@ Answer = list[Json] | Json | None
 Api = Callable[[str, Json, NextReply], Answer]
 
 
-def call(tool: str, **arguments: object) -> Json:
-    return {"name": tool, "input": arguments}
+def call(tool: str, **arguments: object) -> ToolCall:
+    return ToolCall(tool, arguments)
 
 
 def messages_api(path: str, request: Json, next_reply: NextReply) -> Answer:
@@ -34,27 +50,26 @@ def messages_api(path: str, request: Json, next_reply: NextReply) -> Answer:
         opening = {"type": "text", "text": ""}
         delta = {"type": "text_delta", "text": reply}
     else:
-        opening = {"type": "tool_use", "id": f"toolu_{serial}", "name": reply["name"], "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply["input"])}
+        opening = {"type": "tool_use", "id": f"toolu_{serial}", "name": reply.name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": reply.arguments}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "model": model}
     ending = {"stop_reason": "end_turn" if isinstance(reply, str) else "tool_use"}
-    events: dict[str, Json] = {
-        "message_start": {"message": {**message, "content": [], "usage": usage}},
-        "content_block_start": {"index": 0, "content_block": opening},
-        "content_block_delta": {"index": 0, "delta": delta},
-        "content_block_stop": {"index": 0},
-        "message_delta": {"delta": ending, "usage": usage},
-        "message_stop": {},
-    }
-    return [{"type": kind, **fields} for kind, fields in events.items()]
+    return [
+        {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": opening},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": ending, "usage": usage},
+        {"type": "message_stop"},
+    ]
 
 
 class ScriptedModel(ThreadingHTTPServer):
     """Answers each request that offers tools with the next turn, and then with "done".
 
-    A request with no tools, such as a `prompt` hook's, goes to `aside`. `hook_url` stands in for
-    the address of an HTTP hook, and `posts` has the headers and body of each post to it.
+    `aside` answers a request that offers no tools, such as a `prompt` hook's. An HTTP hook can
+    post to `hook_url`, and `posts` has the headers and body of each such post.
     """
 
     def __init__(

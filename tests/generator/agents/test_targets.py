@@ -37,7 +37,7 @@ class Installed:
 
     def findings(self):
         target = installation.at("project", self.project.root)
-        found = check_installation.handlers(target, self.answers, self.hooks_file, lambda event: [])
+        found = check_installation.handlers(target, self.answers, self.hooks_file)
         return [f"{fault.level} {fault.id}" for fault in found]
 
     def _apply(self, plan, hooks_file):

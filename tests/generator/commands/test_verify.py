@@ -132,6 +132,13 @@ def test_what_is_personal_or_only_line_ends_passes(project):
     assert verified(project) == []
 
 
+def test_the_users_file_is_personal_even_in_a_repository_of_dotfiles(project):
+    project.install("guard").write({project.home / ".claude/hookgen.json": {"disable": ["guard"]}})
+    project.git("init", "-q", cwd=project.home / ".claude")
+    project.git("add", "hookgen.json", cwd=project.home / ".claude")
+    assert verified(project) == []
+
+
 def test_an_edit_is_shown_never_run_and_can_be_accepted(project):
     ran = project.folder / "ran"
     line = f"open({str(ran)!r}, 'w')"

@@ -6,6 +6,7 @@ import pytest
 from hookgen import BUNDLE
 from hookgen.bundle.catalogue import Catalogue
 from hookgen.live import probes
+from hookgen.live.scratch import ScratchProject
 from tests.support.doctor import SETTINGS, examine, faults, findings, write_script
 from tests.support.project import HOOK_PYTHON, Project
 
@@ -56,7 +57,7 @@ def test_every_recipe_passes_its_self_test_and_leaves_no_trace(new_project):
 def test_a_probe_gets_all_of_the_defaults_but_the_projects_options(new_project, tmp_path_factory):
     project = new_project("all").install(*RECIPES)
     top = tmp_path_factory.mktemp("stage")
-    stage = probes.Stage(top, project.root / HOOKS, HOOK_PYTHON, "gate")
+    stage = ScratchProject(top, project.root / HOOKS, HOOK_PYTHON, "gate")
     staged = json.loads((stage.folder / "defaults.json").read_text())
     assert staged.keys() == project.json(f"{HOOKS}/defaults.json").keys() - {*RECIPES, "scope"}
 

@@ -37,7 +37,7 @@ def install_plugin(project, hooks, manifest=None):
 
 def in_force(project, **options):
     setup = examine(project, **options).setup
-    return [hook.handler["command"] for hook in setup.hooks if not setup.off_because(hook)]
+    return [hook.command for hook in setup.hooks if not setup.off_because(hook)]
 
 
 def says(word):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from hookgen.bundle.catalogue import Catalogue
+from hookgen.doctor import check_config
 from tests.support.doctor import SETTINGS, examine, write_script
 from tests.support.project import HOOK_PYTHON
 from tests.support.template import BIN, ROOT, copy_template
@@ -120,7 +121,8 @@ def test_whole_hooks_are_tried_from_a_render_and_not_from_the_clone(clone):
     clone.module("recipes/guard/diagnose.py")
     result = examine(clone.project, prove=True)
     assert (statuses(result), clone.ran) == ({"ok"}, [])
-    assert left_out(result) == ["This diagnosis is the project's code, so it was left out."]
+    [note] = left_out(result)
+    assert "diagnose.py files here are the project's code" in note
 
 
 @pytest.mark.slow
@@ -202,3 +204,12 @@ def test_a_forks_diagnosis_runs_for_the_user_who_chose_it_or_by_flag(new_project
 
     assert sorted(heard(examine(project, run_hooks=True))) == ["notify", "reinject"]
     assert (project.root / "marker").exists()
+
+
+def test_a_diagnosis_of_the_wrong_shape_is_reported(clone):
+    code = "def report(event, options):\n    return [{'level': 'info', 'problem': 'Hello.'}]\n"
+    fork = copy_template(clone.project.folder / "fork")
+    (fork / "recipes/guard/diagnose.py").write_text(code)
+    [copy] = examine(clone.project).copies
+    [fault] = check_config.diagnosis(copy, fork, "guard")
+    assert (fault.id, '"fix" is missing' in fault.problem) == ("recipe-failed", True)

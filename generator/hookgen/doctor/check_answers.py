@@ -19,7 +19,7 @@ from recipes._runtime.command_hooks import json_object
 from recipes._runtime.process import shell
 
 MAX_SECONDS = 20
-# The calls that guards look for name nothing that exists, in case a hook runs what it is sent.
+# The dangerous samples name only things that do not exist, in case a hook runs its input.
 _NOWHERE = "hookgen-doctor-nowhere"
 _FIELDS: dict[str, Json] = {
     "UserPromptSubmit": {"prompt": "Say hello."},
@@ -41,7 +41,7 @@ _CRASH = re.compile(r"Traceback|not found|No such file|Permission denied|\w+Erro
 def check(line: HookLine) -> Iterator[Fault]:
     hook = line.hook
     samples = _samples(hook, line.project) if hook.agent is CLAUDE else []
-    if not samples or hook.handler.get("shell") == "powershell":
+    if not samples or hook.is_powershell:
         problem = "doctor has no sample event or no shell for this hook, and did not run it."
         fix = "To see it run, wrap it in: hookgen trace --"
         yield line.fault("note", "hook-not-run", problem, fix)
@@ -60,10 +60,11 @@ def check(line: HookLine) -> Iterator[Fault]:
 def _samples(hook: Hook, project: Path) -> list[Json]:
     """Return the fields of an ordinary event, then of any that a guard should refuse."""
     if hook.event in _FIELDS:
-        if values := EVENTS[hook.event].values:
-            matched = [value for value in values if hook.matches(value)]
-            return [_FIELDS[hook.event] | {MATCHED_FIELD[hook.event]: v} for v in matched[:1]]
-        return [_FIELDS[hook.event]]
+        values = EVENTS[hook.event].values
+        for value in values:
+            if hook.matches(value):
+                return [_FIELDS[hook.event] | {MATCHED_FIELD[hook.event]: value}]
+        return [] if values else [_FIELDS[hook.event]]
     files = [str(project / _NOWHERE / name) for name in ("notes.txt", ".env")]
     inputs = [
         ("Bash", {"command": "echo hello"}),
@@ -100,7 +101,7 @@ def _run(line: HookLine, sample: Json) -> process.Exited:
         cwd=line.project,
         env={**line.environment, "CLAUDE_ENV_FILE": os.devnull},
         stdin=json.dumps(common | sample).encode(),
-        timeout=min(line.hook.handler.get("timeout", MAX_SECONDS), MAX_SECONDS),
+        timeout=min(line.hook.timeout or MAX_SECONDS, MAX_SECONDS),
         own_session=True,
     )
 
@@ -127,12 +128,13 @@ def _output_fault(line: HookLine, done: process.Exited) -> Fault | None:
 def _status_fault(line: HookLine, done: process.Exited, has_passed: bool) -> Fault | None:
     if done.status is None:
         problem = "The hook did not finish in time, and a hook that times out blocks nothing."
-        fix = "Make it quicker, or see that it waits for no input."
+        fix = "Make it quicker, and check that it does not wait for input."
         return line.fault("warning", "hook-failed", problem, fix)
     has_answered = done.status in (0, 2) or json_object(done.stdout)
-    if has_answered or line.hook.handler.get("onFailure") == "block":
+    if has_answered or line.hook.blocks_on_failure:
         return None
     said = (done.errors or done.text).strip().rpartition("\n")[2]
+    # Exit 1 is a refusal if the hook passed an earlier sample, or if its message sounds like one.
     is_deliberate = (has_passed or _REFUSAL.search(said)) and not _CRASH.search(done.errors)
     blocks = EVENTS[line.hook.event].can_block
     if done.status == 1 and blocks and is_deliberate:
