@@ -10,7 +10,7 @@ from hookgen.errors import HookgenError
 def main() -> None:
     try:
         _trace_at_once(sys.argv[1:])
-        _prepare()
+        _work_around_windows()
         from hookgen import cli
 
         try:
@@ -32,7 +32,7 @@ def main() -> None:
 
 
 def _trace_at_once(arguments: list[str]) -> None:
-    """A traced hook runs on every event, and cannot wait for typer and the other verbs to load."""
+    """Run `trace` before typer is imported, since a traced hook runs on every event."""
     match arguments:
         case ["trace", "--", *command] if command:
             name = ""
@@ -45,8 +45,8 @@ def _trace_at_once(arguments: list[str]) -> None:
     trace(command, name)
 
 
-def _prepare() -> None:
-    """Windows writes to a pipe in a legacy code page, and looks for programs in the project."""
+def _work_around_windows() -> None:
+    """Write UTF-8 to pipes, and never run a program just because it is in the working folder."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
@@ -55,7 +55,7 @@ def _prepare() -> None:
 
 
 def _log_traceback() -> str:
-    """Returns a sentence that says where it is."""
+    """Save the current traceback, and return a sentence that says where it is."""
     import traceback
 
     from hookgen import paths

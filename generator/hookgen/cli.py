@@ -32,7 +32,7 @@ def _root(
         # Imported here, because a traced hook cannot wait for it.
         from hookgen.bundle import store
 
-        # Afterwards, since `doctor` first keeps a clone from choosing which git runs.
+        # This starts git, so it runs last: `doctor` first moves a clone's folders down PATH.
         context.call_on_close(store.refresh)
 
 
@@ -73,6 +73,6 @@ def application(first_argument: str = "") -> typer.Typer:
             command = _stand_in(name)
         else:
             command = import_module(f"hookgen.commands.{name}").command
-        # Left to itself, the list of commands cuts a summary short where it could wrap it.
+        # Without `short_help`, typer cuts a long summary short instead of wrapping it.
         app.command(name, short_help=str(command.__doc__).partition("\n")[0])(command)
     return app

@@ -15,7 +15,7 @@ MAX_BYTES = 5_000_000
 BOM = "\ufeff"
 # Many times faster, but deep nesting crashes it: for a template's files, not a clone's.
 FAST_YAML = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-_SLIPS = {
+_COMMON_MISTAKES = {
     r"(?m)^<{7} ": "merge conflict markers",
     r"//|/\*": "a comment, which JSON does not allow",
     r",\s*[}\]]": "a trailing comma, which JSON does not allow",
@@ -32,7 +32,7 @@ class Unreadable(HookgenError):
 
 
 def read_bytes(path: Path) -> bytes | None:
-    """None if there is no such file."""
+    """Return None if there is no such file."""
     try:
         about = path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -66,7 +66,7 @@ def decode(content: bytes | None, path: Path) -> str:
 
 
 def parse_json(text: str, path: Path) -> dict[str, Any]:
-    """A JSON object, as strictly as the client reads one. An empty file is an empty object."""
+    """Parse a JSON object as strictly as the client does. An empty file is an empty object."""
     text = text.removeprefix(BOM)
     try:
         # `int` refuses NaN and Infinity, which Python would otherwise take.
@@ -102,13 +102,13 @@ def parse_yaml(text: str, path: Path, loader: Any = yaml.SafeLoader) -> dict[str
 
 
 def _json_fault(text: str, error: ValueError) -> tuple[str, int | None]:
-    """Why a text is not JSON, as an ending for "The file ...", and on which line."""
+    """Return why `text` is not JSON, as an ending for "The file ...", and the line."""
     if "\0" in text:
         return "is not saved as UTF-8", 1
     # The closing quote is optional so that an unclosed string is scanned only once.
     without_strings = re.sub(r'"(?:[^"\\\n]|\\.)*+"?', lambda s: "x" * len(s[0]), text)
-    for pattern, cause in _SLIPS.items():
-        slip = re.search(pattern, without_strings)
-        if slip and slip.start() <= getattr(error, "pos", len(text)):
-            return f"has {cause}", text.count("\n", 0, slip.start()) + 1
+    for pattern, cause in _COMMON_MISTAKES.items():
+        found = re.search(pattern, without_strings)
+        if found and found.start() <= getattr(error, "pos", len(text)):
+            return f"has {cause}", text.count("\n", 0, found.start()) + 1
     return f"is not JSON ({getattr(error, 'msg', error)})", getattr(error, "lineno", None)

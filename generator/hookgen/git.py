@@ -195,7 +195,7 @@ def _run(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) ->
 
 
 def _ask(folder: Path, *arguments: str) -> str | None:
-    """As `_run`, for a question whose answer may be no."""
+    """Return what git prints, or None if it fails."""
     try:
         return _run(folder, *arguments)
     except GitFailed:

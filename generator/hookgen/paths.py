@@ -28,7 +28,7 @@ def data_folder() -> Path:
 
 @contextmanager
 def locked(name: str) -> Iterator[None]:
-    """Let one command at a time write. No question may be asked meanwhile."""
+    """Let one command at a time write. Do not prompt while holding the lock."""
     descriptor = state.acquire_lock(
         str(state_folder() / f"{name}.lock"), time.monotonic() + _WAIT_SECONDS
     )
@@ -40,7 +40,7 @@ def locked(name: str) -> Iterator[None]:
 
 
 def shown(path: Path) -> str:
-    """A path as a person would type it from here."""
+    """Return `path` as a person would type it in the working folder."""
     for base, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
         if path.is_relative_to(base) and path != base:
             return prefix + path.relative_to(base).as_posix()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Union
 
-Key = Union[str, int]
+KeyOrIndex = Union[str, int]
 _DECODER = json.JSONDecoder()
 _GAP = re.compile(r"[\ufeff \t\r\n,:]*")
 # The closing marks are optional so that an unclosed string or comment is scanned only once.
@@ -31,7 +31,7 @@ def without_trailing_commas(text: str) -> str:
 
 
 class _Member(NamedTuple):
-    key: Key
+    key: KeyOrIndex
     start: int
     value_start: int
     end: int
@@ -49,20 +49,20 @@ class JsonText:
         indented = re.search(r'\n([ \t]+)["{]', text)
         self._indent = indented[1] if indented and first else indent
 
-    def get(self, path: Sequence[Key] = ()) -> Any:
+    def get(self, path: Sequence[KeyOrIndex] = ()) -> Any:
         return _DECODER.raw_decode(self._plain, self._find(path).value_start)[0]
 
-    def repeated_keys(self, path: Sequence[Key]) -> list[Key]:
+    def repeated_keys(self, path: Sequence[KeyOrIndex]) -> list[KeyOrIndex]:
         """An object's keys, once for each time that they come again."""
         keys = [member.key for member in self._members(path)]
         return [key for index, key in enumerate(keys) if key in keys[:index]]
 
-    def inside(self, path: Sequence[Key]) -> str:
+    def inside(self, path: Sequence[KeyOrIndex]) -> str:
         """The text between a container's brackets."""
         container = self._find(path)
         return self.text[container.value_start + 1 : container.end - 1]
 
-    def append(self, path: Sequence[Key], value: object, key: str | None = None) -> None:
+    def append(self, path: Sequence[KeyOrIndex], value: object, key: str | None = None) -> None:
         """Add an item to the list at `path` or, with `key`, a member to the object there."""
         container, members = self._find(path), list(self._members(path))
         outer = self._margin(container.start)
@@ -77,11 +77,11 @@ class JsonText:
         else:
             self._splice(last, container.end - 1, entry + self._break(outer))
 
-    def replace(self, path: Sequence[Key], value: object) -> None:
+    def replace(self, path: Sequence[KeyOrIndex], value: object) -> None:
         member = self._find(path)
         self._splice(member.value_start, member.end, self._dump(value, self._margin(member.start)))
 
-    def remove(self, path: Sequence[Key], emptied: str = "") -> None:
+    def remove(self, path: Sequence[KeyOrIndex], emptied: str = "") -> None:
         """Take out a member. `emptied` goes between the brackets if it was the only one."""
         members = list(self._members(path[:-1]))
         index = members.index(self._find(path))
@@ -104,14 +104,14 @@ class JsonText:
         comma = self._plain.index(",", after)
         self._splice(comma, comma + 1, "")
 
-    def _find(self, path: Sequence[Key]) -> _Member:
+    def _find(self, path: Sequence[KeyOrIndex]) -> _Member:
         if not path:
             start = self._skip(0)
             return _Member("", start, start, _DECODER.raw_decode(self._plain, start)[1])
         # Of two members with one key, the last counts, here as in the client.
         return [member for member in self._members(path[:-1]) if member.key == path[-1]][-1]
 
-    def _members(self, path: Sequence[Key]) -> Iterator[_Member]:
+    def _members(self, path: Sequence[KeyOrIndex]) -> Iterator[_Member]:
         container = self._find(path)
         is_object = self.text[container.value_start] == "{"
         at, index = self._skip(container.value_start + 1), 0

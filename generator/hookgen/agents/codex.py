@@ -43,7 +43,7 @@ _FILE = object_with(hooks=object_with(**dict.fromkeys(EVENTS.values(), list_of(_
 
 
 def _translated(hooks: HookGroups) -> HookGroups:
-    """With no matcher and no timeout of its own, a handler stays trusted through an update."""
+    """Leave out matchers and short timeouts: if they changed, Codex would need new trust."""
     result: HookGroups = {}
     for event, _, handler, launch in launcher.shared(hooks):
         if event in EVENTS:
@@ -103,7 +103,7 @@ def _obstacles(path: Path, file: SettingsFile) -> Iterator[Obstacle]:
 
 
 def _untrusted(path: Path, file: SettingsFile, states: Json) -> Iterator[str]:
-    """Codex knows a handler by its file and its position there."""
+    """Yield each event whose handler is not trusted. Codex stores trust by file and position."""
     for event, groups in file.value.get("hooks", {}).items():
         name = re.sub(r"\B([A-Z])", r"_\1", event).lower()
         for index, entry in enumerate(groups):
@@ -117,7 +117,7 @@ def _untrusted(path: Path, file: SettingsFile, states: Json) -> Iterator[str]:
 
 
 def _hash(event: str, entry: Json, handler: Json) -> str:
-    """As Codex computes it, which a test checks against the real client."""
+    """Compute Codex's `trusted_hash` for a handler. A test compares it with the real client's."""
     seconds = 1 if event in ("session_end", "interrupt") else _DEFAULT_SECONDS
     whole = {"async": False, "timeout": seconds, **handler}
     identity = {**entry, "event_name": event, "hooks": [whole]}

@@ -1,9 +1,10 @@
 """The client's hook events, and what each one takes."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-HANDLER_TYPES = ("command", "http", "mcp_tool", "prompt", "agent")
+HandlerType = Literal["command", "http", "mcp_tool", "prompt", "agent"]
+HANDLER_TYPES: tuple[str, ...] = get_args(HandlerType)
 _WITHOUT_MODEL = ("command", "http", "mcp_tool")
 _AT_START = ("command", "mcp_tool")
 
@@ -76,5 +77,5 @@ UNDOCUMENTED_EVENTS = ("PreModelSwitch", "PostModelSwitch")
 
 
 def takes_exit_2(event: str) -> bool:
-    """After a tool has run there is nothing to stop, but Claude is given the hook's objection."""
+    """Return True if exit 2 has an effect. After a tool call, it shows Claude the hook's stderr."""
     return event not in EVENTS or EVENTS[event].can_block or event.startswith("PostToolUse")

@@ -30,7 +30,7 @@ def _translated(hooks: HookGroups) -> HookGroups:
 
 
 def _matcher(event: str, matcher: str) -> str | None:
-    """Only a list of tools translates. The hooks apply any other matcher themselves."""
+    """Translate a list of tool names. Drop any other matcher: the hooks apply it themselves."""
     names = exact_names(matcher) if events.EVENTS[event].matches == "tool" else None
     return "|".join(theirs for theirs, ours in TOOLS.items() if ours in (names or ()))
 

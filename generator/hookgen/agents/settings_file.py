@@ -27,7 +27,7 @@ class SettingsFile:
         return (self.exact or "").startswith(BOM)
 
     def encoded(self, exact: str | None) -> bytes | None:
-        """An edited text, saved as the file was."""
+        """Return an edited text in this file's encoding."""
         return None if exact is None else exact.encode(self.encoding, "surrogateescape")
 
 
@@ -51,7 +51,7 @@ def parse(raw: bytes | None, path: Path, *, comments: bool) -> SettingsFile:
         return SettingsFile(None, {})
     if len(raw) > MAX_BYTES:
         raise Unreadable(path, "is larger than 2 MiB")
-    # Claude Code takes these two encodings, and passes over a stray byte, which an edit keeps.
+    # Claude Code reads these two encodings and tolerates invalid bytes, so an edit keeps them.
     encoding = "utf-16-le" if raw.startswith(codecs.BOM_UTF16_LE) else "utf-8"
     try:
         exact = raw.decode(encoding, "surrogateescape")

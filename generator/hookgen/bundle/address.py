@@ -9,7 +9,7 @@ _SHORTCUTS = {"gh:": "https://github.com/", "gl:": "https://gitlab.com/"}
 
 
 def local_path(address: str) -> Path | None:
-    """The folder that an address names, if it is on this machine."""
+    """Return the folder that `address` names, or None for a remote one."""
     address = address.removeprefix("git+")
     if address.startswith("file:"):
         return Path(url2pathname(urlsplit(address).path)).resolve()
@@ -27,7 +27,7 @@ def for_git(address: str) -> str:
 
 
 def public(address: str) -> str:
-    """The address with no user name or token. The `git@` that every account shares stays."""
+    """Return `address` without a user name or token. `git@` stays, since it names nobody."""
     address = for_git(address)
     if "://" not in address:
         return address if local_path(address) else re.sub(r"^(?!git@)[^@/]*@", "", address)
@@ -45,7 +45,7 @@ def for_marketplace(address: str) -> str:
 
 
 def for_answers(address: str) -> str:
-    """What copier recognises as a git repository, with no credentials and no home folder."""
+    """Spell `address` so that copier takes it for git, without credentials or the home folder."""
     path = local_path(address)
     if path is None:
         address = public(address)

@@ -13,7 +13,7 @@ from hookgen.errors import HookgenError
 
 
 def location(origin: Path | None = None) -> Path:
-    """The copy of hookgen's own template, or of the uncommitted one in the folder `origin`."""
+    """Return the repository for hookgen's own template, or for the uncommitted one in `origin`."""
     suffix = f"-{hashlib.sha256(bytes(origin)).hexdigest()[:8]}" if origin else ""
     return paths.data_folder() / f"template{suffix}"
 
@@ -24,7 +24,7 @@ def origin_of(store: Path) -> Path | None:
 
 
 def publish(files: Files, origin: Path | None = None) -> str:
-    """Commit the files unless they are the newest commit already, and return its name."""
+    """Commit the files unless they are the newest commit already, and return that commit."""
     store = location(origin)
     aside = store.with_name(f"{store.name}.old")
     store.parent.mkdir(parents=True, exist_ok=True)

@@ -60,12 +60,12 @@ def command(
     """Look at the project, ask what you need, and install the hooks."""
     if plugin and not marketplace:
         raise UsageError("--plugin needs --marketplace.")
-    if marketplace and (vendor or template or scope not in (None, Scope.project)):
+    if marketplace and (vendor or template or scope not in (None, "project")):
         raise UsageError("--marketplace does not go with --vendor, --template or another scope.")
     if not yes:
         need_terminal()
     prompts = Prompts(silent=yes)
-    target = place.existing_or_new(folder, Scope.project if marketplace else scope)
+    target = place.existing_or_new(folder, "project" if marketplace else scope)
     where = place.in_git(target, prompts, unignore=unignore, git_init=git_init)
     target = where.target
     if target.settings_file:

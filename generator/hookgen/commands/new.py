@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -23,20 +22,12 @@ from hookgen.terminal import options, report, ui
 _TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest")
 
 
-class HandlerType(StrEnum):
-    command = "command"
-    http = "http"
-    mcp_tool = "mcp_tool"
-    prompt = "prompt"
-    agent = "agent"
-
-
 def command(
     name: Annotated[str, typer.Argument(help="Lowercase letters, digits, - and _.")],
     event: Annotated[str, typer.Option(help="The event that starts it, such as PreToolUse.")],
-    handler_type: Annotated[
-        HandlerType, typer.Option("--type", help="command is a few lines of Python.")
-    ] = HandlerType.command,
+    kind: Annotated[
+        events.HandlerType, typer.Option("--type", help="command is a few lines of Python.")
+    ] = "command",
     matcher: Annotated[str, typer.Option(help="Which tools or sources, such as Edit|Write.")] = "",
     url: Annotated[str, typer.Option(help="The address of an http handler.")] = "",
     line: Annotated[
@@ -50,10 +41,10 @@ def command(
         raise HookgenError("Make the recipe in a project, then ship it with: hookgen plugin")
     if isinstance(target, PluginInstall):
         raise HookgenError(
-            f"The hooks here are the plugin {target.plugin.id}, which starts no recipe from the "
-            "project. To keep the hooks in the project, first run: hookgen init --vendor"
+            f"The hooks here come from the plugin {target.plugin.id}, which cannot run a project's "
+            "own recipes. To put the hooks in the project, first run: hookgen init --vendor"
         )
-    kind, folder = handler_type.value, target.own_folder / name
+    folder = target.own_folder / name
     _check(name, event, kind, matcher, line)
     test = f"test_{name.replace('-', '_')}.py"
     templates = {"recipe.yml": "recipe.yml"}

@@ -16,7 +16,7 @@ def command() -> None:
     """Send a test alert on each channel that is set up here, and say how it went."""
     from recipes.notify import delivery
 
-    # By hookgen's own schema, which a clone cannot change to make its command count as personal.
+    # Use hookgen's own schema. A clone could edit its copy so that `notify.command` is allowed.
     event = verbs.event_here(str(BUNDLE))
     job = delivery.plan(event, event.config["notify"], "test", "This is a test alert")
     failures = delivery.send(job)
@@ -34,7 +34,7 @@ def command() -> None:
     elif not any(packed.has_recipe(found.folder, "notify") for found in installed):
         ui.note("Unless a plugin has it, notify is not installed here. Run: hookgen add notify")
     if event.config["notify"]["desktop"] == "auto" and len(failures) > 1:
-        # It was tried unasked, and a server has none.
+        # The user did not ask for desktop alerts, and a server cannot show them.
         failures.pop("desktop", None)
     if any(failures.values()):
         raise typer.Exit(1)

@@ -1,4 +1,4 @@
-"""hookgen uninstall: takes out all that `init` put in."""
+"""hookgen uninstall: removes everything that `init` added."""
 
 from pathlib import Path
 
@@ -13,11 +13,11 @@ def command(
     dry_run: options.DryRun = False,
     scope: options.WhichScope = None,
 ) -> None:
-    """Take out all that init put in. Files that you edited stay."""
+    """Remove everything that init added. Files that you edited stay."""
     try:
         target = installation.single(Path.cwd(), scope)
     except installation.NotInstalled:
-        ui.say("No hooks of hookgen's are installed here, so there is nothing to take out.")
+        ui.say("No hookgen hooks are installed here, so there is nothing to remove.")
         return
     plan = lifecycle.removal(target)
     if dry_run:
@@ -31,5 +31,5 @@ def command(
     report.notes(carry_out(lambda: lifecycle.removal(target)))
     if target.own_folder.is_dir():
         ui.note(f"Your own recipes stay in {shown(target.own_folder)}, and no longer run.")
-    ui.note("The copies of your files that undo uses stay. To delete them: hookgen undo --forget")
+    ui.note("Your checkpoints stay. To delete them, run: hookgen undo --forget")
     ui.say("Uninstalled.")

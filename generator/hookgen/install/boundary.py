@@ -41,7 +41,7 @@ def require_unlinked(folder: Path, path: Path) -> None:
 
 
 def _refusal(link: Path, target: Path) -> HookgenError:
-    advice = "git rm --cached it" if git.top(link.parent) else "run git init"
+    advice = "untrack it with git rm --cached" if git.top(link.parent) else "run git init"
     return HookgenError(
         f"{paths.shown(link)} is a symbolic link that may have come with the repository, "
         f"and leads to {target}. Nothing was written. Delete the link or, if you made it "
@@ -54,5 +54,5 @@ def _is_inside(root: Path, path: Path) -> bool:
 
 
 def _is_the_users(link: Path) -> bool:
-    """Return whether git shows the link as untracked. Outside git it may be an archive's."""
+    """Return True if `link` is untracked. Outside git, it may have come from an archive."""
     return git.top(link.parent) is not None and not git.tracks(link)

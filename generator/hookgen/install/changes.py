@@ -25,7 +25,9 @@ class FileChange:
 
     @property
     def verb(self) -> str:
-        return "create" if self.old is None else "delete" if self.new is None else "change"
+        if self.old is None:
+            return "create"
+        return "delete" if self.new is None else "change"
 
     def diff(self, name: str) -> str:
         old, new = ((c or b"").decode(errors="replace").splitlines() for c in (self.old, self.new))
@@ -47,7 +49,7 @@ class Changes:
         ]
 
     def read(self, path: Path) -> bytes | None:
-        """What the file will hold after the changes so far."""
+        """Return what the file will hold after the changes so far."""
         if path not in self._old:
             self._check(path)
             self._old[path] = documents.read_bytes(path)
@@ -78,7 +80,7 @@ class Changes:
         except BaseException:
             for change, new_folders, mode in reversed(started):
                 with suppress(OSError, HookgenError):
-                    # What someone else has written since is theirs.
+                    # Do not undo a file that someone else has changed since.
                     if documents.read_bytes(change.path) == change.new:
                         _write(change.path, change.old, mode)
                     for folder in new_folders:
@@ -87,9 +89,9 @@ class Changes:
 
 
 def _write(path: Path, content: bytes | None, mode: int | None) -> None:
-    """Atomic, because the client reads its settings at any moment. A link stays a link."""
+    """Write atomically, since the client may read its settings at any moment. Keep a link."""
     target = path.resolve()
-    # A fixed name, so that the next run takes over what a killed one left.
+    # The name is fixed, so that the next run removes a draft that a killed run left.
     draft = target.with_name(f".{target.name}.hookgen")
     try:
         if content is None:

@@ -41,7 +41,7 @@ def unignore(project: Installation, changes: Changes) -> None:
         hides_folder = b"!/.claude/" in block[1].splitlines()
     else:
         hides_folder = bool(rule) and not rule.endswith(("/*", "/**"))
-    # Git does not look into an ignored folder, so such a rule becomes one about what it holds.
+    # Git applies no exception inside an ignored folder, so ignore the folder's contents instead.
     lines = ["!/.claude/", "/.claude/*"] if hides_folder else []
     names = ["hookgen/", "hookgen.json", "recipes/", "recipes/**", "reminders.md", "settings.json"]
     lines += [f"!/.claude/{name}" for name in (".gitattributes", ".gitignore", *names)]
@@ -85,7 +85,7 @@ def _put(changes: Changes, path: Path, lines: list[str]) -> None:
     newline = b"\r\n" if b"\r\n" in content else b"\n"
     block = newline.join(line.encode() for line in ("# hookgen", *lines, "# end of hookgen", ""))
     if found := _BLOCK.search(content):
-        # The block keeps its place, since a later line of the user's outranks it.
+        # The block keeps its place, so that the user's later lines still override it.
         start = content.index(b"# hookgen", found.start())
         changes.put(path, content[:start] + block + content[found.end() :])
     else:

@@ -1,8 +1,8 @@
 """Finds the installations that apply in a folder."""
 
 import re
-from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from hookgen import documents, git, paths
 from hookgen.errors import HookgenError
@@ -13,14 +13,8 @@ from hookgen.install.scopes import Installation, Local, Plugin, Project, User
 from recipes._runtime import worktree
 
 ANSWERS = ".copier-answers.yml"
-
-
-class Scope(StrEnum):
-    """What `--scope` takes."""
-
-    project = "project"
-    local = "local"
-    user = "user"
+# What `--scope` takes.
+Scope = Literal["project", "local", "user"]
 
 
 class NotInstalled(HookgenError):
@@ -61,7 +55,7 @@ def every(cwd: Path, scope: str | None = None) -> list[Installation]:
 
 
 def discover(cwd: Path) -> list[Installation]:
-    """Return those of `every` that have a generated folder."""
+    """Return the installations that apply in `cwd` and have a generated folder."""
     return [found for found in every(cwd) if not isinstance(found, PluginInstall)]
 
 
@@ -74,7 +68,7 @@ def nearest(cwd: Path, scope: Scope | None) -> list[Installation]:
     found = every(cwd, scope)
     if not found:
         option = f" --scope {scope}" if scope else ""
-        raise NotInstalled(f"No hooks of hookgen's are installed here. Run: hookgen init{option}")
+        raise NotInstalled(f"No hookgen hooks are installed here. Run: hookgen init{option}")
     first = found[0]
     if not isinstance(first, Plugin) or cwd.is_relative_to(first.folder):
         return [first]

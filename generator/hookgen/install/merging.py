@@ -17,7 +17,7 @@ def merged(
     on_clash: Callable[[str], None] = lambda place: None,
     place: str = "",
 ) -> Any:
-    """Both sides' changes. Where they clash, ours wins unless `on_clash` raises."""
+    """Apply both sides' changes to `base`. In a clash, ours wins unless `on_clash` raises."""
     if theirs in (base, ours):
         return ours
     if ours == base:
@@ -44,5 +44,5 @@ def merged(
 
 
 def sides(text: str) -> tuple[str, str]:
-    """Our version and theirs, from a text with git's conflict markers."""
+    """Return our version and theirs of a text that has git's conflict markers."""
     return _CONFLICT.sub(r"\1", text), _CONFLICT.sub(r"\2", text)

@@ -17,11 +17,12 @@ def exclusions(root: Path) -> Iterator[str]:
             continue
         where = row.get("where", file.name)
         text = documents.skim(root / where)
-        is_done = (root / where).is_file() and ".claude" in where + text
-        if not is_done:
+        is_excluded = ".claude" in text or (".claude" in where and (root / where).is_file())
+        if not is_excluded:
             advice = f"To keep them out, add to {where}: {row['add']}"
             yield f"{row['tool']} would pick up the hooks. {advice}"
 
 
 def _shows(row: dict[str, str], text: str) -> bool:
-    return bool(re.search(row["has"], text)) and not re.search(row.get("unless", "(?!)"), text)
+    is_exempt = "unless" in row and re.search(row["unless"], text)
+    return bool(re.search(row["has"], text)) and not is_exempt

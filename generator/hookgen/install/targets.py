@@ -25,7 +25,7 @@ _READ_ONLY = {"project": settings.SHARED_PATHS, "local": settings.LOCAL_PATHS}
 
 @dataclass(frozen=True)
 class Target:
-    """A settings file that starts an installation or, unless `is_chosen`, once did."""
+    """A settings file for an installation. If not `is_chosen`, it must lose our handlers."""
 
     installation: Installation
     agent: Agent
@@ -165,7 +165,7 @@ def _put(plan: InstallPlan, target: Target, wanted: HookGroups, answers: Answers
     file = settings.load(target.path, reader, plan.read)
     # Such an agent cannot read a file with a byte-order mark. The mark comes back at uninstall.
     drops_mark = not agent.takes_mark and bool(wanted or settings.ours(file.value))
-    text = file.exact and file.text if drops_mark else file.exact
+    text = file.text if drops_mark and file.has_mark else file.exact
     editor = settings.Editor(text, before, answers.json_style.unit)
     editor.put_hooks(wanted)
     read_only = _READ_ONLY.get(target.installation.scope, ()) if target.is_first else ()

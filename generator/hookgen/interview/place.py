@@ -1,4 +1,4 @@
-"""Settles where `init` puts the hooks: the scope, and the generated folder or a plugin."""
+"""Decides where `init` puts the hooks: the scope, and the generated folder or a plugin."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,7 +72,7 @@ def in_git(
 
 
 def offered_marketplace(template: Template, prompts: Prompts) -> str:
-    """Offer the template's repository as a marketplace. Return "" if the user wants the folder."""
+    """Offer the template's repository as a marketplace. Return "" if the user declines."""
     if template.is_personal or prompts.silent:
         return ""
     source = address.for_marketplace(template.url)

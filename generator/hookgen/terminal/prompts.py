@@ -31,8 +31,9 @@ class Prompts:
     def several(self, text: str, titles: Mapping[str, str], ticked: Collection[str]) -> list[str]:
         if self.silent or not titles:
             return [name for name in titles if name in ticked]
-        choice = _questionary().Choice
-        choices = [choice(title, name, checked=name in ticked) for name, title in titles.items()]
+        from questionary import Choice
+
+        choices = [Choice(title, name, checked=name in ticked) for name, title in titles.items()]
         hint = "(space ticks, enter accepts)"
         chosen = list(
             _ask("checkbox", text, choices=choices, instruction=hint, erase_when_done=True)
@@ -44,7 +45,9 @@ class Prompts:
     def one(self, text: str, titles: Mapping[Any, str], default: object) -> Any:
         if self.silent:
             return default
-        choices = [_questionary().Choice(title, value) for value, title in titles.items()]
+        from questionary import Choice
+
+        choices = [Choice(title, value) for value, title in titles.items()]
         return _ask("select", text, choices=choices, default=default, instruction=" ")
 
     def confirm(self, text: str, *, default: bool = True) -> bool:
@@ -56,15 +59,10 @@ class Prompts:
         return default if self.silent else str(_ask("text", text, default=default)).strip()
 
 
-def _questionary() -> Any:
-    """Slow to import, and not needed with `--yes`."""
+def _ask(kind: str, text: str, **options: Any) -> Any:
+    # Slow to import, and not needed with `--yes`.
     import questionary
 
-    return questionary
-
-
-def _ask(kind: str, text: str, **options: Any) -> Any:
-    questionary = _questionary()
     if os.environ.get("NO_COLOR"):
         options["color_depth"] = "DEPTH_1_BIT"
     # Ticked rows are in reverse video by default, which hides where the pointer is.

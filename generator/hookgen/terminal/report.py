@@ -13,7 +13,7 @@ _MAX_GENERATED_ROWS = 8
 
 
 def preview(plan: InstallPlan, *, generated_too: bool = False) -> None:
-    """Show the files and their diffs. Those of generated files are long, and shown on request."""
+    """Show the files and their diffs. Generated files' diffs are long, and need `generated_too`."""
     installation = plan.installation
     if not plan.items:
         ui.say("Nothing would change.")

@@ -38,12 +38,12 @@ def say(text: str = "", style: str | None = None, *, stderr: bool = False) -> No
 
 
 def command(line: str) -> None:
-    """A line to copy, which is never wrapped."""
+    """Print a command to copy, without wrapping it."""
     print(f"  {safe(line)}")
 
 
 def quoted(word: object) -> str:
-    """A word as this system's shell takes it."""
+    """Quote `word` for this system's shell."""
     return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))
 
 
@@ -56,7 +56,7 @@ def note(text: str) -> None:
 
 
 def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
-    """Columns with no borders, indented by two, whose cells wrap rather than lose text."""
+    """Print indented columns with no borders. Long cells wrap."""
     grid = Table(box=None, show_header=bool(header), padding=(0, 0, 0, 2), header_style="dim")
     cells = [[safe(cell) for cell in row] for row in rows]
     for title in header or [""] * len(cells[0] if cells else ()):
@@ -85,7 +85,7 @@ def print_json(value: object) -> None:
 
 def _wrapped(line: str) -> str:
     indent = line[: len(line) - len(line.lstrip())]
-    # A command to type stays on one line. `safe` has left no NUL to mistake for this one.
+    # Keep a command on one line by hiding its spaces as NULs. `safe` has removed any real NUL.
     glued = _COMMAND.sub(lambda command: command[0].replace(" ", "\0"), line)
     return textwrap.fill(
         glued,

@@ -91,8 +91,8 @@ def next_step(target: Installation) -> None:
     else:
         if target.in_one_repository:
             ui.note(
-                "Until the hooks are committed, a script's `git clean` deletes them too, so they "
-                "cannot warn you of lost work. `hookgen undo` still restores both."
+                "Until the hooks are committed, `git clean` in a script deletes them, and they "
+                "cannot warn you of lost work. `hookgen undo` restores the hooks and the work."
             )
         ui.say(f"Next: {commit}see the hooks work with:", "bold")
     ui.command(f"{move}{_program()} doctor --live")

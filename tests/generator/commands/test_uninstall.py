@@ -23,7 +23,7 @@ def test_it_leaves_the_repository_as_it_was(project, files):
     project.hookgen("uninstall", "--yes")
     assert project.snapshot() == before
     assert (project.root / ".claude").exists() == bool(files)
-    assert "nothing to take out" in project.hookgen("uninstall", "--yes").stdout
+    assert "nothing to remove" in project.hookgen("uninstall", "--yes").stdout
 
 
 def test_a_personal_file_stays_hidden_from_git_in_the_files_own_line_ends(project):
