@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Starts hookgen's hooks. Each handler reads this file into its shell, with this folder and the
-# event as arguments. If they cannot start, that is told, and blocks only at the strict level.
+# event as arguments. If the hooks cannot start, it warns, or blocks at the strict level.
 # Copilot CLI denies a call whose hook fails, and shows only a message of type progress.
 
 state=$HOME/.local/state/hookgen

@@ -24,9 +24,18 @@ def is_home(folder: str) -> bool:
 def top(folder: str) -> str:
     """The top of the git working tree around the folder, or an empty string."""
     for candidate in parents(folder):
-        if os.path.exists(os.path.join(candidate, ".git")):
+        if _has_repository(candidate):
             return candidate
     return ""
+
+
+def _has_repository(folder: str) -> bool:
+    """Like git, skip an empty `.git` folder. A sandbox can leave one behind, even in /tmp."""
+    dot_git = os.path.join(folder, ".git")
+    try:
+        return bool(os.listdir(dot_git))
+    except OSError:
+        return os.path.exists(dot_git)
 
 
 def git_dir(tree: str) -> str:

@@ -163,7 +163,7 @@ def verify(cwd: Path, scope: installation.Scope | None, *, trusted: bool) -> lis
     try:
         targets = installation.nearest(cwd, scope)
     except installation.NotInstalled:
-        problem = "No hooks of hookgen's are installed here."
+        problem = "No hookgen hooks are installed here."
         return [Fault("error", "not-installed", Place(cwd), problem, INIT)]
     found = [fault for target in targets for fault in _verify(target, cwd, trusted)]
     return [fault for fault in dict.fromkeys(found) if fault.level == "error" or fault.id in EDITS]

@@ -161,6 +161,14 @@ def test_outside_git_it_works_and_can_start_a_repository(new_project):
     assert (project.root / "fresh" / SETTINGS).is_file()
 
 
+def test_an_empty_git_folder_further_up_is_not_the_project(new_project):
+    project = new_project(git=False)
+    (project.root.parent / ".git").mkdir()
+    project.hookgen("init", "--yes", *SMALL)
+    assert (project.root / SETTINGS).is_file()
+    assert not (project.root.parent / ".claude").exists()
+
+
 def test_the_authors_interpreter_is_not_committed(project):
     (project.bin / "python3").rename(project.bin / "python")
     (project.bin / "python3").write_text("#!/bin/sh\nexit 9\n")
