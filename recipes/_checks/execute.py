@@ -24,7 +24,6 @@ PASSED, CACHED, FLAKY, NO_TESTS = "passed", "cached", "flaky", "no-tests"
 FAILED, KNOWN, NOT_RUN, TIMED_OUT = "failed", "known", "not-run", "timed-out"
 DORMANT = "dormant"
 LINGER_SECONDS = 1.0
-_ENDING = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGINT", "SIGTERM")]
 _LOOKS_LIKE_A_CHECK = r"^(?!(?:test|\[|git|mkdir|cp|mv|rm) ).*(?:test|lint|check|fmt|format)"
 _PYTEST_STOPPED = rb"!+ (?:stopping after \d+ failure|Interrupted: \d+ error)"
 
@@ -46,7 +45,7 @@ class Processes:
         self._received = 0
 
     def __enter__(self) -> Processes:
-        self._handlers = {number: signal.signal(number, self._end_all) for number in _ENDING}
+        self._handlers = {number: signal.signal(number, self._end_all) for number in process.ENDING}
         return self
 
     def __exit__(self, *error: object) -> None:

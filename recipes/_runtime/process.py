@@ -25,6 +25,9 @@ if sys.platform == "win32":
     # Otherwise a git.exe in the project's folder would be started in place of git.
     os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
 
+# The signals with which an agent or a terminal ends a hook. Windows has no SIGHUP.
+ENDING = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGINT", "SIGTERM")]
+
 
 class Finished:
     """`status` is None when time ran out, and 127 when the program could not start."""

@@ -169,11 +169,12 @@ def _copy_beside(source: Source, text: bytes, cleanup: ExitStack) -> str:
 
 @contextmanager
 def _exit_after_cleanup() -> Iterator[None]:
-    """If the agent ends the hook, as after Esc, stop the tool and remove its copies first."""
-    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """If a signal ends the hook, as after Esc, stop the tool and remove its copies first."""
+    before = [signal.signal(number, signal.default_int_handler) for number in process.ENDING]
     try:
         yield
     except KeyboardInterrupt:
         os._exit(128 + signal.SIGTERM)
     finally:
-        signal.signal(signal.SIGTERM, handler)
+        for number, handler in zip(process.ENDING, before):
+            signal.signal(number, handler)

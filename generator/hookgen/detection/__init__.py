@@ -27,7 +27,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Detection:
-    """Paths are relative, with forward slashes. `packages` are the subfolders that hold one.
+    """Paths are relative, with forward slashes. `packages` are the subfolders with a manifest.
 
     `problems` are sentences for the user, about what was not proposed and why.
     """

@@ -133,7 +133,10 @@ class Proposer:
         return next(iter(candidates + present), "")
 
     def _of_package(self, package: Package, wanted: str) -> list[Proposal]:
-        """Return the package's tasks and tools, less those that an earlier proposal covers."""
+        """Return the package's tasks and tools, less those that an earlier proposal covers.
+
+        A tool that the commands in `wanted` run is proposed even if its kind of check is covered.
+        """
         language = package.language.name
         above = [proposal for proposal in self._found if _covers(proposal, package)]
         from_ci = [proposal for proposal in above if proposal.is_from_ci]
@@ -204,7 +207,8 @@ class Proposer:
 
     def _command_for(self, package: Package, source: TaskFile, name: str) -> Statement:
         """Return the command that runs a task once, without watching for changes."""
-        manager, last = package.manager, ""
+        manager = package.manager
+        last = ""
         if source.runner is SCRIPTS:
             # A flag after a script's name reaches only its last command.
             last = re.split(r"&&|\|\||;", ";".join(source.tasks[name].commands))[-1].strip()
@@ -212,11 +216,8 @@ class Proposer:
             words = [manager.script.format(script=name), flag and manager.before_flags, flag]
         else:
             prefix = manager.exec if source.runner.name == "poe" else ""
-            words = [
-                prefix,
-                source.runner.start + name,
-                fitness.finishing_flag(source.runner.start),
-            ]
+            flag = fitness.finishing_flag(source.runner.start)
+            words = [prefix, source.runner.start + name, flag]
         (task,) = statements.split(" ".join(filter(None, words)), package.folder, {})
         self._files.follow(task)
         # `ng test` never ends without its flag. Other test runners do when CI is set.

@@ -308,9 +308,10 @@ def test_diagnose_warns_of_a_missing_formatter_that_the_project_chose(bare):
     assert "ruff" not in levels()
 
 
-def test_a_hook_that_is_ended_leaves_no_copy_and_no_formatter_behind(bare):
+@pytest.mark.parametrize("signal", ["TERM", "HUP"])
+def test_a_hook_that_is_ended_leaves_no_copy_and_no_formatter_behind(bare, signal):
     # More output than a pipe holds makes the script wait until the hook is reading.
-    body = 'echo $$ > "$HOME/pid"; head -c 200000 /dev/zero; kill -TERM $PPID; sleep 300'
+    body = f'echo $$ > "$HOME/pid"; head -c 200000 /dev/zero; kill -{signal} $PPID; sleep 300'
     script(bare.bin / "slow", body)
     before = bare.configure(format={"formatters": {"*.txt": ["slow"]}}).snapshot()
     assert edit(bare, "a.txt", "new\n").status != 0
