@@ -15,7 +15,7 @@ from recipes._runtime.jsontext import JsonText
 _MAX_INDENT = 100
 # Each tool's configuration files, and its defaults where they are not two spaces and 80 columns.
 _TOOLS: list[tuple[tuple[str, ...], dict[str, Any]]] = [
-    (("biome.json", "biome.jsonc"), {"tabs": True}),
+    (("biome.json", "biome.jsonc"), {"tabs": True, "biome": True}),
     ((".prettierrc*", "prettier.config.*"), {}),
     (("dprint.json*", ".dprint.json*"), {"width": 120}),
     (("deno.json*",), {}),
@@ -33,6 +33,8 @@ class JsonStyle(Model):
     indent: int = Field(le=_MAX_INDENT)
     tabs: bool
     width: int
+    # The skill's template lays out its Markdown differently for Biome.
+    biome: bool = False
 
     @classmethod
     def usual(cls) -> "JsonStyle":
