@@ -84,8 +84,8 @@ class Baselines:
         self._copy: TreeCopy | None = None
         self._since = min((change.since for change in now.everywhere), default=time.time())
         # Of ignored files, undo only the agent's direct edits. The rest is build output.
-        changes = [change for change in now.everywhere if change.by_edit_tool or not change.ignored]
-        self._without = {change: work.journal.without(change) for change in changes}
+        self._changes = [item for item in now.everywhere if item.by_edit_tool or not item.ignored]
+        self._without: dict[Change, Version | bytes | None] = {}
 
     def close(self) -> None:
         self._copy = None
@@ -125,9 +125,17 @@ class Baselines:
     def _baseline(self, verdict: Verdict, history: History) -> Baseline:
         """Return the baseline from `history` if its content is known, or else measure it."""
         check, work = verdict.check, self._work
+        # What the check has already passed can stay, if someone else's edit now stands in the way.
+        passed = history.settled_until
+        without = {change: work.journal.without(change, passed) for change in self._changes}
+        if without != self._without:
+            self.close()
+            self._without = without
         replaced = {change.path: left for change, left in self._without.items() if left is not None}
         if len(replaced) < len(self._without):
-            return Baseline([], doubt="its changes cannot be separated from someone else's")
+            return Baseline(
+                [], doubt="the agent and someone else changed the same or adjacent lines"
+            )
         content = work.digest_with(check, replaced)
         if content in history.passed:
             return Baseline([])

@@ -64,8 +64,7 @@ def _rewritable(work: Work, check: Check) -> list[Change]:
     changes = [by_path[path] for path in check.selected(list(by_path)) if check.files([path])]
     changes = [change for change in changes if change.may_rewrite]
     held = merging.among([change.file for change in changes])
-    moved = work.journal.only_moved(changes)
-    return [change for change in changes if change.file not in held and change.path not in moved]
+    return [change for change in changes if change.file not in held]
 
 
 def _fixed(

@@ -26,7 +26,7 @@ _RULES = {
 }
 
 
-def for_claude(verdicts: list[Verdict]) -> str:
+def for_claude(work: Work, verdicts: list[Verdict]) -> str:
     parts = []
     reported: set[str] = set()
     for verdict in verdicts:
@@ -46,6 +46,16 @@ def for_claude(verdicts: list[Verdict]) -> str:
     advice = "Fix the cause, and do not weaken or skip the check."
     if any(verdict.doubt for verdict in verdicts):
         advice += " If a failure is older than your change, leave it and tell the user."
+    uncertain = []
+    for path, change in work.changes.items():
+        if not change.certain and any(verdict.check.covers(path) for verdict in verdicts):
+            uncertain.append(path)
+    if uncertain:
+        advice += (
+            " Someone else may have changed these files while your command ran: "
+            f"{listed(uncertain)}. If a failure comes from lines that you did not write, leave "
+            "it and tell the user."
+        )
     return "\n\n".join([*parts, advice])
 
 

@@ -160,7 +160,7 @@ class CheckRunner:
                 verdict.result = execute.FLAKY
             history.add_pass(self.work.pass_key(check))
         if verdict.result in (execute.KNOWN, execute.NO_TESTS) or verdict.has_passed:
-            history.settled = self.work.mark(check)
+            self.work.settle(check, history)
         if verdict.result != execute.TIMED_OUT:
             history.timeouts = 0
         elif verdict.seconds >= check.timeout:

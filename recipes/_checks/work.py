@@ -22,6 +22,8 @@ class History:
     # The `Work.mark` when the check last had no new failure, and each `Work.digest` that it passed.
     settled = ""
     passed: list[str] = []
+    # When the last call ended whose changes it has judged without a new failure.
+    settled_until = 0.0
     # Its last failure: the occasion and `Work.mark` then, and the `Work.digest`.
     failed_at = ""
     failed_on = ""
@@ -96,6 +98,12 @@ class Work:
         """Return a text that differs after each of the agent's changes that `check` covers."""
         covered = [path for path in self.paths if check is None or check.covers(path)]
         return state.key(*(f"{path} {self.changes[path].calls[-1].ended}" for path in covered))
+
+    def settle(self, check: Check, history: History) -> None:
+        """Note that `check` has no new failure with these changes."""
+        history.settled = self.mark(check)
+        ends = [change.calls[-1].ended for change in self.everywhere]
+        history.settled_until = max(ends, default=0.0)
 
     def digest(self, check: Check) -> str:
         """Return a hash of the files that `check` can see. Staging or committing keeps it."""

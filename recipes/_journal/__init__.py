@@ -21,7 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from recipes._journal.change import Change, Ledger
+    from recipes._journal.change import Change
+    from recipes._journal.ledger import Ledger
 
 # How long the client may take to start all of a Stop's handlers.
 START_SECONDS = 1.0
@@ -119,13 +120,6 @@ class Journal:
         """Clear `unaccepted` for this conversation or, outside one, for all that run no command."""
         self._read_ledger().accept()
 
-    def only_moved(self, changes: list[Change]) -> set[str]:
-        """Return the paths whose text is older than the turn: renamed, or taken from a stash."""
-        from recipes._journal import moved
-
-        turn_changes = self.turn.changes if self.turn else []
-        return moved.among(self.tracker.recorder(), changes, turn_changes)
-
     def elsewhere(self) -> dict[str, list[str]]:
         """Return this turn's changed paths in each other worktree of the repository.
 
@@ -156,14 +150,11 @@ class Journal:
         """Return a version's bytes, or None if it is deleted or there is no copy."""
         return self.tracker.recorder(top).contents.read(version, path)
 
-    def without(self, change: Change) -> Version | bytes | None:
-        """Take the agent's part out of a file as it is now, and keep everyone else's.
-
-        Returns the version that is left, or the text of a three-way merge, or None on a conflict.
-        """
+    def without(self, change: Change, may_keep: float = 0) -> Version | bytes | None:
+        """Take the agent's part out of a file as it is now. See `change.without`."""
         from recipes._journal.change import without
 
-        return without(change, self.tracker.recorder().contents)
+        return without(change, self.tracker.recorder().contents, may_keep)
 
     def snapshot(self) -> Snapshot:
         """Return the worktree as it is. It costs one `git status` in an event."""
@@ -212,7 +203,7 @@ class Journal:
         return turn is None or turn.phase != SENT_BACK
 
     def _read_ledger(self, top: str = "") -> Ledger:
-        from recipes._journal.change import Ledger
+        from recipes._journal.ledger import Ledger
 
         self.tracker.catch_up()
         if not top or self.tracker.recorder(top) is self.tracker.recorder():

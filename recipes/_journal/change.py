@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 import os
-import time
-from collections.abc import Callable
 
 from recipes._journal.capture import Capture
 from recipes._journal.contents import Contents
-from recipes._journal.recorder import Recorder
-from recipes._journal.records import DELETED, OPEN, Call, Snapshot, Step, Version, open_calls
-from recipes._runtime import Event, state
-from recipes._runtime.git import objects
+from recipes._journal.records import Call, Step, Version
 
 # One path's steps in order, each with its call.
 Entries = list[tuple[Call, Step]]
@@ -24,8 +19,10 @@ class Change:
     before, after: its version before the first of those calls, and after the last.
     now: its version in the worktree.
     parts: each stretch of the agent's work that nobody else interrupted, as (before, after).
+    part_ends: the time at which each part ended.
     certain: False if a call's end never came, or another's work cannot be told from it.
     shared: someone else has changed the file too, and that is not committed.
+    moved: it holds text that the agent did not write, but renamed or took from git.
     unfinished: a background command or agent that changed it still runs.
     ignored: git ignores the file, or it is in another repository that is no submodule.
     calls: the calls that changed it.
@@ -36,9 +33,11 @@ class Change:
         self.file = os.path.normpath(os.path.join(top, path))
         self.now = now
         self.parts: list[tuple[Version, Version]] = []
+        self.part_ends: list[float] = []
         self.calls: list[Call] = []
         self.certain = True
         self.shared = False
+        self.moved = False
         self.unfinished = False
         self.ignored = False
 
@@ -63,7 +62,7 @@ class Change:
     @property
     def may_rewrite(self) -> bool:
         """Whether a formatter or a fix may change the file at a stop."""
-        is_own = self.certain and not (self.shared or self.unfinished or self.ignored)
+        is_own = self.certain and not (self.shared or self.moved or self.unfinished or self.ignored)
         return is_own and bool(self.now.digest)
 
 
@@ -72,10 +71,21 @@ class Ownership:
 
     Calls can overlap, and each then sees the other's work. It goes to the call that is known best:
     an edit tool, then a command whose end came, then any other. Between equals in two
-    conversations it stays with both, as uncertain.
+    conversations it stays with both, as uncertain. So is the work of a command that ended after
+    `busy_since`, when another conversation began one that is not recorded yet.
     """
 
-    def __init__(self, top: str, session: str, calls: list[Call], contents: Contents) -> None:
+    def __init__(
+        self,
+        top: str,
+        session: str,
+        calls: list[Call],
+        contents: Contents,
+        busy_since: float = float("inf"),
+    ) -> None:
+        self._busy_since = busy_since
+        own_calls = [call for call in calls if call.session == session]
+        self._own_stashes = {stash for call in own_calls for stash in call.new_stashes}
         self._top = top
         self._contents = contents
         timed: dict[str, list[tuple[float, Call, Step]]] = {}
@@ -92,7 +102,32 @@ class Ownership:
         self.history: dict[str, Entries] = {}
         for path, entries in timed.items():
             entries.sort(key=lambda entry: entry[0])
-            self.history[path] = [(call, step) for _, call, step in entries]
+            self.history[path] = self._less_git(path, [(call, step) for _, call, step in entries])
+
+    def _less_git(self, path: str, entries: Entries) -> Entries:
+        """Leave out what git applied from a merge or a stash, and the steps that this cancels."""
+        kept: Entries = []
+        brought: Step | None = None
+        for call, step in entries:
+            if step.applied in self._own_stashes:
+                stashing = [entry for entry in kept if step.applied in entry[0].new_stashes]
+                if stashing and stashing[0][1].had_work:
+                    kept.remove(stashing[0])
+                else:
+                    # The call that made the stash also wrote what is in it.
+                    kept.append((call, step))
+            elif step.applied:
+                brought = step
+            elif brought and self._reverses(path, step, brought):
+                # As `git merge --abort` does.
+                brought = None
+            else:
+                kept.append((call, step))
+        return kept
+
+    def _reverses(self, path: str, step: Step, earlier: Step) -> bool:
+        starts_there = self.follows(path, earlier.after, step.before)
+        return starts_there and self.follows(path, step.after, earlier.before)
 
     def changes_of(self, calls: list[Call], capture: Capture) -> list[Change]:
         """Return the net changes of some of the conversation's calls."""
@@ -119,13 +154,17 @@ class Ownership:
         for call, step in entries:
             if change.parts and self.follows(path, change.after, step.before):
                 change.parts[-1] = change.parts[-1][0], step.after
+                change.part_ends[-1] = call.ended
             else:
                 change.parts.append((step.before, step.after))
+                change.part_ends.append(call.ended)
             change.calls.append(call)
             change.certain = change.certain and call.certain and not step.mixed
             change.ignored = step.ignored
         was_touched = len(change.parts) > 1 or not self.follows(path, change.after, now)
-        change.shared = was_touched or self.origin(path, entries[0][1]) is None
+        origin = self.origin(path, entries[0][1])
+        change.shared = was_touched or origin is None
+        change.moved = any(step.moved for _, step in entries) or bool(origin and origin.moved)
         return change
 
     def origin(self, path: str, step: Step) -> Step | None:
@@ -146,7 +185,8 @@ class Ownership:
 
     def _parts(self, call: Call, step: Step, rivals: Entries) -> list[tuple[float, Step]]:
         """Take the steps of overlapping calls out of a step. Returns each part with its time."""
-        parts, start, mixed, had_work = [], step.before, step.mixed, step.had_work
+        parts, start, had_work = [], step.before, step.had_work
+        mixed = step.mixed or (call.ended > self._busy_since and not call.is_edit)
         for other_call, other in rivals:
             if other_call.session != call.session and _rank(other_call) == _rank(call):
                 mixed = True
@@ -158,105 +198,12 @@ class Ownership:
                 if self.follows(step.path, other.before, step.after):
                     break
                 if not self.follows(step.path, start, other.before):
-                    part = Step(step.path, start, other.before, had_work, step.ignored, mixed)
+                    part = step.part(start, other.before, had_work, mixed)
                     parts.append((other_call.began, part))
                 start, had_work = other.after, True
         if start is step.before or not self.follows(step.path, start, step.after):
-            part = Step(step.path, start, step.after, had_work, step.ignored, mixed)
-            parts.append((call.ended, part))
+            parts.append((call.ended, step.part(start, step.after, had_work, mixed)))
         return parts
-
-
-class Ledger:
-    """One conversation's changes in one worktree."""
-
-    def __init__(self, event: Event, top: str, recorder: Recorder) -> None:
-        self._event = event
-        self._store = store = recorder.store
-        calls = store.calls_around(event.session)
-        self._own = [call for call in calls if call.session == event.session]
-        self._ownership = Ownership(top, event.session, calls, recorder.contents)
-        self._contents = recorder.contents
-        self._capture = recorder.capture(copies=False)
-        self._since: dict[float, list[Change]] = {}
-
-    def changes_since(self, moment: float) -> list[Change]:
-        if moment not in self._since:
-            calls = [call for call in self._own if call.ended >= moment]
-            if self._event.name == "SubagentStop":
-                calls = [call for call in self._own if call.subagent == self._event.subagent]
-            self._since[moment] = self.changes_of(calls)
-        return self._since[moment]
-
-    def changes_of(self, calls: list[Call]) -> list[Change]:
-        return self._still_there(self._ownership.changes_of(calls, self._capture))
-
-    def unaccepted(self, snapshot: Callable[[], Snapshot]) -> list[Change]:
-        accepted = state.read(self._acceptance(self._event.session)) or 0
-        committed = {path for call in self._own if call.ended > accepted for path in call.committed}
-        history = {}
-        for path, entries in self._ownership.history.items():
-            entries = [(call, step) for call, step in entries if call.ended > accepted]
-            if entries and path in committed:
-                history[path] = entries if self._is_in_place(path, entries, snapshot()) else []
-            elif entries:
-                history[path] = self._since_last_commit(path, entries, snapshot())
-        return self._still_there(self._ownership.combined(history, self._capture))
-
-    def accept(self) -> None:
-        sessions = {self._event.session}
-        if not self._event.session:
-            # A conversation with a call under way may be running this very command.
-            busy = {call.session for call in open_calls() if call.phase == OPEN}
-            sessions = {call.session for call in self._store.calls()} - busy
-        for session in sessions:
-            state.write(self._acceptance(session), time.time())
-
-    def _acceptance(self, session: str) -> str:
-        return state.path(session, f"accepted-{state.key(self._store.top)}")
-
-    def _is_in_place(self, path: str, entries: Entries, now: Snapshot) -> bool:
-        """Whether a file that the agent committed still holds its work, which stays unaccepted."""
-        last = entries[-1][1]
-        if path in now.files:
-            return True
-        present = self._capture.version(path, is_watched_only=last.after.is_left_out)
-        if self._ownership.follows(path, last.after, present):
-            return True
-        # The agent may have committed someone else's edit to the file along with its own.
-        commit = [call.head_after for call in self._own if path in call.committed][-1]
-        in_commit = (self._contents.committed_files("", commit) or {}).get(path, DELETED)
-        return in_commit.exists and self._ownership.follows(path, in_commit, present)
-
-    def _since_last_commit(self, path: str, entries: Entries, now: Snapshot) -> Entries:
-        """Drop the steps that the user has committed."""
-        if now.repository_of(path) not in now.heads:
-            return entries
-        if path not in now.files:
-            # The file equals HEAD. Unless HEAD has moved, the agent discarded someone's work.
-            last = self._store.checkpoint(entries[-1][0].checkpoint)
-            has_moved = last is None or last.heads != now.heads
-            if has_moved or self._ownership.origin(path, entries[-1][1]):
-                return []
-            return entries[-1:]
-        in_head, start = now.committed.get(path), 0
-        for index, (_, step) in enumerate(entries):
-            if not step.had_work:
-                start = index
-            if in_head and self._ownership.follows(path, step.after, in_head):
-                start = index + 1
-        return entries[start:]
-
-    def _still_there(self, changes: list[Change]) -> list[Change]:
-        """Leave out folders, and each file that is as it was before the agent changed it."""
-        running = {task.id for task in self._event.background} - {"", self._event.subagent}
-        left = []
-        for change in changes:
-            is_undone = self._contents.same(change.path, change.before, change.now)
-            if os.path.basename(change.path) and not is_undone:
-                left.append(change)
-            change.unfinished = any({call.task, call.subagent} & running for call in change.calls)
-        return left
 
 
 def _overlaps(calls: list[Call]) -> dict[Call, list[Call]]:
@@ -276,34 +223,16 @@ def _rank(call: Call) -> tuple[bool, bool]:
     return call.certain, call.is_edit
 
 
-def without(change: Change, contents: Contents) -> Version | bytes | None:
+def without(change: Change, contents: Contents, may_keep: float = 0) -> Version | bytes | None:
     """Take the agent's part out of a file, and keep everyone else's.
 
     Returns the version that is left, or the text of a three-way merge, or None on a conflict.
+    A conflicting part stays in if it ended by the time `may_keep`, and so do those before it.
     """
     left: Version | bytes = change.now
-    for before, after in reversed(change.parts):
-        if isinstance(left, Version):
-            if contents.same(change.path, left, after, any_eol=True):
-                left = before
-                continue
-            if contents.same(change.path, left, before, any_eol=True):
-                continue
-        versions = (left, after, before)
-        if DELETED in versions or change.now.mode == "link":
-            return None
-        ours, base, theirs = (_text(contents, change, version) for version in versions)
-        if ours is None or base is None or theirs is None:
-            return None
-        if before.is_committed and b"\r\n" in base and b"\r" not in theirs:
-            # Git stores LF where it checks out CRLF.
-            theirs = theirs.replace(b"\n", b"\r\n")
-        merged = objects.merge(ours, base, theirs)
+    for (before, after), ended in zip(reversed(change.parts), reversed(change.part_ends)):
+        merged = contents.merge(change.path, left, after, before)
         if merged is None:
-            return None
+            return left if ended <= may_keep else None
         left = merged
     return left
-
-
-def _text(contents: Contents, change: Change, found: Version | bytes) -> bytes | None:
-    return found if isinstance(found, bytes) else contents.read(found, change.path)

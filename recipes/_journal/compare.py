@@ -8,6 +8,7 @@ from recipes._journal.capture import Capture
 from recipes._journal.contents import Contents
 from recipes._journal.records import DELETED, LEFT_OUT, Call, Snapshot, Step, Version, touched_since
 from recipes._journal.survey import PERMISSIONS
+from recipes._runtime import worktree
 from recipes._runtime.git import history
 
 
@@ -20,6 +21,7 @@ class Comparison:
         self._capture = capture
         self._contents = contents
         self._on_disk: dict[str, Version] = {}
+        self._has_rewound = False
 
     def since(self, then: Snapshot) -> list[Step]:
         """Return every difference, whoever made it."""
@@ -38,6 +40,7 @@ class Comparison:
         call.head_before, call.head_after = then.heads.get("", ""), now.heads.get("", "")
         if "" in now.heads:
             call.dropped_tips = dict(then.tips.items() - now.tips.items())
+        call.new_stashes = sorted(_stashes(now) - _stashes(then))
         call.unstaged = dict(then.only_staged.items() - now.only_staged.items())
         old, new = self._moved_commits(then)
         in_commits = {path for path, _ in old.items() ^ new.items()}
@@ -54,8 +57,76 @@ class Comparison:
                     continue
             elif step.path in brought:
                 step.mixed = step.path in now.files
+                self._explain(step, now.heads[now.repository_of(step.path)], old, new)
             steps.append(step)
+        self._mark_moves(steps)
+        # Both a merge and `git stash apply` write the index.
+        index = os.path.join(worktree.git_dir(self._top), "index")
+        if steps and call.head_after and touched_since(index, call.began):
+            self._explain_by_merge(call, steps)
+            self._explain_by_stashes(then, steps)
         return steps
+
+    def _explain(
+        self, step: Step, commit: str, base: dict[str, Version], theirs: dict[str, Version]
+    ) -> None:
+        """Note `commit` in the step if its change from `base` to `theirs` makes the whole step."""
+        sides = base.get(step.path, DELETED), theirs.get(step.path, DELETED)
+        if self._contents.merges_to(step.path, step.before, *sides, result=step.after):
+            step.applied = commit
+
+    def _explain_by_merge(self, call: Call, steps: list[Step]) -> None:
+        """A merge that stops before its commit, as at a conflict, moves no HEAD."""
+        commit = history.being_merged(self._top, call.began)
+        if not commit:
+            return
+        base = self._files_of(history.merge_base(self._top, call.head_after, commit))
+        theirs = self._files_of(commit)
+        # The agent may be merging what it has just committed in another worktree.
+        recent = history.written_by(self._top, history.commits_since(self._top, call.turn))
+        may_be_own = {path for path, _ in recent}
+        for step in steps:
+            if base.get(step.path) != theirs.get(step.path):
+                step.mixed = step.moved = True
+                if step.path not in may_be_own:
+                    self._explain(step, commit, base, theirs)
+
+    def _explain_by_stashes(self, then: Snapshot, steps: list[Step]) -> None:
+        # Of two stashes with the same change, the one that was popped is tried last, and counts.
+        kept = _stashes(self._now)
+        for stash in sorted(_stashes(then), key=lambda stash: stash not in kept):
+            paths = {path for path, _ in history.stashed_files(self._top, stash)}
+            touched = [step for step in steps if step.path in paths]
+            if not touched:
+                continue
+            base, _, *untracked = history.parents(self._top, stash)
+            before, stashed = self._files_of(base), self._files_of(stash, *untracked)
+            for step in touched:
+                self._explain(step, stash, before, stashed)
+                step.moved = step.moved or not (stash in kept or step.applied)
+
+    def _files_of(self, *commits: str) -> dict[str, Version]:
+        files: dict[str, Version] = {}
+        for commit in commits:
+            files.update(self._contents.committed_files("", commit) or {})
+        return files
+
+    def _mark_moves(self, steps: list[Step]) -> None:
+        """Mark each step whose new text is another step's old one, or that of an older commit."""
+        for step in steps:
+            step.moved = self._has_rewound and step.after.is_committed
+        steps = [step for step in steps if not step.ignored]
+        if all(step.before.exists and step.after.exists for step in steps):
+            return
+        targets = [step for step in steps if step.after.exists]
+        old = {self._blob(step.path, step.before) for step in steps if targets} - {""}
+        for step in targets if old else ():
+            step.moved = step.moved or self._blob(step.path, step.after) in old
+
+    def _blob(self, path: str, version: Version) -> str:
+        """Return git's id for a version with LF line ends, or "" if there is no such text."""
+        like = self._now.heads.get("", "")
+        return version.blob or self._contents.blob_ids(version, path, like)[1]
 
     def _was_saved_while_waiting(self, call: Call, step: Step) -> bool:
         file = os.path.join(self._top, step.path)
@@ -72,7 +143,7 @@ class Comparison:
                 continue
             own = history.own_commits(folder, start, call.turn)
             if own is None:
-                call.rewound = history.merge_base(folder, commit, start) == commit
+                self._has_rewound = history.merge_base(folder, commit, start) == commit
                 continue
             written = {repository + path for path, _ in history.written_by(folder, own)}
             for path in in_commits - written:
@@ -132,3 +203,7 @@ class Comparison:
         if path not in self._on_disk:
             self._on_disk[path] = self._capture.version(path, is_ignored=self._now.is_ignored(path))
         return self._on_disk[path]
+
+
+def _stashes(snapshot: Snapshot) -> set[str]:
+    return {commit for name, commit in snapshot.tips.items() if name.startswith(history.STASH)}

@@ -67,6 +67,38 @@ class Contents:
         exact, with_lf = self.blob_ids(copied, path, in_git.blob)
         return in_git.blob == exact or (any_eol and in_git.blob == with_lf)
 
+    def merge(
+        self, path: str, ours: Version | bytes, base: Version, theirs: Version
+    ) -> Version | bytes | None:
+        """Apply the change from `base` to `theirs` to `ours`. Returns None on a conflict."""
+        if isinstance(ours, Version):
+            if self.same(path, ours, base, any_eol=True):
+                return theirs
+            if self.same(path, ours, theirs, any_eol=True):
+                return ours
+            if ours.mode == "link":
+                return None
+        texts: list[bytes] = []
+        for side in (ours, base, theirs):
+            text = side if isinstance(side, bytes) else self.read(side, path)
+            if text is None:
+                return None
+            is_committed = isinstance(side, Version) and side.is_committed
+            if is_committed and texts and b"\r\n" in texts[0] and b"\r" not in text:
+                # Git stores LF where it checks out CRLF.
+                text = text.replace(b"\n", b"\r\n")
+            texts.append(text)
+        return objects.merge(*texts)
+
+    def merges_to(
+        self, path: str, ours: Version, base: Version, theirs: Version, result: Version
+    ) -> bool:
+        """Whether `merge` gives `result`."""
+        merged = self.merge(path, ours, base, theirs)
+        if isinstance(merged, Version):
+            return self.same(path, merged, result, any_eol=True)
+        return merged is not None and merged == self.read(result, path)
+
     def blob_ids(self, copied: Version, path: str, like: str) -> tuple[str, str]:
         """Return git's ids for a copied version: as it is, and with LF line ends."""
         key = copied.digest, len(like)

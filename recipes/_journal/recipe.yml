@@ -9,8 +9,8 @@ files:
   - change.py
   - compare.py
   - contents.py
+  - ledger.py
   - links.py
-  - moved.py
   - prune.py
   - recorder.py
   - records.py

@@ -79,7 +79,7 @@ class Recorder:
         """Store the snapshot, and return its number. If nothing differs, reuse the last number."""
         store = self.store
         with store:
-            snapshot, last = self.snapshot(fresh=kind == "command"), store.last_checkpoint()
+            snapshot, last = self.snapshot(), store.last_checkpoint()
             target = Checkpoint(max(store.numbers(), default=0) + 1, 0, kind, prompt, command)
             if last and _comparable(last) == _comparable(snapshot):
                 target.number = last.number
@@ -101,17 +101,24 @@ class Recorder:
             if call.is_edit:
                 self._begin_edit(call, paths)
             else:
+                self.snapshot(fresh=True)
                 call.checkpoint = self.checkpoint("command", call.prompt, call.command)
 
     def _begin_edit(self, call: Call, paths: list[str]) -> None:
-        """An edit needs a new checkpoint only if someone else has saved the file since the last."""
+        """Take a checkpoint first if someone else may have saved the file since the last one.
+
+        That includes a file that a command changed, since a save made meanwhile looks the same.
+        """
         files = {path: os.path.join(self.store.top, path) for path in paths}
         capture, last = self.capture(), self.store.last_checkpoint()
         ignored = ignored_among(self.store.top, paths)
         versions = {path: capture.version(path, is_ignored=path in ignored) for path in paths}
         own = self._last_versions(call.session)
-        unknown = [file for path, file in files.items() if versions[path] != own.get(path)]
+        edited = self._last_versions(call.session, only_edits=True)
+        unknown = [file for path, file in files.items() if versions[path] != edited.get(path)]
         if not last or last.time < call.turn or _any_touched(unknown, last.time):
+            if self._snapshot and not versions.items() <= self._snapshot.files.items():
+                self.forget_snapshot()
             last = self.store.checkpoint(self.checkpoint("command", call.prompt, call.command))
             # A checkpoint can prune the store, and with it the copies that no record names yet.
             capture = self.capture()
@@ -131,7 +138,7 @@ class Recorder:
             call.steps = self._edit_steps(call) if call.is_edit else self._command_steps(call)
             call.ended = time.time()
             # If the call was recorded as interrupted, replace that record even with no steps.
-            if call.steps or call.has_changed_git or begun.ended:
+            if call.steps or call.has_changed_git or call.new_stashes or begun.ended:
                 self.store.add_call(call)
                 begun.ended = call.ended
         return call
@@ -186,9 +193,9 @@ class Recorder:
         then.time = min(then.time, call.began)
         return Comparison(self.store.top, now, self.capture(), self.contents).made_by(call, then)
 
-    def _last_versions(self, session: str) -> dict[str, Version]:
+    def _last_versions(self, session: str, *, only_edits: bool = False) -> dict[str, Version]:
         """Return each path as the conversation's calls last left it."""
-        calls = self.store.calls_of(session)
+        calls = [call for call in self.store.calls_of(session) if call.is_edit or not only_edits]
         return {step.path: step.after for call in calls for step in call.steps}
 
     def _keep_within_limits(self) -> None:

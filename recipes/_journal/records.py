@@ -183,10 +183,20 @@ class Step:
 
     had_work: the path held uncommitted work before the call.
     mixed: a pull or another conversation may have made part of the difference.
+    moved: the call did not write this text. It renamed a file, or went back to an older commit.
+    applied: the stash or the merged commit that accounts for the whole difference, if one does.
     """
 
     def __init__(
-        self, path: str, before: str, after: str, had_work: bool, ignored: bool, mixed: bool = False
+        self,
+        path: str,
+        before: str,
+        after: str,
+        had_work: bool,
+        ignored: bool,
+        mixed: bool = False,
+        moved: bool = False,
+        applied: str = "",
     ) -> None:
         self.path = path
         self.before = Version(before)
@@ -194,6 +204,13 @@ class Step:
         self.had_work = had_work
         self.ignored = ignored
         self.mixed = mixed
+        self.moved = moved
+        self.applied = applied
+
+    def part(self, before: Version, after: Version, had_work: bool, mixed: bool) -> Step:
+        return Step(
+            self.path, before, after, had_work, self.ignored, mixed, self.moved, self.applied
+        )
 
 
 class Call:
@@ -225,12 +242,12 @@ class Call:
     asked_about = ""
     steps: list[Step] = []
     # HEAD before and after it, and the paths that it committed. It may also have brought commits
-    # that existed, as a pull does, or have gone back to an older one.
+    # that existed, as a pull does.
     head_before = ""
     head_after = ""
     committed: list[str] = []
     brought_commits = False
-    rewound = False
+    new_stashes: list[str] = []
     # The branches and stashes that it removed or moved, and the versions that it unstaged.
     dropped_tips: dict[str, str] = {}
     unstaged: dict[str, str] = {}
@@ -269,7 +286,8 @@ class Call:
         state.remove(self._open_file())
 
     def _open_file(self) -> str:
-        return os.path.join(_open_folder(), f"{state.key(self.session)}-{state.key(self.key)}")
+        name = f"{state.key(self.session)}-{state.key(self.key, self.top)}"
+        return os.path.join(_open_folder(), name)
 
 
 def open_calls(session: str | None = None) -> list[Call]:

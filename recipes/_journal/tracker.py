@@ -154,25 +154,37 @@ class Tracker:
         written = [file.path for file in event.files if file.action in _WRITES]
         if event.so_far.verdict == "deny" or not (written or _may_write(event)):
             return
-        call = self.new_call(_key_of(event), event.command or event.subject)
-        if any(
-            known.key == call.key and known.phase == OPEN for known in open_calls(event.session)
-        ):
+        key = _key_of(event)
+        if any(call.key == key and call.phase == OPEN for call in open_calls(event.session)):
             # Another installation has just begun the same call.
             return
-        call.is_edit = bool(written)
-        call.asked_about = event.so_far.rule if event.so_far.verdict == "ask" else ""
-        recorder = self.recorder_for(written[0]) if written else self.recorder()
-        if recorder is None:
-            return
-        paths = [path for path in map(recorder.relative, written) if path]
-        if paths:
-            call.command = _label(event, f"{event.tool} {paths[0]}")
+        if written:
+            recorders = [self.recorder_for(written[0])]
+        else:
+            recorders = [self.recorder(), *self._entered_worktrees()]
+        for recorder in filter(None, dict.fromkeys(recorders)):
+            paths = [path for path in map(recorder.relative, written) if path]
+            label = f"{event.tool} {paths[0]}" if paths else event.command or event.subject
+            call = self.new_call(key, label)
+            call.is_edit = bool(written)
+            call.asked_about = event.so_far.rule if event.so_far.verdict == "ask" else ""
+            try:
+                recorder.begin(call, paths)
+                call.keep_open(OPEN)
+            except OSError as error:
+                self.fail(error, recorder.store.top)
+
+    def _entered_worktrees(self) -> list[Recorder | None]:
+        """Return the recorder of each folder that a command changes to, as in `cd ../tree`."""
+        if "cd " not in self._event.command or not worktree.linked_trees(self.top):
+            return []
+        from recipes._shell import ParseError, calls
+
         try:
-            recorder.begin(call, paths)
-            call.keep_open(OPEN)
-        except OSError as error:
-            self.fail(error, recorder.store.top)
+            folders = {call.cwd for call in calls.of(self._event.command, self._event.cwd)}
+        except ParseError:
+            return []
+        return [self.recorder_for(os.path.join(folder, "file")) for folder in sorted(folders)]
 
     def new_call(self, key: str, command: str) -> Call:
         event, turn = self._event, self.turn

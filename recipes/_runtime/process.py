@@ -57,7 +57,7 @@ class Program:
         env: dict[str, str] | None = None,
         as_log: bool = False,
     ) -> None:
-        self._child = child = subprocess.Popen(
+        self._child = subprocess.Popen(
             _startable(command),
             cwd=cwd,
             env={**os.environ, **env} if env else None,
@@ -66,30 +66,32 @@ class Program:
             stderr=subprocess.STDOUT if as_log else subprocess.PIPE,
             start_new_session=True,
         )
-        self._stdout, self._stderr = bytearray(), bytearray()
-        self._readers = [_thread(_collect, child.stdout, self._stdout, as_log)]
-        if child.stderr:
-            self._readers.append(_thread(_collect, child.stderr, self._stderr, False))
-        if child.stdin:
-            _thread(_feed, child.stdin, stdin)
+        self._stdin = stdin
 
     def finish(self, timeout: float, linger: float = threading.TIMEOUT_MAX) -> Finished:
-        """Wait for the program for `timeout` seconds, and end it if it is still running then.
+        """Give the program its input, read its output, and end it after `timeout` seconds.
 
         What it left running may go on printing for `linger` more seconds, within the timeout.
         """
-        deadline = time.monotonic() + min(timeout, threading.TIMEOUT_MAX)
+        child, deadline = self._child, time.monotonic() + min(timeout, threading.TIMEOUT_MAX)
+        stdout, stderr = bytearray(), bytearray()
+        readers = []
         try:
+            readers.append(_thread(_collect, child.stdout, stdout, child.stderr is None))
+            if child.stderr:
+                readers.append(_thread(_collect, child.stderr, stderr, False))
+            if child.stdin:
+                _thread(_feed, child.stdin, self._stdin)
             # `wait` with a timeout polls, and would notice the end up to 50 ms late.
-            _thread(self._child.wait).join(deadline - time.monotonic())
+            _thread(child.wait).join(deadline - time.monotonic())
             deadline = min(deadline, time.monotonic() + linger)
-            for reader in self._readers:
+            for reader in readers:
                 reader.join(deadline - time.monotonic())
         finally:
-            status = self._child.returncode
-            if status is None or any(reader.is_alive() for reader in self._readers):
+            status = child.returncode
+            if status is None or any(reader.is_alive() for reader in readers):
                 self.end()
-        return Finished(status, bytes(self._stdout), bytes(self._stderr))
+        return Finished(status, bytes(stdout), bytes(stderr))
 
     def end(self) -> None:
         """Kill the program and all that it started."""

@@ -60,7 +60,7 @@ def _after_failure(runner: CheckRunner, request: float, max_wakes: int) -> Decis
         return Decision(rule="outdated")
     fresh = [verdict for verdict in failed if verdict.sends_back]
     if fresh and _take_wake(event, request, max_wakes):
-        return Decision("block", report.for_claude(fresh), rule="check-failed")
+        return Decision("block", report.for_claude(then, fresh), rule="check-failed")
     heading = f"a background check fails, and {event.agent_title} was not woken:"
     text = report.for_user(heading, failed)
     return Decision(message=text, rule="let-go", details={"gave_up": True})

@@ -17,8 +17,6 @@ def run(event: Event, options: Options) -> Decision | None:
         changes = [change for change in own if change.may_rewrite]
         if not state.read(state.path(event.session, "format-waits")):
             changes = [change for change in changes if not change.by_edit_tool]
-        moved = journal.only_moved(changes) if changes else ()
-        changes = [change for change in changes if change.path not in moved]
     else:
         own = journal.call_changes() if event.written else []
         changes = [change for change in own if change.certain and not change.ignored]

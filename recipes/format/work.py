@@ -155,14 +155,13 @@ class Formatting(Runner):
     def _earlier_states(self, tool: Tool, changes: dict[Source, Change]) -> dict[Source, str]:
         """Return the state of each file before its change, or before the agent first changed it.
 
-        The earlier text is used if only the agent has changed the file since, or if the later
-        text has a syntax error.
+        The earlier text is used only if all that the file has gained since is the agent's.
         """
         states = self._states(tool, {file: self.text_before(changes[file]) for file in changes})
         older = {}
         for source, earlier in states.items():
             whole = earlier != CLEAN and self.whole_change(changes[source])
-            if whole and (earlier == REJECTED or not whole.shared):
+            if whole and len(whole.parts) == 1 and not whole.moved:
                 older[source] = self.text_before(whole)
         for source, earliest in self._states(tool, older).items():
             if earliest != REJECTED:

@@ -54,7 +54,8 @@ def _after_failure(runner: CheckRunner, retries: Retries, advisory: bool) -> Dec
     event, failed = runner.work.event, runner.failed
     fresh = [verdict for verdict in failed if verdict.sends_back]
     if fresh and not advisory and retries.take():
-        reason = f"{report.for_claude(fresh)} (Attempt {retries.used} of {retries.limit}.)"
+        failures = report.for_claude(runner.work, fresh)
+        reason = f"{failures} (Attempt {retries.used} of {retries.limit}.)"
         return Decision("block", reason, rule="check-failed")
     if advisory or not retries.limit:
         heading = "these checks fail:"

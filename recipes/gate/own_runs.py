@@ -61,7 +61,7 @@ def ask_for(work: Work, due: list[Check], retries: Retries, advisory: bool) -> D
         history = work.history(check)
         if work.has_passed(check):
             results[check] = "cached"
-            history.settled = work.mark(check)
+            work.settle(check, history)
         elif history.failed_on != work.pass_key(check):
             results[check] = "not-run"
         else:

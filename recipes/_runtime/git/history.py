@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 
-from recipes._runtime import git, worktree
+from recipes._runtime import git, text, worktree
 
 MAX_STASHES = 50
 MAX_MOVES = 1000
@@ -98,10 +99,26 @@ def stashes(top: str) -> list[str]:
     return (git.output(top, _HERE, *query) or "").split()
 
 
+def parents(top: str, commit: str) -> list[str]:
+    """A stash's parents are the commit that it was made on, its index, and any untracked files."""
+    return (git.output(top, _HERE, "rev-list", "-1", "--parents", commit, "--") or "").split()[1:]
+
+
 def stashed_files(top: str, stash: str) -> set[tuple[str, str]]:
-    """As `written_by`, for a stash. Its third parent holds the untracked files."""
-    family = (git.output(top, _HERE, "rev-list", "-1", "--parents", stash, "--") or "").split()
-    return written_by(top, [" ".join(family[:2]), *family[3:]]) if family else set()
+    """As `written_by`, for a stash."""
+    found = parents(top, stash)
+    return written_by(top, [f"{stash} {found[0]}", *found[2:]]) if found else set()
+
+
+def being_merged(top: str, since: float) -> str:
+    """Return the commit of an uncommitted merge that began after the time `since`, or ""."""
+    # `git merge --squash` leaves only a message, which lists the merged commits, newest first.
+    for name in ("MERGE_HEAD", "SQUASH_MSG"):
+        file = os.path.join(worktree.git_dir(top), name)
+        if os.path.isfile(file) and os.path.getmtime(file) >= since - worktree.CLOCK_TICK:
+            commit = re.search(r"(?m)^(?:commit )?([0-9a-f]{40,64})$", text.read(file))
+            return commit[1] if commit else ""
+    return ""
 
 
 def tips(top: str) -> dict[str, str]:
@@ -140,7 +157,7 @@ def existing(top: str, commits: list[str]) -> set[str]:
 
 
 def _lines(texts: list[str]) -> bytes:
-    return "".join(f"{text}\n" for text in texts).encode()
+    return "".join(f"{line}\n" for line in texts).encode()
 
 
 def last_commits(folder: str, count: int) -> str:

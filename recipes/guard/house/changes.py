@@ -98,7 +98,6 @@ class _ContentCheck:
         from recipes._runtime.git import merging
 
         merged = merging.among([change.file for change in suspects])
-        moved = self._journal.only_moved(suspects)
         # A line that left one file for another, as in a rename, is not new.
         removed = []
         for change in changes:
@@ -106,7 +105,7 @@ class _ContentCheck:
                 removed += self._gained(change.path, change.after, change.before)
         found = []
         for change in suspects:
-            if change.file not in merged and change.path not in moved:
+            if change.file not in merged:
                 new = [line for line in self._new_lines(change) if not _is_among(line, removed)]
                 numbered = enumerate(house.text_of(change.file).splitlines(), 1)
                 found += [f"{names[change]}:{number}" for number, line in numbered if line in new]
@@ -122,7 +121,7 @@ class _ContentCheck:
         by_commands = []
         for call in change.calls:
             for step in call.steps:
-                if step.path == change.path and not call.is_edit:
+                if step.path == change.path and not (call.is_edit or step.moved):
                     lost = self._gained(step.path, step.after, step.before)
                     gained = self._gained(step.path, step.before, step.after)
                     by_commands += [line for line in gained if not _is_among(line, lost)]

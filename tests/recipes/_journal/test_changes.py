@@ -200,8 +200,8 @@ def test_files_outside_a_sparse_checkout_are_not_deleted_ones(project, claude):
     [
         ("git mv src lib", {"lib/b.py"}),
         ("mv mine.py yours.py", {"yours.py"}),
-        ("git stash pop -q", {"a.py"}),
-        ("git stash apply -q", {"a.py"}),
+        ("git stash pop -q; echo x >> a.py", {"a.py"}),
+        ("mv mine.py yours.py; git add -A; git commit -qm Move", {"yours.py"}),
         ("git mv src lib; echo x >> lib/b.py", set()),
     ],
 )
@@ -209,8 +209,7 @@ def test_text_that_is_older_than_the_turn(project, claude, script, moved):
     project.write({"a.py": "stashed\n"}).git("stash", "-q")
     project.write({"mine.py": "mine\n"})
     claude.turn(script)
-    journal = claude.journal()
-    assert journal.only_moved(journal.turn.changes) == moved
+    assert {path for path, change in claude.changes().items() if change.moved} == moved
 
 
 def test_a_repository_whose_refs_are_in_a_table(new_project, monkeypatch):

@@ -292,3 +292,40 @@ def test_a_save_while_the_permission_prompt_waits_is_not_the_calls(project, clau
     project.run("sh", "-c", "echo x > new.py; mv src lib")
     claude.end(call, duration_ms=(time.time() - approved + 0.1) * 1000)
     assert claude.changed() == ["lib/b.py", "new.py", "src/b.py"]
+
+
+def test_a_command_that_another_conversation_still_runs_may_have_made_the_change(
+    project, claude, other
+):
+    claude.prompt()
+    claude.shell("echo x > early.py")
+    other.prompt()
+    other.announce()
+    claude.shell("echo x > new.py")
+    claude.write("a.py", "claude\n")
+    own = [path for path, change in claude.changes().items() if change.may_rewrite]
+    assert own == ["a.py", "early.py"]
+
+
+@pytest.mark.parametrize("replaced_by", ["hookgen", "an edit"])
+def test_a_save_during_a_command_gets_a_checkpoint_before_it_is_replaced(
+    project, claude, replaced_by
+):
+    claude.prompt()
+    call = claude.announce()
+    project.write({"a.py": "saved\n"})
+    claude.end(call)
+    if replaced_by == "hookgen":
+        assert claude.journal().rewrite(str(project.root / "a.py"), b"saved\n", b"a\n")
+    else:
+        claude.write("a.py", "a\n")
+    claude.undo("--to", claude.listed()[0]["id"], "--yes")
+    assert project.read("a.py") == "saved\n"
+
+
+def test_a_command_that_changes_to_another_worktree_is_recorded_there_too(project, claude):
+    project.git("worktree", "add", "-q", "--detach", "../tree")
+    script = "echo x > here.py && cd ../tree && echo x > there.py"
+    claude.turn(script, shown=script)
+    assert claude.changed() == ["here.py"]
+    assert list(claude.journal().elsewhere().values()) == [["there.py"]]

@@ -325,3 +325,21 @@ def test_broken_settings_are_not_blamed_on_another_tools_settings_file(bare):
     answers = [edit(bare, name, "{}\n") for name in ("jest.config.js", "web/package.json")]
     assert "prettier fails" in answers[0].message
     assert [answer.context for answer in answers] == ["", ""]
+
+
+@pytest.mark.slow
+def test_the_users_lines_stay_when_claude_repairs_their_syntax_error(ruffed):
+    edit(ruffed.commit(), "a.py", "a = 1\n")
+    ruffed.write({"a.py": "a = 1\nmine=1\ndef (\n"})
+    edit(ruffed, "a.py", "a = 1\nmine=1\n")
+    assert ruffed.read("a.py") == "a = 1\nmine=1\n"
+
+
+@pytest.mark.slow
+def test_the_users_lines_stay_when_claude_edits_a_file_that_it_renamed(ruffed):
+    ruffed.commit().write({"notes.py": "mine=1\n"}).fire("UserPromptSubmit")
+    with calls.shell(ruffed):
+        ruffed.run("mv", "notes.py", "a.py")
+    edit(ruffed, "a.py", "mine=1\nb = 2\n")
+    ruffed.fire("Stop")
+    assert ruffed.read("a.py") == "mine=1\nb = 2\n"

@@ -344,3 +344,21 @@ def test_a_random_value_is_no_proof_that_the_baseline_read_the_copy(project, gat
     gate.checks(tests={"run": "python3 -B -m unittest"})
     answer = gate.turn({"app.py": "A = 2\n"})
     assert answer.context and "may have used the changed code" in answer.message
+
+
+@pytest.mark.parametrize("later", ["other.py", "new.py"])
+def test_the_users_fault_in_a_file_that_claude_made_earlier_is_old(project, gate, later):
+    gate.checks(lint=LINT)
+    assert gate.turn({"new.py": "1\n2\n3\n"}).silent
+    project.write({"new.py": "1\n2\n3\nbad of mine\n"})
+    assert is_only_told(gate.turn({later: "0\n1\n2\n3\n" + "bad of mine\n" * (later == "new.py")}))
+    shown = gate.turn({"third.py": "bad of claude\n"}).context
+    assert "of claude" in shown and "of mine" not in shown
+
+
+def test_claude_hears_which_files_may_hold_someone_elses_save(project, gate):
+    gate.checks(lint=LINT)
+    project.fire("UserPromptSubmit")
+    calls.Call(project, "Bash", {"command": "sh never-ends.sh"})
+    shown = project.write({"app.py": "bad\n"}).fire("Stop").context
+    assert "Someone else may have changed these files while your command ran: app.py." in shown

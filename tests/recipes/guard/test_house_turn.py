@@ -101,7 +101,8 @@ def test_what_a_merge_brought_is_not_claudes(project):
 def test_only_a_line_that_the_user_agreed_to_passes_at_the_stop(project):
     project.configure(guard={"rules": [{**LOGGER, "decision": "ask"}]}).fire("UserPromptSubmit")
     assert calls.write(project, "src/yes.js", "console.log('a')\n").before.decision == "ask"
-    calls.script(project, {"src/yes.js": 'console.log("a");\n', "src/no.js": "console.log('a')\n"})
+    files = {"src/yes.js": 'console.log("a");\n', "src/no.js": "console.log('a')\nrun()\n"}
+    calls.script(project, files)
 
     assert ": src/no.js:1. " in stop(project).context
 

@@ -1,0 +1,126 @@
+"""What git brings, or takes away and brings back, keeps its author across several calls."""
+
+import pytest
+
+from tests.support.conversation import Conversation, tree
+
+LINES = "".join(f"{number}\n" for number in range(1, 10))
+PULL = "git pull -q . upstream"
+
+
+@pytest.fixture
+def claude(project, monkeypatch):
+    """The branch `upstream` changes the last line of long.py, and adds theirs.py."""
+    project.write({"long.py": LINES, "a.py": "a\n"}).commit().git("switch", "-qc", "upstream")
+    project.write({"long.py": LINES.replace("9", "theirs"), "theirs.py": "x\n"}).commit()
+    project.git("switch", "-q", "main")
+    project.git("config", "pull.rebase", "false")
+    return Conversation(project, monkeypatch)
+
+
+def unaccepted(claude):
+    return {change.path: change for change in claude.journal().unaccepted()}
+
+
+def run(claude, scripts):
+    claude.prompt()
+    for script in scripts:
+        claude.shell(script)
+
+
+ROUND_TRIPS = [
+    ["git stash -uq", "git stash pop -q"],
+    ["git stash -uq", "git stash apply -q", "git stash drop -q"],
+    ["git stash -uq", "git stash pop -q", "git stash -uq", "git stash pop -q"],
+    ["git stash -uq", PULL, "git stash pop -q"],
+    [f"git stash -uq && {PULL}", "git stash pop -q"],
+    [f"git stash -uq && {PULL} && git stash pop -q"],
+    [f"{PULL} --rebase --autostash"],
+]
+
+
+@pytest.mark.parametrize("scripts", ROUND_TRIPS)
+def test_the_users_work_stays_theirs_through_a_stash(project, claude, scripts):
+    project.write({"long.py": LINES.replace("1", "mine"), "notes.py": "mine\n"})
+    run(claude, scripts)
+    assert claude.changed() == [] and unaccepted(claude) == {}
+
+    claude.write("notes.py", "mine\nclaude\n")
+    assert claude.changes()["notes.py"].shared
+    before = {**tree(project.root), "notes.py": (tree(project.root)["notes.py"][0], b"mine\n")}
+    assert claude.undo("--yes").status == 0 and tree(project.root) == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scripts", ROUND_TRIPS)
+def test_the_agents_work_stays_its_own_through_a_stash(project, claude, scripts):
+    run(claude, ["sed -i s/1/claude/ long.py; echo x > new.py", *scripts])
+    assert sorted(unaccepted(claude)) == claude.changed() == ["long.py", "new.py"]
+    assert claude.changes()["new.py"].may_rewrite
+
+    pulled = "theirs" in project.read("long.py")
+    claude.undo("--yes")
+    assert project.read("long.py") == (LINES.replace("9", "theirs") if pulled else LINES)
+
+
+def test_what_one_call_wrote_and_stashed_is_the_agents_when_it_comes_back(claude):
+    run(claude, ["echo x > a.py; git stash -q", "git stash pop -q"])
+    assert list(unaccepted(claude)) == ["a.py"]
+
+
+@pytest.mark.parametrize("verb", ["pop", "apply"])
+def test_the_users_own_stash_is_not_the_agents(project, claude, verb):
+    project.write({"a.py": "mine\n", "notes.py": "mine\n"}).git("stash", "-uq")
+    run(claude, [f"git stash {verb} -q; echo x > new.py"])
+    assert claude.changed() == ["new.py"]
+
+
+def test_work_that_the_agent_stashed_or_discarded_after_a_pop_can_be_undone(project, claude):
+    for last in ("git stash -q", "git checkout -q ."):
+        project.write({"a.py": f"mine, before {last}\n"})
+        run(claude, ["git stash -q", "git stash pop -q", last])
+        claude.undo("--yes")
+        assert project.read("a.py") == f"mine, before {last}\n"
+
+
+@pytest.mark.parametrize("flag", ["--no-commit --no-ff", "--squash"])
+@pytest.mark.parametrize("then", ["true", "git commit -qm Merge", "git reset -q --merge"])
+def test_a_merge_that_waits_for_its_commit_is_not_the_agents(project, claude, flag, then):
+    project.write({"long.py": LINES.replace("1", "main")}).commit()
+    run(claude, [f"git merge -q {flag} upstream", then])
+    assert claude.changed() == [] and unaccepted(claude) == {}
+
+
+def test_of_a_pull_with_a_conflict_only_the_resolution_is_the_agents(project, claude):
+    project.write({"long.py": LINES.replace("9", "main")}).commit()
+    run(claude, [f"{PULL} || true"])
+    claude.write("long.py", LINES.replace("9", "both"))
+    claude.shell("git commit -qam Merge")
+    assert claude.changed() == ["long.py"] and not claude.changes()["long.py"].may_rewrite
+
+    claude.undo("--yes")
+    assert project.read("theirs.py") == "x\n"
+
+
+def test_a_squash_of_the_agents_own_branch_is_still_its_work(claude):
+    work = "git worktree add -q ../w; cd ../w; echo x > new.py; git add .; git commit -qm New"
+    run(claude, [work, "git merge -q --squash w"])
+    assert list(unaccepted(claude)) == ["new.py"]
+
+
+@pytest.mark.parametrize("flags", ["--rebase", "--no-edit"])
+def test_the_agents_commit_stays_unaccepted_after_its_pull(project, claude, flags):
+    run(claude, ["sed -i s/1/claude/ long.py", "git commit -qam Work", f"{PULL} {flags}"])
+    left = claude.journal().without(unaccepted(claude)["long.py"])
+    assert left == LINES.replace("9", "theirs").encode()
+
+    claude.shell("git switch -q upstream")
+    assert unaccepted(claude) == {}
+
+
+def test_a_renamed_file_is_not_rewritten_in_this_turn_or_the_next(project, claude):
+    project.write({"notes.py": "mine\n"})
+    run(claude, ["mv notes.py new.py", "echo x >> new.py"])
+    assert not claude.changes()["new.py"].may_rewrite
+    run(claude, ["echo y >> new.py"])
+    assert not claude.changes()["new.py"].may_rewrite
