@@ -31,6 +31,7 @@ _USES_A_SERVER = r"(?:localhost|127\.0\.0\.1|\[::1\]):\d"
 _SETTINGS_ENDINGS = (".toml", ".json", ".yml", ".yaml", ".ini", ".cfg")
 _NO_DOCKER = "/hookgen/no-docker.sock"
 _SPOILED = b") This is not code. (\n"
+_OVERLAPPING = "the agent and someone else changed the same or adjacent lines"
 _UNPROVEN = (
     "it fails on a copy without the changes too, but that run may have used the changed code"
 )
@@ -127,19 +128,16 @@ class Baselines:
         check, work = verdict.check, self._work
         # What the check has already passed can stay, if someone else's edit now stands in the way.
         passed = history.settled_until
-        without = {change: work.journal.without(change, passed) for change in self._changes}
-        if without != self._without:
-            self.close()
-            self._without = without
+        self._aim_at({change: work.journal.without(change, passed) for change in self._changes})
+        paths = None if check.scope(work.paths) is None else check.selected(work.paths)
         replaced = {change.path: left for change, left in self._without.items() if left is not None}
         if len(replaced) < len(self._without):
-            return Baseline(
-                [], doubt="the agent and someone else changed the same or adjacent lines"
-            )
+            if self._passes_as_the_agent_left_it(check, paths):
+                return Baseline(list(map(name_of, verdict.new)))
+            return Baseline([], doubt=_OVERLAPPING)
         content = work.digest_with(check, replaced)
         if content in history.passed:
             return Baseline([])
-        paths = None if check.scope(work.paths) is None else check.selected(work.paths)
         key = state.key(content, repr(paths), repr(environment.last_install(check)))
         if key in history.baselines:
             return Baseline(*history.baselines[key])
@@ -156,6 +154,24 @@ class Baselines:
         if not (baseline.doubt and baseline.names):
             history.baselines = {**history.baselines, key: baseline}
         return baseline
+
+    def _aim_at(self, without: dict[Change, Version | bytes | None]) -> None:
+        """Say what each changed file holds in the copy, and drop a copy that has other texts."""
+        if without != self._without:
+            self.close()
+            self._without = without
+
+    def _passes_as_the_agent_left_it(self, check: Check, paths: list[str] | None) -> bool:
+        """Where the agent's changes cannot be taken out, take out the later ones of others."""
+        versions = self._without.items()
+        self._aim_at({item: item.after if left is None else item.now for item, left in versions})
+        try:
+            files = None if paths is None else check.files(paths, self._made_copy().path)
+            return files != [] and not self._execution(check).of_check(files, [])
+        except (OSError, CannotRun):
+            return False
+        finally:
+            self.close()
 
     def _measure(self, verdict: Verdict, paths: list[str] | None) -> Baseline:
         check, copy = verdict.check, self._made_copy()

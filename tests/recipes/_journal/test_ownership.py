@@ -329,3 +329,22 @@ def test_a_command_that_changes_to_another_worktree_is_recorded_there_too(projec
     claude.turn(script, shown=script)
     assert claude.changed() == ["here.py"]
     assert list(claude.journal().elsewhere().values()) == [["there.py"]]
+
+
+@pytest.mark.xfail(strict=True, reason="nothing records which process wrote a file")
+@pytest.mark.parametrize("during", ["a command", "a server that ends later", "a refused edit"])
+def test_a_save_while_a_call_is_open_is_not_the_agents(project, claude, during):
+    claude.prompt()
+    if during == "a refused edit":
+        claude.begin("Write", {"file_path": str(project.root / "a.py"), "content": "claude\n"})
+    elif during == "a command":
+        call = claude.announce()
+    else:
+        call = claude.begin("Bash", {"command": "npm run dev", "run_in_background": True})
+        claude.end(call, tool_response={"backgroundTaskId": "b1"})
+        claude.stop(background_tasks=[{"id": "b1", "type": "shell"}])
+    project.write({"a.py": "saved\n"})
+    if during == "a command":
+        claude.end(call)
+    claude.stop()
+    assert claude.journal().unaccepted() == []

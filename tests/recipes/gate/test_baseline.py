@@ -362,3 +362,12 @@ def test_claude_hears_which_files_may_hold_someone_elses_save(project, gate):
     calls.Call(project, "Bash", {"command": "sh never-ends.sh"})
     shown = project.write({"app.py": "bad\n"}).fire("Stop").context
     assert "Someone else may have changed these files while your command ran: app.py." in shown
+
+
+@pytest.mark.parametrize("claudes", ["fine", "bad of claude"])
+def test_a_later_edit_to_a_file_that_claude_just_made_is_not_claudes(project, gate, claudes):
+    gate.checks(lint=LINT)
+    project.fire("UserPromptSubmit")
+    calls.write(project, "new.py", f"{claudes}\n")
+    answer = project.write({"new.py": f"{claudes}\nbad of mine\n"}).fire("Stop")
+    assert is_only_told(answer) if claudes == "fine" else "of claude" in answer.context
