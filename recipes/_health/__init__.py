@@ -60,7 +60,7 @@ def _outdated_settings(event: Event) -> str:
     for hook, groups in wanted.items():
         present = _objects(installed.get(hook))
         if not all(any(_covers(other, group) for other in present) for group in groups):
-            return f"the {hook} hook in {path} is out of date. Run: hookgen update"
+            return f"{path} lacks the {hook} hook that this version needs. Run: hookgen update"
     # Where both are installed, the project's handlers start the own recipes.
     if scope == "local" and os.path.isdir(os.path.join(beside, "hookgen")):
         return ""

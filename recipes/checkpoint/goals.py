@@ -110,7 +110,8 @@ class Goals:
         about = f"checkpoint {number} ({report.when(checkpoint.time)}, {report.moment(checkpoint)})"
         goal = Goal(checkpoint, checkpoint.time, self._now, later, about)
         goal.steps = self._differences(checkpoint)
-        if checkpoint.kind == "undo":
+        # A checkpoint of 0.2.0 has no details, and no record of who changed what after it.
+        if checkpoint.kind == "undo" or not checkpoint.details_name:
             return goal
         # Replay the agent's calls. A file that ends up otherwise was changed by someone else.
         reached = {step.path: step.before for step in goal.steps}

@@ -25,7 +25,8 @@ def test_its_checkpoints_list_and_restore_before_and_after_new_turns(project, mo
     assert rows == [("2", "stop", "Tidy up", 0), ("1", "command", "Tidy up", 6)]
 
     claude.turn("echo later > later.py")
-    assert claude.undo("--to", 1, "--yes").status == 0
+    ran = claude.undo("--to", 1, "--yes")
+    assert ran.status == 0 and "not the agent's" not in ran.text
     assert tree(project.root) == {
         ".env": ("0o600", b"A=1\n"),
         ".gitignore": ("0o644", b".env\nbuild/\n"),
