@@ -33,6 +33,21 @@ class Violation:
     problem: str
     fix: str
 
+    @classmethod
+    def missing(cls, key: Key, name: str) -> "Violation":
+        return cls(key, "required", f'"{name}" is missing', f'Add "{name}".')
+
+    @classmethod
+    def wrong_value(cls, key: Key, rule: str, expected: str, value: object) -> "Violation":
+        name = next((f'"{step}"' for step in reversed(key) if isinstance(step, str)), "The value")
+        subject = f"An item of {name}" if key and isinstance(key[-1], int) else name
+        problem = f"{subject} must be {expected}, not {_described(value, rule)}"
+        return cls(key, rule, problem, f"Make it {expected}, or remove it.")
+
+    def error_in(self, source: Path | str) -> HookgenError:
+        place = f", at {'.'.join(map(str, self.key))}" if self.key else ""
+        return HookgenError(f"{source}{place}: {self.problem}. {self.fix}")
+
 
 def object_with(*required: str, **properties: Schema) -> Schema:
     return {**OBJECT, "required": list(required), "properties": properties}
@@ -57,8 +72,7 @@ def violations(schema: Schema, value: object) -> Iterator[Violation]:
 def require(schema: Schema, value: object, path: Path) -> None:
     """Raise an error for the first violation in the content of the file at `path`."""
     if fault := next(violations(schema, value), None):
-        place = f", at {'.'.join(map(str, fault.key))}" if fault.key else ""
-        raise HookgenError(f"{path}{place}: {fault.problem}. {fault.fix}")
+        raise fault.error_in(path)
 
 
 def likely_meant(word: str, names: Iterable[str]) -> str | None:
@@ -82,7 +96,7 @@ def _worded(error: "ValidationError") -> Iterator[Violation]:
     value: Any = error.instance
     if rule == "required":
         for missing in (name for name in wanted if name not in value):
-            yield Violation(key, rule, f'"{missing}" is missing', f'Add "{missing}".')
+            yield Violation.missing(key, missing)
     elif rule == "additionalProperties":
         known = schema.get("properties", {})
         for extra in (name for name in value if name not in known):
@@ -90,11 +104,7 @@ def _worded(error: "ValidationError") -> Iterator[Violation]:
             fix = f'Write "{meant}".' if meant else f"Remove it. The keys are: {', '.join(known)}."
             yield Violation((*key, extra), rule, f'"{extra}" is not a known key', fix)
     else:
-        name = next((f'"{step}"' for step in reversed(key) if isinstance(step, str)), "The value")
-        subject = f"An item of {name}" if key and isinstance(key[-1], int) else name
-        expected = _expected(rule, wanted, schema)
-        problem = f"{subject} must be {expected}, not {_described(value, rule)}"
-        yield Violation(key, rule, problem, f"Make it {expected}, or remove it.")
+        yield Violation.wrong_value(key, rule, _expected(rule, wanted, schema), value)
 
 
 def _expected(rule: str, wanted: Any, schema: Schema) -> str:

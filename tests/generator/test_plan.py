@@ -139,7 +139,7 @@ def test_an_emptied_project_folder_stays(new_project, target):
     assert list(project.root.iterdir()) == []
 
 
-@pytest.mark.parametrize("name", ["../a", "a/../../b", "/a", "..\\a", "C:a", "\\a", "", "a\0"])
+@pytest.mark.parametrize("name", ["../a", "a/../../b", "/a", "..\\a", "C:a", "\\a", "", ".", "a\0"])
 def test_the_record_drops_a_name_that_leads_out(name):
     hashes = {name: "x", "a..b/c": "y"}
     record = Record.of({"files": hashes, "written_once": hashes})

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from hookgen import documents
 from hookgen.errors import HookgenError
-from hookgen.models import Model
+from hookgen.models import Model, Number
 
 # The other keys mean something only in a template, so an own recipe's are not checked.
 _OWN_KEYS = ("name", "events", "handlers")
@@ -30,7 +30,8 @@ class Conditional(Model):
 class EventEntry(Conditional):
     event: str
     matcher: str = ""
-    timeout: int | float = 10
+    timeout: Number = 10
+    order: Number = 0
     status_message: str = Field("", alias="statusMessage")
     fields: dict[str, Any] = {}
 
@@ -45,6 +46,7 @@ class HandlerEntry(Conditional):
     event: str
     matcher: str = ""
     handler: ClientHandler
+    answers: dict[str, str] = {}
 
 
 class Note(Conditional):

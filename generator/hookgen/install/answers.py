@@ -1,7 +1,7 @@
 """An installation's answers file, which a person may have edited or a stranger committed."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -14,6 +14,8 @@ from hookgen.models import InnerPath, Model, PlainName
 from recipes._runtime.text import has_conflict_markers
 
 FORMAT = 1
+# YAML reads a commit such as 1234567, or a version such as 1.2, as a number.
+_Label = Annotated[str, Field(strict=False, coerce_numbers_to_str=True)]
 
 
 class ShippedRecipe(Model):
@@ -38,9 +40,9 @@ class Answers(Model):
     """The answers that hookgen itself reads. The others are only passed on to the template."""
 
     template_url: str = Field(default="", alias="_src_path")
-    commit: str = Field(default="", alias="_commit", coerce_numbers_to_str=True)
+    commit: _Label = Field(default="", alias="_commit")
     # The version that hookgen last wrote. Plain `copier update` does not change it.
-    hookgen_wrote: str = Field(default="", coerce_numbers_to_str=True)
+    hookgen_wrote: _Label = ""
     python: str = "python3"
     recipes: list[str] = []
     # The default recipes that the user has accepted or declined.

@@ -59,7 +59,7 @@ def has_bad_line_ends(name: str, content: bytes) -> bool:
 
 
 def _hashes(value: object) -> dict[str, str]:
-    """Drop each name that leads out of the folder, which a clone's installed.json may have."""
+    """Keep only the names of files inside the folder. A clone's installed.json may have others."""
     if not isinstance(value, dict):
         return {}
-    return {name: str(hashed) for name, hashed in value.items() if stays_inside(name)}
+    return {name: str(value[name]) for name in value if stays_inside(name) and Path(name).name}
