@@ -75,9 +75,8 @@ class Program:
         """
         child, deadline = self._child, time.monotonic() + min(timeout, threading.TIMEOUT_MAX)
         stdout, stderr = bytearray(), bytearray()
-        readers = []
         try:
-            readers.append(_thread(_collect, child.stdout, stdout, child.stderr is None))
+            readers = [_thread(_collect, child.stdout, stdout, child.stderr is None)]
             if child.stderr:
                 readers.append(_thread(_collect, child.stderr, stderr, False))
             if child.stdin:
@@ -87,10 +86,13 @@ class Program:
             deadline = min(deadline, time.monotonic() + linger)
             for reader in readers:
                 reader.join(deadline - time.monotonic())
-        finally:
-            status = child.returncode
-            if status is None or any(reader.is_alive() for reader in readers):
-                self.end()
+        except BaseException:
+            # Do not ask `is_alive` here: it is False for a thread whose `join` was interrupted.
+            self.end()
+            raise
+        status = child.returncode
+        if status is None or any(reader.is_alive() for reader in readers):
+            self.end()
         return Finished(status, bytes(stdout), bytes(stderr))
 
     def end(self) -> None:

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import psutil
 import pytest
@@ -10,6 +11,13 @@ from tests.support.waiting import until
 @pytest.fixture(autouse=True)
 def scratch_environment(project, monkeypatch):
     monkeypatch.setattr(os, "environ", project.env)
+
+
+def is_gone(project):
+    try:
+        return psutil.Process(int(project.read("pid"))).status() == psutil.STATUS_ZOMBIE
+    except (psutil.NoSuchProcess, FileNotFoundError):
+        return True
 
 
 @pytest.mark.parametrize("stdin", [b"", b"unread"])
@@ -26,14 +34,7 @@ def test_git_gives_its_output_or_none(project, stdin):
 def test_a_git_that_hangs_is_ended_with_its_children(project, stdin):
     hang = "alias.hang=!echo $$ > pid; exec sleep 300"
     assert git.output(str(project.root), "-c", hang, "hang", timeout=1, stdin=stdin) is None
-
-    def is_gone():
-        try:
-            return psutil.Process(int(project.read("pid"))).status() == psutil.STATUS_ZOMBIE
-        except (psutil.NoSuchProcess, FileNotFoundError):
-            return True
-
-    until(is_gone)
+    until(lambda: is_gone(project))
 
 
 def test_a_run_waits_for_what_the_program_left_printing(project):
@@ -51,3 +52,19 @@ def test_a_log_keeps_only_the_end_of_both_streams(project):
     line = "head -c 5000000 /dev/zero; echo end >&2"
     done = process.Program(line, str(project.root), as_log=True).finish(60)
     assert len(done.stdout) == process.LOG_BYTES and done.stdout.endswith(b"end\n")
+
+
+def test_an_interruption_ends_what_the_program_left_printing(project):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    # The child signals once the shell has gone, so only its output is being waited for.
+    child = f"while kill -0 $$; do sleep 0.1; done; sleep 0.2; kill -USR1 {os.getpid()}; sleep 300"
+    program = process.Program(f"({child}) 2>/dev/null & echo $! >pid", str(project.root))
+    before = signal.signal(signal.SIGUSR1, interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            program.finish(60)
+    finally:
+        signal.signal(signal.SIGUSR1, before)
+    until(lambda: is_gone(project))
