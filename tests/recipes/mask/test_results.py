@@ -98,6 +98,12 @@ def test_long_text_without_spaces_is_not_taken_for_an_image(shop, data):
     assert answer.specific["updatedToolOutput"] == {"data": data.replace(KEY, "[masked:API_KEY]")}
 
 
+def test_many_blank_lines_in_a_data_field_do_not_stall_the_masking(shop):
+    lines = "\n" * 300_000
+    answer = after(shop, {"data": f"{lines}key: {KEY}"})
+    assert answer.specific["updatedToolOutput"] == {"data": f"{lines}key: [masked:API_KEY]"}
+
+
 def test_options(shop):
     shop.configure(mask={"show": ["API_KEY", "github-token"], "exclude": ["keys/"]})
     assert after(shop, {"stdout": f"{KEY} {TOKEN}"}).silent
