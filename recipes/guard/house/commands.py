@@ -105,8 +105,10 @@ def branches_named(call: Process) -> list[str]:
         return Arguments(call.args, "-n --name").values("-n --name")
     command = _as_git(call)
     verb, operands = command.verb, command.operands
-    if verb in ("checkout", "switch", "worktree") and command.value(NEW_BRANCH):
-        return command.values(NEW_BRANCH)
+    # The --orphan of `git worktree add` takes no name.
+    named = [name for name in command.values(NEW_BRANCH) if name]
+    if named and verb in ("checkout", "switch", "worktree"):
+        return named
     if verb == "branch" and command.options.issubset(_WHILE_CREATING.split()):
         return operands[-1:] if command.has(_RENAMING) else operands[:1]
     if verb == "worktree" and len(operands) == 2 and command.first == "add":

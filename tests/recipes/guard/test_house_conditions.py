@@ -84,6 +84,8 @@ def test_other_spellings(shared_shop, phrase, command, stopped):
         "git branch {} main",
         "git branch -m main {}",
         "git worktree add -b {} ../other",
+        "git worktree add --orphan -b {} ../other",
+        "git worktree add -b {} --orphan ../other",
         "git stash branch {}",
         "git push -u origin HEAD:refs/heads/{}",
         "git fetch origin pull/1/head:{}",
