@@ -141,13 +141,12 @@ class Check:
     def dormancy(self) -> str:
         """Return why the check is dormant, such as "until the project has ruff", or ""."""
         needs = self.needs
-        signs = {name: re.escape(text) for name, text in needs.contains.items()}
+        texts = needs.contains.items()
         if needs.without and self.find(needs.without):
             return f"while {needs.without} is installed"
         if needs.files and not within(self.folder, *needs.files):
             lacking = needs.files
-        elif signs and not self.shows(signs):
-            texts = needs.contains.items()
+        elif texts and not any(self._has_text(name, text) for name, text in texts):
             lacking = [f"{text} in {name}" if text else name for name, text in texts]
         elif needs.tool and not self.find(needs.tool):
             lacking = [needs.tool]
@@ -158,13 +157,10 @@ class Check:
     def find(self, program: str) -> str:
         return _tools.find(program, self.folder, self.project)
 
-    def shows(self, signs: dict[str, str]) -> bool:
-        """Whether a file in the check's folder matches one glob and its regular expression."""
-        for pattern, sign in signs.items():
-            for text in map(text_of, within(self.folder, pattern)):
-                if text is not None and re.search(sign, text, re.MULTILINE):
-                    return True
-        return False
+    def _has_text(self, pattern: str, wanted: str) -> bool:
+        """Whether a file in the check's folder matches the glob `pattern` and holds `wanted`."""
+        texts = map(text_of, within(self.folder, pattern))
+        return any(text is not None and wanted in text for text in texts)
 
     def _selects(self, path: str) -> bool:
         if any(twin._selects(path) for twin in self.twins):

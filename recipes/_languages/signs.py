@@ -73,10 +73,7 @@ class ProjectFiles:
 
 def read(path: str) -> bytes:
     """Return up to MAX_BYTES + 1 bytes of a file, and none of a pipe or a missing file."""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return b""
-    with open(path, "rb") as file:
-        return file.read(MAX_BYTES + 1)
+    return text.bytes_or_empty(path, MAX_BYTES + 1)
 
 
 def _names(folder: str) -> list[str]:

@@ -29,8 +29,15 @@ def read(path: str, limit: int = -1) -> str:
 
 
 def read_or_empty(path: str, limit: int = -1) -> str:
-    """As `read`, but "" for all but a readable regular file. Opening a named pipe would hang."""
-    return read(path, limit) if os.path.isfile(path) and os.access(path, os.R_OK) else ""
+    return decode(bytes_or_empty(path, limit))
+
+
+def bytes_or_empty(path: str, limit: int = -1) -> bytes:
+    """Return b"" for all but a readable regular file. Opening a named pipe would hang."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return b""
+    with open(path, "rb") as file:
+        return file.read(limit)
 
 
 def plain(printed: bytes) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recipes._runtime import git, worktree
-from recipes._runtime.text import has_conflict_markers
+from recipes._runtime.text import bytes_or_empty, has_conflict_markers
 
 MAX_READ_BYTES = 2_000_000
 # Git keeps one of these while it waits for the user. A reftable hides CHERRY_PICK_HEAD.
@@ -49,7 +49,4 @@ def _incoming(top: str, files: list[str]) -> set[str]:
 
 
 def shows_conflict(file: str) -> bool:
-    if not os.path.isfile(file) or not os.access(file, os.R_OK):
-        return False
-    with open(file, "rb") as source:
-        return has_conflict_markers(source.read(MAX_READ_BYTES))
+    return has_conflict_markers(bytes_or_empty(file, MAX_READ_BYTES))

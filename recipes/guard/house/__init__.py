@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import time
 from collections import Counter
@@ -139,10 +138,7 @@ def added_lines(old: str, new: str) -> list[str]:
 
 def text_of(path: str) -> str:
     """Return a file's text, or nothing if it is missing, binary or too large."""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return ""
-    with open(path, "rb") as file:
-        return decoded(file.read(MAX_BYTES + 1))
+    return decoded(text.bytes_or_empty(path, MAX_BYTES + 1))
 
 
 def decoded(content: bytes) -> str:
