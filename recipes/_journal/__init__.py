@@ -100,6 +100,11 @@ class Journal:
             return []
         return self._read_ledger().changes_since(moment)
 
+    def has_applied_since(self, moment: float) -> bool:
+        """Whether a call brought work back from a stash, or merged some, after a time."""
+        calls = self.tracker.recorder().store.calls_of(self._event.session, since=moment)
+        return any(step.applied for call in calls for step in call.steps)
+
     def call_changes(self) -> list[Change]:
         """After a tool call, return the changes of that call alone, in whichever worktree."""
         calls = [call for call in self.ended if call.certain]

@@ -6,7 +6,7 @@ import os
 
 from recipes._journal.capture import Capture
 from recipes._journal.contents import Contents
-from recipes._journal.records import Call, Step, Version
+from recipes._journal.records import MERGE, Call, Step, Version
 
 # One path's steps in order, each with its call.
 Entries = list[tuple[Call, Step]]
@@ -84,8 +84,6 @@ class Ownership:
         busy_since: float = float("inf"),
     ) -> None:
         self._busy_since = busy_since
-        own_calls = [call for call in calls if call.session == session]
-        self._own_stashes = {stash for call in own_calls for stash in call.new_stashes}
         self._top = top
         self._contents = contents
         timed: dict[str, list[tuple[float, Call, Step]]] = {}
@@ -97,33 +95,46 @@ class Ownership:
                 for step in other.steps:
                     rivals.setdefault(step.path, []).append((other, step))
             for step in call.steps:
-                for moment, part in self._parts(call, step, rivals.get(step.path, [])):
-                    timed.setdefault(step.path, []).append((moment, call, part))
+                for half in self._split_at_stash(step):
+                    for moment, part in self._parts(call, half, rivals.get(step.path, [])):
+                        timed.setdefault(step.path, []).append((moment, call, part))
         self.history: dict[str, Entries] = {}
         for path, entries in timed.items():
             entries.sort(key=lambda entry: entry[0])
-            self.history[path] = self._less_git(path, [(call, step) for _, call, step in entries])
+            self._fill_history(path, [(call, step) for _, call, step in entries])
 
-    def _less_git(self, path: str, entries: Entries) -> Entries:
-        """Leave out what git applied from a merge or a stash, and the steps that this cancels."""
+    def _split_at_stash(self, step: Step) -> list[Step]:
+        """Tell what a call wrote from what it then put into a stash."""
+        if not step.stash or self.follows(step.path, step.before, Version(step.stashed)):
+            return [step]
+        written = step.part(step.before, step.stashed, step.had_work)
+        stashing = step.part(step.stashed, step.after, True)
+        written.stash = stashing.applied = ""
+        return [written, stashing]
+
+    def _fill_history(self, path: str, entries: Entries) -> None:
+        """Leave out what git applied, and each pair of steps that puts work aside and back."""
         kept: Entries = []
-        brought: Step | None = None
+        self.history[path] = kept
+        merged: Step | None = None
         for call, step in entries:
-            if step.applied in self._own_stashes:
-                stashing = [entry for entry in kept if step.applied in entry[0].new_stashes]
-                if stashing and stashing[0][1].had_work:
-                    kept.remove(stashing[0])
-                else:
-                    # The call that made the stash also wrote what is in it.
-                    kept.append((call, step))
+            last = kept[-1][1] if kept else None
+            if step.applied == MERGE:
+                merged = step
             elif step.applied:
-                brought = step
-            elif brought and self._reverses(path, step, brought):
+                kept[:] = [entry for entry in kept if entry[1].stash != step.applied]
+            elif merged and self._reverses(path, step, merged):
                 # As `git merge --abort` does.
-                brought = None
+                merged = None
+            elif last and self._brings_back(path, step, last):
+                kept.pop()
             else:
                 kept.append((call, step))
-        return kept
+
+    def _brings_back(self, path: str, step: Step, last: Step) -> bool:
+        """Whether `step` restores someone else's work that `last` took away, as with a patch."""
+        is_restored = not step.had_work and self._reverses(path, step, last)
+        return is_restored and self.origin(path, last) is None
 
     def _reverses(self, path: str, step: Step, earlier: Step) -> bool:
         starts_there = self.follows(path, earlier.after, step.before)
@@ -198,11 +209,12 @@ class Ownership:
                 if self.follows(step.path, other.before, step.after):
                     break
                 if not self.follows(step.path, start, other.before):
-                    part = step.part(start, other.before, had_work, mixed)
-                    parts.append((other_call.began, part))
+                    parts.append((other_call.began, step.part(start, other.before, had_work)))
                 start, had_work = other.after, True
         if start is step.before or not self.follows(step.path, start, step.after):
-            parts.append((call.ended, step.part(start, step.after, had_work, mixed)))
+            parts.append((call.ended, step.part(start, step.after, had_work)))
+        for _, part in parts:
+            part.mixed = mixed
         return parts
 
 

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import os
+import re
 
 from recipes._journal.capture import Capture
 from recipes._journal.contents import Contents
-from recipes._journal.records import DELETED, LEFT_OUT, Call, Snapshot, Step, Version, touched_since
+from recipes._journal.records import (
+    DELETED,
+    LEFT_OUT,
+    MERGE,
+    Call,
+    Snapshot,
+    Step,
+    Version,
+    touched_since,
+)
 from recipes._journal.survey import PERMISSIONS
-from recipes._runtime import worktree
 from recipes._runtime.git import history
+
+_APPLIES_A_STASH = r"\bstash +(?:apply|pop)\b"
 
 
 class Comparison:
@@ -31,7 +42,7 @@ class Comparison:
         steps = (self._step(then, path, old, new.get(path)) for path in sorted(paths))
         return [step for step in steps if step]
 
-    def made_by(self, call: Call, then: Snapshot) -> list[Step]:
+    def made_by(self, call: Call, then: Snapshot, command: str) -> list[Step]:
         """Return the differences, less what a pull, a merge or a switch of branch brought.
 
         It also notes in `call` what happened to commits, branches, stashes and the index.
@@ -40,7 +51,6 @@ class Comparison:
         call.head_before, call.head_after = then.heads.get("", ""), now.heads.get("", "")
         if "" in now.heads:
             call.dropped_tips = dict(then.tips.items() - now.tips.items())
-        call.new_stashes = sorted(_stashes(now) - _stashes(then))
         call.unstaged = dict(then.only_staged.items() - now.only_staged.items())
         old, new = self._moved_commits(then)
         in_commits = {path for path, _ in old.items() ^ new.items()}
@@ -57,23 +67,29 @@ class Comparison:
                     continue
             elif step.path in brought:
                 step.mixed = step.path in now.files
-                self._explain(step, now.heads[now.repository_of(step.path)], old, new)
+                self._explain(step, MERGE, old, new)
             steps.append(step)
         self._mark_moves(steps)
-        # Both a merge and `git stash apply` write the index.
-        index = os.path.join(worktree.git_dir(self._top), "index")
-        if steps and call.head_after and touched_since(index, call.began):
+        for stash in _stashes(now) - _stashes(then):
+            self._note_stashed(stash, steps)
+        if steps and call.head_after:
             self._explain_by_merge(call, steps)
-            self._explain_by_stashes(then, steps)
+        # `git stash apply`, and a `pop` that meets a conflict, leave the stash in place.
+        stashes = _stashes(then) - _stashes(now)
+        if not stashes and re.search(_APPLIES_A_STASH, command):
+            stashes = _stashes(then)
+        for stash in sorted(stashes):
+            self._explain_by_stash(stash, steps)
         return steps
 
     def _explain(
-        self, step: Step, commit: str, base: dict[str, Version], theirs: dict[str, Version]
+        self, step: Step, source: str, base: dict[str, Version], theirs: dict[str, Version]
     ) -> None:
-        """Note `commit` in the step if its change from `base` to `theirs` makes the whole step."""
+        """Note `source` in the step if its change from `base` to `theirs` makes the whole step."""
         sides = base.get(step.path, DELETED), theirs.get(step.path, DELETED)
-        if self._contents.merges_to(step.path, step.before, *sides, result=step.after):
-            step.applied = commit
+        result = Version(step.stashed or step.after)
+        if self._contents.merges_to(step.path, step.before, *sides, result=result):
+            step.applied = source
 
     def _explain_by_merge(self, call: Call, steps: list[Step]) -> None:
         """A merge that stops before its commit, as at a conflict, moves no HEAD."""
@@ -89,21 +105,31 @@ class Comparison:
             if base.get(step.path) != theirs.get(step.path):
                 step.mixed = step.moved = True
                 if step.path not in may_be_own:
-                    self._explain(step, commit, base, theirs)
+                    self._explain(step, MERGE, base, theirs)
 
-    def _explain_by_stashes(self, then: Snapshot, steps: list[Step]) -> None:
-        # Of two stashes with the same change, the one that was popped is tried last, and counts.
-        kept = _stashes(self._now)
-        for stash in sorted(_stashes(then), key=lambda stash: stash not in kept):
-            paths = {path for path, _ in history.stashed_files(self._top, stash)}
-            touched = [step for step in steps if step.path in paths]
-            if not touched:
-                continue
-            base, _, *untracked = history.parents(self._top, stash)
-            before, stashed = self._files_of(base), self._files_of(stash, *untracked)
-            for step in touched:
-                self._explain(step, stash, before, stashed)
-                step.moved = step.moved or not (stash in kept or step.applied)
+    def _explain_by_stash(self, stash: str, steps: list[Step]) -> None:
+        base, stashed = self._sides_of(stash) if steps else ({}, {})
+        for step in steps:
+            if base.get(step.path) != stashed.get(step.path):
+                step.mixed = step.moved = True
+                self._explain(step, stash, base, stashed)
+
+    def _note_stashed(self, stash: str, steps: list[Step]) -> None:
+        """Note what a new stash took away. A file that the call also wrote may get a new step."""
+        base, stashed = self._sides_of(stash)
+        by_path = {step.path: step for step in steps}
+        for path in sorted({path for path, _ in base.items() ^ stashed.items()}):
+            now, held = self._now.files.get(path) or self._read(path), stashed.get(path, DELETED)
+            if not self._contents.same(path, now, held, any_eol=True):
+                if path not in by_path:
+                    by_path[path] = Step(path, now, now, path in self._now.files, ignored=False)
+                    steps.append(by_path[path])
+                by_path[path].stash, by_path[path].stashed = stash, held
+
+    def _sides_of(self, stash: str) -> tuple[dict[str, Version], dict[str, Version]]:
+        """Return the files of the commit that a stash was made on, and those in the stash."""
+        parents = history.parents(self._top, stash)
+        return self._files_of(*parents[:1]), self._files_of(stash, *parents[2:])
 
     def _files_of(self, *commits: str) -> dict[str, Version]:
         files: dict[str, Version] = {}

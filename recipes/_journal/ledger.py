@@ -72,12 +72,8 @@ class Ledger:
         present = self._capture.version(path, is_watched_only=last.after.is_left_out)
         if self._ownership.follows(path, last.after, present):
             return True
-        # The agent's own pull may have changed other lines since.
-        heads = [call.head_after for call in self._own if call.head_after != call.head_before]
-        moved_head_last = heads and heads[-1] == now.heads.get("")
-        if moved_head_last and self._contents.merges_to(
-            path, present, last.before, last.after, result=present
-        ):
+        # A pull may have changed other lines since.
+        if self._contents.merges_to(path, present, last.before, last.after, result=present):
             return True
         # The agent may have committed someone else's edit to the file along with its own.
         commit = [call.head_after for call in self._own if path in call.committed][-1]

@@ -138,7 +138,7 @@ class Recorder:
             call.steps = self._edit_steps(call) if call.is_edit else self._command_steps(call)
             call.ended = time.time()
             # If the call was recorded as interrupted, replace that record even with no steps.
-            if call.steps or call.has_changed_git or call.new_stashes or begun.ended:
+            if call.steps or call.has_changed_git or begun.ended:
                 self.store.add_call(call)
                 begun.ended = call.ended
         return call
@@ -191,7 +191,8 @@ class Recorder:
 
         # A later call may have reused this checkpoint, and so moved its time forward.
         then.time = min(then.time, call.began)
-        return Comparison(self.store.top, now, self.capture(), self.contents).made_by(call, then)
+        comparison = Comparison(self.store.top, now, self.capture(), self.contents)
+        return comparison.made_by(call, then, self._event.command)
 
     def _last_versions(self, session: str, *, only_edits: bool = False) -> dict[str, Version]:
         """Return each path as the conversation's calls last left it."""

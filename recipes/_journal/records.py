@@ -20,6 +20,8 @@ OPEN = "open"
 LAPSED = "lapsed"
 BACKGROUND = "background"
 ENDED = "ended"
+# In `Step.applied`, any merge or pull.
+MERGE = "merge"
 
 
 class Version(str):
@@ -184,33 +186,33 @@ class Step:
     had_work: the path held uncommitted work before the call.
     mixed: a pull or another conversation may have made part of the difference.
     moved: the call did not write this text. It renamed a file, or went back to an older commit.
-    applied: the stash or the merged commit that accounts for the whole difference, if one does.
+    applied: MERGE or a stash's commit, if git made the whole difference by applying that.
+    stash, stashed: a stash that the call made, and the path's version in it.
     """
 
-    def __init__(
-        self,
-        path: str,
-        before: str,
-        after: str,
-        had_work: bool,
-        ignored: bool,
-        mixed: bool = False,
-        moved: bool = False,
-        applied: str = "",
-    ) -> None:
+    mixed = False
+    moved = False
+    applied = ""
+    stash = ""
+    stashed = ""
+
+    def __init__(self, path: str, before: str, after: str, had_work: bool, ignored: bool) -> None:
         self.path = path
         self.before = Version(before)
         self.after = Version(after)
         self.had_work = had_work
         self.ignored = ignored
-        self.mixed = mixed
-        self.moved = moved
-        self.applied = applied
 
-    def part(self, before: Version, after: Version, had_work: bool, mixed: bool) -> Step:
-        return Step(
-            self.path, before, after, had_work, self.ignored, mixed, self.moved, self.applied
-        )
+    @classmethod
+    def from_json(cls, fields: Json) -> Step:
+        step = cls.__new__(cls)
+        vars(step).update(fields, before=Version(fields["before"]), after=Version(fields["after"]))
+        return step
+
+    def part(self, before: str, after: str, had_work: bool) -> Step:
+        """Return a copy that covers only a part of the step."""
+        changed = {"before": before, "after": after, "had_work": had_work}
+        return Step.from_json({**vars(self), **changed})
 
 
 class Call:
@@ -247,7 +249,6 @@ class Call:
     head_after = ""
     committed: list[str] = []
     brought_commits = False
-    new_stashes: list[str] = []
     # The branches and stashes that it removed or moved, and the versions that it unstaged.
     dropped_tips: dict[str, str] = {}
     unstaged: dict[str, str] = {}
@@ -255,7 +256,7 @@ class Call:
     @classmethod
     def from_json(cls, fields: Json) -> Call:
         call = cls()
-        vars(call).update(fields, steps=[Step(**step) for step in fields["steps"]])
+        vars(call).update(fields, steps=[Step.from_json(step) for step in fields["steps"]])
         return call
 
     def to_json(self) -> Json:

@@ -60,7 +60,9 @@ def run(event: Event, options: Options) -> Decision | None:
     changes = turn.changes
     # A background agent's report begins a turn, in which its files are no longer half done.
     is_wake_up = event.name == "Stop" and turn.began != turn.requested
-    if is_wake_up or any(not change.ignored for change in changes):
+    has_changes = any(not change.ignored for change in changes)
+    # Popping a stash is no change, but may bring back work that no check has seen.
+    if is_wake_up or has_changes or journal.has_applied_since(turn.began):
         from recipes.gate import judge
 
         decision = judge.run(event, options, retries).merged(decision)

@@ -96,7 +96,14 @@ def written_by(top: str, commits: list[str]) -> set[tuple[str, str]]:
 
 def stashes(top: str) -> list[str]:
     query = ("rev-list", "-g", f"-{MAX_STASHES}", "refs/stash", "--")
-    return (git.output(top, _HERE, *query) or "").split()
+    automatic = filter(None, map(worktree.first_line, _autostash_files(top)))
+    return [*automatic, *(git.output(top, _HERE, *query) or "").split()]
+
+
+def _autostash_files(top: str) -> list[str]:
+    """Return where `--autostash` notes its stash while a rebase or a merge waits at a conflict."""
+    names = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
+    return [os.path.join(worktree.git_dir(top), name) for name in names]
 
 
 def parents(top: str, commit: str) -> list[str]:
@@ -136,7 +143,7 @@ def files_behind_tips(top: str) -> list[str]:
     common = worktree.common_dir(top)
     folders = [folder for folder, _, _ in os.walk(os.path.join(common, "refs", "heads"))]
     names = ("packed-refs", "logs/refs/stash", "reftable/tables.list")
-    return folders + [os.path.join(common, name) for name in names]
+    return folders + [os.path.join(common, name) for name in names] + _autostash_files(top)
 
 
 def is_abandoned(top: str, commit: str) -> bool:

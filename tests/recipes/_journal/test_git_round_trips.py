@@ -25,7 +25,7 @@ def unaccepted(claude):
 def run(claude, scripts):
     claude.prompt()
     for script in scripts:
-        claude.shell(script)
+        claude.shell(script, shown=script)
 
 
 ROUND_TRIPS = [
@@ -36,6 +36,8 @@ ROUND_TRIPS = [
     [f"git stash -uq && {PULL}", "git stash pop -q"],
     [f"git stash -uq && {PULL} && git stash pop -q"],
     [f"{PULL} --rebase --autostash"],
+    ["git stash -uq", "git stash pop -q && git stash -uq", "git stash pop -q"],
+    ["git stash -uq && git stash apply -q", "git stash drop -q"],
 ]
 
 
@@ -65,7 +67,7 @@ def test_the_agents_work_stays_its_own_through_a_stash(project, claude, scripts)
 
 def test_what_one_call_wrote_and_stashed_is_the_agents_when_it_comes_back(claude):
     run(claude, ["echo x > a.py; git stash -q", "git stash pop -q"])
-    assert list(unaccepted(claude)) == ["a.py"]
+    assert list(unaccepted(claude)) == ["a.py"] and not claude.heard
 
 
 @pytest.mark.parametrize("verb", ["pop", "apply"])
@@ -124,3 +126,78 @@ def test_a_renamed_file_is_not_rewritten_in_this_turn_or_the_next(project, claud
     assert not claude.changes()["new.py"].may_rewrite
     run(claude, ["echo y >> new.py"])
     assert not claude.changes()["new.py"].may_rewrite
+
+
+def test_a_popped_stash_stays_the_users_through_another_round_trip(project, claude):
+    project.write({"a.py": "mine\n", "notes.py": "mine\n"}).git("stash", "-uq")
+    run(claude, ["git stash pop -q"])
+    run(claude, ["git stash -uq", "git stash pop -q"])
+    assert claude.changed() == [] and unaccepted(claude) == {}
+
+
+def test_discarding_a_popped_stash_can_be_undone(project, claude):
+    project.write({"a.py": "mine\n"}).git("stash", "-q")
+    run(claude, ["echo x > new.py", "git stash pop -q"])
+    run(claude, ["git restore a.py"])
+    claude.undo("--yes")
+    assert (project.read("a.py"), project.read("new.py")) == ("mine\n", "x\n")
+
+
+def test_an_edit_in_the_call_that_stashes_the_users_work_is_the_agents(project, claude):
+    mine = LINES.replace("1", "mine")
+    project.write({"long.py": mine})
+    run(claude, ["sed -i s/5/claude/ long.py && git stash -q", "git stash pop -q"])
+    assert unaccepted(claude)["long.py"].shared
+    claude.undo("--yes")
+    assert project.read("long.py") == mine
+
+
+def test_a_change_that_only_equals_an_old_stash_is_the_agents(project, claude):
+    project.run("sh", "-c", "rm a.py; git stash -q")
+    run(claude, ["git rm -q a.py"])
+    assert claude.changed() == ["a.py"]
+
+
+@pytest.mark.parametrize("way", ["--rebase", "--no-edit"])
+@pytest.mark.parametrize("end", ["abort", "continue"])
+def test_an_autostash_that_waits_at_a_conflict_stays_the_users(project, claude, way, end):
+    project.write({"long.py": LINES.replace("9", "main")}).commit().write({"a.py": "mine\n"})
+    assert not claude.turn(f"{PULL} {way} --autostash || true")
+    resolve = "echo both > long.py; git add long.py; " if end == "continue" else ""
+    verb = "rebase" if way == "--rebase" else "merge"
+    run(claude, [f"{resolve}GIT_EDITOR=true git {verb} --{end}"])
+    assert project.read("a.py") == "mine\n"
+    assert "a.py" not in [*claude.changed(), *unaccepted(claude)]
+
+
+@pytest.mark.parametrize(
+    "scripts",
+    [
+        ["git diff > ../patch && git apply -R ../patch", "git apply ../patch"],
+        ["mv notes.py ..", "mv ../notes.py ."],
+    ],
+)
+def test_the_users_work_stays_theirs_when_it_is_put_aside_and_back(project, claude, scripts):
+    project.write({"a.py": "mine\n", "notes.py": "mine\n"})
+    for script in scripts:
+        run(claude, [script])
+    assert claude.changed() == [] and unaccepted(claude) == {}
+
+
+RENAME = "git switch -qc renamed; git mv a.py b.py; git commit -qm Move; git switch -q main"
+
+
+@pytest.mark.slow
+@pytest.mark.xfail(strict=True, reason="the journal does not follow these moves of git's")
+@pytest.mark.parametrize(
+    ("user", "scripts"),
+    [
+        ("true", ["git cherry-pick upstream"]),
+        ("git commit -q --allow-empty -m Mine", [f"git reset -q --hard HEAD~ && {PULL}"]),
+        (f"{RENAME}; echo mine >> a.py", ["git stash -q; git merge -q renamed; git stash pop -q"]),
+    ],
+)
+def test_other_peoples_work_that_still_counts_as_the_agents(project, claude, user, scripts):
+    project.run("sh", "-ec", user)
+    run(claude, scripts)
+    assert claude.changed() == []

@@ -371,3 +371,13 @@ def test_a_later_edit_to_a_file_that_claude_just_made_is_not_claudes(project, ga
     calls.write(project, "new.py", f"{claudes}\n")
     answer = project.write({"new.py": f"{claudes}\nbad of mine\n"}).fire("Stop")
     assert is_only_told(answer) if claudes == "fine" else "of claude" in answer.context
+
+
+@pytest.mark.slow
+def test_a_fault_that_claude_stashed_is_caught_in_the_turn_that_pops_it(project, gate):
+    gate.checks(lint=LINT)
+    for script, is_sent_back in (("echo bad > app.py; git stash", False), ("git stash pop", True)):
+        project.fire("UserPromptSubmit")
+        with calls.shell(project, script):
+            project.run("sh", "-ec", script)
+        assert bool(project.fire("Stop").context) == is_sent_back
