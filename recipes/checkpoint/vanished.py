@@ -12,6 +12,7 @@ from recipes._journal.recorder import Recorder
 from recipes._journal.records import LEFT_OUT, Call, Checkpoint, Step, Version, unread
 from recipes._paths.generated import is_build_output
 from recipes._runtime.git import history
+from recipes._runtime.text import has_conflict_markers
 from recipes.checkpoint import dropped, survival
 
 MAX_COMPARED = 200
@@ -174,6 +175,9 @@ class _Search:
                 continue
             is_own = self._is_own(ownership, entries)
             is_output = is_own and not any(earlier.is_edit for earlier, _ in entries)
+            if is_output and has_conflict_markers(self._contents.read(step.before) or b""):
+                # Git wrote this in the agent's own merge or rebase, which is now aborted.
+                continue
             is_routine = is_output and (step.ignored or step.after.digest not in ("", _EMPTY))
             was_reverted = step.path not in self._now.files and step.after.exists
             is_deliberate = is_own and _is_named(step.path, command)

@@ -166,7 +166,7 @@ def test_an_autostash_that_waits_at_a_conflict_stays_the_users(project, claude, 
     resolve = "echo both > long.py; git add long.py; " if end == "continue" else ""
     verb = "rebase" if way == "--rebase" else "merge"
     run(claude, [f"{resolve}GIT_EDITOR=true git {verb} --{end}"])
-    assert project.read("a.py") == "mine\n"
+    assert project.read("a.py") == "mine\n" and not claude.heard
     assert "a.py" not in [*claude.changed(), *unaccepted(claude)]
 
 
