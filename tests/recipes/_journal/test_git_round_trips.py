@@ -163,7 +163,7 @@ def test_a_change_that_only_equals_an_old_stash_is_the_agents(project, claude):
 def test_an_autostash_that_waits_at_a_conflict_stays_the_users(project, claude, way, end):
     project.write({"long.py": LINES.replace("9", "main")}).commit().write({"a.py": "mine\n"})
     assert not claude.turn(f"{PULL} {way} --autostash || true")
-    resolve = "echo both > long.py; git add long.py; " if end == "continue" else ""
+    resolve = "sed -i '/^[<=>]/d' long.py; git add long.py; " if end == "continue" else ""
     verb = "rebase" if way == "--rebase" else "merge"
     run(claude, [f"{resolve}GIT_EDITOR=true git {verb} --{end}"])
     assert project.read("a.py") == "mine\n" and not claude.heard
