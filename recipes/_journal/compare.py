@@ -32,7 +32,7 @@ class Comparison:
         self._capture = capture
         self._contents = contents
         self._on_disk: dict[str, Version] = {}
-        self._has_rewound = False
+        self._copied: set[str] = set()
 
     def since(self, then: Snapshot) -> list[Step]:
         """Return every difference, whoever made it."""
@@ -57,12 +57,13 @@ class Comparison:
         brought = self._brought(call, then, in_commits)
         call.committed = sorted(path for path in in_commits - brought if now.heads)
         call.brought_commits = bool(brought)
+        may_have_renamed = self._any_missing(brought.intersection(then.files))
         steps = []
         for step in self.since(then):
             if self._was_saved_while_waiting(call, step):
                 continue
             if step.path in brought and step.path not in then.files:
-                step.before = new.get(step.path, DELETED)
+                step.before, step.mixed = new.get(step.path, DELETED), may_have_renamed
                 if step.path not in now.files:
                     continue
             elif step.path in brought:
@@ -109,10 +110,18 @@ class Comparison:
 
     def _explain_by_stash(self, stash: str, steps: list[Step]) -> None:
         base, stashed = self._sides_of(stash) if steps else ({}, {})
+        modified = {path for path in base.keys() & stashed.keys() if base[path] != stashed[path]}
+        may_have_renamed = self._any_missing(modified)
         for step in steps:
             if base.get(step.path) != stashed.get(step.path):
                 step.mixed = step.moved = True
                 self._explain(step, stash, base, stashed)
+            elif may_have_renamed and step.path not in base:
+                step.mixed = True
+
+    def _any_missing(self, paths: set[str]) -> bool:
+        """Git carries the uncommitted lines of a file that a merge renamed over to its new name."""
+        return not all(os.path.lexists(os.path.join(self._top, path)) for path in paths)
 
     def _note_stashed(self, stash: str, steps: list[Step]) -> None:
         """Note what a new stash took away. A file that the call also wrote may get a new step."""
@@ -138,9 +147,9 @@ class Comparison:
         return files
 
     def _mark_moves(self, steps: list[Step]) -> None:
-        """Mark each step whose new text is another step's old one, or that of an older commit."""
+        """Mark each step whose new text is another step's old one, or that of another commit."""
         for step in steps:
-            step.moved = self._has_rewound and step.after.is_committed
+            step.moved = step.path in self._copied and step.after.is_committed
         steps = [step for step in steps if not step.ignored]
         if all(step.before.exists and step.after.exists for step in steps):
             return
@@ -167,12 +176,11 @@ class Comparison:
             folder = os.path.join(self._top, repository)
             if commit == start:
                 continue
-            own = history.own_commits(folder, start, call.turn)
+            own = history.own_paths(folder, start, commit, call.turn)
             if own is None:
-                self._has_rewound = history.merge_base(folder, commit, start) == commit
                 continue
-            written = {repository + path for path, _ in history.written_by(folder, own)}
-            for path in in_commits - written:
+            self._copied.update(repository + path for path in own.copied)
+            for path in in_commits - {repository + path for path in own.changed}:
                 # Files of a nested repository that was deleted did not come from a pull.
                 was_removed = then.repository_of(path) not in {"", *self._now.heads}
                 if self._now.repository_of(path) == repository and not was_removed:

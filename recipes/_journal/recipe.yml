@@ -11,6 +11,7 @@ files:
   - contents.py
   - ledger.py
   - links.py
+  - proposed.py
   - prune.py
   - recorder.py
   - records.py

@@ -136,7 +136,7 @@ class Recorder:
         call.certain = certain
         with self.store:
             call.steps = self._edit_steps(call) if call.is_edit else self._command_steps(call)
-            call.ended = time.time()
+            call.ended, call.new_lines = time.time(), {}
             # If the call was recorded as interrupted, replace that record even with no steps.
             if call.steps or call.has_changed_git or begun.ended:
                 self.store.add_call(call)
@@ -179,7 +179,15 @@ class Recorder:
             step.after = capture.version(step.path, is_ignored=step.ignored)
             if self._snapshot and step.after != step.before:
                 self._snapshot.files[step.path] = step.after
-        return [step for step in call.steps if step.after != step.before]
+        refused = [] if call.certain else self._refused_paths(call)
+        steps = [step for step in call.steps if step.after != step.before]
+        return [step for step in steps if step.path not in refused]
+
+    def _refused_paths(self, call: Call) -> list[str]:
+        from recipes._journal.proposed import was_refused
+
+        files = [file for file, hashes in call.new_lines.items() if was_refused(file, hashes)]
+        return [self.relative(file) for file in files]
 
     def _command_steps(self, call: Call) -> list[Step]:
         then, now = self.store.checkpoint(call.checkpoint), self.snapshot(fresh=True)

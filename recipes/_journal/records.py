@@ -185,7 +185,7 @@ class Step:
 
     had_work: the path held uncommitted work before the call.
     mixed: a pull or another conversation may have made part of the difference.
-    moved: the call did not write this text. It renamed a file, or went back to an older commit.
+    moved: the call did not write this text. It renamed a file, or took another commit's.
     applied: MERGE or a stash's commit, if git made the whole difference by applying that.
     stash, stashed: a stash that the call made, and the path's version in it.
     """
@@ -240,6 +240,8 @@ class Call:
     # An edit tool names its files. Any other call is compared with `checkpoint`.
     is_edit = False
     checkpoint = 0
+    # While an edit is open: for each file, the hashes of the lines that it would add.
+    new_lines: dict[str, list[str]] = {}
     # The guard's rule that the user was asked about.
     asked_about = ""
     steps: list[Step] = []

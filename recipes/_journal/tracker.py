@@ -158,7 +158,11 @@ class Tracker:
         if any(call.key == key and call.phase == OPEN for call in open_calls(event.session)):
             # Another installation has just begun the same call.
             return
+        new_lines = {}
         if written:
+            from recipes._journal import proposed
+
+            new_lines = {file.path: proposed.new_lines(file) for file in event.written}
             recorders = [self.recorder_for(written[0])]
         else:
             recorders = [self.recorder(), *self._entered_worktrees()]
@@ -166,7 +170,7 @@ class Tracker:
             paths = [path for path in map(recorder.relative, written) if path]
             label = f"{event.tool} {paths[0]}" if paths else event.command or event.subject
             call = self.new_call(key, label)
-            call.is_edit = bool(written)
+            call.is_edit, call.new_lines = bool(written), new_lines
             call.asked_about = event.so_far.rule if event.so_far.verdict == "ask" else ""
             try:
                 recorder.begin(call, paths)

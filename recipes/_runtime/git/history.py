@@ -11,7 +11,8 @@ MAX_STASHES = 50
 MAX_MOVES = 1000
 STASH = "stash "
 # The reflog actions that write a new commit. Any other brings commits that already existed.
-_AUTHORING = ("commit", "cherry-pick", "revert", "am:", "rebase (continue)")
+_COPYING = ("cherry-pick", "revert")
+_AUTHORING = ("commit", "am:", "rebase (continue)", *_COPYING)
 # Without this, git would use a repository further up where `.git` is gone.
 _HERE = "--git-dir=.git"
 _RAW_DIFFS = ("diff-tree", "--stdin", "--root", "-r", "-c", "--raw", "-z", "--no-commit-id")
@@ -22,6 +23,14 @@ class _Move:
         self.commit, self.email, self.action = line.split("\t", 2)
 
 
+class OwnPaths:
+    """changed: all of them. copied: those that got another commit's text, as by a cherry-pick."""
+
+    def __init__(self, top: str, commits: list[str], copies: list[str]) -> None:
+        self.changed = {path for path, _ in written_by(top, commits)}
+        self.copied = {path for path, _ in written_by(top, copies)}
+
+
 def branch(top: str) -> str:
     """Return the branch that is checked out, or an empty string."""
     head = worktree.first_line(os.path.join(worktree.git_dir(top), "HEAD")).removeprefix("ref: ")
@@ -30,27 +39,33 @@ def branch(top: str) -> str:
     return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else ""
 
 
-def own_commits(top: str, start: str, since: float) -> list[str] | None:
-    """Return the commits written here since HEAD was at `start`.
+def own_paths(top: str, start: str, end: str, since: float) -> OwnPaths | None:
+    """Return the paths that were committed or reset here while HEAD went from `start` to `end`.
 
-    A pull, a merge or a switch of branch writes none. A merge does count the commits that this
-    user wrote after the time `since`, as in another worktree. Returns None if git has no log of
-    the moves, or if a reset dropped commits: then no difference came from someone else.
+    A pull, a merge or a switch of branch has none. A merge does count the commits that this
+    user wrote after the time `since`, as in another worktree. Returns None if HEAD went forward
+    and git has no log of how.
     """
     log = ("log", "-g", f"-{MAX_MOVES}", "--no-show-signature", "--format=%H%x09%ge%x09%gs")
     listed = git.output(top, _HERE, *log, "HEAD", "--") or ""
     moves = [_Move(line) for line in listed.split("\n") if line]
     visited = [move.commit for move in moves]
     if not moves or (start and start not in visited):
-        return None
+        dropped = _dropped(top, start, end)
+        return OwnPaths(top, dropped, dropped) if dropped else None
     if start:
         moves = moves[: visited.index(start)]
     written = [move.commit for move in moves if move.action.startswith(_AUTHORING)]
+    copied = [move.commit for move in moves if move.action.startswith(_COPYING)]
     merges = [move for move in moves if not move.action.startswith((*_AUTHORING, "pull", "clone"))]
-    only_resets = bool(merges) and all(move.action.startswith("reset") for move in merges)
-    if start and only_resets and merge_base(top, merges[-1].commit, start) == merges[-1].commit:
-        return None
-    return written + _written_elsewhere(top, merges, since)
+    if merges and all(move.action.startswith("reset") for move in merges):
+        copied += _dropped(top, start, merges[-1].commit)
+    return OwnPaths(top, written + copied + _written_elsewhere(top, merges, since), copied)
+
+
+def _dropped(top: str, start: str, end: str) -> list[str]:
+    """If `end` is an ancestor of `start`, name the way back to it as `written_by` takes it."""
+    return [f"{end} {start}"] if start and merge_base(top, end, start) == end else []
 
 
 def merge_base(top: str, first: str, second: str) -> str:

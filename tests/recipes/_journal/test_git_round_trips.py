@@ -184,20 +184,41 @@ def test_the_users_work_stays_theirs_when_it_is_put_aside_and_back(project, clau
     assert claude.changed() == [] and unaccepted(claude) == {}
 
 
+@pytest.mark.parametrize("script", ["git cherry-pick upstream", "git revert --no-edit HEAD"])
+def test_a_copied_commit_is_the_agents_change_but_is_not_rewritten(project, claude, script):
+    project.write({"a.py": "later\n"}).commit()
+    run(claude, [f"{script}; echo x > new.py; git add new.py; git commit -qm New"])
+    changes = claude.changes()
+    assert len(changes) > 1 and all(change.certain for change in changes.values())
+    assert [path for path, change in changes.items() if change.may_rewrite] == ["new.py"]
+
+
+@pytest.mark.parametrize("then", [PULL, "git reset -q --hard upstream"])
+def test_of_a_reset_and_a_pull_in_one_command_only_the_reset_is_the_agents(project, claude, then):
+    project.write({"a.py": "mine\n"}).commit()
+    run(claude, [f"git reset -q --hard HEAD~ && {then}"])
+    assert claude.changed() == ["a.py"] and not claude.changes()["a.py"].may_rewrite
+
+    claude.undo("--yes")
+    assert (project.read("a.py"), project.read("theirs.py")) == ("mine\n", "x\n")
+
+
 RENAME = "git switch -qc renamed; git mv a.py b.py; git commit -qm Move; git switch -q main"
+STASH_AND_MERGE = ["git stash -q", "git merge -q renamed", "git stash pop -q"]
+
+
+@pytest.mark.parametrize(
+    "scripts", [STASH_AND_MERGE, ["; ".join(STASH_AND_MERGE)], ["git merge --autostash renamed"]]
+)
+def test_the_users_lines_in_a_file_that_a_merge_renames_are_not_rewritten(project, claude, scripts):
+    project.run("sh", "-ec", f"{RENAME}; echo mine >> a.py")
+    run(claude, scripts)
+    assert project.read("b.py") == "a\nmine\n" and not claude.changes()["b.py"].certain
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(strict=True, reason="the journal does not follow these moves of git's")
-@pytest.mark.parametrize(
-    ("user", "scripts"),
-    [
-        ("true", ["git cherry-pick upstream"]),
-        ("git commit -q --allow-empty -m Mine", [f"git reset -q --hard HEAD~ && {PULL}"]),
-        (f"{RENAME}; echo mine >> a.py", ["git stash -q; git merge -q renamed; git stash pop -q"]),
-    ],
-)
-def test_other_peoples_work_that_still_counts_as_the_agents(project, claude, user, scripts):
-    project.run("sh", "-ec", user)
-    run(claude, scripts)
+@pytest.mark.xfail(strict=True, reason="the journal does not follow a file through a rename")
+def test_the_users_lines_in_a_file_that_a_merge_renames_stay_theirs(project, claude):
+    project.run("sh", "-ec", f"{RENAME}; echo mine >> a.py")
+    run(claude, STASH_AND_MERGE)
     assert claude.changed() == []

@@ -331,13 +331,40 @@ def test_a_command_that_changes_to_another_worktree_is_recorded_there_too(projec
     assert list(claude.journal().elsewhere().values()) == [["there.py"]]
 
 
+EDITS = [
+    ("Write", {"content": "a\nclaude = 1\n"}),
+    ("Edit", {"old_string": "a", "new_string": "a\nclaude = 1"}),
+]
+
+
+@pytest.mark.parametrize(("tool", "given"), EDITS)
+@pytest.mark.parametrize("saved", ["saved\n", "a\nsaved\n"])
+def test_a_save_after_a_refused_edit_is_not_the_agents(project, claude, tool, given, saved):
+    claude.prompt()
+    claude.begin(tool, {"file_path": str(project.root / "a.py"), **given})
+    project.write({"a.py": saved})
+    claude.prompt()
+    assert claude.journal().unaccepted() == []
+
+
+@pytest.mark.parametrize(("tool", "given"), EDITS)
+@pytest.mark.parametrize("left", ["a\nclaude = 1\n", "\ufeffsaved\r\n  claude=1\r\n"])
+def test_an_edit_that_was_made_counts_although_its_end_never_came(
+    project, claude, tool, given, left
+):
+    claude.prompt()
+    claude.begin(tool, {"file_path": str(project.root / "a.py"), **given})
+    (project.root / "a.py").write_bytes(left.encode())
+    claude.prompt()
+    (change,) = claude.journal().unaccepted()
+    assert change.path == "a.py" and not change.certain
+
+
 @pytest.mark.xfail(strict=True, reason="nothing records which process wrote a file")
-@pytest.mark.parametrize("during", ["a command", "a server that ends later", "a refused edit"])
+@pytest.mark.parametrize("during", ["a command", "a server that ends later"])
 def test_a_save_while_a_call_is_open_is_not_the_agents(project, claude, during):
     claude.prompt()
-    if during == "a refused edit":
-        claude.begin("Write", {"file_path": str(project.root / "a.py"), "content": "claude\n"})
-    elif during == "a command":
+    if during == "a command":
         call = claude.announce()
     else:
         call = claude.begin("Bash", {"command": "npm run dev", "run_in_background": True})
