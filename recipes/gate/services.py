@@ -39,8 +39,12 @@ def sign(top: str, folder: str = "", ask_ci: bool = True) -> str:
     files = ProjectFiles()
 
     def file_with(expression: str, names: str, folders: list[str]) -> str:
-        sign = files.find(dict.fromkeys(names.split(), expression), *folders)
-        return os.path.relpath(sign.file, top).replace(os.sep, "/") if sign else ""
+        for sign in files.find_all(dict.fromkeys(names.split(), expression), *folders):
+            # Other hidden files configure a tool, as .pre-commit-config.yaml does.
+            name = os.path.basename(sign.file)
+            if name.startswith((".env", ".gitlab-ci")) or not name.startswith("."):
+                return os.path.relpath(sign.file, top).replace(os.sep, "/")
+        return ""
 
     parts = folder.split("/") if folder else []
     above = [os.path.join(top, *parts[:length]) for length in range(len(parts), -1, -1)]

@@ -48,6 +48,7 @@ def test_only_the_tests_that_reach_a_service_are_unticked(new_project, files):
         DRIVER,
         ci(env={"TOKEN": "${{ secrets.GITHUB_TOKEN }}"}),
         COMPOSE | {"api/settings.py": 'DATABASE_URL = "sqlite://"'},
+        {"api/.pre-commit-config.yaml": "# Refuses postgres:// addresses.\nrepos: []\n"},
     ],
 )
 def test_one_sign_alone_is_not_enough(new_project, files):
