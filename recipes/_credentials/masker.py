@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _VARIABLE = r"""(?<![A-Z\d_])([A-Z][A-Z\d_]*)=["']?([\w+/=.-]{16,})"""
 # These fields hold an image or a document in base64, which a mask would corrupt.
 _ENCODED_FIELDS = ("base64", "blob", "data")
-_BASE64 = r"[A-Za-z0-9+/\r\n]{500,}(?:=+\s*)?"
+_BASE64 = r"(?:[A-Za-z0-9+/\r\n]{500,}|[A-Za-z0-9_-]{500,})(?:=+\s*)?"
 
 
 class Sighting:

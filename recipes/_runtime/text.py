@@ -65,7 +65,7 @@ def byte_length(text: str) -> int:
 def cut(text: str, room: int = MAX_CHARACTERS - 1, measure: Callable[[str], int] = length) -> str:
     """Return the text, or as much of its start as fits. Half a surrogate pair becomes `?`.
 
-    A cut comes at the end of a line, unless that would lose most of the text.
+    A cut comes at the end of a line, unless that would lose much of the text.
     """
     text = text.encode("utf-8", "replace").decode()
     if measure(text) <= room:
@@ -75,7 +75,8 @@ def cut(text: str, room: int = MAX_CHARACTERS - 1, measure: Callable[[str], int]
         # No character counts for more than four.
         start = start[: -max(excess // 4, 1)]
     lines = start.rpartition("\n")[0]
-    return (lines if len(lines) > len(start) // 2 else start) + CUT
+    loses_little = len(start) - len(lines) < min(len(lines), MAX_LINE)
+    return (lines if loses_little else start) + CUT
 
 
 def printable(text: str, keep: str = "") -> str:

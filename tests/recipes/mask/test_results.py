@@ -85,8 +85,9 @@ def test_examples_fixtures_and_pipes_are_no_sources(shop):
     assert shown(shop, OTHER) == OTHER
 
 
-def test_an_image_is_left_whole(shop):
-    data = "A" * 600 + "/" + samples()["aws-key-id"] + "+A"
+@pytest.mark.parametrize(("before", "behind"), ["/+", "--"], ids=["base64", "base64url"])
+def test_an_image_is_left_whole(shop, before, behind):
+    data = "A" * 600 + before + samples()["aws-key-id"] + behind + "A"
     assert after(shop, {"file": {"base64": data}}, "Read", {"file_path": "a.png"}).silent
 
 

@@ -92,6 +92,11 @@ def test_context_is_cut_to_what_the_client_takes(character):
     )
 
 
+def test_a_cut_goes_back_to_the_end_of_a_line_only_if_that_is_near():
+    assert text.cut("a" * 9_900 + "\n" + "b" * 200) == "a" * 9_900 + text.CUT
+    assert len(text.cut("a" * 5_100 + "\n" + "b" * 6_000)) == 9_999
+
+
 def test_a_claim_holds_for_one_project_only(project, new_project):
     other = new_project("other").install("reinject")
     other.session, other.prompt_id = project.session, project.prompt_id
