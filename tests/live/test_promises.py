@@ -209,3 +209,17 @@ def test_add_before_an_update_never_writes_a_handler_that_cannot_start(project, 
     done = project.hookgen("add", "notify", check=False)
     assert done.returncode == 0 or "First run: hookgen update" in done.stderr
     assert "CLAUDE_PLUGIN_ROOT" not in project.read(".claude/settings.json")
+
+
+def test_doctor_advises_a_command_that_repairs_an_older_releases_handlers(project, released):
+    project.run(*released, "init", "--yes", "--recipes", "guard")
+    project.commit()
+
+    def advice():
+        findings = json.loads(project.hookgen("doctor", "--json", check=False).stdout)["findings"]
+        return {finding["fix"] for finding in findings if finding["id"] == "wiring-stale"}
+
+    for fix in advice():
+        words = fix.removeprefix("Run: hookgen ").split()
+        project.hookgen(*words, *(["--yes"] if words == ["update"] else []))
+    assert not advice()

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hookgen import git, paths
-from hookgen.agents import copilot, settings
-from hookgen.agents.agent import HookGroups, Json
+from hookgen.agents import copilot, launcher, settings
+from hookgen.agents.agent import HookGroups, Json, handlers_in
 from hookgen.agents.claude import AGENT as CLAUDE
 from hookgen.bundle import packed
 from hookgen.doctor import check_loading
@@ -97,13 +97,15 @@ def handlers(
         if source.dropped:
             continue
         wanted, present = target.wanted(hooks_file), settings.ours(source.value)
+        needs_update = any(map(launcher.is_from_first_release, handlers_in(present)))
+        fix = "Run: hookgen update" if needs_update else FIX
         for event in sorted({*wanted, *present}):
             if wanted.get(event) != present.get(event):
                 state = "altered or out of date" if event in present else "missing"
                 problem = f"The {event} hook is {state}."
                 if served := [step.recipe for step in steps if step.event == event]:
                     problem += f" It runs {', '.join(served)}."
-                yield Fault("error", "wiring-stale", source.place("hooks", event), problem, FIX)
+                yield Fault("error", "wiring-stale", source.place("hooks", event), problem, fix)
         if present and target.is_first and site.scope != "user":
             yield from _copilot(target.path, site.root, present)
 

@@ -66,7 +66,8 @@ class Hook:
         self.matcher_place = source.place(*key[:-2], "matcher")
         self.is_ours = launcher.is_ours(raw)
         self.launch = launcher.parse(raw)
-        self.identity = json.dumps([str(source.plugin), *map(raw.get, _IDENTITY)], sort_keys=True)
+        identity = [source.plugin, *map(raw.get, _IDENTITY)]
+        self.identity = json.dumps(identity, sort_keys=True, default=str)
         self.type: str = raw["type"]
         self.status_message: str = raw.get("statusMessage", "")
         self.condition: str = raw.get("if", "")

@@ -16,8 +16,8 @@ from hookgen.install.record import SKILL, Damage, Record, digest, fault
 from hookgen.install.scopes import Installation
 from recipes._runtime.git import objects
 
-# What the generated .gitignore hides.
-_LITTER = ("__pycache__/*", ".DS_Store", "*.orig", "*.swp", "*~")
+# What the generated .gitignore hides, and the cache that ruff left beside an older ruff.toml.
+_LITTER = ("__pycache__/*", ".DS_Store", "*.orig", "*.swp", "*~", ".*_cache/*", ".*_cache/*/*")
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ def gut_and_forge_the_record(project):
 
 def commit_bytecode(project):
     project.write({f"{FOLDER}/recipes/__pycache__/__init__.cpython-311.pyc": ""})
+    project.write({f"{FOLDER}/.ruff_cache/{name}": "*" for name in (".gitignore", "0.14.0/123")})
     project.git("add", "--force", FOLDER)
 
 

@@ -52,6 +52,7 @@ def test_a_fault_has_its_line_in_a_file_with_comments(project):
 
 def test_the_users_files_and_codexs_toml_are_listed_with_their_agent(project):
     inline = '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "date"\n'
+    inline += "input = 2024-01-01\n"
     project.write({".codex/config.toml": inline, project.home / GEMINI: on("AfterAgent")})
     project.write({".claude/settings.json": {"disableAllHooks": True}})
     hooks = report.as_json(examine(project))["hooks"]
