@@ -19,7 +19,7 @@ from recipes._journal.records import (
 )
 from recipes._journal.store import find_store
 from recipes._paths.generated import is_build_output
-from recipes._runtime import Event, Options, state
+from recipes._runtime import Event, File, Options, state
 from recipes._runtime.git.status import Statuses, ignored_among
 
 TYPE_CHECKING = False
@@ -129,6 +129,22 @@ class Recorder:
             is_own_since = before.exists and touched_since(files[path], last.time)
             had_work = last.has_work_in(path) or (is_own_since and before == own.get(path))
             call.steps.append(Step(path, before, before, had_work, path in ignored))
+
+    def allow_for_saves(self, call: Call, edited: list[File]) -> None:
+        """Keep what the user saved while an edit waited for permission out of its steps."""
+        from recipes._journal import proposed
+
+        files = {self.relative(file.path): file for file in edited}
+        for step in call.steps:
+            file, old = files.get(step.path), self.contents.read(step.before)
+            if file is None or old is None:
+                continue
+            if saved := proposed.saved_meanwhile(file, old):
+                with self.store:
+                    digest = self.store.put(io.BytesIO(saved))
+                step.before, step.had_work = Version(f"{step.before.mode} {digest}"), True
+            elif not file.before:
+                step.mixed = proposed.has_other_changes(file, old)
 
     def finish(self, begun: Call, *, certain: bool) -> Call:
         """Record what a call has changed so far, and return that record."""

@@ -184,7 +184,7 @@ class Step:
     """What one call did to one path. A folder that was left out as a whole ends in a slash.
 
     had_work: the path held uncommitted work before the call.
-    mixed: a pull or another conversation may have made part of the difference.
+    mixed: a pull, a save or another conversation may have made part of the difference.
     moved: the call did not write this text. It renamed a file, or took another commit's.
     applied: MERGE or a stash's commit, if git made the whole difference by applying that.
     stash, stashed: a stash that the call made, and the path's version in it.

@@ -214,7 +214,10 @@ class Tracker:
             if event.seconds is not None:
                 hook_began = time.time() - (time.monotonic() - event.started)
                 call.waited_until = hook_began - event.seconds - _HOOK_START_SECONDS
-            self._record(call, certain=True)
+            if call.is_edit:
+                self.recorder(call.top).allow_for_saves(call, event.written)
+            # An edit can fail just because the user has saved its file.
+            self._record(call, certain=not (call.is_edit and event.failed))
             call.close()
 
     def _review(self, call: Call) -> None:

@@ -131,18 +131,19 @@ class Goals:
         """Return the goal for the last turn that changed something, in `session` if given."""
         recorded = self._store.calls()
         turns: dict[tuple[str, float], list[Call]] = {}
-        for call in reversed(recorded):
+        for call in recorded:
             if session in ("", call.session):
-                turns.setdefault((call.session, call.turn), []).insert(0, call)
+                turns.setdefault((call.session, call.turn), []).append(call)
+        newest_first = sorted(turns, key=lambda turn: _last_seen(turns[turn]), reverse=True)
         unrecorded = self._store.path("unrecorded")
         failed_at = os.path.getmtime(unrecorded) if os.path.exists(unrecorded) else 0
         ownerships = {}
-        for (owner, began), turn_calls in turns.items():
+        for owner, began in newest_first:
             if failed_at >= began:
                 break
             if owner not in ownerships:
                 ownerships[owner] = Ownership(self._store.top, owner, recorded, self._contents)
-            if goal := self._turn(ownerships[owner], turn_calls):
+            if goal := self._turn(ownerships[owner], turns[owner, began]):
                 return goal
         if failed_at:
             raise BadInput("The last turn was not recorded, as when the disk is full.")
@@ -180,6 +181,11 @@ class Goals:
             goal.marks[path] = UNCERTAIN
         wanted = change.before if isinstance(left, bytes) else left
         goal.steps.append(Step(path, wanted, change.now, True, change.ignored))
+
+
+def _last_seen(calls: list[Call]) -> float:
+    """A call whose end never came, as in a closed terminal, may be recorded days after it began."""
+    return max(call.ended if call.certain or call.task else call.began for call in calls)
 
 
 def _changed_by_product(change: Change) -> bool:

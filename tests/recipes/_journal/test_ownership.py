@@ -360,11 +360,73 @@ def test_an_edit_that_was_made_counts_although_its_end_never_came(
     assert change.path == "a.py" and not change.certain
 
 
+def propose_and_save(project, claude, spell=str.encode):
+    """Propose an edit of line 1, and save line 20 while it waits. Returns the saved text too."""
+    file, saved = project.root / "a.py", LINES.replace("line 20", "mine")
+    file.write_bytes(spell(LINES))
+    project.commit()
+    claude.prompt()
+    edit = {"file_path": str(file), "old_string": "line 1\n", "new_string": "claude\n"}
+    call = claude.begin("Edit", edit)
+    file.write_bytes(spell(saved))
+    return call, saved
+
+
+@pytest.mark.parametrize(
+    "spell", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")]
+)
+def test_a_save_while_an_edit_waits_for_permission_stays_the_users(project, claude, spell):
+    call, saved = propose_and_save(project, claude, spell)
+    (project.root / "a.py").write_bytes(spell(saved.replace("line 1\n", "claude\n")))
+    claude.end(call, tool_response={"originalFile": saved})
+
+    change = claude.changes()["a.py"]
+    assert change.certain and change.shared and not change.may_rewrite
+    assert claude.undo("--yes").status == 0
+    assert (project.root / "a.py").read_bytes() == spell(saved)
+
+
+def test_such_a_save_is_uncertain_if_the_agent_does_not_say_what_it_replaced(project, claude):
+    call, saved = propose_and_save(project, claude)
+    project.write({"a.py": saved.replace("line 1\n", "claude\n")})
+    claude.end(call)
+    assert not claude.changes()["a.py"].certain
+
+
+def test_a_save_that_makes_an_edit_fail_is_not_the_agents(project, claude):
+    call, _ = propose_and_save(project, claude)
+    claude.send("PostToolUseFailure", **call, error="File has been modified since read")
+    assert claude.changed() == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "latin-1"])
+def test_an_edit_of_a_file_that_is_not_utf_8_is_undone_to_the_byte(project, claude, encoding):
+    file = project.root / "a.py"
+    file.write_bytes("café\na\n".encode(encoding))
+    claude.prompt()
+    call = claude.begin("Edit", {"file_path": str(file), "old_string": "a\n", "new_string": "b\n"})
+    file.write_bytes("café\nb\n".encode(encoding))
+    claude.end(call, tool_response={"originalFile": "café\na\n"})
+    claude.undo("--yes")
+    assert file.read_bytes() == "café\na\n".encode(encoding)
+
+
+def test_undo_prefers_the_last_turn_to_a_conversation_that_was_killed(project, claude, other):
+    other.prompt()
+    other.announce()
+    project.write({"notes.py": "mine\n"})
+    claude.prompt()
+    claude.write("a.py", "claude\n")
+    claude.stop()
+    claude.undo("--yes")
+    assert (project.read("a.py"), project.read("notes.py")) == ("a\n", "mine\n")
+
+
 @pytest.mark.xfail(strict=True, reason="nothing records which process wrote a file")
-@pytest.mark.parametrize("during", ["a command", "a server that ends later"])
+@pytest.mark.parametrize("during", ["a command", "a refused command", "a server that ends later"])
 def test_a_save_while_a_call_is_open_is_not_the_agents(project, claude, during):
     claude.prompt()
-    if during == "a command":
+    if during.endswith("command"):
         call = claude.announce()
     else:
         call = claude.begin("Bash", {"command": "npm run dev", "run_in_background": True})
@@ -375,3 +437,16 @@ def test_a_save_while_a_call_is_open_is_not_the_agents(project, claude, during):
         claude.end(call)
     claude.stop()
     assert claude.journal().unaccepted() == []
+
+
+@pytest.mark.xfail(strict=True, reason="no hook runs between the user's yes and the command")
+def test_a_save_to_the_file_that_a_waiting_command_then_changes(project, claude, monkeypatch):
+    monkeypatch.setattr(tracker, "_HOOK_START_SECONDS", 0)
+    claude.prompt()
+    call = claude.announce()
+    project.write({"a.py": "saved\n"})
+    time.sleep(0.3)
+    approved = time.time()
+    project.run("sh", "-c", "echo claude >> a.py")
+    claude.end(call, duration_ms=(time.time() - approved + 0.1) * 1000)
+    assert not claude.changes()["a.py"].may_rewrite
