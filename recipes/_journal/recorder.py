@@ -136,13 +136,15 @@ class Recorder:
 
         files = {self.relative(file.path): file for file in edited}
         for step in call.steps:
-            file, old = files.get(step.path), self.contents.read(step.before)
+            file = files.get(step.path)
+            old = self.contents.read(step.before) if step.before.exists else b""
             if file is None or old is None:
                 continue
             if saved := proposed.saved_meanwhile(file, old):
                 with self.store:
                     digest = self.store.put(io.BytesIO(saved))
-                step.before, step.had_work = Version(f"{step.before.mode} {digest}"), True
+                step.before = Version(f"{step.before.mode or '644'} {digest}")
+                step.had_work = True
             elif not file.before:
                 step.mixed = proposed.has_other_changes(file, old)
 

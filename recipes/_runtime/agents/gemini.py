@@ -71,6 +71,10 @@ def decode_result(event: str, payload: Json, facts: Facts) -> None:
     if not isinstance(response, dict):
         return
     facts.result, facts.can_replace_result = response.get("llmContent"), True
+    shown = response.get("returnDisplay")
+    before = shown.get("originalContent") if isinstance(shown, dict) else None
+    if facts.written and before and isinstance(before, str):
+        facts.written[0].before = before
     if facts.shell and isinstance(facts.result, str):
         # After the output come lines such as `Exit Code: 1`, which a success leaves out.
         text, has_ended, _ = facts.result.rpartition("\nProcess Group PGID: ")

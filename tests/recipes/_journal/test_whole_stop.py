@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.support import calls
+from tests.support import agents, calls
 
 COUNTING_GIT = '#!/bin/sh\necho "$*" >> "$HOME/git-calls"\nexec {} "$@"\n'
 
@@ -30,3 +30,15 @@ def test_a_wipe_just_after_init_is_warned_of_and_can_be_undone(project):
 
     project.hookgen("undo", "--yes")
     assert project.snapshot() == before
+
+
+def test_a_file_that_the_user_creates_while_geminis_write_waits_can_be_had_back(project):
+    project.install("checkpoint", agents=["claude", "gemini"]).commit()
+    agents.fire(project, "gemini", "BeforeAgent")
+    agents.fire(project, "gemini", "BeforeTool-write")
+    project.write({"b.py": "y = 2\n"})
+    response = {"llmContent": "Written.", "returnDisplay": {"originalContent": "mine\n"}}
+    agents.fire(project, "gemini", "AfterTool-write", tool_response=response)
+
+    project.hookgen("undo", "--yes")
+    assert project.read("b.py") == "mine\n"
