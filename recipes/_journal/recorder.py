@@ -15,6 +15,7 @@ from recipes._journal.records import (
     Snapshot,
     Step,
     Version,
+    open_calls,
     touched_since,
 )
 from recipes._journal.store import find_store
@@ -135,10 +136,12 @@ class Recorder:
         from recipes._journal import proposed
 
         files = {self.relative(file.path): file for file in edited}
+        # Where calls overlap on a file, `Ownership` tells their parts from each other.
+        overlapped = self._changed_by_others_during(call)
         for step in call.steps:
             file = files.get(step.path)
             old = self.contents.read(step.before) if step.before.exists else b""
-            if file is None or old is None:
+            if file is None or old is None or step.path in overlapped:
                 continue
             if saved := proposed.saved_meanwhile(file, old):
                 with self.store:
@@ -200,6 +203,14 @@ class Recorder:
         refused = [] if call.certain else self._refused_paths(call)
         steps = [step for step in call.steps if step.after != step.before]
         return [step for step in steps if step.path not in refused]
+
+    def _changed_by_others_during(self, call: Call) -> set[str]:
+        recent = [other for other in self.store.calls(call.began) if other.ended >= call.began]
+        paths: set[str] = set()
+        for other in recent + open_calls():
+            if other.id != call.id and other.top == call.top:
+                paths |= {step.path for step in other.steps} - set(self._refused_paths(other))
+        return paths
 
     def _refused_paths(self, call: Call) -> list[str]:
         from recipes._journal.proposed import was_refused

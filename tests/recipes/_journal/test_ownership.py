@@ -367,6 +367,7 @@ def propose_and_save(project, claude, spell=str.encode):
     project.commit()
     claude.prompt()
     edit = {"file_path": str(file), "old_string": "line 1\n", "new_string": "claude\n"}
+    claude.begin("Edit", {**edit, "new_string": "a first proposal, which is refused\n"})
     call = claude.begin("Edit", edit)
     file.write_bytes(spell(saved))
     return call, saved
@@ -391,6 +392,29 @@ def test_such_a_save_is_uncertain_if_the_agent_does_not_say_what_it_replaced(pro
     project.write({"a.py": saved.replace("line 1\n", "claude\n")})
     claude.end(call)
     assert not claude.changes()["a.py"].certain
+
+
+@pytest.mark.parametrize("reports_old_text", [True, False])
+@pytest.mark.parametrize("ends_at_once", [True, False])
+def test_two_edits_of_a_file_in_parallel_are_no_save(
+    project, claude, reports_old_text, ends_at_once
+):
+    project.write({"a.py": LINES}).commit()
+    claude.prompt()
+    edits = [{"old_string": f"line {n}\n", "new_string": f"claude {n}\n"} for n in (1, 20)]
+    calls = [claude.begin("Edit", {"file_path": "a.py", **edit}) for edit in edits]
+    for call, edit in zip(calls, edits, strict=True):
+        old = project.read("a.py")
+        project.write({"a.py": old.replace(*edit.values())})
+        call["tool_response"] = {"originalFile": old} if reports_old_text else {}
+        if ends_at_once:
+            claude.end(call)
+    for call in [] if ends_at_once else calls:
+        claude.end(call)
+
+    assert claude.changes()["a.py"].may_rewrite
+    claude.undo("--yes")
+    assert project.read("a.py") == LINES
 
 
 def test_a_save_that_makes_an_edit_fail_is_not_the_agents(project, claude):
