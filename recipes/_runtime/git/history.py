@@ -43,8 +43,8 @@ def own_paths(top: str, start: str, end: str, since: float) -> OwnPaths | None:
     """Return the paths that were committed or reset here while HEAD went from `start` to `end`.
 
     A pull, a merge or a switch of branch has none. A merge does count the commits that this
-    user wrote after the time `since`, as in another worktree. Returns None if HEAD went forward
-    and git has no log of how.
+    user wrote after the time `since`, as in another worktree. Returns None if git has no log
+    of the moves, and `end` is no ancestor of `start`.
     """
     log = ("log", "-g", f"-{MAX_MOVES}", "--no-show-signature", "--format=%H%x09%ge%x09%gs")
     listed = git.output(top, _HERE, *log, "HEAD", "--") or ""
@@ -65,7 +65,8 @@ def own_paths(top: str, start: str, end: str, since: float) -> OwnPaths | None:
 
 def _dropped(top: str, start: str, end: str) -> list[str]:
     """If `end` is an ancestor of `start`, name the way back to it as `written_by` takes it."""
-    return [f"{end} {start}"] if start and merge_base(top, end, start) == end else []
+    is_ancestor = start and end and merge_base(top, end, start) == end
+    return [f"{end} {start}"] if is_ancestor else []
 
 
 def merge_base(top: str, first: str, second: str) -> str:
