@@ -48,7 +48,7 @@ def is_excluded(path: str, event: Event, options: Options) -> bool:
 def read(path: str, limit: int = MAX_FILE_BYTES) -> str:
     """Return the start of a text file. Empty for anything else, such as a pipe or a key store."""
     try:
-        content = text.read(path, limit) if os.path.isfile(path) else ""
+        content = text.read_or_empty(path, limit)
     except OSError:
         return ""
     return "" if "\0" in content else content

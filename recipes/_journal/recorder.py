@@ -114,8 +114,9 @@ class Recorder:
         capture, last = self.capture(), self.store.last_checkpoint()
         ignored = ignored_among(self.store.top, paths)
         versions = {path: capture.version(path, is_ignored=path in ignored) for path in paths}
-        own = self._last_versions(call.session)
-        edited = self._last_versions(call.session, only_edits=True)
+        earlier = self.store.calls_of(call.session)
+        own = _last_versions(earlier)
+        edited = _last_versions([other for other in earlier if other.is_edit])
         unknown = [file for path, file in files.items() if versions[path] != edited.get(path)]
         if not last or last.time < call.turn or _any_touched(unknown, last.time):
             if self._snapshot and not versions.items() <= self._snapshot.files.items():
@@ -136,20 +137,22 @@ class Recorder:
         from recipes._journal import proposed
 
         files = {self.relative(file.path): file for file in edited}
-        # Where calls overlap on a file, `Ownership` tells their parts from each other.
-        overlapped = self._changed_by_others_during(call)
         for step in call.steps:
             file = files.get(step.path)
             old = self.contents.read(step.before) if step.before.exists else b""
-            if file is None or old is None or step.path in overlapped:
+            if file is None or old is None:
                 continue
-            if saved := proposed.saved_meanwhile(file, old):
+            saved = proposed.saved_meanwhile(file, old)
+            is_mixed = not file.before and proposed.has_other_changes(file, old)
+            # Where calls overlap on a file, `Ownership` tells their parts from each other.
+            if not (saved or is_mixed) or step.path in self._changed_by_others_during(call):
+                continue
+            step.mixed = is_mixed
+            if saved:
                 with self.store:
                     digest = self.store.put(io.BytesIO(saved))
                 step.before = Version(f"{step.before.mode or '644'} {digest}")
                 step.had_work = True
-            elif not file.before:
-                step.mixed = proposed.has_other_changes(file, old)
 
     def finish(self, begun: Call, *, certain: bool) -> Call:
         """Record what a call has changed so far, and return that record."""
@@ -169,7 +172,7 @@ class Recorder:
         call.top, call.began, call.steps = self.store.top, time.time(), []
         with self.store:
             capture = self.capture()
-            own = self._last_versions(call.session)
+            own = _last_versions(self.store.calls_of(call.session))
             all_ignored = ignored_among(self.store.top, list(texts))
             for path, text in texts.items():
                 ignored = path in all_ignored
@@ -231,11 +234,6 @@ class Recorder:
         comparison = Comparison(self.store.top, now, self.capture(), self.contents)
         return comparison.made_by(call, then, self._event.command)
 
-    def _last_versions(self, session: str, *, only_edits: bool = False) -> dict[str, Version]:
-        """Return each path as the conversation's calls last left it."""
-        calls = [call for call in self.store.calls_of(session) if call.is_edit or not only_edits]
-        return {step.path: step.after for call in calls for step in call.steps}
-
     def _keep_within_limits(self) -> None:
         about, keep_for = self.store.about, self.options["keep_days"] * DAY
         about.options = self.options
@@ -261,6 +259,11 @@ def _comparable(snapshot: Snapshot) -> object:
         if not (found.is_left_out and is_build_output(path)):
             files[path] = found
     return snapshot.heads, snapshot.tips, snapshot.only_staged, files
+
+
+def _last_versions(calls: list[Call]) -> dict[str, Version]:
+    """Return each path as the calls last left it."""
+    return {step.path: step.after for call in calls for step in call.steps}
 
 
 def _any_touched(files: list[str], moment: float) -> bool:
