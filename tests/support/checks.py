@@ -18,3 +18,11 @@ def is_running(pid):
         ["ps", "-o", "stat=", "-p", pid.strip()], capture_output=True, text=True
     )
     return listed.stdout.strip()[:1] not in ("", "Z")
+
+
+# Prints `file:line: text` for each line that starts with "bad", as a linter would.
+LINT = {"run": "! grep -Hn '^bad' *.py | sed 's/:bad/: bad/' | grep ."}
+
+
+def is_only_told(answer):
+    return not answer.context and "already failing" in answer.message and "\n" not in answer.message

@@ -1,18 +1,12 @@
-"""Claude is sent back for what it broke, and for nothing else."""
+"""A run without Claude's changes tells an old failure from a new one."""
 
 import pytest
 
 from tests.support import calls
-from tests.support.checks import noted, runs
+from tests.support.checks import LINT, is_only_told, noted, runs
 
-# Prints `file:line: text` for each line that starts with "bad", as a linter would.
-LINT = {"run": "! grep -Hn '^bad' *.py | sed 's/:bad/: bad/' | grep ."}
 PYTEST = {"env": {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}}
 FAILING = "def test_{}():\n    assert False\n"
-
-
-def is_only_told(answer):
-    return not answer.context and "already failing" in answer.message and "\n" not in answer.message
 
 
 def test_an_old_failure_is_told_and_only_a_new_one_is_shown(project, gate):
@@ -33,49 +27,6 @@ def test_content_that_has_passed_needs_no_baseline(project, gate):
     assert gate.turn({"app.py": "fine\n"}).silent
     project.commit()
     assert gate.turn({"app.py": "bad\n"}).context and runs(project, on_a_copy=True) == []
-
-
-def test_what_a_pull_broke_is_old_and_what_it_fixed_can_be_broken_again(project, gate):
-    gate.checks(lint=LINT)
-    assert gate.turn({"app.py": "1"}).silent
-    project.write({"pulled.py": "bad\n"}).commit()
-    assert is_only_told(gate.turn({"app.py": "2"}))
-    project.write({"pulled.py": "good\n"}).commit()
-    assert gate.turn({"pulled.py": "bad\n"}).context
-
-
-@pytest.mark.slow
-def test_the_users_part_of_a_file_stays_in_the_baseline(project, gate):
-    project.write({"app.py": "1\n2\n3\n4\n5\n"})
-    gate.checks(lint=LINT)
-    project.fire("UserPromptSubmit")
-    calls.write(project, "app.py", "bad of claude\n2\n3\n4\n5\n")
-    shown = project.write({"app.py": "bad of claude\n2\n3\n4\nbad of mine\n"}).fire("Stop").context
-    assert "of claude" in shown and "of mine" not in shown
-
-
-@pytest.mark.parametrize("accepts", ["commit", "check"])
-def test_a_failure_stays_claudes_until_the_user_accepts_it(project, gate, accepts):
-    gate.checks(lint=noted("lint", LINT["run"]))
-    assert gate.turn({"app.py": "bad\n"}).context
-    assert gate.turn({}).silent and runs(project) == ["lint"]
-    assert "app.py:1" in gate.turn({"other.py": "1"}).context
-    assert project.tool("Bash", command="git commit -am Work").decision == "deny"
-
-    project.commit() if accepts == "commit" else gate.check()
-    assert is_only_told(gate.turn({"other.py": "2"}))
-    assert not project.tool("Bash", command="git commit -am Work").decision
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("does", ["commit", "check"])
-def test_claude_cannot_accept_its_own_failure(project, gate, does):
-    gate.checks(lint=LINT)
-    assert gate.turn({"app.py": "bad\n"}).context
-    project.fire("UserPromptSubmit")
-    with calls.shell(project):
-        project.commit() if does == "commit" else gate.check()
-    assert gate.turn({"other.py": "1"}).context
 
 
 def test_must_pass_sends_back_for_an_old_failure(project, gate):
@@ -344,40 +295,3 @@ def test_a_random_value_is_no_proof_that_the_baseline_read_the_copy(project, gat
     gate.checks(tests={"run": "python3 -B -m unittest"})
     answer = gate.turn({"app.py": "A = 2\n"})
     assert answer.context and "may have used the changed code" in answer.message
-
-
-@pytest.mark.parametrize("later", ["other.py", "new.py"])
-def test_the_users_fault_in_a_file_that_claude_made_earlier_is_old(project, gate, later):
-    gate.checks(lint=LINT)
-    assert gate.turn({"new.py": "1\n2\n3\n"}).silent
-    project.write({"new.py": "1\n2\n3\nbad of mine\n"})
-    assert is_only_told(gate.turn({later: "0\n1\n2\n3\n" + "bad of mine\n" * (later == "new.py")}))
-    shown = gate.turn({"third.py": "bad of claude\n"}).context
-    assert "of claude" in shown and "of mine" not in shown
-
-
-def test_claude_hears_which_files_may_hold_someone_elses_save(project, gate):
-    gate.checks(lint=LINT)
-    project.fire("UserPromptSubmit")
-    calls.Call(project, "Bash", {"command": "sh never-ends.sh"})
-    shown = project.write({"app.py": "bad\n"}).fire("Stop").context
-    assert "Someone else may have changed these files while your command ran: app.py." in shown
-
-
-@pytest.mark.parametrize("claudes", ["fine", "bad of claude"])
-def test_a_later_edit_to_a_file_that_claude_just_made_is_not_claudes(project, gate, claudes):
-    gate.checks(lint=LINT)
-    project.fire("UserPromptSubmit")
-    calls.write(project, "new.py", f"{claudes}\n")
-    answer = project.write({"new.py": f"{claudes}\nbad of mine\n"}).fire("Stop")
-    assert is_only_told(answer) if claudes == "fine" else "of claude" in answer.context
-
-
-@pytest.mark.slow
-def test_a_fault_that_claude_stashed_is_caught_in_the_turn_that_pops_it(project, gate):
-    gate.checks(lint=LINT)
-    for script, is_sent_back in (("echo bad > app.py; git stash", False), ("git stash pop", True)):
-        project.fire("UserPromptSubmit")
-        with calls.shell(project, script):
-            project.run("sh", "-ec", script)
-        assert bool(project.fire("Stop").context) == is_sent_back
